@@ -1,0 +1,1 @@
+"""House, webhook and polling bots, and the driving of their turns."""

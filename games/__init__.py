@@ -1,0 +1,1 @@
+"""Matches, seats, rounds, exchanges and clocks."""

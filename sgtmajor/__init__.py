@@ -1,0 +1,1 @@
+"""The project: settings, routes, the Celery app and the command."""

@@ -1,0 +1,1 @@
+"""Clubs, tournaments, seasons, schedules and standings."""
