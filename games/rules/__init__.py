@@ -1,0 +1,1 @@
+"""The referee: plain Python with no I/O. Time and randomness are passed in."""

@@ -1,0 +1,31 @@
+"""What players say aloud: trumps or a contract, bids, and Meez."""
+
+from games.rules.cards import HAND_SIZE, SUITS, leftwards
+from games.rules.decisions import Decision, Phase
+from games.rules.scorecard import Scorecard
+from games.rules.state import RoundState
+
+BIDS = tuple(str(tricks) for tricks in range(HAND_SIZE + 1))
+
+
+def name_trump(state: RoundState, card: Scorecard) -> Phase:
+    seat = card.trump_namer()
+    [state.trump] = yield Decision(seat, "trump", state.contracts_left[seat] or list(SUITS))
+    state.contracts_left[seat] = [
+        contract for contract in state.contracts_left[seat] if contract != state.trump
+    ]
+    state.targets = card.targets(state.trump)
+
+
+def take_bids(state: RoundState) -> Phase:
+    for seat in leftwards(state.dealer + 1):
+        [bid] = yield Decision(seat, "bid", list(BIDS))
+        state.bids[seat] = state.targets[seat] = int(bid)
+
+
+def take_meez_calls(state: RoundState) -> Phase:
+    for seat in leftwards(state.dealer + 1):
+        [call] = yield Decision(seat, "meez", ["meez", "pass"])
+        state.meez[seat] = call == "meez"
+        if call == "meez":
+            state.targets[seat] = 0

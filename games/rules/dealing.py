@@ -1,0 +1,57 @@
+"""Checkable deals: everything random in a match follows from its seed, as docs/records.md sets out."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from games.rules.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Card
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Deal:
+    hands: Sequence[Sequence[Card]]
+    """By seat, in the order dealt."""
+    kitty: Sequence[Card]
+    kitty_shuffle: Sequence[int] = range(KITTY_SIZE)
+    """The order, top first, in which four sorted cards go back to a ranked kitty."""
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def seed_hash(seed: str) -> str:
+    """Published when the match starts: the SHA-256 of the seed's 32 bytes."""
+    return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
+
+
+def draw(seed: str, label: str) -> int:
+    """A 512-bit number that tells nothing of the seed or of any other label's number."""
+    return int.from_bytes(hmac.digest(bytes.fromhex(seed), label.encode(), "sha512"))
+
+
+def first_dealer(seed: str) -> int:
+    return draw(seed, "dealer") % 3
+
+
+def deal(seed: str, round_number: int) -> Deal:
+    deck = _shuffled(DECK, draw(seed, f"deal:{round_number}"))
+    return Deal(
+        hands=[deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE] for seat in SEATS],
+        kitty=deck[-KITTY_SIZE:],
+        kitty_shuffle=_shuffled(range(KITTY_SIZE), draw(seed, f"kitty:{round_number}")),
+    )
+
+
+def _shuffled(items: Sequence[T], number: int) -> list[T]:
+    # 52! is under 2**226, so taking remainders of a 512-bit number has no bias worth the name.
+    remaining, shuffled = list(items), []
+    while remaining:
+        number, position = divmod(number, len(remaining))
+        shuffled.append(remaining.pop(position))
+    return shuffled

@@ -1,0 +1,92 @@
+"""What a seat is asked, and the one check of its answer."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from games.rules.cards import RANK, SUIT_NAMES, Card, contract_name, parse_card, parse_contract
+from games.rules.errors import IllegalChoiceError, MalformedChoiceError, quote
+
+CARD_DECISIONS = ("give", "return", "discard", "play")
+DECISION_TYPES = ("give", "return", "discard", "trump", "bid", "meez", "play")
+
+
+@dataclass(slots=True)
+class Decision:
+    """Choose between `min` and `max` distinct strings from `options`. Any such choice is legal."""
+
+    seat: int
+    type: str
+    options: list[str]
+    min: int = 1
+    max: int = 1
+    to: int | None = None
+
+    def document(self) -> dict[str, Any]:
+        document = {"type": self.type, "options": self.options[:], "min": self.min, "max": self.max}
+        if self.to is not None:
+            document["to"] = self.to
+        return document
+
+
+@dataclass(slots=True)
+class Move:
+    seat: int
+    type: str
+    choice: list[str]
+    to: int | None = None
+    stand_in: bool = False
+
+    def document(self) -> dict[str, Any]:
+        document = {"seat": self.seat, "type": self.type, "choice": self.choice}
+        if self.to is not None:
+            document["to"] = self.to
+        if self.stand_in:
+            document["stand_in"] = True
+        return document
+
+
+Phase = Generator[Decision, list[str], None]
+"""A part of a round. It yields each decision, and is sent the checked choice."""
+
+
+def parse_choice(decision_type: str, choice: object) -> list[str]:
+    """Spell a choice as the options are spelt, whether or not it is legal."""
+    if not isinstance(choice, list | tuple) or not all(isinstance(item, str) for item in choice):
+        raise MalformedChoiceError(f'A choice is a list of strings, such as ["KS"], not {quote(choice)}.')
+    if decision_type in CARD_DECISIONS:
+        return [parse_card(item) for item in choice]
+    if decision_type == "trump":
+        return [parse_contract(item) for item in choice]
+    return [item.strip().lower() for item in choice]
+
+
+def check_choice(decision: Decision, choice: object, hand: Sequence[Card]) -> list[str]:
+    """The choice in the order of the options, or a ChoiceError that says what is wrong with it."""
+    if type(choice) is list and len(choice) == 1 == decision.max and choice[0] in decision.options:
+        return choice[:]  # Nearly every move, so it is worth a short cut.
+    chosen = parse_choice(decision.type, choice)
+    if not decision.min <= len(chosen) <= decision.max:
+        wanted = (
+            f"exactly {decision.min}" if decision.min == decision.max else f"{decision.min} to {decision.max}"
+        )
+        raise IllegalChoiceError(
+            f"Choose {wanted} of the options for this {decision.type}, not {len(chosen)}."
+        )
+    for item in chosen:
+        if item not in decision.options:
+            raise IllegalChoiceError(_why_not(decision, item, hand))
+        if chosen.count(item) > 1:
+            raise IllegalChoiceError(f"{item} is chosen twice.")
+    return [option for option in decision.options if option in chosen]
+
+
+def _why_not(decision: Decision, item: str, hand: Sequence[Card]) -> str:
+    offered = ", ".join(decision.options)
+    if decision.type in CARD_DECISIONS and item in RANK:
+        if item not in hand:
+            return f"You do not hold {item}."
+        return f"You must follow suit in {SUIT_NAMES[decision.options[0][1]]}: play one of {offered}."
+    if decision.type == "trump":
+        return f"You cannot name {contract_name(item)} now. Choose one of {offered}."
+    return f"{quote(item)} is not on offer. Choose one of {offered}."

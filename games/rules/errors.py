@@ -1,0 +1,51 @@
+"""The ways in which the referee says no. Each message is fit to show to a player."""
+
+
+class RefereeError(ValueError):
+    """Base of everything the referee raises."""
+
+
+class OptionError(RefereeError):
+    """An option is unknown, out of range, or clashes with another."""
+
+    def __init__(self, message: str, *, option: str, code: str = "invalid_option") -> None:
+        super().__init__(message)
+        self.option = option
+        self.code = code
+
+
+class OutOfTurnError(RefereeError):
+    """The seat has nothing to decide."""
+
+
+class ChoiceError(RefereeError):
+    """Base of the two reasons to refuse a choice."""
+
+
+class MalformedChoiceError(ChoiceError):
+    """The choice could not be right in any position."""
+
+
+class IllegalChoiceError(ChoiceError):
+    """The choice is well formed, but the rules forbid it here."""
+
+
+class ScoreError(RefereeError):
+    """A round reported from a real table cannot have happened."""
+
+    def __init__(self, message: str, *, field: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class RecordError(RefereeError):
+    """A record does not replay."""
+
+
+def quote(value: object, limit: int = 40) -> str:
+    """Show a value from outside briefly, with control characters and lone surrogates escaped."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # Huge integers and deep nesting have no repr.
+        return f"a huge {type(value).__name__}"
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,147 @@
+"""The referee of one match. Every move by every kind of player goes through `Game.apply`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+from games.rules import calls, dealing
+from games.rules.cards import SEATS, in_order
+from games.rules.decisions import Decision, Move, Phase, check_choice
+from games.rules.errors import OutOfTurnError
+from games.rules.exchange import exchange_cards
+from games.rules.kitty import use_kitty
+from games.rules.ruleset import Rules
+from games.rules.scorecard import RoundResult, Scorecard
+from games.rules.scoring import score_round
+from games.rules.state import RoundState, Trick
+from games.rules.tricks import play_tricks
+
+FIRST_VERSION = 1
+"""Version 0 is a match not yet dealt, so that waiting for a newer version also waits for the start."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """Enough to resume a match, without the moves of its finished rounds. Unlike a Game, it pickles."""
+
+    rules: Rules
+    seed: str
+    first_dealer: int
+    results: Sequence[RoundResult] = ()
+    last_trick: Trick | None = None
+    """The last trick of the last finished round."""
+    moves: Sequence[Mapping[str, Any]] = ()
+    version: int = FIRST_VERSION
+
+
+class Game:
+    def __init__(
+        self,
+        rules: Rules,
+        deal_round: Callable[[int], dealing.Deal],
+        first_dealer: int,
+        results: Iterable[RoundResult] = (),
+    ) -> None:
+        """Deal the round that follows `results`. `deal_round` is given the round's number, from 1."""
+        self.rules = rules
+        self.scorecard = Scorecard(rules, first_dealer, results)
+        self.history = [result.document(n) for n, result in enumerate(self.scorecard.results, start=1)]
+        self.version = FIRST_VERSION
+        self.earlier_last_trick: Trick | None = None
+        self.rounds: list[RoundState] = []
+        """The rounds that this object has dealt; the last is `round`."""
+        self.decision: Decision | None = None
+        """None once the match is over."""
+        self._deal_round = deal_round
+        self._start_round()
+
+    @classmethod
+    def from_seed(cls, rules: Rules, seed: str, first_dealer: int | None = None) -> Self:
+        dealer = dealing.first_dealer(seed) if first_dealer is None else first_dealer
+        return cls(rules, partial(dealing.deal, seed), dealer)
+
+    @classmethod
+    def resume(cls, position: Position) -> Self:
+        game = cls(
+            position.rules, partial(dealing.deal, position.seed), position.first_dealer, position.results
+        )
+        game.earlier_last_trick = position.last_trick
+        for move in position.moves:
+            game.apply(move["seat"], move["choice"], stand_in=move.get("stand_in", False))
+        game.version = position.version
+        return game
+
+    def position(self, seed: str) -> Position:
+        return Position(
+            self.rules,
+            seed,
+            self.scorecard.first_dealer,
+            self.scorecard.results[: self.round.number - 1],
+            self.earlier_last_trick,
+            [move.document() for move in self.round.moves],
+            self.version,
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return self.decision is None
+
+    def apply(self, seat: int, choice: object, *, stand_in: bool = False) -> Move:
+        """Make a move, or raise OutOfTurnError or a ChoiceError and change nothing."""
+        decision = self.decision
+        if decision is None:
+            raise OutOfTurnError("The match is over.")
+        if seat != decision.seat:
+            raise OutOfTurnError(f"It is seat {decision.seat}'s turn, not seat {seat}'s.")
+        chosen = check_choice(decision, choice, self.round.hands[seat])
+        move = Move(seat, decision.type, chosen, decision.to, stand_in)
+        self.round.moves.append(move)
+        self.version += 1
+        try:
+            self.decision = self._phases.send(chosen)
+        except StopIteration:
+            self._finish_round()
+        return move
+
+    def _start_round(self) -> None:
+        card = self.scorecard
+        deal = self._deal_round(card.round_number)
+        self.round = RoundState(
+            number=card.round_number,
+            dealer=card.dealer,
+            deal=deal,
+            hands=[in_order(hand) for hand in deal.hands],
+            kitty=list(deal.kitty),
+            targets=card.targets(),
+            kitty_taker=card.kitty_takers()[0],
+            contracts_left=[card.contracts_left(seat) for seat in SEATS],
+            leader=(card.dealer + 1) % 3,
+        )
+        self.rounds.append(self.round)
+        self._phases = _phases(self.round, card)
+        self.decision = next(self._phases)
+
+    def _finish_round(self) -> None:
+        state = self.round
+        scores = score_round(self.rules, state.targets, state.tricks_won, state.trump)
+        state.result = RoundResult(state.dealer, state.trump, state.targets, state.tricks_won, scores)
+        self.scorecard.add(state.result)
+        self.history = [*self.history, state.result.document(state.number)]
+        if self.scorecard.is_over:
+            self.decision = None
+        else:
+            self.earlier_last_trick = state.tricks[-1]
+            self._start_round()
+
+
+def _phases(state: RoundState, card: Scorecard) -> Phase:
+    if card.rules.contracts:
+        yield from calls.name_trump(state, card)
+    yield from exchange_cards(state, card)
+    yield from use_kitty(state, card)
+    if card.rules.bidding:
+        yield from calls.take_bids(state)
+    if card.rules.meez:
+        yield from calls.take_meez_calls(state)
+    yield from play_tricks(state)

@@ -1,0 +1,193 @@
+"""The one table of options. Validation, OpenAPI and the plain-English texts all read it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.rules.cards import HAND_SIZE
+from games.rules.errors import OptionError, quote
+
+MOST_ROUNDS = 99
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    summary: str
+
+    def clean(self, value: object) -> Any:
+        """The value as the rules store it, or OptionError."""
+        raise NotImplementedError
+
+    def schema(self) -> dict[str, Any]:
+        """JSON Schema for the option's values."""
+        raise NotImplementedError
+
+    def sentence(self, value: Any) -> str | None:
+        """What this value means at the table, or None when it adds nothing to the game."""
+        raise NotImplementedError
+
+    def refusal(self, value: object, expected: str) -> OptionError:
+        return OptionError(f"{self.name} must be {expected}, not {quote(value)}.", option=self.name)
+
+
+@dataclass(frozen=True)
+class Choice(Option):
+    meanings: dict[str, str] = field(default_factory=dict)
+
+    def clean(self, value: object) -> str:
+        if not isinstance(value, str) or value not in self.meanings:
+            raise self.refusal(value, "one of " + ", ".join(self.meanings))
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.meanings)}
+
+    def sentence(self, value: str) -> str:
+        return self.meanings[value]
+
+
+@dataclass(frozen=True)
+class Switch(Option):
+    def clean(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise self.refusal(value, "true or false")
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "boolean"}
+
+    def sentence(self, value: bool) -> str | None:
+        return self.summary if value else None
+
+
+@dataclass(frozen=True)
+class Number(Option):
+    template: str
+    least: int
+    most: int
+    optional: bool = True
+
+    def clean(self, value: object) -> int | None:
+        if value is None and self.optional:
+            return None
+        if type(value) is not int or not self.least <= value <= self.most:
+            raise self.refusal(value, f"a whole number from {self.least} to {self.most}")
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "integer", "minimum": self.least, "maximum": self.most, "nullable": self.optional}
+
+    def sentence(self, value: int | None) -> str | None:
+        return None if value is None else self.template.format(value, s="" if value == 1 else "s")
+
+
+@dataclass(frozen=True)
+class Targets(Option):
+    def clean(self, value: object) -> str | tuple[int, ...]:
+        if value == "bid":
+            return "bid"
+        if (
+            isinstance(value, list | tuple)
+            and len(value) == 3
+            and all(type(target) is int and target >= 0 for target in value)
+            and sum(value) == HAND_SIZE
+        ):
+            return tuple(value)
+        raise self.refusal(value, '"bid", or three whole numbers from 0 to 16 that total 16')
+
+    def schema(self) -> dict[str, Any]:
+        target = {"type": "integer", "minimum": 0, "maximum": HAND_SIZE}
+        fixed = {"type": "array", "items": target, "minItems": 3, "maxItems": 3}
+        return {"oneOf": [fixed, {"type": "string", "enum": ["bid"]}]}
+
+    def sentence(self, value: str | tuple[int, ...]) -> str:
+        if value == "bid":
+            return "After trumps and the kitty, each player bids their own target, from the dealer's left."
+        return "The targets are {} for the dealer, {} for the left and {} for the right.".format(*value)
+
+
+_TABLE: tuple[Option, ...] = (
+    Targets("targets", 'Tricks to take, as [dealer, left, right] totalling 16, or "bid".'),
+    Switch(
+        "contracts",
+        "Seeing only six cards, the dealer's left picks a contract that they have not picked before: "
+        "a suit, no trumps or misère. In misère the chooser and the dealer swap targets, and each player "
+        "scores their target minus their tricks.",
+    ),
+    Choice(
+        "exchange",
+        "How last round's overtricks are paid for in cards.",
+        {
+            "free": "A player who was over gives a card per overtrick to those who were under, "
+            "who return as many cards of their own choice.",
+            "highest": "A player who was over gives a card per overtrick to those who were under, "
+            "who must return their highest cards of the same suits.",
+            "highest-optional": "In suit contracts a player who was over may give up to a card per overtrick "
+            "to those who were under, who must return their highest cards of the same suits, "
+            "or any card for a trump.",
+            "none": "No cards pass between players.",
+        },
+    ),
+    Choice(
+        "kitty",
+        "Who takes the four spare cards and names trumps.",
+        {
+            "dealer": "The dealer takes the kitty and names trumps.",
+            "trailing": "The player last on total takes the kitty and names trumps.",
+            "ranked": "The dealer names trumps, and takes the kitty in round 1. After that the kitty goes "
+            "round by last round's result: the winner takes 4 and puts 4 back, the second discards 2 and "
+            "draws 2, and the third discards 4 and takes the 4 that are there.",
+            "chooser": "The kitty is shown to all, and the chooser of the contract takes it.",
+        },
+    ),
+    Choice(
+        "kitty_order",
+        "The order in which the kitty's taker names trumps, takes it and discards.",
+        {
+            "take-discard-trump": "The taker picks up the kitty, discards 4, and then names trumps.",
+            "trump-take-discard": "The taker names trumps, picks up the kitty, and then discards 4.",
+            "trump-discard-take": "The taker names trumps, discards 4, and only then picks up the kitty.",
+        },
+    ),
+    Switch("meez", "Before play, each player may call Meez, which makes their target 0."),
+    Choice(
+        "scoring",
+        "How tricks and targets become points.",
+        {
+            "difference": "A round scores tricks minus target, and the highest total wins.",
+            "made-bid": "A made bid scores the bid, a failed one loses the shortfall, "
+            "and the highest total wins.",
+            "penalty": "A round costs 1 per trick short and 3 per trick over, and the lowest total wins.",
+        },
+    ),
+    Number("rounds", "The match's fixed length.", "The match lasts {} round{s}.", 1, MOST_ROUNDS),
+    Number("play_to", "End when a total reaches this.", "The match ends when a total reaches {}.", 1, 999),
+    Number(
+        "winning_tricks",
+        "Taking this many tricks in one round wins the match.",
+        "Taking {} or more tricks in one round wins the match.",
+        9,
+        HAND_SIZE,
+    ),
+    Number(
+        "max_rounds",
+        "The most rounds in a match that ends on a condition.",
+        "Otherwise the totals decide after {} round{s}.",
+        1,
+        MOST_ROUNDS,
+    ),
+    Switch(
+        "partnership",
+        "At the end, the other two win together if their combined total beats the top scorer's.",
+    ),
+    Number(
+        "revoke_points",
+        "What a revoke at a real table moves from the offender to the player most harmed.",
+        "At a real table a revoke moves {} point{s} in favour of the player most harmed.",
+        0,
+        99,
+        optional=False,
+    ),
+)
+
+OPTIONS = {option.name: option for option in _TABLE}
