@@ -1,0 +1,130 @@
+"""Reads one cell. Each reader returns the value or raises `CellError` with the cause."""
+
+import re
+import unicodedata
+
+from tournaments.sheets import limits
+from tournaments.sheets.formulas import restore
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_MINUSES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_NUMBER = re.compile(r"(?P<sign>[+-]?) ?(?P<whole>\d{1,12})(?:[.,](?P<fraction>\d*))?")
+_SCIENTIFIC = re.compile(r"[+-]?\d(?:\.\d{1,15})?e[+-]?0?\d", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(?:sitting|session|table|match|game|round|deal|hand|no|[stmr#])\.? ?(?=\d)", re.IGNORECASE
+)
+_EMAIL = re.compile(r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;.]+")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
+_NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "nan", "#n/a", "\\n"}
+_YES = {"1", "1.0", "y", "yes", "true", "x", "✓", "✔", "bye", "dealer", "meez", "*"}
+_NO = {"0", "0.0", "n", "no", "false", "pass"}
+_CONTRACTS = {
+    "S": ("s", "spade", "spades", "♠"),
+    "H": ("h", "heart", "hearts", "♥"),
+    "D": ("d", "diamond", "diamonds", "♦"),
+    "C": ("c", "club", "clubs", "♣"),
+    "NT": ("nt", "notrump", "notrumps"),
+    "misere": ("misere", "misère"),
+}
+
+
+class CellError(Exception):
+    pass
+
+
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same: composed accents, single spaces, nothing invisible."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def means_nothing(text: str) -> bool:
+    return not text or text.casefold() in _NOTHING
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
+
+
+def whole_number(text: str, low: int, high: int) -> int:
+    plain = unicodedata.normalize("NFKC", text).translate(_MINUSES).lstrip("'")
+    if match := re.fullmatch(r'="(.*)"', plain):
+        plain = match[1]
+    if match := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", plain):  # As accounting formats write negatives.
+        plain = f"-{match[1] or match[2]}"
+    if _SCIENTIFIC.fullmatch(plain):
+        plain = str(float(plain))
+    match = _NUMBER.fullmatch(plain)
+    if not match or (match["fraction"] or "").strip("0"):
+        raise CellError(f"{quoted(text)} is not a whole number. Write it in plain digits.")
+    value = int(match["sign"] + match["whole"])
+    if match["fraction"] == "000" and value and low <= value * 1000 <= high:
+        raise CellError(f"{quoted(text)} could be {value} or {value * 1000}. Write it in plain digits.")
+    if not low <= value <= high:
+        raise CellError(f"{value} is out of range. Give a number from {low} to {high}.")
+    return value
+
+
+def ordinal(text: str) -> int:
+    """The number of a sitting, table, match or round, with or without its label: "Table 3"."""
+    label = _LABEL.match(text)
+    return whole_number(text[label.end() :] if label else text, 1, 999)
+
+
+def club_number(text: str) -> int:
+    return whole_number(text.removeprefix("#"), 1, limits.MAX_CLUB_NUMBER)
+
+
+def tricks(text: str) -> int:
+    return whole_number(text, 0, 16)
+
+
+def points(text: str) -> int:
+    return whole_number(text, -limits.MAX_POINTS, limits.MAX_POINTS)
+
+
+def name(text: str) -> str:
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise CellError(f"{text} is a spreadsheet error. Mend the formula or type the name.")
+    if "\ufffd" in text:
+        raise CellError(f"{quoted(text)} has lost a letter in an earlier save. Type the name again.")
+    return _plain_text(text, limits.MAX_NAME_LENGTH)
+
+
+def reason(text: str) -> str:
+    return _plain_text(text, limits.MAX_REASON_LENGTH)
+
+
+def email(text: str) -> str:
+    address = text.removeprefix("mailto:")
+    if match := re.fullmatch(r"[^<>]*<([^<>]*)>", address):
+        address = match[1]
+    if len(address) > 254 or not address.isprintable() or not _EMAIL.fullmatch(address):
+        raise CellError(f"{quoted(text)} is not an e-mail address. Correct it or leave the cell empty.")
+    return address
+
+
+def flag(text: str) -> bool:
+    if text.casefold() not in _YES | _NO:
+        raise CellError(f'{quoted(text)} is neither yes nor no. Write "yes" or leave the cell empty.')
+    return text.casefold() in _YES
+
+
+def is_flag(text: str) -> bool:
+    return text.casefold() in _YES | _NO
+
+
+def contract(text: str) -> str:
+    word = re.sub("[ \\-\ufe0f]", "", text.casefold())
+    for choice, spellings in _CONTRACTS.items():
+        if word in spellings:
+            return choice
+    raise CellError(f"{quoted(text)} is not a contract. Write one of {', '.join(_CONTRACTS)}.")
+
+
+def _plain_text(text: str, longest: int) -> str:
+    text = restore(text)
+    if len(text) > longest:
+        raise CellError(f'{quoted(text)} is longer than {longest} characters. Shorten it, or close its ".')
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise CellError("The cell holds a control character. Type it again.")
+    return text

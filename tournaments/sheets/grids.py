@@ -1,0 +1,136 @@
+"""Opens a CSV or XLSX file as rows of text, within the limits."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from openpyxl import load_workbook
+
+from tournaments.sheets import limits
+from tournaments.sheets.decoding import decode
+from tournaments.sheets.problems import SheetError, refusal
+
+DELIMITERS = ",;\t|"
+_MEGABYTE = 1024 * 1024
+_LAST_EXCEL_ROW = 1_048_576
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """A text file split at one delimiter. Which one is right shows only when the header is found."""
+
+    text: str
+    delimiter: str
+
+    def rows(self) -> Iterator[list[str]]:
+        reader = csv.reader(
+            io.StringIO(self.text, newline=""), delimiter=self.delimiter, skipinitialspace=True
+        )
+        count = 0
+        try:
+            for count, row in enumerate(reader, start=1):
+                _check_size(count, row)
+                yield row
+        except csv.Error:
+            raise refusal(
+                "open_quote", 'A cell is far too long. Look for a " left open.', count + 1
+            ) from None
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    title: str
+    source: Any
+
+    def rows(self) -> Iterator[list[str]]:
+        # The stated dimensions are often wrong, and rows beyond them would be dropped.
+        self.source.reset_dimensions()
+        try:
+            for count, values in enumerate(self.source.iter_rows(values_only=True), start=1):
+                if values:
+                    row = ["" if value is None else str(value) for value in values[: limits.MAX_COLUMNS + 1]]
+                    _check_size(count, row)
+                    yield row
+                elif count <= _LAST_EXCEL_ROW:
+                    yield []
+                else:
+                    raise _damaged()
+        except SheetError:
+            raise
+        except Exception as error:  # openpyxl reports damage with whatever its parsers raise.
+            raise _damaged() from error
+
+
+Grid = Delimited | Worksheet
+
+
+def open_grids(data: bytes) -> list[Grid]:
+    """Every way to see the file as a grid: each visible worksheet, or each delimiter."""
+    if len(data) > limits.MAX_BYTES:
+        raise too_large()
+    if data.startswith(b"PK\x03\x04"):
+        return list(_worksheets(data))
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise refusal("unsupported_file", f"This is {kind}. Save the sheet as XLSX or CSV.")
+    text = decode(data)
+    if not text.strip():
+        raise refusal("empty_file", "The file is empty. Send a CSV or XLSX file with a header and some rows.")
+    return [Delimited(text, delimiter) for delimiter in DELIMITERS]
+
+
+def too_large() -> SheetError:
+    size = limits.MAX_BYTES // _MEGABYTE
+    return refusal(
+        "file_too_large", f"The file is larger than {size} MB. Save only the sheet that is needed."
+    )
+
+
+def _worksheets(data: bytes) -> Iterator[Worksheet]:
+    try:
+        _check_archive(data)
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
+            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    except SheetError:
+        raise
+    except Exception as error:
+        raise _damaged() from error
+    visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+    return (Worksheet(sheet.title, sheet) for sheet in islice(visible, limits.MAX_WORKSHEETS))
+
+
+def _check_archive(data: bytes) -> None:
+    # zipfile never inflates a member past its stated size, so the stated sizes can be trusted.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+            size = limits.MAX_UNPACKED_BYTES // _MEGABYTE
+            raise refusal(
+                "file_too_large", f"The workbook unpacks to more than {size} MB. Save the one sheet as CSV."
+            )
+        if "[Content_Types].xml" not in archive.namelist():
+            raise refusal("unsupported_file", "This is not an XLSX workbook. Save the sheet as XLSX or CSV.")
+
+
+def _check_size(count: int, row: list[str]) -> None:
+    if count > limits.MAX_ROWS and any(row):
+        raise refusal("too_many_rows", f"The sheet has more than {limits.MAX_ROWS:,} rows. Split it up.")
+    if any(row[limits.MAX_COLUMNS :]):
+        raise refusal(
+            "too_many_columns", f"There are more than {limits.MAX_COLUMNS} columns. Delete the rest.", count
+        )
+
+
+def _damaged() -> SheetError:
+    return refusal("damaged_file", "The workbook is damaged or cut short. Save it again, as XLSX or CSV.")

@@ -1,0 +1,12 @@
+"""The largest file that is read. Each limit is checked before the work that it bounds."""
+
+MAX_BYTES = 2 * 1024 * 1024
+MAX_UNPACKED_BYTES = 20 * 1024 * 1024
+MAX_ROWS = 20_000
+MAX_COLUMNS = 100
+MAX_WORKSHEETS = 50
+MAX_TITLE_ROWS = 50
+MAX_NAME_LENGTH = 80
+MAX_REASON_LENGTH = 200
+MAX_CLUB_NUMBER = 999_999
+MAX_POINTS = 9_999

@@ -1,0 +1,62 @@
+"""When two spellings are the same name, and when they are only close."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+_UNACCENTED = str.maketrans("łŁøØđĐı", "lLoOdDi")
+_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_SHORTEST_TO_MISSPELL = 4
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing, or how accents and apostrophes are encoded."""
+    return unicodedata.normalize("NFC", " ".join(name.translate(_APOSTROPHES).casefold().split()))
+
+
+def without_accents(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", text.translate(_UNACCENTED))
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
+
+
+class NearNames:
+    """Finds the known names that a new one may be a slip for, without comparing every pair."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_form: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_short_form: defaultdict[str, set[str]] = defaultdict(set)
+        for name in names:
+            for form in _slips(name):
+                self._by_form[form].add(name)
+            for form in _short_forms(name):
+                self._by_short_form[form].add(name)
+
+    def __call__(self, name: str) -> list[str]:
+        found = {known for form in _slips(name) for known in self._by_form.get(form, ())}
+        found |= self._by_short_form.get(" ".join(_words(name)), set())
+        # "Guest 1" and "Guest 2" are told apart on purpose.
+        return sorted(known for known in found if re.findall(r"\d+", known) == re.findall(r"\d+", name))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", without_accents(name).casefold())
+
+
+def _slips(name: str) -> set[str]:
+    """Two names share a form when they differ in accents, punctuation, word order or one letter."""
+    words = _words(name)
+    forms = {"".join(words), "".join(sorted(words))} - {""}
+    for index, word in enumerate(words):
+        if len(word) >= _SHORTEST_TO_MISSPELL:
+            before, after = "".join(words[:index]), "".join(words[index + 1 :])
+            forms |= {before + word[:cut] + word[cut + 1 :] + after for cut in range(len(word))}
+    return forms
+
+
+def _short_forms(name: str) -> set[str]:
+    words = _words(name)
+    if len(words) < 2:
+        return set()
+    first, last = words[0], words[-1]
+    return {first, last, f"{first} {last}", f"{first[0]} {last}", f"{first} {last[0]}"}
