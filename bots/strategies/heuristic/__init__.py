@@ -1,0 +1,23 @@
+"""`house-heuristic`: rules of thumb for every decision.
+
+It is the stand-in and the zero of the ratings, so its play is frozen: a test pins it.
+"""
+
+from random import Random
+
+from bots.strategies.heuristic import calls, passing, play
+from games.rules.observation import Observation
+
+_RULES_OF_THUMB = {
+    "give": passing.give,
+    "return": passing.shed,
+    "discard": passing.shed,
+    "trump": calls.trump,
+    "bid": calls.bid,
+    "meez": calls.meez,
+    "play": play.play,
+}
+
+
+def choose(observation: Observation, rng: Random) -> list[str]:
+    return _RULES_OF_THUMB[observation["decision"]["type"]](observation)

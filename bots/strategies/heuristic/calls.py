@@ -1,0 +1,38 @@
+"""Trumps, contracts, bids and Meez."""
+
+from bots.strategies.heuristic.hand import best_trump, by_suit, likely_tricks
+from games.rules.cards import HAND_SIZE, MISERE, NO_TRUMPS, RANK, Card
+from games.rules.observation import Observation
+
+_MIDDLE_RANK = 8
+_MEEZ_TRICKS = 1.5
+
+
+def trump(observation: Observation) -> list[str]:
+    hand = observation["hand"]
+    if observation["rules"]["contracts"]:
+        return [max(observation["decision"]["options"], key=lambda contract: _promise(hand, contract))]
+    return [best_trump(hand)]
+
+
+def bid(observation: Observation) -> list[str]:
+    tricks = likely_tricks(observation["hand"], observation["trump"])
+    # A failed made-bid loses the whole bid, so that one is rounded down.
+    cautious = observation["rules"]["scoring"] == "made-bid"
+    return [str(min(HAND_SIZE, int(tricks) if cautious else round(tricks)))]
+
+
+def meez(observation: Observation) -> list[str]:
+    tricks = likely_tricks(observation["hand"], observation["trump"])
+    far_short = observation["targets"][observation["seat"]] - tricks > 2
+    return ["meez" if tricks < _MEEZ_TRICKS and far_short else "pass"]
+
+
+def _promise(six_cards: list[Card], contract: str) -> float:
+    """How much better than usual these cards are for a contract. Each must be played once anyway."""
+    height = sum(RANK[card] - _MIDDLE_RANK for card in six_cards) / _MIDDLE_RANK
+    if contract == NO_TRUMPS:
+        return height
+    if contract == MISERE:
+        return -height
+    return len(by_suit(six_cards)[contract]) - 2

@@ -1,0 +1,58 @@
+"""The house bots by handle. Importing this loads neither numba nor the search's weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+from random import Random
+
+from bots.strategies import heuristic
+from games.rules.observation import Observation
+
+Strategy = Callable[[Observation, Random], list[str]]
+
+
+@dataclass(frozen=True)
+class HouseBot:
+    handle: str
+    summary: str
+    choose: Strategy
+    """Answer the observation's decision. The same observation and random state give the same choice."""
+    thinks: bool = False
+    """Whether a move takes enough processor time to belong in another process."""
+    compiled: bool = False
+
+    def unavailable(self) -> str | None:
+        """Why this bot cannot play here, and what to do about it."""
+        if self.compiled and find_spec("numba") is None:
+            return f"{self.handle} needs the 'fast' extra. In the sgtmajor folder, run: pip install '.[fast]'"
+        return None
+
+    def warm_up(self) -> None:
+        """Load and compile what the bot needs. Call it before a clock starts."""
+
+
+def choose_at_random(observation: Observation, rng: Random) -> list[str]:
+    decision = observation["decision"]
+    return rng.sample(decision["options"], rng.randint(decision["min"], decision["max"]))
+
+
+HOUSE_BOTS = {
+    bot.handle: bot
+    for bot in (
+        HouseBot("house-random", "Makes any legal choice.", choose_at_random),
+        HouseBot("house-heuristic", "Plays by rules of thumb, and counts the cards.", heuristic.choose),
+        HouseBot(
+            "house-search",
+            "Tries its best few choices on guesses at the hidden cards.",
+            heuristic.choose,
+            thinks=True,
+        ),
+        HouseBot(
+            "house-expert",
+            "Reads the hidden cards from the play so far, and tries each choice thousands of times.",
+            heuristic.choose,
+            thinks=True,
+            compiled=True,
+        ),
+    )
+}
