@@ -8,6 +8,7 @@ TEN = 10
 _HONOUR_TRICKS = {"A": 1.0, "K": 0.7, "Q": 0.35, "J": 0.1}
 _ACE = 14
 _TRUMPS_THAT_GET_DRAWN = 3
+_TRUMPS_THAT_CONTROL = 6
 
 
 def by_suit(cards: Iterable[Card]) -> dict[str, list[Card]]:
@@ -36,4 +37,6 @@ def likely_tricks(hand: list[Card], trump: str | None) -> float:
         trumps = suits.pop(trump)
         shortness = sum(max(0, 2 - len(holding)) for holding in suits.values())
         tricks += max(0, len(trumps) - _TRUMPS_THAT_GET_DRAWN) + 0.5 * min(shortness, len(trumps))
+        if len(trumps) >= _TRUMPS_THAT_CONTROL:
+            tricks += 0.7 * sum(max(0, len(holding) - 3) for holding in suits.values())
     return tricks

@@ -1,6 +1,6 @@
 """The play of the cards: count what has gone, win cheaply, and duck when tricks are unwelcome."""
 
-from bots.strategies.heuristic.hand import by_suit
+from bots.strategies.heuristic.hand import by_suit, honour_tricks
 from games.rules.cards import DECK, MISERE, RANK, Card
 from games.rules.observation import Observation
 from games.rules.tricks import winning_position
@@ -45,7 +45,9 @@ class _Player:
             return self.trump != MISERE
         needed: int = self.observation["targets"][self.seat] - self.observation["tricks_won"][self.seat]
         long_trumps = len(self.trumps) - (len(self.unseen(self.trump)) + 1) // 2
-        return needed > max(long_trumps, sum(map(self.is_master, self.trumps)))
+        side_honours = sum(honour_tricks(holding) for suit, holding in self.suits.items() if suit != self.trump)
+        # Overtricks cost more than short ones, so leave room for those that may come unasked.
+        return needed > max(long_trumps, honour_tricks(self.trumps)) + side_honours
 
     def lead_to_win(self) -> Card:
         trumps_out = sum(self.may_hold(seat, self.trump) for seat in self.opponents)
