@@ -7,7 +7,8 @@ from tournaments.sheets import limits
 from tournaments.sheets.formulas import restore
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_MINUSES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
+_SIGNS = str.maketrans("−–—‐‑‒－＋．", "-------+.")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,. ']\d{3}")
 _NUMBER = re.compile(r"(?P<sign>[+-]?) ?(?P<whole>\d{1,12})(?:[.,](?P<fraction>\d*))?")
 _SCIENTIFIC = re.compile(r"[+-]?\d(?:\.\d{1,15})?e[+-]?0?\d", re.IGNORECASE)
 _LABEL = re.compile(
@@ -46,13 +47,15 @@ def quoted(text: str) -> str:
 
 
 def whole_number(text: str, low: int, high: int) -> int:
-    plain = unicodedata.normalize("NFKC", text).translate(_MINUSES).lstrip("'")
+    plain = text.translate(_SIGNS).lstrip("'")
     if match := re.fullmatch(r'="(.*)"', plain):
         plain = match[1]
     if match := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", plain):  # As accounting formats write negatives.
         plain = f"-{match[1] or match[2]}"
     if _SCIENTIFIC.fullmatch(plain):
         plain = str(float(plain))
+    if _THOUSANDS.fullmatch(plain) and (not plain.endswith("000") or plain[-4] in " '"):
+        plain = plain[:-4] + plain[-3:]  # As a decimal it would not be whole.
     match = _NUMBER.fullmatch(plain)
     if not match or (match["fraction"] or "").strip("0"):
         raise CellError(f"{quoted(text)} is not a whole number. Write it in plain digits.")
@@ -71,7 +74,7 @@ def ordinal(text: str) -> int:
 
 
 def club_number(text: str) -> int:
-    return whole_number(text.removeprefix("#"), 1, limits.MAX_CLUB_NUMBER)
+    return whole_number(re.sub(r"^#(?=\d)", "", text), 1, limits.MAX_CLUB_NUMBER)
 
 
 def tricks(text: str) -> int:

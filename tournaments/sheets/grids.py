@@ -18,6 +18,7 @@ from tournaments.sheets.problems import SheetError, refusal
 DELIMITERS = ",;\t|"
 _MEGABYTE = 1024 * 1024
 _LAST_EXCEL_ROW = 1_048_576
+_LAST_LINE = "\x00"
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
     b"%PDF": "a PDF",
@@ -35,18 +36,21 @@ class Delimited:
     delimiter: str
 
     def rows(self) -> Iterator[list[str]]:
-        reader = csv.reader(
-            io.StringIO(self.text, newline=""), delimiter=self.delimiter, skipinitialspace=True
-        )
+        # A quote left open swallows every line below it, and so swallows this last one too.
+        lines = io.StringIO(f"{self.text}\n{_LAST_LINE}", newline="")
         count = 0
         try:
-            for count, row in enumerate(reader, start=1):
+            for count, row in enumerate(
+                csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True), 1
+            ):
+                if row == [_LAST_LINE]:
+                    return
+                if row and row[-1].endswith(_LAST_LINE):
+                    raise _open_quote(count)
                 _check_size(count, row)
                 yield row
         except csv.Error:
-            raise refusal(
-                "open_quote", 'A cell is far too long. Look for a " left open.', count + 1
-            ) from None
+            raise _open_quote(count + 1) from None
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,10 @@ def _check_size(count: int, row: list[str]) -> None:
         raise refusal(
             "too_many_columns", f"There are more than {limits.MAX_COLUMNS} columns. Delete the rest.", count
         )
+
+
+def _open_quote(row: int) -> SheetError:
+    return refusal("open_quote", 'A cell starts here and does not end. Look for a " left open.', row)
 
 
 def _damaged() -> SheetError:

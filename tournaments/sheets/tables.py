@@ -14,7 +14,7 @@ from tournaments.sheets.problems import Problem, SheetError, refusal
 T = TypeVar("T")
 
 _TOTALS_ROW = re.compile(r"(?:grand |sub-?)?totals?(?: (?:members|players))?[:\s\d]*|sum", re.IGNORECASE)
-_RULED_LINE = re.compile(r"[-=_+|: ]*")
+_RULED_LINE = re.compile(r"[-=_+|:* ]*|```\w*")
 
 
 @dataclass
@@ -204,8 +204,7 @@ def _misshapen(header: _Header, row: list[str], width: int) -> str | None:
     delimiter = header.grid.delimiter
     if any(text.strip() for text in row[width:]):
         return f"There are more cells than headings. Put quotes round any cell that holds {delimiter!r}."
-    # An open quote swallows the rows below it, and they would vanish into one cell.
-    if any(re.search("[\r\n]", text) and text.count(delimiter) >= width - 1 for text in row[-1:]):
-        swallowed = row[-1].endswith(("\n", "\r")) or len(row) < width
-        return 'A cell runs over several lines. Look for a " left open.' if swallowed else None
+    read = [row[place] for places in header.columns.values() for place in places if place < len(row)]
+    if any(delimiter in text and re.search("[\r\n]", text) for text in read):
+        return 'A cell runs over several rows. Look for a " left open.'
     return None
