@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
 from random import Random
 
 from bots.strategies import heuristic
-from games.rules.observation import Observation
+from bots.strategies.engine import can_compile
+from bots.strategies.search import EXPERT, SEARCH
+from games.rules.game import Game
+from games.rules.observation import Observation, observe
+from games.rules.ruleset import resolve
 
 Strategy = Callable[[Observation, Random], list[str]]
 
@@ -23,12 +26,15 @@ class HouseBot:
 
     def unavailable(self) -> str | None:
         """Why this bot cannot play here, and what to do about it."""
-        if self.compiled and find_spec("numba") is None:
+        if self.compiled and not can_compile():
             return f"{self.handle} needs the 'fast' extra. In the sgtmajor folder, run: pip install '.[fast]'"
         return None
 
     def warm_up(self) -> None:
         """Load and compile what the bot needs. Call it before a clock starts."""
+        if self.thinks and not self.unavailable():
+            game = Game.from_seed(resolve(), seed="00", first_dealer=0)
+            self.choose(observe(game, seat=0), Random(0))
 
 
 def choose_at_random(observation: Observation, rng: Random) -> list[str]:
@@ -44,13 +50,13 @@ HOUSE_BOTS = {
         HouseBot(
             "house-search",
             "Tries its best few choices on guesses at the hidden cards.",
-            heuristic.choose,
+            SEARCH.choose,
             thinks=True,
         ),
         HouseBot(
             "house-expert",
             "Reads the hidden cards from the play so far, and tries each choice thousands of times.",
-            heuristic.choose,
+            EXPERT.choose,
             thinks=True,
             compiled=True,
         ),

@@ -45,7 +45,9 @@ class _Player:
             return self.trump != MISERE
         needed: int = self.observation["targets"][self.seat] - self.observation["tricks_won"][self.seat]
         long_trumps = len(self.trumps) - (len(self.unseen(self.trump)) + 1) // 2
-        side_honours = sum(honour_tricks(holding) for suit, holding in self.suits.items() if suit != self.trump)
+        side_honours = sum(
+            honour_tricks(holding) for suit, holding in self.suits.items() if suit != self.trump
+        )
         # Overtricks cost more than short ones, so leave room for those that may come unasked.
         return needed > max(long_trumps, honour_tricks(self.trumps)) + side_honours
 

@@ -1,0 +1,63 @@
+"""Compiles the kernel with numba, leaving its functions as they are for plain Python."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic, overload_method, register_jitable
+
+from bots.strategies.kernel import guessing, policy, rollouts, steps, table, worth
+from bots.strategies.kernel.table import Ints
+
+_KERNEL = (table, policy, worth, steps, guessing, rollouts)
+# The kernel allocates nothing, so it can do without reference counts on arrays, which are atomic and slow.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def ints(values: Iterable[int], dtype: str = "int64") -> Ints:
+    return cast("Ints", np.fromiter(values, dtype))
+
+
+def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first call, or load from numba's cache on disk."""
+    source = hashlib.sha256(b"".join(Path(inspect.getfile(module)).read_bytes() for module in _KERNEL))
+    digest = source.hexdigest()
+
+    def entry(*arguments: Any) -> Any:
+        # The cache watches only this file and the closure, so the digest must be in the closure.
+        _ = digest
+        return function(*arguments)
+
+    entry.__qualname__ = function.__name__
+    try:
+        return cast("Callable[..., Any]", numba.njit(entry, cache=True, nogil=True))
+    except RuntimeError:  # There is no folder that the cache can be written to.
+        return cast("Callable[..., Any]", numba.njit(entry, nogil=True))
+
+
+def _count_ones(_context: Any, _value: Any) -> Any:
+    return numba.int64(numba.int64), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+def _count_leading_zeros(_context: Any, _value: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.ctlz(values[0], context.get_constant(numba.boolean, False))
+
+    return numba.int64(numba.int64), generate
+
+
+def _teach_numba() -> None:
+    ones, zeros = intrinsic(_count_ones), intrinsic(_count_leading_zeros)
+    overload_method(numba.types.Integer, "bit_count")(lambda value: lambda value: ones(value))
+    overload_method(numba.types.Integer, "bit_length")(lambda value: lambda value: 64 - zeros(value))
+    for module in _KERNEL:
+        for _, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module.__name__:
+                register_jitable(**_OPTIONS)(function)
+
+
+_teach_numba()

@@ -1,0 +1,103 @@
+"""The referee's cards and rules, in the kernel's terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from bots.strategies.kernel import steps
+from bots.strategies.kernel import table as slots
+from bots.strategies.kernel.guessing import NO_STYLE
+from bots.strategies.kernel.table import Ints
+from games.rules.cards import DECK, KITTY_SIZE, MISERE, RANK, SUITS, Card, leftwards
+from games.rules.kitty import SECOND_PLACE_CARDS
+from games.rules.ruleset import Rules
+from games.rules.scorecard import Debt, Scorecard
+
+NUMBER = {card: slots.SUIT_SIZE * SUITS.index(card[1]) + RANK[card] - 2 for card in DECK}
+_SCORING = {"difference": slots.DIFFERENCE, "made-bid": slots.MADE_BID, "penalty": slots.PENALTY}
+_KITTY_STYLES = ("take-discard-trump", "trump-take-discard", "trump-discard-take", "contracts", "scattered")
+
+
+class Step(NamedTuple):
+    action: int
+    seat: int
+    other: int = 0
+    cards: int = 0
+
+
+def card_set(cards: Iterable[Card]) -> int:
+    return sum(1 << NUMBER[card] for card in set(cards))
+
+
+def cards_in(cards: int) -> list[Card]:
+    return [card for card in DECK if cards >> NUMBER[card] & 1]
+
+
+def empty_table(card: Scorecard, trump: str | None) -> Ints:
+    """The scorecard's next round before any cards are dealt. Pass trumps or the contract if known."""
+    table = [0] * slots.TABLE_SIZE
+    table[slots.TARGETS : slots.TARGETS + 3] = card.targets(trump)
+    table[slots.MAY_HOLD : slots.MAY_HOLD + 3] = [slots.ALL_CARDS] * 3
+    table[slots.TRUMP] = (
+        slots.UNNAMED if trump is None else SUITS.index(trump) if trump in SUITS else slots.NO_SUIT
+    )
+    table[slots.NAMER] = card.trump_namer()
+    table[slots.BURIER] = card.kitty_takers()[-1]
+    table[slots.SCORING] = slots.DUCKING if trump == MISERE else _SCORING[card.rules.scoring]
+    table[slots.BIDDING] = int(card.rules.bidding)
+    table[slots.TURN] = (card.dealer + 1) % 3
+    return table
+
+
+def kitty_style(rules: Rules, trump: str | None) -> int:
+    if trump not in SUITS:
+        return NO_STYLE
+    if rules.kitty == "ranked" or rules.scoring == "penalty":
+        return _KITTY_STYLES.index("scattered")
+    return _KITTY_STYLES.index("contracts" if rules.contracts else rules.kitty_order)
+
+
+def script(card: Scorecard, debts: Sequence[Debt]) -> list[Step]:
+    """The scorecard's next round from the exchange to the first lead, in the referee's order."""
+    rules = card.rules
+    exchange = (
+        _free_exchange(debts, card.dealer) if rules.exchange == "free" else _forced_exchange(debts, rules)
+    )
+    calls = [action for action, played in ((steps.BID, rules.bidding), (steps.MEEZ, rules.meez)) if played]
+    return [
+        *exchange,
+        *(step for step in _kitty(card) if step.action != steps.NAME_TRUMP or not rules.contracts),
+        *(Step(action, seat) for action in calls for seat in leftwards(card.dealer + 1)),
+    ]
+
+
+def flatten(script: Iterable[Step]) -> Ints:
+    return [number for step in script for number in step]
+
+
+def _free_exchange(debts: Sequence[Debt], dealer: int) -> Iterator[Step]:
+    yield from (Step(steps.GIVE, *debt) for debt in debts)
+    for debt in sorted(debts, key=lambda debt: leftwards(dealer).index(debt.receiver)):
+        yield Step(steps.RETURN, debt.receiver, debt.giver)
+
+
+def _forced_exchange(debts: Sequence[Debt], rules: Rules) -> Iterator[Step]:
+    repayment = (steps.FORCE,) if rules.exchange == "highest" else (steps.FORCE_SIDE_SUITS, steps.RETURN)
+    for giver, group in groupby(debts, key=lambda debt: debt.giver):
+        trades = list(group)
+        yield from (Step(steps.TRADE, *debt) for debt in trades)
+        yield from (Step(action, debt.receiver, giver) for debt in trades for action in repayment)
+
+
+def _kitty(card: Scorecard) -> list[Step]:
+    first, *others = card.kitty_takers()
+    name = Step(steps.NAME_TRUMP, card.trump_namer())
+    take = [Step(steps.TAKE_KITTY, first), Step(steps.DISCARD, first, cards=KITTY_SIZE)]
+    if others:
+        counts = zip(others, (SECOND_PLACE_CARDS, KITTY_SIZE), strict=True)
+        return [name, *take, *(Step(steps.SWAP, seat, cards=count) for seat, count in counts)]
+    return {
+        "take-discard-trump": [*take, name],
+        "trump-take-discard": [name, *take],
+        "trump-discard-take": [name, Step(steps.SWAP, first, cards=KITTY_SIZE)],
+    }[card.rules.kitty_order]

@@ -1,0 +1,194 @@
+"""The learned card play: each card is rated by adding up a few weights, chosen by what its holder can see.
+
+The weights fall into blocks, one for each aim (take, duck, or hit a target) and situation (lead, follow
+or be void; second or third to play; a trump or not). Each block has a weight for every kind of card under
+every value of every feature. `python -m benchmarks.tuning` learns them.
+"""
+
+from math import exp
+
+from bots.strategies.kernel.table import (
+    ALL_CARDS,
+    BEST_CARD,
+    BURIER,
+    DUCKING,
+    GONE,
+    HANDS,
+    MAY_HOLD,
+    NAMER,
+    ON_TABLE,
+    PENALTY,
+    PILE,
+    SCORING,
+    SUIT,
+    SUIT_LED,
+    SUIT_SIZE,
+    TARGETS,
+    TRUMP,
+    TURN,
+    WINNER,
+    WON,
+    Ints,
+    Tools,
+    play_card,
+    roll,
+    suit_cards,
+)
+
+NAT = 32
+"""A rating higher by this much makes a card e times as likely to be played."""
+
+TAKE, DUCK, HIT_TARGET = range(3)
+SITUATIONS = 10
+
+# The kinds of card, within a suit. "Winner" means that it would beat the trick so far.
+LOWEST_LOSER, MIDDLE_LOSER, HIGHEST_LOSER, LOWEST_WINNER, MIDDLE_WINNER, HIGHEST_WINNER = range(6)
+ONLY_MASTERS, MASTER = 6, 7
+KINDS = 8
+
+# Where each feature starts in a block, and so how many values the one before it has.
+STANDING = 0
+THREATS = STANDING + KINDS * 5 * 3 * 3 * 2
+LENGTHS = THREATS + KINDS * 4 * 4 * 3
+TRUMPS = LENGTHS + KINDS * 6 * 8 * 3
+HONOURS = TRUMPS + KINDS * 7 * 7 * 2 * 2
+STAGE = HONOURS + KINDS * 4 * 4 * 4 * 2
+BLOCK = STAGE + KINDS * 6 * 3 * 4
+PLAY_WEIGHTS = 3 * SITUATIONS * BLOCK
+
+# `ratings` holds a count, then a row for each distinct card: itself, its equals, its rating, its features.
+CARD, EQUALS, RATING, FEATURES = range(1, 5)
+FEATURE_COUNT = 6
+ROW = 3 + FEATURE_COUNT
+RATINGS_SIZE = 1 + 16 * ROW
+
+
+def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> int:
+    """The highest rated card. Of cards in unbroken sequence only the lowest is rated.
+
+    This is where nearly all the time goes, hence one long function, and conditions in place of `min`.
+    """
+    seat, trump, on_table, led = table[TURN], table[TRUMP], table[ON_TABLE], table[SUIT_LED]
+    hand = table[HANDS + seat]
+    following = hand >> SUIT_SIZE * led & SUIT if on_table else 0
+    if following and not following & following - 1 and not keep_ratings:
+        return SUIT_SIZE * led + following.bit_length() - 1
+    unseen = ALL_CARDS ^ (hand | table[GONE] | (table[PILE] if seat == table[BURIER] else 0))
+    next_seat = seat + 1 if seat < 2 else 0
+    next_may_hold = unseen & table[MAY_HOLD + next_seat]
+    other_may_hold = unseen & table[MAY_HOLD + 3 - seat - next_seat]
+    role = 0 if table[NAMER] == seat else 1 if table[NAMER] == next_seat else 2
+    defending = 1 if role else 0
+
+    all_trumps = suit_cards(trump)
+    held, out = (hand & all_trumps).bit_count(), (unseen & all_trumps).bit_count()
+    top_trump = 2 if hand & all_trumps > unseen & all_trumps else 0
+    trumps = TRUMPS + KINDS * (
+        ((held if held < 6 else 6) * 7 + (out if out < 6 else 6)) * 4 + top_trump + defending
+    )
+    may_trump = (4 if next_may_hold & all_trumps else 0) + (1 if other_may_hold & all_trumps else 0)
+
+    aim, urge = TAKE, 1 if on_table == 2 and table[WINNER] == next_seat else 0
+    if table[SCORING] == PENALTY or table[SCORING] == DUCKING:
+        needed = table[TARGETS + seat] - table[WON + seat] if table[SCORING] == PENALTY else 0
+        aim, urge = (HIT_TARGET, min(needed, 4) - 1) if needed > 0 else (DUCK, urge)
+    stage = STAGE + KINDS * (((hand.bit_count() - 1) // 3 * 3 + role) * 4 + urge)
+    situation = aim * SITUATIONS + (4 * on_table - (2 if following else 0) if on_table else 0)
+    best_suit = table[BEST_CARD] // SUIT_SIZE
+
+    chosen, highest_rating, row = -1, -(1 << 30), 0
+    for suit in range(led if following else 0, led + 1 if following else 4):
+        shift = SUIT_SIZE * suit
+        mine = hand >> shift & SUIT
+        if not mine:
+            continue
+        theirs = unseen >> shift & SUIT
+        to_beat, winners = 0, mine
+        if on_table and suit == best_suit:
+            to_beat = 1 << table[BEST_CARD] - shift
+            winners = mine & -to_beat
+        elif on_table and suit != trump:
+            winners = 0
+
+        block = (situation + (1 if suit == trump else 0)) * BLOCK
+        contested = SUIT << (SUIT_SIZE * led if on_table and winners else shift)
+        may_follow = (8 if next_may_hold & contested else 0) + (2 if other_may_hold & contested else 0)
+        threats = block + THREATS + KINDS * ((may_follow + may_trump) * 3 + role)
+        held, out = mine.bit_count(), (unseen & contested).bit_count()
+        lengths = (
+            block
+            + LENGTHS
+            + KINDS * (((held - 1 if held < 6 else 5) * 8 + (out if out < 7 else 7)) * 3 + role)
+        )
+        top = mine.bit_length() - 1
+        first, second = (theirs >> top).bit_count(), (theirs >> (mine ^ 1 << top).bit_length()).bit_count()
+        shape = (first if first < 3 else 3) * 4 + (second if second < 3 else 3)
+        honours = block + HONOURS + KINDS * ((shape * 4 + (held - 1 if held < 4 else 3)) * 2 + defending)
+
+        below, rest = 0, mine
+        while rest:
+            card = rest & -rest
+            higher = (theirs | to_beat) & -card
+            equals = rest & (higher & -higher) - 1
+            rest ^= equals
+            run, above = equals.bit_count(), (theirs & -card).bit_count()
+            if not card & winners:
+                kind = LOWEST_LOSER if not below else MIDDLE_LOSER if rest & ~winners else HIGHEST_LOSER
+            elif winners & card - 1:
+                kind = MASTER if not above else MIDDLE_WINNER if rest else HIGHEST_WINNER
+            else:
+                kind = LOWEST_WINNER if above else ONLY_MASTERS
+            over = held - below - run
+            place = ((above if above < 4 else 4) * 3 + (over if over < 2 else 2)) * 3 + (
+                below if below < 2 else 2
+            )
+            standing = block + STANDING + KINDS * (place * 2 + (1 if run > 1 else 0))
+            below += run
+            rating = (
+                weights[standing + kind]
+                + weights[threats + kind]
+                + weights[lengths + kind]
+                + weights[honours + kind]
+                + weights[block + trumps + kind]
+                + weights[block + stage + kind]
+            )
+            if rating > highest_rating:
+                chosen, highest_rating = shift + card.bit_length() - 1, rating
+            if keep_ratings:
+                ratings[row + CARD], ratings[row + EQUALS] = shift + card.bit_length() - 1, equals << shift
+                ratings[row + RATING] = rating
+                column = row + FEATURES
+                for feature in (standing, threats, lengths, honours, block + trumps, block + stage):
+                    ratings[column] = feature + kind
+                    column += 1
+                row += ROW
+    if keep_ratings:
+        ratings[0] = row
+    return chosen
+
+
+def total_odds(ratings: Ints, nat: float) -> float:
+    total = 0.0
+    for row in range(0, ratings[0], ROW):
+        total += exp(ratings[row + RATING] / nat)
+    return total
+
+
+def likely_card(tools: Tools, table: Ints, nat: float) -> int:
+    """A random card, favouring the better rated; the less so, the greater `nat` is."""
+    ratings = tools.ratings
+    card = best_card(tools.weights, table, ratings, True)
+    if ratings[0] > ROW:
+        remaining = total_odds(ratings, nat) * roll(tools.dice, 1 << 20) / (1 << 20)
+        for row in range(0, ratings[0], ROW):
+            remaining -= exp(ratings[row + RATING] / nat)
+            if remaining < 0:
+                return ratings[row + CARD]
+    return card
+
+
+def play_out(tools: Tools, table: Ints) -> None:
+    """Finish the round with everyone's best rated cards. No seat's choice depends on cards hidden from it."""
+    weights, ratings = tools.weights, tools.ratings
+    while table[HANDS + table[TURN]]:
+        play_card(table, best_card(weights, table, ratings, False))

@@ -1,0 +1,74 @@
+"""The kernel's two jobs: trying choices on guessed cards, and replaying known ones."""
+
+from bots.strategies.kernel.guessing import Clues, guess_again, swap_hidden_cards
+from bots.strategies.kernel.policy import NAT, likely_card, play_out
+from bots.strategies.kernel.steps import STEP, take_step, take_usual_steps
+from bots.strategies.kernel.table import (
+    ALL_CARDS,
+    HANDS,
+    PILE,
+    TURN,
+    Ints,
+    Tools,
+    copy_table,
+    play_card,
+    points,
+    random_cards,
+)
+
+REPLAY_NAT = 1.5 * NAT
+
+
+def try_choices(
+    tools: Tools,
+    table: Ints,
+    clues: Clues,
+    steps: Ints,
+    choices: Ints,
+    totals: Ints,
+    effort: tuple[int, int, int],
+) -> None:
+    """Add to `totals` what each choice scores, all on the same guesses. `table` is left at the last guess.
+
+    The choices are for the first of `steps`, or are cards to play if there are none. `effort` is the number
+    of guesses, of swaps in a run, and of runs between guesses to be judged by the play so far.
+    """
+    guesses, swaps, readings = effort
+    trial, chance = tools.spare, 0.0
+    for _ in range(guesses):
+        for _ in range(readings):
+            chance = guess_again(tools, table, clues, swaps, chance)
+        if not readings:
+            swap_hidden_cards(tools, table, clues, swaps)
+        for index in range(len(choices)):
+            copy_table(table, trial)
+            if len(steps):
+                take_step(tools.dice, trial, steps, 0, choices[index])
+                take_usual_steps(tools, trial, steps, STEP)
+            else:
+                play_card(trial, choices[index])
+            play_out(tools, trial)
+            totals[index] += points(trial, clues.seat)
+
+
+def deal_the_rest(dice: Ints, table: Ints) -> None:
+    """Fill the hands and the pile at random."""
+    rest = ALL_CARDS ^ (table[HANDS] | table[HANDS + 1] | table[HANDS + 2])
+    for seat in range(3):
+        cards = random_cards(dice, rest, 16 - table[HANDS + seat].bit_count())
+        table[HANDS + seat] |= cards
+        rest ^= cards
+    table[PILE] = rest
+
+
+def replay(tools: Tools, table: Ints, steps: Ints, totals: Ints, times: int) -> None:
+    """Add up each seat's scores over varied plays of a round, each dealing afresh any cards missing."""
+    trial = tools.spare
+    for _ in range(times):
+        copy_table(table, trial)
+        deal_the_rest(tools.dice, trial)
+        take_usual_steps(tools, trial, steps, 0)
+        while trial[HANDS + trial[TURN]]:
+            play_card(trial, likely_card(tools, trial, REPLAY_NAT))
+        for seat in range(3):
+            totals[seat] += points(trial, seat)

@@ -1,0 +1,88 @@
+"""All that happens before the first lead, as a script of steps: an action, a seat, another seat, a count."""
+
+from bots.strategies.kernel.table import (
+    BURIER,
+    GIFTS,
+    HANDS,
+    MADE_BID,
+    PILE,
+    SCORING,
+    TARGETS,
+    TRUMP,
+    Ints,
+    Tools,
+    random_cards,
+    suit_cards,
+)
+from bots.strategies.kernel.worth import (
+    TRICK,
+    cards_to_shed,
+    cards_to_trade,
+    end_of_suit,
+    expected_trump,
+    worth,
+)
+
+STEP = 4
+GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FORCE_SIDE_SUITS = range(11)
+"""TRADE is a gift with a forced return, which FORCE makes. SWAP discards first and then draws."""
+
+
+def usual_choice(weights: Ints, table: Ints, steps: Ints, at: int) -> int:
+    """A set of cards, a suit, a bid, or 1 for Meez; and 0 where there is nothing to choose."""
+    action, seat, other, count = steps[at], steps[at + 1], steps[at + 2], steps[at + 3]
+    hand = table[HANDS + seat]
+    if action == RETURN:
+        count = table[GIFTS + 3 * other + seat].bit_count()
+    if action == TRADE:
+        return cards_to_trade(weights, table, seat, count)
+    if action in (GIVE, RETURN, DISCARD, SWAP):
+        return cards_to_shed(weights, table, seat, count)
+    if action == NAME_TRUMP:
+        return expected_trump(weights, table, seat, hand)
+    if action in (BID, MEEZ):
+        tricks = worth(weights, table, seat, hand, table[TRUMP])
+        if action == MEEZ:
+            return 1 if tricks < 2 * TRICK < TRICK * table[TARGETS + seat] - tricks else 0
+        return max(0, min(16, (tricks + (0 if table[SCORING] == MADE_BID else TRICK // 2)) // TRICK))
+    return 0
+
+
+def take_step(dice: Ints, table: Ints, steps: Ints, at: int, choice: int) -> None:
+    action, seat, other = steps[at], steps[at + 1], steps[at + 2]
+    if action in (GIVE, TRADE):
+        move_cards(table, choice, seat, other)
+        table[GIFTS + 3 * seat + other] = choice
+    elif action == RETURN:
+        move_cards(table, choice, seat, other)
+    elif action in (FORCE, FORCE_SIDE_SUITS):
+        for suit in range(4):
+            if action == FORCE or suit != table[TRUMP]:
+                given = table[GIFTS + 3 * other + seat] & suit_cards(suit)
+                move_cards(
+                    table, end_of_suit(table[HANDS + seat], suit, given.bit_count(), True), seat, other
+                )
+                table[GIFTS + 3 * other + seat] ^= given
+    elif action == TAKE_KITTY:
+        move_cards(table, table[PILE], PILE, seat)
+    elif action in (DISCARD, SWAP):
+        if action == SWAP:
+            move_cards(table, random_cards(dice, table[PILE], choice.bit_count()), PILE, seat)
+        move_cards(table, choice, seat, PILE)
+        table[BURIER] = seat
+    elif action == NAME_TRUMP:
+        table[TRUMP] = choice
+    elif action == BID:
+        table[TARGETS + seat] = choice
+    elif choice:
+        table[TARGETS + seat] = 0
+
+
+def take_usual_steps(tools: Tools, table: Ints, steps: Ints, start: int) -> None:
+    for at in range(start, len(steps), STEP):
+        take_step(tools.dice, table, steps, at, usual_choice(tools.weights, table, steps, at))
+
+
+def move_cards(table: Ints, cards: int, source: int, destination: int) -> None:
+    table[HANDS + source] ^= cards
+    table[HANDS + destination] |= cards

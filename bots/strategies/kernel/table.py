@@ -1,0 +1,121 @@
+"""A round as one flat sequence of integers, and the play of a card.
+
+A card is a number, 13 times its suit plus its rank from the two up. A set of cards has a bit for each.
+"""
+
+from typing import NamedTuple
+
+Ints = list[int]
+"""A list in plain Python, and a numpy array when compiled."""
+
+SUIT_SIZE = 13
+SUIT = (1 << SUIT_SIZE) - 1
+ALL_CARDS = (1 << 4 * SUIT_SIZE) - 1
+
+# The slots of a table. Add a seat to each of the first four.
+HANDS = 0
+PILE = 3  # The kitty, and later the discards. It follows HANDS, to serve as a fourth place for cards.
+WON = 4
+TARGETS = 7
+MAY_HOLD = 10  # Every suit in which the seat has not shown out.
+TRUMP = 13
+NAMER = 14
+BURIER = 15  # The last seat to discard, which therefore knows the pile.
+SCORING = 16
+TURN = 17
+ON_TABLE = 18  # How many cards the trick has so far.
+SUIT_LED = 19
+BEST_CARD = 20
+WINNER = 21
+GONE = 22
+BIDDING = 23
+GIFTS = 24  # Add 3 * giver + receiver: the cards not yet repaid.
+TABLE_SIZE = 33
+
+# Values of TRUMP besides the suits.
+NO_SUIT = 4
+UNNAMED = -1
+
+# Values of SCORING.
+DIFFERENCE, MADE_BID, PENALTY, DUCKING = range(4)
+
+DICE_MODULUS = 2**31 - 1
+
+
+class Tools(NamedTuple):
+    """The learned weights, and the working space of one search."""
+
+    weights: Ints
+    dice: Ints
+    """The one number that is the random generator's state."""
+    ratings: Ints
+    spare: Ints
+    """A table to play on, so that the original stays as it is."""
+
+
+def roll(dice: Ints, sides: int) -> int:
+    """A random number below `sides`, from the minimal standard generator of Park and Miller."""
+    dice[0] = dice[0] * 48271 % DICE_MODULUS
+    return dice[0] * sides >> 31
+
+
+def random_card(dice: Ints, cards: int) -> int:
+    for _ in range(roll(dice, cards.bit_count())):
+        cards &= cards - 1
+    return (cards & -cards).bit_length() - 1
+
+
+def random_cards(dice: Ints, cards: int, count: int) -> int:
+    chosen = 0
+    while count:
+        card = cards & 1 << roll(dice, 4 * SUIT_SIZE)
+        if card & ~chosen:
+            chosen |= card
+            count -= 1
+    return chosen
+
+
+def suit_cards(suit: int) -> int:
+    return SUIT << SUIT_SIZE * suit if suit < NO_SUIT else 0
+
+
+def copy_table(source: Ints, target: Ints) -> None:
+    for slot in range(TABLE_SIZE):
+        target[slot] = source[slot]
+
+
+def playable(table: Ints) -> int:
+    hand = table[HANDS + table[TURN]]
+    following = hand & SUIT << SUIT_SIZE * table[SUIT_LED]
+    return following if following and table[ON_TABLE] else hand
+
+
+def play_card(table: Ints, card: int) -> None:
+    seat, suit, on_table = table[TURN], card // SUIT_SIZE, table[ON_TABLE]
+    table[HANDS + seat] ^= 1 << card
+    table[GONE] |= 1 << card
+    if on_table == 0:
+        table[SUIT_LED], table[BEST_CARD], table[WINNER] = suit, card, seat
+    else:
+        if suit != table[SUIT_LED]:
+            table[MAY_HOLD + seat] &= ~(SUIT << SUIT_SIZE * table[SUIT_LED])
+        best = table[BEST_CARD]
+        if card > best if suit == best // SUIT_SIZE else suit == table[TRUMP]:
+            table[BEST_CARD], table[WINNER] = card, seat
+    if on_table == 2:
+        table[WON + table[WINNER]] += 1
+        table[TURN], table[ON_TABLE] = table[WINNER], 0
+    else:
+        table[TURN], table[ON_TABLE] = seat + 1 if seat < 2 else 0, on_table + 1
+
+
+def points(table: Ints, seat: int) -> int:
+    """A seat's score for a finished round, signed so that more is always better."""
+    over, scoring = table[WON + seat] - table[TARGETS + seat], table[SCORING]
+    if scoring == DUCKING:
+        return -over
+    if scoring == PENALTY and over > 0:
+        return -3 * over
+    if scoring == MADE_BID and over >= 0:
+        return table[TARGETS + seat]
+    return over

@@ -1,0 +1,137 @@
+"""The learned worth of a hand in tricks, and the choices before play that follow from it."""
+
+from bots.strategies.kernel.policy import PLAY_WEIGHTS
+from bots.strategies.kernel.table import (
+    BIDDING,
+    DUCKING,
+    HANDS,
+    NAMER,
+    NO_SUIT,
+    PENALTY,
+    SCORING,
+    SUIT,
+    SUIT_SIZE,
+    TARGETS,
+    TRUMP,
+    UNNAMED,
+    Ints,
+    suit_cards,
+)
+
+TRICK = 256
+"""The worth of one trick."""
+
+NAMING, DEFENDING, BEFORE_TRUMPS, WITHOUT_TRUMPS, IN_MISERE = range(5)
+SHAPES = 2 * 10 * 32
+ROLE = SHAPES + 10 * 8 * 4
+WORTH_WEIGHTS = 5 * ROLE
+
+
+def worth_role(table: Ints, seat: int, trump: int) -> int:
+    if trump == UNNAMED:
+        return BEFORE_TRUMPS
+    if trump == NO_SUIT:
+        return IN_MISERE if table[SCORING] == DUCKING else WITHOUT_TRUMPS
+    return NAMING if seat == table[NAMER] else DEFENDING
+
+
+def suit_features(hand: int, suit: int, trump: int, role: int) -> tuple[int, int]:
+    """The suit's length with its five cards that matter most; and its length, ace and king beside trumps."""
+    holding = hand >> SUIT_SIZE * suit & SUIT
+    length, start = holding.bit_count(), PLAY_WEIGHTS + role * ROLE
+    five_cards = holding & 31 if role == IN_MISERE else holding >> 8
+    trumps = 0 if trump == UNNAMED else (hand & suit_cards(trump)).bit_count()
+    return (
+        start + ((10 if suit == trump else 0) + min(length, 9)) * 32 + five_cards,
+        start
+        + SHAPES
+        + (min(trumps, 9) * 8 + (7 if suit == trump else min(length, 6))) * 4
+        + (holding >> 11),
+    )
+
+
+def worth(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
+    role, total = worth_role(table, seat, trump), 0
+    for suit in range(4):
+        holding, shape = suit_features(hand, suit, trump, role)
+        total += weights[holding] + weights[shape]
+    return total
+
+
+def has_exact_target(table: Ints) -> bool:
+    return table[SCORING] == PENALTY and not table[BIDDING]
+
+
+def appeal(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
+    """How much the seat would like this hand, under the round's scoring."""
+    tricks = worth(weights, table, seat, hand, trump)
+    if has_exact_target(table):
+        return -abs(tricks - TRICK * table[TARGETS + seat])
+    return -tricks if table[SCORING] == DUCKING else tricks
+
+
+def expected_trump(weights: Ints, table: Ints, seat: int, hand: int) -> int:
+    """Trumps; or, until they are named, the suit that this seat would name if that is its right."""
+    trump = table[TRUMP]
+    if trump == UNNAMED and seat == table[NAMER]:
+        highest = -(1 << 30)
+        for suit in range(4):
+            rating = appeal(weights, table, seat, hand, suit)
+            if rating > highest:
+                trump, highest = suit, rating
+    return trump
+
+
+def end_of_suit(hand: int, suit: int, count: int, from_top: bool) -> int:
+    """The lowest or highest `count` cards of a suit, or as many as there are."""
+    rest = holding = hand & suit_cards(suit)
+    for _ in range(count):
+        if rest:
+            rest ^= 1 << rest.bit_length() - 1 if from_top else rest & -rest
+    return holding ^ rest
+
+
+def cards_to_shed(weights: Ints, table: Ints, seat: int, count: int) -> int:
+    """The best way to part with low cards, or with high ones when the hand is too strong."""
+    hand = table[HANDS + seat]
+    trump = expected_trump(weights, table, seat, hand)
+    from_top = table[SCORING] == DUCKING or (
+        has_exact_target(table) and worth(weights, table, seat, hand, trump) > TRICK * table[TARGETS + seat]
+    )
+    chosen, highest = 0, -(1 << 30)
+    for spades in range(count + 1):
+        one = end_of_suit(hand, 0, spades, from_top)
+        for hearts in range(count + 1 - spades):
+            two = one | end_of_suit(hand, 1, hearts, from_top)
+            for diamonds in range(count + 1 - spades - hearts):
+                cards = two | end_of_suit(hand, 2, diamonds, from_top)
+                cards |= end_of_suit(hand, 3, count - spades - hearts - diamonds, from_top)
+                if cards.bit_count() == count:
+                    rating = appeal(weights, table, seat, hand ^ cards, trump)
+                    if rating > highest:
+                        chosen, highest = cards, rating
+    return chosen
+
+
+def hoped_for(hand: int, gift: int) -> int:
+    """The hand after a forced return, if the receiver holds the highest cards that are missing."""
+    after = hand ^ gift
+    for suit in range(4):
+        after |= end_of_suit(~hand | gift, suit, (gift & suit_cards(suit)).bit_count(), True)
+    return after
+
+
+def cards_to_trade(weights: Ints, table: Ints, seat: int, count: int) -> int:
+    """Low cards in the suits whose highest cards would help most."""
+    hand, gift = table[HANDS + seat], 0
+    trump = expected_trump(weights, table, seat, hand)
+    for _ in range(count):
+        chosen, highest = 0, -(1 << 30)
+        for suit in range(4):
+            card = end_of_suit(hand ^ gift, suit, 1, False)
+            if card:
+                rating = appeal(weights, table, seat, hoped_for(hand, gift | card), trump)
+                if rating > highest:
+                    chosen, highest = card, rating
+        gift |= chosen
+    return gift

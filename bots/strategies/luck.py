@@ -1,0 +1,58 @@
+"""How kind the cards were: what frozen house play scores with them, less what it scores with any others."""
+
+from collections.abc import Sequence
+
+from bots.strategies.encoding import card_set, empty_table, flatten, script
+from bots.strategies.engine import Engine, can_compile, compiled_engine, plain_engine
+from bots.strategies.kernel.table import HANDS, Ints
+from games.rules import dealing
+from games.rules.cards import SEATS, Card
+from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT
+from games.rules.ruleset import Rules
+from games.rules.scorecard import RoundResult, Scorecard
+
+REPLAYS = 32
+OTHER_DEALS = 64
+CARRIED_OVER = {"none": 0.0, "free": 0.0, "highest": 0.5, "highest-optional": 0.2}
+"""What the exchange makes of a lucky trick: the tricks that it is worth in the next round."""
+
+
+def match_luck(
+    rules: Rules, seed: str, results: Sequence[RoundResult], engine: Engine | None = None
+) -> list[float]:
+    """Each seat's luck over a match, in the rules' own points. Adjusted points are points minus luck.
+
+    A round's luck has expectation zero whatever came before it, so the sum has too, however the match ends.
+    Both engines give the same values.
+    """
+    luck = [0.0, 0.0, 0.0]
+    if not results:
+        return luck
+    engine = engine or (compiled_engine() if can_compile() else plain_engine())
+    card = Scorecard(rules, results[0].dealer)
+    carried = CARRIED_OVER[rules.exchange] if rules.scoring == "difference" and not rules.bidding else 0
+    for result in results:
+        lasting = sum(carried**later for later in range(rules.round_limit - len(card.results)))
+        this_round = _round_luck(engine, card, seed, result.trump if rules.contracts else None)
+        luck = [total + lasting * points for total, points in zip(luck, this_round, strict=True)]
+        card.add(result)
+    return luck
+
+
+def _round_luck(engine: Engine, card: Scorecard, seed: str, contract: str | None) -> list[float]:
+    tools = engine.tools(dealing.draw(seed, f"luck:{card.round_number}"))
+    steps = engine.ints(flatten(script(card, card.debts(contract))))
+
+    def mean_scores(hands: Sequence[Sequence[Card]], times: int) -> list[float]:
+        table: Ints = empty_table(card, contract)
+        table[HANDS : HANDS + 3] = map(card_set, hands)
+        totals = engine.ints([0, 0, 0])
+        engine.replay(tools, engine.ints(table), steps, totals, times)
+        return [card.rules.sign * int(total) / times for total in totals]
+
+    hands = dealing.deal(seed, card.round_number).hands
+    # The contract was picked for six of these cards, so only deals that share those are a fair comparison.
+    chooser = card.trump_namer() if contract else None
+    seen = [hands[seat][:CARDS_SEEN_BEFORE_CONTRACT] if seat == chooser else [] for seat in SEATS]
+    actual, usual = mean_scores(hands, REPLAYS), mean_scores(seen, OTHER_DEALS)
+    return [actual[seat] - usual[seat] for seat in SEATS]

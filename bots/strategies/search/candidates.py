@@ -1,0 +1,93 @@
+"""The choices worth trying, each with what the weights alone think of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from bots.strategies.kernel import policy, steps
+from bots.strategies.kernel.table import (
+    DIFFERENCE,
+    DUCKING,
+    HANDS,
+    NAMER,
+    PENALTY,
+    SCORING,
+    TRUMP,
+    UNNAMED,
+    Ints,
+)
+from bots.strategies.kernel.worth import TRICK, appeal, end_of_suit, hoped_for
+from bots.strategies.search.view import View
+from games.rules.cards import HAND_SIZE
+
+POINTS_PER_NAT = 0.03
+
+
+class Candidate(NamedTuple):
+    promise: float
+    """In points, of which only the differences between candidates mean anything."""
+    choice: int
+
+
+def candidates(weights: Ints, view: View, least: int, most: int) -> list[Candidate]:
+    """Best first. `least` and `most` are the decision's numbers of options to choose."""
+    if not view.steps:
+        found = _plays(weights, view.table)
+    elif view.steps[0].action in (steps.NAME_TRUMP, steps.BID, steps.MEEZ):
+        found = _calls(weights, view)
+    else:
+        found = _partings(weights, view, least, most)
+    return sorted(found, reverse=True)
+
+
+def _plays(weights: Ints, table: Ints) -> Iterator[Candidate]:
+    ratings = [0] * policy.RATINGS_SIZE
+    policy.best_card(weights, table, ratings, True)
+    for row in range(0, ratings[0], policy.ROW):
+        yield Candidate(
+            POINTS_PER_NAT * ratings[row + policy.RATING] / policy.NAT, ratings[row + policy.CARD]
+        )
+
+
+def _calls(weights: Ints, view: View) -> Iterator[Candidate]:
+    table, (action, seat, *_) = view.table, view.steps[0]
+    hand = table[HANDS + seat]
+    if action == steps.NAME_TRUMP:
+        yield from (Candidate(appeal(weights, table, seat, hand, suit) / TRICK, suit) for suit in range(4))
+        return
+    usual = steps.usual_choice(weights, table, list(view.steps[0]), 0)
+    if action == steps.MEEZ:
+        yield from (Candidate(0.1 * (call == usual), call) for call in (0, 1))
+    elif table[SCORING] == DIFFERENCE:
+        # The lowest bid would always score best, which is no game at all. House bots bid what they expect.
+        yield Candidate(0, usual)
+    else:
+        yield from (
+            Candidate(-0.1 * abs(bid - usual), bid) for bid in range(HAND_SIZE + 1) if abs(bid - usual) <= 2
+        )
+
+
+def _partings(weights: Ints, view: View, least: int, most: int) -> Iterator[Candidate]:
+    table, (action, seat, *_) = view.table, view.steps[0]
+    hand = table[HANDS + seat]
+    trumps = range(4) if table[TRUMP] == UNNAMED and seat == table[NAMER] else [table[TRUMP]]
+    for cards in {cards for count in range(least, most + 1) for cards in _ends_of_suits(table, hand, count)}:
+        after = hand ^ cards
+        rating = max(appeal(weights, table, seat, after, trump) for trump in trumps)
+        if action == steps.TRADE:
+            # The receiver holds the cards hoped for about half of the time.
+            hope = hoped_for(hand, cards)
+            kept = max(appeal(weights, table, seat, hand, trump) for trump in trumps)
+            rating = (kept + max(appeal(weights, table, seat, hope, trump) for trump in trumps)) // 2
+        yield Candidate(rating / TRICK, cards)
+
+
+def _ends_of_suits(table: Ints, hand: int, count: int) -> Iterator[int]:
+    """Every way to take `count` cards from the bottoms of the suits, or from their tops if that may pay."""
+    ends = (False, True) if table[SCORING] in (PENALTY, DUCKING) else (False,)
+    for suits in combinations_with_replacement(range(4), count):
+        for from_top in ends:
+            cards = sum(end_of_suit(hand, suit, taken, from_top) for suit, taken in Counter(suits).items())
+            if cards.bit_count() == count:
+                yield cards

@@ -1,0 +1,96 @@
+"""Race the most promising choices on guesses at the hidden cards, dropping those that fall behind."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import sqrt
+from random import Random
+
+from bots.strategies import heuristic
+from bots.strategies.encoding import cards_in, flatten
+from bots.strategies.engine import Engine, compiled_engine, plain_engine
+from bots.strategies.kernel.guessing import Clues
+from bots.strategies.search.candidates import Candidate, candidates
+from bots.strategies.search.view import View, view_of
+from games.rules.cards import HAND_SIZE, SUITS
+from games.rules.observation import Observation
+
+HEATS = 6
+WARM_UP_GUESSES = 6
+"""Guesses thrown away, because the first deal ignores what the trumps, discards and play suggest."""
+SPREAD = 0.7
+"""The usual standard deviation, in points, of the difference between two choices on one guess."""
+
+
+@dataclass(frozen=True)
+class Searcher:
+    engine: Callable[[], Engine]
+    rollouts: int
+    """The most for one decision with 16 tricks to play. Later ones are shorter, so there are more of them."""
+    width: int
+    """How many choices are tried."""
+    margin: float
+    """Choices that promise this many points less than the best are not tried."""
+    trust: int
+    """How many guesses a choice's promise counts for."""
+    swaps: int
+    """Attempts to swap two hidden cards, between one guess and the next."""
+    readings: int
+    """How many guesses are weighed against the play so far, for each that is used."""
+
+    def choose(self, observation: Observation, rng: Random) -> list[str]:
+        decision = observation["decision"]
+        if decision["min"] == len(decision["options"]) or decision["max"] == 0:
+            return list(decision["options"][: decision["min"]])
+        if decision["type"] == "trump" and observation["rules"]["contracts"]:
+            # Six cards say too little to search on, and what matters is which contracts to save for later.
+            return heuristic.choose(observation, rng)
+        view = view_of(observation, rng)
+        ranked = candidates(plain_engine().weights, view, decision["min"], decision["max"])
+        margin = self.margin * (2 if view.steps else 1)
+        field = [each for each in ranked[: self.width] if each.promise >= ranked[0].promise - margin]
+        tricks_left = HAND_SIZE - len(observation["tricks"])
+        rollouts = self.rollouts * HAND_SIZE // max(tricks_left, 6)
+        return _spelt(decision["type"], self._race(view, field, rollouts, rng))
+
+    def _race(self, view: View, field: list[Candidate], rollouts: int, rng: Random) -> int:
+        engine = self.engine()
+        ints, tools = engine.ints, engine.tools(rng.getrandbits(64))
+        table, steps = ints(view.table), ints(flatten(view.steps))
+        seat, hidden, possible, style, opening, plays = view.clues
+        clues = Clues(seat, ints(hidden), ints(possible), style, ints(opening), ints(plays))
+        totals = {each.choice: self.trust * each.promise for each in field}
+        guesses, readings = 0, self.readings if plays else 0
+
+        def score(choices: list[int], count: int) -> list[int]:
+            scores = ints([0] * len(choices))
+            engine.try_choices(
+                tools, table, clues, steps, ints(choices), scores, (count, self.swaps, readings)
+            )
+            return scores
+
+        for _ in range(HEATS):
+            if len(totals) == 1:
+                break
+            if not guesses:
+                score([], WARM_UP_GUESSES)
+            count = max(1, rollouts // (HEATS * len(totals)))
+            for choice, points in zip(totals, score(list(totals), count), strict=True):
+                totals[choice] += int(points)
+            guesses += count
+            cut = max(totals.values()) - 2 * SPREAD * sqrt(guesses)
+            totals = {choice: total for choice, total in totals.items() if total >= cut}
+        return max(totals, key=totals.__getitem__)
+
+
+def _spelt(decision_type: str, choice: int) -> list[str]:
+    if decision_type == "trump":
+        return [SUITS[choice]]
+    if decision_type == "bid":
+        return [str(choice)]
+    if decision_type == "meez":
+        return ["meez" if choice else "pass"]
+    return cards_in(1 << choice if decision_type == "play" else choice)
+
+
+SEARCH = Searcher(plain_engine, rollouts=60, width=3, margin=0.1, trust=30, swaps=30, readings=0)
+EXPERT = Searcher(compiled_engine, rollouts=4000, width=10, margin=0.5, trust=60, swaps=20, readings=2)

@@ -1,0 +1,99 @@
+"""An observation in the kernel's terms, with a first guess at the hidden cards."""
+
+from dataclasses import dataclass
+from random import Random
+
+from bots.strategies.encoding import NUMBER, Step, card_set, empty_table, kitty_style, script
+from bots.strategies.kernel import steps
+from bots.strategies.kernel.guessing import NO_STYLE, Clues
+from bots.strategies.kernel.table import ALL_CARDS, GIFTS, GONE, HANDS, TARGETS, TURN, Ints, play_card
+from bots.strategies.search.whereabouts import any_deal, possible_cards
+from games.rules.cards import HAND_SIZE, KITTY_SIZE, SEATS
+from games.rules.observation import Observation
+from games.rules.ruleset import Rules
+from games.rules.scorecard import Debt, RoundResult, Scorecard
+
+_ACTIONS = {
+    "give": (steps.GIVE, steps.TRADE),
+    "return": (steps.RETURN,),
+    "discard": (steps.DISCARD, steps.SWAP),
+    "trump": (steps.NAME_TRUMP,),
+    "bid": (steps.BID,),
+    "meez": (steps.MEEZ,),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    table: Ints
+    clues: Clues
+    steps: list[Step]
+    """What remains before the first lead, starting with the decision in hand."""
+
+
+def view_of(observation: Observation, rng: Random) -> View:
+    seat, card = observation["seat"], _scorecard(observation)
+    opening = empty_table(card, observation["trump"])
+    opening[TARGETS : TARGETS + 3] = observation["targets"]
+    table = opening[:]
+    plays = [
+        NUMBER[name] for trick in (*observation["tricks"], observation["trick"]) for name in trick["cards"]
+    ]
+    for played in plays:
+        opening[HANDS + table[TURN]] |= 1 << played
+        table[HANDS + table[TURN]] |= 1 << played
+        play_card(table, played)
+    table[HANDS + seat] = card_set(observation["hand"])
+
+    room = [*(HAND_SIZE - opening[HANDS + other].bit_count() for other in SEATS), KITTY_SIZE]
+    remaining = _remaining_steps(observation, card)
+    _note_open_gifts(observation, table, room, remaining)
+    if remaining and remaining[0].action == steps.DISCARD:
+        room[-1] = 0
+    room[seat] = 0
+
+    unseen = ALL_CARDS ^ (table[GONE] | table[HANDS + seat])
+    hidden = [number for number in NUMBER.values() if unseen >> number & 1]
+    possible = possible_cards(observation, table, kitty_goes_round=len(card.kitty_takers()) > 1)
+    any_deal(table, hidden, possible, room, rng)
+    kitty_is_done = all(step.action in (steps.BID, steps.MEEZ) for step in remaining)
+    style = kitty_style(card.rules, observation["trump"]) if kitty_is_done else NO_STYLE
+    if seat == card.trump_namer():
+        style = NO_STYLE
+    return View(table, Clues(seat, hidden, possible, style, opening, plays), remaining)
+
+
+def _scorecard(observation: Observation) -> Scorecard:
+    results = [
+        RoundResult(past["dealer"], past["trump"], past["targets"], past["tricks_won"], past["scores"])
+        for past in observation["history"]
+    ]
+    return Scorecard(Rules.restore(observation["rules"]), (observation["dealer"] - len(results)) % 3, results)
+
+
+def _remaining_steps(observation: Observation, card: Scorecard) -> list[Step]:
+    """Trades between the other two are left out: they are unseen, and matter little to this seat's choice."""
+    decision, seat = observation["decision"], observation["seat"]
+    if decision["type"] == "play":
+        return []
+    debts = [Debt(each["from"], each["to"], each["count"]) for each in observation["exchanges"]]
+    whole = script(card, [debt for debt in debts if seat in (debt.giver, debt.receiver)])
+    now = next(
+        index
+        for index, step in enumerate(whole)
+        if step.action in _ACTIONS[decision["type"]]
+        and (step.seat, step.other) == (seat, decision.get("to", 0))
+    )
+    return whole[now:]
+
+
+def _note_open_gifts(observation: Observation, table: Ints, room: Ints, remaining: list[Step]) -> None:
+    if not remaining:
+        return
+    for exchange in observation["exchanges"]:
+        if exchange["given"]:
+            giver, receiver = exchange["from"], exchange["to"]
+            table[GIFTS + 3 * giver + receiver] = card_set(exchange["given"])
+            owed = len(exchange["given"]) - len(exchange["returned"])
+            room[giver] -= owed
+            room[receiver] += owed

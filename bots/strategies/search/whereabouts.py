@@ -1,0 +1,88 @@
+"""Where each card can be, going by one seat's observation."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from bots.strategies.encoding import card_set
+from bots.strategies.kernel.table import ALL_CARDS, BURIER, HANDS, MAY_HOLD, PILE, Ints, suit_cards
+from games.rules.cards import SEATS
+from games.rules.observation import Observation
+
+
+def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: bool) -> Ints:
+    """For each seat and the pile, the cards that might be there. The table has the voids shown so far."""
+    seat, taker = observation["seat"], observation["kitty_taker"]
+    possible = [*(table[MAY_HOLD + other] for other in SEATS), ALL_CARDS]
+    possible[seat] = 0
+    discards = card_set(observation["discards"])
+    if seat == table[BURIER]:
+        _confine(possible, discards, PILE)
+    else:
+        possible[PILE] &= ~discards  # Those who came later to the kitty drew them.
+    if not kitty_goes_round:
+        _confine(possible, card_set(observation["shown"]), taker, PILE)
+        for exchange in observation["exchanges"]:
+            if seat in (exchange["from"], exchange["to"]):
+                _learn_from_exchange(possible, observation, exchange)
+    return possible
+
+
+def any_deal(table: Ints, hidden: list[int], possible: Ints, room: Ints, rng: Random) -> None:
+    """Deal the hidden cards to places where they may be, `room` of them to each."""
+    held: list[list[int]] = [[] for _ in room]
+
+    def settle(card: int, tried: set[int]) -> bool:
+        places = [place for place in range(4) if possible[place] >> card & 1 and place not in tried]
+        tried.update(places)
+        if free := [place for place in places for _ in range(room[place] - len(held[place]))]:
+            held[rng.choice(free)].append(card)
+            return True
+        for place in places:
+            for occupant in held[place]:
+                if settle(occupant, tried):
+                    held[place][held[place].index(occupant)] = card
+                    return True
+        return False
+
+    for card in rng.sample(hidden, len(hidden)):
+        if not settle(card, set()):
+            raise ValueError("No deal fits this observation.")
+    for place, cards in enumerate(held):
+        table[HANDS + place] |= sum(1 << card for card in cards)
+
+
+def _confine(possible: Ints, cards: int, *places: int) -> None:
+    for place in range(len(possible)):
+        if place not in places:
+            possible[place] &= ~cards
+
+
+def _learn_from_exchange(possible: Ints, observation: Observation, exchange: dict[str, Any]) -> None:
+    seat, taker = observation["seat"], observation["kitty_taker"]
+    given, returned = card_set(exchange["given"] or []), card_set(exchange["returned"])
+    gave = exchange["from"] == seat
+    partner = exchange["to"] if gave else exchange["from"]
+    if gave and any(other["to"] == partner and other["from"] != seat for other in observation["exchanges"]):
+        return  # The partner also trades with the third player, unseen.
+    discarded_to = (
+        (PILE,) if partner == taker and observation["decision"]["type"] not in ("give", "return") else ()
+    )
+    _confine(possible, given & ~returned if gave else returned, partner, *discarded_to)
+    if gave and _whole_return_was_forced(observation, exchange):
+        lacking = sum(_cards_above_lowest(returned)) & ~card_set(observation["shown"])
+        for place in (partner, *discarded_to):
+            possible[place] &= ~lacking
+
+
+def _whole_return_was_forced(observation: Observation, exchange: dict[str, Any]) -> bool:
+    kind: str = observation["rules"]["exchange"]
+    if kind == "highest-optional":
+        return all(card[1] != observation["trump"] for card in exchange["given"])
+    return kind == "highest"
+
+
+def _cards_above_lowest(cards: int) -> Iterator[int]:
+    for suit in range(4):
+        holding = cards & suit_cards(suit)
+        yield suit_cards(suit) & -(holding & -holding)
