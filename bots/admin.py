@@ -1,0 +1,30 @@
+"""Bots as the operator sees them. URLs, secrets and logs are their owners' alone."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from bots.models import Bot, Version
+from bots.services import health
+from games.admin_base import ReadOnlyAdmin, ReadOnlyInline
+
+
+class VersionInline(ReadOnlyInline):
+    model = Version
+    fields = readonly_fields = ("number", "label", "kind", "created_at")
+
+
+@admin.register(Bot)
+class BotAdmin(ReadOnlyAdmin):
+    list_display = ("player", "player__owner", "kind", "status", "max_matches")
+    list_select_related = ("player__owner", "current")
+    fields = readonly_fields = ("player", "description", "kind", "status", "max_matches", "forfeits_running")
+    search_fields = ("player__handle",)
+    inlines = (VersionInline,)
+    actions = ("reinstate",)
+
+    @admin.action(description="End the selected bots' suspensions", permissions=["act"])
+    def reinstate(self, request: HttpRequest, queryset: QuerySet[Bot]) -> None:
+        for bot in queryset:
+            if bot.current:
+                health.reinstate(bot.current)

@@ -1,0 +1,1 @@
+"""Routes for bots, and the match routes extended to know of them."""

@@ -1,0 +1,173 @@
+"""Bots, and what their owners do with them."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from bots.api import serializers
+from bots.models import Bot, Check
+from bots.runner.answers import OK
+from bots.services import bots, calls, checks, log
+from bots.services.matches import practise
+from games.accounts.authentication import caller
+from games.accounts.models import HANDLE_PATTERN, Player
+from games.accounts.permissions import HasAccount, HasAccountOrReading
+from games.models import Fault
+from games.services.matches import Terms
+
+PRIVATE: dict[str, Any] = {"detail": True, "permission_classes": [HasAccount]}
+
+
+class BotFilter(filters.FilterSet):  # type: ignore[misc]
+    mine = filters.BooleanFilter(method="filter_mine")
+
+    def filter_mine(self, queryset: QuerySet[Bot], name: str, mine: bool) -> QuerySet[Bot]:
+        return queryset.filter(player__owner=caller(self.request)) if mine else queryset
+
+
+@extend_schema(tags=["bots"])
+class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
+    """Bots, house bots included. Only its owner sees a bot's URL and logs."""
+
+    queryset = Bot.objects.select_related("player__owner", "current").exclude(player__handle=None)
+    serializer_class = serializers.BotSerializer
+    permission_classes = [HasAccountOrReading]
+    lookup_field = "player__handle"
+    lookup_url_kwarg = "handle"
+    lookup_value_regex = HANDLE_PATTERN
+
+    @property
+    def filterset_class(self) -> type[BotFilter] | None:
+        return BotFilter if self.action == "list" else None
+
+    def get_object(self) -> Bot:
+        return get_object_or_404(
+            self.get_queryset(), player__in=Player.objects.with_handle(self.kwargs["handle"])
+        )
+
+    @extend_schema(request=serializers.NewBotSerializer, responses={201: serializers.RegisteredBotSerializer})
+    def create(self, request: Request) -> Response:
+        """Register a bot: with a `url` a webhook bot, and without one a polling bot."""
+        bot, token = bots.register(by=caller(request), **serializers.NewBotSerializer.read(request.data))
+        context = {"request": request, "token": token}
+        return Response(serializers.RegisteredBotSerializer(bot, context=context).data, status=201)
+
+    @extend_schema(request=serializers.BotChangeSerializer)
+    def partial_update(self, request: Request, handle: str) -> Response:
+        """Change its name, description or limit. A new URL is a new version."""
+        bot = self.get_object()
+        bots.change(bot, by=caller(request), **serializers.BotChangeSerializer.read(request.data))
+        return Response(self.get_serializer(bot).data)
+
+    def destroy(self, request: Request, handle: str) -> Response:
+        """Retire the bot for good. Its results stay."""
+        bots.retire(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(responses=serializers.VersionSerializer(many=True))
+    @action(detail=True)
+    def versions(self, request: Request, handle: str) -> Response:
+        """Its versions, newest first."""
+        return self._page(self.get_object().versions.all(), serializers.VersionSerializer)
+
+    @extend_schema(request=serializers.NewVersionSerializer, responses={201: serializers.VersionSerializer})
+    @versions.mapping.post
+    def add_version(self, request: Request, handle: str) -> Response:
+        """Release a new version. Matches already made keep the old one."""
+        bot = self.get_object()
+        body = {"url": bot.current.url if bot.current else ""} | serializers.NewVersionSerializer.read(
+            request.data
+        )
+        version = bots.add_version(bot, by=caller(request), **body)
+        return Response(serializers.VersionSerializer(version, context={"request": request}).data, status=201)
+
+    @extend_schema(responses=serializers.CheckSerializer(many=True))
+    @action(**PRIVATE)
+    def checks(self, request: Request, handle: str) -> Response:
+        """Its recent checks. `passed` is null until a check has run."""
+        found = Check.objects.filter(version__bot=self._own_bot()).select_related("version")
+        return self._page(found, serializers.CheckSerializer)
+
+    @extend_schema(request=None, responses={201: serializers.CheckSerializer})
+    @checks.mapping.post
+    def check(self, request: Request, handle: str) -> Response:
+        """Send it a position of each decision type, and say what was wrong. Passing ends a suspension."""
+        check = checks.check_now(self.get_object(), by=caller(request))
+        return Response(serializers.CheckSerializer(check).data, status=201)
+
+    @extend_schema(responses=serializers.FaultSerializer(many=True))
+    @action(**PRIVATE)
+    def faults(self, request: Request, handle: str) -> Response:
+        """Each turn that the stand-in had to play for it, with the cause."""
+        found = Fault.objects.filter(seat__player=self._own_bot().player).select_related("seat__pin__version")
+        return self._page(found, serializers.FaultSerializer)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("failed", bool, description="Only the calls that went wrong.")],
+        responses=serializers.CallSerializer(many=True),
+    )
+    @action(**PRIVATE)
+    def calls(self, request: Request, handle: str) -> Response:
+        """Its recent calls, newest first."""
+        found = self._own_bot().calls.select_related("version")
+        failed = request.query_params.get("failed", "").lower() in ("true", "1")
+        return self._page(found.exclude(verdict=OK) if failed else found, serializers.CallSerializer)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("call", int, "path")],
+        request=None,
+        responses=serializers.OutcomeSerializer,
+    )
+    @action(methods=["post"], url_path=r"calls/(?P<call>[0-9]{1,18})/resend", **PRIVATE)
+    def resend(self, request: Request, handle: str, call: str) -> Response:
+        """Send a logged position of an ended match to the current version again."""
+        bot = self._own_bot()
+        return Response(
+            log.outcome(calls.resend(bot, get_object_or_404(bot.calls, pk=call), by=caller(request)))
+        )
+
+    @extend_schema(responses=serializers.TimingsSerializer)
+    @action(**PRIVATE)
+    def timings(self, request: Request, handle: str) -> Response:
+        """How long the current version's logged moves took, as the server measured them."""
+        return Response(log.timings(self._own_bot()))
+
+    @extend_schema(request=serializers.PracticeSerializer, responses={201: serializers.MatchIdsSerializer})
+    @action(methods=["post"], **PRIVATE)
+    def practice(self, request: Request, handle: str) -> Response:
+        """Play unranked matches now."""
+        bot, body = self._own_bot(), serializers.PracticeSerializer.read(request.data)
+        opponents, count = body.pop("opponents"), body.pop("matches")
+        made = practise(bot, Terms(**body), opponents, count, by=caller(request))
+        return Response({"matches": [match.pk for match in made]}, status=201)
+
+    @extend_schema(request=None, responses=serializers.BotTokenSerializer)
+    @action(methods=["post"], url_path="rotate-token", **PRIVATE)
+    def rotate_token(self, request: Request, handle: str) -> Response:
+        """Revoke the bot's token and make another."""
+        return Response({"token": bots.rotate_token(self.get_object(), by=caller(request))})
+
+    @extend_schema(request=None, responses=serializers.SigningSecretSerializer)
+    @action(methods=["post"], url_path="rotate-signing-secret", **PRIVATE)
+    def rotate_signing_secret(self, request: Request, handle: str) -> Response:
+        """Sign with a new secret. A match in play may go on with the old one."""
+        return Response({"signing_secret": bots.rotate_signing_secret(self.get_object(), by=caller(request))})
+
+    def _own_bot(self) -> Bot:
+        bot = self.get_object()
+        bots.check_owns(bot, by=caller(self.request))
+        return bot
+
+    def _page(self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]]) -> Response:
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(
+            serializer(page, many=True, context={"request": self.request}).data
+        )

@@ -1,0 +1,206 @@
+import json
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from bots.calling.addresses import URL_LENGTH
+from bots.models import Bot, Call, Check, Version
+from bots.models.bot import MOST_MATCHES_AT_ONCE
+from bots.runner.answers import VERDICTS
+from bots.strategies.registry import HOUSE_BOTS
+from games.accounts.authentication import viewer
+from games.accounts.models import NAME_LENGTH
+from games.api.documents import ObservationSerializer, cards
+from games.api.fields import HandleField
+from games.api.serializers import TermsSerializer
+from games.models import Fault
+from games.rest.serializers import Document
+
+MOST_PRACTICE_MATCHES = 30
+
+
+def _is_owner(context: Any, bot: Bot) -> bool:
+    player = viewer(context["request"])
+    return player is not None and player.pk == bot.player.owner_id
+
+
+class BotSerializer(serializers.ModelSerializer[Bot]):
+    handle = serializers.CharField(source="player.handle", read_only=True)
+    name = serializers.CharField(source="player.name", read_only=True)
+    owner = serializers.CharField(source="player.owner.handle", read_only=True, allow_null=True)
+    kind = serializers.ChoiceField(["webhook", "polling", "house"], read_only=True)
+    status = serializers.ChoiceField(["active", "suspended", "retired"], read_only=True)
+    version = serializers.IntegerField(source="current.number", read_only=True, allow_null=True)
+    url = serializers.SerializerMethodField(help_text="Only its owner sees it.")
+    reason = serializers.SerializerMethodField(
+        help_text="Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
+    )
+
+    class Meta:
+        model = Bot
+        fields = read_only_fields = (
+            *("handle", "player_id", "name", "owner", "kind", "description"),
+            *("version", "url", "max_matches", "status", "reason"),
+        )
+
+    def get_url(self, bot: Bot) -> str | None:
+        return (bot.current.url or None) if bot.current and _is_owner(self.context, bot) else None
+
+    def get_reason(self, bot: Bot) -> str | None:
+        if bot.kind == "house":
+            return HOUSE_BOTS[str(bot.player.handle)].unavailable()
+        return (bot.suspension or None) if _is_owner(self.context, bot) else None
+
+
+class RegisteredBotSerializer(BotSerializer):
+    token = serializers.SerializerMethodField(help_text="Shown this once. A polling bot plays with it.")
+    signing_secret = serializers.CharField(
+        read_only=True, help_text="Shown this once. It signs webhook calls."
+    )
+
+    class Meta:
+        model = Bot
+        fields = read_only_fields = (*BotSerializer.Meta.fields, "token", "signing_secret")
+
+    def get_token(self, bot: Bot) -> str:
+        return str(self.context["token"])
+
+
+class BotChangeSerializer(Document):
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False)
+    description = serializers.CharField(max_length=500, required=False, allow_blank=True)
+    max_matches = serializers.IntegerField(
+        min_value=1, max_value=MOST_MATCHES_AT_ONCE, required=False, help_text="How many it plays at once."
+    )
+
+
+class NewVersionSerializer(Document):
+    url = serializers.CharField(
+        max_length=URL_LENGTH,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Empty or null makes a polling bot. Left out, a new version keeps the last one's.",
+    )
+    label = serializers.CharField(max_length=100, required=False, allow_blank=True)  # type: ignore[assignment]
+
+    def validate_url(self, url: str | None) -> str:
+        return url or ""
+
+
+class NewBotSerializer(BotChangeSerializer, NewVersionSerializer):
+    name = serializers.CharField(max_length=NAME_LENGTH, help_text="Its handle too, or made into one.")
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    kind = serializers.ChoiceField(["webhook", "polling"], read_only=True)
+    url = serializers.SerializerMethodField(help_text="Only the bot's owner sees it.")
+
+    class Meta:
+        model = Version
+        fields = read_only_fields = ("number", "label", "kind", "url", "created_at")
+
+    def get_url(self, version: Version) -> str | None:
+        return (version.url or None) if _is_owner(self.context, version.bot) else None
+
+
+class FindingSerializer(Document):
+    decision = serializers.CharField(help_text="A decision type, `wake`, or `poll` for a polling bot.")
+    verdict = serializers.ChoiceField(VERDICTS)
+    detail = serializers.CharField()
+    elapsed_ms = serializers.IntegerField(allow_null=True)
+
+
+class CheckSerializer(serializers.ModelSerializer[Check]):
+    version = serializers.IntegerField(source="version.number", read_only=True)
+    findings = FindingSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Check
+        fields = read_only_fields = ("id", "version", "passed", "findings", "created_at")
+
+
+class OutcomeSerializer(Document):
+    reply = serializers.CharField()
+    status = serializers.IntegerField(allow_null=True)
+    elapsed_ms = serializers.IntegerField()
+    verdict = serializers.ChoiceField(VERDICTS)
+    detail = serializers.CharField()
+    note = serializers.CharField()
+
+
+class CallSerializer(serializers.ModelSerializer[Call]):
+    version = serializers.IntegerField(source="version.number", read_only=True)
+    verdict = serializers.ChoiceField(VERDICTS, read_only=True)
+    request = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Call
+        fields = read_only_fields = (
+            *("id", "created_at", "version", "match", "match_version", "decision"),
+            *("verdict", "detail", "status", "elapsed_ms", "note", "reply", "request"),
+        )
+
+    @extend_schema_field(ObservationSerializer(allow_null=True))
+    def get_request(self, call: Call) -> Any:
+        return json.loads(call.request) if call.request else None
+
+
+class FaultSerializer(serializers.ModelSerializer[Fault]):
+    match = serializers.UUIDField(source="seat.match_id", read_only=True)
+    match_version = serializers.IntegerField(source="version", read_only=True)
+    round = serializers.IntegerField(source="round_number", read_only=True)
+    version = serializers.IntegerField(source="seat.pin.version.number", read_only=True)
+
+    class Meta:
+        model = Fault
+        fields = read_only_fields = (
+            "id",
+            "created_at",
+            "version",
+            "match",
+            "match_version",
+            "round",
+            "cause",
+            "detail",
+        )
+
+
+class TimingsSerializer(Document):
+    calls = serializers.IntegerField()
+    median_ms = serializers.IntegerField(allow_null=True)
+    p95_ms = serializers.IntegerField(allow_null=True)
+    max_ms = serializers.IntegerField(allow_null=True)
+
+
+class PracticeSerializer(TermsSerializer):
+    opponents = serializers.ListField(
+        child=serializers.CharField(max_length=NAME_LENGTH),
+        min_length=2,
+        max_length=2,
+        default=["house-heuristic", "house-heuristic"],
+        help_text="House bots or your own.",
+    )
+    matches = serializers.IntegerField(min_value=1, max_value=MOST_PRACTICE_MATCHES, default=1)
+
+    def validate_opponents(self, handles: list[str]) -> list[Any]:
+        return [HandleField().to_internal_value(handle) for handle in handles]
+
+
+class MatchIdsSerializer(Document):
+    matches = serializers.ListField(child=serializers.UUIDField())
+
+
+class BotTokenSerializer(Document):
+    token = serializers.CharField()
+
+
+class SigningSecretSerializer(Document):
+    signing_secret = serializers.CharField()
+
+
+class HintSerializer(Document):
+    version = serializers.IntegerField()
+    choice = cards()
+    adviser = serializers.CharField(help_text="The house bot whose choice this is.")

@@ -1,0 +1,182 @@
+"""Calls to bots, all on one event loop per process, which never touches the database."""
+
+import asyncio
+import atexit
+import socket
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import aiohttp
+from yarl import URL
+
+from bots.calling.addresses import Network, is_allowed
+from bots.calling.signing import signed_headers
+
+MOST_REPLY_BYTES = 16 * 1024
+RETRY_PAUSES = (0, 0.1, 0.4)
+_BLOCKED = "not a public address"
+_HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity", "User-Agent": "sgtmajor"}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    secret: str | None = None
+
+
+@dataclass
+class Reply:
+    """What came back. `cause` is set when no whole reply did."""
+
+    status: int | None = None
+    body: bytes = b""
+    elapsed_ms: int = 0
+    cause: str | None = None
+    detail: str = ""
+
+    def fail(self, cause: str, detail: str) -> None:
+        self.cause, self.detail = cause, detail
+
+
+class _RunningClock:
+    """Seconds that stand still while this process does, so that no bot pays for our stalls."""
+
+    TICK = 0.05
+    STALL = 0.15
+
+    def __init__(self) -> None:
+        self._last_read = time.monotonic()
+        self._lost = 0.0
+
+    def now(self) -> float:
+        now = time.monotonic()
+        if now - self._last_read > self.STALL:
+            self._lost += now - self._last_read - self.TICK
+        self._last_read = now
+        return now - self._lost
+
+    async def keep_ticking(self) -> None:
+        while True:
+            self.now()
+            await asyncio.sleep(self.TICK)
+
+
+class Caller:
+    def __init__(self, networks: tuple[Network, ...]) -> None:
+        self._networks = networks
+        self._clock = _RunningClock()
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(
+            ThreadPoolExecutor(64)
+        )  # Look-ups: a slow one must not hold up the rest.
+        threading.Thread(target=self._loop.run_forever, name="caller", daemon=True).start()
+        self._session = asyncio.run_coroutine_threadsafe(self._open(), self._loop).result()
+        atexit.register(self._close)
+
+    def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
+        """Send JSON. The future holds a Reply within `seconds`, whatever the bot does."""
+        headers = _HEADERS | (signed_headers(endpoint.secret, body) if endpoint.secret else {})
+        return asyncio.run_coroutine_threadsafe(
+            self._timed(endpoint.url, body.encode(), headers, seconds), self._loop
+        )
+
+    async def _open(self) -> aiohttp.ClientSession:
+        self._ticker = asyncio.create_task(self._clock.keep_ticking())
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, socket_factory=self._checked_socket),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            timeout=aiohttp.ClientTimeout(total=None),
+        )
+
+    def _close(self) -> None:
+        self._loop.call_soon_threadsafe(self._ticker.cancel)
+        asyncio.run_coroutine_threadsafe(self._session.close(), self._loop).result(timeout=5)
+
+    def _checked_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
+        # Here, on the very address to be dialled, a name that changes its answer gains nothing.
+        family, kind, protocol, _, address = address_info
+        if not is_allowed(address[0], self._networks):
+            raise OSError(_BLOCKED)
+        return socket.socket(family, kind, protocol)
+
+    async def _timed(self, url: str, body: bytes, headers: dict[str, str], seconds: float) -> Reply:
+        reply, started = Reply(), self._clock.now()
+        attempts = asyncio.create_task(self._with_retries(url, body, headers, reply))
+        try:
+            while not attempts.done() and (left := started + seconds - self._clock.now()) > 0:
+                await asyncio.wait([attempts], timeout=left)
+            if attempts.done():
+                attempts.result()
+            elif reply.cause is None:
+                progress = "had begun its reply but not finished" if reply.status else "had not replied"
+                reply.fail("timeout", f"The bot {progress} after {seconds:.2f} seconds.")
+        finally:
+            attempts.cancel()
+        reply.elapsed_ms = round(min(seconds, self._clock.now() - started) * 1000)
+        return reply
+
+    async def _with_retries(self, url: str, body: bytes, headers: dict[str, str], reply: Reply) -> None:
+        for pause in (*RETRY_PAUSES, None):
+            reply.status, reply.body, reply.cause = None, b"", None
+            try:
+                await self._once(url, body, headers, reply)
+                return
+            except (aiohttp.ClientError, OSError, ValueError) as error:
+                cause, detail, may_pass = _diagnose(error)
+                reply.fail(cause, detail)
+                if not may_pass or pause is None:
+                    return
+                await asyncio.sleep(pause)
+
+    async def _once(self, url: str, body: bytes, headers: dict[str, str], reply: Reply) -> None:
+        request = self._session.post(
+            URL(url, encoded=True), data=body, headers=headers, allow_redirects=False
+        )
+        async with request as response:
+            reply.status = response.status
+            while chunk := await response.content.read(MOST_REPLY_BYTES + 1 - len(reply.body)):
+                reply.body += chunk
+                if len(reply.body) > MOST_REPLY_BYTES:
+                    reply.fail("too_large", f"The reply is longer than {MOST_REPLY_BYTES // 1024} KB.")
+                    response.close()
+                    return
+
+
+def _diagnose(error: Exception) -> tuple[str, str, bool]:
+    """The cause, the cause in words that never quote the URL, and whether trying again may help."""
+    if _BLOCKED in str(getattr(error, "os_error", "")):
+        return (
+            "blocked",
+            f"The bot's host is {_BLOCKED}. The operator can allow it in SGTMAJOR_BOT_NETWORKS.",
+            False,
+        )
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "unreachable", "The bot's host name was not found.", True
+    if isinstance(error, aiohttp.ClientSSLError):
+        return (
+            "unreachable",
+            "The TLS handshake failed. Check the certificate, and http against https.",
+            False,
+        )
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return "unreachable", "The connection was refused. Check that the bot is running on that port.", True
+    if isinstance(error, aiohttp.ClientResponseError):
+        return "garbled", "The reply is not valid HTTP.", False
+    if isinstance(error, ValueError):
+        return "unreachable", "The bot's URL cannot be called.", False
+    return "unreachable", "The connection dropped before the reply was complete.", True
+
+
+_one_at_a_time = threading.Lock()
+_callers = cache(Caller)
+
+
+def caller_for(networks: tuple[Network, ...]) -> Caller:
+    """This process's caller, which may dial public addresses and `networks`."""
+    with _one_at_a_time:
+        return _callers(networks)

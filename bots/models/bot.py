@@ -1,0 +1,89 @@
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from bots.calling.addresses import URL_LENGTH
+from games.accounts.models import Player
+from games.models import Seat
+
+MOST_MATCHES_AT_ONCE = 32
+
+
+class Bot(models.Model):
+    """A program that plays. It keeps one Player, which knows its owner, through all of its versions."""
+
+    player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="bot")
+    description = models.CharField(max_length=500, blank=True)
+    current = models.OneToOneField(
+        "Version",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="House bots have no versions.",
+    )
+    signing_secret = models.CharField(max_length=64, blank=True, editable=False)
+    max_matches = models.PositiveSmallIntegerField(default=4, help_text="How many it plays at once.")
+    forfeits_running = models.PositiveSmallIntegerField(
+        default=0, help_text="Ranked matches in a row that the stand-in had to finish."
+    )
+    suspension = models.CharField(max_length=400, blank=True, help_text="Why it is suspended, if it is.")
+    retired_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["player_id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(max_matches__range=(1, MOST_MATCHES_AT_ONCE)), name="bot_max_matches_in_range"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+    @property
+    def kind(self) -> str:
+        return "house" if self.current is None else self.current.kind
+
+    @property
+    def status(self) -> str:
+        return "retired" if self.retired_at else "suspended" if self.suspension else "active"
+
+
+class Version(models.Model):
+    """One release of a bot. It never changes, so that results stay with the code that earned them."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    label = models.CharField(max_length=100, blank=True)
+    url = models.CharField(max_length=URL_LENGTH, blank=True, help_text="Private. Empty for a polling bot.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="version_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A version cannot be changed. Add another.")
+        super().save(*args, **kwargs)
+
+    @property
+    def kind(self) -> str:
+        return "webhook" if self.url else "polling"
+
+
+class Pin(models.Model):
+    """The version that plays a seat, fixed when the seat is given."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="pin")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="pins")
+    woken = models.BooleanField(default=False, help_text="It has had its wake-up call.")
+
+    def __str__(self) -> str:
+        return f"{self.version} in {self.seat}"

@@ -1,0 +1,51 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from bots.models.bot import Bot, Version
+from bots.runner.answers import NOTE_LENGTH
+from games.models import Match
+
+
+class Call(models.Model):
+    """A recent request to a webhook bot, or move by a polling bot. Only the bot's owner sees it."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="calls", db_index=False)
+    version = models.ForeignKey(Version, models.CASCADE, related_name="calls", db_index=False)
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
+    match_version = models.PositiveIntegerField()
+    decision = models.CharField(
+        max_length=10, blank=True, help_text="Its type, or `wake`; empty when polling."
+    )
+    request = models.TextField(blank=True, help_text="The body that was sent.")
+    reply = models.TextField(blank=True, help_text="The start of the body that came back.")
+    status = models.PositiveSmallIntegerField(null=True, blank=True)
+    elapsed_ms = models.PositiveBigIntegerField(null=True, blank=True)
+    verdict = models.CharField(max_length=20)
+    detail = models.CharField(max_length=300, blank=True)
+    note = models.CharField(max_length=NOTE_LENGTH, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["bot", "-id"], name="call_newest_by_bot")]
+
+    def __str__(self) -> str:
+        return f"Call {self.pk}: {self.verdict}"
+
+
+class Check(models.Model):
+    """A trial of one version on sample positions."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
+    due_at = models.DateTimeField(null=True, blank=True, help_text="Set until a worker has run it.")
+    passed = models.BooleanField(null=True, blank=True)
+    findings = models.JSONField(default=list, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="check_due")]
+
+    def __str__(self) -> str:
+        return f"Check of {self.version}"

@@ -1,0 +1,30 @@
+"""House bots' thinking, as functions that can be sent to another process."""
+
+import random
+import time
+from collections.abc import Sequence
+
+from bots.strategies.registry import HOUSE_BOTS
+from games.rules import dealing
+from games.rules.game import Game, Position
+from games.rules.observation import Observation, observe
+
+STAND_IN = "house-heuristic"
+
+
+def house_rng(seed: str, version: int) -> random.Random:
+    return random.Random(dealing.draw(seed, f"house:{version}"))
+
+
+def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
+    return HOUSE_BOTS[handle].choose(observation, random.Random(rng_seed))
+
+
+def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[list[str]]:
+    """The choices of three house bots, to the end of the match or of the round in which time runs out."""
+    game, rng = Game.resume(position), house_rng(position.seed, position.version)
+    bots, choices, until = [HOUSE_BOTS[handle] for handle in handles], [], time.monotonic() + seconds
+    while game.decision and (game.round.moves or not choices or time.monotonic() < until):
+        seat = game.decision.seat
+        choices.append(game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice)
+    return choices

@@ -1,0 +1,124 @@
+"""Registering bots, and their owners' changes to them."""
+
+import re
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from bots.calling.addresses import check_url
+from bots.calling.signing import new_signing_secret
+from bots.models import Bot, Version
+from bots.strategies.registry import HOUSE_BOTS
+from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
+from games.accounts.services import accounts, limits, tokens
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+
+
+def register(name: str, *, by: Player, url: str = "", label: str = "", **details: Any) -> tuple[Bot, str]:
+    """A new bot and its token. Its handle is its name, or a slug of a name that cannot be one."""
+    handle = name if re.fullmatch(HANDLE_PATTERN, name) else slugify(name)[:HANDLE_LENGTH]
+    limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None).count())
+    with accounts.claiming_handle(handle, attr="name"):
+        player = Player.objects.create(kind=Player.Kind.BOT, handle=handle, name=name, owner=by)
+        bot = Bot.objects.create(player=player, signing_secret=new_signing_secret(), **details)
+        add_version(bot, by=by, url=url, label=label)
+        return bot, tokens.issue_token(player, "Bot token")[1]
+
+
+@transaction.atomic
+def add_version(bot: Bot, *, by: Player, url: str, label: str = "") -> Version:
+    """Matches made from now on use the new version; those already made keep theirs."""
+    check_manages(bot, by=by)
+    if url:
+        try:
+            check_url(url, settings.BOT_NETWORKS)
+        except ValueError as error:
+            raise InvalidError(str(error), code="bad_url", attr="url") from error
+    limits.spend("new versions", by)
+    Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    bot.current = Version.objects.create(bot=bot, number=bot.versions.count() + 1, label=label, url=url)
+    bot.save(update_fields=["current"])
+    return bot.current
+
+
+@transaction.atomic
+def change(bot: Bot, *, by: Player, name: str | None = None, **details: Any) -> None:
+    check_manages(bot, by=by)
+    if name:
+        accounts.rename(bot.player, name)
+    for field, value in details.items():
+        setattr(bot, field, value)
+    bot.save(update_fields=list(details))
+
+
+@transaction.atomic
+def rotate_token(bot: Bot, *, by: Player) -> str:
+    check_manages(bot, by=by)
+    tokens.revoke_tokens(bot.player.tokens.all())
+    return tokens.issue_token(bot.player, "Bot token")[1]
+
+
+def rotate_signing_secret(bot: Bot, *, by: Player) -> str:
+    check_manages(bot, by=by)
+    bot.signing_secret = new_signing_secret()
+    bot.save(update_fields=["signing_secret"])
+    return bot.signing_secret
+
+
+@transaction.atomic
+def retire(bot: Bot, *, by: Player) -> None:
+    """Stop a bot for good. Its results stay, and the stand-in plays whatever it had yet to start."""
+    check_manages(bot, by=by)
+    bot.retired_at = timezone.now()
+    bot.save(update_fields=["retired_at"])
+    tokens.revoke_tokens(bot.player.tokens.all())
+    bot.calls.all().delete()
+
+
+@transaction.atomic
+def erase(bot: Bot) -> None:
+    """Remove all that is its owner's from a bot, when their account is deleted."""
+    Bot.objects.filter(pk=bot.pk).update(retired_at=timezone.now(), description="", signing_secret="")
+    bot.versions.update(url="", label="")
+    bot.calls.all().delete()
+    accounts.anonymise(bot.player)
+
+
+def check_owns(bot: Bot, *, by: Player) -> None:
+    if bot.player.owner_id != by.pk:
+        raise ForbiddenError("Only the bot's owner may do this, with their own token.", code="not_your_bot")
+
+
+def check_manages(bot: Bot, *, by: Player) -> None:
+    check_owns(bot, by=by)
+    if bot.retired_at:
+        raise ConflictError(f"{bot} is retired. Register a new bot.", code="retired")
+
+
+def check_can_play(player: Player, *, ranked: bool, attr: str = "seats") -> None:
+    """Refuse a bot that cannot take a seat. A suspended one may still practise."""
+    if player.kind == Player.Kind.HOUSE and (reason := HOUSE_BOTS[str(player.handle)].unavailable()):
+        raise InvalidError(reason, code="bot_unavailable", attr=attr)
+    if player.kind == Player.Kind.BOT:
+        bot = Bot.objects.get(player=player)
+        if bot.retired_at:
+            raise InvalidError(f"{player} is retired.", code="retired", attr=attr)
+        if bot.suspension and ranked:
+            raise InvalidError(
+                f"{player} is suspended until it passes its check.", code="suspended", attr=attr
+            )
+
+
+def house_player(handle: str) -> Player:
+    return Player.objects.with_handle(handle).get()
+
+
+def install_house_bots() -> None:
+    for handle, house_bot in HOUSE_BOTS.items():
+        player, _ = Player.objects.get_or_create(
+            handle=handle, kind=Player.Kind.HOUSE, defaults={"name": handle}
+        )
+        Bot.objects.update_or_create(player=player, defaults={"description": house_bot.summary})

@@ -1,0 +1,163 @@
+"""A worker's spell at one match: take the lease, play what can be played, and save."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from bots import thinking
+from bots.calling.client import Endpoint
+from bots.models import Pin
+from bots.runner.answers import OK
+from bots.runner.table import Call, Chair, Host, Table
+from bots.services import health, log
+from bots.services.calls import server_caller
+from games.accounts.models import Player
+from games.logs import tagged
+from games.models import Fault, Match, Seat
+from games.services import leases
+from games.services.progress import LEASE, StaleMatchError, load_game, load_seats, save_game
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+SOUND_CALLS_KEPT = 30
+"""Per seat and spell. Logging every call would cost more than making it."""
+BRIEF_WAKE_SECONDS = 3
+
+
+def drive(match_id: UUID | str) -> None:
+    """Safe to call at any time, any number of times: it does nothing unless a worker's move is owed."""
+    with tagged(match=match_id), suppress(StaleMatchError):
+        if match := leases.claim(match_id):
+            try:
+                _Driver(match).run()
+            except thinking.StoppingError:
+                leases.release(match)
+
+
+class _Driver(Host):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.seats = load_seats(match)
+        self.pins: dict[int, Pin] = {}
+        if any(seat.player and seat.player.kind == Player.Kind.BOT for seat in self.seats):
+            pins = Pin.objects.filter(seat__match=match).select_related("seat", "version__bot")
+            self.pins = {pin.seat.index: pin for pin in pins}
+        self.table = Table(
+            game=load_game(match),
+            seed=match.seed,
+            match_id=str(match.pk),
+            chairs=[self._chair(seat) for seat in self.seats],
+            caller=server_caller,
+            host=self,
+            watched=match.lane == Match.Lane.LIVE,
+        )
+        self.sound_calls: list[deque[Call]] = [deque(maxlen=SOUND_CALLS_KEPT) for _ in self.seats]
+
+    def run(self) -> None:
+        decision = self.table.game.decision
+        if self.match.awaiting_id and decision:
+            self.table.time_out(decision.seat)
+        self._wake_bots()
+        self.table.play()
+        self._store(last=True)
+
+    def save(self) -> None:
+        self._store(last=False)
+
+    def wait(self, future: Future[T]) -> T:
+        return thinking.wait_for(future, self._hold_lease)
+
+    def think(self, function: Callable[..., T], *args: Any) -> T:
+        thinkers = thinking.bulk if self.match.lane == Match.Lane.COMPUTE else thinking.quick
+        return self.wait(thinkers.submit(function, *args))
+
+    def _chair(self, seat: Seat) -> Chair:
+        pin = self.pins.get(seat.index)
+        player: str | Endpoint | None = None
+        if seat.driven and pin:
+            player = Endpoint(pin.version.url, pin.version.bot.signing_secret)
+        elif seat.driven:
+            player = str(seat.player)
+        return Chair(player, seat.clock, seat.away, can_forfeit=pin is not None)
+
+    def _wake_bots(self) -> None:
+        asleep = {
+            i: pin
+            for i, pin in self.pins.items()
+            if pin.version.url and not pin.woken and not self.seats[i].away
+        }
+        if asleep:
+            # A host that was merely asleep has been woken by the match that it lost.
+            patient, brief = settings.BOT_WAKE_SECONDS, min(settings.BOT_WAKE_SECONDS, BRIEF_WAKE_SECONDS)
+            self.table.wake(
+                {i: brief if pin.version.bot.forfeits_running else patient for i, pin in asleep.items()}
+            )
+            Pin.objects.filter(pk__in=[pin.pk for pin in asleep.values()]).update(woken=True)
+
+    def _hold_lease(self) -> None:
+        if self.match.lease_until and self.match.lease_until - timezone.now() < LEASE * 2 / 3:
+            leases.renew(self.match)
+
+    def _store(self, *, last: bool) -> None:
+        table = self.table
+        faults = [
+            Fault(seat=self.seats[each.seat], round_number=each.round_number, **each.fault)
+            for each in table.lapses
+        ]
+        forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]
+        calls = self._calls_to_log(last=last)
+        with transaction.atomic():
+            changed = self._changed_seats(last=last)
+            save_game(
+                self.match, table.game, self.seats, changed_seats=changed, faults=faults, keep_lease=not last
+            )
+            log.record_calls(self.match, [(self.pins[call.seat].version, call) for call in calls])
+            if self.match.ranked:
+                self._judge_health(forfeits)
+        for fault in faults:
+            logger.info("Seat %d faulted at version %d: %s.", fault.seat.index, fault.version, fault.cause)
+        table.lapses.clear()
+
+    def _changed_seats(self, *, last: bool) -> list[Seat]:
+        changed = []
+        for seat, chair in zip(self.seats, self.table.chairs, strict=True):
+            before, after = seat.clock, chair.clock
+            # The time last taken changes with every call, and is not worth a write until we let go.
+            matters = (before.bank_ms, before.faults_running, before.last_fault) != (
+                after.bank_ms,
+                after.faults_running,
+                after.last_fault,
+            )
+            if matters or (last and before != after):
+                seat.clock, seat.away = after, chair.away
+                changed.append(seat)
+        return changed
+
+    def _calls_to_log(self, *, last: bool) -> list[Call]:
+        calls = [call for call in self.table.calls if call.answer.verdict != OK]
+        for call in self.table.calls:
+            if call.answer.verdict == OK:
+                self.sound_calls[call.seat].append(call)
+        self.table.calls.clear()
+        if last:
+            calls += [call for kept in self.sound_calls for call in kept]
+        return sorted(calls, key=lambda call: call.version)
+
+    def _judge_health(self, forfeits: list[int]) -> None:
+        # In the order of the bots' rows, so that two matches cannot deadlock on them.
+        for index, pin in sorted(self.pins.items(), key=lambda item: item[1].version.bot_id):
+            seat = self.seats[index]
+            if index in forfeits:
+                health.note_forfeit(pin.version, seat.last_fault["detail"] if seat.last_fault else "")
+            elif self.match.has_ended and not seat.away:
+                health.note_sound_match(pin.version)

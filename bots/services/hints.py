@@ -1,0 +1,30 @@
+"""Advice for a person who is playing house bots."""
+
+from uuid import UUID
+
+from bots import thinking
+from bots.runner import house
+from bots.strategies.registry import HOUSE_BOTS
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.observations import SeatedMatch, observation_of
+from games.refusals import ConflictError, ForbiddenError
+
+ADVISERS = ("house-expert", "house-search")
+
+
+def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
+    """What the strongest house bot would do, given only what this seat can see."""
+    table = SeatedMatch.load(match_id, by)
+    house_bots = table.match.seats.filter(player__kind=Player.Kind.HOUSE).count()
+    if table.match.ranked or not by.is_human or house_bots != 2:
+        raise ForbiddenError(
+            "Hints are for a person in a friendly match against two house bots.", code="no_hints"
+        )
+    observation = observation_of(table.match, table.seat)
+    if observation["decision"] is None:
+        raise ConflictError("It is not your turn, so there is nothing to advise on.", code="not_your_turn")
+    limits.spend("hints", by)
+    adviser = next(handle for handle in ADVISERS if not HOUSE_BOTS[handle].unavailable())
+    choice = thinking.quick.run(house.choose, adviser, observation, observation["version"])
+    return {"version": observation["version"], "choice": choice, "adviser": adviser}

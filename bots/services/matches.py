@@ -1,0 +1,80 @@
+"""Matches in which bots may sit: pinning their versions, and queueing for their limits."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from bots import tasks
+from bots.models import Bot, Pin
+from bots.services import admission
+from bots.services.bots import check_can_play, check_manages
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.background import enqueue
+from games.models import Match, Seat
+from games.refusals import InvalidError
+from games.services import matches
+from games.services.progress import load_seats
+
+_BATCH = 500
+
+
+@transaction.atomic
+def queue_matches(
+    terms: matches.Terms, lineups: Sequence[Sequence[Player]], *, host: Player | None = None
+) -> list[Match]:
+    """Make matches whose players need not accept. Each starts when its bots have room, in this order."""
+    made = matches.create_matches(terms, lineups, host=host)
+    for start in range(0, len(made), _BATCH):
+        batch = [match.pk for match in made[start : start + _BATCH]]
+        _pin_versions(list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT)))
+        Match.objects.filter(pk__in=batch).update(queued=True)
+    enqueue(tasks.admit)
+    return made
+
+
+def seats_changed(match: Match) -> None:
+    """Call this in the transaction that gave out or accepted a seat of a locked match."""
+    if match.status != Match.Status.WAITING:
+        return
+    seats = load_seats(match)
+    for seat in seats:
+        if seat.player:
+            check_can_play(seat.player, ranked=False)
+    bot_seats = [seat for seat in seats if seat.player and seat.player.kind == Player.Kind.BOT]
+    # A seat that was given up may still carry its last bot's pin.
+    for pin in Pin.objects.filter(seat__match=match).select_related("seat", "version"):
+        if pin.version.bot_id != pin.seat.player_id:
+            pin.delete()
+    _pin_versions(bot_seats)
+    if match.ranked or not all(seat.accepted for seat in seats):
+        return  # A tournament queues its own matches, and may be holding this one.
+    if match.lane == Match.Lane.LIVE and not bot_seats:
+        matches.start_if_seated(match)
+    else:
+        Match.objects.filter(pk=match.pk).update(queued=True)
+        admission.admit(only=match)
+
+
+@transaction.atomic
+def practise(
+    bot: Bot, terms: matches.Terms, opponents: Sequence[Player], count: int, *, by: Player
+) -> list[Match]:
+    """Unranked matches against house bots or the owner's other bots, moving a seat each time."""
+    check_manages(bot, by=by)
+    for opponent in opponents:
+        check_can_play(opponent, ranked=False, attr="opponents")
+        if opponent.kind != Player.Kind.HOUSE and opponent.owner_id != by.pk:
+            detail = f"Practise against house bots or your own. To play {opponent}, invite them to a match."
+            raise InvalidError(detail, code="not_your_player", attr="opponents")
+    matches.check_room_to_host(by, wanted=count)
+    limits.spend("practice matches", by, count)
+    lineup = [bot.player, *opponents]
+    return queue_matches(terms, [lineup[-turn % 3 :] + lineup[: -turn % 3] for turn in range(count)], host=by)
+
+
+def _pin_versions(seats: list[Seat]) -> None:
+    bots = Bot.objects.select_related("current").in_bulk({seat.player_id for seat in seats})
+    pins = [Pin(seat=seat, version_id=bots[seat.player_id].current_id) for seat in seats]
+    Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
+    Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__url__gt="").update(driven=True)

@@ -1,0 +1,59 @@
+"""Each task only looks at the database and does what is owed there, so any may run twice or be lost."""
+
+from contextlib import suppress
+from typing import Any
+
+from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
+from django.dispatch import receiver
+
+from bots.services import admission, checks, driver, log
+from bots.thinking import StoppingError
+from games.accounts.services.limits import forget_expired_uses
+from games.background import enqueue
+from games.models import Match
+from games.services import clocks, leases
+from games.signals import match_advanced
+
+
+@shared_task
+def drive(match_id: str) -> None:
+    driver.drive(match_id)
+
+
+@shared_task
+def admit() -> None:
+    admission.admit()
+
+
+@shared_task
+def run_check(check_id: int) -> None:
+    with suppress(StoppingError):
+        checks.run_requested(check_id)
+
+
+@shared_task
+def sweep() -> None:
+    """Find overdue turns, matches that no worker holds, and anything else whose message went astray."""
+    for match_id, lane in leases.take_due():
+        enqueue(drive, str(match_id), queue=lane)
+    for check_id in checks.take_due():
+        enqueue(run_check, check_id, queue=Match.Lane.ARENA.value)
+    admission.admit()
+    clocks.beat("sweep")
+    clocks.beat("worker")
+
+
+@shared_task
+def prune() -> None:
+    log.prune()
+    forget_expired_uses()
+    SessionStore.clear_expired()
+
+
+@receiver(match_advanced)
+def _wake_a_worker(match: Match, **kwargs: Any) -> None:
+    if match.awaits_worker:
+        enqueue(drive, str(match.pk), queue=str(match.lane))
+    elif match.has_ended and match.kind == Match.Kind.PLAYED:
+        enqueue(admit)

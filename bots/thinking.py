@@ -1,0 +1,97 @@
+"""Processes for CPU-bound work, which would otherwise slow the threads that time remote bots."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+from games.background import release_connection, stopping
+
+T = TypeVar("T")
+
+
+class StoppingError(Exception):
+    """The process is shutting down. The work is still owed, and a sweep will find it."""
+
+
+class Thinkers:
+    """A pool that starts on first use. Functions and arguments must pickle, and must not need Django."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._lock = threading.Lock()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        if multiprocessing.current_process().daemon:  # A prefork worker: already a process of its own.
+            done: Future[T] = Future()
+            done.set_result(function(*args))
+            return done
+        with self._lock:
+            if stopping.is_set():
+                raise StoppingError
+            try:
+                return self._running_pool().submit(function, *args)
+            except BrokenProcessPool:
+                self._pool = None
+                return self._running_pool().submit(function, *args)
+
+    def run(self, function: Callable[..., T], *args: Any) -> T:
+        return wait_for(self.submit(function, *args))
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._pool:
+                self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _running_pool(self) -> ProcessPoolExecutor:
+        self._pool = self._pool or ProcessPoolExecutor(
+            settings.THINKING_PROCESSES, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+        )
+        return self._pool
+
+
+# Two pools, so that a move which someone is waiting for never queues behind a long job.
+quick = Thinkers(niceness=0)
+bulk = Thinkers(niceness=10)
+
+
+def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
+    """Wait without a database connection, calling `meanwhile` every half second."""
+    while not stopping.is_set():
+        release_connection()
+        try:
+            return future.result(timeout=0.5)
+        except TimeoutError:
+            meanwhile()
+        except Exception:
+            if not stopping.is_set():
+                raise
+    future.cancel()
+    raise StoppingError
+
+
+def stop_thinking() -> None:
+    quick.stop()
+    bulk.stop()
+    for child in multiprocessing.active_children():
+        child.kill()
+
+
+def _settle_in(niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops us.
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

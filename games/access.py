@@ -1,0 +1,45 @@
+"""Who may see what of a match. A higher app widens this by naming a subclass in MATCH_ACCESS."""
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils.module_loading import import_string
+
+from games.accounts.models import Player
+from games.models import Match, Seat
+
+
+class MatchAccess:
+    def __init__(self, viewer: Player | None) -> None:
+        self.viewer = viewer
+
+    def matches(self) -> QuerySet[Match]:
+        """The matches that the viewer may list, watch and replay."""
+        if self.viewer and self.viewer.is_admin:
+            return Match.objects.all()
+        public = Q(visibility=Match.Visibility.PUBLIC)
+        return Match.objects.filter(public | self.admitted_to(self.viewer) if self.viewer else public)
+
+    def admitted_to(self, viewer: Player) -> Q:
+        """The private matches that this player may see."""
+        return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match"))
+
+    def directs(self, match: Match) -> bool:
+        """Whether the viewer runs the event that the match belongs to. It shows names, never cards."""
+        return self.viewer is not None and self.viewer.is_admin
+
+    def players(self, match: Match) -> list[Player | None]:
+        """By seat; None for an open seat, and for a player who is hidden until the match ends."""
+        players = [seat.player for seat in match.seats.all()]
+        if not match.anonymous or match.has_ended or self.directs(match):
+            return players
+        return [None] * len(players)
+
+
+def match_access(viewer: Player | None) -> MatchAccess:
+    access_class: type[MatchAccess] = import_string(settings.MATCH_ACCESS)
+    return access_class(viewer)
+
+
+def own_seats(player: Player) -> QuerySet[Seat]:
+    """The seats of a player and of their bots."""
+    return Seat.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))

@@ -1,0 +1,1 @@
+"""Who is who: accounts, players, tokens and quotas."""

@@ -1,0 +1,15 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from games.accounts.api import views
+
+router = SimpleRouter()
+router.register("tokens", views.TokenViewSet, basename="token")
+
+urlpatterns = [
+    path("accounts/", views.SignUpView.as_view(), name="accounts"),
+    path("guests/", views.GuestView.as_view(), name="guests"),
+    path("me/", views.MeView.as_view(), name="me"),
+    path("me/password/", views.PasswordView.as_view(), name="password"),
+    *router.urls,
+]

@@ -1,0 +1,144 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import UserManager as DjangoUserManager
+from django.core.validators import RegexValidator
+from django.db import models, transaction
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+HANDLE_LENGTH = 30
+HANDLE_PATTERN = rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{HANDLE_LENGTH - 1}}}"
+NAME_LENGTH = 100
+
+validate_handle = RegexValidator(
+    rf"\A{HANDLE_PATTERN}\Z",
+    f"A handle is up to {HANDLE_LENGTH} letters, digits, hyphens and underscores, "
+    "and starts with a letter or digit.",
+)
+
+
+class UserManager(DjangoUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(AbstractUser):
+    """A way to sign in. Everything else points at its Player."""
+
+    username = models.CharField("handle", max_length=HANDLE_LENGTH, unique=True, validators=[validate_handle])
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        adding = self._state.adding
+        with transaction.atomic():
+            super().save(*args, **kwargs)
+            if adding:  # Here, so that `createsuperuser` makes a whole account too.
+                Player.objects.create(user=self, handle=self.username, name=self.username)
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    def get_short_name(self) -> str:
+        return self.username
+
+
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def with_handle(self, *handles: str) -> "PlayerQuerySet":
+        """Handles keep their capitals, but are compared without them."""
+        return self.alias(folded=Lower("handle")).filter(folded__in=[handle.lower() for handle in handles])
+
+
+class Player(models.Model):
+    """Anyone who can hold a seat, and the actor in every service. Anonymised, never deleted."""
+
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        GUEST = "guest"
+        BOT = "bot"
+        HOUSE = "house", "House bot"
+
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
+    handle = models.CharField(  # noqa: DJ001
+        max_length=HANDLE_LENGTH,
+        null=True,
+        blank=True,
+        help_text="Empty for a club member without an account.",
+    )
+    name = models.CharField(max_length=NAME_LENGTH)
+    user = models.OneToOneField(User, models.PROTECT, null=True, blank=True, related_name="player")
+    owner = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="owned", help_text="A bot's author."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = PlayerQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(Lower("handle"), name="player_handle_unique"),
+            models.CheckConstraint(
+                condition=Q(kind="bot", owner__isnull=False) | (~Q(kind="bot") & Q(owner__isnull=True)),
+                name="player_owned_if_bot",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.handle or self.name
+
+    @property
+    def is_human(self) -> bool:
+        return self.kind in (Player.Kind.PERSON, Player.Kind.GUEST)
+
+    @property
+    def has_account(self) -> bool:
+        """False for guests, bots, and club members who have only a private link."""
+        return self.kind == Player.Kind.PERSON and self.user_id is not None
+
+    @property
+    def is_admin(self) -> bool:
+        return self.user is not None and self.user.is_superuser
+
+    def speaks_for(self, other: "Player") -> bool:
+        """Whether `other` is this player or one of their bots."""
+        return self.pk in (other.pk, other.owner_id)
+
+
+class Token(models.Model):
+    """A bearer secret, of which only the hash is kept."""
+
+    class Kind(models.TextChoices):
+        API = "api", "API token"
+        LINK = "link", "Private link"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    kind = models.CharField(max_length=8, choices=Kind, default=Kind.API)
+    name = models.CharField(max_length=NAME_LENGTH)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    prefix = models.CharField(max_length=10, editable=False, help_text="Enough to tell tokens apart.")
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.prefix}…)"
+
+
+class Usage(models.Model):
+    """One use of something throttled. Kept in the database, so that every process counts alike."""
+
+    key = models.CharField(max_length=64, help_text="A keyed hash of what was used and by whom.")
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "expires_at"], name="usage_by_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,123 @@
+"""Opening, changing and closing accounts."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.contrib.auth import authenticate, password_validation
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+
+from games.accounts.models import HANDLE_PATTERN, Player, User, validate_handle
+from games.accounts.services import limits
+from games.accounts.services.tokens import revoke_tokens
+from games.refusals import ForbiddenError, InvalidError
+
+RESERVED_PREFIXES = ("house-", "guest-")
+
+
+@contextmanager
+def claiming_handle(handle: str, *, attr: str = "handle") -> Iterator[None]:
+    """A transaction in which a player is given `handle`. Accounts and bots share one space of handles."""
+    if not re.fullmatch(HANDLE_PATTERN, handle):
+        raise InvalidError(str(validate_handle.message), code="invalid_handle", attr=attr)
+    if handle.lower().startswith(RESERVED_PREFIXES):
+        raise InvalidError("A handle may not start with house- or guest-.", code="reserved_handle", attr=attr)
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError as error:
+        raise InvalidError(
+            f"The handle {handle} is taken. Pick another.", code="handle_taken", attr=attr
+        ) from error
+
+
+def create_account(
+    handle: str, password: str | None = None, *, name: str = "", admin: bool = False
+) -> Player:
+    """Open an account, whether or not sign-up is open. Without a password it works by token alone."""
+    user = User(username=handle, is_staff=admin, is_superuser=admin)
+    if password is not None:
+        _check_strength(password, user, attr="password")
+    user.set_password(password)
+    with claiming_handle(handle):
+        user.save()
+        if name:
+            rename(user.player, name)
+    return user.player
+
+
+def sign_up(request: HttpRequest, handle: str, password: str, *, name: str = "") -> Player:
+    if not settings.SIGN_UP_OPEN:
+        raise ForbiddenError(
+            "Sign-up is closed here. Ask the operator for an account.", code="sign_up_closed"
+        )
+    limits.spend("sign-ups", limits.client_address(request))
+    return create_account(handle, password, name=name)
+
+
+def create_guest(request: HttpRequest) -> Player:
+    """A passwordless account that can play friendly matches and nothing else."""
+    if not settings.GUESTS_ALLOWED:
+        raise ForbiddenError("Guests cannot play here. Sign in first.", code="guests_closed")
+    limits.spend("guests", limits.client_address(request))
+    with transaction.atomic():
+        player = User.objects.create_user(f"guest-{secrets.token_hex(5)}").player
+        player.kind, player.name = Player.Kind.GUEST, "Guest"
+        player.save(update_fields=["kind", "name"])
+    return player
+
+
+def sign_in(request: HttpRequest, handle: str, password: str) -> User:
+    """Check a password. Starting a session, or issuing a token, is left to the caller."""
+    limits.check("failed sign-ins from one address", limits.client_address(request))
+    limits.check("failed sign-ins", sign_in_key(request, handle))
+    user = authenticate(request, username=handle, password=password)
+    if user is None:
+        raise InvalidError("The handle or the password is wrong.", code="wrong_password", attr="password")
+    return user
+
+
+def sign_in_key(request: HttpRequest, handle: str) -> str:
+    # With the address, so that nobody can lock someone else out by guessing.
+    return f"{limits.client_address(request)} {handle.lower()}"
+
+
+def confirm_password(request: HttpRequest, user: User, password: str) -> None:
+    """Ask again before a grave step. An account that has no password has nothing to confirm."""
+    if user.has_usable_password():
+        sign_in(request, user.username, password)
+
+
+def set_password(user: User, password: str) -> None:
+    _check_strength(password, user, attr="new_password")
+    user.set_password(password)
+    user.save(update_fields=["password"])
+
+
+def rename(player: Player, name: str) -> None:
+    player.name = name
+    player.save(update_fields=["name"])
+
+
+@transaction.atomic
+def anonymise(player: Player) -> None:
+    """Remove all that identifies a player, and keep the row, so that others' results stay whole."""
+    user = player.user
+    revoke_tokens(player.tokens.all())
+    player.tokens.update(name="")
+    player.user, player.handle = None, None
+    player.name = "Deleted player" if player.is_human else "Deleted bot"
+    player.save(update_fields=["user", "handle", "name"])
+    if user:
+        user.delete()
+
+
+def _check_strength(password: str, user: User, *, attr: str) -> None:
+    try:
+        password_validation.validate_password(password, user)
+    except ValidationError as error:
+        raise InvalidError(" ".join(error.messages), code="weak_password", attr=attr) from error

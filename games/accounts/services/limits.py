@@ -1,0 +1,68 @@
+"""Throttles (how often) and quotas (how many at once). The figures are in the settings."""
+
+import math
+from datetime import timedelta
+from ipaddress import ip_address, ip_network
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.accounts.models import Player, Usage
+from games.refusals import ConflictError, ThrottledError
+
+
+def spend(throttle: str, who: Player | str, times: int = 1) -> None:
+    """Count a use by an account or an address, or refuse it."""
+    if isinstance(who, Player) and who.is_admin:
+        return
+    check(throttle, who, times)
+    expires_at = timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])
+    Usage.objects.bulk_create(Usage(key=_key(throttle, who), expires_at=expires_at) for _ in range(times))
+
+
+def check(throttle: str, who: Player | str, times: int = 1) -> None:
+    """Refuse if there is no room for a use, without counting one."""
+    allowed, seconds = settings.THROTTLES[throttle]
+    now = timezone.now()
+    uses = Usage.objects.filter(key=_key(throttle, who), expires_at__gt=now).order_by("expires_at")
+    expiries = list(uses.values_list("expires_at", flat=True))
+    if len(expiries) + times > allowed:
+        wait = math.ceil((expiries[0] - now).total_seconds()) if expiries else seconds
+        raise ThrottledError(
+            f"Too many {throttle}: the limit is {allowed} in {seconds // 60} minutes. "
+            f"Try again in {wait} seconds.",
+            wait_seconds=wait,
+        )
+
+
+def check_quota(quota: str, player: Player, *, held: int, wanted: int = 1) -> None:
+    allowed = settings.QUOTAS[quota]
+    if held + wanted > allowed and not player.is_admin:
+        raise ConflictError(
+            f"An account may have {allowed} {quota} at a time, and you have {held}. Remove some first.",
+            code="quota_reached",
+        )
+
+
+def client_address(request: HttpRequest) -> str:
+    """The caller's address, trusting only the operator's own proxies. IPv6 counts by /64."""
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
+    try:
+        address = ip_address(hops[max(-len(hops), -1 - settings.PROXIES)].strip())
+    except ValueError:
+        return str(hops[-1])
+    if address.version == 4:
+        return str(address)
+    return str(address.ipv4_mapped or ip_network((address.packed, 64), strict=False))
+
+
+def forget_expired_uses() -> None:
+    Usage.objects.filter(expires_at__lt=timezone.now()).delete()
+
+
+def _key(throttle: str, who: Player | str) -> str:
+    # A bot spends its owner's allowance.
+    name = f"player {who.owner_id or who.pk}" if isinstance(who, Player) else who
+    return salted_hmac(throttle, name.encode(errors="replace"), algorithm="sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Routes for matches and rules."""

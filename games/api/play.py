@@ -1,0 +1,81 @@
+"""Seeing the table and making moves."""
+
+import time
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games import waiting
+from games.access import match_access
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import Player
+from games.accounts.services.limits import client_address
+from games.api.documents import ObservationSerializer, TurnsSerializer
+from games.api.serializers import MoveSerializer, ObservationQuery, WaitQuery
+from games.background import stopping
+from games.logs import tagged
+from games.observations import SeatedMatch, observation_of, turns_of
+from games.rules.observation import Observation
+from games.services.moves import make_move
+
+MOST_TURNS = 100
+
+
+class ObservationView(APIView):
+    @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
+        query, me = ObservationQuery.read(request.query_params), caller(request)
+        table = SeatedMatch.load(id, me)
+        if waiting.wait_for_version(table.match, query["after"], query["wait"], caller=f"player {me.pk}"):
+            table = SeatedMatch.load(id, me)
+        return Response(observation_of(table.match, table.seat))
+
+
+class SpectateView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """The observation of someone with no seat: the cards played, and none that is hidden."""
+        query = ObservationQuery.read(request.query_params)
+        match = get_object_or_404(match_access(viewer(request)).matches(), pk=id)
+        if waiting.wait_for_version(match, query["after"], query["wait"], caller=client_address(request)):
+            match.refresh_from_db()
+        return Response(observation_of(match, None))
+
+
+class MoveView(APIView):
+    @extend_schema(request=MoveSerializer, responses=ObservationSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Answer your decision.
+
+        The same choice again for the same version is 200 and changes nothing. Anything else for a past
+        version, or out of turn, is 409. An illegal choice is 400.
+        """
+        body = MoveSerializer.read(request.data)
+        with tagged(match=id):
+            return Response(self.make_move(id, body, caller(request)))
+
+    def make_move(self, match_id: UUID, move: dict[str, Any], player: Player) -> Observation:
+        return make_move(match_id, move["version"], move["choice"], by=player)
+
+
+class TurnsView(APIView):
+    @extend_schema(parameters=[WaitQuery], responses=TurnsSerializer)
+    def get(self, request: Request) -> Response:
+        """Every observation that awaits you, over all matches. With `wait`, it waits until there is one."""
+        me, until = caller(request), time.monotonic() + WaitQuery.read(request.query_params)["wait"]
+        while (
+            not (turns := turns_of(me, most=MOST_TURNS))
+            and time.monotonic() < until
+            and not stopping.is_set()
+        ):
+            waiting.wait_for_turn(me.pk, until - time.monotonic())
+        return Response({"results": turns, "next": None})

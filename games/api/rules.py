@@ -1,0 +1,68 @@
+"""The presets and options, and the rules that a choice of them makes."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.api.documents import cards
+from games.api.fields import RulesField
+from games.rest.serializers import Document
+from games.rules.options import OPTIONS, Choice
+from games.rules.presets import PRESETS
+from games.rules.ruleset import resolve
+
+
+class ResolvedRulesSerializer(Document):
+    rules = RulesField()
+    rules_text = cards(source="rules.describe", read_only=True, help_text="The rules in plain English.")
+
+
+class PresetSerializer(ResolvedRulesSerializer):
+    name = serializers.CharField()
+    description = serializers.CharField()
+
+
+class OptionSerializer(Document):
+    name = serializers.CharField()
+    description = serializers.CharField()
+    schema = serializers.DictField(help_text="JSON Schema for its values.")
+    values = serializers.DictField(child=serializers.CharField(), help_text="What each named value means.")
+
+
+class RuleBookSerializer(Document):
+    presets = PresetSerializer(many=True)
+    options = OptionSerializer(many=True)
+
+
+class RulesView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=RuleBookSerializer)
+    def get(self, request: Request) -> Response:
+        """Every preset and option, with a plain description of each."""
+        presets = [
+            {"name": name, "description": preset.summary, "rules": resolve({"preset": name})}
+            for name, preset in PRESETS.items()
+        ]
+        options = [
+            {
+                "name": name,
+                "description": option.summary,
+                "schema": option.schema(),
+                "values": option.meanings if isinstance(option, Choice) else {},
+            }
+            for name, option in OPTIONS.items()
+        ]
+        return Response(RuleBookSerializer({"presets": presets, "options": options}).data)
+
+
+class ResolveRulesView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=ResolvedRulesSerializer, responses=ResolvedRulesSerializer)
+    def post(self, request: Request) -> Response:
+        """Check a preset with overrides, and see it in full and in plain English. Nothing is stored."""
+        return Response(ResolvedRulesSerializer(ResolvedRulesSerializer.read(request.data)).data)

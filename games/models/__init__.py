@@ -1,0 +1,6 @@
+from games.models.heartbeat import Heartbeat
+from games.models.match import Match
+from games.models.round import Exchange, Round
+from games.models.seat import Fault, Seat
+
+__all__ = ["Exchange", "Fault", "Heartbeat", "Match", "Round", "Seat"]

@@ -1,0 +1,41 @@
+"""How services say no. The API, the pages and the admin each show these in their own way."""
+
+
+class RefusalError(Exception):
+    """`detail` is a sentence that says what to do, `code` is stable, and `attr` names the field at fault."""
+
+    status = 400
+
+    def __init__(self, detail: str, *, code: str, attr: str | None = None) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.code = code
+        self.attr = attr
+
+
+class InvalidError(RefusalError):
+    """The request itself is wrong."""
+
+
+class ForbiddenError(RefusalError):
+    """The request is not this caller's to make."""
+
+    status = 403
+
+
+class ConflictError(RefusalError):
+    """The request does not fit the present state of things."""
+
+    status = 409
+
+
+class TooLargeError(RefusalError):
+    status = 413
+
+
+class ThrottledError(RefusalError):
+    status = 429
+
+    def __init__(self, detail: str, *, wait_seconds: int) -> None:
+        super().__init__(detail, code="throttled")
+        self.wait_seconds = wait_seconds

@@ -1,0 +1,1 @@
+"""What every API view shares: parsing, errors, pagination and the schema."""

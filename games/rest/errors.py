@@ -1,0 +1,31 @@
+"""Refusals as API errors."""
+
+from django.core.exceptions import ValidationError as DjangoValidationError
+from django.db import InterfaceError, OperationalError
+from drf_standardized_errors.handler import ExceptionHandler
+from rest_framework import exceptions
+from rest_framework.serializers import as_serializer_error
+
+from games.refusals import InvalidError, RefusalError, ThrottledError
+
+
+class RefusalHandler(ExceptionHandler):
+    def convert_known_exceptions(self, exc: Exception) -> Exception:
+        if isinstance(exc, OperationalError | InterfaceError):
+            return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
+        if isinstance(exc, DjangoValidationError):
+            return exceptions.ValidationError(as_serializer_error(exc))
+        if isinstance(exc, InvalidError):
+            detail = exceptions.ErrorDetail(exc.detail, exc.code)
+            return exceptions.ValidationError({exc.attr: [detail]} if exc.attr else [detail])
+        if isinstance(exc, RefusalError):
+            wait = exc.wait_seconds if isinstance(exc, ThrottledError) else None
+            return _error(exc.status, exc.detail, exc.code, wait)
+        return super().convert_known_exceptions(exc)
+
+
+def _error(status: int, detail: str, code: str, wait: int | None) -> exceptions.APIException:
+    error = exceptions.APIException(detail, code)
+    error.status_code = status
+    error.wait = wait  # type: ignore[attr-defined]  # Becomes the Retry-After header.
+    return error

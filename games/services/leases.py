@@ -1,0 +1,66 @@
+"""A worker's hold on a match. The fence makes a worker that has lost its hold harmless."""
+
+import logging
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models import Match
+from games.services import clocks
+from games.services.matches import abandon
+from games.services.progress import LEASE, RESEND_AFTER, StaleMatchError
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5
+SET_ASIDE = "Set aside: it stopped its worker again and again."
+
+
+@transaction.atomic
+def claim(match_id: UUID | str) -> Match | None:
+    """Take a match that owes a worker's move or an overdue one, unless another worker holds it."""
+    now = timezone.now()
+    match = Match.objects.select_for_update(no_key=True).filter(pk=match_id, due_at__isnull=False).first()
+    if match is None or (match.lease_until and match.lease_until > now):
+        return None
+    if match.awaiting_id and (match.deadline is None or match.deadline >= clocks.web_last_up()):
+        return None
+    if match.attempts >= MOST_ATTEMPTS:
+        logger.error("Match %s is set aside: %d workers took it and made no move.", match.pk, match.attempts)
+        abandon(match, SET_ASIDE)
+        return None
+    match.fence += 1
+    match.attempts += 1
+    match.lease_until = match.due_at = now + LEASE
+    match.save(update_fields=["fence", "attempts", "lease_until", "due_at"])
+    return match
+
+
+def renew(match: Match) -> None:
+    until = timezone.now() + LEASE
+    if not Match.objects.filter(pk=match.pk, fence=match.fence).update(lease_until=until, due_at=until):
+        raise StaleMatchError
+    match.lease_until = match.due_at = until
+
+
+def release(match: Match) -> None:
+    """Let go of a match for a reason that is no fault of its own, such as shutting down."""
+    held = Match.objects.filter(pk=match.pk, fence=match.fence)
+    held.update(lease_until=None, due_at=timezone.now(), attempts=0, fence=match.fence + 1)
+
+
+@transaction.atomic
+def take_due() -> list[tuple[UUID, str]]:
+    """The id and lane of each match that needs a worker sent to it. None is offered again for a while."""
+    now = timezone.now()
+    due = Match.objects.filter(Q(awaiting=None) | Q(deadline__lt=clocks.web_last_up()), due_at__lt=now)
+    found = list(
+        due.select_for_update(skip_locked=True, no_key=True)
+        .order_by("due_at")
+        .values_list("pk", "lane")[:500]
+    )
+    if found:
+        Match.objects.filter(pk__in=[pk for pk, _ in found]).update(due_at=now + RESEND_AFTER)
+    return found

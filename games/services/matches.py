@@ -1,0 +1,132 @@
+"""Setting matches up, starting them and calling them off."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.models import Match, Seat
+from games.refusals import InvalidError
+from games.rules import dealing
+from games.rules.game import Game
+from games.rules.ruleset import Rules
+from games.services.progress import announce, load_seats, save_game
+
+logger = logging.getLogger(__name__)
+
+# A remote bot always has a clock, or it could stall a table that has none.
+BOT_SECONDS_PER_MOVE = 5
+BOT_BANK_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a match is played under."""
+
+    rules: Rules
+    seconds_per_move: float | None = None
+    bank_seconds: float = 0
+    visibility: str = Match.Visibility.PUBLIC
+    first_dealer: int | None = None
+    ranked: bool = False
+    anonymous: bool = False
+
+
+def create_matches(
+    terms: Terms, lineups: Sequence[Sequence[Player | None]], *, host: Player | None = None
+) -> list[Match]:
+    """Waiting matches, one for each lineup of three; None is an open seat.
+
+    The host, their bots and house bots are seated at once; others accept. With no host, all are seated.
+    """
+    matches, seats = [], []
+    for lineup in lineups:
+        check_lineup(lineup)
+        seed = dealing.new_seed()
+        match = Match(
+            options=terms.rules.document,
+            seconds_per_move=terms.seconds_per_move,
+            bank_seconds=terms.bank_seconds,
+            visibility=terms.visibility,
+            ranked=terms.ranked,
+            anonymous=terms.anonymous,
+            seed=seed,
+            first_dealer=dealing.first_dealer(seed) if terms.first_dealer is None else terms.first_dealer,
+            lane=lane_for(lineup),
+            created_by=host,
+        )
+        matches.append(match)
+        for index, player in enumerate(lineup):
+            seat = Seat(match=match, index=index)
+            assign_seat(seat, player)
+            if player:
+                seat.accepted = host is None or player.kind == Player.Kind.HOUSE or host.speaks_for(player)
+            seats.append(seat)
+    with transaction.atomic():
+        Match.objects.bulk_create(matches, batch_size=500)
+        Seat.objects.bulk_create(seats, batch_size=1000)
+    return matches
+
+
+def check_room_to_host(host: Player, *, wanted: int = 1) -> None:
+    held = Match.objects.filter(created_by=host, status__in=Match.UNFINISHED).count()
+    limits.check_quota("unfinished matches", host, held=held, wanted=wanted)
+
+
+def check_lineup(lineup: Sequence[Player | None]) -> None:
+    for player in lineup:
+        if player and player.kind != Player.Kind.HOUSE and lineup.count(player) > 1:
+            detail = f"{player} cannot hold two seats; only a house bot can."
+            raise InvalidError(detail, code="seated_twice", attr="seats")
+
+
+def lane_for(lineup: Sequence[Player | None]) -> str:
+    if any(player is None or player.is_human for player in lineup):
+        return Match.Lane.LIVE
+    house_only = all(player and player.kind == Player.Kind.HOUSE for player in lineup)
+    return Match.Lane.COMPUTE if house_only else Match.Lane.ARENA
+
+
+def assign_seat(seat: Seat, player: Player | None) -> None:
+    """Give a seat to a player who has yet to accept it, or open it. It is not saved."""
+    seconds, bank = seat.match.seconds_per_move, seat.match.bank_seconds
+    seat.player, seat.accepted = player, False
+    seat.invitation = "" if player else secrets.token_urlsafe(18)
+    seat.driven = player is not None and player.kind == Player.Kind.HOUSE
+    if seat.driven:
+        seconds = None
+    elif seconds is None and player and player.kind == Player.Kind.BOT:
+        seconds, bank = BOT_SECONDS_PER_MOVE, BOT_BANK_SECONDS
+    seat.move_ms, seat.bank_ms = (None, 0) if seconds is None else (round(seconds * 1000), round(bank * 1000))
+
+
+def lock(match: Match) -> Match:
+    """A fresh copy, which nobody else can change until the transaction ends."""
+    return Match.objects.select_for_update(no_key=True).get(pk=match.pk)
+
+
+def start_if_seated(match: Match) -> None:
+    """Deal the first round of a locked match, if it is waiting and all have accepted."""
+    seats = load_seats(match)
+    if match.status == Match.Status.WAITING and all(seat.accepted for seat in seats):
+        save_game(match, Game.from_seed(match.rules, match.seed, match.first_dealer), seats)
+
+
+@transaction.atomic
+def abandon(match: Match, reason: str) -> Match:
+    """End a match without a result, unless it has ended already. Its finished rounds are kept."""
+    match = lock(match)
+    if not match.has_ended:
+        match.status, match.ended_at, match.end_reason = Match.Status.ABANDONED, timezone.now(), reason
+        match.awaiting = match.deadline = match.due_at = match.lease_until = None
+        match.queued = False
+        match.fence += 1
+        match.save()
+        announce(match)
+        logger.info("Abandoned match %s: %s", match.pk, reason)
+    return match

@@ -1,0 +1,79 @@
+"""A move that arrives through the API."""
+
+from uuid import UUID
+
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.models import Match, Round, Seat
+from games.observations import SeatedMatch, observation_of
+from games.refusals import ConflictError, InvalidError
+from games.rules.decisions import parse_choice
+from games.rules.errors import ChoiceError, IllegalChoiceError
+from games.rules.observation import Observation
+from games.services.progress import StaleMatchError, load_game, save_game
+
+
+def make_move(match_id: UUID, version: int, choice: object, *, by: Player) -> Observation:
+    """Commit a move and return the new observation. A repeat of a committed move changes nothing."""
+    while True:
+        try:
+            return _try_move(SeatedMatch.load(match_id, by), version, choice)
+        except StaleMatchError:
+            continue  # We lost a race. The fresh state says whether this is now a repeat or a conflict.
+
+
+def _try_move(table: SeatedMatch, version: int, choice: object) -> Observation:
+    match, seat = table.match, table.seat
+    if version < match.version and _is_repeat(match, seat, version, choice):
+        return observation_of(match, seat)
+    _check_turn(match, seat, version)
+    game = load_game(match)
+    try:
+        game.apply(seat.index, choice)
+    except ChoiceError as error:
+        code = "illegal_choice" if isinstance(error, IllegalChoiceError) else "malformed_choice"
+        raise InvalidError(str(error), code=code, attr="choice") from error
+    changed = [seat] if _charge_time(match, seat) else []
+    save_game(match, game, table.seats, changed_seats=changed)
+    return observation_of(match, seat, game)
+
+
+def _check_turn(match: Match, seat: Seat, version: int) -> None:
+    if match.status != Match.Status.PLAYING:
+        raise ConflictError(f"This match is {match.status}, so it takes no moves.", code="not_playing")
+    if version != match.version:
+        detail = f"The match is at version {match.version}, not {version}. Fetch the observation again."
+        raise ConflictError(detail, code="stale_version")
+    if seat.driven:
+        raise ConflictError("This seat's moves are asked for at its bot's URL.", code="not_your_turn")
+    if seat.away:
+        raise ConflictError("The stand-in has your seat. Join the match again to take it back.", code="away")
+    if match.awaiting_id != seat.player_id:
+        raise ConflictError(
+            "It is not your turn. Wait for an observation with a decision.", code="not_your_turn"
+        )
+
+
+def _is_repeat(match: Match, seat: Seat, version: int, choice: object) -> bool:
+    played = (
+        Round.objects.filter(match=match, first_version__lte=version).only("first_version", "moves").last()
+    )
+    if played is None:
+        return False
+    move = played.moves[version - played.first_version]
+    if move["seat"] != seat.index or move.get("stand_in"):
+        return False
+    try:
+        return sorted(parse_choice(move["type"], choice)) == sorted(move["choice"])
+    except ChoiceError:
+        return False
+
+
+def _charge_time(match: Match, seat: Seat) -> bool:
+    if seat.move_ms is None or match.turn_started_at is None:
+        return False
+    clock = seat.clock
+    clock.charge(max(0, round((timezone.now() - match.turn_started_at).total_seconds() * 1000)))
+    seat.clock = clock
+    return True

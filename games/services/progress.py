@@ -1,0 +1,174 @@
+"""Loading a match into the referee, and saving what was played. People and workers both come this way."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Case, When
+from django.utils import timezone
+
+from games.models import Exchange, Fault, Match, Round, Seat
+from games.models.seat import CLOCK_FIELDS
+from games.rules.game import Game, Position
+from games.rules.scorecard import RoundResult
+from games.rules.state import RoundState
+from games.signals import match_advanced
+
+LEASE = timedelta(seconds=15)
+RESEND_AFTER = timedelta(seconds=5)
+"""How long a message to a worker is given before the sweep takes it for lost."""
+
+_CHANGING = (
+    "moves",
+    "trump",
+    "bids",
+    "meez",
+    "targets",
+    "tricks_won",
+    "scores",
+    "last_trick",
+    "stand_in_seats",
+)
+
+
+class StaleMatchError(Exception):
+    """Someone else changed the match since it was loaded. Nothing was saved."""
+
+
+def load_seats(match: Match) -> list[Seat]:
+    return list(Seat.objects.filter(match=match).select_related("player"))
+
+
+def load_game(match: Match) -> Game:
+    """The game as of `match.version`, even if later moves have been saved since `match` was read."""
+    rows = list(
+        Round.objects.filter(match=match, number__lte=match.round_number).values_list(
+            "dealer",
+            "trump",
+            "targets",
+            "tricks_won",
+            "scores",
+            "last_trick",
+            "first_version",
+            Case(When(number=match.round_number, then="moves")),
+        )
+    )
+    *earlier, (*_, first_version, moves) = rows
+    return Game.resume(
+        Position(
+            rules=match.rules,
+            seed=match.seed,
+            first_dealer=match.first_dealer,
+            results=[RoundResult(row[0], row[1], row[2], row[3], row[4]) for row in earlier],  # type: ignore[arg-type]
+            last_trick=earlier[-1][5] if earlier else None,
+            moves=moves[: match.version - first_version],
+            version=match.version,
+        )
+    )
+
+
+def save_game(
+    match: Match,
+    game: Game,
+    seats: Sequence[Seat],
+    *,
+    changed_seats: Iterable[Seat] = (),
+    faults: Sequence[Fault] = (),
+    keep_lease: bool = False,
+) -> None:
+    """Store the moves made since `match` was loaded, and bring `match` up to date.
+
+    Without `keep_lease` the fence rises, so that a worker which still holds the match can save nothing more.
+    """
+    now = timezone.now()
+    changes = _score_fields(match, game, now) | _turn_fields(match, game, seats, now, keep_lease=keep_lease)
+    with transaction.atomic():
+        if not Match.objects.filter(pk=match.pk, version=match.version, fence=match.fence).update(**changes):
+            raise StaleMatchError
+        if game.version != match.version:
+            _save_rounds(match, game)
+        for seat in changed_seats:
+            seat.save(update_fields=[*CLOCK_FIELDS, "away"])
+        Fault.objects.bulk_create(faults)
+        for name, value in changes.items():
+            setattr(match, name, value)
+        announce(match)
+
+
+def announce(match: Match) -> None:
+    transaction.on_commit(lambda: match_advanced.send_robust(Match, match=match))
+
+
+def _score_fields(match: Match, game: Game, now: datetime) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if game.version != match.version:
+        fields.update(version=game.version, attempts=0, turn_started_at=now)
+    if game.round.number != match.round_number or game.is_over:
+        fields.update(round_number=game.round.number, totals=game.scorecard.totals)
+    if match.status == Match.Status.WAITING:
+        fields.update(status=Match.Status.PLAYING, started_at=now, queued=False, lane=match.lane)
+    if game.is_over:
+        fields.update(status=Match.Status.FINISHED, ended_at=now, winners=game.scorecard.winners())
+    return fields
+
+
+def _turn_fields(
+    match: Match, game: Game, seats: Sequence[Seat], now: datetime, *, keep_lease: bool
+) -> dict[str, Any]:
+    fields: dict[str, Any] = dict.fromkeys(("awaiting_id", "deadline", "due_at", "lease_until"))
+    if keep_lease and game.decision:
+        return fields | {"lease_until": now + LEASE, "due_at": now + LEASE}
+    fields["fence"] = match.fence + 1
+    if game.decision is None:
+        return fields
+    seat = seats[game.decision.seat]
+    if seat.driven or seat.away:
+        return fields | {"due_at": now + RESEND_AFTER}
+    if game.version == match.version and match.awaiting_id == seat.player_id:
+        deadline = match.deadline  # The same turn goes on, so its clock does too.
+    else:
+        allowance = seat.clock.allowance_ms
+        deadline = None if allowance is None else now + timedelta(milliseconds=allowance)
+        fields["turn_started_at"] = now
+    return fields | {"awaiting_id": seat.player_id, "deadline": deadline, "due_at": deadline, "attempts": 0}
+
+
+def _save_rounds(match: Match, game: Game) -> None:
+    states = [state for state in game.rounds if state.number >= match.round_number]
+    if len(states) == 1 and states[0].number == match.round_number and not game.is_over:
+        Round.objects.filter(match=match, number=match.round_number).update(**_changing_fields(states[0]))
+        return
+    rows, version = [], game.version - sum(len(state.moves) for state in states)
+    for state in states:
+        deal = {"dealer": state.dealer, "hands": state.deal.hands, "kitty": state.deal.kitty}
+        rows.append(
+            Round(match=match, number=state.number, first_version=version, **deal, **_changing_fields(state))
+        )
+        version += len(state.moves)
+    Round.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["match", "number"], update_fields=_CHANGING
+    )
+    Exchange.objects.bulk_create(
+        Exchange(
+            round=row, giver=each.giver, receiver=each.receiver, given=each.given, returned=each.returned
+        )
+        for row, state in zip(rows, states, strict=True)
+        if state.result
+        for each in state.exchanges
+    )
+
+
+def _changing_fields(state: RoundState) -> dict[str, Any]:
+    fields: dict[str, Any] = {"moves": [move.document() for move in state.moves], "trump": state.trump or ""}
+    fields["targets"] = state.targets
+    if state.result:
+        fields.update(
+            bids=None if None in state.bids else state.bids,
+            meez=None if None in state.meez else state.meez,
+            tricks_won=state.result.tricks_won,
+            scores=state.result.scores,
+            last_trick=state.tricks[-1],
+            stand_in_seats=sorted({move.seat for move in state.moves if move.stand_in}),
+        )
+    return fields

@@ -1,0 +1,111 @@
+"""Taking, leaving and returning to a seat."""
+
+import secrets
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.models import Match, Seat
+from games.refusals import ConflictError, ForbiddenError
+from games.services import matches
+from games.services.progress import announce, load_game, load_seats, save_game
+
+
+@transaction.atomic
+def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> Match:
+    """Accept a seat, take an open one by its invitation, or come back from being away."""
+    _check_speaks_for(by, player)
+    match = _lock_unfinished(match)
+    seats = load_seats(match)
+    seat = next((seat for seat in seats if seat.player == player), None)
+    if seat is None:
+        seat = _invited_seat(seats, invitation)
+        seat.match = match
+        matches.assign_seat(seat, player)
+        match.lane = matches.lane_for([each.player for each in seats])
+        match.save(update_fields=["lane"])
+    if not seat.accepted:
+        seat.accepted = True
+        seat.save()
+        announce(match)
+    elif seat.away and not player.is_human:
+        raise ConflictError("The stand-in finishes this match; a bot cannot come back.", code="forfeited")
+    elif seat.away:
+        return set_away(match, seat.index, away=False)
+    return match
+
+
+@transaction.atomic
+def leave(match: Match, player: Player, *, by: Player) -> Match:
+    """Before the start this opens the seat, and afterwards hands it to the stand-in.
+
+    A friendly match is called off when its host leaves before the start, or when only house bots remain.
+    """
+    _check_speaks_for(by, player)
+    match = _lock_unfinished(match)
+    seats = load_seats(match)
+    seat = next((seat for seat in seats if seat.player == player), None)
+    hosting = match.created_by_id == player.pk and not match.ranked
+    if hosting and (match.status == Match.Status.WAITING or (seat is None and _all_answer_to(by, seats))):
+        return matches.abandon(match, "Its host called it off.")
+    if seat is None:
+        raise ForbiddenError(f"{player} has no seat in this match.", code="not_seated")
+    if match.status == Match.Status.WAITING and not match.ranked:
+        seat.match = match
+        matches.assign_seat(seat, None)
+        seat.save()
+        match.queued, match.lane = False, Match.Lane.LIVE
+        match.save(update_fields=["queued", "lane"])
+        announce(match)
+        return match
+    others = [each for each in seats if each != seat and not each.away]
+    if not match.ranked and all(each.player and each.player.kind == Player.Kind.HOUSE for each in others):
+        return matches.abandon(match, "Its players left.")
+    return set_away(match, seat.index, away=True)
+
+
+@transaction.atomic
+def set_away(match: Match, index: int, *, away: bool) -> Match:
+    """Have the stand-in move for a seat without waiting, or stop doing so."""
+    match = _lock_unfinished(match)
+    seats = load_seats(match)
+    seats[index].away, seats[index].faults_running = away, 0
+    seats[index].save(update_fields=["away", "faults_running"])
+    if match.status == Match.Status.PLAYING:
+        save_game(match, load_game(match), seats)
+    return match
+
+
+def _lock_unfinished(match: Match) -> Match:
+    match = matches.lock(match)
+    if match.kind == Match.Kind.PAPER:
+        raise ConflictError("This match is played on paper.", code="paper_match")
+    if match.has_ended:
+        raise ConflictError(f"This match is {match.status}.", code="match_ended")
+    return match
+
+
+def _check_speaks_for(by: Player, player: Player) -> None:
+    if not by.speaks_for(player):
+        raise ForbiddenError("You can act only for yourself and your own bots.", code="not_your_player")
+
+
+def _all_answer_to(host: Player, seats: list[Seat]) -> bool:
+    players = [seat.player for seat in seats if seat.player and seat.player.kind != Player.Kind.HOUSE]
+    return all(host.speaks_for(player) for player in players)
+
+
+def invited_seat(seats: list[Seat], invitation: str) -> Seat | None:
+    """The open seat that this invitation is for."""
+    given = invitation.encode(errors="replace")
+    return next(
+        (s for s in seats if s.invitation and secrets.compare_digest(s.invitation.encode(), given)), None
+    )
+
+
+def _invited_seat(seats: list[Seat], invitation: str) -> Seat:
+    seat = invited_seat(seats, invitation)
+    if seat is None:
+        detail = "An open seat needs its invitation, and this one is wrong or used. Ask the host for a link."
+        raise ForbiddenError(detail, code="not_invited")
+    return seat

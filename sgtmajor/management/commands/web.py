@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from sgtmajor.management.broker import require_broker
+from sgtmajor.processes import lifecycle, web
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server alone. `worker` and `beat` run beside it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
+
+    def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
+        require_broker()
+        listener = web.listen(host, port)
+        lifecycle.migrate()
+        lifecycle.stop_on_signals()
+        web.run_web(listener)

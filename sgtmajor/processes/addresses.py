@@ -1,0 +1,45 @@
+"""Where `serve` listens, and what follows from that."""
+
+import os
+import socket
+from ipaddress import ip_address
+
+import ifaddr
+from django.conf import settings
+from django.core.management import CommandError
+
+from bots.calling.addresses import LOOPBACK
+
+ALL_INTERFACES = "0.0.0.0"
+
+
+def adopt_listener(listener: socket.socket) -> str:
+    """Fit the settings to where we listen, and return the address at which people find us."""
+    host, port = listener.getsockname()[:2]
+    address = ip_address(host)
+    if settings.PUBLIC_URL:
+        return str(settings.PUBLIC_URL)
+    if address.is_loopback:
+        # Nobody else can reach us, so nobody else can aim a bot at this machine.
+        if "SGTMAJOR_BOT_NETWORKS" not in os.environ:
+            settings.BOT_NETWORKS = list(LOOPBACK)
+        return f"http://{_in_url(host)}:{port}"
+    reachable = _own_addresses() if address.is_unspecified else [_in_url(host)]
+    name = socket.gethostname().lower()
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *reachable, name, f"{name}.local"]
+    settings.PUBLIC_URL = f"http://{reachable[0]}:{port}"
+    return str(settings.PUBLIC_URL)
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _own_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest to be the hall's first."""
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    usable = [ip for ip in found if not (ip_address(ip).is_loopback or ip_address(ip).is_link_local)]
+    if not usable:
+        raise CommandError("This machine is on no network. Join the hall's, or give an address with --host.")
+    # Containers and VPNs favour 172.16/12 and 10/8; home and hall routers favour 192.168/16.
+    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))

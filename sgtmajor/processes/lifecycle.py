@@ -1,0 +1,57 @@
+"""Starting up and stopping in good order."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+
+from django.core.management import call_command
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from games.background import stopping
+
+logger = logging.getLogger(__name__)
+
+_MIGRATION_LOCK = 358
+
+
+def migrate() -> None:
+    """Bring the schema up to date. On PostgreSQL, processes that start together take turns."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+            try:
+                call_command("migrate", verbosity=0, interactive=False)
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    else:
+        call_command("migrate", verbosity=0, interactive=False)
+    connection.close()
+
+
+def keep_doing(action: Callable[[], None], *, every: float) -> None:
+    """Repeat a database write in a thread until the process stops, through any outage."""
+
+    def loop() -> None:
+        while not stopping.wait(every):
+            try:
+                action()
+            except DatabaseError as error:
+                logger.warning("The database is not answering (%s).", type(error).__name__)
+            finally:
+                connection.close()
+
+    threading.Thread(target=loop, name="heartbeat", daemon=True).start()
+
+
+def stop_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+
+
+def wait_for_stop() -> None:
+    # Not Event.wait, whose lock the signal handler would then find held by its own thread.
+    while not stopping.is_set():
+        time.sleep(0.1)

@@ -1,0 +1,70 @@
+"""Celery's workers and scheduler, in threads."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from celery.beat import EmbeddedService
+from celery.worker import state
+from django.conf import settings
+
+from bots.thinking import stop_thinking
+from games.background import stopping
+from games.services import clocks
+from sgtmajor.celery import app, make_app
+from sgtmajor.processes.lifecycle import keep_doing
+
+STOP_SECONDS = 10
+
+
+@contextmanager
+def running_workers(queues: Iterable[str]) -> Iterator[None]:
+    """A worker with its own thread pool for each queue, so that a busy queue never holds up another."""
+    threads = [
+        threading.Thread(target=_work, args=(_worker(queue),), name=f"worker-{queue}", daemon=True)
+        for queue in queues
+    ]
+    for thread in threads:
+        thread.start()
+    keep_doing(lambda: clocks.beat("worker"), every=5)
+    try:
+        yield
+    finally:
+        stopping.set()
+        stop_thinking()
+        state.should_stop = 0  # type: ignore[attr-defined]  # Celery's warm shutdown, with exit code 0.
+        for thread in threads:
+            thread.join(STOP_SECONDS)
+
+
+@contextmanager
+def running_scheduler() -> Iterator[None]:
+    scheduler: Any = EmbeddedService(app, thread=True, max_interval=1)
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.service.stop()
+
+
+def _worker(queue: str) -> Any:
+    # An app's choice of queues is shared by its workers, so each needs an app of its own.
+    own_app = make_app()
+    return own_app.WorkController(
+        hostname=f"{queue}@%h",
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=settings.WORKER_THREADS[queue],
+        use_eventloop=False,  # The event loop is one per process.
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+
+
+def _work(worker: Any) -> None:
+    try:
+        worker.start()
+    finally:
+        stopping.set()  # A process with a dead worker should exit, to be restarted.

@@ -1,0 +1,12 @@
+"""Settings, all from the environment. docs/operations.md lists the variables."""
+
+import django_stubs_ext
+
+from sgtmajor.settings.api import *  # noqa: F403
+from sgtmajor.settings.core import *  # noqa: F403
+from sgtmajor.settings.product import *  # noqa: F403
+from sgtmajor.settings.security import *  # noqa: F403
+from sgtmajor.settings.storage import *  # noqa: F403
+from sgtmajor.settings.workers import *  # noqa: F403
+
+django_stubs_ext.monkeypatch()

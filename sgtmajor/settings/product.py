@@ -1,0 +1,50 @@
+"""What the operator allows, and how much of it."""
+
+from ipaddress import ip_network
+
+from django.core.exceptions import ImproperlyConfigured
+
+from sgtmajor.settings.environment import env
+
+SIGN_UP_OPEN = env.bool("SGTMAJOR_SIGN_UP", True)
+GUESTS_ALLOWED = env.bool("SGTMAJOR_GUESTS", SIGN_UP_OPEN)
+
+MATCH_ACCESS = "games.access.MatchAccess"
+
+try:
+    BOT_NETWORKS = [
+        ip_network(network.strip(), strict=False)
+        for network in env.list("SGTMAJOR_BOT_NETWORKS", default=[])
+        if network.strip()
+    ]
+except ValueError as error:
+    raise ImproperlyConfigured(f"SGTMAJOR_BOT_NETWORKS: {error}.") from error
+
+BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 20)
+
+# Admins are exempt from both tables.
+THROTTLES = {
+    # Name: (times, in so many seconds).
+    "failed sign-ins": (10, 900),
+    "failed sign-ins from one address": (50, 900),
+    "sign-ups": (30, 3600),
+    "guests": (30, 3600),
+    "new matches": (300, 3600),
+    "practice matches": (120, 3600),
+    "checks": (60, 3600),
+    "resent positions": (120, 3600),
+    "hints": (600, 3600),
+    "exports": (30, 3600),
+    "new versions": (60, 3600),
+    "new tournaments": (30, 3600),
+    "imports": (120, 3600),
+}
+QUOTAS = {
+    # Name: how many one account may have at a time.
+    "tokens": 20,
+    "bots": 20,
+    "unfinished matches": 40,
+    "clubs": 5,
+    "unfinished tournaments": 20,
+    "schedules": 5,
+}

@@ -1,0 +1,39 @@
+"""Celery. Messages only wake workers: the database holds everything that is owed."""
+
+import os
+
+from sgtmajor.settings.environment import env
+
+REDIS_URL = env.str("REDIS_URL", "")
+
+ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 64)
+THINKING_PROCESSES = env.int("SGTMAJOR_THINKING_PROCESSES", max(1, min(4, (os.cpu_count() or 2) - 1)))
+# `live` serves people's tables and the sweeps, `arena` waits on remote bots, and `compute` thinks.
+WORKER_THREADS = {"live": 48, "arena": ARENA_TABLES, "compute": 2 * THINKING_PROCESSES}
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.02}
+)
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "live"
+CELERY_TASK_QUEUES = {queue: {"exchange": queue, "routing_key": queue} for queue in WORKER_THREADS}
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+# With a limit, a thread pool's consumer stalls for two seconds each time that it is reached.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
+    for task, seconds in {
+        "bots.tasks.sweep": 1,
+        "bots.tasks.prune": 60,
+        "tournaments.tasks.sweep": 2,
+    }.items()
+}

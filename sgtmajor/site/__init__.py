@@ -1,0 +1,1 @@
+"""Pages and operations that span the apps."""

@@ -1,0 +1,51 @@
+"""Whether the service is ready, and when each of its parts last ran."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from redis import Redis, RedisError
+
+from games.models import Heartbeat, Match
+from games.services.leases import SET_ASIDE
+
+SILENCE = timedelta(seconds=30)
+
+
+def parts() -> dict[str, Any]:
+    report: dict[str, Any] = {"database": "ok", "broker": _broker()}
+    try:
+        beats = dict(Heartbeat.objects.values_list("name", "at"))
+        set_aside = Match.objects.filter(status=Match.Status.ABANDONED, end_reason=SET_ASIDE).count()
+    except DatabaseError:
+        return report | {"database": "down"}
+    for name in ("worker", "sweep"):
+        running = name in beats and timezone.now() - beats[name] < SILENCE
+        report |= {name: "ok" if running else "silent", f"{name}_last_ran": beats.get(name)}
+    return report | {"matches_set_aside": set_aside}
+
+
+@require_safe
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    """200 while the database answers, since moves can then be taken. `?strict` wants every part well."""
+    report = parts()
+    well = all(report.get(part) == "ok" for part in ("database", "broker", "worker", "sweep"))
+    ready = well if "strict" in request.GET else report["database"] == "ok"
+    return JsonResponse({"status": "ok" if well else "degraded", **report}, status=200 if ready else 503)
+
+
+def _broker() -> str:
+    if not settings.REDIS_URL:
+        return "ok"
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as redis:
+            redis.ping()
+    except RedisError:
+        return "down"
+    return "ok"

@@ -1,0 +1,32 @@
+"""Every route. Where a higher app extends a lower one's view, the highest is mounted."""
+
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from bots.api.matches import MatchViewSet
+from sgtmajor.site.health import healthz
+
+router = SimpleRouter()
+router.register("matches", MatchViewSet, basename="match")
+
+api = [
+    path("", include(router.urls)),
+    path("", include("games.accounts.api.urls")),
+    path("", include("games.api.urls")),
+    path("", include("bots.api.urls")),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz, name="healthz"),
+]
+
+handler400 = "sgtmajor.site.errors.bad_request"
+handler403 = "sgtmajor.site.errors.forbidden"
+handler404 = "sgtmajor.site.errors.not_found"
+handler500 = "sgtmajor.site.errors.server_error"

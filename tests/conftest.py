@@ -1,0 +1,82 @@
+import os
+
+import pytest
+from django.conf import settings
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support import api, servers, workers
+from tests.support.mock_bots import MockBots
+from tests.support.site import Site
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, run only the tests that use the test database. The rest would merely repeat."""
+    if settings.ON_POSTGRES:
+        items[:] = [
+            item
+            for item in items
+            if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+        ]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with servers.Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    if settings.ON_POSTGRES:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture
+def stranger(db):
+    return api.Client()
+
+
+@pytest.fixture
+def alice(db):
+    return api.account("alice")
+
+
+@pytest.fixture
+def bob(db):
+    return api.account("bob")
+
+
+@pytest.fixture
+def work(db):
+    """Call it to run every queued task and sweep, in this thread, until nothing more is owed."""
+    workers.discard_messages()
+    return workers.work
+
+
+@pytest.fixture
+def mock_bots():
+    with MockBots() as bots:
+        yield bots
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """`sgtmajor serve` on the embedded default, shared by a module's tests."""
+    with Site(tmp_path_factory.mktemp("site")) as running:
+        running.serve()
+        yield running
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI") and servers.MISSING in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"CI may not skip for a missing program: {report.longrepr}"
+    return report

@@ -1,0 +1,106 @@
+"""Throw-away PostgreSQL and Redis servers on loopback."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import psycopg
+import pytest
+
+MISSING = "is not installed"
+
+
+def program(*names, also_in=()):
+    """The path of the first of these programs that is installed; otherwise the test is skipped."""
+    search = os.pathsep.join([*map(str, also_in), os.environ["PATH"]])
+    found = next(filter(None, (shutil.which(name, path=search) for name in names)), None)
+    return found or pytest.skip(f"{names[0]} {MISSING}")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def until(condition, seconds=60, what="the condition", every=0.1):
+    """Wait for something true, and return it. The limit only stops a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Waited {seconds} seconds for {what}."
+        time.sleep(every)
+    return result
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Postgres:
+    def __init__(self, *, durable=False):
+        versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self._pg_ctl = program("pg_ctl", also_in=versions)
+        self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+        self._durable = durable
+        self.port = free_port()
+
+    def __enter__(self):
+        self._folder = tempfile.mkdtemp(prefix="sgtmajor-postgres-")
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._control("init", "-o", "--username=postgres --auth=trust --encoding=UTF8 --no-locale --no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop(check=False)
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={'on' if self._durable else 'off'}"
+        self._control("start", "--wait", "-l", f"{self._folder}/log", "-o", options)
+
+    def stop(self, check=True):
+        """As a crash would, without a checkpoint."""
+        self._control("stop", "--wait", "--mode=immediate", check=check)
+
+    def new_database(self):
+        """The URL of a new, empty database."""
+        server, name = f"postgres://postgres@127.0.0.1:{self.port}", f"site_{secrets.token_hex(4)}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _control(self, *arguments, check=True):
+        command = [self._pg_ctl, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=check, stdout=subprocess.DEVNULL)
+
+
+class Redis:
+    def __init__(self):
+        self._program = program("redis-server")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def start(self):
+        command = [self._program, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        until(lambda: listening(self.port), what="Redis")
+
+    def stop(self):
+        """Nothing is saved, so this flushes it too."""
+        self._process.kill()
+        self._process.wait()

@@ -1,0 +1,57 @@
+"""The real tasks and the real in-memory broker, worked by the test's own thread."""
+
+from queue import Empty
+
+from django.conf import settings
+from django.db import connection
+
+from sgtmajor.celery import app
+
+
+def work(times=1):
+    """Run tasks until none is left, delivering each `times` times."""
+    app.loader.import_default_modules()
+    sweeps = [
+        app.tasks[name]
+        for name in settings.CELERY_BEAT_SCHEDULE
+        if name.endswith("sweep") and name in app.tasks
+    ]
+    _drain(times)
+    while True:
+        for sweep in sweeps:
+            sweep()
+        if not _drain(times):
+            return
+
+
+def discard_messages():
+    """Lose every message, as a flushed broker would."""
+    connection.run_on_commit.clear()
+    _take_messages()
+
+
+def _drain(times):
+    ran = 0
+    while True:
+        # A test's transaction never commits, so do here what its commit would.
+        while connection.run_on_commit:
+            connection.run_on_commit.pop(0)[1]()
+        messages = _take_messages()
+        if not messages:
+            return ran
+        for name, (args, kwargs, _) in messages * times:
+            app.tasks[name](*args, **kwargs)
+            ran += 1
+
+
+def _take_messages():
+    messages = []
+    with app.connection_for_read() as broker:
+        for name in settings.WORKER_THREADS:
+            with broker.SimpleQueue(app.amqp.queues[name], no_ack=True) as queue:
+                try:
+                    while message := queue.get_nowait():
+                        messages.append((message.headers["task"], message.payload))
+                except Empty:
+                    pass
+    return messages
