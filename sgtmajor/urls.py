@@ -16,6 +16,7 @@ api = [
     path("", include("games.accounts.api.urls")),
     path("", include("games.api.urls")),
     path("", include("bots.api.urls")),
+    path("", include("tournaments.api.urls")),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
 ]

@@ -9,7 +9,7 @@ from sgtmajor.settings.environment import env
 SIGN_UP_OPEN = env.bool("SGTMAJOR_SIGN_UP", True)
 GUESTS_ALLOWED = env.bool("SGTMAJOR_GUESTS", SIGN_UP_OPEN)
 
-MATCH_ACCESS = "games.access.MatchAccess"
+MATCH_ACCESS = "tournaments.access.MatchAccess"
 
 try:
     BOT_NETWORKS = [

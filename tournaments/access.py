@@ -1,0 +1,82 @@
+"""Who directs an event, and who may see it."""
+
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from games import access
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ForbiddenError
+from tournaments.models import Club, Entry, Member, Schedule, Season, TableMatch, Tournament, Visibility
+from tournaments.models.event import Event
+
+
+def directs_club(player: Player | None, club: Club) -> bool:
+    if player is None:
+        return False
+    return player.is_admin or club.directors.filter(pk=player.pk).exists()
+
+
+def directs(player: Player | None, event: Event) -> bool:
+    if event.club:
+        return directs_club(player, event.club)
+    return player is not None and (player.is_admin or player.pk == event.created_by_id)
+
+
+def check_directs(event: Event | Club, *, by: Player, attr: str | None = None) -> None:
+    if not (directs_club(by, event) if isinstance(event, Club) else directs(by, event)):
+        raise ForbiddenError(f"Only a director of {event} may do this.", code="not_director", attr=attr)
+
+
+def directed_by(player: Player) -> Q:
+    """Selects the tournaments, seasons or schedules that are a player's own to run."""
+    return Q(club__isnull=True, created_by=player) | Q(club__in=Club.objects.filter(directors=player))
+
+
+def entries_of(player: Player) -> QuerySet[Entry]:
+    """Those of a player and of their bots."""
+    return Entry.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))
+
+
+def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
+    entered = Q(pk__in=entries_of(viewer).values("tournament")) if viewer else Q()
+    return Tournament.objects.filter(_open_to(viewer, entered))
+
+
+def visible_seasons(viewer: Player | None) -> QuerySet[Season]:
+    return Season.objects.filter(_open_to(viewer, Q()))
+
+
+def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
+    return Schedule.objects.filter(_open_to(viewer, Q()))
+
+
+def _open_to(viewer: Player | None, also: Q) -> Q:
+    public = Q(visibility=Visibility.PUBLIC)
+    if viewer is None:
+        return public
+    if viewer.is_admin:
+        return Q()
+    member = Q(club__in=Member.objects.filter(player=viewer).values("club"))
+    return public | member | directed_by(viewer) | also
+
+
+class MatchAccess(access.MatchAccess):
+    """Whoever may see a tournament may see its matches, and its directors see who plays in them."""
+
+    def admitted_to(self, viewer: Player) -> Q:
+        at_tables = TableMatch.objects.filter(tournament__in=visible_tournaments(viewer))
+        return super().admitted_to(viewer) | Q(pk__in=at_tables.values("match"))
+
+    def directs(self, match: Match) -> bool:
+        return super().directs(match) or match.pk in self._directed_matches
+
+    @cached_property
+    def _directed_matches(self) -> set[object]:
+        """Only unfinished matches hide their players, and a tournament has few of those at a time."""
+        if self.viewer is None:
+            return set()
+        directed = Tournament.objects.filter(directed_by(self.viewer), ended_at=None)
+        unfinished = TableMatch.objects.filter(tournament__in=directed, collected=False)
+        return set(unfinished.values_list("match", flat=True))

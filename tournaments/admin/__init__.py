@@ -1,0 +1,1 @@
+"""The admin pages. Each module registers its own."""

@@ -1,0 +1,1 @@
+"""The REST routes for clubs, tournaments, seasons, schedules and the ladder."""

@@ -1,0 +1,27 @@
+from tournaments.models.club import Club, Member
+from tournaments.models.entry import Entry
+from tournaments.models.event import Visibility
+from tournaments.models.result import Penalty, Result
+from tournaments.models.schedule import Schedule
+from tournaments.models.season import Season
+from tournaments.models.sitting import Place, Sitting, Table, TableMatch
+from tournaments.models.tally import Meeting, Tally
+from tournaments.models.tournament import Tournament
+
+__all__ = [
+    "Club",
+    "Entry",
+    "Meeting",
+    "Member",
+    "Penalty",
+    "Place",
+    "Result",
+    "Schedule",
+    "Season",
+    "Sitting",
+    "Table",
+    "TableMatch",
+    "Tally",
+    "Tournament",
+    "Visibility",
+]

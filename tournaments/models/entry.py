@@ -1,0 +1,24 @@
+from django.db import models
+from django.utils import timezone
+
+from games.accounts.models import Player
+from tournaments.models.tournament import Tournament
+
+
+class Entry(models.Model):
+    """A player in a tournament's field. It stays after a withdrawal, with its results."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    filler = models.BooleanField(default=False, help_text="A house bot that makes up the numbers.")
+    checked_in = models.BooleanField(default=False)
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entry_once_per_player")]
+
+    def __str__(self) -> str:
+        return str(self.player)

@@ -1,0 +1,20 @@
+from django.db import models
+
+from games.accounts.models import Player
+from tournaments.models.event import Contest
+
+
+class Schedule(Contest):
+    """Starts an arena tournament among its entrants at each slot of a cron expression."""
+
+    cron = models.CharField(max_length=100, help_text="Minute, hour, day, month and weekday.")
+    time_zone = models.CharField(max_length=64, default="UTC")
+    next_slot = models.DateTimeField(null=True, blank=True, help_text="Empty while it is switched off.")
+    entrants = models.ManyToManyField(Player, related_name="schedules", blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    @property
+    def active(self) -> bool:
+        return self.next_slot is not None

@@ -1,0 +1,19 @@
+from django.db import models
+from django.db.models import Q
+
+from tournaments.models.event import Event
+
+
+class Season(Event):
+    """Tournaments whose standings add up."""
+
+    best_of = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Count each player's best so many tournaments. Empty counts all."
+    )
+    minimum_attendance = models.PositiveSmallIntegerField(
+        default=0, help_text="Tournaments that a player needs in order to be ranked."
+    )
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.CheckConstraint(condition=~Q(best_of=0), name="season_counts_something")]

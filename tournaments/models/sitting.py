@@ -1,0 +1,90 @@
+from django.db import models
+from django.db.models import Q
+
+from games.models import Match
+from tournaments.models.entry import Entry
+from tournaments.models.tournament import Tournament
+
+
+class Sitting(models.Model):
+    """One seating of a tournament's field."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="sittings", db_index=False)
+    number = models.PositiveIntegerField()
+    published_at = models.DateTimeField(null=True, blank=True, help_text="Empty while it is a draft.")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "number"], name="sitting_numbered_once"),
+            models.CheckConstraint(condition=Q(number__gte=1), name="sitting_numbered_from_one"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Sitting {self.number}"
+
+
+class Table(models.Model):
+    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="tables", db_index=False)
+    number = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["sitting", "number"], name="table_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"Table {self.number}"
+
+
+class Place(models.Model):
+    """Where an entry sits in a sitting."""
+
+    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="places", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="places")
+    table = models.ForeignKey(
+        Table,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="places",
+        db_index=False,
+        help_text="Empty for a bye.",
+    )
+    position = models.PositiveSmallIntegerField(default=0, help_text="Leftwards from the first dealer.")
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["sitting", "entry"], name="place_once_per_sitting"),
+            models.UniqueConstraint(fields=["table", "position"], name="place_held_once"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.entry)
+
+
+class TableMatch(models.Model):
+    """A match at a table, and what the workers still owe it."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="table_match")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="table_matches")
+    table = models.ForeignKey(Table, models.CASCADE, related_name="table_matches", db_index=False)
+    number = models.PositiveSmallIntegerField(default=1, help_text="Within the table.")
+    collected = models.BooleanField(
+        default=False, help_text="It was played here and has ended, and any results have been taken."
+    )
+    luck_due_at = models.DateTimeField(
+        null=True, blank=True, help_text="When a worker may next take it to measure its luck."
+    )
+
+    class Meta:
+        verbose_name_plural = "table matches"
+        indexes = [
+            models.Index(fields=["tournament"], condition=Q(collected=False), name="table_match_uncollected"),
+            models.Index(
+                fields=["luck_due_at"], condition=Q(luck_due_at__isnull=False), name="table_match_luck_due"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.number}"

@@ -1,0 +1,66 @@
+"""Running sums, so that standings need not read every result. `sgtmajor rebuild` makes them afresh."""
+
+from django.db import models
+from django.db.models import Q
+
+from games.accounts.models import Player
+from tournaments.models.season import Season
+from tournaments.models.tournament import Tournament
+
+SCALE_LENGTH = 20
+
+
+class Tally(models.Model):
+    """A player's sums in one tournament, season or ladder."""
+
+    tournament = models.ForeignKey(
+        Tournament, models.CASCADE, null=True, blank=True, related_name="tallies", db_index=False
+    )
+    season = models.ForeignKey(
+        Season, models.CASCADE, null=True, blank=True, related_name="tallies", db_index=False
+    )
+    ladder = models.CharField(max_length=SCALE_LENGTH, null=True, blank=True, help_text="Its scale.")  # noqa: DJ001
+    player = models.ForeignKey(Player, models.PROTECT, related_name="tallies")
+    version = models.PositiveIntegerField(default=0, help_text="0 sums all of a bot's versions.")
+    sums = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = [
+            *(
+                models.UniqueConstraint(fields=[scope, "player", "version"], name=f"tally_once_per_{scope}")
+                for scope in ("tournament", "season", "ladder")
+            ),
+            models.CheckConstraint(
+                condition=Q(tournament__isnull=False, season__isnull=True, ladder__isnull=True)
+                | Q(tournament__isnull=True, season__isnull=False, ladder__isnull=True)
+                | Q(tournament__isnull=True, season__isnull=True, ladder__isnull=False),
+                name="tally_has_one_scope",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Meeting(models.Model):
+    """Sums over the rated matches in which two bots' versions shared a table."""
+
+    ladder = models.CharField(max_length=SCALE_LENGTH, help_text="Its scale.")
+    first = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    first_version = models.PositiveIntegerField()
+    second = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    second_version = models.PositiveIntegerField()
+    sums = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["ladder", "first", "first_version", "second", "second_version"],
+                name="meeting_once_per_pair",
+            ),
+            models.CheckConstraint(condition=Q(first__lt=models.F("second")), name="meeting_in_order"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.first} and {self.second}"

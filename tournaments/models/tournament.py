@@ -1,0 +1,56 @@
+from django.db import models
+from django.db.models import Q
+
+from tournaments.models.event import Contest
+from tournaments.models.schedule import Schedule
+
+
+class Tournament(Contest):
+    class Kind(models.TextChoices):
+        ARENA = "arena", "Arena: bots, seated and played by the workers"
+        ONLINE = "online", "Online: people and bots, seated by a director"
+        PAPER = "paper", "Paper: real cards at real tables"
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        PAUSED = "paused"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    UNFINISHED = (Status.OPEN, Status.RUNNING, Status.PAUSED)
+
+    kind = models.CharField(max_length=8, choices=Kind)
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty waits for a director.")
+    started_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    end_reason = models.CharField(max_length=200, blank=True, help_text="Why it was cancelled.")
+    schedule = models.ForeignKey(
+        Schedule, models.SET_NULL, null=True, blank=True, related_name="tournaments", db_index=False
+    )
+    slot = models.DateTimeField(null=True, blank=True, help_text="The schedule's slot that it fills.")
+    matches_drawn = models.PositiveIntegerField(default=0, help_text="An arena's matches made so far.")
+    matches_ended = models.PositiveIntegerField(default=0, help_text="Those of them that are over.")
+    matches_planned = models.PositiveIntegerField(default=0, help_text="All that an arena will play.")
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["status", "starts_at"], name="tournament_by_status")]
+        constraints = [
+            models.UniqueConstraint(fields=["schedule", "slot"], name="tournament_once_per_slot"),
+            models.CheckConstraint(condition=Q(planned_sittings__gte=1), name="tournament_has_sittings"),
+            models.CheckConstraint(
+                condition=Q(status__in=["open", "running", "paused"], ended_at__isnull=True)
+                | Q(status__in=["finished", "cancelled"], ended_at__isnull=False),
+                name="tournament_end_is_dated",
+            ),
+        ]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in Tournament.UNFINISHED
+
+    @property
+    def is_arena(self) -> bool:
+        return self.kind == Tournament.Kind.ARENA

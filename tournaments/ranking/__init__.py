@@ -1,0 +1,1 @@
+"""From results to ranks, intervals and ratings. Plain Python."""

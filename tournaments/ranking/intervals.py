@@ -1,0 +1,87 @@
+"""Points per round with a 95% interval. Rounds of one match hang together, so the match is the unit."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Self
+
+_Z = NormalDist().inv_cdf(0.975)
+_EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+
+
+def student_t(degrees: int) -> float:
+    """The 97.5th percentile of Student's t, by the Cornish-Fisher series where that is good to 0.1%."""
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return _EXACT_T.get(degrees) or sum(term / degrees**power for power, term in enumerate(terms))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    margin: float | None
+    """Half the width of the 95% interval; None while there is too little to tell."""
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return None if self.margin is None else (self.value - self.margin, self.value + self.margin)
+
+
+def too_close_to_call(first: Estimate, second: Estimate) -> bool:
+    """Whether the gap is within its own 95% margin.
+
+    One seat's gain is another's loss, so errors are taken to be correlated as at a shared table: by -1/2.
+    """
+    if first.margin is None or second.margin is None:
+        return True
+    margin = math.sqrt(first.margin**2 + second.margin**2 + first.margin * second.margin)
+    return abs(first.value - second.value) <= margin
+
+
+@dataclass
+class Moments:
+    """Sums over matches, from which a mean and its interval follow without the matches themselves."""
+
+    matches: int = 0
+    rounds: int = 0
+    points: float = 0
+    points_squared: float = 0
+    points_by_rounds: float = 0
+    rounds_squared: int = 0
+
+    @classmethod
+    def of(cls, matches: Iterable[tuple[float, int]]) -> Self:
+        """From the points and the rounds of each match."""
+        moments = cls()
+        for points, rounds in matches:
+            moments.add(points, rounds)
+        return moments
+
+    def add(self, points: float, rounds: int) -> None:
+        self.matches += 1
+        self.rounds += rounds
+        self.points += points
+        self.points_squared += points**2
+        self.points_by_rounds += points * rounds
+        self.rounds_squared += rounds**2
+
+    def squared_error(self, per_round: float) -> float:
+        """Summed over matches: the square of what each scored beyond `per_round`."""
+        error = (
+            self.points_squared - 2 * per_round * self.points_by_rounds + per_round**2 * self.rounds_squared
+        )
+        return max(error, 0)
+
+    def per_round(self) -> Estimate | None:
+        if not self.rounds:
+            return None
+        mean = self.points / self.rounds
+        if self.matches < 2:
+            return Estimate(mean, None)
+        variance = self.squared_error(mean) * self.matches / (self.matches - 1) / self.rounds**2
+        return Estimate(mean, student_t(self.matches - 1) * math.sqrt(variance))
