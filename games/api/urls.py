@@ -1,11 +1,15 @@
 from django.urls import path
 
-from games.api import play, rules
+from games.api import paper, play, rules
 
 urlpatterns = [
     path("matches/<uuid:id>/observation/", play.ObservationView.as_view(), name="observation"),
     path("matches/<uuid:id>/spectate/", play.SpectateView.as_view(), name="spectate"),
     path("turns/", play.TurnsView.as_view(), name="turns"),
+    path("paper-matches/", paper.PaperMatchesView.as_view(), name="paper-matches"),
+    path("paper-matches/<uuid:id>/", paper.PaperMatchView.as_view(), name="paper-match"),
+    path("paper-matches/<uuid:id>/rounds/", paper.PaperRoundsView.as_view(), name="paper-rounds"),
+    path("scorecards/", paper.ScorecardView.as_view(), name="scorecards"),
     path("rules/", rules.RulesView.as_view(), name="rules"),
     path("rules/resolve/", rules.ResolveRulesView.as_view(), name="resolve-rules"),
 ]

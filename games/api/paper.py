@@ -1,0 +1,142 @@
+"""Keeping score for a friendly match played with real cards."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.access import match_access
+from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import NAME_LENGTH
+from games.accounts.permissions import IsPlayerOrReading
+from games.api import scorecards
+from games.api.fields import HandleField, RulesField
+from games.models import Match
+from games.rest.serializers import Document
+from games.rules.paper import PaperMatch
+from games.rules.ruleset import resolve
+from games.services import paper
+from games.services.matches import Terms
+from games.services.progress import load_seats
+
+
+def revision_field() -> serializers.IntegerField:
+    return serializers.IntegerField(help_text="The one that you last saw. If it has moved on, you get 409.")
+
+
+class PaperSeatSerializer(Document):
+    """One of the two."""
+
+    player = HandleField(required=False)
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Give a `player` (a handle) or a `name`.")
+        return attrs
+
+
+class NewPaperMatchSerializer(Document):
+    rules = RulesField(default=resolve)
+    seats = PaperSeatSerializer(many=True, min_length=3, max_length=3)  # type: ignore[call-arg]
+    first_dealer = serializers.IntegerField(min_value=0, max_value=2, default=0)
+    visibility = serializers.ChoiceField(Match.Visibility.values, default=Match.Visibility.PRIVATE.value)
+
+
+class PaperMatchSerializer(scorecards.ScorecardSerializer):
+    id = serializers.UUIDField()
+    status = serializers.ChoiceField(Match.Status.values)
+    revision = serializers.IntegerField()
+    rules = RulesField()
+    players = PlayerSerializer(many=True)
+
+
+class FriendlyRoundSerializer(scorecards.PaperRoundSerializer):
+    revision = revision_field()
+
+
+class FriendlyScoresSerializer(scorecards.PaperSerializer):
+    revision = revision_field()
+
+
+class UnsavedPaperSerializer(scorecards.PaperSerializer):
+    rules = RulesField(default=resolve)
+
+
+class ScorecardView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=UnsavedPaperSerializer, responses=scorecards.ScorecardSerializer)
+    def post(self, request: Request) -> Response:
+        """Score the rounds so far, and say what comes next. Nothing is saved."""
+        body = UnsavedPaperSerializer.read(request.data)
+        written = scorecards.paper_of(body)
+        return Response(scorecards.scorecard_document(written, paper.checked(written, body["rules"])))
+
+
+class PaperMatchesView(APIView):
+    @extend_schema(request=NewPaperMatchSerializer, responses={201: PaperMatchSerializer})
+    def post(self, request: Request) -> Response:
+        """Start keeping score for a friendly match. `matches/?kind=paper&mine=true` lists yours."""
+        body = NewPaperMatchSerializer.read(request.data)
+        lineup = [seat.get("player") or seat["name"] for seat in body.pop("seats")]
+        return _show(paper.start_friendly(Terms(**body), lineup, by=caller(request)), status=201)
+
+
+class PaperMatchView(APIView):
+    permission_classes = [IsPlayerOrReading]
+
+    @extend_schema(responses=PaperMatchSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """The scores so far, and the next round's dealer, targets and debts."""
+        return _show(_friendly(request, id))
+
+    @extend_schema(request=FriendlyScoresSerializer, responses=PaperMatchSerializer)
+    def put(self, request: Request, id: UUID) -> Response:
+        """Replace the scores: to enter a whole match, or to correct a round."""
+        match, body = _friendly(request, id), FriendlyScoresSerializer.read(request.data)
+        return _rewrite(
+            request, match, body, lambda old: scorecards.paper_of(body, first_dealer=old.first_dealer)
+        )
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Call off an unfinished match."""
+        paper.call_off_friendly(_friendly(request, id), by=caller(request))
+        return Response(status=204)
+
+
+class PaperRoundsView(APIView):
+    @extend_schema(request=FriendlyRoundSerializer, responses=PaperMatchSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Add the next round."""
+        match, body = _friendly(request, id), FriendlyRoundSerializer.read(request.data)
+        return _rewrite(request, match, body, lambda old: old.with_round(scorecards.round_of(body)))
+
+
+def _friendly(request: Request, id: UUID) -> Match:
+    return get_object_or_404(
+        match_access(viewer(request)).matches(), pk=id, kind=Match.Kind.PAPER, ranked=False
+    )
+
+
+def _rewrite(
+    request: Request, match: Match, body: dict[str, Any], change: Callable[[PaperMatch], PaperMatch]
+) -> Response:
+    return _show(paper.rewrite_friendly(match, change, revision=body["revision"], by=caller(request)))
+
+
+def _show(match: Match, status: int = 200) -> Response:
+    written = paper.read(match)
+    document = scorecards.scorecard_document(written, paper.checked(written, match.rules))
+    document |= {"id": match.pk, "status": match.status, "revision": match.version, "rules": match.rules}
+    document["players"] = [seat.player for seat in load_seats(match)]
+    return Response(PaperMatchSerializer(document).data, status=status)

@@ -1,0 +1,114 @@
+"""What a real table writes down, and what it is told in return."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from games.api.documents import RoundResultSerializer, cards, numbers
+from games.rest.serializers import Document
+from games.rules.cards import CONTRACTS
+from games.rules.options import MOST_ROUNDS
+from games.rules.paper import Outcome, PaperMatch, PaperRound
+from games.rules.scorecard import Scorecard
+from games.services.paper import winners
+
+
+def calls(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.BooleanField(), allow_null=True, **options)
+
+
+class PaperRoundSerializer(Document):
+    """Lists are by seat."""
+
+    tricks_won = numbers(max_length=3, help_text="They total 16.")
+    trump = serializers.ChoiceField(
+        CONTRACTS, allow_null=True, default=None, help_text="Needed only where the rules have contracts."
+    )
+    bids = numbers(max_length=3, allow_null=True, default=None)
+    meez = calls(max_length=3, default=None, help_text="Who called Meez.")
+
+
+class PaperSerializer(Document):
+    """Either `rounds`, as many as have been played, or `totals`."""
+
+    first_dealer = serializers.IntegerField(min_value=0, max_value=2, required=False, help_text="A seat.")
+    rounds: serializers.Field[Any, Any, Any, Any] = serializers.ListField(
+        child=PaperRoundSerializer(), max_length=MOST_ROUNDS, default=list
+    )
+    totals = numbers(max_length=5, allow_null=True, default=None)
+    rounds_played = serializers.IntegerField(
+        min_value=1, allow_null=True, default=None, help_text="With `totals`, if not the rules' fixed number."
+    )
+    ended_early = serializers.BooleanField(default=False, help_text="These rounds are all there will be.")
+
+
+def paper_of(body: dict[str, Any], *, first_dealer: int = 0) -> PaperMatch:
+    given = {name: body[name] for name in PaperSerializer().fields if name in body}
+    return PaperMatch.restore({"first_dealer": first_dealer, **given})
+
+
+def round_of(body: dict[str, Any]) -> PaperRound:
+    return PaperRound(body["tricks_won"], body["trump"], body["bids"], body["meez"], body.get("targets"))
+
+
+class ScoredRoundSerializer(RoundResultSerializer):
+    bids = numbers(allow_null=True)
+    meez = calls()
+
+
+class DebtSerializer(Document):
+    giver = serializers.IntegerField()
+    receiver = serializers.IntegerField()
+    cards = serializers.IntegerField()
+
+
+class NextRoundSerializer(Document):
+    round = serializers.IntegerField()
+    dealer = serializers.IntegerField()
+    targets = numbers(help_text="Before any bid, call or misère.")
+    debts = DebtSerializer(many=True, help_text="Who gives whom how many cards; they lapse without trumps.")
+    trump_namer = serializers.IntegerField()
+    kitty_takers = numbers(help_text="One seat, or all three in order.")
+    contracts_left = cards(help_text="The chooser's, where the rules have contracts.")
+
+
+class ScorecardSerializer(Document):
+    """Players are given by seat."""
+
+    first_dealer = serializers.IntegerField()
+    rounds = ScoredRoundSerializer(many=True, help_text="Empty when only totals were kept.")
+    rounds_played = serializers.IntegerField()
+    totals = numbers()
+    finished = serializers.BooleanField()
+    ended_early = serializers.BooleanField()
+    winners = numbers()
+    next = NextRoundSerializer(allow_null=True)
+
+
+def scorecard_document(paper: PaperMatch, outcome: Outcome) -> dict[str, Any]:
+    rounds = enumerate(zip(paper.rounds, outcome.card.results, strict=True), start=1)
+    return {
+        "first_dealer": paper.first_dealer,
+        "rounds": [
+            result.document(number) | {"bids": played.bids, "meez": played.meez}
+            for number, (played, result) in rounds
+        ],
+        "rounds_played": outcome.rounds,
+        "totals": outcome.totals,
+        "finished": outcome.finished,
+        "ended_early": paper.ended_early,
+        "winners": winners(outcome),
+        "next": None if outcome.finished else _next_round(outcome.card),
+    }
+
+
+def _next_round(card: Scorecard) -> dict[str, Any]:
+    return {
+        "round": card.round_number,
+        "dealer": card.dealer,
+        "targets": card.targets(),
+        "debts": [debt._asdict() for debt in card.debts()],
+        "trump_namer": card.trump_namer(),
+        "kitty_takers": card.kitty_takers(),
+        "contracts_left": card.contracts_left(card.trump_namer()),
+    }

@@ -1,0 +1,114 @@
+"""One match as a real table wrote it down: round by round, or only the totals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from games.rules.cards import HAND_SIZE
+from games.rules.errors import ScoreError
+from games.rules.ruleset import Rules
+from games.rules.scorecard import Scorecard
+from games.rules.scoring import score, score_round
+
+
+class PaperError(Exception):
+    """What was written cannot have happened. `round` counts from 1, and is None for the match as a whole."""
+
+    def __init__(self, message: str, *, field: str, round: int | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+        self.round = round
+
+
+@dataclass(frozen=True)
+class PaperRound:
+    """Lists are by seat. `targets` is given only when the deal did not pass left as it should have."""
+
+    tricks_won: list[int]
+    trump: str | None = None
+    bids: list[int] | None = None
+    meez: list[bool] | None = None
+    targets: list[int] | None = None
+
+
+@dataclass(frozen=True)
+class PaperMatch:
+    """Either `rounds` or `totals`. Totals may cover a whole table of four or five."""
+
+    first_dealer: int = 0
+    rounds: list[PaperRound] = field(default_factory=list)
+    totals: list[int] | None = None
+    rounds_played: int | None = None
+    ended_early: bool = False
+
+    @classmethod
+    def restore(cls, document: Mapping[str, Any]) -> Self:
+        return cls(**{**document, "rounds": [PaperRound(**each) for each in document.get("rounds", ())]})
+
+    def document(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def with_round(self, played: PaperRound) -> Self:
+        return replace(self, rounds=[*self.rounds, played], ended_early=False)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    card: Scorecard
+    totals: list[int]
+    rounds: int
+    finished: bool
+
+
+def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
+    card = Scorecard(rules, paper.first_dealer)
+    if paper.totals is not None:
+        if paper.rounds:
+            raise PaperError("Give the rounds or the totals, not both.", field="totals")
+        _check_totals(paper.totals, paper.rounds_played, rules, players)
+        return Outcome(card, paper.totals, paper.rounds_played or rules.rounds or 0, finished=True)
+    for played in paper.rounds:
+        try:
+            _add_round(card, played)
+        except ScoreError as error:
+            raise PaperError(str(error), field=error.field, round=card.round_number) from error
+    if paper.ended_early and not paper.rounds:
+        raise PaperError("A match that ended early needs at least one round.", field="rounds")
+    return Outcome(card, card.totals, len(card.results), finished=card.is_over or paper.ended_early)
+
+
+def _add_round(card: Scorecard, played: PaperRound) -> None:
+    trial = Scorecard(card.rules, card.first_dealer, card.results)
+    result = trial.report(played.tricks_won, trump=played.trump, bids=played.bids, meez=played.meez)
+    if played.targets is not None:
+        due = card.targets(played.trump)
+        if card.rules.bidding or sorted(played.targets) != sorted(due):
+            wanted = (
+                "left out, for the bids set them" if card.rules.bidding else f"{_listed(due)} in some order"
+            )
+            raise ScoreError(f"The targets must be {wanted}.", field="targets")
+        calls = played.meez or [False] * len(due)
+        targets = [0 if called else target for target, called in zip(played.targets, calls, strict=True)]
+        scores = score_round(card.rules, targets, played.tricks_won, played.trump)
+        dealer = played.targets.index(due[card.dealer])
+        result = replace(result, dealer=dealer, targets=targets, scores=scores)
+    card.add(result)
+
+
+def _check_totals(totals: Sequence[int], rounds_played: int | None, rules: Rules, players: int) -> None:
+    if len(totals) != players:
+        raise PaperError(f"Give {players} totals, one for each player.", field="totals")
+    if rounds_played and rounds_played > rules.round_limit:
+        raise PaperError(f"These rules allow at most {rules.round_limit} rounds.", field="rounds_played")
+    if rules.scoring == "difference" and not rules.bidding and sum(totals):
+        message = f"The totals add up to {sum(totals):+}; under these rules they add up to 0."
+        raise PaperError(f"{message} Check them, and record any penalty separately.", field="totals")
+    rounds = rounds_played or rules.round_limit
+    possible = [score(rules, target, tricks) for target in (0, HAND_SIZE) for tricks in (0, HAND_SIZE)]
+    for total in totals:
+        if not min(possible) * rounds <= total <= max(possible) * rounds:
+            raise PaperError(f"A total of {total} is not possible under these rules.", field="totals")
+
+
+def _listed(numbers: Sequence[int]) -> str:
+    return "{}, {} and {}".format(*sorted(numbers, reverse=True))

@@ -1,0 +1,128 @@
+"""Matches played with real cards, of which only the scores are kept."""
+
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.models import Match, Round, Seat
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
+from games.rules.ruleset import Rules
+from games.rules.scorecard import winners_on_total
+from games.services import matches
+
+
+def checked(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
+    try:
+        return work_out(paper, rules, players=players)
+    except PaperError as error:
+        detail = f"Round {error.round}: {error}" if error.round else str(error)
+        raise InvalidError(detail, code="impossible_result", attr=error.field) from error
+
+
+def create_paper_match(
+    terms: matches.Terms, lineup: Sequence[Player], *, host: Player | None = None
+) -> Match:
+    match = Match.objects.create(
+        kind=Match.Kind.PAPER,
+        status=Match.Status.PLAYING,
+        options=terms.rules.document,
+        visibility=terms.visibility,
+        ranked=terms.ranked,
+        first_dealer=terms.first_dealer or 0,
+        created_by=host,
+        started_at=timezone.now(),
+    )
+    Seat.objects.bulk_create(
+        Seat(match=match, index=index, player=player, accepted=True) for index, player in enumerate(lineup)
+    )
+    return match
+
+
+def write(match: Match, paper: PaperMatch) -> None:
+    """Make a locked match say what the paper says."""
+    outcome = checked(paper, match.rules)
+    match.rounds.all().delete()
+    Round.objects.bulk_create(
+        Round(
+            match=match,
+            number=number,
+            bids=played.bids,
+            meez=played.meez,
+            **vars(result) | {"trump": result.trump or ""},
+        )
+        for number, (played, result) in enumerate(zip(paper.rounds, outcome.card.results, strict=True), 1)
+    )
+    match.first_dealer, match.totals, match.round_number = paper.first_dealer, outcome.totals, outcome.rounds
+    match.status = Match.Status.FINISHED if outcome.finished else Match.Status.PLAYING
+    match.ended_at = (match.ended_at or timezone.now()) if outcome.finished else None
+    match.winners = winners(outcome)
+    match.version += 1
+    match.save()
+
+
+def winners(outcome: Outcome) -> list[int]:
+    if not outcome.finished or len(outcome.totals) > 3:
+        return []
+    last_scores = outcome.card.results[-1].scores if outcome.card.results else [0, 0, 0]
+    return outcome.card.winners() or winners_on_total(outcome.card.rules, outcome.totals, last_scores)
+
+
+def read(match: Match) -> PaperMatch:
+    """What was last written for a friendly match."""
+    rounds = [
+        PaperRound(row.tricks_won or [], row.trump or None, row.bids, row.meez) for row in match.rounds.all()
+    ]
+    finished = match.status == Match.Status.FINISHED
+    if finished and not rounds:
+        return PaperMatch(match.first_dealer, totals=match.totals, rounds_played=match.round_number or None)
+    over = checked(PaperMatch(match.first_dealer, rounds), match.rules).finished
+    return PaperMatch(match.first_dealer, rounds, ended_early=finished and not over)
+
+
+@transaction.atomic
+def start_friendly(terms: matches.Terms, lineup: Sequence[Player | str], *, by: Player) -> Match:
+    """A name stands for someone with no account."""
+    matches.check_room_to_host(by)
+    limits.spend("new matches", by)
+    players = [Player.objects.create(name=each) if isinstance(each, str) else each for each in lineup]
+    if not all(player.is_human for player in players):
+        raise InvalidError("Bots cannot sit at a real table.", code="not_a_person", attr="seats")
+    matches.check_lineup(players)
+    if terms.visibility == Match.Visibility.PUBLIC and any(each.handle and each != by for each in players):
+        detail = "A paper match that names another account stays private, since they have not agreed to it."
+        raise InvalidError(detail, code="must_be_private", attr="visibility")
+    return create_paper_match(terms, players, host=by)
+
+
+@transaction.atomic
+def rewrite_friendly(
+    match: Match, change: Callable[[PaperMatch], PaperMatch], *, revision: int, by: Player
+) -> Match:
+    """`revision` is the one that the caller last saw, so that nobody overwrites what they have not seen."""
+    match = _lock_friendly(match, by)
+    if revision != match.version:
+        detail = f"Someone else has changed the scores, now at revision {match.version}. Look at them first."
+        raise ConflictError(detail, code="stale_revision")
+    write(match, change(read(match)))
+    return match
+
+
+@transaction.atomic
+def call_off_friendly(match: Match, *, by: Player) -> None:
+    match = _lock_friendly(match, by)
+    if match.has_ended:
+        raise ConflictError("This match is finished. Correct its scores instead.", code="match_ended")
+    matches.abandon(match, "Its players called it off.")
+
+
+def _lock_friendly(match: Match, by: Player) -> Match:
+    match = matches.lock(match)
+    if match.created_by_id != by.pk and not match.seats.filter(player=by).exists():
+        raise ForbiddenError("Only this match's host and players keep its score.", code="not_seated")
+    if match.status == Match.Status.ABANDONED:
+        raise ConflictError("This match was called off. Start another.", code="match_ended")
+    return match
