@@ -153,7 +153,7 @@ def deal_and_prepare(tools: Tools, table: Ints, steps: Ints, whims: int) -> None
     """Reach the first lead, with `whims` in a hundred of the discards and trumps chosen oddly."""
     rollouts.deal_the_rest(tools.dice, table)
     for at in range(0, len(steps), STEP):
-        choice, odd = usual_choice(tools.weights, table, steps, at), roll(tools.dice, 100) < whims
+        choice, odd = usual_choice(tools, table, steps, at, 0), roll(tools.dice, 100) < whims
         if odd and steps[at] in (DISCARD, SWAP):
             kept = random_cards(tools.dice, choice, roll(tools.dice, choice.bit_count()))
             rest = table[HANDS + steps[at + 1]] ^ kept

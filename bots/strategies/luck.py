@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from bots.strategies.encoding import card_set, empty_table, flatten, script
 from bots.strategies.engine import Engine, can_compile, compiled_engine, plain_engine
+from bots.strategies.kernel.policy import NAT
 from bots.strategies.kernel.table import HANDS, Ints
+from bots.strategies.kernel.worth import TRICK
 from games.rules import dealing
 from games.rules.cards import SEATS, Card
 from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT
@@ -13,7 +15,12 @@ from games.rules.scorecard import RoundResult, Scorecard
 
 REPLAYS = 32
 OTHER_DEALS = 64
-CARRIED_OVER = {"none": 0.0, "free": 0.0, "highest": 0.5, "highest-optional": 0.2}
+# Loose play makes the replays differ, so that their mean reflects the cards and not one line of play.
+WHIM = 3 * TRICK // 4
+LOOSENESS = 3.0 * NAT
+REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.4}
+"""The share of the replays' luck that shows in real players' scores."""
+CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25}
 """What the exchange makes of a lucky trick: the tricks that it is worth in the next round."""
 
 
@@ -32,9 +39,11 @@ def match_luck(
     card = Scorecard(rules, results[0].dealer)
     carried = CARRIED_OVER[rules.exchange] if rules.scoring == "difference" and not rules.bidding else 0
     for result in results:
-        lasting = sum(carried**later for later in range(rules.round_limit - len(card.results)))
+        share = REALISED[rules.scoring] * sum(
+            carried**later for later in range(rules.round_limit - len(card.results))
+        )
         this_round = _round_luck(engine, card, seed, result.trump if rules.contracts else None)
-        luck = [total + lasting * points for total, points in zip(luck, this_round, strict=True)]
+        luck = [total + share * points for total, points in zip(luck, this_round, strict=True)]
         card.add(result)
     return luck
 
@@ -47,7 +56,7 @@ def _round_luck(engine: Engine, card: Scorecard, seed: str, contract: str | None
         table: Ints = empty_table(card, contract)
         table[HANDS : HANDS + 3] = map(card_set, hands)
         totals = engine.ints([0, 0, 0])
-        engine.replay(tools, engine.ints(table), steps, totals, times)
+        engine.replay(tools, engine.ints(table), steps, totals, times, WHIM, LOOSENESS)
         return [card.rules.sign * int(total) / times for total in totals]
 
     hands = dealing.deal(seed, card.round_number).hands

@@ -1,7 +1,7 @@
 """The kernel's two jobs: trying choices on guessed cards, and replaying known ones."""
 
 from bots.strategies.kernel.guessing import Clues, guess_again, swap_hidden_cards
-from bots.strategies.kernel.policy import NAT, likely_card, play_out
+from bots.strategies.kernel.policy import likely_card, play_out
 from bots.strategies.kernel.steps import STEP, take_step, take_usual_steps
 from bots.strategies.kernel.table import (
     ALL_CARDS,
@@ -15,8 +15,6 @@ from bots.strategies.kernel.table import (
     points,
     random_cards,
 )
-
-REPLAY_NAT = 1.5 * NAT
 
 
 def try_choices(
@@ -44,7 +42,7 @@ def try_choices(
             copy_table(table, trial)
             if len(steps):
                 take_step(tools.dice, trial, steps, 0, choices[index])
-                take_usual_steps(tools, trial, steps, STEP)
+                take_usual_steps(tools, trial, steps, STEP, 0)
             else:
                 play_card(trial, choices[index])
             play_out(tools, trial)
@@ -61,14 +59,14 @@ def deal_the_rest(dice: Ints, table: Ints) -> None:
     table[PILE] = rest
 
 
-def replay(tools: Tools, table: Ints, steps: Ints, totals: Ints, times: int) -> None:
+def replay(tools: Tools, table: Ints, steps: Ints, totals: Ints, times: int, whim: int, nat: float) -> None:
     """Add up each seat's scores over varied plays of a round, each dealing afresh any cards missing."""
     trial = tools.spare
     for _ in range(times):
         copy_table(table, trial)
         deal_the_rest(tools.dice, trial)
-        take_usual_steps(tools, trial, steps, 0)
+        take_usual_steps(tools, trial, steps, 0, whim)
         while trial[HANDS + trial[TURN]]:
-            play_card(trial, likely_card(tools, trial, REPLAY_NAT))
+            play_card(trial, likely_card(tools, trial, nat))
         for seat in range(3):
             totals[seat] += points(trial, seat)

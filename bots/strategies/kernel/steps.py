@@ -28,20 +28,19 @@ GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FO
 """TRADE is a gift with a forced return, which FORCE makes. SWAP discards first and then draws."""
 
 
-def usual_choice(weights: Ints, table: Ints, steps: Ints, at: int) -> int:
+def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, whim: int) -> int:
     """A set of cards, a suit, a bid, or 1 for Meez; and 0 where there is nothing to choose."""
     action, seat, other, count = steps[at], steps[at + 1], steps[at + 2], steps[at + 3]
-    hand = table[HANDS + seat]
     if action == RETURN:
         count = table[GIFTS + 3 * other + seat].bit_count()
     if action == TRADE:
-        return cards_to_trade(weights, table, seat, count)
+        return cards_to_trade(tools, table, seat, count, whim)
     if action in (GIVE, RETURN, DISCARD, SWAP):
-        return cards_to_shed(weights, table, seat, count)
+        return cards_to_shed(tools, table, seat, count, whim)
     if action == NAME_TRUMP:
-        return expected_trump(weights, table, seat, hand)
+        return expected_trump(tools, table, seat, whim)
     if action in (BID, MEEZ):
-        tricks = worth(weights, table, seat, hand, table[TRUMP])
+        tricks = worth(tools.weights, table, seat, table[HANDS + seat], table[TRUMP])
         if action == MEEZ:
             return 1 if tricks < 2 * TRICK < TRICK * table[TARGETS + seat] - tricks else 0
         return max(0, min(16, (tricks + (0 if table[SCORING] == MADE_BID else TRICK // 2)) // TRICK))
@@ -78,9 +77,9 @@ def take_step(dice: Ints, table: Ints, steps: Ints, at: int, choice: int) -> Non
         table[TARGETS + seat] = 0
 
 
-def take_usual_steps(tools: Tools, table: Ints, steps: Ints, start: int) -> None:
+def take_usual_steps(tools: Tools, table: Ints, steps: Ints, start: int, whim: int) -> None:
     for at in range(start, len(steps), STEP):
-        take_step(tools.dice, table, steps, at, usual_choice(tools.weights, table, steps, at))
+        take_step(tools.dice, table, steps, at, usual_choice(tools, table, steps, at, whim))
 
 
 def move_cards(table: Ints, cards: int, source: int, destination: int) -> None:

@@ -1,4 +1,7 @@
-"""The learned worth of a hand in tricks, and the choices before play that follow from it."""
+"""The learned worth of a hand in tricks, and the choices before play that follow from it.
+
+Where a function takes a `whim`, it adds a random amount below that to the worth of each option.
+"""
 
 from bots.strategies.kernel.policy import PLAY_WEIGHTS
 from bots.strategies.kernel.table import (
@@ -15,6 +18,8 @@ from bots.strategies.kernel.table import (
     TRUMP,
     UNNAMED,
     Ints,
+    Tools,
+    roll,
     suit_cards,
 )
 
@@ -70,13 +75,13 @@ def appeal(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
     return -tricks if table[SCORING] == DUCKING else tricks
 
 
-def expected_trump(weights: Ints, table: Ints, seat: int, hand: int) -> int:
+def expected_trump(tools: Tools, table: Ints, seat: int, whim: int) -> int:
     """Trumps; or, until they are named, the suit that this seat would name if that is its right."""
     trump = table[TRUMP]
     if trump == UNNAMED and seat == table[NAMER]:
         highest = -(1 << 30)
         for suit in range(4):
-            rating = appeal(weights, table, seat, hand, suit)
+            rating = appeal(tools.weights, table, seat, table[HANDS + seat], suit) + roll(tools.dice, whim)
             if rating > highest:
                 trump, highest = suit, rating
     return trump
@@ -91,10 +96,10 @@ def end_of_suit(hand: int, suit: int, count: int, from_top: bool) -> int:
     return holding ^ rest
 
 
-def cards_to_shed(weights: Ints, table: Ints, seat: int, count: int) -> int:
+def cards_to_shed(tools: Tools, table: Ints, seat: int, count: int, whim: int) -> int:
     """The best way to part with low cards, or with high ones when the hand is too strong."""
-    hand = table[HANDS + seat]
-    trump = expected_trump(weights, table, seat, hand)
+    weights, hand = tools.weights, table[HANDS + seat]
+    trump = expected_trump(tools, table, seat, whim)
     from_top = table[SCORING] == DUCKING or (
         has_exact_target(table) and worth(weights, table, seat, hand, trump) > TRICK * table[TARGETS + seat]
     )
@@ -107,7 +112,7 @@ def cards_to_shed(weights: Ints, table: Ints, seat: int, count: int) -> int:
                 cards = two | end_of_suit(hand, 2, diamonds, from_top)
                 cards |= end_of_suit(hand, 3, count - spades - hearts - diamonds, from_top)
                 if cards.bit_count() == count:
-                    rating = appeal(weights, table, seat, hand ^ cards, trump)
+                    rating = appeal(weights, table, seat, hand ^ cards, trump) + roll(tools.dice, whim)
                     if rating > highest:
                         chosen, highest = cards, rating
     return chosen
@@ -121,16 +126,18 @@ def hoped_for(hand: int, gift: int) -> int:
     return after
 
 
-def cards_to_trade(weights: Ints, table: Ints, seat: int, count: int) -> int:
+def cards_to_trade(tools: Tools, table: Ints, seat: int, count: int, whim: int) -> int:
     """Low cards in the suits whose highest cards would help most."""
-    hand, gift = table[HANDS + seat], 0
-    trump = expected_trump(weights, table, seat, hand)
+    weights, hand, gift = tools.weights, table[HANDS + seat], 0
+    trump = expected_trump(tools, table, seat, whim)
     for _ in range(count):
         chosen, highest = 0, -(1 << 30)
         for suit in range(4):
             card = end_of_suit(hand ^ gift, suit, 1, False)
             if card:
-                rating = appeal(weights, table, seat, hoped_for(hand, gift | card), trump)
+                rating = appeal(weights, table, seat, hoped_for(hand, gift | card), trump) + roll(
+                    tools.dice, whim
+                )
                 if rating > highest:
                     chosen, highest = card, rating
         gift |= chosen

@@ -16,6 +16,7 @@ from bots.strategies.kernel.table import (
     TRUMP,
     UNNAMED,
     Ints,
+    Tools,
 )
 from bots.strategies.kernel.worth import TRICK, appeal, end_of_suit, hoped_for
 from bots.strategies.search.view import View
@@ -30,33 +31,35 @@ class Candidate(NamedTuple):
     choice: int
 
 
-def candidates(weights: Ints, view: View, least: int, most: int) -> list[Candidate]:
+def candidates(tools: Tools, view: View, least: int, most: int) -> list[Candidate]:
     """Best first. `least` and `most` are the decision's numbers of options to choose."""
     if not view.steps:
-        found = _plays(weights, view.table)
+        found = _plays(tools, view.table)
     elif view.steps[0].action in (steps.NAME_TRUMP, steps.BID, steps.MEEZ):
-        found = _calls(weights, view)
+        found = _calls(tools, view)
     else:
-        found = _partings(weights, view, least, most)
+        found = _partings(tools.weights, view, least, most)
     return sorted(found, reverse=True)
 
 
-def _plays(weights: Ints, table: Ints) -> Iterator[Candidate]:
-    ratings = [0] * policy.RATINGS_SIZE
-    policy.best_card(weights, table, ratings, True)
+def _plays(tools: Tools, table: Ints) -> Iterator[Candidate]:
+    ratings = tools.ratings
+    policy.best_card(tools.weights, table, ratings, True)
     for row in range(0, ratings[0], policy.ROW):
         yield Candidate(
             POINTS_PER_NAT * ratings[row + policy.RATING] / policy.NAT, ratings[row + policy.CARD]
         )
 
 
-def _calls(weights: Ints, view: View) -> Iterator[Candidate]:
+def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
     table, (action, seat, *_) = view.table, view.steps[0]
     hand = table[HANDS + seat]
     if action == steps.NAME_TRUMP:
-        yield from (Candidate(appeal(weights, table, seat, hand, suit) / TRICK, suit) for suit in range(4))
+        yield from (
+            Candidate(appeal(tools.weights, table, seat, hand, suit) / TRICK, suit) for suit in range(4)
+        )
         return
-    usual = steps.usual_choice(weights, table, list(view.steps[0]), 0)
+    usual = steps.usual_choice(tools, table, list(view.steps[0]), at=0, whim=0)
     if action == steps.MEEZ:
         yield from (Candidate(0.1 * (call == usual), call) for call in (0, 1))
     elif table[SCORING] == DIFFERENCE:

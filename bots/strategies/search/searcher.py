@@ -45,7 +45,7 @@ class Searcher:
             # Six cards say too little to search on, and what matters is which contracts to save for later.
             return heuristic.choose(observation, rng)
         view = view_of(observation, rng)
-        ranked = candidates(plain_engine().weights, view, decision["min"], decision["max"])
+        ranked = candidates(plain_engine().tools(seed=0), view, decision["min"], decision["max"])
         margin = self.margin * (2 if view.steps else 1)
         field = [each for each in ranked[: self.width] if each.promise >= ranked[0].promise - margin]
         tricks_left = HAND_SIZE - len(observation["tricks"])
