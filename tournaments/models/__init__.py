@@ -1,6 +1,7 @@
 from tournaments.models.club import Club, Member
 from tournaments.models.entry import Entry
 from tournaments.models.event import Visibility
+from tournaments.models.report import Report
 from tournaments.models.result import Penalty, Result
 from tournaments.models.schedule import Schedule
 from tournaments.models.season import Season
@@ -15,6 +16,7 @@ __all__ = [
     "Member",
     "Penalty",
     "Place",
+    "Report",
     "Result",
     "Schedule",
     "Season",

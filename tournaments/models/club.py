@@ -26,6 +26,9 @@ class Member(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="memberships")
     number = models.PositiveIntegerField()
     email = models.EmailField(blank=True, help_text="For the club's directors alone.")
+    claimed = models.BooleanField(
+        default=False, help_text="The player is an account's, so the club may not rename it or link to it."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -10,6 +10,9 @@ class Entry(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
+    number = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Tells namesakes apart where there is no club to number them."
+    )
     filler = models.BooleanField(default=False, help_text="A house bot that makes up the numbers.")
     checked_in = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
@@ -18,7 +21,10 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entry_once_per_player")]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "player"], name="entry_once_per_player"),
+            models.UniqueConstraint(fields=["tournament", "number"], name="entry_numbered_once"),
+        ]
 
     def __str__(self) -> str:
         return str(self.player)

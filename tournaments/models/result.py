@@ -81,7 +81,17 @@ class Penalty(models.Model):
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)
     author = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    offence = models.OneToOneField(
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="amends",
+        help_text="The revoke for which this line makes amends. The two stand or fall together.",
+    )
     cancelled_at = models.DateTimeField(null=True, blank=True)
+    cancelled_by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    cancel_reason = models.CharField(max_length=REASON_LENGTH, blank=True)
 
     class Meta:
         verbose_name_plural = "penalties"

@@ -27,6 +27,9 @@ class Sitting(models.Model):
 class Table(models.Model):
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="tables", db_index=False)
     number = models.PositiveSmallIntegerField()
+    end_reason = models.CharField(
+        max_length=200, blank=True, help_text="Why the director gave up its unreported matches."
+    )
 
     class Meta:
         ordering = ["number"]

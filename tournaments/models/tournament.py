@@ -22,6 +22,9 @@ class Tournament(Contest):
 
     kind = models.CharField(max_length=8, choices=Kind)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    players_report = models.BooleanField(
+        default=False, help_text="On paper, a player may enter the table's scores, for another to confirm."
+    )
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty waits for a director.")
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
