@@ -10,7 +10,7 @@ from tournaments.models.sitting import Table
 
 
 class Report(models.Model):
-    """One version of what a real table wrote down for a match. The latest stands, and the rest are history."""
+    """One version of what a real table wrote down for a match. The latest one stands."""
 
     class Status(models.TextChoices):
         UNFINISHED = "unfinished"
