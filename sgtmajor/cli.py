@@ -1,11 +1,64 @@
-"""The `sgtmajor` command."""
+"""The `sgtmajor` command: three tools that stand alone, and Django's management commands."""
 
 import os
 import sys
+from argparse import ArgumentParser
+from importlib import import_module
+from importlib.metadata import version
+
+TOOLS = ("duel", "verify", "compile")
+
+USAGE = """\
+usage: sgtmajor COMMAND [--help]
+
+Running the service
+  serve            Migrate, then run web, worker and scheduler together
+  web, worker, beat
+                   The same three as separate processes (these need REDIS_URL)
+  adduser          Create an account and print its API token
+  changepassword   Set an account's password
+  backup, restore  Copy everything to a file, or from one into an empty database
+  health           Exit with an error unless the service's parts are running
+
+With no server or database
+  duel             Play one bot against two of another
+  verify           Replay a match's record and check its deals
+  compile          Compile house-expert ahead of its first match
+
+Django's own commands work too; `sgtmajor help` lists them all."""
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sgtmajor.settings")
-    from django.core.management import execute_from_command_line
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in ("-h", "--help"):
+        print(USAGE)
+    elif command == "--version":
+        print(version("sgtmajor"))
+    elif command in TOOLS:
+        sys.exit(_run_tool(command))
+    else:
+        _run_management_command()
 
-    execute_from_command_line(sys.argv)
+
+def _run_tool(name: str) -> int:
+    tool = import_module(f"sgtmajor.tools.{name}")
+    parser = ArgumentParser(prog=f"sgtmajor {name}", description=tool.__doc__)
+    tool.add_arguments(parser)
+    return int(tool.run(parser.parse_args(sys.argv[2:])))
+
+
+def _run_management_command() -> None:
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sgtmajor.settings")
+    try:
+        settings.INSTALLED_APPS  # noqa: B018  # Django would swallow a bad setting, and say "Unknown command".
+    except (ImproperlyConfigured, ValueError, OSError) as error:
+        sys.exit(f"sgtmajor cannot start: {error}")
+    try:
+        execute_from_command_line(["sgtmajor", *sys.argv[1:]])
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")

@@ -57,6 +57,9 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > MOST_BODY_BYTES:
             return error_response(request, 413, "too_large", "No request may be larger than 16 MB.")
+        # A redirect to the address with its slash would turn the request into a GET, and lose the body.
+        if request.path.startswith("/api/") and not request.path.endswith("/") and request.method != "GET":
+            return error_response(request, 404, "not_found", "Every API address ends with a slash. Add one.")
         return get_response(request)
 
     return middleware

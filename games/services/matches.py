@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -74,7 +75,9 @@ def create_matches(
 
 
 def check_room_to_host(host: Player, *, wanted: int = 1) -> None:
-    held = Match.objects.filter(created_by=host, status__in=Match.UNFINISHED).count()
+    account = host.owner_id or host.pk  # A bot hosts on its owner's quota.
+    hosted = Match.objects.filter(Q(created_by=account) | Q(created_by__owner=account))
+    held = hosted.filter(status__in=Match.UNFINISHED).count()
     limits.check_quota("unfinished matches", host, held=held, wanted=wanted)
 
 

@@ -14,30 +14,31 @@ from redis import Redis, RedisError
 from games.models import Heartbeat, Match
 from games.services.leases import SET_ASIDE
 
+PARTS = ("database", "broker", "worker", "sweep")
 SILENCE = timedelta(seconds=30)
 
 
-def parts() -> dict[str, Any]:
-    report: dict[str, Any] = {"database": "ok", "broker": _broker()}
+def report() -> dict[str, Any]:
+    found: dict[str, Any] = {"database": "ok", "broker": _broker()}
     try:
         beats = dict(Heartbeat.objects.values_list("name", "at"))
         set_aside = Match.objects.filter(status=Match.Status.ABANDONED, end_reason=SET_ASIDE).count()
     except DatabaseError:
-        return report | {"database": "down"}
+        return found | {"database": "down"}
     for name in ("worker", "sweep"):
         running = name in beats and timezone.now() - beats[name] < SILENCE
-        report |= {name: "ok" if running else "silent", f"{name}_last_ran": beats.get(name)}
-    return report | {"matches_set_aside": set_aside}
+        found |= {name: "ok" if running else "silent", f"{name}_last_ran": beats.get(name)}
+    return found | {"matches_set_aside": set_aside}
 
 
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     """200 while the database answers, since moves can then be taken. `?strict` wants every part well."""
-    report = parts()
-    well = all(report.get(part) == "ok" for part in ("database", "broker", "worker", "sweep"))
-    ready = well if "strict" in request.GET else report["database"] == "ok"
-    return JsonResponse({"status": "ok" if well else "degraded", **report}, status=200 if ready else 503)
+    found = report()
+    well = all(found.get(part) == "ok" for part in PARTS)
+    ready = well if "strict" in request.GET else found["database"] == "ok"
+    return JsonResponse({"status": "ok" if well else "degraded", **found}, status=200 if ready else 503)
 
 
 def _broker() -> str:

@@ -1,21 +1,20 @@
 """The real tasks and the real in-memory broker, worked by the test's own thread."""
 
+from datetime import timedelta
 from queue import Empty
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import F
 
+from games.models import Match
 from sgtmajor.celery import app
 
 
 def work(times=1):
     """Run tasks until none is left, delivering each `times` times."""
     app.loader.import_default_modules()
-    sweeps = [
-        app.tasks[name]
-        for name in settings.CELERY_BEAT_SCHEDULE
-        if name.endswith("sweep") and name in app.tasks
-    ]
+    sweeps = [app.tasks[name] for name in settings.CELERY_BEAT_SCHEDULE if name.endswith("sweep")]
     _drain(times)
     while True:
         for sweep in sweeps:
@@ -55,3 +54,9 @@ def _take_messages():
                 except Empty:
                     pass
     return messages
+
+
+def let_time_pass(seconds):
+    """Age every match's clocks and leases."""
+    stamps = ("turn_started_at", "deadline", "due_at", "lease_until")
+    Match.objects.update(**{stamp: F(stamp) - timedelta(seconds=seconds) for stamp in stamps})

@@ -1,0 +1,19 @@
+"""Compile house-expert now, so that its first match need not wait."""
+
+from argparse import ArgumentParser, Namespace
+
+from bots.strategies import HOUSE_BOTS
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(arguments: Namespace) -> int:
+    for bot in HOUSE_BOTS.values():
+        if reason := bot.unavailable():
+            print(reason)
+        elif bot.compiled:
+            print(f"Compiling {bot.handle}. The first time, this takes up to a minute.", flush=True)
+            bot.warm_up()
+    return 0

@@ -1,0 +1,70 @@
+import pytest
+
+from games.rules.errors import OptionError
+from games.rules.presets import PRESETS
+from games.rules.ruleset import Rules, resolve
+from tests.support.referee import rules
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_resolved_rules_resolve_and_restore_to_themselves(preset):
+    assert resolve(rules(preset).document) == Rules.restore(rules(preset).document) == rules(preset)
+
+
+def test_a_length_and_a_condition_turn_each_other_off():
+    assert (rules("classic", rounds=3).winning_tricks, rules("classic", rounds=3).max_rounds) == (None, None)
+    assert (rules(play_to=10).rounds, rules(play_to=10).max_rounds) == (None, 99)
+    assert rules("polish", play_to=10).max_rounds == 18
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        ({"meez": True}, ("meez", "scoring")),
+        ({"scoring": "made-bid"}, ("scoring", "targets")),
+        ({"partnership": True, "rounds": 8}, ("partnership", "rounds")),
+        ({"preset": "penalty", "partnership": True}, ("partnership", "scoring")),
+        ({"rounds": 3, "play_to": 10}, ("rounds", "play_to")),
+        ({"max_rounds": 5}, ("rounds", "max_rounds")),
+        ({"preset": "polish", "rounds": 19}, ("rounds", "contracts")),
+        ({"preset": "polish", "kitty": "trailing"}, ("kitty", "contracts")),
+        ({"preset": "polish", "scoring": "penalty"}, ("scoring", "contracts")),
+        ({"exchange": "highest-optional"}, ("exchange", "contracts")),
+    ],
+)
+def test_a_clash_names_both_options(options, names):
+    with pytest.raises(OptionError) as refused:
+        resolve(options)
+    assert refused.value.code == "option_clash"
+    assert all(name in str(refused.value) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("rounds", value) for value in (0, 100, 2.5, "3", True, None, 10**5000)],
+        *[("targets", value) for value in ([8, 5, 4], [17, -1, 0], [8, 8], "auction", None, [8.0, 5, 3])],
+        ("winning_tricks", 8),
+        ("exchange", ["none"]),
+        ("meez", "yes"),
+        ("preset", "bridge"),
+        ("colour", "green"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_bad_value_names_its_option(name, value):
+    with pytest.raises(OptionError, match=name) as refused:
+        resolve({name: value})
+    assert refused.value.option == name
+
+
+def test_a_misspelt_option_gets_a_suggestion():
+    with pytest.raises(OptionError, match="Did you mean rounds"):
+        resolve({"round": 3})
+
+
+def test_rules_in_plain_english():
+    text = " ".join(rules("nine-five-two").describe())
+    assert "9 for the dealer, 5 for the left and 2 for the right" in text
+    assert "a total reaches 20" in text
+    assert "Meez" not in text
