@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from rest_framework.routers import SimpleRouter
 
 from bots.api.matches import MatchViewSet
+from sgtmajor.site.closing import MeView
 from sgtmajor.site.health import healthz
 
 router = SimpleRouter()
@@ -17,6 +18,7 @@ api = [
     path("", include("games.api.urls")),
     path("", include("bots.api.urls")),
     path("", include("tournaments.api.urls")),
+    path("me/", MeView.as_view(), name="me"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
 ]
@@ -25,6 +27,7 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
+    path("", include("sgtmajor.site.pages.urls")),
 ]
 
 handler400 = "sgtmajor.site.errors.bad_request"

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from bots.api.serializers import HintSerializer
+from bots.runner.answers import verdict_on_refused
 from bots.services import hints, log, matches
 from games.accounts.authentication import caller
 from games.accounts.models import Player
@@ -33,7 +34,7 @@ class MoveView(play.MoveView):
         try:
             observation = super().make_move(match_id, move, player)
         except InvalidError as error:
-            verdict = "illegal" if error.code == "illegal_choice" else "garbled"
+            verdict = verdict_on_refused(move["choice"])
             log.record_polled_move(match_id, player, move, verdict=verdict, detail=error.detail)
             raise
         log.record_polled_move(match_id, player, move)

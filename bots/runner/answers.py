@@ -7,7 +7,7 @@ from typing import Any
 
 from bots.calling.client import Reply
 from games.rules.decisions import Decision, check_choice
-from games.rules.errors import ChoiceError, IllegalChoiceError
+from games.rules.errors import ChoiceError
 from games.rules.observation import Observation
 
 OK = "ok"
@@ -68,8 +68,13 @@ def judge(observation: Observation, request: str, reply: Reply) -> Answer:
             note=note,
         )
     except ChoiceError as error:
-        verdict = "illegal" if isinstance(error, IllegalChoiceError) else "garbled"
-        return Answer(request, reply, verdict, str(error), note=note)
+        return Answer(request, reply, verdict_on_refused(document["choice"]), str(error), note=note)
+
+
+def verdict_on_refused(choice: object) -> str:
+    return (
+        "illegal" if isinstance(choice, list) and all(isinstance(item, str) for item in choice) else "garbled"
+    )
 
 
 def storable(text: str, length: int) -> str:

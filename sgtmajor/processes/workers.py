@@ -40,7 +40,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
 
 @contextmanager
 def running_scheduler() -> Iterator[None]:
-    scheduler: Any = EmbeddedService(app, thread=True, max_interval=1)
+    scheduler: Any = EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER)
     scheduler.start()
     try:
         yield

@@ -9,7 +9,6 @@ router.register("tokens", views.TokenViewSet, basename="token")
 urlpatterns = [
     path("accounts/", views.SignUpView.as_view(), name="accounts"),
     path("guests/", views.GuestView.as_view(), name="guests"),
-    path("me/", views.MeView.as_view(), name="me"),
     path("me/password/", views.PasswordView.as_view(), name="password"),
     *router.urls,
 ]
