@@ -1,0 +1,60 @@
+"""The bot author's pages."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from bots.strategies.registry import HOUSE_BOTS
+from games.accounts.authentication import viewer
+from games.pages.reading import account_holder, page, read, read_all, read_page
+
+RECENT = 10
+
+
+def house_bots() -> list[str]:
+    """The handles of those that can play here, weakest first."""
+    return [handle for handle, house_bot in HOUSE_BOTS.items() if not house_bot.unavailable()]
+
+
+@page
+def bots(request: HttpRequest) -> HttpResponse:
+    me = viewer(request)
+    mine = read_all(request, "bots/", mine=True) if me and me.has_account else []
+    return render(request, "bots/bots.html", {"listing": read_page(request, "bots/"), "mine": mine})
+
+
+@page
+def new_bot(request: HttpRequest) -> HttpResponse:
+    account_holder(request)
+    return render(request, "bots/new_bot.html")
+
+
+def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
+    """What a bot's owner works with. A higher app adds the tournaments that it could enter."""
+    route = f"bots/{handle}/"
+    checks = read(request, f"{route}checks/", limit=1)["results"]
+    return {
+        "bot": read(request, route),
+        "check": checks[0] if checks else None,
+        "timings": read(request, f"{route}timings/"),
+        "versions": read(request, f"{route}versions/", limit=RECENT)["results"],
+        "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
+        "matches": read(request, "matches/", player=handle, limit=RECENT)["results"],
+        "house_bots": house_bots(),
+    }
+
+
+@page
+def calls(request: HttpRequest, handle: str) -> HttpResponse:
+    listing = read_page(request, f"bots/{handle}/calls/", failed=request.GET.get("failed"))
+    return render(request, "bots/calls.html", {"bot": read(request, f"bots/{handle}/"), "listing": listing})
+
+
+urlpatterns = [
+    path("bots/", bots, name="bots"),
+    # Not under bots/, where `new` could be a handle.
+    path("register-bot/", new_bot, name="new-bot"),
+    path("bots/<slug:handle>/calls/", calls, name="bot-calls"),
+]

@@ -1,0 +1,17 @@
+"""What every template may use."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+
+from games.accounts.authentication import viewer
+
+
+def visitor(request: HttpRequest) -> dict[str, Any]:
+    return {
+        "me": SimpleLazyObject(lambda: viewer(request)),
+        "sign_up_open": settings.SIGN_UP_OPEN,
+        "guests_allowed": settings.GUESTS_ALLOWED,
+    }

@@ -1,0 +1,11 @@
+"""How to play."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.pages.reading import page, read
+
+
+@page
+def rules(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/rules.html", read(request, "rules/"))

@@ -1,0 +1,43 @@
+// The REST API, called as the signed-in browser.
+
+export class Refusal extends Error {
+  /** `status` is 0 when the server could not be reached. */
+  constructor(status, errors) {
+    super(errors.map((error) => error.detail).join(" "));
+    this.status = status;
+    this.errors = errors;
+  }
+
+  get isTemporary() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+const UNREACHABLE = [{ detail: "The server cannot be reached. Check your connection and try again." }];
+// Longer than any long poll, so that only a dead connection meets it.
+const PATIENCE_MS = 45_000;
+
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
+async function send(method, url, body) {
+  const headers = { Accept: "application/json", "X-CSRFToken": csrfToken() };
+  if (body !== undefined && !(body instanceof FormData)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  let response, reply;
+  try {
+    response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    reply = response.status === 204 ? {} : await response.json();
+  } catch {
+    throw new Refusal(0, UNREACHABLE);
+  }
+  if (!response.ok) throw new Refusal(response.status, reply.errors ?? UNREACHABLE);
+  return reply;
+}
+
+export const api = (method, path, body) => send(method, `/api/v1/${path}`, body);
+
+export const becomeGuest = () => send("POST", "/guest/");
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

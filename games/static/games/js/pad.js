@@ -1,0 +1,115 @@
+// The score pad: quick entry by keyboard, with scores worked out by the server as rounds are typed.
+
+import { api } from "./api.js";
+import { el, morph, on } from "./dom.js";
+import { documentOf } from "./fields.js";
+import { count, listed, points } from "./words.js";
+
+const TRICKS = 16;
+
+const byId = (id) => document.getElementById(id);
+const all = (selector, root = byId("pad")) => [...root.querySelectorAll(selector)];
+const tricksOf = (row) => all("[data-tricks]", row);
+const isBlank = (field) => field.value === "";
+const sumOf = (fields) => fields.reduce((sum, field) => sum + Number(field.value), 0);
+const isFilled = (row) => !all("[data-tricks], [data-bid], select", row).some(isBlank);
+const addsUp = (row) => sumOf(tricksOf(row)) === TRICKS;
+const rulesInForce = () => JSON.parse(byId("pad").dataset.rulesInForce);
+
+function fillThird(row) {
+  const blanks = tricksOf(row).filter(isBlank);
+  const rest = TRICKS - sumOf(tricksOf(row));
+  if (blanks.length === 1 && rest >= 0) blanks[0].value = rest;
+}
+
+function nextRoundText({ next, winners }, names, rules) {
+  if (!next) return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "share the win" : "wins"}.`;
+  const debts = next.debts.map(({ giver, receiver, cards }) => ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`);
+  const namer = next.trump_namer !== next.dealer && ` ${names[next.trump_namer]} ${rules.contracts ? "picks the contract" : "names trumps"}.`;
+  const kitty = next.kitty_takers.length > 1 && ` The kitty goes to ${next.kitty_takers.map((seat) => names[seat]).join(", then ")}.`;
+  return [el("b", {}, `Round ${next.round}: ${names[next.dealer]} deals.`), debts, namer, kitty];
+}
+
+function showScores(scorecard) {
+  const rules = rulesInForce();
+  all("[data-round]").forEach((row, index) => {
+    const round = scorecard.rounds[index] ?? (scorecard.next?.round === index + 1 ? scorecard.next : null);
+    const hasTargets = round && (round.scores || rules.targets !== "bid");
+    all("[data-score]", row).forEach((cell, seat) =>
+      morph(cell, hasTargets && [el("small", {}, `of ${round.targets[seat]}`), round.scores && points(rules, round.scores[seat])]),
+    );
+  });
+  all("[data-total]").forEach((cell, seat) => morph(cell, points(rules, scorecard.totals[seat])));
+  const names = all("[data-name]").map((heading) => heading.textContent);
+  morph(byId("pad-next"), nextRoundText(scorecard, names, rules));
+}
+
+let lastAsked = "";
+let refused = "";
+
+/** Score the rounds from the top, as far as they are filled in and add up. */
+async function score(rows) {
+  const firstUnsound = rows.findIndex((row) => !isFilled(row) || !addsUp(row));
+  const { rounds = [] } = documentOf(all("[name]", byId("pad-rounds")));
+  const sound = firstUnsound < 0 ? rounds : rounds.slice(0, firstUnsound);
+  const body = { rules: rulesInForce(), first_dealer: Number(byId("pad").elements.first_dealer.value), rounds: sound };
+  const asked = JSON.stringify(body);
+  if (asked === lastAsked) return;
+  lastAsked = asked;
+  const reply = await api("POST", "scorecards/", body).catch((refusal) => refusal);
+  if (asked !== lastAsked) return;
+  refused = reply.errors ? reply.message : "";
+  if (!reply.errors) showScores(reply);
+  showProblem(rows);
+}
+
+function showProblem(rows) {
+  const isWrong = (row) => !tricksOf(row).some(isBlank) && !addsUp(row);
+  for (const row of rows) row.classList.toggle("wrong", isWrong(row));
+  const wrong = rows.findIndex(isWrong);
+  const problem = wrong < 0 ? refused : `Round ${wrong + 1} has ${sumOf(tricksOf(rows[wrong]))} tricks; it must have ${TRICKS}.`;
+  morph(byId("pad-problem"), problem);
+}
+
+function update() {
+  if (!byId("pad")) return;
+  const rows = all("[data-round]");
+  const begun = rows.findLastIndex((row) => !tricksOf(row).every(isBlank));
+  const blankRows = byId("pad-save") ? 1 : 0;
+  rows.forEach((row, index) => (row.hidden = index > begun + blankRows));
+  const totalsOnly = byId("pad-totals-only")?.checked ?? !byId("pad-totals").hidden;
+  byId("pad-rounds").hidden = byId("pad-rounds").disabled = byId("pad-next").hidden = totalsOnly;
+  byId("pad-totals").hidden = byId("pad-totals").disabled = !totalsOnly;
+  showProblem(rows);
+  if (!totalsOnly) score(rows);
+}
+
+on("input", "#pad", update);
+
+on("change", "#pad [data-tricks]", (field) => {
+  // Only after the second of three, so that clearing one to retype it does not refill it.
+  if (!isBlank(field)) fillThird(field.closest("tr"));
+  update();
+});
+
+on("keydown", "#pad [type=number]", (field, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  if (field.matches("[data-tricks]")) fillThird(field.closest("tr"));
+  update();
+  const fields = all("tr:not([hidden]) :is([data-bid], [data-tricks], select), #pad-totals input:not([data-optional]), [name=reason]");
+  const next = fields.find((other) => other.matches(":enabled") && other !== field && isBlank(other));
+  (isBlank(field) || !next ? byId("pad-save") : next).focus();
+});
+
+on("focusin", "#pad [type=number]", (field) => field.select());
+
+// The blank row at the foot can still hold a contract or unticked Meez boxes.
+on("sending", "#pad", (_, { detail: body }) => {
+  while (body.rounds?.length && !body.rounds.at(-1)?.tricks_won) body.rounds.pop();
+});
+
+document.addEventListener("refreshed", update);
+document.addEventListener("settled", update);
+update();
+document.querySelector("#pad[data-focus] :is(tr:not([hidden]), #pad-totals:enabled) input[value='']")?.focus();

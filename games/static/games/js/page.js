@@ -1,0 +1,19 @@
+// What every page runs.
+
+import { on, toast } from "./dom.js";
+import "./forms.js";
+import { localiseTimes, stayLive } from "./live.js";
+
+on("click", "[data-copy]", async (button) => {
+  const field = button.parentElement.querySelector("input");
+  field.select();
+  // The clipboard API is missing over plain http, as on a hall's network.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy");
+  toast("Copied.");
+});
+
+on("click", "[data-print]", () => print());
+
+localiseTimes(document);
+stayLive();

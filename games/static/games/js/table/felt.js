@@ -1,0 +1,104 @@
+// The parts of the table that play and replay share. `names` is by seat.
+
+import { card, chips, contractLabel } from "../cards.js";
+import { classes, el } from "../dom.js";
+import { count, does, points, SUIT_NAMES, whom } from "../words.js";
+
+export const SEATS = [0, 1, 2];
+
+/** Where a seat is drawn. A spectator sits behind seat 0. */
+const placeOf = (view, seat) => ["near", "left", "right"][(seat - (view.seat ?? 0) + 3) % 3];
+
+export function feltBar(view) {
+  const { trump, rules } = view;
+  return el(
+    "div",
+    { class: "felt-bar" },
+    el("span", { id: "round" }, `Round ${view.round}`, rules.rounds && ` of ${rules.rounds}`, rules.play_to && ` · to ${rules.play_to}`),
+    el("span", { id: "trumps" }, trump ? [contractLabel(trump), trump in SUIT_NAMES && " are trumps"] : "Trumps to be named"),
+  );
+}
+
+function tally(won, target) {
+  const marks = Array.from({ length: Math.max(won, target) }, (_, i) => el("i", { class: classes(i < won && "won", i >= target && "over") }));
+  return el("div", { class: "tally", "aria-hidden": "true" }, marks);
+}
+
+export function plate(view, seat, name, away = false) {
+  const toMove = view.to_move === seat;
+  const [won, target] = [view.tricks_won[seat], view.targets[seat]];
+  const yetToBid = view.rules.targets === "bid" && view.bids[seat] === null;
+  const tags = [view.dealer === seat && "Dealer", view.meez[seat] && "Meez", away && "Away"].filter(Boolean);
+  return el(
+    "section",
+    { class: classes("plate", placeOf(view, seat), toMove && "to-move"), "data-key": `seat-${seat}` },
+    el(
+      "div",
+      { class: "name" },
+      el("h2", { title: name }, name, toMove && el("span", { class: "unseen" }, ", to move")),
+      toMove && view.time_left_ms != null && el("span", { id: "clock", class: "clock", role: "timer", "data-keep": true }),
+      tags.map((tag) => el("span", { class: "tag" }, tag)),
+    ),
+    el(
+      "p",
+      {},
+      el("span", {}, yetToBid ? "Yet to bid" : [el("b", {}, won), view.trump === "misere" ? ` of max ${target}` : ` of ${target}`, el("span", { class: "wide-only" }, " tricks")]),
+      el("span", {}, el("b", {}, points(view.rules, view.totals[seat])), el("small", {}, " pts")),
+    ),
+    tally(won, yetToBid ? 0 : target),
+  );
+}
+
+/** The trick in play. A finished one stays until the next is led. */
+export function trickOnTable(view, names) {
+  const trick = view.trick.cards.length ? view.trick : view.tricks.at(-1);
+  if (!trick) return null;
+  const played = trick.cards.map((code, i) => {
+    const seat = (trick.leader + i) % 3;
+    const wins = trick.winner === seat;
+    return el(
+      "div",
+      { class: classes("played", placeOf(view, seat), wins && "winner"), "data-key": code },
+      el("span", { class: "unseen" }, names[seat]),
+      card(code),
+      wins && el("span", { class: "tag" }, "Wins"),
+    );
+  });
+  return el("div", { id: "trick", class: "trick", role: "group", "aria-label": "The trick" }, played);
+}
+
+function exchangeLines({ from, to, count: owed, given, returned }, names) {
+  const [giver, receiver] = [names[from], names[to]];
+  if (owed === 0) return [`${giver} gave ${whom(receiver)} nothing`];
+  if (!given?.length) return [`${does(giver, "give")} ${whom(receiver)} ${count(owed, "card")}`];
+  return [[`${giver} gave ${whom(receiver)}`, chips(given), returned.length > 0 && [" and got back", chips(returned)]]];
+}
+
+/** What the exchange and the kitty moved, as far as this view knows. Null if nothing. */
+export function dealings(view, names) {
+  const lines = [
+    ...view.exchanges.flatMap((exchange) => exchangeLines(exchange, names)),
+    view.drawn.length > 0 && ["You drew", chips(view.drawn)],
+    view.shown.length > 0 && view.kitty_taker !== view.seat && ["Shown from the kitty:", chips(view.shown)],
+    view.discards.length > 0 && ["You discarded", chips(view.discards)],
+  ].filter(Boolean);
+  return lines.length ? el("ul", { class: "dealings" }, lines.map((line) => el("li", {}, line))) : null;
+}
+
+export function scoreTable(view, names) {
+  const cell = (...content) => el("td", { class: "number" }, content);
+  const row = ({ round, trump, tricks_won, targets, scores }) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, round, " ", el("small", {}, { S: "♠︎", H: "♥︎", D: "♦︎", C: "♣︎", NT: "NT", misere: "Mis" }[trump])),
+      SEATS.map((seat) => cell(el("small", {}, `${tricks_won[seat]}/${targets[seat]}`), " ", points(view.rules, scores[seat]))),
+    );
+  return el(
+    "table",
+    { class: "scores" },
+    el("thead", {}, el("tr", {}, el("th", {}, "Round"), names.map((name) => el("th", { class: "number", scope: "col" }, name)))),
+    el("tbody", {}, view.history.map(row)),
+    el("tfoot", {}, el("tr", {}, el("th", { scope: "row" }, "Total"), view.totals.map((total) => cell(points(view.rules, total))))),
+  );
+}

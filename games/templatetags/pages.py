@@ -1,0 +1,68 @@
+import json
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.utils import formats, timezone
+from django.utils.html import format_html
+
+from games.pages.matches import seat_names
+from games.rules.options import OPTIONS, Choice, Number, Switch
+from games.rules.presets import PRESETS
+
+register = template.Library()
+register.filter(seat_names)
+
+
+@register.filter
+def signed(number: float | str | None, places: int | None = None) -> str:
+    """With its sign and a true minus; to so many places, or else to as few as it needs."""
+    if number is None or isinstance(number, str):
+        return "–"
+    text = f"{abs(number):.2f}".rstrip("0").rstrip(".") if places is None else f"{abs(number):.{places}f}"
+    return text if float(text) == 0 else ("+" if number > 0 else "−") + text
+
+
+@register.filter
+def points(number: float | None, rules: dict[str, Any]) -> str:
+    """Penalty points only ever add up, so they carry no plus."""
+    return signed(number).lstrip("+") if rules["scoring"] == "penalty" else signed(number)
+
+
+@register.filter
+def moment(when: datetime | str | None) -> str:
+    """A time element, which the browser rewrites in its reader's zone."""
+    if not when:
+        return "–"
+    instant = timezone.localtime(datetime.fromisoformat(when) if isinstance(when, str) else when)
+    text = formats.date_format(instant, "j M Y, H:i T")
+    return format_html('<time datetime="{}">{}</time>', instant.isoformat(timespec="seconds"), text)
+
+
+@register.filter
+def at(sequence: Any, index: int) -> Any:
+    return sequence[index]
+
+
+@register.filter
+def words(name: str) -> str:
+    """`made-bid` or `play_to` as words."""
+    return name.replace("_", " ").replace("-", " ")
+
+
+@register.inclusion_tag("games/parts/rules_fields.html")
+def rules_fields(rounds: int | str = "") -> dict[str, Any]:
+    """A preset and its house rules, drawn from the one table of options."""
+    house_rules = [option for option in OPTIONS.values() if option.name != "rounds"]
+    return {
+        "presets": PRESETS.values(),
+        "rounds": rounds,
+        "choices": [option for option in house_rules if isinstance(option, Choice)],
+        "switches": [option for option in house_rules if isinstance(option, Switch)],
+        "numbers": [option for option in house_rules if isinstance(option, Number)],
+    }
+
+
+@register.filter
+def as_json(document: Any) -> str:
+    return json.dumps(document)

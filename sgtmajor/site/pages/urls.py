@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from sgtmajor.site.pages import home, profiles
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("bots/<slug:handle>/", profiles.workshop, name="bot"),
+    path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),
+    path("", include("games.pages.urls")),
+    path("", include("bots.pages")),
+]

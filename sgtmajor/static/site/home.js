@@ -1,0 +1,3 @@
+import { card } from "../games/js/cards.js";
+
+document.querySelector(".showpiece").append(...["3C", "5H", "8S"].map(card));

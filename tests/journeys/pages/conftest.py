@@ -1,0 +1,34 @@
+import pytest
+
+from tests.journeys.pages.browsing import Visitor, chromium
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32") as running:
+        running.serve()
+        yield running
+
+
+# No wider than a module: Playwright keeps an event loop running, beside which Django refuses queries.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Call it to open another browser. The test fails if any of them logs an error."""
+    visitors = []
+
+    def open_browser(**options):
+        visitors.append(Visitor(browser, site.url, **options))
+        return visitors[-1]
+
+    yield open_browser
+    errors = [error for visitor in visitors for error in visitor.errors]
+    for visitor in visitors:
+        visitor.context.close()
+    assert errors == []
