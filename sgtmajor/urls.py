@@ -5,9 +5,9 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from bots.api.matches import MatchViewSet
 from sgtmajor.site.closing import MeView
 from sgtmajor.site.health import healthz
+from tournaments.api.matches import MatchViewSet
 
 router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")

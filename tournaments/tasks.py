@@ -1,8 +1,57 @@
 """Each task only looks at the database and does what is owed there, so any may run twice or be lost."""
 
+from typing import Any
+
 from celery import shared_task
+from django.dispatch import receiver
+
+from games.background import enqueue, stopping
+from games.models import Match
+from games.signals import match_advanced
+from tournaments.services import collecting, lifecycle, luck, schedules
+
+
+@shared_task
+def fire(schedule_id: int) -> None:
+    schedules.fire(schedule_id)
+
+
+@shared_task
+def advance(tournament_id: int) -> None:
+    lifecycle.advance(tournament_id)
+
+
+@shared_task
+def collect(match_id: str) -> None:
+    for tournament_id in collecting.uncollected().filter(pk=match_id).values_list("tournament", flat=True):
+        lifecycle.advance(tournament_id)
+
+
+@shared_task
+def measure_luck(match_ids: list[str]) -> None:
+    luck.measure(match_ids)
+    if not stopping.is_set() and not luck.play_is_waiting():
+        _send_for_luck()
 
 
 @shared_task
 def sweep() -> None:
     """Find due schedules and tournaments, and ended matches that have no results or no luck yet."""
+    for schedule_id in schedules.due().values_list("pk", flat=True):
+        enqueue(fire, schedule_id)
+    due = lifecycle.due_to_start().values_list("pk", flat=True)
+    for tournament_id in {*due, *collecting.uncollected().values_list("tournament", flat=True).distinct()}:
+        enqueue(advance, tournament_id)
+    _send_for_luck()
+
+
+def _send_for_luck() -> None:
+    if batch := luck.take_due():
+        enqueue(measure_luck, batch, queue=Match.Lane.COMPUTE.value)
+
+
+@receiver(match_advanced)
+def _take_the_result(match: Match, **kwargs: Any) -> None:
+    # House bots alone finish many matches a second, and the sweep takes those far more cheaply together.
+    if match.ranked and match.status == Match.Status.FINISHED and match.lane != Match.Lane.COMPUTE:
+        enqueue(collect, str(match.pk))

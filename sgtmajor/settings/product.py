@@ -47,4 +47,5 @@ QUOTAS = {
     "clubs": 5,
     "unfinished tournaments": 20,
     "schedules": 5,
+    "seasons": 50,
 }

@@ -6,6 +6,7 @@ from django.db.models import Q
 from games.accounts.models import Player
 from tournaments.models.season import Season
 from tournaments.models.tournament import Tournament
+from tournaments.ranking.sums import Contestant
 
 SCALE_LENGTH = 20
 
@@ -64,3 +65,7 @@ class Meeting(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first} and {self.second}"
+
+    @property
+    def pair(self) -> tuple[Contestant, Contestant]:
+        return Contestant(self.first_id, self.first_version), Contestant(self.second_id, self.second_version)

@@ -1,7 +1,8 @@
 from django.db import models
 from django.db.models import Q
 
-from tournaments.models.event import Contest
+from games.models import Match
+from tournaments.models.event import Contest, Visibility
 from tournaments.models.schedule import Schedule
 
 
@@ -55,5 +56,18 @@ class Tournament(Contest):
         return self.status not in Tournament.UNFINISHED
 
     @property
+    def counting_season_id(self) -> int | None:
+        """A cancelled tournament adds nothing to its season."""
+        return None if self.status == Tournament.Status.CANCELLED else self.season_id
+
+    @property
     def is_arena(self) -> bool:
         return self.kind == Tournament.Kind.ARENA
+
+    @property
+    def match_visibility(self) -> str:
+        return Match.Visibility.PUBLIC if self.visibility == Visibility.PUBLIC else Match.Visibility.PRIVATE
+
+    def unfinished_matches(self) -> models.QuerySet[Match]:
+        in_hand = self.table_matches.filter(collected=False).values("match")
+        return Match.objects.filter(pk__in=in_hand, kind=Match.Kind.PLAYED, ended_at=None)

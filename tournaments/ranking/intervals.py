@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import add, neg
 from statistics import NormalDist
 from typing import Self
 
 _Z = NormalDist().inv_cdf(0.975)
+_ROUNDING = 1e-6
 _EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
 
 
@@ -43,8 +45,21 @@ def too_close_to_call(first: Estimate, second: Estimate) -> bool:
     return abs(first.value - second.value) <= margin
 
 
+class Additive:
+    """For a dataclass whose every field is a sum."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(add, vars(self).values(), vars(other).values()))
+
+    def __neg__(self) -> Self:
+        return type(self)(*map(neg, vars(self).values()))
+
+    def __bool__(self) -> bool:
+        return any(abs(value) > _ROUNDING for value in vars(self).values())
+
+
 @dataclass
-class Moments:
+class Moments(Additive):
     """Sums over matches, from which a mean and its interval follow without the matches themselves."""
 
     matches: int = 0

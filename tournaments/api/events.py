@@ -1,0 +1,138 @@
+"""The fields and filters that tournaments, seasons and schedules share."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Model, Q, QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import NAME_LENGTH, Player
+from games.api.documents import cards
+from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
+from games.rest.serializers import Document
+from tournaments.access import directed_by, visible_seasons
+from tournaments.models import Club, Visibility
+from tournaments.models.event import Event, Ranking
+from tournaments.ranking.order import TieBreak
+
+LARGEST_ID = 10**18
+YEARS = range(1900, 3000)
+
+
+@extend_schema_field({"type": "integer", "minimum": 1})
+class IdField(serializers.Field[Model, Any, int, Any]):
+    """Names a row among those that `among(viewer)` gives. Needs `request` in the context."""
+
+    def __init__(self, among: Callable[[Player | None], QuerySet[Any]], **options: Any) -> None:
+        self.among = among
+        super().__init__(required=False, allow_null=True, **options)
+
+    def to_internal_value(self, data: Any) -> Model:
+        number = serializers.IntegerField(min_value=1, max_value=LARGEST_ID).run_validation(data)
+        found: Model | None = self.among(viewer(self.context["request"])).filter(pk=number).first()
+        if found is None:
+            raise serializers.ValidationError(f"There is no {self.field_name} {number}.", "does_not_exist")
+        return found
+
+
+class MomentField(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if moment.year not in YEARS:  # Those at the calendar's ends overflow in another time zone.
+            raise serializers.ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.", "invalid")
+        return moment
+
+
+def club_field() -> IdField:
+    return IdField(lambda _: Club.objects.all(), help_text="One that you direct. Its directors run this.")
+
+
+def tie_breaks_field(**options: Any) -> serializers.ListField:
+    names = serializers.ChoiceField([name.value for name in TieBreak])
+    return serializers.ListField(child=names, max_length=len(TieBreak), help_text="In order.", **options)
+
+
+class EventChangeSerializer(Document):
+    name = serializers.CharField(max_length=NAME_LENGTH)
+    visibility = serializers.ChoiceField(Visibility.values, required=False)
+    ranking = serializers.ChoiceField(Ranking.values, required=False)
+    tie_breaks = tie_breaks_field(required=False)
+
+
+class ContestChangeSerializer(EventChangeSerializer):
+    rules = RulesField(required=False)
+    sittings = serializers.IntegerField(
+        source="planned_sittings", min_value=1, required=False, help_text="6 unless given."
+    )
+    seconds_per_move = SecondsField(
+        min_value=LEAST_SECONDS_PER_MOVE,
+        allow_null=True,
+        required=False,
+        help_text="2 in an arena; otherwise people have no clock.",
+    )
+    bank_seconds = SecondsField(required=False, help_text="Each seat's reserve for a match; 10 in an arena.")
+    season = IdField(visible_seasons, help_text="One that you direct, whose scores are comparable.")
+
+
+class EventSerializer(serializers.Serializer[Any]):
+    """Needs `request` in its context."""
+
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    club = serializers.IntegerField(source="club_id", allow_null=True)
+    visibility = serializers.ChoiceField(Visibility.values)
+    ranking = serializers.ChoiceField(Ranking.values)
+    tie_breaks = tie_breaks_field()
+    created_by = PlayerSerializer(allow_null=True)
+    created_at = serializers.DateTimeField()
+    directing = serializers.SerializerMethodField(help_text="Whether you run it.")
+
+    @cached_property
+    def _directed_clubs(self) -> set[int]:
+        return set(
+            Club.objects.filter(directors=viewer(self.context["request"])).values_list("pk", flat=True)
+        )
+
+    def get_directing(self, event: Event) -> bool:
+        me = viewer(self.context["request"])
+        if me is None or me.is_admin:
+            return me is not None
+        return event.club_id in self._directed_clubs if event.club_id else event.created_by_id == me.pk
+
+
+class ContestSerializer(EventSerializer):
+    season = serializers.IntegerField(source="season_id", allow_null=True)
+    rules = RulesField()
+    rules_text = cards(source="rules.describe", help_text="The rules in plain English.")
+    sittings = serializers.IntegerField(source="planned_sittings")
+    seconds_per_move = serializers.FloatField(allow_null=True)
+    bank_seconds = serializers.FloatField()
+
+
+@extend_schema_field(int)
+class IdFilter(filters.NumberFilter):  # type: ignore[misc]
+    field_class = forms.IntegerField
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{**options, "min_value": 1, "max_value": LARGEST_ID})
+
+
+class EventFilter(filters.FilterSet):  # type: ignore[misc]
+    club = IdFilter()
+    mine = filters.BooleanFilter(method="filter_mine", help_text="Those that you run or take part in.")
+
+    def filter_mine(self, queryset: QuerySet[Any], name: str, mine: bool) -> QuerySet[Any]:
+        if not mine:
+            return queryset
+        me = caller(self.request)
+        return queryset.filter(directed_by(me) | self.taken_part_in(me))
+
+    def taken_part_in(self, me: Player) -> Q:
+        raise NotImplementedError

@@ -1,0 +1,115 @@
+"""Recurring arenas, and the bots entered in them."""
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import HANDLE_PATTERN, Player
+from games.accounts.permissions import HasAccountOrReading, IsPlayerOrReading
+from games.api.fields import HandleField
+from games.rest.serializers import Document
+from tournaments.access import visible_schedules
+from tournaments.api import events
+from tournaments.api.nested import ID
+from tournaments.models import Schedule
+from tournaments.services import schedules
+
+
+class ScheduleChangeSerializer(events.ContestChangeSerializer):
+    cron = serializers.CharField(
+        max_length=100, help_text="Minute, hour, day, month, weekday: `30 19 * * fri`."
+    )
+    time_zone = serializers.CharField(max_length=64, required=False, help_text="`Europe/London`; else UTC.")
+    active = serializers.BooleanField(required=False, help_text="False switches it off.")
+
+
+class NewScheduleSerializer(ScheduleChangeSerializer):
+    club = events.club_field()
+
+
+class ScheduleSerializer(events.ContestSerializer):
+    cron = serializers.CharField()
+    time_zone = serializers.CharField()
+    active = serializers.BooleanField()
+    next_slot = serializers.DateTimeField(allow_null=True, help_text="When its next tournament starts.")
+
+
+class EntrantSerializer(Document):
+    player = HandleField(help_text="One of your bots; a director may also enter house bots.")
+
+
+class ScheduleFilter(events.EventFilter):
+    season = events.IdFilter()
+
+    def taken_part_in(self, me: Player) -> Q:
+        return Q(pk__in=Schedule.objects.filter(Q(entrants=me) | Q(entrants__owner=me)))
+
+
+@extend_schema(tags=["schedules"])
+class ScheduleViewSet(viewsets.ReadOnlyModelViewSet[Schedule]):
+    """Schedules that you may see, newest first. `tournaments/?schedule=ID` lists what one has started."""
+
+    queryset = Schedule.objects.none()
+    serializer_class = ScheduleSerializer
+    permission_classes = [HasAccountOrReading]
+    lookup_value_regex = ID
+
+    @property
+    def filterset_class(self) -> type[ScheduleFilter] | None:
+        return ScheduleFilter if self.action == "list" else None
+
+    def get_queryset(self) -> QuerySet[Schedule]:
+        return visible_schedules(viewer(self.request)).select_related("created_by")
+
+    @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
+    def create(self, request: Request) -> Response:
+        """Start an arena at each slot of a cron expression. house-heuristic is entered at once."""
+        body = NewScheduleSerializer.read(request.data, context={"request": request})
+        return Response(self.get_serializer(schedules.create(by=caller(request), **body)).data, status=201)
+
+    @extend_schema(request=ScheduleChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Change the terms of its tournaments to come, or switch it off or on."""
+        schedule = self.get_object()
+        body = ScheduleChangeSerializer.read(request.data, partial=True, context={"request": request})
+        return Response(self.get_serializer(schedules.change(schedule, by=caller(request), **body)).data)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete it. Its tournaments stay."""
+        schedules.delete(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(responses=PlayerSerializer(many=True))
+    @action(detail=True, permission_classes=[IsPlayerOrReading])
+    def entries(self, request: Request, pk: str) -> Response:
+        """The bots that play in each of its tournaments."""
+        page = self.paginate_queryset(schedules.entrants(self.get_object()))  # type: ignore[arg-type]
+        return self.get_paginated_response(PlayerSerializer(page, many=True).data)
+
+    @extend_schema(request=EntrantSerializer, responses={200: PlayerSerializer, 201: PlayerSerializer})
+    @entries.mapping.post
+    def enter(self, request: Request, pk: str) -> Response:
+        """Enter a bot in all of its tournaments to come. Entering it again changes nothing."""
+        schedule, player = self.get_object(), EntrantSerializer.read(request.data)["player"]
+        is_new = schedules.enter(schedule, player, by=caller(request))
+        return Response(PlayerSerializer(player).data, status=201 if is_new else 200)
+
+    @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
+    @action(
+        detail=True,
+        methods=["delete"],
+        url_path=f"entries/(?P<handle>{HANDLE_PATTERN})",
+        permission_classes=[IsPlayerOrReading],
+    )
+    def withdraw(self, request: Request, pk: str, handle: str) -> Response:
+        """Take a bot out of its tournaments to come."""
+        schedule = self.get_object()
+        player = get_object_or_404(Player.objects.with_handle(handle), schedules=schedule)
+        schedules.withdraw(schedule, player, by=caller(request))
+        return Response(status=204)

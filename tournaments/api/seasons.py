@@ -1,0 +1,98 @@
+"""Seasons and their standings."""
+
+from django.db.models import Q, QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import Player
+from games.accounts.permissions import HasAccountOrReading
+from tournaments.access import entries_of, visible_seasons
+from tournaments.api import events
+from tournaments.api.downloads import RENDERERS
+from tournaments.api.nested import ID
+from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
+from tournaments.limits import MOST_NIGHTS_ASKED
+from tournaments.models import Season
+from tournaments.services import seasons
+from tournaments.standings import season_standings
+from tournaments.standings.progress import season_progress
+
+
+class SeasonChangeSerializer(events.EventChangeSerializer):
+    best_of = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_NIGHTS_ASKED,
+        allow_null=True,
+        required=False,
+        help_text="Count each player's best so many tournaments, by placing unless `ranking` says otherwise.",
+    )
+    minimum_attendance = serializers.IntegerField(
+        min_value=0, max_value=MOST_NIGHTS_ASKED, required=False, help_text="Tournaments needed for a rank."
+    )
+
+
+class NewSeasonSerializer(SeasonChangeSerializer):
+    club = events.club_field()
+
+
+class SeasonSerializer(events.EventSerializer):
+    best_of = serializers.IntegerField(allow_null=True)
+    minimum_attendance = serializers.IntegerField()
+
+
+class SeasonFilter(events.EventFilter):
+    def taken_part_in(self, me: Player) -> Q:
+        return Q(pk__in=entries_of(me).values("tournament__season"))
+
+
+@extend_schema(tags=["seasons"])
+class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
+    """Seasons that you may see, newest first. `tournaments/?season=ID` lists one's tournaments."""
+
+    queryset = Season.objects.none()
+    serializer_class = SeasonSerializer
+    permission_classes = [HasAccountOrReading]
+    lookup_value_regex = ID
+
+    @property
+    def filterset_class(self) -> type[SeasonFilter] | None:
+        return SeasonFilter if self.action == "list" else None
+
+    def get_queryset(self) -> QuerySet[Season]:
+        return visible_seasons(viewer(self.request)).select_related("created_by")
+
+    @extend_schema(request=NewSeasonSerializer, responses={201: SeasonSerializer})
+    def create(self, request: Request) -> Response:
+        """Make a season, which you then direct."""
+        body = NewSeasonSerializer.read(request.data, context={"request": request})
+        return Response(self.get_serializer(seasons.create(by=caller(request), **body)).data, status=201)
+
+    @extend_schema(request=SeasonChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Change its name or how it is ranked."""
+        season, body = self.get_object(), SeasonChangeSerializer.read(request.data, partial=True)
+        return Response(self.get_serializer(seasons.change(season, by=caller(request), **body)).data)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a season that has no tournaments or schedules."""
+        seasons.delete(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @standings_route
+    @action(detail=True, renderer_classes=RENDERERS)
+    def standings(self, request: Request, pk: str) -> HttpResponseBase:
+        """The standings so far, best first. Under `best_of`, the sums cover the counted tournaments."""
+        season = self.get_object()
+        rows = season_standings(season, by_version=by_version(request))
+        return show_standings(request, rows, name=season.name)
+
+    @extend_schema(responses=ProgressSerializer)
+    @action(detail=True)
+    def progress(self, request: Request, pk: str) -> Response:
+        """Each player's running total after each of its last 60 tournaments."""
+        return Response(vars(season_progress(self.get_object(), viewer(request))))

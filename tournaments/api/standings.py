@@ -1,0 +1,187 @@
+"""Standings and the ladder, as JSON and as spreadsheets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.accounts.models import Player
+from games.rest.serializers import Document, Query
+from tournaments.api.downloads import RENDERERS, download, wants_download
+from tournaments.api.events import tie_breaks_field
+from tournaments.models.event import Ranking
+from tournaments.ranking.order import PLACES
+from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value
+from tournaments.standings import Standings, ladder
+from tournaments.standings.rows import Row
+
+
+class Number(serializers.FloatField):
+    """Rounded, and whole where it can be."""
+
+    def to_representation(self, value: float) -> float:
+        rounded = round(float(value), PLACES)
+        return int(rounded) if rounded.is_integer() else rounded
+
+
+def _count(name: str, help_text: str | None = None) -> serializers.IntegerField:
+    return serializers.IntegerField(source=f"sums.{name}", help_text=help_text)
+
+
+class RowSerializer(Document):
+    rank = serializers.IntegerField(allow_null=True, help_text="Null for a player who does not yet qualify.")
+    player_id = serializers.IntegerField(source="player.pk")
+    player = serializers.CharField(source="player.handle", allow_null=True)
+    name = serializers.CharField(source="player.name")
+    matches = _count("matches")
+    rounds = _count("rounds")
+    points = _count("points", "The sum of its round scores.")
+    bye_points = Number(source="sums.bye_points")
+    penalties = _count("penalties", "Signed: the ledger, and what a bot's faults cost it.")
+    total = Number(source="sums.total", help_text="Points, bye points and penalties.")
+    kind = serializers.ChoiceField(Player.Kind.values, source="player.kind")
+    version = serializers.IntegerField(allow_null=True, help_text="With `by=version`, for a bot.")
+    tournaments = _count("tournaments", "Those attended.")
+    wins = _count("wins", "Tables won, shared wins included.")
+    luck_measured = _count("luck_measured", "Matches whose luck is known. The rest count unadjusted.")
+    interval = serializers.ListField(
+        child=Number(), source="estimate.interval", allow_null=True, help_text="95%: low, then high."
+    )
+    too_close_to_call = serializers.BooleanField(
+        source="too_close", help_text="Between this row and the next."
+    )
+
+
+class StandingSerializer(RowSerializer):
+    adjusted_per_round = Number(
+        source="estimate.value", allow_null=True, help_text="Points per round, less luck, with faults."
+    )
+    score = Number(help_text="What the rank goes by: the total, or placing points.")
+    placing_points = Number(source="sums.placing_points")
+    sittings = _count("sittings")
+    byes = _count("byes")
+    number = serializers.IntegerField(allow_null=True, help_text="The club number.")
+    filler = serializers.BooleanField(help_text="A house bot that makes up the numbers.")
+    withdrawn = serializers.BooleanField()
+    tie_breaks = serializers.DictField(child=Number(), help_text="The value of each one in force.")
+
+
+class RungSerializer(RowSerializer):
+    rating = Number(
+        source="estimate.value",
+        allow_null=True,
+        help_text="Points per round against two of house-heuristic; higher is always better. "
+        "Null until a chain of matches links the bot to it.",
+    )
+
+
+class WholeListSerializer(Document):
+    next = serializers.CharField(allow_null=True, help_text="Always null: every row is here.")
+
+
+class StandingsSerializer(WholeListSerializer):
+    results = StandingSerializer(many=True)
+    ranking = serializers.ChoiceField(Ranking.values)
+    lowest_wins = serializers.BooleanField(help_text="Of points. Placing points always run upwards.")
+    tie_breaks = tie_breaks_field()
+
+
+class LadderSerializer(WholeListSerializer):
+    results = RungSerializer(many=True)
+
+
+class StepSerializer(Document):
+    number = serializers.IntegerField(help_text="Of the sitting, or of the tournament within its season.")
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class NamedSerializer(Document):
+    player_id = serializers.IntegerField()
+    player = serializers.CharField(allow_null=True)
+    name = serializers.CharField()
+
+
+class SeriesSerializer(NamedSerializer):
+    totals = serializers.ListField(child=serializers.FloatField(), help_text="After each step.")
+
+
+class ProgressSerializer(Document):
+    steps = StepSerializer(many=True)
+    series = SeriesSerializer(many=True, help_text="In the order of the standings.")
+
+
+class StandingsQuery(Query):
+    by = serializers.ChoiceField(["bot", "version"], default="bot", help_text="A row for each.")
+
+
+class LadderQuery(StandingsQuery):
+    scale = serializers.ChoiceField(list(SCALES), default=DEFAULT_SCALE, help_text="Each has its own ladder.")
+
+
+def _responses(document: type[Document]) -> dict[Any, Any]:
+    files = {(200, CSV_TYPE): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
+    return {(200, "application/json"): document, **files}
+
+
+standings_route = extend_schema(parameters=[StandingsQuery], responses=_responses(StandingsSerializer))
+
+
+def by_version(request: Request) -> bool:
+    return bool(StandingsQuery.read(request.query_params)["by"] == "version")
+
+
+def show_standings(request: Request, standings: Standings, *, name: str) -> HttpResponseBase:
+    method = standings.method
+    if wants_download(request):
+        header, rows = _sheet(StandingSerializer, standings, method.tie_breaks)
+        return download(request, header, rows, name=name, title="Standings")
+    return Response(
+        {
+            "results": StandingSerializer(standings, many=True).data,
+            "next": None,
+            "ranking": Ranking.PLACING if method.by_placing else Ranking.POINTS,
+            "lowest_wins": method.sign < 0,
+            "tie_breaks": method.tie_breaks,
+        }
+    )
+
+
+def _sheet(
+    document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
+) -> tuple[list[str], list[list[Value]]]:
+    """The JSON's fields as columns, with the interval and the tie-breaks spread out."""
+    plain = [name for name in document().fields if name not in ("interval", "tie_breaks")]
+    header = [*plain, "interval_low", "interval_high", *(f"tie_break_{name}" for name in tie_breaks)]
+    return header, [
+        [
+            *(_cell(row[name]) for name in plain),
+            *(row["interval"] or (None, None)),
+            *(row["tie_breaks"][name] for name in tie_breaks),
+        ]
+        for row in document(rows, many=True).data
+    ]
+
+
+def _cell(value: Value) -> Value:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
+
+
+class LadderView(APIView):
+    permission_classes = [AllowAny]
+    renderer_classes = RENDERERS
+
+    @extend_schema(parameters=[LadderQuery], responses=_responses(LadderSerializer))
+    def get(self, request: Request) -> HttpResponseBase:
+        """Every bot's rating, best first, fitted over the rated matches of all public arenas."""
+        rows = ladder(LadderQuery.read(request.query_params)["scale"], by_version=by_version(request))
+        if wants_download(request):
+            return download(request, *_sheet(RungSerializer, rows), name="sgtmajor", title="Ladder")
+        return Response({"results": RungSerializer(rows, many=True).data, "next": None})

@@ -1,0 +1,135 @@
+"""Tournaments: making, changing and running them, and reading their standings."""
+
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponseBase
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import Player
+from games.accounts.permissions import HasAccountOrReading
+from tournaments.access import entries_of, visible_tournaments
+from tournaments.api import events
+from tournaments.api.downloads import RENDERERS
+from tournaments.api.nested import ID
+from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
+from tournaments.models import Tournament
+from tournaments.services import lifecycle, tournaments
+from tournaments.standings import tournament_standings
+from tournaments.standings.progress import tournament_progress
+
+
+class TournamentChangeSerializer(events.ContestChangeSerializer):
+    starts_at = events.MomentField(required=False, allow_null=True, help_text="Null waits for `start/`.")
+    players_report = serializers.BooleanField(
+        required=False, help_text="On paper, one player may enter a result and another confirm it."
+    )
+
+
+class NewTournamentSerializer(TournamentChangeSerializer):
+    kind = serializers.ChoiceField(Tournament.Kind.values)
+    club = events.club_field()
+
+
+class TournamentSerializer(events.ContestSerializer):
+    kind = serializers.ChoiceField(Tournament.Kind.values)
+    status = serializers.ChoiceField(Tournament.Status.values)
+    schedule = serializers.IntegerField(source="schedule_id", allow_null=True)
+    starts_at = serializers.DateTimeField(allow_null=True)
+    started_at = serializers.DateTimeField(allow_null=True)
+    ended_at = serializers.DateTimeField(allow_null=True)
+    end_reason = serializers.CharField(allow_blank=True, help_text="Why it was cancelled.")
+    players_report = serializers.BooleanField()
+    entrants = serializers.IntegerField(help_text="How many are entered and have not withdrawn.")
+    matches_planned = serializers.IntegerField(help_text="In an arena that has started; otherwise 0.")
+    matches_ended = serializers.IntegerField(help_text="Of those.")
+
+
+class TournamentFilter(events.EventFilter):
+    status = filters.MultipleChoiceFilter(choices=Tournament.Status.choices, distinct=False)
+    kind = filters.ChoiceFilter(choices=Tournament.Kind.choices)
+    season = events.IdFilter()
+    schedule = events.IdFilter()
+
+    def taken_part_in(self, me: Player) -> Q:
+        return Q(pk__in=entries_of(me).values("tournament"))
+
+
+@extend_schema(tags=["tournaments"])
+class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
+    """Tournaments that you may see, newest first."""
+
+    queryset = Tournament.objects.none()
+    serializer_class = TournamentSerializer
+    permission_classes = [HasAccountOrReading]
+    lookup_value_regex = ID
+
+    @property
+    def filterset_class(self) -> type[TournamentFilter] | None:
+        return TournamentFilter if self.action == "list" else None
+
+    def get_queryset(self) -> QuerySet[Tournament]:
+        visible = visible_tournaments(viewer(self.request)).select_related("created_by")
+        entrants = Count("entries", filter=Q(entries__withdrawn_at=None))
+        return visible.annotate(entrants=entrants).order_by("-pk")
+
+    @extend_schema(request=NewTournamentSerializer, responses={201: TournamentSerializer})
+    def create(self, request: Request) -> Response:
+        """Make a tournament, which you then direct. Only `name` and `kind` are required.
+
+        An arena's matches have a multiple of three rounds: nine, where the preset ends on a condition.
+        """
+        body = NewTournamentSerializer.read(request.data, context={"request": request})
+        return self._show(tournaments.create(by=caller(request), **body), status=201)
+
+    @extend_schema(request=TournamentChangeSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Change its terms. Those that bear on play are fixed once players are seated."""
+        tournament = self.get_object()
+        body = TournamentChangeSerializer.read(request.data, partial=True, context={"request": request})
+        return self._show(tournaments.change(tournament, by=caller(request), **body))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def start(self, request: Request, pk: str) -> Response:
+        """Start it now. House bots make an arena's field up to whole tables."""
+        return self._show(lifecycle.start(self.get_object(), by=caller(request)))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def pause(self, request: Request, pk: str) -> Response:
+        """Let the matches in play end, and start no others."""
+        return self._show(lifecycle.pause(self.get_object(), by=caller(request)))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def resume(self, request: Request, pk: str) -> Response:
+        """Go on after a pause."""
+        return self._show(lifecycle.resume(self.get_object(), by=caller(request)))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Abandon its unfinished matches and take it out of its season. Results so far stay readable."""
+        return self._show(lifecycle.cancel(self.get_object(), by=caller(request)))
+
+    @standings_route
+    @action(detail=True, renderer_classes=RENDERERS)
+    def standings(self, request: Request, pk: str) -> HttpResponseBase:
+        """The standings so far, best first."""
+        tournament = self.get_object()
+        rows = tournament_standings(tournament, by_version=by_version(request))
+        return show_standings(request, rows, name=tournament.name)
+
+    @extend_schema(responses=ProgressSerializer)
+    @action(detail=True)
+    def progress(self, request: Request, pk: str) -> Response:
+        """Each player's running total, in at most 60 steps."""
+        return Response(vars(tournament_progress(self.get_object())))
+
+    def _show(self, tournament: Tournament, status: int = 200) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=tournament.pk)).data, status=status)

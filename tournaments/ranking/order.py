@@ -1,0 +1,111 @@
+"""Putting contestants in order: by a score, then by tie-breaks, sharing a rank where all are level."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+
+from tournaments.ranking.sums import Contestant, Sums
+
+PLACES = 6
+"""Values that agree to so many decimal places are level."""
+
+HeadToHead = Callable[[Sequence[int]], Mapping[int, int]]
+"""For each of these players, the tables at which they beat one of the others, less those they lost."""
+
+
+class TieBreak(StrEnum):
+    TOTAL = "total"
+    PLACING_POINTS = "placing_points"
+    WINS = "wins"
+    POINTS_PER_ROUND = "points_per_round"
+    HEAD_TO_HEAD = "head_to_head"
+
+
+@dataclass
+class Standing:
+    who: Contestant
+    sums: Sums
+    score: float
+    """What the ranking goes by, as it is shown."""
+    rank: int | None = None
+    tie_breaks: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Method:
+    sign: int
+    """-1 where the lowest points win."""
+    by_placing: bool
+    tie_breaks: Sequence[str] = ()
+    minimum_attendance: int = 0
+
+    def standing(self, who: Contestant, sums: Sums) -> Standing:
+        return Standing(who, sums, sums.placing_points if self.by_placing else sums.total)
+
+    def best_nights(self, who: Contestant, nights: Sequence[Sums], count: int) -> Standing:
+        """A season's standing that counts only the best nights. By placing, each is worth its mean."""
+
+        def worth(night: Sums) -> float:
+            return night.placing_points / night.sittings if self.by_placing else night.total
+
+        attended = [night for night in nights if night.sittings]
+        attended.sort(
+            key=lambda night: (self._score_sign * worth(night), self.sign * night.total), reverse=True
+        )
+        counted = attended[:count]
+        dropped = Sums(tournaments=len(attended) - len(counted))
+        return Standing(who, sum(counted, dropped), sum(map(worth, counted)))
+
+    def order(self, standings: Iterable[Standing], head_to_head: HeadToHead) -> list[Standing]:
+        """Best first, with ranks and tie-break values filled in. Level players keep the order given.
+
+        Whoever has yet to play comes last, or an absence would beat a loss.
+        """
+        groups = _split(
+            list(standings),
+            lambda each: (
+                self._qualifies(each),
+                each.sums.sittings > 0,
+                self._score_sign * _level(each.score),
+            ),
+        )
+        for name in self.tie_breaks:
+            groups = [part for group in groups for part in self._break_tie(group, name, head_to_head)]
+        ordered: list[Standing] = []
+        for group in groups:
+            for each in group:
+                each.rank = len(ordered) + 1 if self._qualifies(each) else None
+            ordered += group
+        return ordered
+
+    @property
+    def _score_sign(self) -> int:
+        return 1 if self.by_placing else self.sign
+
+    def _qualifies(self, standing: Standing) -> bool:
+        return standing.sums.tournaments >= self.minimum_attendance
+
+    def _break_tie(self, level: list[Standing], name: str, head_to_head: HeadToHead) -> list[list[Standing]]:
+        contested = name == TieBreak.HEAD_TO_HEAD and len(level) > 1
+        margins = head_to_head([each.who.player for each in level]) if contested else {}
+        for each in level:
+            sums = each.sums
+            values: dict[str, float] = {
+                TieBreak.TOTAL: sums.total,
+                TieBreak.PLACING_POINTS: sums.placing_points,
+                TieBreak.WINS: sums.wins,
+                TieBreak.POINTS_PER_ROUND: (sums.points + sums.penalties) / sums.rounds if sums.rounds else 0,
+                TieBreak.HEAD_TO_HEAD: margins.get(each.who.player, 0),
+            }
+            each.tie_breaks[name] = _level(values[name])
+        sign = self.sign if name in (TieBreak.TOTAL, TieBreak.POINTS_PER_ROUND) else 1
+        return _split(level, lambda each: (sign * each.tie_breaks[name],))
+
+
+def _level(value: float) -> float:
+    return round(value, PLACES)
+
+
+def _split(standings: list[Standing], key: Callable[[Standing], tuple[float, ...]]) -> list[list[Standing]]:
+    return [list(group) for _, group in groupby(sorted(standings, key=key, reverse=True), key)]

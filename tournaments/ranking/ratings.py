@@ -1,0 +1,126 @@
+"""Ratings in points per round against two copies of one bot, the anchor, fitted by least squares.
+
+A seat is expected to score its own rating less the mean of its opponents'. The gap between two seats of a
+match is then 1.5 times the gap between their ratings, whoever the third is, so sums over pairs are enough.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from operator import mul
+
+from tournaments.ranking.intervals import Estimate, Moments, student_t
+from tournaments.ranking.sums import Contestant, Line
+
+Pair = tuple[Contestant, Contestant]
+
+GAP_PER_RATING = 1.5
+FREE_GAPS = 2 / 3
+"""Of a match's three gaps, any two fix the third."""
+
+
+def meetings(lines: Iterable[Line], *, sign: int) -> dict[Pair, Moments]:
+    """For each pair that shared a table, by how much the first outscored the second, in ratings' units."""
+    tables = defaultdict(list)
+    for line in lines:
+        # A fault costs its bot in full and gives the other two nothing, so it is not scaled like the rest.
+        worth = (line.adjusted - line.fault_points) / GAP_PER_RATING + line.fault_points
+        tables[line.table].append((Contestant(line.player, line.version), sign * worth, line.rounds))
+    pairs: defaultdict[Pair, Moments] = defaultdict(Moments)
+    for seats in tables.values():
+        for (first, its_worth, rounds), (second, other_worth, _) in combinations(sorted(seats), 2):
+            pairs[first, second].add(its_worth - other_worth, rounds)
+    return dict(pairs)
+
+
+class Ratings:
+    """Only those whom a chain of matches links to the anchor have a rating."""
+
+    def __init__(self, pairs: Mapping[Pair, Moments], anchor: Contestant) -> None:
+        linked = _linked_to(anchor, pairs)
+        pairs = {pair: moments for pair, moments in pairs.items() if pair[0] in linked}
+        rated = sorted(linked - {anchor})
+        matrix, scores = _normal_equations(rated, pairs)
+        self._columns = dict(zip(rated, _inverse_root(matrix), strict=True)) | {anchor: [0.0] * len(rated)}
+        whitened = [_dot(row, scores) for row in zip(*(self._columns[who] for who in rated), strict=True)]
+        self.values = {who: _dot(column, whitened) for who, column in self._columns.items()}
+        self._anchor = anchor
+        self._spreads = self._measure_spreads(pairs)
+
+    def rating(self, who: Contestant) -> Estimate | None:
+        if who == self._anchor:
+            return Estimate(0, 0)
+        return self.gap(who, self._anchor) if who in self.values else None
+
+    def gap(self, first: Contestant, second: Contestant) -> Estimate:
+        value = self.values[first] - self.values[second]
+        spreads = [self._spreads.get(who, math.inf) for who in (first, second) if who != self._anchor]
+        if math.inf in spreads:
+            return Estimate(value, None)
+        return Estimate(value, max(spreads) * math.dist(self._columns[first], self._columns[second]))
+
+    def _measure_spreads(self, pairs: Mapping[Pair, Moments]) -> dict[Contestant, float]:
+        """Each bot's own scatter about the fit, as the 95% margin that a single round would have."""
+        free = FREE_GAPS * sum(moments.matches for moments in pairs.values())
+        unfitted = 1 - (len(self.values) - 1) / free if free else 0
+        errors: defaultdict[Contestant, float] = defaultdict(float)
+        played: defaultdict[Contestant, Moments] = defaultdict(Moments)
+        for (first, second), moments in pairs.items():
+            for who in (first, second):
+                errors[who] += moments.squared_error(self.values[first] - self.values[second])
+                played[who] += moments
+        return {
+            who: student_t(degrees) * math.sqrt(errors[who] / moments.rounds / unfitted / FREE_GAPS)
+            for who, moments in played.items()
+            if (degrees := min(round(moments.matches * FREE_GAPS * unfitted), moments.matches // 2 - 1)) > 0
+        }
+
+
+def _linked_to(anchor: Contestant, pairs: Iterable[Pair]) -> set[Contestant]:
+    met = defaultdict(set)
+    for first, second in pairs:
+        met[first].add(second)
+        met[second].add(first)
+    linked, fresh = set(), {anchor}
+    while fresh:
+        linked |= fresh
+        fresh = {other for who in fresh for other in met[who]} - linked
+    return linked
+
+
+def _normal_equations(
+    rated: Sequence[Contestant], pairs: Mapping[Pair, Moments]
+) -> tuple[list[list[float]], list[float]]:
+    index = {who: number for number, who in enumerate(rated)}
+    matrix, scores = [[0.0] * len(rated) for _ in rated], [0.0] * len(rated)
+    for (first, second), moments in pairs.items():
+        for who, other, sign in ((first, second, 1), (second, first, -1)):
+            if who in index:
+                matrix[index[who]][index[who]] += moments.rounds
+                scores[index[who]] += sign * moments.points
+                if other in index:
+                    matrix[index[who]][index[other]] -= moments.rounds
+    return matrix, scores
+
+
+def _inverse_root(matrix: list[list[float]]) -> list[list[float]]:
+    """The columns of the inverse of a Cholesky factor. Their dot products are the matrix's own inverse."""
+    lower: list[list[float]] = []
+    for entries in matrix:
+        row: list[float] = []
+        for entry, earlier in zip(entries, lower, strict=False):
+            row.append((entry - _dot(row, earlier)) / earlier[-1])
+        lower.append([*row, math.sqrt(entries[len(row)] - _dot(row, row))])
+    columns = []
+    for start, row in enumerate(lower):
+        column = [1 / row[-1]]
+        for later in lower[start + 1 :]:
+            column.append(-_dot(column, later[start:]) / later[-1])
+        columns.append([0.0] * start + column)
+    return columns
+
+
+def _dot(first: Sequence[float], second: Sequence[float]) -> float:
+    total: float = sum(map(mul, first, second))
+    return total

@@ -1,0 +1,154 @@
+"""What results add up to. Every figure is a plain sum, so that tallies can be added to and taken from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tournaments.ranking.intervals import Additive, Moments
+
+ALL_VERSIONS = 0
+FIRST_PLACE = 2
+BYE_PLACING = 1
+
+
+class Contestant(NamedTuple):
+    player: int
+    version: int = ALL_VERSIONS
+
+
+class Line(NamedTuple):
+    """One player's result in one match. A bye has no table."""
+
+    player: int
+    version: int
+    sitting: int
+    table: int | None
+    points: int
+    rounds: int
+    fault_points: int = 0
+    luck: float | None = None
+
+    @property
+    def adjusted(self) -> float:
+        """Luck has a mean of zero, so a match whose luck is unknown adds noise but no bias."""
+        return self.points + self.fault_points - (self.luck or 0)
+
+
+class Charge(NamedTuple):
+    """A line of the penalty ledger."""
+
+    player: int
+    sitting: int | None
+    points: int
+
+
+@dataclass(frozen=True)
+class Sums(Additive):
+    tournaments: int = 0
+    sittings: int = 0
+    byes: int = 0
+    matches: int = 0
+    rounds: int = 0
+    points: int = 0
+    bye_points: float = 0
+    penalties: int = 0
+    placing_points: float = 0
+    wins: int = 0
+    luck_measured: int = 0
+    # Over the matches whose length is known.
+    samples: int = 0
+    adjusted: float = 0
+    adjusted_squared: float = 0
+    adjusted_by_rounds: float = 0
+    rounds_squared: int = 0
+
+    @property
+    def total(self) -> float:
+        return self.points + self.bye_points + self.penalties
+
+    @property
+    def moments(self) -> Moments:
+        squares = (self.adjusted_squared, self.adjusted_by_rounds, self.rounds_squared)
+        return Moments(self.samples, self.rounds, self.adjusted, *squares)
+
+
+def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) -> dict[Contestant, Sums]:
+    """Sums for each player, and again for each version of a bot. `sign` is -1 where lowest wins."""
+    sums: defaultdict[Contestant, Sums] = defaultdict(Sums)
+    latest = {line.player: line.version for line in lines if line.version}
+    played = {(line.player, line.sitting): line.version for line in lines if line.version}
+
+    def credit(player: int, sitting: int | None, amounts: Sums) -> None:
+        version = played.get((player, sitting or 0)) or latest.get(player, ALL_VERSIONS)
+        for each in {ALL_VERSIONS, version}:
+            sums[Contestant(player, each)] += amounts
+
+    for line in lines:
+        if line.table is not None:
+            credit(line.player, line.sitting, _match_sums(line))
+    for (sitting, _), scores in table_scores(lines, charges, sign=sign).items():
+        for player, placing in placings(scores).items():
+            won = scores[player] == max(scores.values())
+            credit(player, sitting, Sums(sittings=1, placing_points=placing, wins=int(won)))
+    for bye, points in bye_points(lines):
+        credit(
+            bye.player, bye.sitting, Sums(sittings=1, byes=1, bye_points=points, placing_points=BYE_PLACING)
+        )
+    for charge in charges:
+        credit(charge.player, charge.sitting, Sums(penalties=charge.points))
+    return dict(sums)
+
+
+def table_scores(
+    lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
+) -> dict[tuple[int, int], Counter[int]]:
+    """By sitting and table, what each player made there after penalties. Higher is better."""
+    tables: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
+    seated: dict[tuple[int, int | None], Counter[int]] = {}
+    for line in lines:
+        if line.table is not None:
+            scores = seated[line.player, line.sitting] = tables[line.sitting, line.table]
+            scores[line.player] += sign * (line.points + line.fault_points)
+    for charge in charges:
+        if (charge.player, charge.sitting) in seated:
+            seated[charge.player, charge.sitting][charge.player] += sign * charge.points
+    return dict(tables)
+
+
+def placings(scores: Mapping[int, int]) -> dict[int, float]:
+    """Spaced evenly from 2 for first to 0 for last; level players share their places."""
+    if len(scores) == 1:
+        return dict.fromkeys(scores, FIRST_PLACE / 2)
+    everyone = list(scores.values())
+    beaten = {
+        player: sum(other < score for other in everyone) + (everyone.count(score) - 1) / 2
+        for player, score in scores.items()
+    }
+    return {player: FIRST_PLACE * count / (len(scores) - 1) for player, count in beaten.items()}
+
+
+def bye_points(lines: Sequence[Line]) -> list[tuple[Line, float]]:
+    """Each bye, with the mean of what those who played in its sitting scored."""
+    scored: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for line in lines:
+        if line.table is not None:
+            scored[line.sitting][line.player] += line.points
+    means = {sitting: points.total() / len(points) for sitting, points in scored.items()}
+    return [(line, means.get(line.sitting, 0)) for line in lines if line.table is None]
+
+
+def _match_sums(line: Line) -> Sums:
+    adjusted = line.adjusted if line.rounds else 0
+    return Sums(
+        matches=1,
+        rounds=line.rounds,
+        points=line.points,
+        penalties=line.fault_points,
+        luck_measured=int(line.luck is not None),
+        samples=int(line.rounds > 0),
+        adjusted=adjusted,
+        adjusted_squared=adjusted**2,
+        adjusted_by_rounds=adjusted * line.rounds,
+        rounds_squared=line.rounds**2,
+    )

@@ -1,0 +1,133 @@
+"""Seating an arena's field and making its matches. Callers hold the tournament's lock."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from django.utils import timezone
+
+from bots.services.bots import house_player
+from bots.services.matches import queue_matches
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ConflictError
+from games.services.matches import abandon, lock
+from tournaments.limits import MOST_ARENA_MATCHES
+from tournaments.models import Entry, Place, Sitting, Table, TableMatch, Tournament
+from tournaments.seating.arena import ArenaSeating
+from tournaments.seating.field import SEATS
+from tournaments.services.terms import match_terms
+
+STAND_IN = "house-heuristic"
+FILLERS = (STAND_IN, "house-random", "house-search")
+MATCHES_AHEAD = 600
+"""Sittings are drawn as play goes, so that starting is quick and several arenas share the workers."""
+_BATCH = 500
+
+Lineup = Sequence[Entry | None]
+"""By seat. None is the stand-in, playing outside the standings because no other house bot is free."""
+
+
+def complete_field(tournament: Tournament) -> None:
+    """Enter house bots until the field fills whole tables."""
+    field = _field(tournament)
+    if not field:
+        raise ConflictError("Nobody has entered. Enter a bot first.", code="empty_field")
+    tables = math.ceil(len(field) / SEATS)
+    if tables * tournament.planned_sittings > MOST_ARENA_MATCHES:
+        raise ConflictError(
+            f"An arena plays at most {MOST_ARENA_MATCHES:,} matches. "
+            f"For this field, lower sittings to {MOST_ARENA_MATCHES // tables:,}.",
+            code="too_many_matches",
+        )
+    entered = set(tournament.entries.values_list("player__handle", flat=True))
+    for handle in [handle for handle in FILLERS if handle not in entered][: -len(field) % SEATS]:
+        Entry.objects.create(tournament=tournament, player=house_player(handle), filler=True)
+
+
+def draw_ahead(tournament: Tournament) -> None:
+    """Draw more sittings once half of the matches in hand are over."""
+    in_hand = tournament.matches_drawn - tournament.matches_ended
+    if in_hand > MATCHES_AHEAD // 2 or 0 < tournament.matches_planned == tournament.matches_drawn:
+        return
+    field, drawn = _field(tournament), tournament.sittings.count()
+    tables = math.ceil(len(field) / SEATS)
+    left = tournament.planned_sittings - drawn if any(not entry.filler for entry in field) else 0
+    tournament.matches_planned = tournament.matches_drawn + left * tables
+    if left:
+        count = min(left, math.ceil((MATCHES_AHEAD - in_hand) / tables))
+        _draw(tournament, field, range(drawn + 1, drawn + count + 1))
+        tournament.matches_drawn += count * tables
+    tournament.save(update_fields=["matches_planned", "matches_drawn"])
+
+
+def stand_in_for(entry: Entry, tournament: Tournament) -> None:
+    """Replace the matches that a withdrawn entry has yet to start, so that its opponents lose none."""
+    waiting = tournament.unfinished_matches().filter(status=Match.Status.WAITING)
+    links = TableMatch.objects.filter(match__in=waiting, table__places__entry=entry)
+    tables, lineups = [], []
+    for link in links.select_related("match", "table"):
+        if lock(link.match).status == Match.Status.WAITING:
+            abandon(link.match, "A player withdrew, so it was replaced.")
+            link.table.places.filter(entry=entry).delete()
+            seated = {
+                place.position: place.entry for place in link.table.places.select_related("entry__player")
+            }
+            lineup = [seated.get(seat) for seat in range(SEATS)]
+            if any(each and not each.filler for each in lineup):
+                tables.append(link.table)
+                lineups.append(lineup)
+    _make_matches(tournament, tables, lineups)
+    if tournament.status == Tournament.Status.PAUSED:
+        waiting.update(queued=False)
+    tournament.matches_drawn += len(tables)
+    tournament.matches_planned += len(tables)
+    tournament.save(update_fields=["matches_planned", "matches_drawn"])
+
+
+def _field(tournament: Tournament) -> list[Entry]:
+    return list(tournament.entries.filter(withdrawn_at=None).select_related("player"))
+
+
+def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
+    entries = {entry.pk: entry for entry in field}
+    owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
+    players = [*entries, *range(-(-len(field) % SEATS), 0)]  # Negative numbers are spare seats.
+    seating = ArenaSeating(owners, _history(tournament), Random())
+    sittings = [Sitting(tournament=tournament, number=n, published_at=timezone.now()) for n in numbers]
+    Sitting.objects.bulk_create(sittings, batch_size=_BATCH)
+    tables, lineups = [], []
+    for sitting in sittings:
+        for number, seats in enumerate(seating.next_sitting(players), start=1):
+            tables.append(Table(sitting=sitting, number=number))
+            lineups.append([entries.get(player) for player in seats])
+    Table.objects.bulk_create(tables, batch_size=_BATCH)
+    places = [
+        Place(sitting_id=table.sitting_id, table_id=table.pk, entry_id=entry.pk, position=position)
+        for table, lineup in zip(tables, lineups, strict=True)
+        for position, entry in enumerate(lineup)
+        if entry
+    ]
+    Place.objects.bulk_create(places, batch_size=_BATCH)
+    _make_matches(tournament, tables, lineups)
+
+
+def _history(tournament: Tournament) -> list[list[int | None]]:
+    tables: defaultdict[int, list[int | None]] = defaultdict(lambda: [None] * SEATS)
+    places = Place.objects.filter(sitting__tournament=tournament).order_by()
+    for table, position, entry in places.values_list("table", "position", "entry"):
+        tables[table][position] = entry
+    return list(tables.values())
+
+
+def _make_matches(tournament: Tournament, tables: Sequence[Table], lineups: Sequence[Lineup]) -> None:
+    stand_in = house_player(STAND_IN)
+    players: list[list[Player]] = [
+        [entry.player if entry else stand_in for entry in each] for each in lineups
+    ]
+    links = [
+        TableMatch(match_id=match.pk, tournament_id=tournament.pk, table_id=table.pk)
+        for match, table in zip(queue_matches(match_terms(tournament), players), tables, strict=True)
+    ]
+    TableMatch.objects.bulk_create(links, batch_size=_BATCH)

@@ -1,0 +1,77 @@
+"""Entering tournaments and withdrawing from them."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from bots.services.bots import check_can_play
+from bots.services.checks import request_first_check
+from games.accounts.models import Player
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.access import directs
+from tournaments.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
+from tournaments.models import Entry, Tournament
+from tournaments.models.event import Event
+from tournaments.services import arena, lifecycle
+
+
+@transaction.atomic
+def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry, bool]:
+    """The entry, and whether it is new. Entering again undoes a withdrawal."""
+    tournament = _lock_unfinished(tournament)
+    check_may_enter(tournament, tournament.kind, player, by=by)
+    entry = tournament.entries.filter(player=player).first()
+    if entry and entry.withdrawn_at is None:
+        return entry, False
+    if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
+        raise ConflictError("This arena has started. Enter the next one.", code="already_started")
+    check_room(tournament.entries.filter(withdrawn_at=None).count(), arena=tournament.is_arena)
+    request_first_check(player)
+    return Entry.objects.update_or_create(
+        tournament=tournament, player=player, defaults={"withdrawn_at": None}
+    )
+
+
+@transaction.atomic
+def withdraw(entry: Entry, *, by: Player) -> None:
+    """Its results stay. In an arena its matches in play are played out, and the stand-in takes the rest."""
+    tournament = _lock_unfinished(entry.tournament)
+    check_may_withdraw(tournament, entry.player, by=by)
+    standing = tournament.entries.filter(pk=entry.pk, withdrawn_at=None)
+    if not (entry.places.exists() or entry.results.exists() or entry.penalties.exists()):
+        standing.delete()
+    elif standing.update(withdrawn_at=timezone.now()) and tournament.is_arena:
+        arena.stand_in_for(entry, tournament)
+
+
+def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> None:
+    """Anyone enters themselves and their own bots; a director also enters people and house bots."""
+    if kind == Tournament.Kind.ARENA and player.is_human:
+        detail = (
+            f"An arena is for bots, and {player} is a person. People play in online and paper tournaments."
+        )
+        raise InvalidError(detail, code="bots_only", attr="player")
+    if kind == Tournament.Kind.PAPER and not player.is_human:
+        raise InvalidError("A bot cannot play on paper.", code="people_only", attr="player")
+    if not (by.speaks_for(player) or by.is_admin or (player.owner_id is None and directs(by, event))):
+        detail = f"Only {'its owner' if player.owner_id else 'a director'} may enter {player}."
+        raise ForbiddenError(detail, code="not_your_player", attr="player")
+    check_can_play(player, ranked=True, attr="player")
+
+
+def check_may_withdraw(event: Event, player: Player, *, by: Player) -> None:
+    if not (by.speaks_for(player) or directs(by, event)):
+        detail = "You can withdraw only yourself and your own bots. Ask a director."
+        raise ForbiddenError(detail, code="not_your_player")
+
+
+def check_room(entered: int, *, arena: bool) -> None:
+    most = MOST_ARENA_BOTS if arena else MOST_CLUB_PLAYERS
+    if entered >= most:
+        raise ConflictError(f"The field is full: it holds at most {most:,}.", code="field_full")
+
+
+def _lock_unfinished(tournament: Tournament) -> Tournament:
+    tournament = lifecycle.lock(tournament)
+    if tournament.has_ended:
+        raise ConflictError(f"This tournament is {tournament.status}.", code="tournament_ended")
+    return tournament

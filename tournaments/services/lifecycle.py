@@ -1,0 +1,123 @@
+"""Starting, pausing, cancelling and finishing tournaments."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots import tasks as bot_tasks
+from games.accounts.models import Player
+from games.background import enqueue
+from games.models import Match
+from games.refusals import ConflictError, RefusalError
+from games.services.matches import abandon
+from tournaments.access import check_directs
+from tournaments.models import Tournament
+from tournaments.services import arena, collecting, tallies
+
+Status = Tournament.Status
+
+
+def lock(tournament: Tournament) -> Tournament:
+    """A fresh copy, which nobody else can change until the transaction ends."""
+    return Tournament.objects.select_for_update(no_key=True).get(pk=tournament.pk)
+
+
+@transaction.atomic
+def start(tournament: Tournament, *, by: Player) -> Tournament:
+    tournament = _lock_to_direct(tournament, "started", (Status.OPEN,), by=by)
+    begin(tournament)
+    return tournament
+
+
+def begin(tournament: Tournament) -> None:
+    """Start a locked, open tournament. An arena seats itself; in the others a director does."""
+    if tournament.is_arena:
+        arena.complete_field(tournament)
+    tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
+    tournament.save(update_fields=["status", "started_at"])
+    move_on(tournament)
+
+
+def due_to_start() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
+
+
+@transaction.atomic
+def advance(tournament_id: int) -> None:
+    """Do whatever is owed: start it if it is due, take its ended matches' results, seat more, or finish."""
+    tournament = lock(Tournament(pk=tournament_id))
+    if tournament.status != Status.OPEN:
+        collecting.collect(tournament)
+        move_on(tournament)
+    elif due_to_start().filter(pk=tournament.pk).exists():
+        try:
+            with transaction.atomic():
+                begin(tournament)
+        except RefusalError as refusal:
+            _call_off(lock(tournament), f"It could not start. {refusal.detail}")
+
+
+def move_on(tournament: Tournament) -> None:
+    """Keep a locked arena's workers supplied with matches, and finish it after the last."""
+    if tournament.is_arena and tournament.status == Status.RUNNING:
+        arena.draw_ahead(tournament)
+        if tournament.matches_ended == tournament.matches_drawn:
+            finish(tournament)
+
+
+@transaction.atomic
+def pause(tournament: Tournament, *, by: Player) -> Tournament:
+    """Matches in play are played out; no other starts."""
+    tournament = _lock_to_direct(tournament, "paused", (Status.RUNNING,), by=by)
+    tournament.status = Status.PAUSED
+    tournament.save(update_fields=["status"])
+    tournament.unfinished_matches().filter(queued=True).update(queued=False)
+    return tournament
+
+
+@transaction.atomic
+def resume(tournament: Tournament, *, by: Player) -> Tournament:
+    tournament = _lock_to_direct(tournament, "resumed", (Status.PAUSED,), by=by)
+    tournament.status = Status.RUNNING
+    tournament.save(update_fields=["status"])
+    tournament.unfinished_matches().filter(status=Match.Status.WAITING).update(queued=True)
+    enqueue(bot_tasks.admit)
+    move_on(tournament)
+    return tournament
+
+
+@transaction.atomic
+def cancel(tournament: Tournament, *, by: Player) -> Tournament:
+    """Its results so far stay to be read, and stay on the ladder, but leave its season."""
+    tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
+    _call_off(tournament, "A director cancelled it.")
+    return tournament
+
+
+def finish(tournament: Tournament) -> None:
+    """End a locked tournament whose results are all in."""
+    tournament.status, tournament.ended_at = Status.FINISHED, timezone.now()
+    tournament.save(update_fields=["status", "ended_at"])
+
+
+def _call_off(tournament: Tournament, reason: str) -> None:
+    for match in tournament.unfinished_matches():
+        abandon(match, "Its tournament was cancelled.")
+    tallies.move(tournament, out_of=tournament.season_id, into=None)
+    tournament.status, tournament.ended_at, tournament.end_reason = (
+        Status.CANCELLED,
+        timezone.now(),
+        reason[:200],
+    )
+    tournament.save(update_fields=["status", "ended_at", "end_reason"])
+
+
+def _lock_to_direct(tournament: Tournament, done: str, allowed: tuple[str, ...], *, by: Player) -> Tournament:
+    tournament = lock(tournament)
+    check_directs(tournament, by=by)
+    if tournament.status not in allowed:
+        detail = (
+            f"This tournament is {tournament.status}; only one that is {' or '.join(allowed)} can be {done}."
+        )
+        raise ConflictError(detail, code="wrong_status")
+    return tournament

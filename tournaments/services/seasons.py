@@ -1,0 +1,47 @@
+"""Making, changing and deleting seasons."""
+
+from typing import Any
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.refusals import ConflictError
+from tournaments.access import check_directs
+from tournaments.models import Season
+from tournaments.models.event import Ranking
+from tournaments.services import terms
+
+
+@transaction.atomic
+def create(*, by: Player, **values: Any) -> Season:
+    limits.check_quota("seasons", by, held=Season.objects.filter(created_by=by).count())
+    return _apply(Season(created_by=by), values, by=by)
+
+
+@transaction.atomic
+def change(season: Season, *, by: Player, **values: Any) -> Season:
+    return _apply(_lock_to_direct(season, by=by), values, by=by)
+
+
+@transaction.atomic
+def delete(season: Season, *, by: Player) -> None:
+    season = _lock_to_direct(season, by=by)
+    if season.tournaments.exists() or season.schedules.exists():
+        detail = "This season has tournaments or schedules. Take them out of it first."
+        raise ConflictError(detail, code="season_in_use")
+    season.delete()
+
+
+def _lock_to_direct(season: Season, *, by: Player) -> Season:
+    check_directs(season, by=by)
+    return Season.objects.select_for_update().get(pk=season.pk)
+
+
+def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
+    if values.get("best_of") and season.best_of is None:
+        # By points, staying away (nothing) would beat a losing night.
+        values.setdefault("ranking", Ranking.PLACING)
+    terms.apply_to_event(season, values, by=by)
+    season.save()
+    return season

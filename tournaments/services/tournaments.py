@@ -1,0 +1,68 @@
+"""Making tournaments and changing their terms."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.models import Match
+from games.refusals import ConflictError, InvalidError
+from games.rules.ruleset import resolve
+from tournaments.access import check_directs
+from tournaments.models import Tournament
+from tournaments.services import lifecycle, tallies, terms
+
+CLOCK_SKEW = timedelta(minutes=1)
+_FIXED_IN_AN_ARENA = (
+    "rules",
+    "planned_sittings",
+    "seconds_per_move",
+    "bank_seconds",
+    "visibility",
+    "starts_at",
+)
+
+
+@transaction.atomic
+def create(kind: str, *, by: Player, **values: Any) -> Tournament:
+    unfinished = Tournament.objects.filter(created_by=by, ended_at=None, schedule=None)
+    limits.check_quota("unfinished tournaments", by, held=unfinished.count())
+    limits.spend("new tournaments", by)
+    tournament = Tournament(kind=kind, created_by=by)
+    defaults = {"rules": resolve(), **(terms.ARENA_CLOCK if tournament.is_arena else {})}
+    _apply(tournament, defaults | values, by=by)
+    return tournament
+
+
+@transaction.atomic
+def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
+    tournament = lifecycle.lock(tournament)
+    check_directs(tournament, by=by)
+    values = {name: value for name, value in values.items() if getattr(tournament, name) != value}
+    if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
+        fixed = [name for name in _FIXED_IN_AN_ARENA if name in values]
+    else:
+        fixed = ["rules"] if "rules" in values and tournament.sittings.exists() else []
+    if fixed:
+        name = fixed[0].removeprefix("planned_")
+        detail = f"Players have been seated, so {name} can no longer change. Make another tournament."
+        raise ConflictError(detail, code="already_started", attr=name)
+    season_before = tournament.counting_season_id
+    _apply(tournament, values, by=by)
+    tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
+    if "visibility" in values:
+        matches = Match.objects.filter(pk__in=tournament.table_matches.values("match"))
+        matches.update(visibility=tournament.match_visibility)
+    return tournament
+
+
+def _apply(tournament: Tournament, values: dict[str, Any], *, by: Player) -> None:
+    starts_at = values.get("starts_at")
+    if tournament.is_arena and starts_at and starts_at < timezone.now() - CLOCK_SKEW:
+        detail = "That time has passed. Give a later one, or leave it out and use start/."
+        raise InvalidError(detail, code="in_the_past", attr="starts_at")
+    terms.apply(tournament, values, arena=tournament.is_arena, by=by)
+    tournament.save()

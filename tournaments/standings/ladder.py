@@ -1,0 +1,57 @@
+"""Every bot's rating, over all public arenas that score on one scale."""
+
+import math
+from collections import defaultdict
+from dataclasses import astuple
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+from bots.services.bots import house_player
+from games.accounts.models import Player
+from tournaments.models import Meeting, Tally
+from tournaments.ranking.intervals import Moments
+from tournaments.ranking.ratings import Pair, Ratings
+from tournaments.ranking.scales import DEFAULT_SCALE
+from tournaments.ranking.sums import Contestant
+from tournaments.services import tallies
+from tournaments.standings.rows import Row, by_name, shown
+
+ANCHOR = "house-heuristic"
+
+
+def ladder(scale: str = DEFAULT_SCALE, *, by_version: bool = False) -> list[Row]:
+    """Best first. A retired bot is left out, though its matches still inform the others' ratings."""
+    sums = tallies.read(Tally.objects.filter(ladder=scale))
+    players = Player.objects.filter(bot__retired_at=None).in_bulk({who.player for who in sums})
+    ratings = _fit(_pairs(scale, by_version=by_version), Contestant(house_player(ANCHOR).pk))
+    listed = by_name(shown((who for who in sums if who.player in players), by_version=by_version), players)
+    listed.sort(key=lambda who: -ratings.values.get(who, -math.inf))
+    rows = {
+        who: Row(
+            rank=rank if who in ratings.values else None,
+            player=players[who.player],
+            version=who.version or None,
+            sums=sums[who],
+            estimate=ratings.rating(who),
+        )
+        for rank, who in enumerate(listed, start=1)
+    }
+    for who, below in pairwise(who for who in listed if who in ratings.values):
+        gap = ratings.gap(who, below)
+        rows[who].too_close = gap.margin is None or gap.value <= gap.margin
+    return list(rows.values())
+
+
+def _pairs(scale: str, *, by_version: bool) -> tuple[tuple[Pair, tuple[Any, ...]], ...]:
+    pairs: defaultdict[Pair, Moments] = defaultdict(Moments)
+    for meeting in Meeting.objects.filter(ladder=scale).order_by("pk"):
+        pair = meeting.pair if by_version else (Contestant(meeting.first_id), Contestant(meeting.second_id))
+        pairs[pair] += Moments(**meeting.sums)
+    return tuple((pair, astuple(moments)) for pair, moments in pairs.items())
+
+
+@lru_cache(maxsize=4)
+def _fit(pairs: tuple[tuple[Pair, tuple[Any, ...]], ...], anchor: Contestant) -> Ratings:
+    """Remembered by its whole input, so it is never stale."""
+    return Ratings({pair: Moments(*sums) for pair, sums in pairs}, anchor)

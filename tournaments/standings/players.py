@@ -1,0 +1,72 @@
+"""One player's figures, over their latest results in the given tournaments."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.accounts.models import Player
+from games.models import Round
+from games.rules.cards import MISERE
+from tournaments.models import Penalty, Result, Tournament
+from tournaments.ranking.sums import table_scores
+from tournaments.services import tallies
+
+MOST_RESULTS = 1000
+
+
+def by_target(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[str, Any]]:
+    """Highest target first. Misère is left out, since its targets are ceilings."""
+    seats = dict(_latest(player, tournaments).values_list("match", "seat"))
+    rounds = Round.objects.filter(
+        match__in=[match for match, seat in seats.items() if match and seat is not None]
+    )
+    taken = defaultdict(list)
+    for match, targets, tricks in rounds.exclude(trump=MISERE).values_list("match", "targets", "tricks_won"):
+        if tricks:
+            taken[targets[seats[match]]].append(tricks[seats[match]])
+    return [
+        {
+            "target": target,
+            "rounds": len(counts),
+            "mean_tricks": sum(counts) / len(counts),
+            "over": sum(count > target for count in counts),
+            "exact": counts.count(target),
+            "under": sum(count < target for count in counts),
+        }
+        for target, counts in sorted(taken.items(), reverse=True)
+    ]
+
+
+def head_to_head(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[str, Any]]:
+    """Against each opponent, the most often met first: who did better at the tables that they shared."""
+    tables: defaultdict[int, set[int]] = defaultdict(set)
+    for table, scoring in _latest(player, tournaments).values_list(
+        "table", "entry__tournament__options__scoring"
+    ):
+        tables[-1 if scoring == "penalty" else 1].add(table)
+    outcomes: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for sign, shared in tables.items():
+        lines = tallies.lines_of(Result.objects.filter(table__in=shared))
+        charges = tallies.charges_of(Penalty.objects.filter(sitting__in={line.sitting for line in lines}))
+        for scores in table_scores(lines, charges, sign=sign).values():
+            own = scores.pop(player.pk, 0)
+            for opponent, score in scores.items():
+                outcomes[opponent].update(
+                    ["tables", "won" if own > score else "lost" if own < score else "drawn"]
+                )
+    opponents = Player.objects.in_bulk(outcomes)
+    return [
+        {
+            "player_id": opponent,
+            "player": opponents[opponent].handle,
+            "name": opponents[opponent].name,
+            **{name: counts[name] for name in ("tables", "won", "drawn", "lost")},
+        }
+        for opponent, counts in sorted(outcomes.items(), key=lambda item: (-item[1]["tables"], item[0]))
+    ]
+
+
+def _latest(player: Player, tournaments: QuerySet[Tournament]) -> QuerySet[Result]:
+    results = Result.objects.filter(entry__player=player, entry__tournament__in=tournaments, current=True)
+    return results.exclude(table=None).order_by("-pk")[:MOST_RESULTS]

@@ -1,0 +1,38 @@
+"""One line of any standings."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from games.accounts.models import Player
+from tournaments.ranking.intervals import Estimate
+from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Sums
+
+
+@dataclass(kw_only=True)
+class Row:
+    rank: int | None
+    player: Player
+    version: int | None
+    sums: Sums
+    estimate: Estimate | None
+    """Points per round adjusted for luck; on the ladder, the rating."""
+    too_close: bool = False
+    """The estimates cannot tell this row from the next."""
+    score: float = 0
+    tie_breaks: dict[str, float] = field(default_factory=dict)
+    number: int | None = None
+    filler: bool = False
+    withdrawn: bool = False
+
+
+def shown(contestants: Iterable[Contestant], *, by_version: bool) -> set[Contestant]:
+    """Each player once, or a bot once for each version that has played."""
+    everyone = set(contestants)
+    versioned = {who.player for who in everyone if who.version != ALL_VERSIONS} if by_version else set()
+    return {who for who in everyone if (who.version != ALL_VERSIONS) == (who.player in versioned)}
+
+
+def by_name(contestants: Iterable[Contestant], players: Mapping[int, Player]) -> list[Contestant]:
+    return sorted(
+        contestants, key=lambda who: (players[who.player].name.casefold(), who.player, -who.version)
+    )
