@@ -3,7 +3,7 @@ ARGS ?= --demo
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run test lint bench
+.PHONY: run test test-shipping lint bench
 
 run: .venv/.has-base
 	@exec $(BIN)/sgtmajor serve $(ARGS)
@@ -12,6 +12,9 @@ run: .venv/.has-base
 test: .venv/.has-test
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup
 	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 2
+
+test-shipping: .venv/.has-test
+	$(BIN)/pytest --numprocesses 2 tests/shipping
 
 lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Admin pages that show rows and leave changing them to the services."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.http import HttpRequest
@@ -20,7 +20,7 @@ class ReadOnly:
 class ListedFiltersOnly:
     """The admin lets the address bar filter on any column, which could spell out a secret."""
 
-    list_filter: Any
+    list_filter: ClassVar[Any]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         listed = [name for name in self.list_filter if isinstance(name, str)]

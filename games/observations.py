@@ -7,6 +7,7 @@ from uuid import UUID
 from django.http import Http404
 from django.utils import timezone
 
+from games import queries
 from games.access import match_access
 from games.accounts.models import Player
 from games.models import Match, Seat
@@ -27,11 +28,10 @@ class SeatedMatch:
 
     @classmethod
     def load(cls, match_id: UUID, player: Player) -> Self:
-        # One query, so that the match and its seats are of the same moment.
-        seats = list(Seat.objects.filter(match=match_id).select_related("match"))
+        match, seats = queries.match_and_seats(match_id)
         seat = next((seat for seat in seats if seat.player_id == player.pk), None)
-        if seat is not None:
-            return cls(seat.match, seats, seat)
+        if match and seat:
+            return cls(match, seats, seat)
         if not match_access(player).matches().filter(pk=match_id).exists():
             raise Http404
         detail = "You have no seat in this match. A bot plays with its own token; to watch, use spectate/."

@@ -1,7 +1,7 @@
 """Every route. Where a higher app extends a lower one's view, the highest is mounted."""
 
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
@@ -12,7 +12,7 @@ from tournaments.api.matches import MatchViewSet
 router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include(router.urls)),
     path("", include("games.accounts.api.urls")),
     path("", include("games.api.urls")),

@@ -23,7 +23,8 @@ def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
 def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[list[str]]:
     """The choices of three house bots, to the end of the match or of the round in which time runs out."""
     game, rng = Game.resume(position), house_rng(position.seed, position.version)
-    bots, choices, until = [HOUSE_BOTS[handle] for handle in handles], [], time.monotonic() + seconds
+    bots, until = [HOUSE_BOTS[handle] for handle in handles], time.monotonic() + seconds
+    choices: list[list[str]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):
         seat = game.decision.seat
         choices.append(game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -110,7 +111,7 @@ def _start(pk: UUID, guests: list[_Guest]) -> bool:
 
 def _guests(seats: QuerySet[Seat]) -> defaultdict[UUID, list[_Guest]]:
     benched = Q(player__bot__retired_at__isnull=False) | Q(match__ranked=True, player__bot__suspension__gt="")
-    rows = seats.filter(player__kind=Player.Kind.BOT).annotate(benched=benched).order_by()
+    rows: Any = seats.filter(player__kind=Player.Kind.BOT).annotate(benched=benched).order_by()
     guests = defaultdict(list)
     for match, *guest in rows.values_list(
         "match", "player", "player__owner", "player__bot__max_matches", "benched"

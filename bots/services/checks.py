@@ -17,6 +17,7 @@ from bots.services.calls import ask
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import ConflictError
+from games.rules.observation import Observation
 
 POLLED_WITHIN = timedelta(minutes=2)
 TIME_TO_RUN = timedelta(minutes=2)
@@ -70,10 +71,12 @@ def _run(check: Check) -> Check:
 
 
 def _try_webhook(version: Version) -> list[dict[str, Any]]:
-    positions = [position | {"match": str(uuid.uuid4())} for position in sample_positions()]
+    positions: list[Observation] = [
+        position | {"match": str(uuid.uuid4())} for position in sample_positions()
+    ]
     findings = []
     for position in [positions[-1] | {"decision": None}, *positions]:
-        decision = position["decision"]
+        decision: Any = position["decision"]
         answer = ask(version, position) if decision else ask(version, position, settings.BOT_WAKE_SECONDS)
         name = decision["type"] if decision else "wake"
         findings.append(_finding(name, answer.verdict, answer.detail, answer.reply.elapsed_ms))

@@ -74,7 +74,8 @@ def practise(
 
 
 def _pin_versions(seats: list[Seat]) -> None:
-    bots = Bot.objects.select_related("current").in_bulk({seat.player_id for seat in seats})
-    pins = [Pin(seat=seat, version_id=bots[seat.player_id].current_id) for seat in seats]
+    bots = Bot.objects.filter(player__in={seat.player_id for seat in seats})
+    current: dict[int | None, int] = dict(bots.values_list("player", "current"))
+    pins = [Pin(seat=seat, version_id=current[seat.player_id]) for seat in seats]
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
     Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__url__gt="").update(driven=True)

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth import logout
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
@@ -23,8 +24,7 @@ def viewer(request: HttpRequest) -> Player | None:
     if isinstance(request.user, User):
         return request.user.player
     link_digest = request.session.get(LINK_SESSION_KEY)
-    token = tokens.use_token(link_digest) if link_digest else None
-    return token.player if token else None
+    return tokens.holder_of(link_digest) if link_digest else None
 
 
 def caller(request: HttpRequest) -> Player:
@@ -37,12 +37,18 @@ def caller(request: HttpRequest) -> Player:
 
 def follow_link(request: HttpRequest, secret: str) -> Player | None:
     """Make this browser a club member's for as long as their private link stands."""
-    token = tokens.use_token(tokens.digest(secret))
-    if token is None or token.kind != Token.Kind.LINK:
+    digest = tokens.digest(secret)
+    player = tokens.holder_of(digest)
+    if player is None or not player.tokens.filter(digest=digest, kind=Token.Kind.LINK).exists():
         return None
     logout(request)
-    request.session[LINK_SESSION_KEY] = token.digest
-    return token.player
+    request.session[LINK_SESSION_KEY] = digest
+    return player
+
+
+def _authenticated(player: Player) -> tuple[Any, Player]:
+    """DRF wants a user too. Few views do, so it is fetched only if asked for."""
+    return SimpleLazyObject(lambda: player.user or AnonymousUser()), player
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -53,10 +59,10 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
             raise AuthenticationFailed("Send your token as `Authorization: Bearer TOKEN`.")
-        token = tokens.use_token(tokens.digest(secret.strip()))
-        if token is None:
+        player = tokens.holder_of(tokens.digest(secret.strip()))
+        if player is None:
             raise AuthenticationFailed("This token is unknown or revoked. Use another.")
-        return token.player.user or AnonymousUser(), token.player
+        return _authenticated(player)
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -68,7 +74,7 @@ class BrowserAuthentication(SessionAuthentication):
         if player is None:
             return None
         self.enforce_csrf(request)
-        return player.user or AnonymousUser(), player
+        return _authenticated(player)
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -52,9 +52,7 @@ class HandleField(serializers.Field[Player, Any, str | None, Any]):
 
 
 class SecondsField(serializers.FloatField):
-    def __init__(
-        self, *, min_value: float = 0, max_value: float | None = MOST_SECONDS, **options: Any
-    ) -> None:
+    def __init__(self, *, min_value: float = 0, max_value: float = MOST_SECONDS, **options: Any) -> None:
         super().__init__(min_value=min_value, max_value=max_value, **options)
 
     def to_internal_value(self, data: Any) -> float:

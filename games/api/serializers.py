@@ -132,7 +132,7 @@ class MoveSerializer(Document):
 
 
 class WaitQuery(Query):
-    wait = SecondsField(max_value=None, default=0, help_text="Seconds; more than 30 counts as 30.")
+    wait = SecondsField(default=0, help_text="Seconds; more than 30 counts as 30.")
 
     def validate_wait(self, seconds: float) -> float:
         return min(seconds, MOST_WAIT_SECONDS)

@@ -13,67 +13,81 @@ CARDS_SEEN_BEFORE_CONTRACT = 6
 Observation = dict[str, Any]
 """JSON, described in docs/protocol.md. Its lists may be shared with the game, so treat it as read-only."""
 
+_BLANK: Observation = {
+    "protocol": PROTOCOL,
+    "match": "",
+    "version": 0,
+    "status": "waiting",
+    "seat": None,
+    "rules": None,
+    "round": 0,
+    "dealer": None,
+    "targets": None,
+    "totals": [0, 0, 0],
+    "tricks_won": [0, 0, 0],
+    "history": [],
+    "hand": [],
+    "trump": None,
+    "kitty_taker": None,
+    **{name: [] for name in ("discards", "drawn", "shown", "exchanges", "tricks")},
+    **dict.fromkeys(("bids", "meez", "contracts_left", "trick", "last_trick", "to_move", "decision")),
+    **dict.fromkeys(("deadline", "time_left_ms", "bank_ms", "last_time_ms", "last_fault")),
+}
+
 
 def observe(game: Game, seat: int | None, match: str = "") -> Observation:
     """The view from `seat`, or a spectator's when it is None. Whoever keeps the clock fills in the times."""
     state, decision = game.round, game.decision
-    hand: list[Card] = []
+    if decision and decision.type == "play":
+        if seat not in state.settled_views:
+            state.settled_views[seat] = _before_the_play(game, seat)
+        seen = state.settled_views[seat].copy()
+    else:
+        seen = _before_the_play(game, seat)
+    seen["match"] = match
+    seen["version"] = game.version
+    seen["tricks_won"] = state.tricks_won[:]
+    seen["tricks"] = state.tricks[:]
+    seen["trick"] = {"leader": state.leader, "cards": state.trick[:]}
+    seen["last_trick"] = state.tricks[-1] if state.tricks else game.earlier_last_trick
     if seat is not None:
-        hand = state.hands[seat][:]
+        seen["hand"] = state.hands[seat][:]
         if state.trump is None and game.rules.contracts:
-            hand = in_order(state.deal.hands[seat][:CARDS_SEEN_BEFORE_CONTRACT])
-    return {
-        "protocol": PROTOCOL,
-        "match": match,
-        "version": game.version,
-        "status": "playing" if decision else "finished",
+            seen["hand"] = in_order(state.deal.hands[seat][:CARDS_SEEN_BEFORE_CONTRACT])
+    if decision:
+        seen["to_move"] = decision.seat
+        if decision.seat == seat:
+            seen["decision"] = decision.document()
+    return seen
+
+
+def _before_the_play(game: Game, seat: int | None) -> Observation:
+    """Every field in its place, with those filled in that playing a card cannot change."""
+    state = game.round
+    return _BLANK | {
+        "status": "finished" if game.is_over else "playing",
         "seat": seat,
         "rules": game.rules.document,
         "round": state.number,
         "dealer": state.dealer,
         "targets": state.targets[:],
         "totals": game.scorecard.totals,
-        "tricks_won": state.tricks_won[:],
         "history": game.history,
-        "hand": hand,
         "trump": state.trump,
         "kitty_taker": state.kitty_taker,
         "discards": [] if seat is None else state.discards[seat],
         "drawn": [] if seat is None else state.drawn[seat],
         "shown": _shown_to_all(game) if seat is None else state.shown[seat],
-        "exchanges": [_exchange_seen_by(seat, each) for each in state.exchanges] if state.exchanges else [],
+        "exchanges": [_exchange_seen_by(seat, exchange) for exchange in state.exchanges],
         "bids": state.bids[:],
         "meez": state.meez[:],
         "contracts_left": state.contracts_left[:],
-        "tricks": state.tricks[:],
-        "trick": {"leader": state.leader, "cards": state.trick[:]},
-        "last_trick": state.tricks[-1] if state.tricks else game.earlier_last_trick,
-        "to_move": decision.seat if decision else None,
-        "decision": decision.document() if decision and decision.seat == seat else None,
-        "deadline": None,
-        "time_left_ms": None,
-        "bank_ms": None,
-        "last_time_ms": None,
-        "last_fault": None,
     }
 
 
 def observe_undealt(rules: Rules, seat: int | None, match: str) -> Observation:
     """The same document for a match that has no cards yet."""
-    blank = dict.fromkeys(observe(Game.from_seed(rules, "00"), None))
-    empty_lists = ("history", "hand", "discards", "drawn", "shown", "exchanges", "tricks")
-    return blank | {
-        **{name: [] for name in empty_lists},
-        "protocol": PROTOCOL,
-        "match": match,
-        "version": 0,
-        "status": "waiting",
-        "seat": seat,
-        "rules": rules.document,
-        "round": 0,
-        "totals": [0, 0, 0],
-        "tricks_won": [0, 0, 0],
-    }
+    return _BLANK | {"match": match, "seat": seat, "rules": rules.document}
 
 
 def _shown_to_all(game: Game) -> list[Card]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from games.rules.cards import Card, in_order
 from games.rules.dealing import Deal
@@ -56,6 +56,8 @@ class RoundState:
     tricks_won: list[int] = field(default_factory=lambda: [0, 0, 0])
     moves: list[Move] = field(default_factory=list)
     result: RoundResult | None = None
+    settled_views: dict[int | None, dict[str, Any]] = field(default_factory=dict)
+    """By seat, the part of its observation that stays the same once the first card is due."""
 
     def put_in_hand(self, seat: int, cards: Iterable[Card]) -> None:
         self.hands[seat] = in_order([*self.hands[seat], *cards])

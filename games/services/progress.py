@@ -5,13 +5,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, When
 from django.utils import timezone
 
+from games import queries
 from games.models import Exchange, Fault, Match, Round, Seat
 from games.models.seat import CLOCK_FIELDS
 from games.rules.game import Game, Position
-from games.rules.scorecard import RoundResult
 from games.rules.state import RoundState
 from games.signals import match_advanced
 
@@ -19,6 +18,7 @@ LEASE = timedelta(seconds=15)
 RESEND_AFTER = timedelta(seconds=5)
 """How long a message to a worker is given before the sweep takes it for lost."""
 
+_SEAT_STATE = (*CLOCK_FIELDS, "away")
 _CHANGING = (
     "moves",
     "trump",
@@ -42,30 +42,17 @@ def load_seats(match: Match) -> list[Seat]:
 
 def load_game(match: Match) -> Game:
     """The game as of `match.version`, even if later moves have been saved since `match` was read."""
-    rows = list(
-        Round.objects.filter(match=match, number__lte=match.round_number).values_list(
-            "dealer",
-            "trump",
-            "targets",
-            "tricks_won",
-            "scores",
-            "last_trick",
-            "first_version",
-            Case(When(number=match.round_number, then="moves")),
-        )
+    *earlier, current = queries.rounds_so_far(match)
+    position = Position(
+        rules=match.rules,
+        seed=match.seed,
+        first_dealer=match.first_dealer,
+        results=[result for played in earlier if (result := played.result)],
+        last_trick=earlier[-1].last_trick if earlier else None,
+        moves=current.moves[: match.version - current.first_version],
+        version=match.version,
     )
-    *earlier, (*_, first_version, moves) = rows
-    return Game.resume(
-        Position(
-            rules=match.rules,
-            seed=match.seed,
-            first_dealer=match.first_dealer,
-            results=[RoundResult(row[0], row[1], row[2], row[3], row[4]) for row in earlier],  # type: ignore[arg-type]
-            last_trick=earlier[-1][5] if earlier else None,
-            moves=moves[: match.version - first_version],
-            version=match.version,
-        )
-    )
+    return Game.resume(position)
 
 
 def save_game(
@@ -83,17 +70,19 @@ def save_game(
     """
     now = timezone.now()
     changes = _score_fields(match, game, now) | _turn_fields(match, game, seats, now, keep_lease=keep_lease)
-    with transaction.atomic():
-        if not Match.objects.filter(pk=match.pk, version=match.version, fence=match.fence).update(**changes):
-            raise StaleMatchError
-        if game.version != match.version:
-            _save_rounds(match, game)
-        for seat in changed_seats:
-            seat.save(update_fields=[*CLOCK_FIELDS, "away"])
-        Fault.objects.bulk_create(faults)
-        for name, value in changes.items():
-            setattr(match, name, value)
-        announce(match)
+    as_loaded = {"id": match.pk, "version": match.version, "fence": match.fence}
+    with transaction.atomic(savepoint=False):
+        if still_ours := queries.update_row(Match, as_loaded, changes):
+            if game.version != match.version:
+                _save_rounds(match, game)
+            for seat in changed_seats:
+                queries.update_row(Seat, {"id": seat.pk}, {name: getattr(seat, name) for name in _SEAT_STATE})
+            Fault.objects.bulk_create(faults)
+            for name, value in changes.items():
+                setattr(match, name, value)
+            announce(match)
+    if not still_ours:
+        raise StaleMatchError
 
 
 def announce(match: Match) -> None:
@@ -137,7 +126,9 @@ def _turn_fields(
 def _save_rounds(match: Match, game: Game) -> None:
     states = [state for state in game.rounds if state.number >= match.round_number]
     if len(states) == 1 and states[0].number == match.round_number and not game.is_over:
-        Round.objects.filter(match=match, number=match.round_number).update(**_changing_fields(states[0]))
+        queries.update_row(
+            Round, {"match": match.pk, "number": match.round_number}, _changing_fields(states[0])
+        )
         return
     rows, version = [], game.version - sum(len(state.moves) for state in states)
     for state in states:

@@ -33,7 +33,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
     finally:
         stopping.set()
         stop_thinking()
-        state.should_stop = 0  # type: ignore[attr-defined]  # Celery's warm shutdown, with exit code 0.
+        state.should_stop = 0  # type: ignore[assignment]  # Celery's warm shutdown, with exit code 0.
         for thread in threads:
             thread.join(STOP_SECONDS)
 

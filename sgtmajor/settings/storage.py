@@ -1,9 +1,11 @@
 """The database: PostgreSQL when DATABASE_URL is set, otherwise a SQLite file."""
 
+from typing import Any
+
 from sgtmajor.settings.environment import DATA_DIR, env
 
 _url = env.str("DATABASE_URL", "")
-_database = (
+_database: dict[str, Any] = (
     env.db_url_config(_url)
     if _url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "sgtmajor.sqlite3")}

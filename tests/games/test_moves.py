@@ -76,7 +76,7 @@ def test_curl_needs_no_content_type(alice, discarding):
 
 
 def test_a_move_takes_few_queries(alice, discarding, django_assert_max_num_queries):
-    with django_assert_max_num_queries(7):  # Two of them stand for the transaction.
+    with django_assert_max_num_queries(6):
         alice.move(discarding)
 
 

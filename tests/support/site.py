@@ -10,7 +10,7 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.api import Caller
+from tests.support.caller import Caller
 from tests.support.servers import free_port, until
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -101,6 +101,11 @@ class Site:
                 return fetch(f"{self.url}/healthz")[0] == 200
 
         until(ready, 120, "the server")
+
+    def health(self):
+        """The status of /healthz, and what it says of the database and the broker."""
+        status, _, content = fetch(f"{self.url}/healthz")
+        return status, json.loads(content)["database"], json.loads(content)["broker"]
 
     def client(self, token=None):
         return HttpClient(self.url, token)

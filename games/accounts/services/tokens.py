@@ -4,7 +4,8 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player, Token
@@ -32,12 +33,22 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def use_token(token_digest: str) -> Token | None:
-    """The live token with this digest. Deactivating an account silences its tokens and its bots'."""
-    deactivated = Q(player__user__is_active=False) | Q(player__owner__user__is_active=False)
-    tokens = Token.objects.filter(digest=token_digest, revoked_at=None).exclude(deactivated)
-    token = tokens.select_related("player__user").first()
+# Plain SQL, because every request runs it and the ORM takes several times as long to build it.
+_HOLDER = """
+    SELECT player.*, (token.last_used_at IS NULL OR token.last_used_at < %s) AS use_is_news
+    FROM accounts_token token
+    JOIN accounts_player player ON player.id = token.player_id
+    LEFT JOIN accounts_player author ON author.id = player.owner_id
+    LEFT JOIN accounts_user account ON account.id = COALESCE(player.user_id, author.user_id)
+    WHERE token.digest = %s AND token.revoked_at IS NULL AND COALESCE(account.is_active, TRUE)
+"""
+
+
+def holder_of(token_digest: str) -> Player | None:
+    """Whose live token this is. Deactivating an account silences its tokens and its bots'."""
     now = timezone.now()
-    if token and (token.last_used_at is None or now - token.last_used_at > USE_NOTED_EVERY):
-        Token.objects.filter(pk=token.pk).update(last_used_at=now)
-    return token
+    recently = connection.ops.adapt_datetimefield_value(now - USE_NOTED_EVERY)
+    player = next(iter(Player.objects.raw(_HOLDER, [recently, token_digest])), None)
+    if player and vars(player).pop("use_is_news"):
+        Token.objects.filter(digest=token_digest).update(last_used_at=now)
+    return player

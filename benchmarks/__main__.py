@@ -1,0 +1,12 @@
+"""Run every benchmark, each beside its baseline. `python -m benchmarks.NAME --help` tells of one."""
+
+import subprocess
+import sys
+
+SPEED = ("referee", "rollouts", "house_tournament", "webhooks", "moves", "standings")
+PLAY = ("luck", "strength")
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or (*SPEED, *PLAY):
+        print(f"\n== {name}", flush=True)
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,93 @@
+"""The example bots, some unsound ones and a person with curl, against one running server."""
+
+import json
+import subprocess
+
+import pytest
+
+from games.rules.presets import PRESETS
+from games.rules.verify import verify
+from tests.support import main_job
+from tests.support.api import HOUSE
+from tests.support.servers import program, until
+from tests.support.site import fetch
+
+pytestmark = [pytest.mark.journey, pytest.mark.xdist_group("bots")]
+
+
+def test_the_examples_finish_a_match_under_every_preset(site):
+    author = site.sign_up("examples")
+    node = [program("node"), main_job.EXAMPLES / "webhook_bot.mjs"]
+    ports = [
+        main_job.start_webhook_example(site, author, "python"),
+        main_job.start_webhook_example(site, author, "node", node),
+    ]
+    main_job.start_polling_example(site, author, "polling")
+    rule_sets = [{"preset": preset} for preset in PRESETS] + [
+        {"preset": "penalty", "targets": "bid", "meez": True}
+    ]
+    for rules in rule_sets:
+        body = {
+            "rules": rules | {"rounds": 3},
+            "seats": ["python", "node", "polling"],
+            "seconds_per_move": 20,
+        }
+        author.post("matches/", body)
+    until(lambda: len(author.list("matches/?mine=true&status=finished")) == len(rule_sets), 200, every=0.5)
+    assert [author.list(f"bots/{bot}/faults/") for bot in ("python", "node", "polling")] == [[], [], []]
+
+    for port, bot in zip(ports, ("python", "node"), strict=True):
+        assert fetch(f"http://127.0.0.1:{port}/", "POST", b'{"decision": null}')[0] == 401
+        assert author.post(f"bots/{bot}/checks/")["passed"]
+        author.post(f"bots/{bot}/rotate-signing-secret/")
+        assert "401" in author.post(f"bots/{bot}/checks/")["findings"][0]["detail"]
+
+
+def test_a_person_plays_nine_rounds_with_curl(site):
+    token = site.run("adduser", "curler").stdout.splitlines()[-1]
+
+    def curl(path, body=None):
+        command = [program("curl"), "-sSf", "--noproxy", "*", "-H", f"Authorization: Bearer {token}"]
+        command += [f"{site.url}/api/v1/{path}", *(["-d", json.dumps(body)] if body else [])]
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    path = f"matches/{curl('matches/', {'seats': ['curler', *HOUSE]})['id']}/"
+    seen = curl(path + "observation/")
+    while seen["status"] != "finished":
+        if decision := seen["decision"]:
+            seen = curl(
+                path + "moves/",
+                {"version": seen["version"], "choice": decision["options"][: decision["min"]]},
+            )
+        else:
+            seen = curl(path + f"observation/?after={seen['version']}&wait=30")
+    assert len(verify(curl(path + "record/")).results) == 9
+
+
+def test_a_tournament_of_rogues_finishes_and_leaves_the_sound_bots_whole(site, mock_bots):
+    causes = {
+        "hangs": "timeout",
+        "drips": "timeout",
+        "redirects": "redirect",
+        "floods": "too_large",
+        "cheats": "illegal",
+        "down": "unreachable",
+    }
+    behaviours = {name: name for name in causes} | dict.fromkeys(("sound-1", "sound-2", "sound-3"), "sound")
+    director, authors = site.add_admin(), {}
+    terms = {"rules": {"rounds": 3}, "sittings": 2, "seconds_per_move": 2, "bank_seconds": 2}
+    tournament = director.post("tournaments/", {"name": "Rogues", "kind": "arena", **terms})["id"]
+    for name, behaviour in behaviours.items():
+        authors[name] = site.sign_up(f"author-of-{name}")
+        authors[name].post("bots/", {"name": name, "url": mock_bots.url(behaviour)})
+        authors[name].post(f"tournaments/{tournament}/entries/", {"player": name})
+    director.post(f"tournaments/{tournament}/start/")
+    main_job.wait_for_finish(director, tournament)
+
+    rows = main_job.check_standings_against_records(director, tournament)
+    for name, author in authors.items():
+        expected = {causes[name]} if name in causes else set()
+        assert {fault["cause"] for fault in author.list(f"bots/{name}/faults/")} == expected
+        logged = author.list(f"bots/{name}/calls/?failed=true")
+        assert {call["verdict"] for call in logged} == expected
+        assert rows[name]["total"] == (-32 if name in causes else rows[name]["points"])

@@ -1,0 +1,111 @@
+"""Disasters in the middle of play, on real PostgreSQL, Redis and worker processes."""
+
+import os
+import signal
+import sys
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support import servers
+from tests.support.evening import CLOCK_SECONDS, Evening
+from tests.support.site import COMMAND, ROOT, Site
+
+pytestmark = pytest.mark.journey
+
+DOUBLING = [sys.executable, str(ROOT / "tests" / "support" / "doubling.py")]
+
+
+@pytest.fixture
+def cluster(request, tmp_path):
+    with servers.Postgres() as postgres, servers.Redis() as redis:
+        services = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        command = getattr(request, "param", COMMAND)
+        with Site(tmp_path, command, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **services) as site:
+            web = site.serve(command="web")
+            site.start("beat")
+            yield SimpleNamespace(
+                site=site, postgres=postgres, redis=redis, web=web, worker=site.start("worker")
+            )
+
+
+def outlast_the_clock():
+    time.sleep(CLOCK_SECONDS + 1)
+
+
+def test_a_worker_is_killed(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.worker.kill()
+        cluster.site.start("worker")
+        evening.resumes()
+        evening.ends_whole()
+
+
+def test_the_web_process_is_killed(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.web.kill()
+        outlast_the_clock()
+        cluster.site.serve(command="web")
+        evening.resumes()
+        evening.ends_whole()
+
+
+def test_the_embedded_server_is_killed(tmp_path, mock_bots):
+    with Site(tmp_path) as site:
+        server = site.serve()
+        with Evening(site, mock_bots) as evening:
+            server.kill()
+            outlast_the_clock()
+            site.serve()
+            evening.resumes()
+            evening.ends_whole()
+
+
+def test_a_worker_freezes_past_its_lease_and_wakes(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.site.start("worker")
+        os.killpg(cluster.worker.pid, signal.SIGSTOP)
+        evening.resumes()
+        os.killpg(cluster.worker.pid, signal.SIGCONT)
+        evening.resumes()
+        evening.ends_whole()
+
+
+def test_redis_is_flushed_and_restarted(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.redis.stop()
+        outlast_the_clock()
+        assert cluster.site.health() == (200, "ok", "down")
+        cluster.redis.start()
+        evening.resumes()
+        evening.ends_whole()
+
+
+def test_postgres_is_restarted(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.postgres.stop()
+        assert cluster.site.health() == (503, "down", "ok")
+        outlast_the_clock()
+        cluster.postgres.start()
+        evening.resumes()
+        evening.ends_whole()
+
+
+@pytest.mark.parametrize("cluster", [DOUBLING], indirect=True, ids=["doubling"])
+def test_two_schedulers_run_and_every_task_is_delivered_twice(cluster, mock_bots):
+    cluster.site.start("beat")
+    cluster.site.start("worker")
+    with Evening(cluster.site, mock_bots) as evening:
+        evening.resumes()
+        evening.ends_whole()
+
+
+def test_a_worker_that_is_asked_to_stop_hands_its_matches_on(cluster, mock_bots):
+    with Evening(cluster.site, mock_bots) as evening:
+        cluster.worker.terminate()
+        assert cluster.worker.wait(timeout=60) == 0
+        cluster.site.start("worker")
+        evening.resumes()
+        evening.ends_whole()
+    assert "Traceback" not in cluster.site.log.read_text()
