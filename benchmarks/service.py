@@ -26,6 +26,5 @@ def running_service(workers: int, **environment: str) -> Iterator[Site]:
 
 def report(work: str, rate: float, baseline: float, unit: str, target: float) -> None:
     verdict = "met" if rate >= target * baseline else "NOT met"
-    print(
-        f"{work}: {rate:,.0f} against {baseline:,.0f} {unit}; {rate / baseline:.2f}× (target {target}×, {verdict})"
-    )
+    ratio = f"{rate / baseline:.2f}× (target {target}×, {verdict})"
+    print(f"{work}: {rate:,.0f} against {baseline:,.0f} {unit}; {ratio}")

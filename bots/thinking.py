@@ -37,10 +37,10 @@ class Thinkers:
             if stopping.is_set():
                 raise StoppingError
             try:
-                return self._running_pool().submit(function, *args)
+                return self._submit(function, args)
             except BrokenProcessPool:
                 self._pool = None
-                return self._running_pool().submit(function, *args)
+                return self._submit(function, args)
 
     def run(self, function: Callable[..., T], *args: Any) -> T:
         return wait_for(self.submit(function, *args))
@@ -50,11 +50,16 @@ class Thinkers:
             if self._pool:
                 self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _running_pool(self) -> ProcessPoolExecutor:
+    def _submit(self, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
         self._pool = self._pool or ProcessPoolExecutor(
             settings.THINKING_PROCESSES, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
         )
-        return self._pool
+        # Ctrl-C reaches the whole group, but stopping is the parent's job. A new child inherits this mask.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self._pool.submit(function, *args)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 # Two pools, so that a move which someone is waiting for never queues behind a long job.
@@ -85,9 +90,7 @@ def stop_thinking() -> None:
 
 
 def _settle_in(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops us.
-    if hasattr(os, "nice"):
-        os.nice(niceness)
+    os.nice(niceness)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -11,15 +11,11 @@ from functools import cache
 from typing import Any
 
 import aiohttp
+import uvloop
 from yarl import URL
 
 from bots.calling.addresses import Network, is_allowed
 from bots.calling.signing import signed_headers
-
-try:
-    from uvloop import new_event_loop
-except ImportError:  # Windows.
-    from asyncio import new_event_loop  # type: ignore[assignment]
 
 MOST_REPLY_BYTES = 16 * 1024
 RETRY_PAUSES = (0, 0.1, 0.4)
@@ -74,7 +70,7 @@ class Caller:
     def __init__(self, networks: tuple[Network, ...]) -> None:
         self._networks = networks
         self._clock = _RunningClock()
-        self._loop = new_event_loop()
+        self._loop = uvloop.new_event_loop()
         self._loop.set_default_executor(
             ThreadPoolExecutor(64)
         )  # Look-ups: a slow one must not hold up the rest.

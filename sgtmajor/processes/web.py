@@ -1,5 +1,6 @@
 """The web server."""
 
+import resource
 import socket
 from contextlib import suppress
 from types import FrameType
@@ -59,8 +60,6 @@ def run_web(listener: socket.socket) -> None:
 
 def _allow_more_open_files() -> None:
     # The usual soft limit is 1,024 or less, which a hall of long polls would reach.
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
+    with suppress(ValueError, OSError):
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 8192), hard))

@@ -95,6 +95,6 @@ class DuelReport:
 
 
 def sequential_width(samples: int) -> float:
-    """Standard errors that hold the truth 95% of the time however often one looks (Robbins's normal mixture)."""
+    """Standard errors in a 95% interval that holds however often one looks (Robbins's normal mixture)."""
     spread = 1 + 8 * samples / _TIGHTEST_NEAR
     return math.sqrt(spread / (spread - 1) * math.log(spread / 0.05**2))

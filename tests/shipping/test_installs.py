@@ -1,4 +1,4 @@
-"""The package as others get it. These install from the package index, so `make test-shipping` runs them apart."""
+"""The package as others get it. These download packages, so `make test-shipping` runs them apart."""
 
 import re
 import subprocess

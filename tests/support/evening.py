@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from http.client import HTTPException
 
 from games.rules.verify import verify
@@ -47,7 +48,7 @@ class Evening:
 
     def resumes(self):
         """Every match moves on, with nobody's help."""
-        with_us_again = lambda: self._try(self._versions)  # noqa: E731
+        with_us_again = partial(self._try, self._versions)
         started, before = time.monotonic(), until(with_us_again, RESUMES_WITHIN, "the API")
         left = RESUMES_WITHIN - (time.monotonic() - started)
         until(
@@ -85,20 +86,18 @@ class Evening:
     def _play(self):
         after = -1
         while not self._over.is_set():
-            seen = self._try(
-                lambda: self.person.get(f"matches/{self.match}/observation/?after={after}&wait=2")
-            )
+            seen = self._try(self.person.get, f"matches/{self.match}/observation/?after={after}&wait=2")
             if seen and seen["status"] == "finished":
                 return
             if seen and seen["decision"]:
                 choice = self._paced(seen)["choice"]
-                if self._try(lambda: self.person.move(seen, choice)):  # noqa: B023
+                if self._try(self.person.move, seen, choice):
                     self.acknowledged[seen["version"]] = choice
             elif seen:
                 after = seen["version"]
 
-    def _try(self, request):
+    def _try(self, request, *arguments):
         with suppress(OSError, HTTPException, AssertionError):
-            return request()
+            return request(*arguments)
         time.sleep(0.2)
         return None

@@ -76,7 +76,7 @@ def test_a_resumed_game_looks_the_same_from_every_seat(case):
 
 
 def seen_by(game, seat):
-    """The cards that a seat has had before its eyes, worked out from the rules rather than the observation."""
+    """The cards that a seat has seen, worked out from the rules rather than from the observation."""
     state = game.round
     seen = {card for made in state.moves if made.type == "play" for card in made.choice}
     contract_pending = game.rules.contracts and state.trump is None
