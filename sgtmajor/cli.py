@@ -18,6 +18,7 @@ Running the service
   adduser          Create an account and print its API token
   changepassword   Set an account's password
   backup, restore  Copy everything to a file, or from one into an empty database
+  rebuild          Work out all standings afresh from the results
   health           Exit with an error unless the service's parts are running
 
 With no server or database

@@ -1,6 +1,7 @@
 """Each task only looks at the database and does what is owed there, so any may run twice or be lost."""
 
 from typing import Any
+from uuid import UUID
 
 from celery import shared_task
 from django.dispatch import receiver
@@ -23,7 +24,9 @@ def advance(tournament_id: int) -> None:
 
 @shared_task
 def collect(match_id: str) -> None:
-    for tournament_id in collecting.uncollected().filter(pk=match_id).values_list("tournament", flat=True):
+    for tournament_id in (
+        collecting.uncollected().filter(pk=UUID(match_id)).values_list("tournament", flat=True)
+    ):
         lifecycle.advance(tournament_id)
 
 

@@ -20,6 +20,8 @@ try:
 except ValueError as error:
     raise ImproperlyConfigured(f"SGTMAJOR_BOT_NETWORKS: {error}.") from error
 
+MEASURE_LUCK = env.bool("SGTMAJOR_LUCK", True)
+
 BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 20)
 
 # Admins are exempt from both tables.

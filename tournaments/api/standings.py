@@ -27,7 +27,7 @@ from tournaments.standings.rows import Row
 class Number(serializers.FloatField):
     """Rounded, and whole where it can be."""
 
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         rounded = round(float(value), PLACES)
         return int(rounded) if rounded.is_integer() else rounded
 
@@ -158,7 +158,7 @@ def _sheet(
     document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
 ) -> tuple[list[str], list[list[Value]]]:
     """The JSON's fields as columns, with the interval and the tie-breaks spread out."""
-    plain = [name for name in document().fields if name not in ("interval", "tie_breaks")]
+    plain = [name for name in document().get_fields() if name not in ("interval", "tie_breaks")]
     header = [*plain, "interval_low", "interval_high", *(f"tie_break_{name}" for name in tie_breaks)]
     return header, [
         [

@@ -9,7 +9,7 @@ from typing import Self
 
 _Z = NormalDist().inv_cdf(0.975)
 _ROUNDING = 1e-6
-_EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+_EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
 
 
 def student_t(degrees: int) -> float:

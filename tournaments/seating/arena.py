@@ -1,13 +1,18 @@
 """Seats an arena, sitting after sitting, evening out opponents, directions and seats as it goes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, permutations
 from random import Random
 
+from tournaments.seating.designs import design
 from tournaments.seating.field import SEATS, Table
 
 _SWAPS_PER_TABLE = 100
+
+Cost = tuple[int, int]
+"""Tables at which an owner has two bots, then how often the players have met already."""
 
 
 class ArenaSeating:
@@ -26,9 +31,12 @@ class ArenaSeating:
 
     def next_sitting(self, players: Sequence[int]) -> list[Table]:
         """The players must fill whole tables. Each table lists them leftwards from the first dealer."""
-        groups = self._dealt_out(players)
-        if len(groups) > 1:
-            self._improve(groups)
+        # A constructed design is perfectly even, and wins unless owners or a changed field spoil it.
+        options = [
+            [[players[place] for place in table] for table in sitting] for sitting in design(len(players))
+        ]
+        options.append(self._improved(self._dealt_out(players)))
+        groups = min(options, key=lambda option: _together(*map(self._cost, option)))
         tables = [min(permutations(group), key=self._unevenness) for group in groups]
         for table in tables:
             self._remember(table)
@@ -43,7 +51,7 @@ class ArenaSeating:
         count = len(players) // SEATS
         return [in_line[first::count] for first in range(count)]
 
-    def _improve(self, groups: list[list[int]]) -> None:
+    def _improved(self, groups: list[list[int]]) -> list[list[int]]:
         """Swap players at random, keeping each swap that makes nothing worse."""
         costs = [self._cost(group) for group in groups]
         for _ in range(_SWAPS_PER_TABLE * min(len(groups), (len(groups) - 1) ** 3)):
@@ -55,14 +63,15 @@ class ArenaSeating:
             if _together(*after) <= _together(costs[here], costs[there]):
                 groups[here], groups[there] = one, other
                 costs[here], costs[there] = after
+        return groups
 
-    def _cost(self, group: Sequence[int]) -> tuple[bool, int]:
+    def _cost(self, group: Sequence[int]) -> Cost:
         owners = [self._owners[player] for player in group if player in self._owners]
-        return len(set(owners)) < len(owners), sum(self._met[pair] ** 2 for pair in combinations(group, 2))
+        return len(set(owners)) < len(owners), sum(_wear(self._met[pair]) for pair in combinations(group, 2))
 
     def _unevenness(self, table: Table) -> tuple[int, int]:
         directions = sum(self._on_the_left[pair] for pair in _leftward_pairs(table))
-        return directions, sum(self._seats[player, seat] ** 2 for seat, player in enumerate(table))
+        return directions, sum(self._seats[player, seat] for seat, player in enumerate(table))
 
     def _remember(self, table: Sequence[int | None]) -> None:
         self._on_the_left.update(_leftward_pairs(table))
@@ -70,9 +79,14 @@ class ArenaSeating:
         self._seats.update((player, seat) for seat, player in enumerate(table))
 
 
+def _wear(meetings: int) -> int:
+    """A first meeting is worth most, so that no pair is left out for the sake of evening the others."""
+    return math.isqrt(10_000 * meetings)
+
+
 def _leftward_pairs(table: Sequence[int | None]) -> list[tuple[int | None, int | None]]:
     return [(table[seat - 1], table[seat]) for seat in range(SEATS)]
 
 
-def _together(first: tuple[bool, int], second: tuple[bool, int]) -> tuple[int, int]:
-    return first[0] + second[0], first[1] + second[1]
+def _together(*costs: Cost) -> Cost:
+    return sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)

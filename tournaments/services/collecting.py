@@ -27,10 +27,12 @@ class _Played(NamedTuple):
 
 
 class _Seated(NamedTuple):
-    index: int
+    seat: int
     player: int
     owner: int | None
     version: int | None
+    entry: int | None
+    """None for a house bot that plays outside the standings."""
 
 
 def uncollected() -> QuerySet[TableMatch]:
@@ -47,7 +49,7 @@ def collect(tournament: Tournament) -> None:
     scored = (Match.Kind.PLAYED, Match.Status.FINISHED)
     played = [_Played(*row[2:]) for row in rows if row[:2] == scored]
     results = list(_results(tournament, played))
-    Result.objects.bulk_create([result for result, _ in results])
+    Result.objects.bulk_create(result for result, _ in results)
     TableMatch.objects.filter(pk__in=[each.match for each in played]).update(
         collected=True, luck_due_at=timezone.now()
     )
@@ -62,71 +64,62 @@ def collect(tournament: Tournament) -> None:
 
 
 def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tuple[Result, Line]]:
-    seats, tables = _seats(played), [each.table for each in played]
-    places = Place.objects.filter(table__in=tables).order_by()
-    entries = {
-        (table, player): (entry, position)
-        for table, player, entry, position in places.values_list(
-            "table", "entry__player", "entry", "position"
-        )
-    }
+    """Each result, and the same as a line for the tallies."""
+    seats = _seats(tournament, played)
     fault_points = _fault_points(tournament, seats)
+    public_arena = tournament.is_arena and tournament.visibility == Visibility.PUBLIC
     # A director may have settled an online table by hand before its match ended.
-    settled = Result.objects.filter(table__in=[] if tournament.is_arena else tables)
+    settled = Result.objects.filter(table__in=[] if tournament.is_arena else [each.table for each in played])
     taken = set(settled.values_list("entry", "table", "match_number"))
     for match in played:
-        owners = [seat.owner for seat in seats[match.match] if seat.owner]
-        public_arena = tournament.is_arena and tournament.visibility == Visibility.PUBLIC
-        for seat in seats[match.match]:
-            entry, position = entries.get((match.table, seat.player), (None, None))
-            # A house bot can hold a second seat, and that one is outside the standings.
-            spare = entry is None or (tournament.is_arena and position != seat.index)
-            if spare or (entry, match.table, match.number) in taken:
+        owners = [each.owner for each in seats[match.match] if each.owner]
+        for seat, player, _, version, entry in seats[match.match]:
+            if entry is None or (entry, match.table, match.number) in taken:
                 continue
             taken.add((entry, match.table, match.number))
-            line = Line(
-                player=seat.player,
-                version=seat.version or 0,
-                sitting=match.sitting,
-                table=match.table,
-                points=match.totals[seat.index],
-                rounds=match.rounds,
-                fault_points=fault_points[match.match, seat.index],
-            )
+            figures = {
+                "version": version or 0,
+                "points": match.totals[seat],
+                "rounds": match.rounds,
+                "fault_points": fault_points[match.match, seat],
+            }
             result = Result(
                 entry_id=entry,
                 sitting_id=match.sitting,
                 table_id=match.table,
                 match_id=match.match,
                 match_number=match.number,
-                seat=seat.index,
-                points=line.points,
-                rounds=line.rounds,
-                fault_points=line.fault_points,
-                version=line.version,
+                seat=seat,
                 rated=public_arena and len(set(owners)) == len(owners),
+                **figures,
             )
-            yield result, line
+            yield result, Line(player, sitting=match.sitting, table=match.table, **figures)
 
 
-def _seats(played: Sequence[_Played]) -> dict[UUID, list[_Seated]]:
-    rows = Seat.objects.filter(match__in=[each.match for each in played])
+def _seats(tournament: Tournament, played: Sequence[_Played]) -> dict[UUID, list[_Seated]]:
+    table_of = {each.match: each.table for each in played}
+    places = Place.objects.filter(table__in=table_of.values()).order_by()
+    # In an arena a house bot may hold a second seat, so there its place tells which one counts.
+    key = "position" if tournament.is_arena else "entry__player"
+    entries = {(table, held): entry for table, held, entry in places.values_list("table", key, "entry")}
+    rows = Seat.objects.filter(match__in=table_of, player__isnull=False)
+    columns = ("match", "index", "player", "player__owner", "pin__version__number")
     seats = defaultdict(list)
-    for match, *seat in rows.values_list("match", "index", "player", "player__owner", "pin__version__number"):
-        seats[match].append(_Seated(*seat))
+    for match, seat, player, owner, version in rows.values_list(*columns):
+        entry = entries.get((table_of[match], seat if tournament.is_arena else player))
+        seats[match].append(_Seated(seat, player, owner, version, entry))
     return seats
 
 
 def _fault_points(tournament: Tournament, seats: dict[UUID, list[_Seated]]) -> Counter[tuple[UUID, int]]:
     """For a remote bot, each round in which the stand-in moved counts as the worst that it could have had."""
-    remote = {(match, seat.index) for match, table in seats.items() for seat in table if seat.owner}
+    remote = {(match, each.seat) for match, table in seats.items() for each in table if each.owner}
     rounds = Round.objects.filter(match__in={match for match, _ in remote}).exclude(stand_in_seats=[])
+    columns = ("match", "stand_in_seats", "trump", "targets", "scores")
     lost: Counter[tuple[UUID, int]] = Counter()
-    for match, stood_in, trump, targets, scores in rounds.values_list(
-        "match", "stand_in_seats", "trump", "targets", "scores"
-    ):
+    for match, stood_in, trump, targets, scores in rounds.values_list(*columns):
         for seat in stood_in:
-            if (match, seat) in remote:
+            if scores and (match, seat) in remote:
                 lost[match, seat] += (
                     worst_score(tournament.rules, targets[seat], trump or None) - scores[seat]
                 )

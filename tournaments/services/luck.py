@@ -7,6 +7,7 @@ from concurrent.futures.process import BrokenProcessPool
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -34,7 +35,7 @@ def take_due() -> list[str]:
     """The next batch of matches, or none while another batch is out."""
     now = timezone.now()
     owed = TableMatch.objects.filter(luck_due_at__isnull=False)
-    if not owed.exists():
+    if not settings.MEASURE_LUCK or not owed.exists():
         return []
     with transaction.atomic():
         take_turn("luck")

@@ -143,7 +143,8 @@ def _add_meetings(changes: Mapping[Pair, Moments], ladder: str) -> None:
 
 
 def _store(model: Any, rows: Mapping[K, Tally | Meeting], changes: Mapping[K, Additive]) -> None:
-    kept, emptied = [], []
+    kept: list[Tally | Meeting] = []
+    emptied: list[Tally | Meeting] = []
     for key, change in changes.items():
         row = rows[key]
         sums = type(change)(**row.sums) + change

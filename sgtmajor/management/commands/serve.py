@@ -9,6 +9,7 @@ from games.accounts.models import Player, User
 from games.accounts.services.accounts import create_account
 from games.accounts.services.tokens import issue_token
 from sgtmajor.processes import addresses, lifecycle, web, workers
+from tournaments.services.demo import add_sample_arena
 
 ADMIN = "admin"
 
@@ -35,6 +36,8 @@ class Command(BaseCommand):
         listener = web.listen(host, port)
         url = addresses.adopt_listener(listener)
         lifecycle.migrate()
+        if demo:
+            add_sample_arena()
         self._greet(url)
         lifecycle.stop_on_signals()
         with workers.running_workers(settings.WORKER_THREADS), workers.running_scheduler():

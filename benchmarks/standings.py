@@ -1,0 +1,113 @@
+"""Reading standings over a million rounds, beside the same over ten thousand, on PostgreSQL."""
+
+import os
+import statistics
+import tempfile
+import time
+from random import Random
+
+import django
+
+from tests.support.servers import Postgres
+
+BOTS, ROUNDS, READS = 30, 9, 200
+TABLES = BOTS // 3
+SITTINGS_IN_A_NIGHT = 12
+
+
+def add_arena(season: object, sittings: int, rng: Random) -> int:
+    """Results go straight into the database, and into the tallies as the workers would put them."""
+    from games.accounts.models import Player
+    from games.rules.ruleset import resolve
+    from tournaments.models import Entry, Result, Sitting, Table, Tournament
+    from tournaments.services import tallies
+
+    tournament = Tournament.objects.create(
+        name="Speed", kind="arena", status="running", options=resolve().document, season=season
+    )
+    field = Player.objects.filter(kind="bot") | Player.objects.with_handle("house-heuristic")
+    entries = Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)
+    made = Sitting.objects.bulk_create(Sitting(tournament=tournament, number=n + 1) for n in range(sittings))
+    tables = Table.objects.bulk_create(
+        Table(sitting=each, number=n + 1) for each in made for n in range(TABLES)
+    )
+    seated = (entry for _ in made for entry in rng.sample(entries, BOTS))
+    results = [
+        Result(
+            entry_id=next(seated).pk,
+            sitting_id=table.sitting_id,
+            table_id=table.pk,
+            points=rng.randint(-12, 12),
+            rounds=ROUNDS,
+            rated=True,
+        )
+        for table in tables
+        for _ in range(3)
+    ]
+    Result.objects.bulk_create(results, batch_size=2000)
+    lines = tallies.lines_of(Result.objects.filter(sitting__tournament=tournament))
+    tallies.count(tournament, lines)
+    tallies.rate(tournament, lines)
+    return tournament.pk
+
+
+def fill(rounds: int, rng: Random) -> dict[str, str]:
+    """One tournament of so many rounds, and a season of as many again in short tournaments."""
+    from django.db import connection
+
+    from tournaments.models import Season
+
+    sittings, season = -(-rounds // (ROUNDS * TABLES)), Season.objects.create(name="Speed")
+    tournament = add_arena(None, sittings, rng)
+    for _ in range(-(-sittings // SITTINGS_IN_A_NIGHT)):
+        add_arena(season, SITTINGS_IN_A_NIGHT, rng)
+    connection.cursor().execute("VACUUM ANALYZE")
+    return {
+        "Tournament": f"tournaments/{tournament}/standings/",
+        "Season": f"seasons/{season.pk}/standings/",
+        "Ladder": "ladder/",
+    }
+
+
+def milliseconds(route: str) -> float:
+    """The median of whole requests through Django."""
+    from django.test import Client
+
+    client, times = Client(headers={"Host": "127.0.0.1"}), []
+    for _ in range(READS):
+        started = time.perf_counter()
+        reply = client.get(f"/api/v1/{route}")
+        times.append(time.perf_counter() - started)
+        assert len(reply.json()["results"]) == BOTS
+    return 1000 * statistics.median(times)
+
+
+def measure() -> None:
+    from django.core.management import call_command
+
+    from bots.services.bots import register
+    from games.accounts.services.accounts import create_account
+
+    call_command("migrate", verbosity=0)
+    owner, rng = create_account("owner", None, admin=True), Random(0)
+    for number in range(1, BOTS):
+        register(f"bot-{number}", by=owner)
+    small = {name: milliseconds(route) for name, route in fill(10_000, rng).items()}
+    for name, route in fill(1_000_000, rng).items():
+        large = milliseconds(route)
+        verdict = "met" if large <= 2 * small[name] else "NOT met"
+        print(
+            f"{name}: {large:.1f} ms at a million rounds against {small[name]:.1f} at ten thousand; "
+            f"{large / small[name]:.2f}× (target at most 2×, {verdict})"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="sgtmajor.settings",
+            DATABASE_URL=postgres.new_database(),
+            SGTMAJOR_DATA_DIR=folder,
+        )
+        django.setup()
+        measure()

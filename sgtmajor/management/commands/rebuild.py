@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from tournaments.services import tallies
+
+
+class Command(BaseCommand):
+    help = "Work out every tournament's, season's and ladder's standings afresh from the results."
+
+    def handle(self, *args: str, **options: Any) -> None:
+        tallies.rebuild()
+        self.stdout.write("The standings are rebuilt.")

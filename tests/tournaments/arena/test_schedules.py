@@ -1,0 +1,101 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from bots.models import Bot
+from tests.support.api import error_of
+from tests.support.arenas import QUICK
+from tournaments import tasks
+from tournaments.models import Schedule, Tournament
+from tournaments.slots import next_slot
+
+
+def schedule(director, **terms):
+    made = director.post("schedules/", {"name": "Hourly", "cron": "0 * * * *", **QUICK, **terms}, expect=201)
+    return f"schedules/{made['id']}/"
+
+
+def fall_due(ago=timedelta(0)):
+    Schedule.objects.update(next_slot=timezone.now() - ago)
+
+
+@pytest.mark.parametrize("day", [datetime(2027, 3, 28, tzinfo=UTC), datetime(2027, 10, 31, tzinfo=UTC)])
+@pytest.mark.parametrize("late", [0, 40, 70])
+def test_a_time_that_the_clocks_skip_or_repeat_falls_due_once(day, late):
+    slot = next_slot("30 1 * * *", "Europe/London", after=day - timedelta(hours=12))
+    following = next_slot("30 1 * * *", "Europe/London", after=slot + timedelta(minutes=late))
+    assert (slot.date(), following.date()) == (day.date(), day.date() + timedelta(days=1))
+
+
+def test_slots_follow_the_time_zone():
+    after = datetime(2027, 7, 1, tzinfo=UTC)
+    assert next_slot("30 19 * * fri", "America/Toronto", after=after) == datetime(
+        2027, 7, 2, 23, 30, tzinfo=UTC
+    )
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        *(
+            {"cron": cron}
+            for cron in ("hourly", "* * * * * *", "61 * * * *", "0 0 31 2 *", "² * * * *", "*/0 * * * *")
+        ),
+        *({"time_zone": zone} for zone in ("Mars/Olympus", "../UTC", "Europe")),
+        {"sittings": 201},
+    ],
+)
+def test_bad_schedules_are_refused_by_name(alice, terms):
+    refusal = alice.post("schedules/", {"name": "Hourly", "cron": "0 * * * *", **terms}, expect=400)
+    assert [error_of(refusal)["attr"]] == list(terms)
+
+
+def test_after_downtime_it_fires_once_and_feeds_the_ladder_and_season(alice, bob, mock_bots, work):
+    season = alice.post("seasons/", {"name": "Spring"})["id"]
+    path = schedule(alice, season=season, sittings=1)
+    bob.post("bots/", {"name": "ada", "url": mock_bots.url()})
+    bob.post(f"{path}entries/", {"player": "ada"}, expect=201)
+    bob.post(f"{path}entries/", {"player": "ada"}, expect=200)
+    fall_due(ago=timedelta(days=3))
+    work(times=2)
+    [tournament] = bob.list(f"tournaments/?schedule={alice.get(path)['id']}")
+    assert tournament["status"] == "finished"
+    assert Schedule.objects.get().next_slot > timezone.now()
+    for route in ("ladder/", f"seasons/{season}/standings/"):
+        assert {row["player"]: row["matches"] for row in bob.list(route)}["ada"] == 1
+
+    Schedule.objects.update(next_slot=Tournament.objects.get().slot)
+    work()
+    alice.delete(path)
+    assert [each["schedule"] for each in bob.list("tournaments/")] == [None]
+
+
+def test_a_slot_is_skipped_without_entrants_or_while_the_last_is_unfinished(alice):
+    path = schedule(alice)
+    alice.post("bots/", {"name": "ada"})
+    alice.post(f"{path}entries/", {"player": "ada"})
+
+    def fire():
+        fall_due()
+        tasks.fire(Schedule.objects.get().pk)
+        return Tournament.objects.count()
+
+    Bot.objects.filter(player__handle="ada").update(suspension="It is down.")
+    assert fire() == 0
+    Bot.objects.update(suspension="")
+    assert (fire(), fire()) == (1, 1)
+
+
+def test_directors_change_it_and_owners_come_and_go(alice, bob):
+    path = schedule(alice)
+    alice.post("bots/", {"name": "ada"})
+    alice.post(f"{path}entries/", {"player": "ada"})
+    bob.patch(path, {"active": False}, expect=403)
+    bob.delete(path, expect=403)
+    bob.delete(f"{path}entries/ada/", expect=403)
+    alice.delete(f"{path}entries/ada/")
+    assert [player["handle"] for player in bob.list(f"{path}entries/")] == ["house-heuristic"]
+    assert alice.patch(path, {"active": False})["next_slot"] is None
+    assert alice.patch(path, {"cron": "7 * * * *"})["next_slot"] is None
+    assert datetime.fromisoformat(alice.patch(path, {"active": True})["next_slot"]).minute == 7

@@ -1,0 +1,156 @@
+"""Admin pages whose forms and actions go through the services."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+
+from games.accounts.authentication import caller
+from games.accounts.models import Player
+from games.admin_base import ListedFiltersOnly
+from games.api.fields import LEAST_SECONDS_PER_MOVE, MOST_SECONDS
+from games.refusals import RefusalError
+from games.rules.errors import OptionError
+from games.rules.ruleset import Rules, resolve
+from tournaments.ranking.order import TieBreak
+from tournaments.standings.rows import Row
+
+
+class EventForm(forms.ModelForm[Any]):
+    perform: ClassVar[Callable[["EventForm"], Any]]
+
+    tie_breaks = forms.JSONField(
+        required=False, help_text=f'In order, such as ["wins"]: {", ".join(TieBreak)}.'
+    )
+
+    def clean_tie_breaks(self) -> list[str]:
+        names = self.cleaned_data["tie_breaks"] or []
+        if not isinstance(names, list) or any(name not in list(TieBreak) for name in names):
+            raise forms.ValidationError("Give a list of the tie-breaks named here.")
+        return names
+
+    def clean(self) -> None:
+        """Try the change and undo it, so that a refusal shows beside its field."""
+        if self.errors:
+            return
+        try:
+            with transaction.atomic():
+                self.perform()
+                transaction.set_rollback(True)
+        except RefusalError as refusal:
+            field = (refusal.attr or "").partition(".")[0].replace("sittings", "planned_sittings")
+            self.add_error(field if field in self.fields else None, refusal.detail)
+
+
+class ContestForm(EventForm):
+    rules = forms.JSONField(required=False, help_text='Such as {"preset": "classic", "rounds": 6}.')
+    planned_sittings = forms.IntegerField(label="Sittings", min_value=1, initial=6)
+    seconds_per_move = forms.FloatField(
+        required=False, min_value=LEAST_SECONDS_PER_MOVE, max_value=MOST_SECONDS
+    )
+    bank_seconds = forms.FloatField(required=False, min_value=0, max_value=MOST_SECONDS)
+    bots = forms.ModelMultipleChoiceField(
+        Player.objects.filter(bot__isnull=False, bot__retired_at=None).order_by("handle"),
+        required=False,
+        label="Bots to enter",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["rules"] = self.instance.options
+
+    def clean_rules(self) -> Rules:
+        try:
+            return resolve(self.cleaned_data["rules"])
+        except OptionError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_bank_seconds(self) -> float:
+        return float(self.cleaned_data["bank_seconds"] or 0)
+
+
+class EventAdmin(ListedFiltersOnly, admin.ModelAdmin[Any]):
+    """A subclass names its service, which has `create` and `change`, and may have one to enter bots."""
+
+    service: Any
+    enter: Callable[..., object]
+    fixed_once_made: tuple[str, ...] = ("club",)
+    shown_once_made: tuple[str, ...] = ()
+    search_fields = ("name",)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return (*(self.shown_once_made if obj else ()), *(self.fields or ()))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        return (*self.fixed_once_made, *self.shown_once_made) if obj else ()
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, obj, change, **kwargs)
+        form.perform = lambda bound: self._perform(bound, by=caller(request))
+        return form
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.pk = form.perform().pk
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def apply_to_each(
+        self, request: HttpRequest, events: Iterable[Any], service: Callable[..., object]
+    ) -> None:
+        for event in events:
+            try:
+                service(event, by=caller(request))
+            except RefusalError as refusal:
+                self.message_user(request, f"{event}: {refusal.detail}", messages.ERROR)
+            else:
+                self.message_user(request, f"{event}: done.")
+
+    def _perform(self, form: EventForm, *, by: Player) -> Any:
+        given = [name for name in form.changed_data if name != "bots"]
+        values = {name: form.cleaned_data[name] for name in given}
+        if form.instance.pk:
+            event = self.service.change(form.instance, by=by, **values)
+        else:
+            event = self.service.create(by=by, **values)
+        for bot in form.cleaned_data.get("bots", ()):
+            self.enter(event, bot, by=by)
+        return event
+
+
+def standings_table(rows: Iterable[Row]) -> str:
+    header = (
+        "Rank",
+        "Player",
+        "Matches",
+        "Rounds",
+        "Points",
+        "Byes",
+        "Penalties",
+        "Total",
+        "Placing",
+        "Per round",
+    )
+    body = [format_html("<tr>{}</tr>", _cells("td", _figures(row))) for row in rows]
+    if not body:
+        return "Nobody has entered or played yet."
+    return format_html(
+        "<table><tr>{}</tr>{}</table>", _cells("th", header), format_html_join("", "{}", zip(body))
+    )
+
+
+def _figures(row: Row) -> tuple[object, ...]:
+    sums, estimate = row.sums, row.estimate
+    per_round = f"{estimate.value:+.2f}" if estimate else ""
+    margin = f" ± {estimate.margin:.2f}" if estimate and estimate.margin is not None else ""
+    counts = (sums.matches, sums.rounds, sums.points, sums.bye_points, sums.penalties, sums.total)
+    shown = (f"{round(count, 2):.12g}" for count in (*counts, sums.placing_points))
+    return row.rank or "", row.player, *shown, per_round + margin
+
+
+def _cells(tag: str, values: Iterable[object]) -> str:
+    return format_html_join("", f"<{tag}>{{}}</{tag}>", zip(values))

@@ -1,0 +1,101 @@
+"""Tournaments, seasons and schedules, with their standings as they are now."""
+
+from functools import partial
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from tournaments.admin.events import ContestForm, EventAdmin, EventForm, standings_table
+from tournaments.models import Schedule, Season, Tournament
+from tournaments.services import entries, lifecycle, schedules, seasons, tournaments
+from tournaments.standings import season_standings, tournament_standings
+
+RANKED_BY = ("visibility", "ranking", "tie_breaks")
+TERMS = (
+    "bots",
+    "rules",
+    "planned_sittings",
+    "seconds_per_move",
+    "bank_seconds",
+    "club",
+    "season",
+    *RANKED_BY,
+)
+
+
+@admin.register(Tournament)
+class TournamentAdmin(EventAdmin):
+    service = tournaments
+    enter = staticmethod(entries.enter)
+    form = ContestForm
+    fields = ("name", "kind", "starts_at", *TERMS, "players_report")
+    fixed_once_made = ("kind", "club")
+    shown_once_made = ("status", "end_reason", "matches", "standings")
+    list_display = ("name", "kind", "status", "matches", "club", "season", "starts_at")
+    list_filter = ("status", "kind", "club", "season")
+    list_select_related = ("club", "season")
+    actions = ("start", "pause", "resume", "cancel")
+
+    def standings(self, tournament: Tournament) -> str:
+        return standings_table(tournament_standings(tournament))
+
+    def matches(self, tournament: Tournament) -> str:
+        text = (
+            f"{tournament.matches_ended} of {tournament.matches_planned}" if tournament.is_arena else "List"
+        )
+        return format_html(
+            '<a href="{}?tournament={}">{}</a>', reverse("admin:games_match_changelist"), tournament.pk, text
+        )
+
+    @admin.action(description="Start the selected tournaments", permissions=["change"])
+    def start(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
+        self.apply_to_each(request, queryset, lifecycle.start)
+
+    @admin.action(description="Pause the selected tournaments", permissions=["change"])
+    def pause(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
+        self.apply_to_each(request, queryset, lifecycle.pause)
+
+    @admin.action(description="Resume the selected tournaments", permissions=["change"])
+    def resume(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
+        self.apply_to_each(request, queryset, lifecycle.resume)
+
+    @admin.action(description="Cancel the selected tournaments", permissions=["change"])
+    def cancel(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
+        self.apply_to_each(request, queryset, lifecycle.cancel)
+
+
+@admin.register(Season)
+class SeasonAdmin(EventAdmin):
+    service = seasons
+    form = EventForm
+    fields = ("name", "club", *RANKED_BY, "best_of", "minimum_attendance")
+    shown_once_made = ("standings",)
+    list_display = ("name", "club", "ranking", "best_of")
+    list_filter = ("club",)
+    list_select_related = ("club",)
+
+    def standings(self, season: Season) -> str:
+        return standings_table(season_standings(season))
+
+
+@admin.register(Schedule)
+class ScheduleAdmin(EventAdmin):
+    service = schedules
+    enter = staticmethod(schedules.enter)
+    form = ContestForm
+    fields = ("name", "cron", "time_zone", *TERMS)
+    shown_once_made = ("next_slot", "entrants")
+    list_display = ("name", "cron", "time_zone", "next_slot")
+    list_filter = ("club",)
+    actions = ("switch_on", "switch_off")
+
+    @admin.action(description="Switch the selected schedules on", permissions=["change"])
+    def switch_on(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
+        self.apply_to_each(request, queryset, partial(schedules.change, active=True))
+
+    @admin.action(description="Switch the selected schedules off", permissions=["change"])
+    def switch_off(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
+        self.apply_to_each(request, queryset, partial(schedules.change, active=False))
