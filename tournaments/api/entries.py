@@ -1,8 +1,11 @@
 """A tournament's field."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,13 +13,37 @@ from games.accounts.authentication import caller
 from games.accounts.models import Player
 from games.api.fields import HandleField
 from games.rest.serializers import Document
-from tournaments.api.nested import InTournament
+from tournaments.api.club_event import ClubEventViewSet
+from tournaments.api.club_fields import id_field, name_field, number_field
+from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
-from tournaments.services import entries
+from tournaments.services import attendance, entries
 
 
 class NewEntrySerializer(Document):
-    player = HandleField()
+    """A handle; or, from a director, a club number or a name."""
+
+    player = HandleField(required=False)
+    number = number_field(required=False)
+    name = name_field(required=False, help_text="An unknown name becomes a new member.")
+    new = serializers.BooleanField(default=False, help_text="It is someone new, whoever has a name like it.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("player" in attrs) == ("number" in attrs or "name" in attrs):
+            raise serializers.ValidationError(
+                {"player": "Give `player` (a handle), or else `number` or `name`."}
+            )
+        return attrs
+
+
+class CheckInSerializer(Document):
+    entries = serializers.ListField(
+        child=id_field(),
+        max_length=MOST_CLUB_PLAYERS,
+        required=False,
+        help_text="By default, everyone for a director, and otherwise yourself.",
+    )
+    present = serializers.BooleanField(default=True, help_text="False checks them out.")
 
 
 class EntrySerializer(serializers.ModelSerializer[Entry]):
@@ -24,33 +51,58 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     player = serializers.CharField(source="player.handle", read_only=True, allow_null=True)
     name = serializers.CharField(source="player.name", read_only=True)
     kind = serializers.ChoiceField(Player.Kind.values, source="player.kind", read_only=True)
+    number = serializers.SerializerMethodField(help_text="The club number.")
 
     class Meta:
         model = Entry
         fields = read_only_fields = (
-            *("id", "player_id", "player", "name", "kind"),
+            *("id", "player_id", "player", "name", "number", "kind"),
             *("filler", "checked_in", "withdrawn_at", "created_at"),
         )
 
+    def get_number(self, entry: Entry) -> int | None:
+        numbers: dict[int, int] = self.context["numbers"]
+        return numbers.get(entry.player_id)
 
-@extend_schema(tags=["tournaments"])
-class EntryViewSet(InTournament, viewsets.ReadOnlyModelViewSet[Entry]):
-    """Those entered, in the order that they came."""
 
+class EntryViewSet(ClubEventViewSet):
     queryset = Entry.objects.none()
     serializer_class = EntrySerializer
 
     def get_queryset(self) -> QuerySet[Entry]:
         return self.tournament.entries.select_related("player")
 
+    def list(self, request: Request, tournament_id: str) -> Response:
+        """Those entered, in the order that they came."""
+        return self.show_page(self.paginate_queryset(self.get_queryset()))
+
+    def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """One entry."""
+        return Response(self.show(self.get_object()))
+
     @extend_schema(request=NewEntrySerializer, responses={200: EntrySerializer, 201: EntrySerializer})
     def create(self, request: Request, tournament_id: str) -> Response:
         """Enter yourself or one of your bots; a director also enters people and house bots."""
-        tournament, player = self.tournament, NewEntrySerializer.read(request.data)["player"]
-        entry, is_new = entries.enter(tournament, player, by=caller(request))
-        return Response(self.get_serializer(entry).data, status=201 if is_new else 200)
+        tournament, who = self.tournament, attendance.Entrant(**NewEntrySerializer.read(request.data))
+        entry, is_new = attendance.enter(tournament, who, by=caller(request))
+        return Response(self.show(entry), status=201 if is_new else 200)
 
     def destroy(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Withdraw. Results so far stay in the standings."""
         entries.withdraw(self.get_object(), by=caller(request))
         return Response(status=204)
+
+    @extend_schema(request=CheckInSerializer, responses={204: None})
+    @action(detail=False, methods=["post"], url_path="check-in")
+    def check_in(self, request: Request, tournament_id: str) -> Response:
+        """Say who is here. A club event seats only those checked in."""
+        tournament, body = self.tournament, CheckInSerializer.read(request.data)
+        attendance.check_in(tournament, body.get("entries"), present=body["present"], by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=NewEntrySerializer)
+    @action(detail=True, methods=["post"])
+    def substitute(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Withdraw this entry, and give its place at any table without a result to the one returned."""
+        entry, who = self.get_object(), attendance.Entrant(**NewEntrySerializer.read(request.data))
+        return Response(self.show(attendance.substitute(entry, who, by=caller(request))))

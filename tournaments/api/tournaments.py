@@ -18,7 +18,7 @@ from tournaments.api.downloads import RENDERERS
 from tournaments.api.nested import ID
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
 from tournaments.models import Tournament
-from tournaments.services import lifecycle, tournaments
+from tournaments.services import directing, lifecycle, tournaments
 from tournaments.standings import tournament_standings
 from tournaments.standings.progress import tournament_progress
 
@@ -116,6 +116,12 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def cancel(self, request: Request, pk: str) -> Response:
         """Abandon its unfinished matches and take it out of its season. Results so far stay readable."""
         return self._show(lifecycle.cancel(self.get_object(), by=caller(request)))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def close(self, request: Request, pk: str) -> Response:
+        """Finish a paper or online event. Every table must be reported or abandoned."""
+        return self._show(directing.close(self.get_object(), by=caller(request)))
 
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)

@@ -1,12 +1,18 @@
-from django.urls import path
+from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
+from tournaments.api.clubs import ClubViewSet
 from tournaments.api.entries import EntryViewSet
+from tournaments.api.files import ResultsView, RosterView
+from tournaments.api.members import ClaimView, MemberViewSet
 from tournaments.api.nested import ID
+from tournaments.api.penalties import PenaltyViewSet
 from tournaments.api.players import PlayerViewSet
 from tournaments.api.schedules import ScheduleViewSet
 from tournaments.api.seasons import SeasonViewSet
+from tournaments.api.sittings import SittingViewSet
 from tournaments.api.standings import LadderView
+from tournaments.api.tables import TableViewSet
 from tournaments.api.tournaments import TournamentViewSet
 
 IN_TOURNAMENT = f"tournaments/(?P<tournament_id>{ID})"
@@ -14,8 +20,19 @@ IN_TOURNAMENT = f"tournaments/(?P<tournament_id>{ID})"
 router = SimpleRouter()
 router.register("tournaments", TournamentViewSet, basename="tournament")
 router.register(f"{IN_TOURNAMENT}/entries", EntryViewSet, basename="entry")
+router.register(f"{IN_TOURNAMENT}/sittings", SittingViewSet, basename="sitting")
+router.register(f"{IN_TOURNAMENT}/tables", TableViewSet, basename="table")
+router.register(f"{IN_TOURNAMENT}/penalties", PenaltyViewSet, basename="penalty")
+router.register("clubs", ClubViewSet, basename="club")
+router.register(f"clubs/(?P<club_id>{ID})/members", MemberViewSet, basename="member")
 router.register("seasons", SeasonViewSet, basename="season")
 router.register("schedules", ScheduleViewSet, basename="schedule")
 router.register("players", PlayerViewSet, basename="player")
 
-urlpatterns = [path("ladder/", LadderView.as_view(), name="ladder"), *router.urls]
+urlpatterns = [
+    re_path(f"^{IN_TOURNAMENT}/roster/$", RosterView.as_view(), name="roster"),
+    re_path(f"^{IN_TOURNAMENT}/results/$", ResultsView.as_view(), name="results"),
+    path("claims/", ClaimView.as_view(), name="claims"),
+    path("ladder/", LadderView.as_view(), name="ladder"),
+    *router.urls,
+]

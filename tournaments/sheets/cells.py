@@ -38,6 +38,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
+def has_control_character(text: str) -> bool:
+    return any(unicodedata.category(character) in ("Cc", "Cs") for character in text)
+
+
 def means_nothing(text: str) -> bool:
     return not text or text.casefold() in _NOTHING
 
@@ -128,6 +132,6 @@ def _plain_text(text: str, longest: int) -> str:
     text = restore(text)
     if len(text) > longest:
         raise CellError(f'{quoted(text)} is longer than {longest} characters. Shorten it, or close its ".')
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+    if has_control_character(text):
         raise CellError("The cell holds a control character. Type it again.")
     return text

@@ -35,6 +35,7 @@ RESULTS: Headings = {
     "meez": ("meez",),
     "tricks": ("tricks", "tricks won", "tricks taken", "tricks made", "won", "taken", "made", "trick"),
     "points": ("points", "score", "pts", "total", "result", "total points", "total score", "net", "+/-"),
+    "rounds": ("rounds played",),
     "dealer": ("dealer", "dealt", "dealt by"),
     "contract": ("contract", "trump", "trumps", "trump suit"),
     "penalty": ("penalty", "penalties", "penalty points", "adjustment"),

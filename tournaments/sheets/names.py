@@ -48,7 +48,7 @@ def _slips(name: str) -> set[str]:
     words = _words(name)
     forms = {"".join(words), "".join(sorted(words))} - {""}
     for index, word in enumerate(words):
-        if len(word) >= _SHORTEST_TO_MISSPELL:
+        if len(word) >= _SHORTEST_TO_MISSPELL + (len(words) == 1):  # Alone, Mary and Mark are no slip.
             before, after = "".join(words[:index]), "".join(words[index + 1 :])
             forms |= {before + word[:cut] + word[cut + 1 :] + after for cut in range(len(word))}
     return forms

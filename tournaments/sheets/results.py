@@ -35,6 +35,7 @@ class ScoreLine:
     meez: bool = False
     tricks: int | None = None
     points: int | None = None
+    rounds: int | None = None
     dealer: bool = False
     contract: str | None = None
 
@@ -62,6 +63,7 @@ class Results:
     scores: list[ScoreLine] = field(default_factory=list)
     byes: list[ByeLine] = field(default_factory=list)
     penalties: list[PenaltyLine] = field(default_factory=list)
+    """A row with nothing but a penalty of 0 names an entrant who did not play."""
 
 
 def read_results(data: bytes, *, worksheet: str | None = None) -> Results:
@@ -86,6 +88,8 @@ def read_results(data: bytes, *, worksheet: str | None = None) -> Results:
             by_round = row.has("tricks") or row.has("round") or "points" not in sheet.headings
             _fill_down(row, above, _PLACE_COLUMNS if by_round else _PLACE_COLUMNS[:-1])
             results.scores.append(_score_line(row, person, by_round=by_round))
+        elif penalty == 0:
+            results.penalties.append(PenaltyLine(row.number, person, None, 0, ""))
         if penalty:
             sitting, reason = row.optional("sitting", cells.ordinal), row.optional("reason", cells.reason)
             results.penalties.append(PenaltyLine(row.number, person, sitting, penalty, reason or ""))
@@ -128,7 +132,8 @@ def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
     sitting, table = row.required("sitting", cells.ordinal), row.required("table", cells.ordinal)
     place = MatchPlace(sitting or 0, table or 0, row.optional("match", cells.ordinal) or 1)
     if not by_round:
-        return ScoreLine(row.number, person, place, points=row.required("points", cells.points))
+        points, rounds = row.required("points", cells.points), row.optional("rounds", cells.ordinal)
+        return ScoreLine(row.number, person, place, points=points, rounds=rounds)
     read_target = row.optional if row.has("bid") else row.required
     return ScoreLine(
         row.number,

@@ -95,7 +95,7 @@ def test_of_two_likely_worksheets_one_must_be_named():
         ('name,number\n"Ann,1\nBo,2\n', 'Row 2: .* " left open'),
         ('name\nAnn\n"Bo\nCy', 'Row 3: .* " left open'),
         ('name,number\n"Ann,1\nBo",2', 'Row 2: .* " left open'),
-        ("name\n" + "A" * 81, "longer than 80"),
+        ("name\n" + "A" * 101, "longer than 100"),
         ("name\n#REF!", "spreadsheet error"),
         ("name\nAnn\nB\x00b", "Row 3: This is not UTF-8"),
         ("name\nZoë\n".encode() + "René".encode("cp1252"), "Row 3: This is not UTF-8"),

@@ -1,0 +1,37 @@
+"""The base of the routes by which a director runs a club event."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import viewsets
+from rest_framework.response import Response
+
+from games.accounts.authentication import viewer
+from tournaments.access import directs
+from tournaments.api.nested import InTournament
+from tournaments.models import Sitting
+from tournaments.people import numbers_in
+
+
+@extend_schema(tags=["tournaments"])
+class ClubEventViewSet(InTournament, viewsets.GenericViewSet[Any]):
+    @cached_property
+    def visible_sittings(self) -> QuerySet[Sitting]:
+        """A draft is for the directors. An arena shows none, for it hides who sits where."""
+        sittings = self.tournament.sittings.all()
+        if self.tournament.is_arena:
+            return sittings.none()
+        return (
+            sittings
+            if directs(viewer(self.request), self.tournament)
+            else sittings.exclude(published_at=None)
+        )
+
+    def show(self, subject: Any, *, many: bool = False) -> Any:
+        context = {"numbers": numbers_in(self.tournament)}
+        return self.get_serializer_class()(subject, many=many, context=context).data
+
+    def show_page(self, page: Any) -> Response:
+        return self.get_paginated_response(self.show(page, many=True))

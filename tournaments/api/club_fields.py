@@ -1,0 +1,54 @@
+"""Fields that the club routes share."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from games.rest.serializers import Document
+from tournaments.models import Entry
+from tournaments.models.result import REASON_LENGTH
+from tournaments.sheets import cells, limits
+
+LARGEST_ID = 2**31 - 1
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+
+
+def number_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=limits.MAX_CLUB_NUMBER, **options)
+
+
+class LineField(serializers.CharField):
+    """One line of text, spelt as an import would spell it, so that an export reads back the same."""
+
+    def to_internal_value(self, data: Any) -> str:
+        text = cells.tidy(super().to_internal_value(data))
+        if not text and not self.allow_blank:
+            self.fail("blank")
+        if cells.has_control_character(text):
+            raise serializers.ValidationError("This holds a control character. Type it again.")
+        return text
+
+
+def name_field(**options: Any) -> LineField:
+    return LineField(max_length=limits.MAX_NAME_LENGTH, **options)
+
+
+def reason_field(**options: Any) -> LineField:
+    return LineField(max_length=REASON_LENGTH, allow_blank="default" in options, **options)
+
+
+class EntrantSerializer(Document):
+    """Needs `numbers`, by player id, in its context."""
+
+    entry = serializers.IntegerField(source="pk")
+    player_id = serializers.IntegerField()
+    player = serializers.CharField(source="player.handle", allow_null=True)
+    name = serializers.CharField(source="player.name")
+    number = serializers.SerializerMethodField()
+
+    def get_number(self, entry: Entry) -> int | None:
+        numbers: dict[int, int] = self.context["numbers"]
+        return numbers.get(entry.player_id)

@@ -1,0 +1,88 @@
+"""Clubs and their directors."""
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller
+from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
+from games.accounts.permissions import HasAccountOrReading
+from games.api.fields import HandleField
+from games.rest.serializers import Document
+from tournaments.api.club_fields import LineField
+from tournaments.api.nested import ID
+from tournaments.models import Club
+from tournaments.services import clubs
+
+
+class ClubSerializer(serializers.ModelSerializer[Club]):
+    directors = PlayerSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Club
+        fields = read_only_fields = ("id", "name", "directors", "created_at")
+
+
+class ClubNameSerializer(Document):
+    name = LineField(max_length=NAME_LENGTH)
+
+
+class DirectorSerializer(Document):
+    player = HandleField()
+
+
+class ClubFilter(filters.FilterSet):  # type: ignore[misc]
+    mine = filters.BooleanFilter(method="filter_mine", help_text="Those that you direct or belong to.")
+
+    def filter_mine(self, queryset: QuerySet[Club], name: str, mine: bool) -> QuerySet[Club]:
+        if not mine:
+            return queryset
+        me = caller(self.request)
+        return queryset.filter(Q(pk__in=me.directed_clubs.all()) | Q(pk__in=me.memberships.values("club")))
+
+
+class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
+    """Every club's name and directors. Its members are for the club alone."""
+
+    queryset = Club.objects.prefetch_related("directors")
+    serializer_class = ClubSerializer
+    permission_classes = [HasAccountOrReading]
+    filterset_class = ClubFilter
+    lookup_value_regex = ID
+
+    @extend_schema(request=ClubNameSerializer, responses={201: ClubSerializer})
+    def create(self, request: Request) -> Response:
+        """Found a club, with yourself as its director."""
+        club = clubs.create_club(ClubNameSerializer.read(request.data)["name"], by=caller(request))
+        return Response(ClubSerializer(club).data, status=201)
+
+    @extend_schema(request=ClubNameSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Rename a club."""
+        club = self.get_object()
+        body = ClubNameSerializer.read(request.data, partial=True)
+        clubs.rename_club(club, body.get("name", club.name), by=caller(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=DirectorSerializer)
+    @action(detail=True, methods=["post"])
+    def directors(self, request: Request, pk: str) -> Response:
+        """Make an account a director too."""
+        clubs.add_director(
+            self.get_object(), DirectorSerializer.read(request.data)["player"], by=caller(request)
+        )
+        return self.retrieve(request)
+
+    @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
+    @action(detail=True, methods=["delete"], url_path=f"directors/(?P<handle>{HANDLE_PATTERN})")
+    def director(self, request: Request, pk: str, handle: str) -> Response:
+        """Remove a director, other than the last."""
+        player = get_object_or_404(Player.objects.with_handle(handle))
+        clubs.remove_director(self.get_object(), player, by=caller(request))
+        return Response(status=204)

@@ -1,0 +1,178 @@
+"""Rosters and results as CSV and XLSX files."""
+
+from collections.abc import Callable, Mapping
+from typing import IO, Any
+
+from django.core.files.base import ContentFile
+from django.http import HttpResponseBase
+from django.utils.datastructures import MultiValueDict
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail
+from rest_framework.parsers import BaseParser, DataAndFiles, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller
+from games.refusals import ConflictError, InvalidError, TooLargeError
+from games.rest.serializers import Document, Query
+from tournaments.access import check_directs
+from tournaments.api.club_fields import reason_field
+from tournaments.api.downloads import RENDERERS, download, wants_download
+from tournaments.api.nested import InTournament
+from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, result_rows
+from tournaments.services.imports.results import import_results
+from tournaments.services.imports.roster import import_roster
+from tournaments.services.imports.summary import Options, Summary
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
+from tournaments.sheets.grids import too_large
+
+MOST_PROBLEMS_LISTED = 100
+_MULTIPART_OVERHEAD = 16 * 1024
+_FILE = {"type": "string", "format": "binary"}
+_UPLOAD = {
+    "multipart/form-data": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]},
+    CSV_TYPE: _FILE,
+    XLSX_TYPE: _FILE,
+}
+
+
+class RawFileParser(BaseParser):
+    """Takes the body as the file whatever its label, for `curl --data-binary` labels it as a form."""
+
+    media_type = "*/*"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        return DataAndFiles({}, MultiValueDict({"file": [ContentFile(stream.read(limits.MAX_BYTES + 1))]}))
+
+
+class ImportQuery(Query):
+    dry_run = serializers.BooleanField(default=False, help_text="Check and describe it, and change nothing.")
+    accept_new_names = serializers.BooleanField(
+        default=False, help_text="Names that are only close to a known one are new people."
+    )
+    worksheet = serializers.CharField(
+        max_length=100, required=False, help_text="Where several could be meant."
+    )
+
+
+class ResultsImportQuery(ImportQuery):
+    reason = reason_field(default="", help_text="Lets the file correct scores that are in already.")
+
+
+class ImportWarningSerializer(Document):
+    code = serializers.CharField()
+    row = serializers.IntegerField(allow_null=True)
+    detail = serializers.CharField(source="__str__")
+
+
+class ImportedPersonSerializer(Document):
+    row = serializers.IntegerField(help_text="The first that names them.")
+    name = serializers.CharField()
+    number = serializers.IntegerField(allow_null=True)
+    new = serializers.BooleanField(help_text="They were not known before.")
+    entered = serializers.BooleanField(help_text="This file enters them.")
+    email_changed = serializers.BooleanField()
+
+
+class RosterImportSerializer(Document):
+    dry_run = serializers.BooleanField()
+    changed = serializers.BooleanField(help_text="False when the file holds nothing new.")
+    people = ImportedPersonSerializer(many=True)
+    warnings = ImportWarningSerializer(many=True)
+
+
+class ResultsImportSerializer(RosterImportSerializer):
+    sittings_added = serializers.IntegerField()
+    tables_added = serializers.IntegerField()
+    matches_added = serializers.IntegerField()
+    matches_corrected = serializers.IntegerField()
+    matches_unchanged = serializers.IntegerField()
+    byes_added = serializers.IntegerField()
+    penalties_added = serializers.IntegerField()
+
+
+class ResultRowSerializer(Document):
+    """One player's round, total, bye or penalty."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            column: (serializers.CharField if column in TEXT_COLUMNS else serializers.IntegerField)(
+                allow_null=True
+            )
+            for column in RESULT_COLUMNS
+        }
+
+
+class ResultRowsSerializer(Document):
+    results = ResultRowSerializer(many=True)
+    next = serializers.CharField(allow_null=True)
+
+
+class ImportView(InTournament):
+    parser_classes = [MultiPartParser, RawFileParser]
+
+    def run_import(self, load: Callable[..., Summary], query: type[ImportQuery]) -> Summary:
+        options, me = Options(**query.read(self.request.query_params)), caller(self.request)
+        check_directs(self.tournament, by=me)
+        try:
+            return load(self.tournament, self._upload(), options, by=me)
+        except SheetError as error:
+            if error.problems[0].code == "file_too_large":
+                raise TooLargeError(str(error), code="file_too_large") from error
+            listed = error.problems[:MOST_PROBLEMS_LISTED]
+            details = [ErrorDetail(str(problem), problem.code) for problem in listed]
+            raise serializers.ValidationError({"file": details}) from error
+
+    def _upload(self) -> bytes:
+        length = self.request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > limits.MAX_BYTES + _MULTIPART_OVERHEAD:
+            raise too_large()
+        upload = self.request.FILES.get("file")
+        if upload is None:
+            detail = "Send a CSV or XLSX file, as multipart `file` or as the body itself."
+            raise InvalidError(detail, code="empty_file", attr="file")
+        return bytes(upload.read())
+
+
+@extend_schema(tags=["tournaments"])
+class RosterView(ImportView):
+    @extend_schema(parameters=[ImportQuery], request=_UPLOAD, responses=RosterImportSerializer)
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Enter everyone on a roster, and make members of the new ones. All or nothing."""
+        return Response(RosterImportSerializer(self.run_import(import_roster, ImportQuery)).data)
+
+
+@extend_schema(tags=["tournaments"])
+class ResultsView(ImportView):
+    renderer_classes = RENDERERS
+
+    @extend_schema(
+        responses={
+            (200, "application/json"): ResultRowsSerializer,
+            (200, CSV_TYPE): OpenApiTypes.STR,
+            (200, XLSX_TYPE): OpenApiTypes.BINARY,
+        }
+    )
+    def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
+        """Every result that counts, with byes and penalties, in a form that imports back whole."""
+        if self.tournament.is_arena:
+            raise ConflictError("For an arena, export the standings or the matches' records.", code="arena")
+        rows = result_rows(self.tournament)
+        if wants_download(request):
+            return download(request, RESULT_COLUMNS, rows, name=self.tournament.name, title="Results")
+        return Response(
+            {"results": [dict(zip(RESULT_COLUMNS, row, strict=True)) for row in rows], "next": None}
+        )
+
+    @extend_schema(
+        parameters=[ResultsImportQuery],
+        request=_UPLOAD,
+        responses={(200, "application/json"): ResultsImportSerializer},
+    )
+    def post(self, request: Request, tournament_id: str) -> Response:
+        """Load a paper tournament's results, making any sittings, tables and entries. All or nothing."""
+        return Response(ResultsImportSerializer(self.run_import(import_results, ResultsImportQuery)).data)

@@ -1,0 +1,158 @@
+"""A club's members."""
+
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.accounts.authentication import caller
+from games.accounts.models import Token
+from games.accounts.permissions import HasAccount
+from games.api.fields import HandleField
+from games.refusals import ForbiddenError, InvalidError
+from games.rest.serializers import Document
+from tournaments.access import directs_club
+from tournaments.api.club_fields import name_field, number_field
+from tournaments.api.nested import ID
+from tournaments.models import Club, Member
+from tournaments.services import members
+
+
+class MemberSerializer(Document):
+    """Needs `viewer` and `as_director` in its context."""
+
+    club = serializers.IntegerField(source="club_id")
+    number = serializers.IntegerField()
+    name = serializers.CharField(source="player.name")
+    player_id = serializers.IntegerField()
+    player = serializers.CharField(source="player.handle", allow_null=True)
+    claimed = serializers.BooleanField(help_text="The member has an account.")
+    has_link = serializers.BooleanField(default=False, help_text="A private link is in force.")
+    email = serializers.SerializerMethodField(help_text="Null, but to the member and the club's directors.")
+
+    def get_email(self, member: Member) -> str | None:
+        may_see = self.context["as_director"] or self.context["viewer"] == member.player
+        return member.email if may_see else None
+
+
+class MemberChangeSerializer(Document):
+    name = name_field(required=False)
+    number = number_field(required=False, help_text="For a new member, the next one by default.")
+    email = serializers.EmailField(max_length=254, allow_blank=True, required=False)
+
+
+class NewMemberSerializer(MemberChangeSerializer):
+    player = HandleField(required=False, help_text="An account, instead of a name.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("name" in attrs) == ("player" in attrs):
+            raise serializers.ValidationError("Give a `name`, or the handle of an account as `player`.")
+        return attrs
+
+
+class LinkSerializer(Document):
+    link = serializers.CharField(help_text="Shown this once. It also works as a bearer token.")
+    url = serializers.CharField(help_text="Opens the site as this member.")
+
+
+class MergeSerializer(Document):
+    into = number_field(help_text="The number of the member who stays.")
+
+
+class ClaimSerializer(Document):
+    link = serializers.CharField(max_length=300, help_text="A private link, or only its secret.")
+
+
+@extend_schema(parameters=[OpenApiParameter("club_id", int, "path")])
+class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
+    """A club's members, by number. Only its members and directors see them."""
+
+    queryset = Member.objects.none()
+    serializer_class = MemberSerializer
+    lookup_field = "number"
+    lookup_value_regex = ID
+
+    @cached_property
+    def club(self) -> Club:
+        club, me = get_object_or_404(Club, pk=self.kwargs["club_id"]), caller(self.request)
+        if not directs_club(me, club) and not club.members.filter(player=me).exists():
+            raise ForbiddenError(f"Only {club} may see its members.", code="not_member")
+        return club
+
+    def get_queryset(self) -> QuerySet[Member]:
+        links = Token.objects.filter(player=OuterRef("player"), kind=Token.Kind.LINK, revoked_at=None)
+        return self.club.members.select_related("player").annotate(has_link=Exists(links))
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        if getattr(self, "swagger_fake_view", False):
+            return {}
+        me = caller(self.request)
+        return {"viewer": me, "as_director": directs_club(me, self.club)}
+
+    @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
+    def create(self, request: Request, club_id: str) -> Response:
+        """Add a member. A name is enough, and a namesake is a new person."""
+        club, body = self.club, NewMemberSerializer.read(request.data)
+        who = body.pop("player", None) or body.pop("name")
+        return self._show(members.add_member(club, who, **body, by=caller(request)), status=201)
+
+    @extend_schema(request=MemberChangeSerializer)
+    def partial_update(self, request: Request, club_id: str, number: str) -> Response:
+        """Change a member's name, number or e-mail address."""
+        member, changes = self.get_object(), MemberChangeSerializer.read(request.data)
+        return self._show(members.change_member(member, changes, by=caller(request)))
+
+    def destroy(self, request: Request, club_id: str, number: str) -> Response:
+        """Remove a member, or leave. Their results stay."""
+        members.remove_member(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    @action(detail=True, methods=["post"])
+    def link(self, request: Request, club_id: str, number: str) -> Response:
+        """Make the member's private link. Any earlier one stops working."""
+        secret = members.issue_link(self.get_object(), by=caller(request))
+        origin = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        return Response({"link": secret, "url": f"{origin}/link/{secret}/"}, status=201)
+
+    @extend_schema(responses={204: None})
+    @link.mapping.delete
+    def revoke_link(self, request: Request, club_id: str, number: str) -> Response:
+        """Revoke the member's private link."""
+        members.revoke_link(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=MergeSerializer)
+    @action(detail=True, methods=["post"])
+    def merge(self, request: Request, club_id: str, number: str) -> Response:
+        """Give this duplicate's entries and results to another member, and remove it."""
+        duplicate = self.get_object()
+        into = self.club.members.filter(number=MergeSerializer.read(request.data)["into"]).first()
+        if into is None:
+            raise InvalidError("No member has that number.", code="unknown_number", attr="into")
+        return self._show(members.merge(duplicate, into=into, by=caller(request)))
+
+    def _show(self, member: Member, status: int = 200) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=member.pk)).data, status=status)
+
+
+class ClaimView(APIView):
+    permission_classes = [HasAccount]
+
+    @extend_schema(request=ClaimSerializer, responses=MemberSerializer)
+    def post(self, request: Request) -> Response:
+        """Take over the membership behind a private link, with its results. The link stops working."""
+        secret, me = (
+            ClaimSerializer.read(request.data)["link"].rstrip("/").rpartition("/")[2],
+            caller(request),
+        )
+        member = members.claim(secret, by=me)
+        return Response(MemberSerializer(member, context={"viewer": me, "as_director": False}).data)

@@ -1,0 +1,97 @@
+"""The penalty ledger."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller
+from games.rest.serializers import Document
+from tournaments.api.club_event import ClubEventViewSet
+from tournaments.api.club_fields import id_field, reason_field
+from tournaments.models import Penalty
+from tournaments.services import penalties
+from tournaments.sheets.limits import MAX_POINTS
+
+
+class PenaltySerializer(Document):
+    id = serializers.IntegerField()
+    entry = serializers.IntegerField(source="entry_id")
+    name = serializers.CharField(source="entry.player.name")
+    sitting = serializers.IntegerField(source="sitting.number", allow_null=True)
+    points = serializers.IntegerField()
+    reason = serializers.CharField()
+    offence = serializers.IntegerField(
+        source="offence_id", allow_null=True, help_text="The revoke for which this line makes amends."
+    )
+    author = PlayerSerializer(allow_null=True)
+    created_at = serializers.DateTimeField()
+    cancelled_at = serializers.DateTimeField(allow_null=True)
+    cancelled_by = PlayerSerializer(allow_null=True)
+    cancel_reason = serializers.CharField()
+
+
+class NewPenaltySerializer(Document):
+    entry = id_field()
+    points = serializers.IntegerField(
+        min_value=-MAX_POINTS, max_value=MAX_POINTS, help_text="Added to the total: -2 takes two points off."
+    )
+    reason = reason_field()
+    sitting = id_field(allow_null=True, default=None, help_text="With one, it bears on that table's placing.")
+
+
+class RevokeSerializer(Document):
+    offender = id_field(help_text="An entry.")
+    harmed = id_field(help_text="The entry most harmed.")
+    sitting = id_field(allow_null=True, default=None, help_text="By default, the last that the two shared.")
+    reason = reason_field(default="")
+
+
+class RevokeLinesSerializer(Document):
+    offence = PenaltySerializer()
+    amends = PenaltySerializer()
+
+
+class CancellationSerializer(Document):
+    reason = reason_field()
+
+
+class PenaltyViewSet(ClubEventViewSet):
+    queryset = Penalty.objects.none()
+    serializer_class = PenaltySerializer
+
+    def get_queryset(self) -> QuerySet[Penalty]:
+        ledger = Penalty.objects.filter(entry__tournament=self.tournament)
+        return ledger.select_related("entry__player", "sitting", "author", "cancelled_by")
+
+    def list(self, request: Request, tournament_id: str) -> Response:
+        """The ledger, oldest first, cancelled lines included."""
+        return self.show_page(self.paginate_queryset(self.get_queryset()))
+
+    @extend_schema(request=NewPenaltySerializer, responses={201: PenaltySerializer})
+    def create(self, request: Request, tournament_id: str) -> Response:
+        """Add a line."""
+        penalty = penalties.add_penalty(
+            self.tournament, **NewPenaltySerializer.read(request.data), by=caller(request)
+        )
+        return Response(self.show(penalty), status=201)
+
+    @extend_schema(request=RevokeSerializer, responses={201: RevokeLinesSerializer})
+    @action(detail=False, methods=["post"], serializer_class=RevokeLinesSerializer)
+    def revoke(self, request: Request, tournament_id: str) -> Response:
+        """Record a revoke: the rules' `revoke_points` go from the offender to the player most harmed."""
+        offence, amends = penalties.record_revoke(
+            self.tournament, **RevokeSerializer.read(request.data), by=caller(request)
+        )
+        return Response(self.show({"offence": offence, "amends": amends}), status=201)
+
+    @extend_schema(request=CancellationSerializer)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Strike a line out. For a revoke, both of its lines."""
+        penalty, body = self.get_object(), CancellationSerializer.read(request.data)
+        penalties.cancel_penalty(penalty, body["reason"], by=caller(request))
+        return Response(self.show(self.get_object()))

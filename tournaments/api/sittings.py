@@ -1,0 +1,99 @@
+"""Seating a club event."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller
+from games.rest.serializers import Document
+from tournaments.api.club_event import ClubEventViewSet
+from tournaments.api.club_fields import id_field
+from tournaments.api.table_documents import SittingSerializer, sitting_documents
+from tournaments.models import Sitting
+from tournaments.seating.draw import Method
+from tournaments.seating.field import MAX_PLAYERS, Spare
+from tournaments.services import sittings
+
+
+class DraftSerializer(Document):
+    method = serializers.ChoiceField([each.value for each in Method], default=Method.BALANCED.value)
+    spare = serializers.ChoiceField(
+        [each.value for each in Spare],
+        allow_null=True,
+        default=None,
+        help_text="For the one or two left over. By default, byes on paper and house bots online.",
+    )
+    final_table = serializers.BooleanField(default=False, help_text="The top three share table 1.")
+    tables = serializers.ListField(
+        child=serializers.ListField(child=id_field(), min_length=2, max_length=5),
+        min_length=1,
+        max_length=MAX_PLAYERS // 2,
+        allow_null=True,
+        default=None,
+        help_text="Entries, to seat by hand. Whoever is checked in and left out has a bye.",
+    )
+    seed = serializers.IntegerField(allow_null=True, default=None, help_text="Makes the draw repeatable.")
+
+
+class SwapSerializer(Document):
+    entries = serializers.ListField(child=id_field(), min_length=2, max_length=2)
+
+
+class SittingViewSet(ClubEventViewSet):
+    queryset = Sitting.objects.none()
+    serializer_class = SittingSerializer
+    lookup_field = "number"
+
+    def list(self, request: Request, tournament_id: str) -> Response:
+        """The sittings so far, with their tables. Only directors see a draft."""
+        page = self.paginate_queryset(self.visible_sittings) or []
+        return self.show_page(sitting_documents(self.tournament, page))
+
+    def retrieve(self, request: Request, tournament_id: str, number: str) -> Response:
+        """One sitting."""
+        return self._show(number)
+
+    @extend_schema(request=DraftSerializer, responses={201: SittingSerializer})
+    def create(self, request: Request, tournament_id: str) -> Response:
+        """Draft the next sitting from those checked in. It replaces any earlier draft."""
+        tournament, body = self.tournament, DraftSerializer.read(request.data)
+        body |= {"method": Method(body["method"]), "spare": body["spare"] and Spare(body["spare"])}
+        sitting = sittings.draft(tournament, sittings.Wishes(**body), by=caller(request))
+        return self._show(sitting.number, status=201)
+
+    def destroy(self, request: Request, tournament_id: str, number: str) -> Response:
+        """Throw a draft away."""
+        sittings.discard(self._sitting(number), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=SwapSerializer)
+    @action(detail=True, methods=["post"])
+    def swap(self, request: Request, tournament_id: str, number: str) -> Response:
+        """Have two entries of a draft change places."""
+        sitting, (first, second) = self._sitting(number), SwapSerializer.read(request.data)["entries"]
+        sittings.swap(sitting, first, second, by=caller(request))
+        return self._show(number)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def publish(self, request: Request, tournament_id: str, number: str) -> Response:
+        """Show a draft to everyone and open its tables. Online, this starts their matches."""
+        sittings.publish(self._sitting(number), by=caller(request))
+        return self._show(number)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, tournament_id: str, number: str) -> Response:
+        """Make the latest sitting a draft again, while no result is in."""
+        sittings.undo(self._sitting(number), by=caller(request))
+        return self._show(number)
+
+    def _sitting(self, number: str | int) -> Sitting:
+        return get_object_or_404(self.visible_sittings, number=number)
+
+    def _show(self, number: str | int, status: int = 200) -> Response:
+        [document] = sitting_documents(self.tournament, [self._sitting(number)])
+        return Response(self.show(document), status=status)

@@ -1,0 +1,157 @@
+"""A club event's tables and their scores."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller
+from games.api import scorecards
+from games.api.documents import numbers
+from games.api.paper import revision_field
+from games.rest.serializers import Document, Query
+from games.rules.options import MOST_ROUNDS
+from tournaments.api.club_event import ClubEventViewSet
+from tournaments.api.club_fields import id_field, reason_field
+from tournaments.api.table_documents import ReportSerializer, TableSerializer, report_document, table_document
+from tournaments.models import Table
+from tournaments.services import abandoning, online, reports
+from tournaments.tables import TableState, tables_of
+
+
+class TableQuery(Query):
+    sitting = id_field(required=False, help_text="A sitting's number.")
+    outstanding = serializers.BooleanField(default=False, help_text="Only those that are still unreported.")
+
+
+class ConfirmationSerializer(Document):
+    revision = revision_field()
+    match = id_field(default=1, help_text="Its number at a table of four or five.")
+
+
+class TableRoundSerializer(scorecards.PaperRoundSerializer):
+    targets = numbers(
+        max_length=3, allow_null=True, default=None, help_text="Only if the deal went out of turn."
+    )
+
+
+class NextTableRoundSerializer(ConfirmationSerializer, TableRoundSerializer):
+    reason = reason_field(default="", help_text="Needed to carry on a match that has counted.")
+
+
+class TableResultSerializer(ConfirmationSerializer, scorecards.PaperSerializer):
+    rounds = serializers.ListField(child=TableRoundSerializer(), max_length=MOST_ROUNDS, default=list)
+    entries = serializers.ListField(
+        child=id_field(), max_length=5, required=False, help_text="By seat, if they sat in another order."
+    )
+    reason = reason_field(default="", help_text="Needed to correct a result that has counted.")
+
+
+class NoShowSerializer(Document):
+    entry = id_field()
+
+
+class AbandonSerializer(Document):
+    remedy = serializers.ChoiceField(
+        [each.value for each in abandoning.Remedy],
+        help_text="Count the rounds that were finished, start again, or count nothing.",
+    )
+    reason = reason_field()
+
+
+class TableViewSet(ClubEventViewSet):
+    queryset = Table.objects.none()
+    serializer_class = TableSerializer
+
+    @extend_schema(parameters=[TableQuery])
+    def list(self, request: Request, tournament_id: str) -> Response:
+        """Every sitting's tables."""
+        tables, query = tables_of(self.tournament), TableQuery.read(request.query_params)
+        if "sitting" in query:
+            tables = tables.filter(sitting__number=query["sitting"])
+        states = [
+            TableState(self.tournament, table) for table in tables.filter(sitting__in=self.visible_sittings)
+        ]
+        wanted: Any = [state for state in states if state.is_outstanding or not query["outstanding"]]
+        return self.show_page(map(table_document, self.paginate_queryset(wanted) or []))
+
+    def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """A table with its scores, and each match's next dealer, targets and debts."""
+        return self._show(pk)
+
+    @extend_schema(request=TableResultSerializer)
+    @action(detail=True, methods=["put"])
+    def result(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Enter or correct one paper match: its rounds so far, or its totals. With neither, clear it."""
+        table, body = self._state(pk).table, TableResultSerializer.read(request.data)
+        reports.submit(
+            self.tournament,
+            table.pk,
+            _submission(body),
+            lambda old: scorecards.paper_of(body, first_dealer=old.first_dealer),
+            by=caller(request),
+        )
+        return self._show(pk)
+
+    @extend_schema(request=NextTableRoundSerializer)
+    @action(detail=True, methods=["post"])
+    def rounds(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Add the next round of a paper match. The last one reports it."""
+        table, body = self._state(pk).table, NextTableRoundSerializer.read(request.data)
+        played = scorecards.round_of(body)
+        reports.submit(
+            self.tournament,
+            table.pk,
+            _submission(body),
+            lambda old: old.with_round(played),
+            by=caller(request),
+        )
+        return self._show(pk)
+
+    @extend_schema(request=ConfirmationSerializer)
+    @action(detail=True, methods=["post"])
+    def confirm(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Agree to the scores that another player entered, which makes them count."""
+        table, body = self._state(pk).table, ConfirmationSerializer.read(request.data)
+        reports.confirm(self.tournament, table.pk, _submission(body), by=caller(request))
+        return self._show(pk)
+
+    @extend_schema(responses=ReportSerializer(many=True))
+    @action(detail=True, serializer_class=ReportSerializer)
+    def history(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Every version of a paper table's scores, oldest first, with its author and reason."""
+        state = self._state(pk)
+        page = self.paginate_queryset(state.table.reports.select_related("author", "confirmed_by")) or []
+        return self.show_page(report_document(state, report) for report in page)
+
+    @extend_schema(request=NoShowSerializer)
+    @action(detail=True, methods=["post"], url_path="no-show", url_name="no-show")
+    def no_show(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Have the stand-in play an absent player's seat at an online table, until they join."""
+        table, body = self._state(pk).table, NoShowSerializer.read(request.data)
+        online.mark_no_show(self.tournament, table.pk, body["entry"], by=caller(request))
+        return self._show(pk)
+
+    @extend_schema(request=AbandonSerializer)
+    @action(detail=True, methods=["post"])
+    def abandon(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Settle a table that cannot finish."""
+        table, body = self._state(pk).table, AbandonSerializer.read(request.data)
+        remedy = abandoning.Remedy(body["remedy"])
+        abandoning.abandon_table(self.tournament, table.pk, remedy, body["reason"], by=caller(request))
+        return self._show(pk)
+
+    def _state(self, pk: str) -> TableState:
+        tables = tables_of(self.tournament).filter(sitting__in=self.visible_sittings)
+        return TableState(self.tournament, get_object_or_404(tables, pk=pk))
+
+    def _show(self, pk: str) -> Response:
+        return Response(self.show(table_document(self._state(pk))))
+
+
+def _submission(body: dict[str, Any]) -> reports.Submission:
+    return reports.Submission(body["revision"], body["match"], body.get("entries"), body.get("reason", ""))

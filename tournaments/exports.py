@@ -1,0 +1,105 @@
+"""A club event's results as rows, in the form that the import reads back whole."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, groupby
+
+from games.accounts.models import Player
+from games.models import Match
+from tournaments.models import Penalty, Result, Tournament
+from tournaments.people import numbers_in
+from tournaments.sheets import Value
+from tournaments.sheets.names import name_key
+
+RESULT_COLUMNS = (
+    *("sitting", "table", "match", "round", "player", "number", "target", "tricks", "points"),
+    *("dealer", "contract", "bid", "meez", "rounds_played", "penalty", "reason", "bye"),
+)
+TEXT_COLUMNS = ("player", "dealer", "contract", "meez", "reason", "bye")
+
+_Row = dict[str, Value]
+
+
+def result_rows(tournament: Tournament) -> list[list[Value]]:
+    people = _people(tournament)
+    results = (
+        Result.objects.filter(sitting__tournament=tournament, current=True)
+        .select_related("entry", "sitting", "table")
+        .prefetch_related("match__rounds", "match__seats__player")
+        .order_by("sitting__number", "table__number", "match_number", "id")
+    )
+    penalties = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
+    rows: list[_Row] = []
+    for _, together in groupby(
+        results, lambda result: (result.sitting_id, result.table_id, result.match_number)
+    ):
+        rows += _match_rows(list(together), people)
+    for line in penalties.select_related("entry", "sitting"):
+        sitting = line.sitting.number if line.sitting else None
+        rows.append(
+            {
+                "sitting": sitting,
+                **people[line.entry.player_id],
+                "penalty": line.points,
+                "reason": line.reason,
+            }
+        )
+    named = {(row["player"], row["number"]) for row in rows}
+    rows += [
+        each | {"penalty": 0} for each in people.values() if (each["player"], each["number"]) not in named
+    ]
+    return [[row.get(column) for column in RESULT_COLUMNS] for row in rows]
+
+
+def _people(tournament: Tournament) -> dict[int, _Row]:
+    """By player id. Namesakes who have no number are lent one, so that they stay two people."""
+    players = list(Player.objects.filter(entries__tournament=tournament).order_by("entries__id"))
+    numbers, bearers = numbers_in(tournament), Counter(name_key(player.name) for player in players)
+    spare = count(max(numbers.values(), default=0) + 1)
+    return {
+        player.pk: {
+            "player": player.name,
+            "number": numbers.get(player.pk) or (next(spare) if bearers[name_key(player.name)] > 1 else None),
+        }
+        for player in players
+    }
+
+
+def _match_rows(results: list[Result], people: dict[int, _Row]) -> Iterator[_Row]:
+    first = results[0]
+    if first.table is None:
+        for bye in results:
+            yield {"sitting": first.sitting.number, **people[bye.entry.player_id], "bye": "yes"}
+        return
+    place: _Row = {"sitting": first.sitting.number, "table": first.table.number, "match": first.match_number}
+    if first.match is None:
+        for total in results:
+            played = total.rounds or None
+            yield place | people[total.entry.player_id] | {"points": total.points, "rounds_played": played}
+        return
+    entrants = {result.seat: people[result.entry.player_id] for result in results}
+    seats = [
+        entrants.get(seat.index) or {"player": f"{seat.player} (table {first.table.number})", "number": None}
+        for seat in first.match.seats.all()
+    ]
+    yield from (place | row for row in _round_rows(first.match, seats))
+    for result in results:
+        if result.fault_points:
+            charge: _Row = {"penalty": result.fault_points, "reason": "The stand-in moved"}
+            yield {"sitting": first.sitting.number, **entrants[result.seat], **charge}
+
+
+def _round_rows(match: Match, seats: list[_Row]) -> Iterator[_Row]:
+    for played in match.rounds.all():
+        if result := played.result:
+            for seat, person in enumerate(seats):
+                yield person | {
+                    "round": played.number,
+                    "target": result.targets[seat],
+                    "tricks": result.tricks_won[seat],
+                    "points": result.scores[seat],
+                    "dealer": "yes" if seat == result.dealer else None,
+                    "contract": result.trump,
+                    "bid": played.bids[seat] if played.bids else None,
+                    "meez": "yes" if played.meez and played.meez[seat] else None,
+                }

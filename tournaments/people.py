@@ -1,0 +1,47 @@
+"""The people whom a tournament can name: its club's members, and whoever has entered."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from games.accounts.models import Player
+from tournaments.models import Entry, Member, Tournament
+from tournaments.sheets.names import name_key
+
+
+@dataclass(eq=False)
+class Known:
+    player: Player
+    number: int | None
+    member: Member | None = None
+    entry: Entry | None = None
+
+    def __str__(self) -> str:
+        return f"{self.player.name} (number {self.number})" if self.number else self.player.name
+
+    @property
+    def email(self) -> str:
+        return self.member.email if self.member else ""
+
+
+class Directory:
+    def __init__(self, tournament: Tournament) -> None:
+        members = Member.objects.filter(club=tournament.club_id).select_related("player")
+        people = {member.player_id: Known(member.player, member.number, member) for member in members}
+        for entry in tournament.entries.select_related("player"):
+            people.setdefault(entry.player_id, Known(entry.player, entry.number)).entry = entry
+        self.people = list(people.values())
+        self.by_number = {known.number: known for known in self.people if known.number}
+        self._by_name: defaultdict[str, list[Known]] = defaultdict(list)
+        for known in self.people:
+            for key in {name_key(name) for name in (known.player.name, known.player.handle) if name}:
+                self._by_name[key].append(known)
+
+    def named(self, name: str) -> list[Known]:
+        """By name or by handle."""
+        return self._by_name.get(name_key(name), [])
+
+
+def numbers_in(tournament: Tournament) -> dict[int, int]:
+    """Club numbers by player id. Without a club, the tournament's own."""
+    rows = Member.objects.filter(club=tournament.club_id) if tournament.club_id else tournament.entries.all()
+    return {player: number for player, number in rows.values_list("player", "number") if number}

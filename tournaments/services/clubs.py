@@ -1,0 +1,48 @@
+"""Clubs and their directors."""
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.access import check_directs
+from tournaments.models import Club
+
+
+@transaction.atomic
+def create_club(name: str, *, by: Player) -> Club:
+    if not by.has_account:
+        raise ForbiddenError("Only someone with an account can found a club.", code="needs_account")
+    limits.check_quota("clubs", by, held=by.directed_clubs.count())
+    club = Club.objects.create(name=name)
+    club.directors.add(by)
+    return club
+
+
+def rename_club(club: Club, name: str, *, by: Player) -> None:
+    check_directs(club, by=by)
+    club.name = name
+    club.save(update_fields=["name"])
+
+
+def lock(club: Club) -> None:
+    """Take it before any of the club's tournaments, so that two writers never wait for each other."""
+    Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+
+
+def add_director(club: Club, player: Player, *, by: Player) -> None:
+    check_directs(club, by=by)
+    if not player.has_account:
+        raise InvalidError(
+            f"A director needs an account, and {player} is none.", code="needs_account", attr="player"
+        )
+    club.directors.add(player)
+
+
+@transaction.atomic
+def remove_director(club: Club, player: Player, *, by: Player) -> None:
+    check_directs(club, by=by)
+    lock(club)
+    if not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():
+        raise ConflictError("A club needs a director. Add another first.", code="last_director")
+    club.directors.remove(player)

@@ -1,0 +1,1 @@
+"""Loading rosters and results from files. A preview is the same import, rolled back."""

@@ -1,0 +1,199 @@
+"""Puts the rows of a results file together into matches, and checks them against the rules."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Generic, TypeVar
+
+from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
+from games.rules.ruleset import Rules
+from games.rules.scorecard import Scorecard
+from tournaments.seating.field import SEATS, SeatingError
+from tournaments.seating.matches import LARGEST_TABLE
+from tournaments.sheets.problems import Problem, SheetError, refusal
+from tournaments.sheets.results import MatchPlace, Results, ScoreLine
+
+Who = TypeVar("Who", bound=Hashable)
+
+_COLUMNS = {"tricks_won": "tricks", "trump": "contract", "bids": "bid", "targets": "target"}
+_COLUMNS |= {"totals": "points", "rounds_played": "rounds"}
+
+
+@dataclass(frozen=True)
+class SheetMatch(Generic[Who]):
+    row: int
+    place: MatchPlace
+    seats: list[Who]
+    paper: PaperMatch
+    outcome: Outcome
+
+
+def assemble(
+    results: Results,
+    who: Mapping[int, Who],
+    table_sizes: Mapping[tuple[int, int], int],
+    rules_at: Callable[[int], Rules],
+) -> list[SheetMatch[Who]]:
+    """Adds to `results.warnings`, and raises `SheetError` with the first problem of each match.
+
+    `who` is the player of each row. `table_sizes` covers the tables that are seated already, by sitting and
+    table, and `rules_at` gives the rules of each match at a table of some size.
+    """
+    by_match: defaultdict[MatchPlace, list[ScoreLine]] = defaultdict(list)
+    at_table: defaultdict[tuple[int, int], set[Who]] = defaultdict(set)
+    for line in results.scores:
+        by_match[line.place].append(line)
+        at_table[line.place[:2]].add(who[line.row])
+    matches, problems = [], []
+    for place, lines in sorted(by_match.items()):
+        reader = _MatchReader(results, place, lines, who)
+        try:
+            matches.append(reader.read(table_sizes.get(place[:2]) or len(at_table[place[:2]]), rules_at))
+        except SeatingError as error:
+            problems.append(Problem(error.code, f"{error} ({place})", lines[0].row))
+        except SheetError as error:
+            problems += error.problems
+    if problems:
+        raise SheetError(problems)
+    return matches
+
+
+@dataclass
+class _MatchReader(Generic[Who]):
+    results: Results
+    place: MatchPlace
+    lines: list[ScoreLine]
+    who: Mapping[int, Who]
+
+    def read(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
+        first = self.lines[0]
+        if mixed := next((line for line in self.lines if bool(line.round) != bool(first.round)), None):
+            raise self._refusal(mixed, "round", "Give this match's rounds or its totals, not both.")
+        if first.round is None:
+            return self._from_totals(table_size, rules_at)
+        rounds = list(self._rounds())
+        return self._from_rounds(rounds, rules_at(self._checked_size(table_size)))
+
+    def _from_totals(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
+        first, seats = self.lines[0], list(self._by_player(self.lines))
+        if len(seats) not in (SEATS, self._checked_size(table_size)):
+            raise self._refusal(first, "name", f"There are {len(seats)} players here; a match has three.")
+        rules = rules_at(table_size)
+        if len(seats) > SEATS:  # These totals cover all three of each player's matches.
+            rules = rules_at(SEATS)
+        paper = PaperMatch(totals=[line.points or 0 for line in self.lines], rounds_played=first.rounds)
+        return SheetMatch(first.row, self.place, seats, paper, self._work_out(paper, rules, len(seats)))
+
+    def _from_rounds(self, rounds: list[dict[Who, ScoreLine]], rules: Rules) -> SheetMatch[Who]:
+        # Rows come in any order, so the seats are those that best explain the targets and the dealers.
+        seats = list(min(permutations(rounds[0]), key=lambda order: _misfits(order, rounds, rules)))
+        by_seat = [[lines[seat] for seat in seats] for lines in rounds]
+        paper = PaperMatch(rounds=[self._round(lines, index, rules) for index, lines in enumerate(by_seat)])
+        outcome = self._work_out(paper, rules, SEATS)
+        for lines, result in zip(by_seat, outcome.card.results, strict=True):
+            for line, points in zip(lines, result.scores, strict=True):
+                if line.points not in (None, points):
+                    cause = (
+                        f"These tricks score {points}, not {line.points}. Correct one, or clear this column."
+                    )
+                    raise self._refusal(line, "points", cause)
+        if not outcome.finished:
+            self._warn(
+                self.lines[-1], "ended_early", f"The match is taken as ended after round {len(rounds)}."
+            )
+            paper, outcome = replace(paper, ended_early=True), replace(outcome, finished=True)
+        return SheetMatch(self.lines[0].row, self.place, seats, paper, outcome)
+
+    def _rounds(self) -> Iterator[dict[Who, ScoreLine]]:
+        by_number = defaultdict(list)
+        for line in self.lines:
+            by_number[line.round or 0].append(line)
+        players = None
+        for due, (number, lines) in enumerate(sorted(by_number.items()), start=1):
+            if number != due:
+                raise self._refusal(
+                    lines[0], "round", f"Round {due} is missing. Add it, or renumber the rest."
+                )
+            found = self._by_player(lines)
+            if len(found) != SEATS:
+                raise self._refusal(
+                    lines[0], "round", f"Round {number} has {len(found)} rows; it needs three."
+                )
+            players = players or set(found)
+            if stranger := next((line for player, line in found.items() if player not in players), None):
+                cause = f'{stranger.person} is not in round 1. Check the name, or add a "match" column.'
+                raise self._refusal(stranger, "name", cause)
+            yield found
+
+    def _round(self, lines: list[ScoreLine], index: int, rules: Rules) -> PaperRound:
+        contracts = {line.contract for line in lines} - {None}
+        if len(contracts) > 1:
+            raise self._refusal(lines[0], "contract", "This round's rows name different contracts.")
+        trump = contracts.pop() if contracts else None
+        due = Scorecard(rules, index % SEATS).targets(trump)
+        meez = [_called_meez(line, target, rules) for line, target in zip(lines, due, strict=True)]
+        played = PaperRound([line.tricks or 0 for line in lines], trump, meez=meez if any(meez) else None)
+        if rules.bidding or any(line.bid is not None for line in lines):
+            return replace(
+                played, bids=[line.target or 0 if line.bid is None else line.bid for line in lines]
+            )
+        if all(
+            called or line.target == target for line, target, called in zip(lines, due, meez, strict=True)
+        ):
+            return played
+        self._warn(lines[0], "out_of_turn", "The targets do not follow the deal, and are scored as written.")
+        return replace(played, targets=_as_written(lines, due, meez))
+
+    def _by_player(self, lines: list[ScoreLine]) -> dict[Who, ScoreLine]:
+        found: dict[Who, ScoreLine] = {}
+        for line in lines:
+            if (earlier := found.setdefault(self.who[line.row], line)) is not line:
+                cause = f"{line.person} is in row {earlier.row} too. Delete one, or give namesakes numbers."
+                raise self._refusal(line, "name", cause)
+        return found
+
+    def _checked_size(self, size: int) -> int:
+        if not SEATS <= size <= LARGEST_TABLE:
+            raise self._refusal(
+                self.lines[0], "table", f"The table has {size} players; it seats three to five."
+            )
+        return size
+
+    def _work_out(self, paper: PaperMatch, rules: Rules, players: int) -> Outcome:
+        try:
+            return work_out(paper, rules, players=players)
+        except PaperError as error:
+            line = next(line for line in self.lines if error.round in (None, line.round))
+            raise self._refusal(line, _COLUMNS.get(error.field, error.field), str(error)) from error
+
+    def _refusal(self, line: ScoreLine, column: str, cause: str) -> SheetError:
+        heading = self.results.headings.get(column, column)
+        return refusal("impossible_result", f"{cause} ({self.place})", line.row, heading)
+
+    def _warn(self, line: ScoreLine, code: str, cause: str) -> None:
+        self.results.warnings.append(Problem(code, f"{cause} ({self.place})", line.row))
+
+
+def _misfits(order: tuple[Who, ...], rounds: list[dict[Who, ScoreLine]], rules: Rules) -> int:
+    count = 0
+    for index, lines in enumerate(rounds):
+        trump = next((line.contract for line in lines.values() if line.contract), None)
+        for seat, target in enumerate(Scorecard(rules, index % SEATS).targets(trump)):
+            line = lines[order[seat]]
+            count += line.dealer and seat != index % SEATS
+            count += not rules.bidding and line.target != target and not _called_meez(line, target, rules)
+    return count
+
+
+def _called_meez(line: ScoreLine, due: int, rules: Rules) -> bool:
+    """A sheet with no column for it shows the call as a target of 0."""
+    return line.meez or (rules.meez and not rules.bidding and line.target == 0 and due != 0)
+
+
+def _as_written(lines: list[ScoreLine], due: list[int], meez: list[bool]) -> list[int]:
+    """Whoever called Meez held one of the targets that the others did not."""
+    written = [line.target or 0 for line, called in zip(lines, meez, strict=True) if not called]
+    others = iter(written)
+    unclaimed = [target for target in due if target not in written] + due
+    return [unclaimed.pop(0) if called else next(others) for called in meez]

@@ -1,0 +1,138 @@
+"""Where each table of a club event stands."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from django.db.models import Prefetch, QuerySet
+
+from games.models import Match
+from games.rules.ruleset import Rules
+from tournaments.models import Entry, Place, Report, Result, Table, TableMatch, Tournament
+from tournaments.seating.field import SEATS
+from tournaments.seating.matches import lineups, rounds_per_match
+
+
+class Progress(StrEnum):
+    """Of a match or a table. `missing` is a match that was abandoned online and awaits the director."""
+
+    DRAFT = "draft"
+    WAITING = "waiting"
+    PLAYING = "playing"
+    UNCONFIRMED = "unconfirmed"
+    MISSING = "missing"
+    REPORTED = "reported"
+    ABANDONED = "abandoned"
+
+
+def rules_at(rules: Rules, table_size: int) -> Rules:
+    """The rules of each match at a table of this size. Raises `SeatingError` if it cannot be played."""
+    rounds = rounds_per_match(table_size, rules.rounds)
+    return rules if rounds == rules.rounds else replace(rules, rounds=rounds, partnership=False)
+
+
+def tables_of(tournament: Tournament) -> QuerySet[Table]:
+    """With all that `TableState` reads."""
+    return (
+        Table.objects.filter(sitting__tournament=tournament)
+        .order_by("sitting__number", "number")
+        .select_related("sitting")
+        .prefetch_related(
+            Prefetch("places", Place.objects.select_related("entry__player")),
+            Prefetch(
+                "table_matches", TableMatch.objects.select_related("match").order_by("match__created_at")
+            ),
+            Prefetch("results", Result.objects.filter(current=True), to_attr="current_results"),
+            "reports",
+        )
+    )
+
+
+@dataclass(frozen=True)
+class MatchState:
+    number: int
+    positions: list[int]
+    rules: Rules
+    report: Report | None
+    match: Match | None
+    counted: bool
+
+    @property
+    def progress(self) -> Progress:
+        if self.counted:
+            return Progress.REPORTED
+        if self.report and self.report.status == Report.Status.UNCONFIRMED:
+            return Progress.UNCONFIRMED
+        if self.match:
+            return Progress.MISSING if self.match.status == Match.Status.ABANDONED else Progress.PLAYING
+        return Progress.PLAYING if self.report and self.report.paper.rounds else Progress.WAITING
+
+
+@dataclass
+class TableState:
+    tournament: Tournament
+    table: Table
+
+    @classmethod
+    def load(cls, tournament: Tournament, table_id: int) -> "TableState | None":
+        table = tables_of(tournament).filter(pk=table_id).first()
+        return cls(tournament, table) if table else None
+
+    def __str__(self) -> str:
+        return f"table {self.table.number} of sitting {self.table.sitting.number}"
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """By position."""
+        return [place.entry for place in self.table.places.all()]
+
+    @property
+    def revision(self) -> int:
+        return max((report.revision for report in self.table.reports.all()), default=0)
+
+    @cached_property
+    def matches(self) -> list[MatchState]:
+        reports = {report.match_number: report for report in self.table.reports.all()}
+        planned = dict(enumerate(lineups(range(len(self.entries))), start=1))
+        if 1 in reports and len(reports[1].positions) > SEATS:
+            return [self.match(1, reports[1].positions)]
+        seats = planned | {number: report.positions for number, report in reports.items()}
+        return [self.match(number, list(positions)) for number, positions in sorted(seats.items())]
+
+    def match(self, number: int, positions: list[int]) -> MatchState:
+        """Totals for everyone at a larger table stand for all its matches, under the event's rules."""
+        reports = [report for report in self.table.reports.all() if report.match_number == number]
+        played = [each.match for each in self.table.table_matches.all() if each.number == number]
+        results: list[Result] = self.table.current_results  # type: ignore[attr-defined]
+        return MatchState(
+            number,
+            positions,
+            rules_at(self.tournament.rules, SEATS if len(positions) > SEATS else len(self.entries)),
+            reports[-1] if reports else None,
+            played[-1] if played else None,
+            counted=any(result.match_number == number for result in results),
+        )
+
+    @property
+    def progress(self) -> Progress:
+        found = {match.progress for match in self.matches}
+        if self.table.sitting.published_at is None:
+            return Progress.DRAFT
+        if self.table.end_reason and found != {Progress.REPORTED}:
+            return Progress.ABANDONED
+        if len(found) == 1:
+            return found.pop()
+        return Progress.UNCONFIRMED if Progress.UNCONFIRMED in found else Progress.PLAYING
+
+    @property
+    def is_outstanding(self) -> bool:
+        return self.progress not in (Progress.DRAFT, Progress.REPORTED, Progress.ABANDONED)
+
+    @property
+    def has_result(self) -> bool:
+        return any(match.counted for match in self.matches)
+
+
+def outstanding_tables(tournament: Tournament) -> list[TableState]:
+    states = (TableState(tournament, table) for table in tables_of(tournament))
+    return [state for state in states if state.is_outstanding]
