@@ -32,19 +32,18 @@ def rules_at(rules: Rules, table_size: int) -> Rules:
 
 
 def tables_of(tournament: Tournament) -> QuerySet[Table]:
+    return with_state(
+        Table.objects.filter(sitting__tournament=tournament).order_by("sitting__number", "number")
+    )
+
+
+def with_state(tables: QuerySet[Table]) -> QuerySet[Table]:
     """With all that `TableState` reads."""
-    return (
-        Table.objects.filter(sitting__tournament=tournament)
-        .order_by("sitting__number", "number")
-        .select_related("sitting")
-        .prefetch_related(
-            Prefetch("places", Place.objects.select_related("entry__player")),
-            Prefetch(
-                "table_matches", TableMatch.objects.select_related("match").order_by("match__created_at")
-            ),
-            Prefetch("results", Result.objects.filter(current=True), to_attr="current_results"),
-            "reports",
-        )
+    return tables.select_related("sitting").prefetch_related(
+        Prefetch("places", Place.objects.select_related("entry__player")),
+        Prefetch("table_matches", TableMatch.objects.select_related("match").order_by("match__created_at")),
+        Prefetch("results", Result.objects.filter(current=True), to_attr="current_results"),
+        "reports",
     )
 
 

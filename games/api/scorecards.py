@@ -43,7 +43,7 @@ class PaperSerializer(Document):
 
 
 def paper_of(body: dict[str, Any], *, first_dealer: int = 0) -> PaperMatch:
-    given = {name: body[name] for name in PaperSerializer().fields if name in body}
+    given = {name: body[name] for name in PaperSerializer().get_fields() if name in body}
     return PaperMatch.restore({"first_dealer": first_dealer, **given})
 
 

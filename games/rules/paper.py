@@ -100,7 +100,7 @@ def _check_totals(totals: Sequence[int], rounds_played: int | None, rules: Rules
         raise PaperError(f"Give {players} totals, one for each player.", field="totals")
     if rounds_played and rounds_played > rules.round_limit:
         raise PaperError(f"These rules allow at most {rules.round_limit} rounds.", field="rounds_played")
-    if rules.scoring == "difference" and not rules.bidding and sum(totals):
+    if rules.scoring == "difference" and not rules.bidding and sum(totals) != 0:
         message = f"The totals add up to {sum(totals):+}; under these rules they add up to 0."
         raise PaperError(f"{message} Check them, and record any penalty separately.", field="totals")
     rounds = rounds_played or rules.round_limit

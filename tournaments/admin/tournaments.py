@@ -8,7 +8,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from tournaments.admin.events import ContestForm, EventAdmin, EventForm, standings_table
+from tournaments.admin.events import ContestForm, EventAdmin, SeasonForm, standings_table
+from tournaments.admin.nights import CLUB_STEPS
 from tournaments.models import Schedule, Season, Tournament
 from tournaments.services import entries, lifecycle, schedules, seasons, tournaments
 from tournaments.standings import season_standings, tournament_standings
@@ -37,7 +38,7 @@ class TournamentAdmin(EventAdmin):
     list_display = ("name", "kind", "status", "matches", "club", "season", "starts_at")
     list_filter = ("status", "kind", "club", "season")
     list_select_related = ("club", "season")
-    actions = ("start", "pause", "resume", "cancel")
+    actions = ("start", "pause", "resume", "cancel", *CLUB_STEPS)
 
     def standings(self, tournament: Tournament) -> str:
         return standings_table(tournament_standings(tournament))
@@ -70,7 +71,7 @@ class TournamentAdmin(EventAdmin):
 @admin.register(Season)
 class SeasonAdmin(EventAdmin):
     service = seasons
-    form = EventForm
+    form = SeasonForm
     fields = ("name", "club", *RANKED_BY, "best_of", "minimum_attendance")
     shown_once_made = ("standings",)
     list_display = ("name", "club", "ranking", "best_of")

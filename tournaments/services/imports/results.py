@@ -162,7 +162,9 @@ class _Loader:
     def _add_penalties(self) -> None:
         # Cancelled lines count as present, or loading the file again would bring them back.
         ledger = Penalty.objects.filter(entry__tournament=self.tournament)
-        present = Counter(ledger.values_list("entry", "sitting__number", "points", "reason"))
+        present: Counter[tuple[int, int | None, int, str]] = Counter(
+            ledger.values_list("entry", "sitting__number", "points", "reason")
+        )
         for line in self.results.penalties:
             entry, sitting = self.entries[line.row], self.sittings.get(line.sitting or 0)
             present[key := (entry.pk, line.sitting, line.points, line.reason)] -= 1

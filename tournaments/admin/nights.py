@@ -1,0 +1,91 @@
+"""The steps of a club event that begin from its tournament."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from games.accounts.models import Player
+from tournaments.admin.steps import StepForm, name_field, number_field, reason_field, step
+from tournaments.models import Tournament
+from tournaments.seating.draw import Method
+from tournaments.seating.field import Spare
+from tournaments.services import attendance, directing, sittings
+from tournaments.services.imports.results import import_results
+from tournaments.services.imports.roster import import_roster
+from tournaments.services.imports.summary import Options, Summary
+from tournaments.sheets import limits
+
+
+class EntrantForm(StepForm):
+    name = name_field(required=False)
+    number = number_field(required=False)
+    new = forms.BooleanField(required=False, label="Someone new, whoever has a name like it")
+
+    def clean(self) -> None:
+        if not self.errors and not (self.cleaned_data["name"] or self.cleaned_data["number"]):
+            raise forms.ValidationError("Give a name or a club number.")
+
+
+class RosterForm(StepForm):
+    file = forms.FileField(help_text="CSV or XLSX.")
+    worksheet = forms.CharField(required=False, help_text="Where several could be meant.")
+    accept_new_names = forms.BooleanField(required=False, label="Near matches are new people")
+    dry_run = forms.BooleanField(required=False, label="Only preview it")
+
+
+class ResultsForm(RosterForm):
+    reason = reason_field(required=False, help_text="Lets the file correct scores that are in already.")
+
+
+class DraftForm(StepForm):
+    method = forms.TypedChoiceField(choices=[(each, each) for each in Method], coerce=Method)
+    spare = forms.TypedChoiceField(
+        choices=[("", "as usual"), *((each, each) for each in Spare)],
+        coerce=Spare,
+        empty_value=None,
+        required=False,
+        label="Players left over",
+    )
+    final_table = forms.BooleanField(required=False)
+
+
+@step("Enter a person", EntrantForm, permission="change")
+def enter_person(tournament: Tournament, by: Player, **who: Any) -> str:
+    return f"entered {attendance.enter(tournament, attendance.Entrant(**who), by=by)[0]}."
+
+
+@step("Import a roster", RosterForm, permission="change")
+def load_roster(tournament: Tournament, by: Player, file: UploadedFile, **options: Any) -> str:
+    return _described(import_roster(tournament, file.read(limits.MAX_BYTES + 1), Options(**options), by=by))
+
+
+@step("Import results", ResultsForm, permission="change")
+def load_results(tournament: Tournament, by: Player, file: UploadedFile, **options: Any) -> str:
+    return _described(import_results(tournament, file.read(limits.MAX_BYTES + 1), Options(**options), by=by))
+
+
+@step("Draft the next sitting", DraftForm, permission="change")
+def draft_sitting(tournament: Tournament, by: Player, **wishes: Any) -> str:
+    sitting = sittings.draft(tournament, sittings.Wishes(**wishes), by=by)
+    return f"drafted sitting {sitting.number}. Look it over and publish it under Sittings."
+
+
+@step("Close the selected club events", permission="change")
+def close(tournament: Tournament, by: Player) -> None:
+    directing.close(tournament, by=by)
+
+
+CLUB_STEPS = (enter_person, load_roster, load_results, draft_sitting, close)
+
+
+def _described(summary: Summary) -> str:
+    counts = {
+        "entries": sum(person.entered for person in summary.people),
+        "matches": summary.matches_added,
+        "corrections": summary.matches_corrected,
+        "byes": summary.byes_added,
+        "penalties": summary.penalties_added,
+    }
+    added = ", ".join(f"{name}: {count}" for name, count in counts.items() if count) or "nothing"
+    return " ".join([f"{'would add' if summary.dry_run else 'added'} {added}.", *map(str, summary.warnings)])
