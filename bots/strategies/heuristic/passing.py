@@ -48,7 +48,7 @@ def _too_strong(observation: Observation, hand: list[Card], trump: str | None) -
     rules = observation["rules"]
     if rules["scoring"] == "penalty" and rules["targets"] != "bid":
         target: int = observation["targets"][observation["seat"]]
-        return likely_tricks(hand, trump) > target
+        return likely_tricks(hand, trump) > target - 1  # A trick over costs more than a trick short.
     return trump == MISERE
 
 

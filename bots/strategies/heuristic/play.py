@@ -13,7 +13,10 @@ def play(observation: Observation) -> list[Card]:
     if len(options) == 1:
         return options[:]
     player = _Player(observation)
-    if player.wants_tricks():
+    if observation["rules"]["scoring"] == "penalty":
+        if player.needs_a_trick():
+            return [player.follow_to_win_one() if player.trick else player.lead_to_win()]
+    elif player.trump != MISERE:
         return [player.follow_to_win() if player.trick else player.lead_to_win()]
     return [player.follow_to_lose() if player.trick else player.lead_to_lose()]
 
@@ -40,16 +43,19 @@ class _Player:
             if third[1] != led[1]:
                 self.voids.add(((trick["leader"] + 2) % 3, led[1]))
 
-    def wants_tricks(self) -> bool:
-        if self.observation["rules"]["scoring"] != "penalty":
-            return self.trump != MISERE
+    def needs_a_trick(self) -> bool:
+        """Whether the target is out of reach of the tricks that will probably come unasked."""
         needed: int = self.observation["targets"][self.seat] - self.observation["tricks_won"][self.seat]
         long_trumps = len(self.trumps) - (len(self.unseen(self.trump)) + 1) // 2
-        side_honours = sum(
-            honour_tricks(holding) for suit, holding in self.suits.items() if suit != self.trump
+        side_cards = (card for card in self.observation["hand"] if card[1] != self.trump)
+        return needed > max(long_trumps, honour_tricks(self.trumps)) + sum(
+            map(self.chance_to_win, side_cards)
         )
-        # Overtricks cost more than short ones, so leave room for those that may come unasked.
-        return needed > max(long_trumps, honour_tricks(self.trumps)) + side_honours
+
+    def chance_to_win(self, card: Card) -> float:
+        """Roughly: that each of two unseen cards of its suit is lower."""
+        unseen = self.unseen(card[1])
+        return ((sum(RANK[other] < RANK[card] for other in unseen) + 0.5) / (len(unseen) + 0.5)) ** 2
 
     def lead_to_win(self) -> Card:
         trumps_out = sum(self.may_hold(seat, self.trump) for seat in self.opponents)
@@ -74,6 +80,10 @@ class _Player:
             return winners[-1]
         masters = [card for card in winners if self.is_master(card)]
         return (masters or winners)[-1]
+
+    def follow_to_win_one(self) -> Card:
+        """Spend high cards, and keep the low ones for ducking once the target is made."""
+        return next((card for card in self.options if self.takes_lead(card)), None) or self.follow_to_lose()
 
     def lead_to_lose(self) -> Card:
         def risk(card: Card) -> tuple[bool, int, int]:
