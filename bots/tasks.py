@@ -56,4 +56,7 @@ def _wake_a_worker(match: Match, **kwargs: Any) -> None:
     if match.awaits_worker:
         enqueue(drive, str(match.pk), queue=str(match.lane))
     elif match.has_ended and match.kind == Match.Kind.PLAYED:
+        # House bots end matches so fast that refilling their tables several at a time is soon enough.
+        if match.lane == Match.Lane.COMPUTE and match.pk.int % 4:
+            return
         enqueue(admit)

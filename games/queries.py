@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 from games.models import Match, Round, Seat
@@ -32,15 +32,36 @@ def rounds_so_far(match: Match) -> list[Round]:
 
 def update_row(model: type[Model], where: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
     """Like `filter(**where).update(**changes)`, for plain values. Says whether there was such a row."""
-    quote = connection.ops.quote_name
-    equalities, parameters = [], []
-    for name, value in [*changes.items(), *where.items()]:
-        field: Any = model._meta.get_field(name)
-        equalities.append(f"{quote(field.column)} = %s")
-        parameters.append(field.get_db_prep_save(value, connection))
-    assignments, conditions = ", ".join(equalities[: len(changes)]), " AND ".join(equalities[len(changes) :])
+    assignments = ", ".join(f"{column} = %s" for column in _columns(model, changes))
+    conditions = " AND ".join(f"{column} = %s" for column in _columns(model, where))
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE {conditions}", parameters
-        )
+        sql = f"UPDATE {model._meta.db_table} SET {assignments} WHERE {conditions}"
+        cursor.execute(sql, _parameters(model, changes) + _parameters(model, where))
         return bool(cursor.rowcount)
+
+
+def put_round(values: Mapping[str, Any]) -> int:
+    """Insert a round, or overwrite the one with its match and number. Returns its id."""
+    columns = _columns(Round, values)
+    sql = f"""
+        INSERT INTO games_round ({", ".join(columns)}) VALUES ({", ".join(["%s"] * len(columns))})
+        ON CONFLICT (match_id, number)
+        DO UPDATE SET {", ".join(f"{each} = EXCLUDED.{each}" for each in columns)}
+        RETURNING id
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _parameters(Round, values))
+        return int(cursor.fetchone()[0])
+
+
+def _columns(model: type[Model], values: Mapping[str, Any]) -> list[str]:
+    return [f'"{_field(model, name).column}"' for name in values]
+
+
+def _parameters(model: type[Model], values: Mapping[str, Any]) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up again for every value.
+    return [_field(model, name).get_db_prep_save(value, database) for name, value in values.items()]
+
+
+def _field(model: type[Model], name: str) -> Any:
+    return model._meta.get_field(name)

@@ -14,7 +14,7 @@ from games.accounts.models import Player
 from games.models import Match, Seat
 from games.services import clocks, matches
 
-HOUSE_TABLES = 16
+HOUSE_TABLES = 24
 """Enough matches of house bots alone to keep several workers' processes busy."""
 LOOK_AHEAD = 200
 MOST_AT_A_TIME = 64

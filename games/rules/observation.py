@@ -11,7 +11,7 @@ PROTOCOL = 1
 CARDS_SEEN_BEFORE_CONTRACT = 6
 
 Observation = dict[str, Any]
-"""JSON, described in docs/protocol.md. Its lists may be shared with the game, so treat it as read-only."""
+"""JSON, described in docs/api.md. Its lists may be shared with the game, so treat it as read-only."""
 
 _BLANK: Observation = {
     "protocol": PROTOCOL,

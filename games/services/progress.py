@@ -19,17 +19,6 @@ RESEND_AFTER = timedelta(seconds=5)
 """How long a message to a worker is given before the sweep takes it for lost."""
 
 _SEAT_STATE = (*CLOCK_FIELDS, "away")
-_CHANGING = (
-    "moves",
-    "trump",
-    "bids",
-    "meez",
-    "targets",
-    "tricks_won",
-    "scores",
-    "last_trick",
-    "stand_in_seats",
-)
 
 
 class StaleMatchError(Exception):
@@ -130,24 +119,19 @@ def _save_rounds(match: Match, game: Game) -> None:
             Round, {"match": match.pk, "number": match.round_number}, _changing_fields(states[0])
         )
         return
-    rows, version = [], game.version - sum(len(state.moves) for state in states)
+    exchanges, version = [], game.version - sum(len(state.moves) for state in states)
     for state in states:
-        deal = {"dealer": state.dealer, "hands": state.deal.hands, "kitty": state.deal.kitty}
-        rows.append(
-            Round(match=match, number=state.number, first_version=version, **deal, **_changing_fields(state))
-        )
+        dealt = {"dealer": state.dealer, "hands": state.deal.hands, "kitty": state.deal.kitty}
+        place = {"match": match.pk, "number": state.number, "first_version": version}
+        round_id = queries.put_round(place | dealt | {"stand_in_seats": []} | _changing_fields(state))
         version += len(state.moves)
-    Round.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["match", "number"], update_fields=_CHANGING
-    )
-    Exchange.objects.bulk_create(
-        Exchange(
-            round=row, giver=each.giver, receiver=each.receiver, given=each.given, returned=each.returned
-        )
-        for row, state in zip(rows, states, strict=True)
-        if state.result
-        for each in state.exchanges
-    )
+        exchanges += [
+            Exchange(
+                round_id=round_id, giver=e.giver, receiver=e.receiver, given=e.given, returned=e.returned
+            )
+            for e in (state.exchanges if state.result else [])
+        ]
+    Exchange.objects.bulk_create(exchanges)
 
 
 def _changing_fields(state: RoundState) -> dict[str, Any]:
