@@ -10,7 +10,6 @@ from games.rules.cards import CONTRACTS
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import Outcome, PaperMatch, PaperRound
 from games.rules.scorecard import Scorecard
-from games.services.paper import winners
 
 
 def calls(**options: Any) -> serializers.ListField:
@@ -97,7 +96,7 @@ def scorecard_document(paper: PaperMatch, outcome: Outcome) -> dict[str, Any]:
         "totals": outcome.totals,
         "finished": outcome.finished,
         "ended_early": paper.ended_early,
-        "winners": winners(outcome),
+        "winners": outcome.winners,
         "next": None if outcome.finished else _next_round(outcome.card),
     }
 

@@ -1,5 +1,6 @@
 """One match as a real table wrote it down: round by round, or only the totals."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
@@ -7,7 +8,7 @@ from typing import Any, Self
 from games.rules.cards import HAND_SIZE
 from games.rules.errors import ScoreError
 from games.rules.ruleset import Rules
-from games.rules.scorecard import Scorecard
+from games.rules.scorecard import Scorecard, winners_on_total
 from games.rules.scoring import score, score_round
 
 
@@ -59,6 +60,13 @@ class Outcome:
     rounds: int
     finished: bool
 
+    @property
+    def winners(self) -> list[int]:
+        if not self.finished or len(self.totals) > 3:
+            return []
+        last_scores = self.card.results[-1].scores if self.card.results else [0, 0, 0]
+        return self.card.winners() or winners_on_total(self.card.rules, self.totals, last_scores)
+
 
 def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
     card = Scorecard(rules, paper.first_dealer)
@@ -75,6 +83,16 @@ def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
     if paper.ended_early and not paper.rounds:
         raise PaperError("A match that ended early needs at least one round.", field="rounds")
     return Outcome(card, card.totals, len(card.results), finished=card.is_over or paper.ended_early)
+
+
+def targets_held(final: Sequence[int], due: list[int], meez: Sequence[bool]) -> list[int] | None:
+    """A round's `targets`, from those that were scored against; None if the deal passed as it should."""
+    kept = [target for target, called in zip(final, meez, strict=True) if not called]
+    if kept == [target for target, called in zip(due, meez, strict=True) if not called]:
+        return None
+    # Whoever called Meez held one of the targets that the others did not.
+    unclaimed = [*(Counter(due) - Counter(kept)).elements(), *due]
+    return [unclaimed.pop(0) if called else target for target, called in zip(final, meez, strict=True)]
 
 
 def _add_round(card: Scorecard, played: PaperRound) -> None:

@@ -7,6 +7,7 @@ from games.rules import dealing
 from games.rules.cards import SEATS
 from games.rules.errors import RecordError, RefereeError, quote
 from games.rules.game import Game
+from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.record import FORMAT
 from games.rules.ruleset import Rules, resolve
 from games.rules.scorecard import RoundResult, Scorecard
@@ -31,13 +32,15 @@ def verify(record: object) -> Scorecard:
         raise RecordError(f"Round 1: the dealer must be seat 0, 1 or 2, not {quote(dealer)}.")
 
     if record.get("seed") is None and not any(each.get("hands") or each.get("moves") for each in rounds):
-        card = _rescore(rules, dealer, rounds)
+        outcome = _rescore(rules, dealer, rounds)
+        card, winners = outcome.card, outcome.winners
     else:
         card = _replay(Game.from_seed(rules, _seed(record), dealer), record["seed"], rounds)
-    if not card.is_over:
-        raise RecordError(f"The record stops after round {len(rounds)}, but the match is not over.")
+        if not card.is_over:
+            raise RecordError(f"The record stops after round {len(rounds)}, but the match is not over.")
+        winners = card.winners()
     _expect(record.get("totals"), card.totals, "The totals")
-    _expect(record.get("winners"), card.winners(), "The winners")
+    _expect(record.get("winners"), winners, "The winners")
     return card
 
 
@@ -90,20 +93,30 @@ def _replay_move(game: Game, state: RoundState, move: object, where: str) -> Non
         raise RecordError(f"{where}: {error}") from error
 
 
-def _rescore(rules: Rules, dealer: int, rounds: list[dict[str, Any]]) -> Scorecard:
-    card = Scorecard(rules, dealer)
-    for number, written in enumerate(rounds, start=1):
-        where = f"Round {number}"
-        targets, tricks = _field(written, "targets", list, where), _field(written, "tricks_won", list, where)
-        bids = targets if rules.bidding else None
-        meez = [target == 0 for target in targets] if rules.meez else None
-        try:
-            result = card.report(tricks, trump=written.get("trump"), bids=bids, meez=meez)
-        except RefereeError as error:
-            raise RecordError(f"{where}: {error}") from error
-        _expect(written.get("dealer"), result.dealer, f"{where}: the dealer")
-        _check_result(written, result, where)
-    return card
+def _rescore(rules: Rules, dealer: int, rounds: list[dict[str, Any]]) -> Outcome:
+    """A real table may stop early, or deal out of turn."""
+    played = [
+        _paper_round(Scorecard(rules, (dealer + index) % 3), written, f"Round {index + 1}")
+        for index, written in enumerate(rounds)
+    ]
+    try:
+        outcome = work_out(PaperMatch(dealer, played, ended_early=True), rules)
+    except PaperError as error:
+        raise RecordError(f"Round {error.round}: {error}") from error
+    for number, (written, result) in enumerate(zip(rounds, outcome.card.results, strict=True), start=1):
+        _expect(written.get("dealer"), result.dealer, f"Round {number}: the dealer")
+        _check_result(written, result, f"Round {number}")
+    return outcome
+
+
+def _paper_round(due: Scorecard, written: dict[str, Any], where: str) -> PaperRound:
+    targets, tricks = _field(written, "targets", list, where), _field(written, "tricks_won", list, where)
+    if [type(target) for target in targets] != [int] * len(SEATS):
+        raise RecordError(f"{where}: there must be three targets, each a whole number.")
+    trump, meez = written.get("trump"), [due.rules.meez and target == 0 for target in targets]
+    if due.rules.bidding:
+        return PaperRound(tricks, trump, bids=targets)
+    return PaperRound(tricks, trump, meez=meez, targets=targets_held(targets, due.targets(trump), meez))
 
 
 def _check_result(written: dict[str, Any], result: RoundResult, where: str) -> None:

@@ -11,7 +11,6 @@ from games.models import Match, Round, Seat
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
 from games.rules.ruleset import Rules
-from games.rules.scorecard import winners_on_total
 from games.services import matches
 
 
@@ -59,16 +58,9 @@ def write(match: Match, paper: PaperMatch) -> None:
     match.first_dealer, match.totals, match.round_number = paper.first_dealer, outcome.totals, outcome.rounds
     match.status = Match.Status.FINISHED if outcome.finished else Match.Status.PLAYING
     match.ended_at = (match.ended_at or timezone.now()) if outcome.finished else None
-    match.winners = winners(outcome)
+    match.winners = outcome.winners
     match.version += 1
     match.save()
-
-
-def winners(outcome: Outcome) -> list[int]:
-    if not outcome.finished or len(outcome.totals) > 3:
-        return []
-    last_scores = outcome.card.results[-1].scores if outcome.card.results else [0, 0, 0]
-    return outcome.card.winners() or winners_on_total(outcome.card.rules, outcome.totals, last_scores)
 
 
 def read(match: Match) -> PaperMatch:

@@ -29,7 +29,7 @@ class Entrant:
 
 @transaction.atomic
 def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
-    """An unknown name becomes a member. Whoever enters a club event that is under way is checked in."""
+    """An unknown name becomes a member. A late entry, after the first draft, is checked in."""
     if who.player is None:
         check_directs(tournament, by=by)
         if tournament.club:
@@ -38,7 +38,7 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
     player = who.player or _find(tournament, who) or _newcomer(tournament, who, by)
     entry, created = entries.enter(tournament, player, by=by)
     if not tournament.is_arena:
-        entry.checked_in |= tournament.status != Tournament.Status.OPEN
+        entry.checked_in |= tournament.sittings.exists()
         if tournament.club_id is None and entry.number is None and who.player is None:
             entry.number = who.number or (tournament.entries.aggregate(last=Max("number"))["last"] or 0) + 1
         entry.save(update_fields=["checked_in", "number"])

@@ -1,15 +1,15 @@
 """Making two players one."""
 
 from games.accounts.models import Player
-from games.accounts.services import tokens
+from games.accounts.services import accounts
 from games.models import Match, Seat
 from games.refusals import ConflictError
-from tournaments.models import Entry, Place, Report, Tournament
+from tournaments.models import Entry, Place, Report, Result, Tournament
 from tournaments.services import lifecycle, tallies
 
 
 def merge_players(duplicate: Player, *, into: Player) -> None:
-    """Call it in a transaction. The duplicate is left with nothing, and its links stop working."""
+    """Call it in a transaction. The duplicate is left with nothing: no results, name or links."""
     entered = Tournament.objects.filter(entries__player=duplicate).order_by("pk")
     tournaments = [lifecycle.lock(tournament) for tournament in entered]
     _check_one_person(duplicate, into)
@@ -20,7 +20,8 @@ def merge_players(duplicate: Player, *, into: Player) -> None:
     Match.objects.filter(created_by=duplicate).update(created_by=into)
     Report.objects.filter(author=duplicate).update(author=into)
     Report.objects.filter(confirmed_by=duplicate).update(confirmed_by=into)
-    tokens.revoke_tokens(duplicate.tokens.all())
+    Result.objects.filter(sitting__tournament__in=tournaments, author=duplicate).update(author=into)
+    accounts.anonymise(duplicate)
 
 
 def _check_one_person(duplicate: Player, into: Player) -> None:

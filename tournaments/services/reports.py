@@ -18,6 +18,8 @@ from tournaments.services import directing, tallies
 from tournaments.services.terms import match_terms
 from tournaments.tables import MatchState, Progress, TableState
 
+MOST_REVISIONS = 300
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -43,6 +45,8 @@ def submit(
     written = change(old.report.paper if old.report else PaperMatch())
     if old.counted and not as_director:
         raise ForbiddenError("This result is confirmed. Ask a director to correct it.", code="not_director")
+    if state.revision >= MOST_REVISIONS and not as_director:
+        raise ForbiddenError("These scores have changed too often. Ask a director.", code="not_director")
     new = state.match(old.number, _positions(state, old, submission.entries, written))
     if old.counted and not submission.reason:
         paper.checked(written, new.rules, players=len(new.positions))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Generic, TypeVar
 
-from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
+from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
 from tournaments.seating.field import SEATS, SeatingError
@@ -138,12 +138,11 @@ class _MatchReader(Generic[Who]):
             return replace(
                 played, bids=[line.target or 0 if line.bid is None else line.bid for line in lines]
             )
-        if all(
-            called or line.target == target for line, target, called in zip(lines, due, meez, strict=True)
-        ):
-            return played
-        self._warn(lines[0], "out_of_turn", "The targets do not follow the deal, and are scored as written.")
-        return replace(played, targets=_as_written(lines, due, meez))
+        if targets := targets_held([line.target or 0 for line in lines], due, meez):
+            self._warn(
+                lines[0], "out_of_turn", "The targets do not follow the deal, and are scored as written."
+            )
+        return replace(played, targets=targets)
 
     def _by_player(self, lines: list[ScoreLine]) -> dict[Who, ScoreLine]:
         found: dict[Who, ScoreLine] = {}
@@ -189,11 +188,3 @@ def _misfits(order: tuple[Who, ...], rounds: list[dict[Who, ScoreLine]], rules: 
 def _called_meez(line: ScoreLine, due: int, rules: Rules) -> bool:
     """A sheet with no column for it shows the call as a target of 0."""
     return line.meez or (rules.meez and not rules.bidding and line.target == 0 and due != 0)
-
-
-def _as_written(lines: list[ScoreLine], due: list[int], meez: list[bool]) -> list[int]:
-    """Whoever called Meez held one of the targets that the others did not."""
-    written = [line.target or 0 for line, called in zip(lines, meez, strict=True) if not called]
-    others = iter(written)
-    unclaimed = [target for target in due if target not in written] + due
-    return [unclaimed.pop(0) if called else next(others) for called in meez]

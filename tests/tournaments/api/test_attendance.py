@@ -35,6 +35,13 @@ def test_only_those_checked_in_are_seated(alice):
     assert sorted(names_at(night.seat()["tables"][0])) == ["Cy", "Di", "Eve"]
 
 
+def test_if_nobody_checks_in_everyone_is_seated(alice):
+    night = Night(alice, 2)
+    night.post("start/")
+    night.post("entries/", {"name": "Cy"})
+    assert sorted(names_at(night.seat()["tables"][0])) == ["Ada", "Ben", "Cy"]
+
+
 def test_a_late_arrival_joins_the_next_sitting_and_a_leaver_keeps_their_result(alice):
     night = Night(alice, 3)
     night.report(night.seat("Ada Ben Cy")["tables"][0], totals=[3, -1, -2])

@@ -5,8 +5,6 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
-import pytest
-
 from tests.support.night import NAMES, Night, names_at, refusal
 
 
@@ -67,10 +65,9 @@ def play_sitting(night, book, **wishes):
     return night.get(f"sittings/{sitting['number']}/")
 
 
-@pytest.mark.parametrize("ranking", ["points", "placing"])
-def test_two_nights_make_the_season_table(alice, stranger, ranking):
+def test_two_nights_make_the_season_table(alice, stranger):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
-    season = alice.post("seasons/", {"name": "Winter", "club": club, "ranking": ranking})["id"]
+    season = alice.post("seasons/", {"name": "Winter", "club": club})["id"]
     book, first = Book(), Night(alice, club=club, season=season, sittings=4)
     roster = "Winter members\n\nName;E-mail\n" + "".join(f"{name};{name}@example.org\n" for name in NAMES)
     assert len(first.upload("roster/", roster.encode("cp1252"))["people"]) == 14
@@ -109,9 +106,10 @@ def test_two_nights_make_the_season_table(alice, stranger, ranking):
     book.tables[2] = Counter(dict(zip(names_at(miscopied), [7, 7, -14], strict=True)))
     first.report(miscopied, totals=[7, 7, -14], reason="Copied wrongly")
 
-    rows = stranger.list(f"seasons/{season}/standings/")
-    expected = book.totals() if ranking == "points" else book.placings()
-    assert {row["name"]: row["total"] for row in rows} == book.totals()
-    assert {row["name"]: row["placing_points"] for row in rows} == book.placings()
-    assert [expected[row["name"]] for row in rows] == sorted(expected.values(), reverse=True)
+    for ranking, expected in {"points": book.totals(), "placing": book.placings()}.items():
+        alice.patch(f"seasons/{season}/", {"ranking": ranking})
+        rows = stranger.list(f"seasons/{season}/standings/")
+        assert {row["name"]: row["total"] for row in rows} == book.totals()
+        assert {row["name"]: row["placing_points"] for row in rows} == book.placings()
+        assert [expected[row["name"]] for row in rows] == sorted(expected.values(), reverse=True)
     assert "example.org" not in str(rows)

@@ -4,6 +4,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from games.rules.verify import verify
 from tests.support.api import Client
 from tests.support.night import Night, refusal
 
@@ -35,11 +36,12 @@ def test_each_round_is_answered_with_the_next_and_the_last_one_counts(alice, nig
     assert alice.get(f"matches/{table['matches'][0]['match']}/record/")["totals"] == [2, -3, 1]
 
 
-def test_a_table_may_sit_in_another_order_or_deal_out_of_turn(night, table):
+def test_a_table_may_sit_in_another_order_deal_out_of_turn_and_stop_early(alice, night, table):
     entries = [night.entry[name] for name in ("Cy", "Ben", "Ada")]
     rounds = [{"tricks_won": [4, 10, 2]}, {"tricks_won": [3, 8, 5], "targets": [3, 8, 5]}]
-    night.report(table, entries=entries, first_dealer=1, rounds=rounds, ended_early=True)
+    table = night.report(table, entries=entries, first_dealer=1, rounds=rounds, ended_early=True)
     assert night.standings() == {"Ada": -3, "Ben": 2, "Cy": 1, "Di": 0}
+    assert verify(alice.get(f"matches/{table['matches'][0]['match']}/record/")).totals == [1, 2, -3]
 
 
 def test_a_correction_is_a_new_version_with_its_author_and_reason(alice, night, table):

@@ -47,7 +47,7 @@ def test_undo_works_until_a_result_is_in(alice):
 def test_a_draft_notices_that_the_field_has_changed(alice):
     night = Night(alice, 4)
     night.post("sittings/")
-    night.post("entries/check-in/", {"entries": [night.post("entries/", {"name": "Late"})["id"]]})
+    night.post("entries/", {"name": "Late"})
     assert [each["name"] for each in night.get("sittings/1/")["unseated"]] == ["Late"]
     alice.delete(f"{night.path}entries/{night.entry['Ada']}/")
     assert refusal(night.post("sittings/1/publish/", expect=409)) == "field_changed"

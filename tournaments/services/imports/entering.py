@@ -31,12 +31,13 @@ def enter_mentioned(
         directing.check_unfinished(tournament)
         _check_field_size(tournament.entries.count() + len(entering))
     _register(tournament, newcomers, matcher.directory)
+    is_late = tournament.sittings.exists()
     for known in entering:
         known.entry = Entry(
             tournament=tournament,
             player=known.player,
             number=None if tournament.club_id else known.number,
-            checked_in=tournament.status != Tournament.Status.OPEN,
+            checked_in=is_late,
         )
     Entry.objects.bulk_create(known.entry for known in entering if known.entry)
     for known, mention in first_mentions.items():
