@@ -2,8 +2,8 @@
 
 It follows Cowling, Powley and Whitehouse (2012). Each iteration deals the hidden cards at random, within
 what is known for certain; descends one tree by UCB, counting how often each card was available; and plays
-out. It gets the kernel's learned rollouts and its merging of equal cards, which make it much stronger than
-random rollouts do. Like the published method it searches the card play only; the heuristic does the rest.
+out. It gets the kernel's learned rollouts and its merging of equal cards. Like the published method it
+searches the card play only; the heuristic does the rest.
 """
 
 from dataclasses import dataclass

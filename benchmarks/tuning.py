@@ -199,7 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path, help="where to write the weights")
     parser.add_argument(
-        "--passes", type=int, default=400, help="passes over the curriculum, of 3,800 rounds each"
+        "--passes", type=int, default=200, help="passes over the curriculum, of 3,800 rounds each"
     )
     arguments = parser.parse_args()
     arguments.output.write_bytes(learn(arguments.passes))

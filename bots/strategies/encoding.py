@@ -33,6 +33,17 @@ def cards_in(cards: int) -> list[Card]:
     return [card for card in DECK if cards >> NUMBER[card] & 1]
 
 
+def spell(decision_type: str, choice: int) -> list[str]:
+    """The kernel's choice as the referee takes it."""
+    if decision_type == "trump":
+        return [SUITS[choice]]
+    if decision_type == "bid":
+        return [str(choice)]
+    if decision_type == "meez":
+        return ["meez" if choice else "pass"]
+    return cards_in(1 << choice if decision_type == "play" else choice)
+
+
 def empty_table(card: Scorecard, trump: str | None) -> Ints:
     """The scorecard's next round before any cards are dealt. Pass trumps or the contract if known."""
     table = [0] * slots.TABLE_SIZE

@@ -39,9 +39,8 @@ STYLE = RIVALS + 9 * 3
 KITTY_START = PLAY_WEIGHTS + WORTH_WEIGHTS
 ALL_WEIGHTS = KITTY_START + KITTY_STYLES * STYLE
 
-# Other players are not expected to play just as the weights do.
-OTHERS_NAT = 2.0 * NAT
-OTHERS_WHIMS = 0.15
+OTHERS_NAT = 6.0 * NAT
+"""Other players are only loosely expected to play as the weights do."""
 
 
 class Clues(NamedTuple):
@@ -123,11 +122,8 @@ def chance_of_the_play(tools: Tools, table: Ints, clues: Clues) -> float:
             best_card(tools.weights, replay, ratings, True)
             for row in range(0, ratings[0], ROW):
                 if ratings[row + EQUALS] >> card & 1:
-                    by_rating = exp(ratings[row + RATING] / OTHERS_NAT) / total_odds(ratings, OTHERS_NAT)
-                    by_whim = ROW / ratings[0]
-                    chance *= (by_rating + OTHERS_WHIMS * (by_whim - by_rating)) / ratings[
-                        row + EQUALS
-                    ].bit_count()
+                    odds = exp(ratings[row + RATING] / OTHERS_NAT) / ratings[row + EQUALS].bit_count()
+                    chance *= odds / total_odds(ratings, OTHERS_NAT)
         play_card(replay, card)
     return chance
 

@@ -19,6 +19,7 @@ from bots.strategies.kernel.table import (
     ON_TABLE,
     PENALTY,
     PILE,
+    QUIRKS,
     SCORING,
     SUIT,
     SUIT_LED,
@@ -37,6 +38,8 @@ from bots.strategies.kernel.table import (
 
 NAT = 32
 """A rating higher by this much makes a card e times as likely to be played."""
+QUIRK = 64
+"""Quirks add up to seven times this to a rating."""
 
 TAKE, DUCK, HIT_TARGET = range(3)
 SITUATIONS = 10
@@ -69,7 +72,7 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
     This is where nearly all the time goes, hence one long function, and conditions in place of `min`.
     """
     seat, trump, on_table, led = table[TURN], table[TRUMP], table[ON_TABLE], table[SUIT_LED]
-    hand = table[HANDS + seat]
+    hand, quirks = table[HANDS + seat], table[QUIRKS + seat]
     following = hand >> SUIT_SIZE * led & SUIT if on_table else 0
     if following and not following & following - 1 and not keep_ratings:
         return SUIT_SIZE * led + following.bit_length() - 1
@@ -151,6 +154,7 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
                 + weights[honours + kind]
                 + weights[block + trumps + kind]
                 + weights[block + stage + kind]
+                + QUIRK * (quirks >> shift + card.bit_length() & 7)
             )
             if rating > highest_rating:
                 chosen, highest_rating = shift + card.bit_length() - 1, rating

@@ -7,6 +7,7 @@ from bots.strategies.kernel.table import (
     ALL_CARDS,
     HANDS,
     PILE,
+    QUIRKS,
     TURN,
     Ints,
     Tools,
@@ -14,6 +15,7 @@ from bots.strategies.kernel.table import (
     play_card,
     points,
     random_cards,
+    roll,
 )
 
 
@@ -38,8 +40,11 @@ def try_choices(
             chance = guess_again(tools, table, clues, swaps, chance)
         if not readings:
             swap_hidden_cards(tools, table, clues, swaps)
+        # Against opponents who always played their best rated card, search would learn only their habits.
+        quirks = roll(tools.dice, 1 << 28) << 28 | roll(tools.dice, 1 << 28)
         for index in range(len(choices)):
             copy_table(table, trial)
+            trial[QUIRKS + (clues.seat + 1) % 3] = trial[QUIRKS + (clues.seat + 2) % 3] = quirks
             if len(steps):
                 take_step(tools.dice, trial, steps, 0, choices[index])
                 take_usual_steps(tools, trial, steps, STEP, 0)

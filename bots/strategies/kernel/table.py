@@ -29,8 +29,9 @@ BEST_CARD = 20
 WINNER = 21
 GONE = 22
 BIDDING = 23
-GIFTS = 24  # Add 3 * giver + receiver: the cards not yet repaid.
-TABLE_SIZE = 33
+QUIRKS = 24  # Add a seat: random bits that sway its liking for each card, or 0.
+GIFTS = 27  # Add 3 * giver + receiver: the cards not yet repaid.
+TABLE_SIZE = 36
 
 # Values of TRUMP besides the suits.
 NO_SUIT = 4
@@ -82,12 +83,6 @@ def suit_cards(suit: int) -> int:
 def copy_table(source: Ints, target: Ints) -> None:
     for slot in range(TABLE_SIZE):
         target[slot] = source[slot]
-
-
-def playable(table: Ints) -> int:
-    hand = table[HANDS + table[TURN]]
-    following = hand & SUIT << SUIT_SIZE * table[SUIT_LED]
-    return following if following and table[ON_TABLE] else hand
 
 
 def play_card(table: Ints, card: int) -> None:

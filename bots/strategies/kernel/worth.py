@@ -25,7 +25,6 @@ from bots.strategies.kernel.table import (
 
 TRICK = 256
 """The worth of one trick."""
-
 NAMING, DEFENDING, BEFORE_TRUMPS, WITHOUT_TRUMPS, IN_MISERE = range(5)
 SHAPES = 2 * 10 * 32
 ROLE = SHAPES + 10 * 8 * 4
@@ -67,11 +66,16 @@ def has_exact_target(table: Ints) -> bool:
     return table[SCORING] == PENALTY and not table[BIDDING]
 
 
+def ideal_worth(table: Ints, seat: int) -> int:
+    """For an exact target a weak hand is best: overtricks cost more, and the others' ducking adds some."""
+    return TRICK * (table[TARGETS + seat] - 3)
+
+
 def appeal(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
     """How much the seat would like this hand, under the round's scoring."""
     tricks = worth(weights, table, seat, hand, trump)
     if has_exact_target(table):
-        return -abs(tricks - TRICK * table[TARGETS + seat])
+        return -abs(tricks - ideal_worth(table, seat))
     return -tricks if table[SCORING] == DUCKING else tricks
 
 
@@ -101,7 +105,7 @@ def cards_to_shed(tools: Tools, table: Ints, seat: int, count: int, whim: int) -
     weights, hand = tools.weights, table[HANDS + seat]
     trump = expected_trump(tools, table, seat, whim)
     from_top = table[SCORING] == DUCKING or (
-        has_exact_target(table) and worth(weights, table, seat, hand, trump) > TRICK * table[TARGETS + seat]
+        has_exact_target(table) and worth(weights, table, seat, hand, trump) > ideal_worth(table, seat)
     )
     chosen, highest = 0, -(1 << 30)
     for spades in range(count + 1):

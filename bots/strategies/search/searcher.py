@@ -6,12 +6,12 @@ from math import sqrt
 from random import Random
 
 from bots.strategies import heuristic
-from bots.strategies.encoding import cards_in, flatten
+from bots.strategies.encoding import flatten, spell
 from bots.strategies.engine import Engine, compiled_engine, plain_engine
 from bots.strategies.kernel.guessing import Clues
 from bots.strategies.search.candidates import Candidate, candidates
 from bots.strategies.search.view import View, view_of
-from games.rules.cards import HAND_SIZE, SUITS
+from games.rules.cards import HAND_SIZE
 from games.rules.observation import Observation
 
 HEATS = 6
@@ -50,7 +50,7 @@ class Searcher:
         field = [each for each in ranked[: self.width] if each.promise >= ranked[0].promise - margin]
         tricks_left = HAND_SIZE - len(observation["tricks"])
         rollouts = self.rollouts * HAND_SIZE // max(tricks_left, 6)
-        return _spelt(decision["type"], self._race(view, field, rollouts, rng))
+        return spell(decision["type"], self._race(view, field, rollouts, rng))
 
     def _race(self, view: View, field: list[Candidate], rollouts: int, rng: Random) -> int:
         engine = self.engine()
@@ -82,15 +82,5 @@ class Searcher:
         return max(totals, key=totals.__getitem__)
 
 
-def _spelt(decision_type: str, choice: int) -> list[str]:
-    if decision_type == "trump":
-        return [SUITS[choice]]
-    if decision_type == "bid":
-        return [str(choice)]
-    if decision_type == "meez":
-        return ["meez" if choice else "pass"]
-    return cards_in(1 << choice if decision_type == "play" else choice)
-
-
 SEARCH = Searcher(plain_engine, rollouts=60, width=3, margin=0.1, trust=30, swaps=30, readings=0)
-EXPERT = Searcher(compiled_engine, rollouts=4000, width=10, margin=0.5, trust=60, swaps=20, readings=2)
+EXPERT = Searcher(compiled_engine, rollouts=7500, width=8, margin=0.4, trust=120, swaps=20, readings=1)
