@@ -1,18 +1,29 @@
-"""Reading standings over a million rounds, beside the same over ten thousand, on PostgreSQL."""
+"""Reading standings over a million rounds, beside the same over ten thousand, on PostgreSQL.
+
+Models are imported late, since Django can be set up only once the database is running.
+"""
 
 import os
-import statistics
 import tempfile
 import time
 from random import Random
 
 import django
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.test import Client
 
 from tests.support.servers import Postgres
+from tournaments.ranking.sums import Line
 
 BOTS, ROUNDS, READS = 30, 9, 200
 TABLES = BOTS // 3
 SITTINGS_IN_A_NIGHT = 12
+CONSTANTS = {
+    **{"rounds": ROUNDS, "match_number": 1, "fault_points": 0, "version": 0},
+    **{"revision": 1, "current": True, "reason": "", "created_at": "now"},
+}
+COLUMNS = ", ".join(["entry_id", "sitting_id", "table_id", "points", "rated", *CONSTANTS])
 
 
 def add_arena(season: object, sittings: int, rng: Random) -> int:
@@ -32,29 +43,20 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
         Table(sitting=each, number=n + 1) for each in made for n in range(TABLES)
     )
     seated = (entry for _ in made for entry in rng.sample(entries, BOTS))
-    results = [
-        Result(
-            entry_id=next(seated).pk,
-            sitting_id=table.sitting_id,
-            table_id=table.pk,
-            points=rng.randint(-12, 12),
-            rounds=ROUNDS,
-            rated=True,
-        )
-        for table in tables
-        for _ in range(3)
-    ]
-    Result.objects.bulk_create(results, batch_size=2000)
-    lines = tallies.lines_of(Result.objects.filter(sitting__tournament=tournament))
-    tallies.count(tournament, lines)
-    tallies.rate(tournament, lines)
+    lines = []
+    with connection.cursor().copy(f"COPY {Result._meta.db_table} ({COLUMNS}) FROM STDIN") as copy:
+        for table, entry in zip((table for table in tables for _ in range(3)), seated, strict=True):
+            line = Line(entry.player_id, 0, table.sitting_id, table.pk, rng.randint(-12, 12), ROUNDS)
+            copy.write_row((entry.pk, line.sitting, line.table, line.points, not season, *CONSTANTS.values()))
+            lines.append(line)
+    with transaction.atomic():
+        tallies.count(tournament, lines)
+        tallies.rate(tournament, [] if season else lines)
     return tournament.pk
 
 
 def fill(rounds: int, rng: Random) -> dict[str, str]:
-    """One tournament of so many rounds, and a season of as many again in short tournaments."""
-    from django.db import connection
-
+    """One rated tournament of so many rounds, and an unrated season of as many again in short tournaments."""
     from tournaments.models import Season
 
     sittings, season = -(-rounds // (ROUNDS * TABLES)), Season.objects.create(name="Speed")
@@ -70,21 +72,17 @@ def fill(rounds: int, rng: Random) -> dict[str, str]:
 
 
 def milliseconds(route: str) -> float:
-    """The median of whole requests through Django."""
-    from django.test import Client
-
+    """The fastest of many whole requests through Django, which other work on the machine disturbs least."""
     client, times = Client(headers={"Host": "127.0.0.1"}), []
     for _ in range(READS):
         started = time.perf_counter()
         reply = client.get(f"/api/v1/{route}")
         times.append(time.perf_counter() - started)
         assert len(reply.json()["results"]) == BOTS
-    return 1000 * statistics.median(times)
+    return 1000 * min(times)
 
 
 def measure() -> None:
-    from django.core.management import call_command
-
     from bots.services.bots import register
     from games.accounts.services.accounts import create_account
 

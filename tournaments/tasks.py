@@ -42,8 +42,7 @@ def sweep() -> None:
     """Find due schedules and tournaments, and ended matches that have no results or no luck yet."""
     for schedule_id in schedules.due().values_list("pk", flat=True):
         enqueue(fire, schedule_id)
-    due = lifecycle.due_to_start().values_list("pk", flat=True)
-    for tournament_id in {*due, *collecting.uncollected().values_list("tournament", flat=True).distinct()}:
+    for tournament_id in lifecycle.owed_work():
         enqueue(advance, tournament_id)
     _send_for_luck()
 

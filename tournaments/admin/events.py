@@ -16,6 +16,7 @@ from games.api.fields import LEAST_SECONDS_PER_MOVE, MOST_SECONDS
 from games.refusals import RefusalError
 from games.rules.errors import OptionError
 from games.rules.ruleset import Rules, resolve
+from tournaments.limits import MOST_NIGHTS_ASKED
 from tournaments.ranking.order import TieBreak
 from tournaments.standings.rows import Row
 
@@ -44,6 +45,13 @@ class EventForm(forms.ModelForm[Any]):
         except RefusalError as refusal:
             field = (refusal.attr or "").partition(".")[0].replace("sittings", "planned_sittings")
             self.add_error(field if field in self.fields else None, refusal.detail)
+
+
+class SeasonForm(EventForm):
+    best_of = forms.IntegerField(
+        required=False, min_value=1, max_value=MOST_NIGHTS_ASKED, help_text="Empty counts every tournament."
+    )
+    minimum_attendance = forms.IntegerField(min_value=0, max_value=MOST_NIGHTS_ASKED, initial=0)
 
 
 class ContestForm(EventForm):

@@ -49,7 +49,6 @@ class RowSerializer(Document):
     total = Number(source="sums.total", help_text="Points, bye points and penalties.")
     kind = serializers.ChoiceField(Player.Kind.values, source="player.kind")
     version = serializers.IntegerField(allow_null=True, help_text="With `by=version`, for a bot.")
-    tournaments = _count("tournaments", "Those attended.")
     wins = _count("wins", "Tables won, shared wins included.")
     luck_measured = _count("luck_measured", "Matches whose luck is known. The rest count unadjusted.")
     interval = serializers.ListField(
@@ -66,6 +65,7 @@ class StandingSerializer(RowSerializer):
     )
     score = Number(help_text="What the rank goes by: the total, or placing points.")
     placing_points = Number(source="sums.placing_points")
+    tournaments = _count("tournaments", "Those attended.")
     sittings = _count("sittings")
     byes = _count("byes")
     number = serializers.IntegerField(allow_null=True, help_text="The club number.")

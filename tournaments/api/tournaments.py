@@ -1,6 +1,7 @@
 """Tournaments: making, changing and running them, and reading their standings."""
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -17,7 +18,7 @@ from tournaments.api import events
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.nested import ID
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
-from tournaments.models import Tournament
+from tournaments.models import Entry, Tournament
 from tournaments.services import directing, lifecycle, tournaments
 from tournaments.standings import tournament_standings
 from tournaments.standings.progress import tournament_progress
@@ -74,8 +75,11 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
 
     def get_queryset(self) -> QuerySet[Tournament]:
         visible = visible_tournaments(viewer(self.request)).select_related("created_by")
-        entrants = Count("entries", filter=Q(entries__withdrawn_at=None))
-        return visible.annotate(entrants=entrants).order_by("-pk")
+        # A subquery counts for one page only; a join would count for every tournament first.
+        field = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None).values("tournament")
+        return visible.annotate(
+            entrants=Coalesce(Subquery(field.annotate(size=Count("pk")).values("size")), 0)
+        )
 
     @extend_schema(request=NewTournamentSerializer, responses={201: TournamentSerializer})
     def create(self, request: Request) -> Response:

@@ -12,7 +12,6 @@ from bots.services.matches import queue_matches
 from games.accounts.models import Player
 from games.models import Match
 from games.refusals import ConflictError
-from games.services.matches import abandon, lock
 from tournaments.limits import MOST_ARENA_MATCHES
 from tournaments.models import Entry, Place, Sitting, Table, TableMatch, Tournament
 from tournaments.seating.arena import ArenaSeating
@@ -65,24 +64,21 @@ def draw_ahead(tournament: Tournament) -> None:
 def stand_in_for(entry: Entry, tournament: Tournament) -> None:
     """Replace the matches that a withdrawn entry has yet to start, so that its opponents lose none."""
     waiting = tournament.unfinished_matches().filter(status=Match.Status.WAITING)
-    links = TableMatch.objects.filter(match__in=waiting, table__places__entry=entry)
-    tables, lineups = [], []
-    for link in links.select_related("match", "table"):
-        if lock(link.match).status == Match.Status.WAITING:
-            abandon(link.match, "A player withdrew, so it was replaced.")
-            link.table.places.filter(entry=entry).delete()
-            seated = {
-                place.position: place.entry for place in link.table.places.select_related("entry__player")
-            }
-            lineup = [seated.get(seat) for seat in range(SEATS)]
-            if any(each and not each.filler for each in lineup):
-                tables.append(link.table)
-                lineups.append(lineup)
-    _make_matches(tournament, tables, lineups)
+    theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
+    unstarted = list(theirs.select_for_update().values_list("pk", flat=True))
+    tables = Table.objects.filter(table_matches__in=unstarted).in_bulk()
+    # Abandoning them would show who sits in their replacements.
+    Match.objects.filter(pk__in=unstarted).delete()
+    entry.places.filter(table__in=tables).delete()
+    lineups: defaultdict[int, list[Entry | None]] = defaultdict(lambda: [None] * SEATS)
+    for place in Place.objects.filter(table__in=tables).select_related("entry__player"):
+        lineups[place.table_id or 0][place.position] = place.entry
+    wanted = [table for table, lineup in lineups.items() if any(each and not each.filler for each in lineup)]
+    _make_matches(tournament, [tables[table] for table in wanted], [lineups[table] for table in wanted])
     if tournament.status == Tournament.Status.PAUSED:
         waiting.update(queued=False)
-    tournament.matches_drawn += len(tables)
-    tournament.matches_planned += len(tables)
+    tournament.matches_drawn -= len(unstarted) - len(wanted)
+    tournament.matches_planned -= len(unstarted) - len(wanted)
     tournament.save(update_fields=["matches_planned", "matches_drawn"])
 
 

@@ -1,7 +1,7 @@
 """Starting, pausing, cancelling and finishing tournaments."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 
 from bots import tasks as bot_tasks
@@ -38,8 +38,12 @@ def begin(tournament: Tournament) -> None:
     move_on(tournament)
 
 
-def due_to_start() -> QuerySet[Tournament]:
-    return Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
+def owed_work() -> set[int]:
+    """The tournaments for which `advance` has something to do."""
+    due = Q(status=Status.OPEN, starts_at__lte=timezone.now())
+    idle = Q(status=Status.RUNNING, kind=Tournament.Kind.ARENA, matches_ended=F("matches_drawn"))
+    uncollected = collecting.uncollected().values_list("tournament", flat=True).distinct()
+    return {*Tournament.objects.filter(due | idle).values_list("pk", flat=True), *uncollected}
 
 
 @transaction.atomic
@@ -49,7 +53,7 @@ def advance(tournament_id: int) -> None:
     if tournament.status != Status.OPEN:
         collecting.collect(tournament)
         move_on(tournament)
-    elif due_to_start().filter(pk=tournament.pk).exists():
+    elif tournament.starts_at and tournament.starts_at <= timezone.now():
         try:
             with transaction.atomic():
                 begin(tournament)

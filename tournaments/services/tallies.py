@@ -83,7 +83,10 @@ def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> Non
 @transaction.atomic
 def rebuild() -> None:
     """Throw every sum away and make it again from the results. Collecting results waits meanwhile."""
-    tournaments = list(Tournament.objects.select_for_update(no_key=True).order_by("pk"))
+    tournaments = Tournament.objects.order_by("pk")
+    list(
+        tournaments.select_for_update(no_key=True).values_list("pk")
+    )  # Always locked before the shared lock.
     take_turn(SHARED)
     Tally.objects.all().delete()
     Meeting.objects.all().delete()

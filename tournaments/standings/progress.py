@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from django.db.models import F, Max, Sum
+from django.db.models.functions import Coalesce
 
 from games.accounts.models import Player
 from tournaments.access import visible_tournaments
@@ -50,7 +51,7 @@ def tournament_progress(tournament: Tournament) -> Progress:
 def season_progress(season: Season, viewer: Player | None) -> Progress:
     """Totals after each of the latest tournaments, every one counted."""
     started = events.counted_tournaments(season).filter(started_at__isnull=False)
-    latest = list(started.order_by("-started_at", "-pk")[:MOST_STEPS])[::-1]
+    latest = list(started.order_by(Coalesce("starts_at", "started_at").desc(), "-pk")[:MOST_STEPS])[::-1]
     step_of = {tournament.pk: step for step, tournament in enumerate(latest)}
     nights, whole = events.tallies_by_tournament(latest), tallies.read(season.tallies.all())
     standings = events.season_standings(season)

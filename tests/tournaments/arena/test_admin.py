@@ -47,6 +47,8 @@ def test_a_running_arena_can_be_renamed_but_not_lengthened(admin, alice):
 
 
 def test_standings_are_shown_with_names_as_text(admin, alice):
+    refused = admin.post(f"{ADMIN}season/add/", FORM | {"minimum_attendance": 10**6, "best_of": 0})
+    assert set(refused.context["adminform"].form.errors) == {"minimum_attendance", "best_of"}
     assert admin.post(f"{ADMIN}season/add/", FORM | {"minimum_attendance": 0}).status_code == 302
     Season.objects.update(created_by=alice.player)
     season = Season.objects.get().pk

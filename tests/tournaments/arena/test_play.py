@@ -1,11 +1,13 @@
 """Arenas played by the real workers."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from bots.services import admission, driver
 from bots.strategies.luck import match_luck
@@ -14,12 +16,17 @@ from games.services.matches import abandon
 from tests.support import api, workers
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tournaments import tasks
-from tournaments.models import Meeting, Result, Tally
+from tournaments.models import Meeting, Result, Schedule, Tally
 from tournaments.services import arena as arena_service
 from tournaments.services import lifecycle, luck
 from tournaments.services.demo import add_sample_arena
 
 HOUSE = ("house-heuristic", "house-random")
+
+
+@pytest.fixture
+def no_luck(settings):
+    settings.MEASURE_LUCK = False
 
 
 def register(owner, mock_bots, name, behaviour="sound"):
@@ -88,6 +95,7 @@ def test_one_bot_and_only_a_name_and_kind_give_standings_equal_to_the_records(
 
 
 @pytest.mark.parametrize(("preset", "worst"), [("standard", -16), ("penalty", 24 + 33 + 39)])
+@pytest.mark.usefixtures("no_luck")
 def test_a_dead_bot_gets_the_worst_scores_and_its_opponents_keep_theirs(
     alice, mock_bots, work, preset, worst
 ):
@@ -124,6 +132,7 @@ def test_a_match_counts_for_the_version_that_was_seated_and_a_rebuild_agrees(ali
     assert cached() == pytest.approx(before)
 
 
+@pytest.mark.usefixtures("no_luck")
 def test_one_owners_bots_at_a_table_and_private_arenas_stay_off_the_ladder(alice, mock_bots, work):
     twins = arena(alice, register(alice, mock_bots, "ada"), register(alice, mock_bots, "eve"), sittings=1)
     arena(alice, "ada", sittings=1, visibility="members")
@@ -132,6 +141,7 @@ def test_one_owners_bots_at_a_table_and_private_arenas_stay_off_the_ladder(alice
     assert alice.list("ladder/") == []
 
 
+@pytest.mark.usefixtures("no_luck")
 def test_only_directors_see_who_plays_until_a_match_ends(alice, bob, stranger, mock_bots, work):
     path = arena(alice, start=False, sittings=1)
     bob.post(f"{path}entries/", {"player": register(bob, mock_bots, "ada")})
@@ -161,6 +171,7 @@ def test_pausing_holds_matches_and_resuming_finishes_them(alice, work):
     assert api.error_of(alice.post(f"{path}resume/", expect=409))["code"] == "wrong_status"
 
 
+@pytest.mark.usefixtures("no_luck")
 def test_lost_messages_an_abandoned_match_and_a_pause_only_delay_a_long_arena(
     alice, mock_bots, work, monkeypatch
 ):
@@ -179,6 +190,7 @@ def test_lost_messages_an_abandoned_match_and_a_pause_only_delay_a_long_arena(
     assert len({tuple(match["players"]) for match in matches_of(alice, path)}) == 6
 
 
+@pytest.mark.usefixtures("no_luck")
 def test_the_stand_in_replaces_a_bot_that_withdraws(alice, bob, mock_bots, work, monkeypatch):
     monkeypatch.setattr(arena_service, "MATCHES_AHEAD", 2)
     path = arena(alice, register(alice, mock_bots, "ada"), start=False, sittings=3)
@@ -196,10 +208,41 @@ def test_the_stand_in_replaces_a_bot_that_withdraws(alice, bob, mock_bots, work,
     assert alice.get(path)["status"] == "finished"
 
 
+def test_an_arena_whose_only_bot_withdraws_finishes(alice, work, monkeypatch):
+    monkeypatch.setattr(arena_service, "MATCHES_AHEAD", 2)
+    alice.post("bots/", {"name": "ada"})
+    path = arena(alice, "ada", sittings=9)
+    alice.delete(f"{path}entries/{alice.list(f'{path}entries/')[0]['id']}/")
+    work()
+    assert (alice.get(path)["status"], matches_of(alice, path)) == ("finished", [])
+
+
+def test_workers_that_race_count_each_match_and_fire_each_slot_once(transactional_db, alice, mock_bots):
+    path = arena(alice, register(alice, mock_bots, "ada"))
+    play_without_collecting()
+    schedule = alice.post("schedules/", {"name": "Hourly", "cron": "0 * * * *"})["id"]
+    alice.post(f"schedules/{schedule}/entries/", {"player": "ada"})
+    Schedule.objects.update(next_slot=timezone.now())
+
+    def race(_):
+        try:
+            tasks.advance(id_of(path))
+            tasks.fire(schedule)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(race, range(4)))
+    assert [row["matches"] for route in (f"{path}standings/", "ladder/") for row in alice.list(route)] == [
+        2
+    ] * 6
+    assert len(alice.list(f"tournaments/?schedule={schedule}")) == 1
+
+
 def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice, mock_bots, work):
     season, counts = alice.post("seasons/", {"name": "Spring"})["id"], []
     register(alice, mock_bots, "ada")
-    for sittings in (1, 1, 4):
+    for sittings in (1, 1, 3):
         path = arena(alice, "ada", sittings=sittings, season=season)
         play_without_collecting()
         with CaptureQueriesContext(connection) as queries:
@@ -215,7 +258,7 @@ def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice
 
 
 def test_one_batch_of_luck_is_out_at_a_time_and_a_small_one_while_play_waits(alice, mock_bots, work):
-    path = arena(alice, register(alice, mock_bots, "ada"), sittings=4)
+    path = arena(alice, register(alice, mock_bots, "ada"), sittings=3)
     play_without_collecting()
     lifecycle.advance(id_of(path))
     waiting = arena(alice, "house-random")
@@ -225,7 +268,7 @@ def test_one_batch_of_luck_is_out_at_a_time_and_a_small_one_while_play_waits(ali
     alice.post(f"{waiting}cancel/")
     tasks.measure_luck(batch)
     work()
-    assert rows(alice, path)["ada"]["luck_measured"] == 4
+    assert rows(alice, path)["ada"]["luck_measured"] == 3
 
 
 def test_the_sample_arena_is_added_once(stranger):
