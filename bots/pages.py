@@ -10,7 +10,7 @@ from bots.strategies.registry import HOUSE_BOTS
 from games.accounts.authentication import viewer
 from games.pages.reading import account_holder, page, read, read_all, read_page
 
-RECENT = 10
+RECENT = 8
 
 
 def house_bots() -> list[str]:
@@ -41,7 +41,7 @@ def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
         "timings": read(request, f"{route}timings/"),
         "versions": read(request, f"{route}versions/", limit=RECENT)["results"],
         "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
-        "matches": read(request, "matches/", player=handle, limit=RECENT)["results"],
+        "matches": read(request, "matches/", player=handle, ranked=False, limit=RECENT)["results"],
         "house_bots": house_bots(),
     }
 

@@ -28,7 +28,8 @@ FILTERS: dict[str, dict[str, str]] = {
 @page
 def matches(request: HttpRequest) -> HttpResponse:
     show = request.GET.get("show", "all")
-    listing = read_page(request, "matches/", player=request.GET.get("player"), **FILTERS.get(show, {}))
+    narrowed = {name: request.GET.get(name) for name in ("player", "tournament")}
+    listing = read_page(request, "matches/", **narrowed, **FILTERS.get(show, {}))
     return render(request, "games/matches.html", {"listing": listing, "show": show})
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from games.rules.cards import CONTRACTS, contract_name
+from games.rules.cards import CONTRACTS, SEATS, contract_name
 from games.rules.ruleset import Rules
 
 
@@ -26,7 +26,9 @@ class Pad:
 
     @property
     def totals_only(self) -> bool:
-        return bool(self.scorecard["finished"] and not self.scorecard["rounds"])
+        return len(self.names) > len(SEATS) or bool(
+            self.scorecard["finished"] and not self.scorecard["rounds"]
+        )
 
     @property
     def contracts(self) -> list[tuple[str, str]]:

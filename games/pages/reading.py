@@ -23,6 +23,9 @@ Arguments = ParamSpec("Arguments")
 View = Callable[Concatenate[HttpRequest, Arguments], HttpResponse]
 
 PAGE_SIZE = 30
+NOT_FOUND = (
+    "There is nothing here, or it is private. If it is yours to see, sign in or open your private link."
+)
 
 
 class RelayedError(RefusalError):
@@ -35,7 +38,9 @@ class RelayedError(RefusalError):
 
 def read(request: HttpRequest, route: str, **query: object) -> Any:
     """What `GET /api/v1/ROUTE` answers this visitor, without leaving the process."""
-    query_string = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+    query_string = urlencode(
+        {name: value for name, value in query.items() if value not in (None, "")}, doseq=True
+    )
     call = copy(request)
     call.method, call.GET = "GET", QueryDict(query_string)  # type: ignore[assignment]
     call.path = call.path_info = f"/api/v1/{route}"
@@ -94,6 +99,6 @@ def page(view: View[Arguments]) -> View[Arguments]:
 
 def refusal_page(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
     missing = refusal.status == HTTPStatus.NOT_FOUND
-    detail = "There is nothing at this address, or it is private." if missing else refusal.detail
+    detail = NOT_FOUND if missing else refusal.detail
     context = {"title": HTTPStatus(refusal.status).phrase, "detail": detail}
     return render(request, "error.html", context, status=refusal.status)

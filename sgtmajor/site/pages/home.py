@@ -1,5 +1,7 @@
 """What is on now, what is next, the ladder, and a game in one click."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -7,20 +9,28 @@ from bots.pages import house_bots
 from games.accounts.authentication import viewer
 from games.models import Match
 from games.pages.reading import page, read
+from tournaments.models import Tournament
+from tournaments.pages.standings import ladder_rows
 
 SHOWN = 5
 
 
 @page
 def home(request: HttpRequest) -> HttpResponse:
-    def first(route: str, **query: object) -> list[object]:
+    def first(route: str, **query: object) -> list[Any]:
         return list(read(request, route, limit=SHOWN, **query)["results"])
 
-    me = viewer(request)
     context = {
         "strengths": [(handle, handle.removeprefix("house-")) for handle in house_bots()],
-        "own_matches": me
-        and [m for status in Match.UNFINISHED for m in first("matches/", mine=True, status=status)],
         "matches": first("matches/", status=Match.Status.PLAYING),
+        "running": first("tournaments/", status=Tournament.Status.RUNNING),
+        "coming": first("tournaments/", status=Tournament.Status.OPEN),
+        "schedules": [schedule for schedule in first("schedules/") if schedule["active"]],
+        "rows": ladder_rows(request, most=SHOWN),
     }
+    if viewer(request):
+        context["own_matches"] = [
+            match for status in Match.UNFINISHED for match in first("matches/", mine=True, status=status)
+        ]
+        context["own_tournaments"] = first("tournaments/", mine=True, status=list(Tournament.UNFINISHED))
     return render(request, "site/home.html", context)

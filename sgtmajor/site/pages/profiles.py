@@ -1,12 +1,79 @@
 """A page for each player and bot, and the workshop in which a bot's author enters it for tournaments."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 
 from bots.pages import workshop_context
-from games.pages.reading import page
+from games.accounts.authentication import viewer
+from games.accounts.models import Player
+from games.pages.reading import page, read
+from tournaments.access import visible_schedules, visible_tournaments
+from tournaments.models import Tournament
+
+RECENT = 10
+
+
+@page
+def player(request: HttpRequest, id: int) -> HttpResponse:
+    found, me = get_object_or_404(Player, pk=id), viewer(request)
+    if found.handle and not found.is_human:
+        return redirect("bot", found.handle)
+    if not (found.handle or _is_known_to(me, found)):
+        raise Http404
+    return render(request, "site/profile.html", _profile(request, found))
+
+
+def _is_known_to(me: Player | None, player: Player) -> bool:
+    """Someone with no handle never chose to be public, so they show only to those who see them elsewhere."""
+    if visible_tournaments(me).filter(entries__player=player).exists():
+        return True
+    if me is None:
+        return False
+    shared = player.memberships.filter(Q(club__directors=me) | Q(club__members__player=me))
+    return me == player or me.is_admin or shared.exists()
+
+
+@page
+def bot(request: HttpRequest, handle: str) -> HttpResponse:
+    found = read(request, f"bots/{handle}/")
+    rungs = read(request, "ladder/")["results"]
+    context = {
+        **_profile(request, Player.objects.get(pk=found["player_id"])),
+        "bot": found,
+        "rung": next((rung for rung in rungs if rung["player_id"] == found["player_id"]), None),
+        "versions": read(request, f"bots/{handle}/versions/", limit=RECENT)["results"],
+    }
+    return render(request, "site/profile.html", context)
+
+
+def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
+    matches = (
+        read(request, "matches/", player=player.handle, limit=RECENT)["results"] if player.handle else []
+    )
+    return {
+        "player": player,
+        "targets": read(request, f"players/{player.pk}/statistics/")["results"],
+        "opponents": read(request, f"players/{player.pk}/head-to-head/")["results"],
+        "tournaments": visible_tournaments(viewer(request)).filter(entries__player=player)[:RECENT],
+        "matches": matches,
+        "bots": player.owned.exclude(handle=None),
+    }
 
 
 @page
 def workshop(request: HttpRequest, handle: str) -> HttpResponse:
-    return render(request, "bots/workshop.html", workshop_context(request, handle))
+    context, me = workshop_context(request, handle), viewer(request)
+    player_id = context["bot"]["player_id"]
+    tournaments = visible_tournaments(me).filter(ended_at=None).exclude(kind=Tournament.Kind.PAPER)
+    entered = tournaments.filter(entries__player=player_id, entries__withdrawn_at=None)
+    schedules = visible_schedules(me).exclude(next_slot=None)
+    context |= {
+        "tournaments": entered,
+        "schedules": schedules.filter(entrants=player_id),
+        "open_tournaments": tournaments.filter(status=Tournament.Status.OPEN).exclude(pk__in=entered)[
+            :RECENT
+        ],
+        "open_schedules": schedules.exclude(entrants=player_id)[:RECENT],
+    }
+    return render(request, "site/workshop.html", context)

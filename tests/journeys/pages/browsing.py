@@ -10,7 +10,13 @@ PASSWORD = "a long sample password"
 PATIENCE_MS = 60_000
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
-FLAGS = ["--no-sandbox", "--no-proxy-server", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [
+    "--no-sandbox",
+    "--disable-gpu",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 
 
 @contextmanager

@@ -4,15 +4,15 @@ from tests.journeys.pages.browsing import Visitor, chromium
 from tests.support.site import Site
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32") as running:
         running.serve()
         yield running
 
 
-# No wider than a module: Playwright keeps an event loop running, beside which Django refuses queries.
-@pytest.fixture(scope="module")
+# No wider than the package: Playwright keeps an event loop running, beside which Django refuses queries.
+@pytest.fixture(scope="package")
 def browser():
     with chromium() as running:
         yield running

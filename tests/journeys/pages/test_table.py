@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.journeys.pages.browsing import PHONE
+from tests.journeys.pages.browsing import PASSWORD, PHONE, Visitor
 
 pytestmark = pytest.mark.journey
 
@@ -14,12 +14,19 @@ BOTS = ["house-heuristic", "house-heuristic"]
 
 @pytest.fixture(scope="module")
 def ann(site):
-    return site.sign_up("ann")
+    return site.sign_up("ann", PASSWORD)
+
+
+@pytest.fixture(scope="module")
+def cookies(ann, browser, site):
+    visitor = Visitor(browser, site.url).sign_in("ann")
+    yield visitor.context.storage_state()
+    visitor.context.close()
 
 
 @pytest.fixture
-def player(ann, visit):
-    return visit().sign_in("ann")
+def player(cookies, visit):
+    return visit(storage_state=cookies)
 
 
 def spoken(cards):

@@ -10,18 +10,18 @@
 //
 // Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused` and `settled`.
 
-import { api, becomeGuest, Refusal } from "./api.js";
+import { api, becomeGuest, Refusal, sleep } from "./api.js";
 import { on, toast } from "./dom.js";
 import { clearErrors, documentOf, showErrors } from "./fields.js";
 import { refresh } from "./live.js";
 
+const LEAVING_MS = 3000;
 const PLACEHOLDER = /\{([\w.]+)\}/g;
 const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], reply);
 
 function call(form, submitter, route) {
   const [method, template] = route.split(" ");
-  if (form.querySelector("[type=file]")) return api(method, template, new FormData(form));
-  const fields = [...form.elements].filter((field) => field === submitter || field.matches(":enabled:not(button)"));
+  const fields = [...form.elements].filter((field) => field === submitter || field.matches(":enabled:not(button, [type=file])"));
   const body = documentOf(fields);
   form.dispatchEvent(new CustomEvent("sending", { bubbles: true, detail: body }));
   const path = template.replace(PLACEHOLDER, (_, name) => {
@@ -29,7 +29,11 @@ function call(form, submitter, route) {
     delete body[name];
     return encodeURIComponent(value);
   });
-  return api(method, path, body);
+  const upload = form.querySelector("[type=file]");
+  if (!upload) return api(method, path, body);
+  const parts = new FormData();
+  parts.append(upload.name, upload.files[0]);
+  return api(method, `${path}?${new URLSearchParams(body)}`, parts);
 }
 
 function reveal(box, reply) {
@@ -50,6 +54,7 @@ async function submit(form, submitter, how) {
   const reply = await call(form, submitter, how.api);
   if (how.next) {
     location.assign(how.next.replace(PLACEHOLDER, (_, path) => lookUp(reply, path)));
+    await sleep(LEAVING_MS); // Stay busy meanwhile, so that a second press sends nothing.
     return;
   }
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
@@ -86,5 +91,3 @@ on("submit", "form[data-api]", async (form, event) => {
 
 // A refresh leaves alone any form that has been typed in.
 on("input", "form", (form) => form.setAttribute("data-keep", ""));
-
-on("change", "[data-submits]", (field) => field.form.requestSubmit());

@@ -109,7 +109,16 @@ on("sending", "#pad", (_, { detail: body }) => {
   while (body.rounds?.length && !body.rounds.at(-1)?.tricks_won) body.rounds.pop();
 });
 
+on("refused", "#pad", (form, { detail: refusal }) => {
+  if (refusal.errors[0].code === "stale_revision") {
+    form.querySelector(".error").append(" ", el("a", { href: location.pathname + location.search }, "Drop mine and show theirs"));
+  }
+});
+
 document.addEventListener("refreshed", update);
 document.addEventListener("settled", update);
 update();
-document.querySelector("#pad[data-focus] :is(tr:not([hidden]), #pad-totals:enabled) input[value='']")?.focus();
+if (byId("pad")?.matches("[data-focus]")) {
+  const fields = all("tr:not([hidden]) [type=number]:enabled, #pad-totals input:enabled");
+  (fields.find(isBlank) ?? fields[0])?.focus();
+}

@@ -97,6 +97,7 @@ export function scoreTable(view, names) {
   return el(
     "table",
     { class: "scores" },
+    el("caption", {}, `The ${view.rules.scoring === "penalty" ? "lowest" : "highest"} total wins`, view.rules.winning_tricks && `, or ${view.rules.winning_tricks} tricks in a round`, "."),
     el("thead", {}, el("tr", {}, el("th", {}, "Round"), names.map((name) => el("th", { class: "number", scope: "col" }, name)))),
     el("tbody", {}, view.history.map(row)),
     el("tfoot", {}, el("tr", {}, el("th", { scope: "row" }, "Total"), view.totals.map((total) => cell(points(view.rules, total))))),

@@ -145,6 +145,7 @@ on("click", "#carry-on", () => endPause());
 
 on("click", "#hint", () =>
   attempt(async () => {
+    toast("Thinking…");
     const { version, choice, adviser } = await api("POST", `${route}hint/`);
     const { decision, version: current } = table.frame.view;
     if (!decision || version !== current) return;

@@ -1,0 +1,45 @@
+from random import Random
+
+import pytest
+
+from bots.strategies.registry import choose_at_random
+from games.pages.replay import steps_of
+from games.rules.cards import DECK
+from games.rules.game import Game
+from games.rules.observation import observe
+from games.rules.presets import PRESETS
+from games.rules.record import record_of
+from games.rules.ruleset import resolve
+from tests.support.api import HOUSE
+
+SEED = "ab" * 32
+
+
+def test_an_invitation_alone_opens_a_private_lobby_and_shows_no_other(alice, client):
+    match = alice.post("matches/", {"seats": ["alice", None, None], "visibility": "private"})
+    mine, other = (seat["invitation"] for seat in match["seats"][1:])
+    address = f"/matches/{match['id']}/"
+    assert [client.get(address, {"invitation": given}).status_code for given in ("", "wrong")] == [404, 404]
+    page = client.get(address, {"invitation": mine}).text
+    assert "Take my seat" in page
+    assert other not in page
+
+
+def test_an_unfinished_match_has_no_replay(alice, client):
+    address = f"/matches/{alice.post('matches/', {'seats': ['alice', *HOUSE]})['id']}/"
+    assert client.get(f"{address}replay/").url == address
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_replay_accounts_for_every_card_and_ends_on_the_recorded_result(preset):
+    game, rng = Game.from_seed(resolve({"preset": preset, "rounds": 3}), SEED), Random(1)
+    while game.decision:
+        game.apply(game.decision.seat, choose_at_random(observe(game, game.decision.seat), rng))
+    record = record_of(game, ["a", "b", "c"], SEED)
+    for number, played in enumerate(record["rounds"], start=1):
+        dealt, *_, last = steps = steps_of(record, number)
+        assert [sorted(hand) for hand in dealt["hands"]] == [sorted(hand) for hand in played["hands"]]
+        plays = [step["move"]["choice"][0] for step in steps[1:] if step["move"]["type"] == "play"]
+        assert sorted(plays + last["kitty"]) == sorted(DECK)
+        assert (last["hands"], last["view"]["tricks_won"]) == ([[], [], []], played["tricks_won"])
+    assert last["view"]["totals"] == record["totals"]

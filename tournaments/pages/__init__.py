@@ -1,0 +1,1 @@
+"""Pages for standings, events, clubs and the director's evening."""

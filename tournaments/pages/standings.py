@@ -1,0 +1,45 @@
+"""Standings as tournaments/parts/standings.html shows them, and the ladder."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.pages.reading import page, read
+from tournaments.pages.charts import interval_bars, progress_chart
+from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
+
+
+def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
+    """Of the tournament or season at `route`. A column that would be all zeros is left out."""
+    standings = read(request, f"{route}standings/", by=request.GET.get("by"))
+    rows = standings["results"]
+    return {
+        **standings,
+        "route": f"/api/v1/{route}standings/",
+        "rows": list(zip(rows, interval_bars(rows, "adjusted_per_round"), strict=True)),
+        "begun": any(row["sittings"] for row in rows),
+        "has_bots": any(row["kind"] == "bot" for row in rows),
+        "shows": {
+            column: any(row[column] for row in rows)
+            for column in ("bye_points", "penalties", "interval", "luck_measured")
+        },
+        "chart": progress_chart(read(request, f"{route}progress/")),
+    }
+
+
+def ladder_rows(request: HttpRequest, *, most: int | None = None, **query: object) -> list[Any]:
+    rows = read(request, "ladder/", **query)["results"][:most]
+    return list(zip(rows, interval_bars(rows, "rating"), strict=True))
+
+
+@page
+def ladder(request: HttpRequest) -> HttpResponse:
+    scale = request.GET.get("scale", DEFAULT_SCALE)
+    context = {
+        "rows": ladder_rows(request, scale=scale, by=request.GET.get("by")),
+        "scale": scale,
+        "scales": SCALES,
+        "schedules": read(request, "schedules/", limit=10)["results"],
+    }
+    return render(request, "tournaments/ladder.html", context)

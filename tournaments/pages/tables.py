@@ -1,0 +1,74 @@
+"""One table of a club event: its score pad, or online its match."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games.accounts.authentication import viewer
+from games.pages.pad import Pad
+from games.pages.reading import number_in, page, read, read_all
+
+Document = dict[str, Any]
+
+SETTLED = ("reported", "abandoned", "draft")
+WHOLE_TABLE = {"first_dealer": 0, "rounds": [], "finished": False}
+
+
+@page
+def table(request: HttpRequest, id: int, table_id: int) -> HttpResponse:
+    event = read(request, f"tournaments/{id}/")
+    context = table_context(request, event, read(request, f"tournaments/{id}/tables/{table_id}/"))
+    return render(request, "tournaments/table.html", {"event": event, **context})
+
+
+def table_context(request: HttpRequest, event: Document, table: Document) -> Document:
+    """What tournaments/parts/table_scores.html needs, for the match that `?match=` names."""
+    me, route = viewer(request), f"tournaments/{event['id']}/tables/{table['id']}/"
+    asked = [each for each in table["matches"] if each["number"] == number_in(request, "match")]
+    match = asked[0] if asked else open_match(table)
+    context = {"table": table, "match": match, "table_route": route}
+    if event["kind"] != "paper":
+        return context
+    seated = me is not None and any(each["player_id"] == me.pk for each in table["players"])
+    player_may_write = seated and event["players_report"] and not event["ended_at"]
+    writable = event["directing"] or (player_may_write and match["status"] != "reported")
+    names, scorecard = names_at(table, match), match["scorecard"]
+    if request.GET.get("match") == "all" and len(table["matches"]) > 1:
+        match, names, scorecard = table["matches"][0], names_at(table), WHOLE_TABLE
+    rules = event["rules"]
+    if match["rounds"] != rules["rounds"]:  # A short match at a larger table.
+        rules = rules | {"rounds": match["rounds"], "partnership": False}
+    writable = writable and table["status"] != "draft"
+    return context | {
+        "match": match,
+        "pad": Pad(f"{route}result/", rules, names, scorecard, table["revision"], writable),
+        "may_confirm": writable and me and (event["directing"] or match["entered_by"] != me.pk),
+        "history": read_all(request, f"{route}history/") if event["directing"] else [],
+    }
+
+
+def open_match(table: Document) -> Document:
+    """The first that is yet to count, or else the first."""
+    first: Document = min(table["matches"], key=lambda match: match["status"] == "reported")
+    return first
+
+
+def names_at(table: Document, match: Document | None = None) -> list[str]:
+    """By seat of a match, or round the whole table. Namesakes carry their numbers."""
+    names = [each["name"] for each in table["players"]]
+    by_entry = {
+        each["entry"]: f"{name} ({each['number']})" if names.count(name) > 1 and each["number"] else name
+        for each, name in zip(table["players"], names, strict=True)
+    }
+    return [by_entry[entry] for entry in (match["entries"] if match else by_entry)]
+
+
+def totals_at(table: Document) -> dict[int, int | None]:
+    """By entry, over the table's matches; None until there is something to show."""
+    totals: dict[int, int | None] = {each["entry"]: None for each in table["players"]}
+    for match in table["matches"]:
+        if match["status"] != "waiting":
+            for entry, points in zip(match["entries"], match["totals"], strict=False):
+                totals[entry] = (totals[entry] or 0) + points
+    return totals

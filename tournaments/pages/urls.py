@@ -1,0 +1,20 @@
+from django.urls import path
+
+from tournaments.pages import clubs, desk, events, sheets, standings, tables
+
+urlpatterns = [
+    path("ladder/", standings.ladder, name="ladder"),
+    path("tournaments/", events.tournaments, name="tournaments"),
+    path("tournaments/new/", events.new_event, {"noun": "tournament"}, name="new-tournament"),
+    path("tournaments/<int:id>/", events.tournament, name="tournament"),
+    path("tournaments/<int:id>/desk/", desk.desk, name="desk"),
+    path("tournaments/<int:id>/projector/", desk.projector, name="projector"),
+    path("tournaments/<int:id>/sittings/<int:number>/sheets/", sheets.score_sheets, name="score-sheets"),
+    path("tournaments/<int:id>/tables/<int:table_id>/", tables.table, name="table"),
+    path("seasons/new/", events.new_event, {"noun": "season"}, name="new-season"),
+    path("seasons/<int:id>/", events.season, name="season"),
+    path("schedules/new/", events.new_event, {"noun": "schedule"}, name="new-schedule"),
+    path("schedules/<int:id>/", events.schedule, name="schedule"),
+    path("clubs/", clubs.clubs, name="clubs"),
+    path("clubs/<int:id>/", clubs.club, name="club"),
+]
