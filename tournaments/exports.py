@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, groupby
+from itertools import groupby
 
 from games.accounts.models import Player
 from games.models import Match
 from tournaments.models import Penalty, Result, Tournament
-from tournaments.people import numbers_in
+from tournaments.people import free_numbers, numbers_in
 from tournaments.sheets import Value
 from tournaments.sheets.names import name_key
 
@@ -55,7 +55,7 @@ def _people(tournament: Tournament) -> dict[int, _Row]:
     """By player id. Namesakes who have no number are lent one, so that they stay two people."""
     players = list(Player.objects.filter(entries__tournament=tournament).order_by("entries__id"))
     numbers, bearers = numbers_in(tournament), Counter(name_key(player.name) for player in players)
-    spare = count(max(numbers.values(), default=0) + 1)
+    spare = free_numbers(numbers.values())
     return {
         player.pk: {
             "player": player.name,

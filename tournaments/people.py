@@ -1,10 +1,12 @@
 """The people whom a tournament can name: its club's members, and whoever has entered."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games.accounts.models import Player
 from tournaments.models import Entry, Member, Tournament
+from tournaments.sheets.limits import MAX_CLUB_NUMBER
 from tournaments.sheets.names import name_key
 
 
@@ -45,3 +47,10 @@ def numbers_in(tournament: Tournament) -> dict[int, int]:
     """Club numbers by player id. Without a club, the tournament's own."""
     rows = Member.objects.filter(club=tournament.club_id) if tournament.club_id else tournament.entries.all()
     return {player: number for player, number in rows.values_list("player", "number") if number}
+
+
+def free_numbers(taken: Iterable[int | None]) -> Iterator[int]:
+    """Those after the highest come first, so that a leaver's number is not soon someone else's."""
+    held = {number for number in taken if number}
+    yield from range(max(held, default=0) + 1, MAX_CLUB_NUMBER + 1)
+    yield from (number for number in range(1, max(held, default=0)) if number not in held)

@@ -27,6 +27,12 @@ class PaperRoundSerializer(Document):
     meez = calls(max_length=3, default=None, help_text="Who called Meez.")
 
 
+class TableRoundSerializer(PaperRoundSerializer):
+    targets = numbers(
+        max_length=3, allow_null=True, default=None, help_text="Only if the deal went out of turn."
+    )
+
+
 class PaperSerializer(Document):
     """Either `rounds`, as many as have been played, or `totals`."""
 

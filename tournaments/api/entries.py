@@ -21,7 +21,7 @@ from tournaments.services import attendance, entries
 
 
 class NewEntrySerializer(Document):
-    """A handle; or, from a director, a club number or a name."""
+    """A handle; or, from a director, a club number or a name. With none, it is the caller."""
 
     player = HandleField(required=False)
     number = number_field(required=False)
@@ -29,7 +29,7 @@ class NewEntrySerializer(Document):
     new = serializers.BooleanField(default=False, help_text="It is someone new, whoever has a name like it.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("player" in attrs) == ("number" in attrs or "name" in attrs):
+        if "player" in attrs and ("number" in attrs or "name" in attrs):
             raise serializers.ValidationError(
                 {"player": "Give `player` (a handle), or else `number` or `name`."}
             )

@@ -33,18 +33,14 @@ class ConfirmationSerializer(Document):
     match = id_field(default=1, help_text="Its number at a table of four or five.")
 
 
-class TableRoundSerializer(scorecards.PaperRoundSerializer):
-    targets = numbers(
-        max_length=3, allow_null=True, default=None, help_text="Only if the deal went out of turn."
-    )
-
-
-class NextTableRoundSerializer(ConfirmationSerializer, TableRoundSerializer):
+class NextTableRoundSerializer(ConfirmationSerializer, scorecards.TableRoundSerializer):
     reason = reason_field(default="", help_text="Needed to carry on a match that has counted.")
 
 
 class TableResultSerializer(ConfirmationSerializer, scorecards.PaperSerializer):
-    rounds = serializers.ListField(child=TableRoundSerializer(), max_length=MOST_ROUNDS, default=list)
+    rounds = serializers.ListField(
+        child=scorecards.TableRoundSerializer(), max_length=MOST_ROUNDS, default=list
+    )
     entries = serializers.ListField(
         child=id_field(), max_length=5, required=False, help_text="By seat, if they sat in another order."
     )

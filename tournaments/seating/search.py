@@ -11,7 +11,7 @@ Plan = list[list[list[int]]]
 
 # Effort is counted in swaps weighed, not in seconds, so that a seed always gives the same seating.
 _EFFORT = 400_000
-_EFFORT_PER_SEAT = 4_000
+_EFFORT_PER_SWAP = 400
 _CLASHES_PER_STEP = 12
 _TABU_STEPS = (3, 10)
 
@@ -23,7 +23,8 @@ def untangle(plan: Plan, history: Sequence[Seating], rng: Random) -> Plan:
     """
     search = _Search(plan, history)
     best, lowest, cost = search.snapshot(), 0, 0
-    effort = min(_EFFORT, _EFFORT_PER_SEAT * sum(len(table) for tables in plan for table in tables))
+    swaps = sum(len(one) * len(other) for tables in plan for one, other in combinations(tables, 2))
+    effort = min(_EFFORT, _EFFORT_PER_SWAP * swaps)
     while effort > 0 and (clashes := search.clashes()):
         sample = rng.sample(clashes, min(len(clashes), _CLASHES_PER_STEP))
         cost += search.make_best_swap(sample, lowest - cost, rng)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from games.accounts.models import Player
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs, directs
 from tournaments.models import Entry, Place, Tournament
-from tournaments.people import Directory
+from tournaments.people import Directory, free_numbers, numbers_in
 from tournaments.services import clubs, directing, entries, lifecycle, members, online, tallies
 from tournaments.sheets.names import NearNames
 from tournaments.tables import TableState, outstanding_tables
@@ -19,7 +18,7 @@ from tournaments.tables import TableState, outstanding_tables
 
 @dataclass(frozen=True)
 class Entrant:
-    """A player, a number or a name. `new` says that the name is nobody whom the club knows."""
+    """A player, a number or a name, or else whoever asks. `new` says that the name is nobody known."""
 
     player: Player | None = None
     number: int | None = None
@@ -30,6 +29,8 @@ class Entrant:
 @transaction.atomic
 def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
     """An unknown name becomes a member. A late entry, after the first draft, is checked in."""
+    if not (who.player or who.number or who.name):
+        who = Entrant(by)
     if who.player is None:
         check_directs(tournament, by=by)
         if tournament.club:
@@ -40,7 +41,7 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
     if not tournament.is_arena:
         entry.checked_in |= tournament.sittings.exists()
         if tournament.club_id is None and entry.number is None and who.player is None:
-            entry.number = who.number or (tournament.entries.aggregate(last=Max("number"))["last"] or 0) + 1
+            entry.number = who.number or next(free_numbers(numbers_in(tournament).values()))
         entry.save(update_fields=["checked_in", "number"])
     return entry, created
 

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs
 from tournaments.models import Club, Member
+from tournaments.people import free_numbers
 from tournaments.services import clubs, merging
 
 MOST_MEMBERS = 5000
@@ -34,7 +34,7 @@ def add_member(
         club=club,
         player=who if isinstance(who, Player) else Player.objects.create(name=who),
         claimed=isinstance(who, Player),
-        number=number or (club.members.aggregate(last=Max("number"))["last"] or 0) + 1,
+        number=number or next(free_numbers(club.members.values_list("number", flat=True))),
         email=email,
     )
 

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import repeat, zip_longest
 from typing import Any
 
 from openpyxl import load_workbook
@@ -16,6 +17,8 @@ from tournaments.sheets.decoding import decode
 from tournaments.sheets.problems import SheetError, refusal
 
 DELIMITERS = ",;\t|"
+UNCALCULATED = "#UNCALCULATED!"
+_VALUELESS_FORMULA = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _MEGABYTE = 1024 * 1024
 _LAST_EXCEL_ROW = 1_048_576
 _LAST_LINE = "\x00"
@@ -55,22 +58,23 @@ class Delimited:
 
 @dataclass(frozen=True)
 class Worksheet:
+    """`formulas` is the same sheet as typed, where the program that saved it left formulas without values."""
+
     title: str
-    source: Any
+    values: Any
+    formulas: Any = None
 
     def rows(self) -> Iterator[list[str]]:
-        # The stated dimensions are often wrong, and rows beyond them would be dropped.
-        self.source.reset_dimensions()
+        typed = _cells(self.formulas) if self.formulas else repeat(())
         try:
-            for count, values in enumerate(self.source.iter_rows(values_only=True), start=1):
-                if values:
-                    row = ["" if value is None else str(value) for value in values[: limits.MAX_COLUMNS + 1]]
-                    _check_size(count, row)
-                    yield row
-                elif count <= _LAST_EXCEL_ROW:
-                    yield []
-                else:
+            for count, (values, formulas) in enumerate(
+                zip(_cells(self.values), typed, strict=False), start=1
+            ):
+                if count > _LAST_EXCEL_ROW:
                     raise _damaged()
+                row = [_text(value, formula) for value, formula in zip_longest(values, formulas)]
+                _check_size(count, row)
+                yield row
         except SheetError:
             raise
         except Exception as error:  # openpyxl reports damage with whatever its parsers raise.
@@ -104,27 +108,46 @@ def too_large() -> SheetError:
 
 def _worksheets(data: bytes) -> Iterator[Worksheet]:
     try:
-        _check_archive(data)
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
-            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _check_archive(archive)
+            parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+            has_uncalculated = any(_VALUELESS_FORMULA.search(part) for part in parts)
+        sheets = _visible_sheets(data, calculated=True)
+        typed = _visible_sheets(data, calculated=False) if has_uncalculated else []
     except SheetError:
         raise
     except Exception as error:
         raise _damaged() from error
-    visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-    return (Worksheet(sheet.title, sheet) for sheet in islice(visible, limits.MAX_WORKSHEETS))
+    return (Worksheet(sheet.title, sheet, formulas) for sheet, formulas in zip_longest(sheets, typed))
 
 
-def _check_archive(data: bytes) -> None:
+def _visible_sheets(data: bytes, *, calculated: bool) -> list[Any]:
+    with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
+        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=calculated, keep_links=False)
+    return [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"][: limits.MAX_WORKSHEETS]
+
+
+def _cells(sheet: Any) -> Iterator[tuple[object, ...]]:
+    sheet.reset_dimensions()  # The stated ones are often wrong, and rows beyond them would be dropped.
+    for row in sheet.iter_rows(values_only=True):
+        yield row[: limits.MAX_COLUMNS + 1]
+
+
+def _text(value: object, formula: object) -> str:
+    if value is None:
+        return UNCALCULATED if formula else ""
+    return str(value)
+
+
+def _check_archive(archive: zipfile.ZipFile) -> None:
     # zipfile never inflates a member past its stated size, so the stated sizes can be trusted.
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
-            size = limits.MAX_UNPACKED_BYTES // _MEGABYTE
-            raise refusal(
-                "file_too_large", f"The workbook unpacks to more than {size} MB. Save the one sheet as CSV."
-            )
-        if "[Content_Types].xml" not in archive.namelist():
-            raise refusal("unsupported_file", "This is not an XLSX workbook. Save the sheet as XLSX or CSV.")
+    if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+        size = limits.MAX_UNPACKED_BYTES // _MEGABYTE
+        raise refusal(
+            "file_too_large", f"The workbook unpacks to more than {size} MB. Save the one sheet as CSV."
+        )
+    if "[Content_Types].xml" not in archive.namelist():
+        raise refusal("unsupported_file", "This is not an XLSX workbook. Save the sheet as XLSX or CSV.")
 
 
 def _check_size(count: int, row: list[str]) -> None:

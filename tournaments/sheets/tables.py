@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from tournaments.sheets import cells, limits
-from tournaments.sheets.grids import Delimited, Grid, Worksheet, open_grids
+from tournaments.sheets.grids import UNCALCULATED, Delimited, Grid, Worksheet, open_grids
 from tournaments.sheets.headings import Headings, heading_index, heading_key
 from tournaments.sheets.problems import Problem, SheetError, refusal
 
@@ -76,6 +76,8 @@ class Row:
 
     def _read(self, column: str, read: Callable[[str], T]) -> T | None:
         try:
+            if UNCALCULATED in self.texts[column]:
+                raise cells.CellError("This formula has no saved value. Open the workbook and save it again.")
             return read(self.texts[column])
         except cells.CellError as error:
             self.complain(column, "invalid_value", str(error))
@@ -91,8 +93,11 @@ class _Header:
     missing: list[str]
 
     @property
-    def merit(self) -> tuple[int, int]:
-        return -len(self.missing), len(self.columns)
+    def merit(self) -> tuple[int, int, bool]:
+        """A lone "Members" or "Players" is a title, if a heading as good comes below it."""
+        filled = [text for text in self.texts if text]
+        could_be_title = len(filled) == 1 and heading_key(filled[0]).endswith("s")
+        return -len(self.missing), len(self.columns), not could_be_title
 
 
 def read_sheet(
@@ -140,7 +145,7 @@ def _best_header(grids: list[Grid], headings: Headings, missing: Callable[[set[s
         raise failures[0]
     if best is None or best.missing:
         lacking = best.missing if best else missing(set())
-        cause = f"The header has no column for {' or for '.join(lacking)}. Add or rename a heading."
+        cause = f"The header has no column for {', nor for '.join(lacking)}. Add or rename a heading."
         raise refusal("missing_column", cause, best.row if best and best.columns else None)
     if isinstance(best.grid, Worksheet):
         _refuse_rival_worksheets([header for header in headers if not header.missing])

@@ -16,7 +16,13 @@ def test_entering_by_number_or_name(alice):
     assert night.post("entries/", {"number": 1}, 200)["name"] == "John Smith"
     assert night.post("entries/", {"name": "Ann Lee", "new": True}, 201)["number"] == 4
     assert night.post("entries/", {"name": "Walk In"}, 201)["number"] == 5
-    night.post("entries/", {}, 400)
+    night.post("entries/", {"player": "alice", "number": 1}, 400)
+
+
+def test_a_member_with_only_a_link_enters_themselves(alice):
+    night = Night(alice)
+    alice.post(f"clubs/{night.club}/members/", {"name": "Ada"})
+    assert night.member("Ada").post(night.path + "entries/", {}, 201)["name"] == "Ada"
 
 
 def test_an_event_without_a_club_numbers_its_own_players(alice):

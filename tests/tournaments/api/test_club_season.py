@@ -46,18 +46,18 @@ class Book:
 
 
 def play_sitting(night, book, **wishes):
-    """One table enters each round as it goes, one the whole sheet, and the others only their totals."""
+    """Scores come in round by round, as a whole sheet, and as totals alone."""
     sitting = night.seat(**wishes)
     book.byes.update(bye["name"] for bye in sitting["byes"])
+    assert refusal(night.post("close/", expect=409)) == "tables_unreported"
     for index, table in enumerate(sitting["tables"]):
-        assert refusal(night.post("close/", expect=409)) == "tables_unreported"
         rounds, scores = book.play(names_at(table))
-        if index == 0:
+        if index == 0 and sitting["number"] == 1:
             for played in rounds:
                 table = night.director.post(
                     night.at(table, "rounds/"), {"revision": table["revision"], **played}
                 )
-        elif index == 1:
+        elif index <= 1:
             table = night.report(table, rounds=rounds)
         else:
             table = night.report(table, totals=list(scores.values()))

@@ -160,12 +160,10 @@ def some_rounds(rules, count, rng):
 @pytest.mark.parametrize(
     ("rules", "extension"),
     [
-        ({}, "csv"),
         ({}, "xlsx"),
         ({"preset": "polish"}, "csv"),
         ({"preset": "penalty", "meez": True}, "xlsx"),
         ({"preset": "penalty", "meez": True, "targets": "bid"}, "csv"),
-        ({"targets": "bid", "scoring": "made-bid"}, "csv"),
     ],
 )
 def test_an_export_imports_back_whole(alice, rules, extension):

@@ -21,6 +21,8 @@ def test_a_name_is_enough_and_namesakes_get_their_own_numbers(alice, members):
     assert [each["number"] for each in alice.list(members) if each["name"] == "Ada"] == [1, 5]
     assert alice.patch(members + "5/", {"name": "Ada B", "number": 6})["name"] == "Ada B"
     alice.get(members + "5/", 404)
+    alice.post(members, {"name": "Last", "number": 999_999})
+    assert alice.post(members, {"name": "Next"})["number"] == 5
 
 
 def test_email_addresses_are_for_the_directors_and_their_owner(alice, bob, stranger, night, members):

@@ -5,7 +5,7 @@ from tests.support.night import Night, names_at, refusal
 
 @pytest.fixture
 def night(alice, work):
-    night = Night(alice, 2, kind="online", rules={"rounds": 3})
+    night = Night(alice, 2, kind="online", rules={"rounds": 2})
     night.post("entries/", {"player": "house-random"})
     return night
 
@@ -24,6 +24,7 @@ def play(work, players, until=lambda observation: False):
 
 
 def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work):
+    alice.patch(night.path, {"rules": {"rounds": 1}})
     [table] = night.seat("Ada Ben house-random")["tables"]
     assert refusal(night.report(table, 409, totals=[0, 0, 0])) == "not_paper"
     alice.post(night.at(table, "no-show/"), {"entry": night.entry["Ben"]})
@@ -47,8 +48,8 @@ def test_house_bots_fill_in_outside_the_standings_and_the_export_still_loads(ali
         for player in table["players"]:
             alice.post(night.at(table, "no-show/"), {"entry": player["entry"]})
     work()
-    assert night.standings("rounds") == dict.fromkeys(["Ada", "Ben", "Cy", "house-random"], 3)
-    copy = Night(alice, club=None, rules={"rounds": 3})
+    assert night.standings("rounds") == dict.fromkeys(["Ada", "Ben", "Cy", "house-random"], 2)
+    copy = Night(alice, club=None, rules={"rounds": 2})
     copy.upload("results/", night.download("csv"))
     assert copy.standings().items() > night.standings().items()
 

@@ -61,6 +61,13 @@ def test_a_comma_in_a_lone_column_is_part_of_the_name():
     assert people('name\nSmith, Ann\n"Jones, Bo"\n') == [("Smith, Ann", None, ""), ("Jones, Bo", None, "")]
 
 
+@pytest.mark.parametrize(
+    "text", ["Players\nAnn", "Members\nAutumn\nName\nAnn", "Players,\nPhone,Name\n1,Ann"]
+)
+def test_a_title_is_not_taken_for_the_header(text):
+    assert people(text) == [("Ann", None, "")]
+
+
 def test_namesakes_are_told_apart_by_number():
     assert people("name,number\nAnn,1\nAnn,2") == [("Ann", 1, ""), ("Ann", 2, "")]
 
@@ -68,6 +75,12 @@ def test_namesakes_are_told_apart_by_number():
 def test_the_worksheet_with_the_header_is_found():
     rows = [["Autumn"], [], [None, "Name", "No"], [None, "Ann", 3.0]]
     assert people(workbook(Cover=[["Our club"]], List=rows)) == [("Ann", 3, "")]
+
+
+def test_a_formula_with_no_saved_value_matters_only_where_it_is_read():
+    assert people(workbook(List=[["name", "paid"], ["Ann", "=1+1"]])) == [("Ann", None, "")]
+    with pytest.raises(SheetError, match='Row 3, column "name": This formula has no saved value'):
+        people(workbook(List=[["name"], ["Ann"], ["=Cover!A1"]]))
 
 
 def test_of_two_likely_worksheets_one_must_be_named():

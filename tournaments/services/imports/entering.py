@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 
 from games.accounts.models import Player
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry, Member, Tournament
-from tournaments.people import Directory, Known
+from tournaments.people import Directory, Known, free_numbers
 from tournaments.services import directing, members
 from tournaments.services.imports.matching import Matcher, Mention
 from tournaments.services.imports.summary import Options, PersonLine, Summary
@@ -56,7 +55,7 @@ def _check_field_size(size: int) -> None:
 
 
 def _register(tournament: Tournament, newcomers: list[Known], directory: Directory) -> None:
-    numbers = count(max([0, *directory.by_number, *(known.number or 0 for known in newcomers)]) + 1)
+    numbers = free_numbers([*directory.by_number, *(known.number for known in newcomers)])
     for known in newcomers:
         known.number = known.number or next(numbers)
     Player.objects.bulk_create(known.player for known in newcomers)
