@@ -20,8 +20,14 @@ BOTS, ROUNDS, READS = 30, 9, 200
 TABLES = BOTS // 3
 SITTINGS_IN_A_NIGHT = 12
 CONSTANTS = {
-    **{"rounds": ROUNDS, "match_number": 1, "fault_points": 0, "version": 0},
-    **{"revision": 1, "current": True, "reason": "", "created_at": "now"},
+    "rounds": ROUNDS,
+    "match_number": 1,
+    "fault_points": 0,
+    "version": 0,
+    "revision": 1,
+    "current": True,
+    "reason": "",
+    "created_at": "now",
 }
 COLUMNS = ", ".join(["entry_id", "sitting_id", "table_id", "points", "rated", *CONSTANTS])
 

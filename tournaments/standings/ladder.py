@@ -2,10 +2,8 @@
 
 import math
 from collections import defaultdict
-from dataclasses import astuple
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 from bots.services.bots import house_player
 from games.accounts.models import Player
@@ -13,7 +11,7 @@ from tournaments.models import Meeting, Tally
 from tournaments.ranking.intervals import Moments
 from tournaments.ranking.ratings import Pair, Ratings
 from tournaments.ranking.scales import DEFAULT_SCALE
-from tournaments.ranking.sums import Contestant
+from tournaments.ranking.sums import Contestant, Sums
 from tournaments.services import tallies
 from tournaments.standings.rows import Row, by_name, shown
 
@@ -24,7 +22,7 @@ def ladder(scale: str = DEFAULT_SCALE, *, by_version: bool = False) -> list[Row]
     """Best first. A retired bot is left out, though its matches still inform the others' ratings."""
     sums = tallies.read(Tally.objects.filter(ladder=scale))
     players = Player.objects.filter(bot__retired_at=None).in_bulk({who.player for who in sums})
-    ratings = _fit(_pairs(scale, by_version=by_version), Contestant(house_player(ANCHOR).pk))
+    ratings = _fit(scale, by_version, frozenset(sums.items()))
     listed = by_name(shown((who for who in sums if who.player in players), by_version=by_version), players)
     listed.sort(key=lambda who: -ratings.values.get(who, -math.inf))
     rows = {
@@ -43,15 +41,11 @@ def ladder(scale: str = DEFAULT_SCALE, *, by_version: bool = False) -> list[Row]
     return list(rows.values())
 
 
-def _pairs(scale: str, *, by_version: bool) -> tuple[tuple[Pair, tuple[Any, ...]], ...]:
+@lru_cache(maxsize=8)
+def _fit(scale: str, by_version: bool, sums: frozenset[tuple[Contestant, Sums]]) -> Ratings:
+    """Meetings never change without the bots' sums changing too, so those tell when to fit again."""
     pairs: defaultdict[Pair, Moments] = defaultdict(Moments)
-    for meeting in Meeting.objects.filter(ladder=scale).order_by("pk"):
+    for meeting in Meeting.objects.filter(ladder=scale):
         pair = meeting.pair if by_version else (Contestant(meeting.first_id), Contestant(meeting.second_id))
         pairs[pair] += Moments(**meeting.sums)
-    return tuple((pair, astuple(moments)) for pair, moments in pairs.items())
-
-
-@lru_cache(maxsize=4)
-def _fit(pairs: tuple[tuple[Pair, tuple[Any, ...]], ...], anchor: Contestant) -> Ratings:
-    """Remembered by its whole input, so it is never stale."""
-    return Ratings({pair: Moments(*sums) for pair, sums in pairs}, anchor)
+    return Ratings(pairs, Contestant(house_player(ANCHOR).pk))
