@@ -2,11 +2,12 @@
 
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from sgtmajor.site.closing import MeView
 from sgtmajor.site.health import healthz
+from sgtmajor.site.schema import SchemaView
 from tournaments.api.matches import MatchViewSet
 
 router = SimpleRouter()
@@ -19,7 +20,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("bots.api.urls")),
     path("", include("tournaments.api.urls")),
     path("me/", MeView.as_view(), name="me"),
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
 ]
 

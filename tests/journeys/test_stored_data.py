@@ -1,0 +1,69 @@
+"""What was stored still opens: released databases and backups, and a backup taken during play."""
+
+import gzip
+import json
+
+import pytest
+
+from tests.support.compatibility import losses
+from tests.support.evening import Evening
+from tests.support.main_job import check_standings_against_records, wait_for_finish
+from tests.support.site import Site
+from tests.support.snapshot import RELEASES, TOKEN
+from tests.support.world import PASSWORD
+
+pytestmark = pytest.mark.journey
+releases = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=lambda path: path.name)
+
+
+def check_answers(site, release):
+    site.serve()
+    owner, answers = site.client(TOKEN), json.loads((release / "answers.json").read_text())
+    assert [loss for path, old in answers.items() for loss in losses(old, owner.get(path), path)] == []
+    site.client().post("tokens/", {"handle": "owner", "password": PASSWORD})
+    [turn] = owner.list("turns/")
+    assert owner.move(turn)["version"] == turn["version"] + 1
+    assert owner.post("clubs/", {"name": "Newer"})["id"] > 2
+
+
+@releases
+def test_a_released_database_opens(tmp_path, release):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "sgtmajor.sqlite3").write_bytes(
+        gzip.decompress((release / "database.sqlite3.gz").read_bytes())
+    )
+    with Site(tmp_path, SGTMAJOR_BOT_NETWORKS="") as site:
+        check_answers(site, release)
+
+
+@releases
+def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, release, postgres):
+    with Site(tmp_path, DATABASE_URL=postgres.new_database(), SGTMAJOR_BOT_NETWORKS="") as site:
+        backup = release / "backup.jsonl.gz"
+        (tmp_path / "cut.gz").write_bytes(backup.read_bytes()[:-200])
+        assert "damaged" in site.run("restore", "cut.gz", check=False).stderr
+        site.run("restore", backup)
+        assert "in use" in site.run("restore", backup, check=False).stderr
+        check_answers(site, release)
+
+
+@pytest.mark.parametrize("source", ["sqlite", "postgres"])
+def test_a_backup_taken_during_play_is_played_to_its_end_on_the_other_database(
+    tmp_path, postgres, mock_bots, source
+):
+    urls = ["", postgres.new_database()][:: 1 if source == "sqlite" else -1]
+    backup = tmp_path / "live.jsonl.gz"
+    for folder in ("old", "new"):
+        (tmp_path / folder).mkdir()
+    with Site(tmp_path / "old", DATABASE_URL=urls[0]) as old:
+        old.serve()
+        with Evening(old, mock_bots) as evening:
+            old.run("backup", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+    with Site(tmp_path / "new", DATABASE_URL=urls[1]) as new:
+        new.run("restore", backup)
+        new.serve()
+        person = new.client(evening.person.token)
+        wait_for_finish(person, evening.tournament)
+        rows = check_standings_against_records(person, evening.tournament)
+        assert [(row["matches"], row["penalties"]) for row in rows.values()] == [(2, 0)] * 3
