@@ -110,7 +110,6 @@ def test_targets_out_of_turn_are_scored_as_written_with_a_warning(alice):
         (BY_MATCH + TOTALS + "1,2,Ada,0\n1,2,Eve,0\n1,2,Fay,0", "Ada is at table 1 in sitting 1"),
         (BY_MATCH + TOTALS + "1,,Ada,,,,yes", "Ada is at table 1 in sitting 1"),
         (BY_MATCH + TOTALS + "1,2,Eve,0\n1,2,Fay,0", "The table has 2 players"),
-        (BY_MATCH + TOTALS + "4,,Ada,,-1,Late", "There is no sitting 4"),
         ("sitting,table,number,points\n1,1,5,0", "Nobody has number 5"),
     ],
 )
@@ -122,6 +121,14 @@ def test_one_bad_row_stops_everything_and_is_named(alice, text, message):
     assert (
         night.list("entries/") == night.list("sittings/") == alice.list(f"clubs/{night.club}/members/") == []
     )
+
+
+def test_a_doubtful_penalty_loads_once_with_warnings(alice):
+    night, text = Night(alice), BY_MATCH + TOTALS + "4,,Ada,,2,Revoke"
+    warnings = night.upload("results/", text)["warnings"]
+    assert [each["code"] for each in warnings] == ["unknown_sitting", "penalty_helps"]
+    night.upload("results/", text)
+    assert night.standings()["Ada"] == 5
 
 
 def test_empty_and_oversized_uploads(alice):

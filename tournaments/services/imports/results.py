@@ -69,8 +69,8 @@ class _Loader:
             self._score(
                 TableState(self.tournament, table), tables.get((table.sitting.number, table.number), [])
             )
-        self._add_penalties()
         self._stop_on_problems()
+        self._add_penalties()
 
     def _stop_on_problems(self) -> None:
         if self.problems:
@@ -165,19 +165,22 @@ class _Loader:
         present: Counter[tuple[int, int | None, int, str]] = Counter(
             ledger.values_list("entry", "sitting__number", "points", "reason")
         )
+        published = {number: sitting for number, sitting in self.sittings.items() if sitting.published_at}
         for line in self.results.penalties:
-            entry, sitting = self.entries[line.row], self.sittings.get(line.sitting or 0)
-            present[key := (entry.pk, line.sitting, line.points, line.reason)] -= 1
-            if line.sitting and not (sitting and sitting.published_at):
-                self._complain(line.row, "sitting", "unknown_sitting", f"There is no sitting {line.sitting}.")
-            elif line.points and present[key] < 0:
-                Penalty.objects.create(
-                    entry=entry, sitting=sitting, points=line.points, reason=line.reason, author=self.by
-                )
-                self.summary.penalties_added += 1
-                if line.points * self.tournament.rules.sign > 0:
-                    cause = f"A penalty of {line.points:+} improves the total of {entry.player.name}."
-                    self.summary.warnings.append(Problem("penalty_helps", cause, line.row))
+            entry, sitting = self.entries[line.row], published.get(line.sitting or 0)
+            present[key := (entry.pk, line.sitting if sitting else None, line.points, line.reason)] -= 1
+            if not line.points or present[key] >= 0:
+                continue
+            Penalty.objects.create(
+                entry=entry, sitting=sitting, points=line.points, reason=line.reason, author=self.by
+            )
+            self.summary.penalties_added += 1
+            if line.sitting and not sitting:
+                cause = f"There is no sitting {line.sitting}, so this penalty bears only on the total."
+                self.summary.warnings.append(Problem("unknown_sitting", cause, line.row))
+            if line.points * self.tournament.rules.sign > 0:
+                cause = f"A penalty of {line.points:+} improves the total of {entry.player.name}."
+                self.summary.warnings.append(Problem("penalty_helps", cause, line.row))
 
 
 def _says_the_same(state: TableState, played: MatchState, match: SheetMatch[Entry]) -> bool:
