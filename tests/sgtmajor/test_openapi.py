@@ -1,6 +1,7 @@
 """The API against its own OpenAPI document."""
 
 import os
+from itertools import pairwise
 
 import pytest
 import schemathesis
@@ -58,7 +59,7 @@ def real_path_values(world, path):
         "calls": world.call,
     }
     parts = path.split("/")
-    pairs = zip(parts, parts[1:], strict=False)
+    pairs = pairwise(parts)
     return {name[1:-1]: ids[before] for before, name in pairs if name.startswith("{") and before in ids}
 
 
