@@ -11,7 +11,6 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.api import scorecards
-from games.api.documents import numbers
 from games.api.paper import revision_field
 from games.rest.serializers import Document, Query
 from games.rules.options import MOST_ROUNDS
