@@ -19,6 +19,7 @@ from tournaments.ranking.sums import Line
 BOTS, ROUNDS, READS = 30, 9, 200
 TABLES = BOTS // 3
 SITTINGS_IN_A_NIGHT = 12
+LINES_AT_A_TIME = 3000
 CONSTANTS = {
     "rounds": ROUNDS,
     "match_number": 1,
@@ -55,9 +56,11 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
             line = Line(entry.player_id, 0, table.sitting_id, table.pk, rng.randint(-12, 12), ROUNDS)
             copy.write_row((entry.pk, line.sitting, line.table, line.points, not season, *CONSTANTS.values()))
             lines.append(line)
-    with transaction.atomic():
-        tallies.count(tournament, lines)
-        tallies.rate(tournament, [] if season else lines)
+    for start in range(0, len(lines), LINES_AT_A_TIME):
+        batch = lines[start : start + LINES_AT_A_TIME]
+        with transaction.atomic():
+            tallies.count(tournament, batch)
+            tallies.rate(tournament, [] if season else batch)
     return tournament.pk
 
 
