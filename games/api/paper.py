@@ -21,6 +21,7 @@ from games.api import scorecards
 from games.api.fields import HandleField, RulesField
 from games.models import Match
 from games.rest.serializers import Document
+from games.rules.options import MOST_ROUNDS
 from games.rules.paper import PaperMatch
 from games.rules.ruleset import resolve
 from games.services import paper
@@ -68,6 +69,9 @@ class FriendlyScoresSerializer(scorecards.PaperSerializer):
 
 
 class UnsavedPaperSerializer(scorecards.PaperSerializer):
+    rounds = serializers.ListField(
+        child=scorecards.TableRoundSerializer(), max_length=MOST_ROUNDS, default=list
+    )
     rules = RulesField(default=resolve)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from games.rules.cards import CONTRACTS, SEATS, contract_name
 from games.rules.ruleset import Rules
+from games.rules.scorecard import Scorecard
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,16 @@ class Pad:
     @property
     def rows(self) -> list[dict[str, Any] | None]:
         """The rounds written so far, then a blank for each that could follow."""
-        written = self.scorecard["rounds"]
-        return [*written, *[None] * (Rules.restore(self.rules).round_limit - len(written))]
+        rules = Rules.restore(self.rules)
+        written = [row | {"odd_targets": self._odd_targets(rules, row)} for row in self.scorecard["rounds"]]
+        return [*written, *[None] * (rules.round_limit - len(written))]
+
+    def _odd_targets(self, rules: Rules, row: dict[str, Any]) -> list[int]:
+        """Those of a round that was dealt out of turn, which a correction must send back; otherwise none."""
+        due = Scorecard(rules, self.scorecard["first_dealer"] + row["round"] - 1).targets(row["trump"])
+        called = any(row["meez"] or ())  # A call hides its caller's target.
+        held: list[int] = Scorecard(rules, row["dealer"]).targets(row["trump"]) if called else row["targets"]
+        return [] if rules.bidding or held == due else held
 
     @property
     def totals_only(self) -> bool:

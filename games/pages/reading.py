@@ -42,7 +42,7 @@ def read(request: HttpRequest, route: str, **query: object) -> Any:
         {name: value for name, value in query.items() if value not in (None, "")}, doseq=True
     )
     call = copy(request)
-    call.method, call.GET = "GET", QueryDict(query_string)  # type: ignore[assignment]
+    call.method, call.GET = "GET", QueryDict(query_string)
     call.path = call.path_info = f"/api/v1/{route}"
     call.META = request.META | {"QUERY_STRING": query_string, "HTTP_AUTHORIZATION": ""}
     call.resolver_match = found = resolve(call.path)

@@ -46,7 +46,8 @@ def steps_of(record: Record, number: int) -> list[dict[str, Any]]:
     rules, deal = Rules.restore(record["rules"]), partial(dealing.deal, record["seed"])
     game = Game(rules, deal, rounds[0]["dealer"], earlier)
     state = game.round
-    steps = [_step(game, state, None)]
+    # The referee may already have handed someone the kitty.
+    steps = [_step(game, state, None) | {"hands": state.deal.hands, "kitty": state.deal.kitty}]
     for move in rounds[number - 1]["moves"]:
         game.apply(move["seat"], move["choice"])
         steps.append(_step(game, state, move))

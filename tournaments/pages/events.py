@@ -89,7 +89,7 @@ def event_context(request: HttpRequest, event: Document) -> Document:
     return {
         "event": event,
         "club": Club.objects.filter(pk=event["club"]).first(),
-        "season": visible_seasons(viewer(request)).filter(pk=event.get("season")).first(),
+        "season": visible_seasons(viewer(request)).filter(pk=event.get("season") or 0).first(),
         "tie_breaks": _tie_break_fields(event["tie_breaks"]),
     }
 
@@ -132,7 +132,7 @@ def _could_enter(
     if event["ended_at"] or (event["kind"] == "arena" and event["status"] != "open"):
         return []
     people = []
-    if me and me.has_account and event["kind"] != "arena":
+    if me and me.kind == me.Kind.PERSON and event["kind"] != "arena":
         people.append({"player_id": me.pk, "handle": me.handle, "name": me.name})
     taken = {entry["player_id"] for entry in entered}
     return [each for each in people + bots if each["player_id"] not in taken]

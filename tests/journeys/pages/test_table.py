@@ -123,7 +123,7 @@ def test_a_contract_is_picked_from_six_cards(ann, player):
 
 
 def test_a_guest_plays_in_one_click_takes_a_hint_and_resumes(visit):
-    guest = visit(viewport=PHONE, pace="1")
+    guest = visit(viewport=PHONE, pace="1.6")
     page = guest.page
     page.goto("/")
     guest.press("Deal me in")
@@ -200,7 +200,6 @@ def test_two_browsers_share_a_table_and_a_third_sees_no_hand(ann, player, visit)
         assert cards_in(visitor.page, "#last-trick") == spoken(seen["last_trick"]["cards"])
     assert cards_in(host.page, "#hand") == spoken(seen["hand"])
     assert not set(cards_in(friend.page, "main")) & set(spoken(seen["hand"]))
-    now = ann.get(f"matches/{match}observation/")
-    assert set(cards_in(spectator.page, "main")) <= set(
-        spoken(seen["last_trick"]["cards"] + now["trick"]["cards"])
-    )
+    watched = set(cards_in(spectator.page, "main"))
+    played = seen["last_trick"]["cards"] + ann.get(f"matches/{match}observation/")["trick"]["cards"]
+    assert watched <= set(spoken(played))

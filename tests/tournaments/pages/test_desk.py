@@ -58,3 +58,13 @@ def test_the_code_carries_an_address_that_phones_can_reach_or_the_page_says_so(a
     expected = segno.make_qr(f"http://192.0.2.7:8000/{night.at(table)}", error="m")
     assert response.context["sheets"][0]["code"] == expected.svg_data_uri(omitsize=True, light="#fff")
     assert "serve --lan" not in response.text
+
+
+def test_the_pad_keeps_the_targets_of_a_round_that_was_dealt_out_of_turn(alice, director):
+    night = Night(alice, 3)
+    [table] = night.seat()["tables"]
+    rounds = [{"tricks_won": [8, 5, 3]}, {"tricks_won": [9, 4, 3], "targets": [8, 5, 3]}]
+    night.report(table, rounds=rounds)
+    rows = director.get(f"/{night.at(table)}").context["pad"].rows
+    assert [row["odd_targets"] for row in rows[:2]] == [[], [8, 5, 3]]
+    assert alice.post("scorecards/", {"rounds": rounds})["totals"] == [1, -1, 0]

@@ -15,18 +15,35 @@ const COUNTS = {
 
 function change(person) {
   if (person.new) return "New";
-  return [person.entered ? "Known" : "Entered already", person.email_changed && "new e-mail"].filter(Boolean).join(", ");
+  return [person.entered ? "Known" : "Entered already", person.email_changed && "new e-mail"]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function preview(summary) {
-  const row = (person) => el("tr", {}, [person.row, person.name, person.number ?? "", change(person)].map((text) => el("td", {}, text)));
+  const row = (person) =>
+    el(
+      "tr",
+      {},
+      [person.row, person.name, person.number ?? "", change(person)].map((text) => el("td", {}, text)),
+    );
   const headings = ["Row", "Name", "Number", "Status"].map((text) => el("th", {}, text));
   const counts = Object.entries(COUNTS).filter(([key]) => summary[key]);
   return [
-    el("b", {}, summary.changed ? `${count(summary.people.length, "player")} found. Nothing is changed until you import.` : "This file holds nothing new."),
+    el(
+      "b",
+      {},
+      summary.changed
+        ? `${count(summary.people.length, "player")} found. Nothing is changed until you import.`
+        : "This file holds nothing new.",
+    ),
     counts.length > 0 && el("p", {}, counts.map(([key, label]) => `${label}: ${summary[key]}.`).join(" ")),
     summary.warnings.map(({ detail }) => el("p", { class: "notice" }, detail)),
-    el("div", { class: "scroll", tabindex: 0 }, el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, summary.people.map(row)))),
+    el(
+      "div",
+      { class: "scroll", tabindex: 0 },
+      el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, summary.people.map(row))),
+    ),
   ];
 }
 

@@ -14,9 +14,15 @@ const PIPS = {
   5: [[0, 1], [0.5]],
   6: [[0, 0.5, 1], []],
   7: [[0, 0.5, 1], [0.25]],
-  8: [[0, 0.5, 1], [0.25, 0.75]],
+  8: [
+    [0, 0.5, 1],
+    [0.25, 0.75],
+  ],
   9: [[0, 1 / 3, 2 / 3, 1], [0.5]],
-  T: [[0, 1 / 3, 2 / 3, 1], [1 / 6, 5 / 6]],
+  T: [
+    [0, 1 / 3, 2 / 3, 1],
+    [1 / 6, 5 / 6],
+  ],
 };
 
 export const isRed = (suit) => suit === "H" || suit === "D";
@@ -24,7 +30,14 @@ const rankText = (rank) => (rank === "T" ? "10" : rank);
 
 function shape(name, x, y, size, upsideDown = false) {
   const transform = upsideDown && `rotate(180 ${x} ${y})`;
-  return svg("use", { href: `#art-${name}`, x: x - size / 2, y: y - size / 2, width: size, height: size, transform });
+  return svg("use", {
+    href: `#art-${name}`,
+    x: x - size / 2,
+    y: y - size / 2,
+    width: size,
+    height: size,
+    transform,
+  });
 }
 
 function face(rank, suit) {
@@ -41,24 +54,49 @@ function face(rank, suit) {
 export function card(code) {
   const [rank, suit] = code;
   const corner = (transform) =>
-    svg("g", { transform }, svg("text", { x: rank === "T" ? 16 : 17, y: 30, class: rank === "T" && "ten" }, rankText(rank)), shape(suit, 17, 47, 23));
+    svg(
+      "g",
+      { transform },
+      svg("text", { x: rank === "T" ? 16 : 17, y: 30, class: rank === "T" && "ten" }, rankText(rank)),
+      shape(suit, 17, 47, 23),
+    );
   return el(
     "span",
-    { class: classes("card", isRed(suit) && "red"), role: "img", "aria-label": cardName(code), "data-key": code },
-    svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, corner(), corner("translate(100 140) scale(-0.66)"), face(rank, suit)),
+    {
+      class: classes("card", isRed(suit) && "red"),
+      role: "img",
+      "aria-label": cardName(code),
+      "data-key": code,
+    },
+    svg(
+      "svg",
+      { viewBox: "0 0 100 140", "aria-hidden": "true" },
+      corner(),
+      corner("translate(100 140) scale(-0.66)"),
+      face(rank, suit),
+    ),
   );
 }
 
-export const suitIcon = (suit) => svg("svg", { class: "suit", "aria-hidden": "true" }, svg("use", { href: `#art-${suit}` }));
+export const suitIcon = (suit) =>
+  svg("svg", { class: "suit", "aria-hidden": "true" }, svg("use", { href: `#art-${suit}` }));
 
 /** Cards small enough to stand in a sentence. */
 export const chips = (codes) =>
   sorted(codes).map((code) => [
     " ",
-    el("span", { class: classes("chip", isRed(code[1]) && "red"), role: "img", "aria-label": cardName(code) }, rankText(code[0]), suitIcon(code[1])),
+    el(
+      "span",
+      { class: classes("chip", isRed(code[1]) && "red"), role: "img", "aria-label": cardName(code) },
+      rankText(code[0]),
+      suitIcon(code[1]),
+    ),
   ]);
 
-export const contractLabel = (contract) => [contract in SUIT_NAMES && [suitIcon(contract), " "], capital(contractName(contract))];
+export const contractLabel = (contract) => [
+  contract in SUIT_NAMES && [suitIcon(contract), " "],
+  capital(contractName(contract)),
+];
 
 /** Black and red suits in turn, each from the ace down. */
 export function sorted(codes) {

@@ -6,7 +6,8 @@ const PARSERS = {
   json: JSON.parse,
   number: Number,
   "datetime-local": (text) => new Date(text).toISOString(),
-  numbers: (text) => (/^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase()),
+  numbers: (text) =>
+    /^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase(),
 };
 
 /** An empty field is left out, unless `data-empty` gives the JSON to send for it. */
@@ -45,10 +46,14 @@ export function clearErrors(form) {
 let errorsShown = 0;
 
 export function showErrors(form, errors) {
-  const visible = [...form.elements].filter((field) => field.name && field.type !== "hidden" && !field.disabled);
+  const visible = [...form.elements].filter(
+    (field) => field.name && field.type !== "hidden" && !field.disabled,
+  );
   for (const { attr, detail } of errors) {
     const message = el("p", { class: "error", role: "alert", id: `error-${++errorsShown}` }, detail);
-    const field = visible.findLast(({ name }) => name === attr) ?? visible.find(({ name }) => name.startsWith(`${attr}.`));
+    const field =
+      visible.findLast(({ name }) => name === attr) ??
+      visible.find(({ name }) => name.startsWith(`${attr}.`));
     const label = field?.closest("label");
     field?.setAttribute("aria-invalid", "true");
     field?.setAttribute("aria-describedby", message.id);

@@ -21,7 +21,9 @@ const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], r
 
 function call(form, submitter, route) {
   const [method, template] = route.split(" ");
-  const fields = [...form.elements].filter((field) => field === submitter || field.matches(":enabled:not(button, [type=file])"));
+  const fields = [...form.elements].filter(
+    (field) => field === submitter || field.matches(":enabled:not(button, [type=file])"),
+  );
   const body = documentOf(fields);
   form.dispatchEvent(new CustomEvent("sending", { bubbles: true, detail: body }));
   const path = template.replace(PLACEHOLDER, (_, name) => {
@@ -61,8 +63,10 @@ async function submit(form, submitter, how) {
   form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: reply }));
   if ("stay" in how) return;
   form.removeAttribute("data-keep");
+  // A form that adds is emptied at once, ready for the next. One that edits waits for its new values.
+  if (how.api.startsWith("POST")) form.reset();
   await refresh();
-  form.reset();
+  if (!form.hasAttribute("data-keep")) form.reset();
   if (how.done) toast(how.done);
   form.dispatchEvent(new Event("settled", { bubbles: true }));
 }
@@ -91,3 +95,9 @@ on("submit", "form[data-api]", async (form, event) => {
 
 // A refresh leaves alone any form that has been typed in.
 on("input", "form", (form) => form.setAttribute("data-keep", ""));
+
+// Of a form's `data-any-of` fields, the first is required until any has a value.
+on("input", "[data-any-of]", ({ form }) => {
+  const fields = [...form.querySelectorAll("[data-any-of]")];
+  fields[0].required = fields.every((field) => field.value === "");
+});

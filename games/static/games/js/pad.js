@@ -23,10 +23,17 @@ function fillThird(row) {
 }
 
 function nextRoundText({ next, winners }, names, rules) {
-  if (!next) return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "share the win" : "wins"}.`;
-  const debts = next.debts.map(({ giver, receiver, cards }) => ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`);
-  const namer = next.trump_namer !== next.dealer && ` ${names[next.trump_namer]} ${rules.contracts ? "picks the contract" : "names trumps"}.`;
-  const kitty = next.kitty_takers.length > 1 && ` The kitty goes to ${next.kitty_takers.map((seat) => names[seat]).join(", then ")}.`;
+  if (!next)
+    return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "share the win" : "wins"}.`;
+  const debts = next.debts.map(
+    ({ giver, receiver, cards }) => ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`,
+  );
+  const namer =
+    next.trump_namer !== next.dealer &&
+    ` ${names[next.trump_namer]} ${rules.contracts ? "picks the contract" : "names trumps"}.`;
+  const kitty =
+    next.kitty_takers.length > 1 &&
+    ` The kitty goes to ${next.kitty_takers.map((seat) => names[seat]).join(", then ")}.`;
   return [el("b", {}, `Round ${next.round}: ${names[next.dealer]} deals.`), debts, namer, kitty];
 }
 
@@ -36,7 +43,13 @@ function showScores(scorecard) {
     const round = scorecard.rounds[index] ?? (scorecard.next?.round === index + 1 ? scorecard.next : null);
     const hasTargets = round && (round.scores || rules.targets !== "bid");
     all("[data-score]", row).forEach((cell, seat) =>
-      morph(cell, hasTargets && [el("small", {}, `of ${round.targets[seat]}`), round.scores && points(rules, round.scores[seat])]),
+      morph(
+        cell,
+        hasTargets && [
+          el("small", {}, `of ${round.targets[seat]}`),
+          round.scores && points(rules, round.scores[seat]),
+        ],
+      ),
     );
   });
   all("[data-total]").forEach((cell, seat) => morph(cell, points(rules, scorecard.totals[seat])));
@@ -52,7 +65,11 @@ async function score(rows) {
   const firstUnsound = rows.findIndex((row) => !isFilled(row) || !addsUp(row));
   const { rounds = [] } = documentOf(all("[name]", byId("pad-rounds")));
   const sound = firstUnsound < 0 ? rounds : rounds.slice(0, firstUnsound);
-  const body = { rules: rulesInForce(), first_dealer: Number(byId("pad").elements.first_dealer.value), rounds: sound };
+  const body = {
+    rules: rulesInForce(),
+    first_dealer: Number(byId("pad").elements.first_dealer.value),
+    rounds: sound,
+  };
   const asked = JSON.stringify(body);
   if (asked === lastAsked) return;
   lastAsked = asked;
@@ -67,7 +84,10 @@ function showProblem(rows) {
   const isWrong = (row) => !tricksOf(row).some(isBlank) && !addsUp(row);
   for (const row of rows) row.classList.toggle("wrong", isWrong(row));
   const wrong = rows.findIndex(isWrong);
-  const problem = wrong < 0 ? refused : `Round ${wrong + 1} has ${sumOf(tricksOf(rows[wrong]))} tricks; it must have ${TRICKS}.`;
+  const problem =
+    wrong < 0
+      ? refused
+      : `Round ${wrong + 1} has ${sumOf(tricksOf(rows[wrong]))} tricks; it must have ${TRICKS}.`;
   morph(byId("pad-problem"), problem);
 }
 
@@ -97,7 +117,9 @@ on("keydown", "#pad [type=number]", (field, event) => {
   event.preventDefault();
   if (field.matches("[data-tricks]")) fillThird(field.closest("tr"));
   update();
-  const fields = all("tr:not([hidden]) :is([data-bid], [data-tricks], select), #pad-totals input:not([data-optional]), [name=reason]");
+  const fields = all(
+    "tr:not([hidden]) :is([data-bid], [data-tricks], select), #pad-totals input:not([data-optional]), [name=reason]",
+  );
   const next = fields.find((other) => other.matches(":enabled") && other !== field && isBlank(other));
   (isBlank(field) || !next ? byId("pad-save") : next).focus();
 });
@@ -109,9 +131,13 @@ on("sending", "#pad", (_, { detail: body }) => {
   while (body.rounds?.length && !body.rounds.at(-1)?.tricks_won) body.rounds.pop();
 });
 
+on("answered", "#pad", (form, { detail: saved }) => (form.elements.revision.value = saved.revision));
+
 on("refused", "#pad", (form, { detail: refusal }) => {
   if (refusal.errors[0].code === "stale_revision") {
-    form.querySelector(".error").append(" ", el("a", { href: location.pathname + location.search }, "Drop mine and show theirs"));
+    form
+      .querySelector(".error")
+      .append(" ", el("a", { href: location.pathname + location.search }, "Drop mine and show theirs"));
   }
 });
 

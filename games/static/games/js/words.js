@@ -15,5 +15,6 @@ export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const points = (rules, number) => (rules.scoring === "penalty" ? String(number) : signed(number));
 
 /** "You win" but "Ada wins". */
-export const does = (name, verb) => (name === "You" ? `You ${verb}` : `${name} ${verb}${verb.endsWith("s") ? "es" : "s"}`);
+export const does = (name, verb) =>
+  name === "You" ? `You ${verb}` : `${name} ${verb}${verb.endsWith("s") ? "es" : "s"}`;
 export const whom = (name) => (name === "You" ? "you" : name);

@@ -14,18 +14,25 @@ export function question(view, names) {
   const cards = `${min < max ? "up to " : ""}${count(max, "card")}`;
   const led = view.trick.cards[0]?.[1];
   if (type === "give") return `Give ${cards} to ${names[to]}`;
-  if (type === "return") return max ? `Return ${cards} to ${names[to]}` : `Your highest cards went back to ${names[to]}`;
+  if (type === "return")
+    return max ? `Return ${cards} to ${names[to]}` : `Your highest cards went back to ${names[to]}`;
   if (type === "discard") return `Discard ${cards}`;
   if (type === "trump") return view.rules.contracts ? "Pick a contract" : "Name trumps";
   if (type === "bid") return "Bid your target";
   if (type === "meez") return "Call Meez, for a target of 0?";
   if (!led) return "Your lead";
-  return options[0][1] === led && options.every((code) => code[1] === led) ? `Your turn: follow ${SUIT_NAMES[led]}` : "Your turn: play any card";
+  return options[0][1] === led && options.every((code) => code[1] === led)
+    ? `Your turn: follow ${SUIT_NAMES[led]}`
+    : "Your turn: play any card";
 }
 
 export function confirmButton({ type, min, max }, picked) {
   const label = max === 0 ? "Carry on" : `${capital(type)} ${picked.size}/${max}`;
-  return el("button", { id: "confirm", class: "primary", disabled: picked.size < min || picked.size > max }, label);
+  return el(
+    "button",
+    { id: "confirm", class: "primary", disabled: picked.size < min || picked.size > max },
+    label,
+  );
 }
 
 export function callButtons(decision, hinted) {
@@ -33,16 +40,26 @@ export function callButtons(decision, hinted) {
   const button = (option) =>
     el(
       "button",
-      { "data-option": option, "data-key": option, class: classes("legal", isRed(option) && "red", hinted.includes(option) && "hinted") },
+      {
+        "data-option": option,
+        "data-key": option,
+        class: classes("legal", isRed(option) && "red", hinted.includes(option) && "hinted"),
+      },
       decision.type === "trump" ? contractLabel(option) : capital(option),
     );
-  return el("div", { id: "calls", class: `calls ${decision.type}`, role: "group", "aria-labelledby": "question" }, decision.options.map(button));
+  return el(
+    "div",
+    { id: "calls", class: `calls ${decision.type}`, role: "group", "aria-labelledby": "question" },
+    decision.options.map(button),
+  );
 }
 
 /** Cards that came from the exchange or the kitty, until play begins. */
 function newCards(view) {
   if (view.tricks.length) return [];
-  const received = view.exchanges.flatMap(({ from, given, returned }) => (from === view.seat ? returned : given) ?? []);
+  const received = view.exchanges.flatMap(
+    ({ from, given, returned }) => (from === view.seat ? returned : given) ?? [],
+  );
   return [...received, ...view.drawn];
 }
 
@@ -57,7 +74,10 @@ export function hand(view, picked, hinted) {
       {
         "data-key": code,
         "data-option": code,
-        class: classes(legal.includes(code) && "legal", hinted.includes(code) && !needsConfirming(decision) && "hinted"),
+        class: classes(
+          legal.includes(code) && "legal",
+          hinted.includes(code) && !needsConfirming(decision) && "hinted",
+        ),
         "aria-label": cardName(code) + (fresh.includes(code) ? ", new" : ""),
         "aria-disabled": String(!legal.includes(code)),
         "aria-pressed": needsConfirming(decision) && String(picked.has(code)),
@@ -67,6 +87,14 @@ export function hand(view, picked, hinted) {
       mark && el("span", { class: "mark" }, mark),
     );
   };
-  const style = classes("hand fan", view.hand.length > 16 && "crowded", decision?.type === "play" && "must-follow");
-  return el("div", { id: "hand", class: style, role: "group", "aria-label": "Your hand" }, sorted(view.hand).map(button));
+  const style = classes(
+    "hand fan",
+    view.hand.length > 16 && "crowded",
+    decision?.type === "play" && "must-follow",
+  );
+  return el(
+    "div",
+    { id: "hand", class: style, role: "group", "aria-label": "Your hand" },
+    sorted(view.hand).map(button),
+  );
 }

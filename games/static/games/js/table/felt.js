@@ -14,13 +14,25 @@ export function feltBar(view) {
   return el(
     "div",
     { class: "felt-bar" },
-    el("span", { id: "round" }, `Round ${view.round}`, rules.rounds && ` of ${rules.rounds}`, rules.play_to && ` · to ${rules.play_to}`),
-    el("span", { id: "trumps" }, trump ? [contractLabel(trump), trump in SUIT_NAMES && " are trumps"] : "Trumps to be named"),
+    el(
+      "span",
+      { id: "round" },
+      `Round ${view.round}`,
+      rules.rounds && ` of ${rules.rounds}`,
+      rules.play_to && ` · to ${rules.play_to}`,
+    ),
+    el(
+      "span",
+      { id: "trumps" },
+      trump ? [contractLabel(trump), trump in SUIT_NAMES && " are trumps"] : "Trumps to be named",
+    ),
   );
 }
 
 function tally(won, target) {
-  const marks = Array.from({ length: Math.max(won, target) }, (_, i) => el("i", { class: classes(i < won && "won", i >= target && "over") }));
+  const marks = Array.from({ length: Math.max(won, target) }, (_, i) =>
+    el("i", { class: classes(i < won && "won", i >= target && "over") }),
+  );
   return el("div", { class: "tally", "aria-hidden": "true" }, marks);
 }
 
@@ -36,13 +48,25 @@ export function plate(view, seat, name, away = false) {
       "div",
       { class: "name" },
       el("h2", { title: name }, name, toMove && el("span", { class: "unseen" }, ", to move")),
-      toMove && view.time_left_ms != null && el("span", { id: "clock", class: "clock", role: "timer", "data-keep": true }),
+      toMove &&
+        view.time_left_ms != null &&
+        el("span", { id: "clock", class: "clock", role: "timer", "data-keep": true }),
       tags.map((tag) => el("span", { class: "tag" }, tag)),
     ),
     el(
       "p",
       {},
-      el("span", {}, yetToBid ? "Yet to bid" : [el("b", {}, won), view.trump === "misere" ? ` of max ${target}` : ` of ${target}`, el("span", { class: "wide-only" }, " tricks")]),
+      el(
+        "span",
+        {},
+        yetToBid
+          ? "Yet to bid"
+          : [
+              el("b", {}, won),
+              view.trump === "misere" ? ` of max ${target}` : ` of ${target}`,
+              el("span", { class: "wide-only" }, " tricks"),
+            ],
+      ),
       el("span", {}, el("b", {}, points(view.rules, view.totals[seat])), el("small", {}, " pts")),
     ),
     tally(won, yetToBid ? 0 : target),
@@ -71,7 +95,13 @@ function exchangeLines({ from, to, count: owed, given, returned }, names) {
   const [giver, receiver] = [names[from], names[to]];
   if (owed === 0) return [`${giver} gave ${whom(receiver)} nothing`];
   if (!given?.length) return [`${does(giver, "give")} ${whom(receiver)} ${count(owed, "card")}`];
-  return [[`${giver} gave ${whom(receiver)}`, chips(given), returned.length > 0 && [" and got back", chips(returned)]]];
+  return [
+    [
+      `${giver} gave ${whom(receiver)}`,
+      chips(given),
+      returned.length > 0 && [" and got back", chips(returned)],
+    ],
+  ];
 }
 
 /** What the exchange and the kitty moved, as far as this view knows. Null if nothing. */
@@ -82,7 +112,13 @@ export function dealings(view, names) {
     view.shown.length > 0 && view.kitty_taker !== view.seat && ["Shown from the kitty:", chips(view.shown)],
     view.discards.length > 0 && ["You discarded", chips(view.discards)],
   ].filter(Boolean);
-  return lines.length ? el("ul", { class: "dealings" }, lines.map((line) => el("li", {}, line))) : null;
+  return lines.length
+    ? el(
+        "ul",
+        { class: "dealings" },
+        lines.map((line) => el("li", {}, line)),
+      )
+    : null;
 }
 
 export function scoreTable(view, names) {
@@ -91,15 +127,47 @@ export function scoreTable(view, names) {
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, round, " ", el("small", {}, { S: "♠︎", H: "♥︎", D: "♦︎", C: "♣︎", NT: "NT", misere: "Mis" }[trump])),
-      SEATS.map((seat) => cell(el("small", {}, `${tricks_won[seat]}/${targets[seat]}`), " ", points(view.rules, scores[seat]))),
+      el(
+        "th",
+        { scope: "row" },
+        round,
+        " ",
+        el("small", {}, { S: "♠︎", H: "♥︎", D: "♦︎", C: "♣︎", NT: "NT", misere: "Mis" }[trump]),
+      ),
+      SEATS.map((seat) =>
+        cell(el("small", {}, `${tricks_won[seat]}/${targets[seat]}`), " ", points(view.rules, scores[seat])),
+      ),
     );
   return el(
     "table",
     { class: "scores" },
-    el("caption", {}, `The ${view.rules.scoring === "penalty" ? "lowest" : "highest"} total wins`, view.rules.winning_tricks && `, or ${view.rules.winning_tricks} tricks in a round`, "."),
-    el("thead", {}, el("tr", {}, el("th", {}, "Round"), names.map((name) => el("th", { class: "number", scope: "col" }, name)))),
+    el(
+      "caption",
+      {},
+      `The ${view.rules.scoring === "penalty" ? "lowest" : "highest"} total wins`,
+      view.rules.winning_tricks && `, or ${view.rules.winning_tricks} tricks in a round`,
+      ".",
+    ),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        el("th", {}, "Round"),
+        names.map((name) => el("th", { class: "number", scope: "col" }, name)),
+      ),
+    ),
     el("tbody", {}, view.history.map(row)),
-    el("tfoot", {}, el("tr", {}, el("th", { scope: "row" }, "Total"), view.totals.map((total) => cell(points(view.rules, total))))),
+    el(
+      "tfoot",
+      {},
+      el(
+        "tr",
+        {},
+        el("th", { scope: "row" }, "Total"),
+        view.totals.map((total) => cell(points(view.rules, total))),
+      ),
+    ),
   );
 }

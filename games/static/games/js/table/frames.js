@@ -2,7 +2,9 @@
 // This turns each such step into frames, one card at a time.
 
 const playsOf = (view) =>
-  [...view.tricks, view.trick].flatMap(({ leader, cards }) => cards.map((card, i) => ({ card, seat: (leader + i) % 3 })));
+  [...view.tricks, view.trick].flatMap(({ leader, cards }) =>
+    cards.map((card, i) => ({ card, seat: (leader + i) % 3 })),
+  );
 
 /** `view` as it stood when only `played` cards of its round were down. */
 function rewound(view, played, earlier) {
@@ -30,25 +32,48 @@ function cardFrames(view, from, earlier) {
   return playsOf(view)
     .map((play, index) => ({ play, index }))
     .slice(from)
-    .map(({ play, index }) => ({ view: rewound(view, index + 1, earlier), play, endsTrick: index % 3 === 2 }));
+    .map(({ play, index }) => ({
+      view: rewound(view, index + 1, earlier),
+      play,
+      endsTrick: index % 3 === 2,
+    }));
 }
 
 /** The end of `before`'s round, which `after` knows only by its history and last trick. */
 function closingFrames(before, after) {
   const result = after.history[before.round - 1];
-  const lastTrickKnown = before.tricks.length === 15 && after.round === before.round + 1 && !after.tricks.length;
-  const closed = { ...before, hand: [], trick: { leader: 0, cards: [] }, to_move: null, decision: null, time_left_ms: null };
+  const lastTrickKnown =
+    before.tricks.length === 15 && after.round === before.round + 1 && !after.tricks.length;
+  const closed = {
+    ...before,
+    hand: [],
+    trick: { leader: 0, cards: [] },
+    to_move: null,
+    decision: null,
+    time_left_ms: null,
+  };
   if (lastTrickKnown) closed.tricks = [...before.tricks, after.last_trick];
   const history = after.history.slice(0, before.round);
   const totals = before.totals.map((total, seat) => total + result.scores[seat]);
-  const summed = { ...closed, history, totals, trump: result.trump, targets: result.targets, tricks_won: result.tricks_won };
+  const summed = {
+    ...closed,
+    history,
+    totals,
+    trump: result.trump,
+    targets: result.targets,
+    tricks_won: result.tricks_won,
+  };
   if (lastTrickKnown) summed.last_trick = after.last_trick;
-  return [...(lastTrickKnown ? cardFrames(closed, playsOf(before).length, before) : []), { view: summed, summary: result }];
+  return [
+    ...(lastTrickKnown ? cardFrames(closed, playsOf(before).length, before) : []),
+    { view: summed, summary: result },
+  ];
 }
 
 /** Each frame has a `view`, and may have the `play` that led to it or a round's `summary`. The last is `after`. */
 export function framesBetween(before, after) {
   if (!before?.trick || !after.trick) return [{ view: after }];
-  if (after.round === before.round) return [...cardFrames(after, playsOf(before).length, before), { view: after }];
+  if (after.round === before.round)
+    return [...cardFrames(after, playsOf(before).length, before), { view: after }];
   return [...closingFrames(before, after), ...cardFrames(after, 0, after), { view: after }];
 }

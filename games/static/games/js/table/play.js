@@ -10,8 +10,8 @@ import { draw, narration } from "./scene.js";
 
 const CARD_MS = 450;
 const TRICK_MS = 1300;
-const SUMMARY_MS = 7000;
-const HURRY_UNDER_MS = 12_000;
+const SUMMARY_MS = 5000;
+const HURRY_UNDER_MS = 10_000;
 const MOST_FRAMES_BEHIND = 60;
 
 const setup = embedded("setup");
@@ -25,7 +25,10 @@ let showing = false;
 let endPause = () => {};
 
 // Watching the cards fall must never cost a player their turn.
-const mustHurry = () => Boolean(newest.decision) && deadline !== null && deadline - performance.now() < HURRY_UNDER_MS;
+const timeToSpare = () =>
+  newest.decision && deadline !== null
+    ? Math.max(0, deadline - performance.now() - HURRY_UNDER_MS)
+    : Infinity;
 
 async function receive(observation) {
   if (observation.version < newest?.version) return;
@@ -35,12 +38,13 @@ async function receive(observation) {
     await noticeStandIn(observation);
   }
   const sameTurn = observation.version === newest?.version && observation.status === newest.status;
-  if (observation.version < newest?.version || (sameTurn && !observation.decision === !newest.decision)) return;
+  if (observation.version < newest?.version || (sameTurn && !observation.decision === !newest.decision))
+    return;
   if (frames.length > MOST_FRAMES_BEHIND) frames.length = 0;
   frames.push(...framesBetween(newest, observation));
   newest = observation;
   deadline = observation.time_left_ms === null ? null : performance.now() + observation.time_left_ms;
-  if (mustHurry()) endPause();
+  if (timeToSpare() === 0) endPause();
   showFrames();
 }
 
@@ -52,7 +56,6 @@ async function noticeStandIn({ last_fault: fault, round }) {
 
 function pauseAfter({ play, endsTrick, summary }) {
   const waitsForPlayer = summary && table.seat !== null && table.match.seconds_per_move === null;
-  if (mustHurry()) return 0;
   if (summary) return waitsForPlayer ? Infinity : SUMMARY_MS;
   // The trick stays on the table anyway while the player thinks.
   if (!play || (frames.length === 1 && frames[0].view.decision)) return 0;
@@ -64,7 +67,7 @@ async function showFrames() {
   showing = true;
   while (frames.length) {
     show(frames.shift());
-    const ms = pauseAfter(table.frame);
+    const ms = Math.min(pauseAfter(table.frame), timeToSpare());
     if (ms) {
       await new Promise((resolve) => {
         endPause = resolve;
@@ -79,6 +82,7 @@ function show(frame) {
   const earlier = table.frame?.view;
   Object.assign(table, { frame, picked: new Set(), hinted: [], problem: "" });
   redraw();
+  if (!earlier) document.getElementById("felt").scrollIntoView({ block: "nearest" });
   say(narration(table, earlier));
   document.title = document.title.replace(/^(Your turn · )?/, frame.view.decision ? "Your turn · " : "");
   // Lead the keyboard to the next choice, unless it is busy elsewhere on the page.
@@ -102,7 +106,8 @@ function tick() {
   if (!clock || deadline === null) return;
   const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
   const minutes = Math.floor(seconds / 60);
-  clock.textContent = minutes > 99 ? `${Math.floor(minutes / 60)} h` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  clock.textContent =
+    minutes > 99 ? `${Math.floor(minutes / 60)} h` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
   clock.classList.toggle("low", seconds <= 10);
 }
 

@@ -8,7 +8,9 @@ import { dealings, feltBar, plate, SEATS, trickOnTable } from "./felt.js";
 const { names, rules, steps, start } = embedded("setup");
 const slider = document.getElementById("slider");
 const moves = document.getElementById("moves");
-const trickEnds = steps.flatMap(({ move, view }, i) => (move?.type === "play" && !view.trick.cards.length ? [i] : []));
+const trickEnds = steps.flatMap(({ move, view }, i) =>
+  move?.type === "play" && !view.trick.cards.length ? [i] : [],
+);
 let at = start;
 
 function caption({ move }) {
@@ -20,10 +22,19 @@ function caption({ move }) {
     bid: () => `${does(name, "bid")} ${choice}`,
     meez: () => (choice === "meez" ? `${does(name, "call")} Meez` : does(name, "pass")),
   }[move.type];
-  return [said?.() ?? [does(name, move.type), cards, "to" in move && ` to ${names[move.to]}`], move.stand_in && " (stand-in)"];
+  return [
+    said?.() ?? [does(name, move.type), cards, "to" in move && ` to ${names[move.to]}`],
+    move.stand_in && " (stand-in)",
+  ];
 }
 
-const openHand = (name, codes) => el("section", { class: "open-hand" }, el("h2", {}, name), el("div", { class: "fan" }, sorted(codes).map(card)));
+const openHand = (name, codes) =>
+  el(
+    "section",
+    { class: "open-hand" },
+    el("h2", {}, name),
+    el("div", { class: "fan" }, sorted(codes).map(card)),
+  );
 
 function addressOf(index) {
   const address = new URL(location.href);
@@ -36,10 +47,26 @@ function show(index) {
   const step = steps[at];
   const view = { drawn: [], shown: [], discards: [], ...step.view, rules };
   const middle = el("div", { class: "middle" }, trickOnTable(view, names) ?? dealings(view, names));
-  morph(document.getElementById("table"), feltBar(view), el("div", { class: "seats" }, SEATS.map((seat) => plate(view, seat, names[seat])), middle));
+  morph(
+    document.getElementById("table"),
+    feltBar(view),
+    el(
+      "div",
+      { class: "seats" },
+      SEATS.map((seat) => plate(view, seat, names[seat])),
+      middle,
+    ),
+  );
   morph(document.getElementById("caption"), el("p", {}, caption(step)));
-  const spare = openHand(steps.slice(0, at + 1).some(({ move }) => move?.type === "discard") ? "Out of play" : "The kitty", step.kitty);
-  morph(document.getElementById("hands"), SEATS.map((seat) => openHand(names[seat], step.hands[seat])), spare);
+  const spare = openHand(
+    steps.slice(0, at + 1).some(({ move }) => move?.type === "discard") ? "Out of play" : "The kitty",
+    step.kitty,
+  );
+  morph(
+    document.getElementById("hands"),
+    SEATS.map((seat) => openHand(names[seat], step.hands[seat])),
+    spare,
+  );
   moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const current = moves.children[at];
   current.firstChild.setAttribute("aria-current", "step");
@@ -64,11 +91,18 @@ on("click", "#moves a", (link, event) => {
 });
 on("keydown", "body", (_, event) => {
   const step = { ArrowLeft: "back", ArrowRight: "forward" }[event.key];
-  if (step && !event.altKey && !event.target.matches("input")) show(STEPS[event.shiftKey ? `trick-${step}` : step]());
+  if (step && !event.altKey && !event.target.matches("input"))
+    show(STEPS[event.shiftKey ? `trick-${step}` : step]());
 });
 
 moves.append(
-  ...steps.map((step, i) => el("li", { class: trickEnds.includes(i) && "ends-trick" }, el("a", { href: addressOf(i), "data-move": i }, caption(step)))),
+  ...steps.map((step, i) =>
+    el(
+      "li",
+      { class: trickEnds.includes(i) && "ends-trick" },
+      el("a", { href: addressOf(i), "data-move": i }, caption(step)),
+    ),
+  ),
 );
 slider.max = steps.length - 1;
 show(at);

@@ -20,7 +20,12 @@ function resultTable(view, result, names) {
       number(el("b", {}, points(view.rules, view.totals[seat]))),
     );
   const headings = ["Tricks", `Round ${result.round}`, "Total"].map((text) => number(text, "th"));
-  return el("table", {}, el("thead", {}, el("tr", {}, el("th", {}, "Player"), headings)), el("tbody", {}, SEATS.map(row)));
+  return el(
+    "table",
+    {},
+    el("thead", {}, el("tr", {}, el("th", {}, "Player"), headings)),
+    el("tbody", {}, SEATS.map(row)),
+  );
 }
 
 function verdict({ match, names }) {
@@ -34,7 +39,13 @@ function middle(table) {
   const { view, summary } = frame;
   if (summary) {
     const carryOn = el("button", { id: "carry-on", class: "primary" }, "Next round");
-    return el("div", { id: "summary", class: "slate" }, el("h2", {}, `Round ${summary.round} is over`), resultTable(view, summary, names), carryOn);
+    return el(
+      "div",
+      { id: "summary", class: "slate" },
+      el("h2", {}, `Round ${summary.round} is over`),
+      resultTable(view, summary, names),
+      carryOn,
+    );
   }
   if (view.status !== "playing") {
     const result = match.status === "finished" && resultTable(view, view.history.at(-1), names);
@@ -77,7 +88,9 @@ function lastTrick({ last_trick: trick }, names) {
 export function draw(table) {
   const { names, match } = table;
   const { view } = table.frame;
-  const plates = SEATS.map((seat) => plate(view, seat, names[seat], view.status === "playing" && match.seats[seat].away));
+  const plates = SEATS.map((seat) =>
+    plate(view, seat, names[seat], view.status === "playing" && match.seats[seat].away),
+  );
   morph(
     byId("felt"),
     feltBar(view),
@@ -88,7 +101,10 @@ export function draw(table) {
   byId("felt").dataset.version = view.version;
   morph(byId("scores"), scoreTable(view, names));
   morph(byId("last-trick"), lastTrick(view, names));
-  morph(byId("dealings"), dealings(view, names) ?? el("p", { class: "soft" }, "Nothing that you can see has changed hands."));
+  morph(
+    byId("dealings"),
+    dealings(view, names) ?? el("p", { class: "soft" }, "Nothing that you can see has changed hands."),
+  );
   if (view.status !== "playing") byId("leave")?.remove();
 }
 
@@ -97,7 +113,10 @@ export function narration(table, earlier) {
   const { names } = table;
   const { view, play, endsTrick, summary } = table.frame;
   if (summary) {
-    const scores = SEATS.map((seat) => `${names[seat]} took ${count(summary.tricks_won[seat], "trick")} for ${points(view.rules, summary.scores[seat])}.`);
+    const scores = SEATS.map(
+      (seat) =>
+        `${names[seat]} took ${count(summary.tricks_won[seat], "trick")} for ${points(view.rules, summary.scores[seat])}.`,
+    );
     return `Round ${summary.round} is over. ${scores.join(" ")}`;
   }
   if (view.status !== "playing") return verdict(table);
