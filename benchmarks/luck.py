@@ -45,6 +45,7 @@ LINES = (
         Line(preset, resolve({"preset": preset, "rounds": rounds}), "heuristic", 120)
         for preset, rounds in (("classic", 9), ("nine-five-two", 9), ("polish", 18), ("penalty", 9))
     ),
+    Line("made-bid", resolve({"targets": "bid", "scoring": "made-bid"}), "heuristic", 120),
 )
 
 
@@ -96,13 +97,15 @@ def report_cost() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=float, default=1, help="multiplies the number of matches")
-    size = parser.parse_args().size
+    parser.add_argument("--only", default="", help="run the lines whose rules' names contain this")
+    arguments = parser.parse_args()
     print(
         f"{'rules':15}{'players':11}{'matches':>8}{'variance cut':>14}{'target':>8}"
         f"{'bias, 95%':>17}{'coverage':>16}"
     )
     for line in LINES:
-        print(report(line, size), flush=True)
+        if arguments.only in line.name:
+            print(report(line, arguments.size), flush=True)
     print(report_cost())
 
 

@@ -51,7 +51,8 @@ def _count_leading_zeros(_context: Any, _value: Any) -> Any:
 
 
 def _teach_numba() -> None:
-    ones, zeros = intrinsic(_count_ones), intrinsic(_count_leading_zeros)
+    ones: Any = intrinsic(_count_ones)
+    zeros: Any = intrinsic(_count_leading_zeros)
     overload_method(numba.types.Integer, "bit_count")(lambda value: lambda value: ones(value))
     overload_method(numba.types.Integer, "bit_length")(lambda value: lambda value: 64 - zeros(value))
     for module in _KERNEL:

@@ -18,7 +18,7 @@ OTHER_DEALS = 64
 # Loose play makes the replays differ, so that their mean reflects the cards and not one line of play.
 WHIM = 3 * TRICK // 4
 LOOSENESS = 3.0 * NAT
-REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.4}
+REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.2}
 """The share of the replays' luck that shows in real players' scores."""
 CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25}
 """What the exchange makes of a lucky trick: the tricks that it is worth in the next round."""

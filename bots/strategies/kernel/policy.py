@@ -49,13 +49,14 @@ LOWEST_LOSER, MIDDLE_LOSER, HIGHEST_LOSER, LOWEST_WINNER, MIDDLE_WINNER, HIGHEST
 ONLY_MASTERS, MASTER = 6, 7
 KINDS = 8
 
-# Where each feature starts in a block, and so how many values the one before it has.
-STANDING = 0
-THREATS = STANDING + KINDS * 5 * 3 * 3 * 2
-LENGTHS = THREATS + KINDS * 4 * 4 * 3
-TRUMPS = LENGTHS + KINDS * 6 * 8 * 3
-HONOURS = TRUMPS + KINDS * 7 * 7 * 2 * 2
-STAGE = HONOURS + KINDS * 4 * 4 * 4 * 2
+# Where each feature starts in a block, and so how many values the one before it has. A seat's "role" is
+# whether trumps were named by itself, the next player or the other one.
+STANDING = 0  # Unseen cards above this one, own cards above and below it, and whether it is in a sequence.
+THREATS = STANDING + KINDS * 5 * 3 * 3 * 2  # Whether each opponent may follow suit and may trump; role.
+LENGTHS = THREATS + KINDS * 4 * 4 * 3  # Cards of the suit held and unseen; role.
+TRUMPS = LENGTHS + KINDS * 6 * 8 * 3  # Trumps held and unseen, who has the highest, and whether defending.
+HONOURS = TRUMPS + KINDS * 7 * 7 * 2 * 2  # Unseen cards above the suit's top two; length; whether defending.
+STAGE = HONOURS + KINDS * 4 * 4 * 4 * 2  # Tricks left; role; tricks needed, or else who is winning this one.
 BLOCK = STAGE + KINDS * 6 * 3 * 4
 PLAY_WEIGHTS = 3 * SITUATIONS * BLOCK
 
@@ -128,6 +129,7 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
         shape = (first if first < 3 else 3) * 4 + (second if second < 3 else 3)
         honours = block + HONOURS + KINDS * ((shape * 4 + (held - 1 if held < 4 else 3)) * 2 + defending)
 
+        # Upwards through the suit, a sequence at a time. `x & -x` is x's lowest card; `& -card` keeps higher.
         below, rest = 0, mine
         while rest:
             card = rest & -rest
