@@ -25,6 +25,26 @@ def verify(record: object) -> Scorecard:
     except RefereeError as error:
         raise RecordError(f"Rules: {error}") from error
     rounds = _field(record, "rounds", list, "The record")
+    if not rounds and record.get("seed") is None:
+        outcome = _check_totals(rules, _field(record, "totals", list, "The record"))
+    else:
+        outcome = _check_rounds(rules, record, rounds)
+    _expect(record.get("totals"), outcome.totals, "The totals")
+    _expect(record.get("winners"), outcome.winners, "The winners")
+    return outcome.card
+
+
+def _check_totals(rules: Rules, totals: list[Any]) -> Outcome:
+    """A real table may keep nothing else."""
+    if not all(type(total) is int for total in totals):
+        raise RecordError("The totals must be whole numbers.")
+    try:
+        return work_out(PaperMatch(totals=totals), rules)
+    except PaperError as error:
+        raise RecordError(str(error)) from error
+
+
+def _check_rounds(rules: Rules, record: dict[str, Any], rounds: list[Any]) -> Outcome:
     if not rounds or not all(isinstance(each, dict) for each in rounds):
         raise RecordError("The record needs one round or more, each a JSON object.")
     dealer = rounds[0].get("dealer")
@@ -32,16 +52,11 @@ def verify(record: object) -> Scorecard:
         raise RecordError(f"Round 1: the dealer must be seat 0, 1 or 2, not {quote(dealer)}.")
 
     if record.get("seed") is None and not any(each.get("hands") or each.get("moves") for each in rounds):
-        outcome = _rescore(rules, dealer, rounds)
-        card, winners = outcome.card, outcome.winners
-    else:
-        card = _replay(Game.from_seed(rules, _seed(record), dealer), record["seed"], rounds)
-        if not card.is_over:
-            raise RecordError(f"The record stops after round {len(rounds)}, but the match is not over.")
-        winners = card.winners()
-    _expect(record.get("totals"), card.totals, "The totals")
-    _expect(record.get("winners"), winners, "The winners")
-    return card
+        return _rescore(rules, dealer, rounds)
+    card = _replay(Game.from_seed(rules, _seed(record), dealer), record["seed"], rounds)
+    if not card.is_over:
+        raise RecordError(f"The record stops after round {len(rounds)}, but the match is not over.")
+    return Outcome(card, card.totals, len(rounds), finished=True)
 
 
 def _seed(record: dict[str, Any]) -> str:

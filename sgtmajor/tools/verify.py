@@ -41,6 +41,9 @@ def _verify_record(label: str, record: Any) -> bool:
         card = verify(record)
     except RecordError as error:
         return _fail(label, str(error))
+    if not card.results:
+        print(f"{label}: OK. No rounds were kept; checked only that totals {record['totals']} are possible.")
+        return True
     checked = (
         "deals, moves and scores" if record.get("seed") else "scores only, as a paper match has no cards"
     )

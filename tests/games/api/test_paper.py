@@ -1,5 +1,9 @@
+import json
+from argparse import Namespace
+
 import pytest
 
+from sgtmajor.tools import verify
 from tests.support.api import error_of
 
 SEATS = [{"player": "alice"}, {"name": "Gran"}, {"name": "Uncle Bo"}]
@@ -101,3 +105,11 @@ def test_only_its_players_keep_the_score(alice, bob, stranger):
 def test_seats_that_are_refused(alice, bob, third, code):
     body = {"seats": [*SEATS[:2], third], "visibility": "public"}
     assert error_of(alice.post("paper-matches/", body, 400))["code"] == code
+
+
+def test_the_record_of_a_match_with_only_totals_verifies(alice, tmp_path, capsys):
+    match = alice.put(start(alice), {"revision": 0, "totals": [5, -1, -4]})["id"]
+    saved = tmp_path / "match.json"
+    saved.write_text(json.dumps(alice.get(f"matches/{match}/record/")))
+    assert verify.run(Namespace(records=[str(saved)])) == 0
+    assert "only that totals [5, -1, -4] are possible" in capsys.readouterr().out

@@ -72,6 +72,23 @@ def test_a_paper_record_has_its_scores_checked():
         verify(changed(record, ("rounds", 1, "tricks_won"), [1, 1, 1]))
 
 
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ({"totals": [5, -1, -3]}, "add up to"),
+        ({"totals": [5, -5]}, "Give 3 totals"),
+        ({"totals": [5, "-1", -4]}, "whole numbers"),
+        ({"winners": [1]}, "The winners should be"),
+        ({"seed": "ab" * 32}, "one round or more"),
+    ],
+)
+def test_a_record_of_totals_alone_must_be_possible(damage, message):
+    record = recorded() | {"seed": None, "rounds": [], "totals": [5, -1, -4], "winners": [0]}
+    assert verify(record).results == []
+    with pytest.raises(RecordError, match=message):
+        verify(record | damage)
+
+
 @given(st.data(), any_json, st.booleans())
 def test_any_damage_is_a_record_error_or_harmless(data, value, on_paper):
     record = recorded()
