@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from games.accounts.models import Player
-from games.models import Match
+from games.models import Match, Round
 from tournaments.models import Penalty, Result, Tournament
 from tournaments.people import free_numbers, numbers_in
+from tournaments.seating.field import SEATS
 from tournaments.sheets import Value
 from tournaments.sheets.names import name_key
 
@@ -18,6 +19,14 @@ RESULT_COLUMNS = (
 TEXT_COLUMNS = ("player", "dealer", "contract", "meez", "reason", "bye")
 
 _Row = dict[str, Value]
+
+
+def estimate_rows(tournament: Tournament) -> int:
+    """Roughly how many `result_rows` there are, without the work of making them."""
+    rounds = Round.objects.filter(match__table_match__tournament=tournament)
+    results = Result.objects.filter(sitting__tournament=tournament, current=True, match=None)
+    penalties = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
+    return SEATS * rounds.count() + results.count() + penalties.count()
 
 
 def result_rows(tournament: Tournament) -> list[list[Value]]:

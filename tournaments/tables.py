@@ -131,6 +131,11 @@ class TableState:
     def has_result(self) -> bool:
         return any(match.counted for match in self.matches)
 
+    @property
+    def has_finished_match(self) -> bool:
+        """Its scores may yet await confirmation."""
+        return any(match.progress in (Progress.REPORTED, Progress.UNCONFIRMED) for match in self.matches)
+
 
 def outstanding_tables(tournament: Tournament) -> list[TableState]:
     states = (TableState(tournament, table) for table in tables_of(tournament))

@@ -39,6 +39,7 @@ THROTTLES = {
     "exports": (30, 3600),
     "new versions": (60, 3600),
     "new tournaments": (30, 3600),
+    "new clubs": (30, 3600),
     "imports": (120, 3600),
 }
 QUOTAS = {

@@ -40,15 +40,20 @@ def reason_field(**options: Any) -> LineField:
     return LineField(max_length=REASON_LENGTH, allow_blank="default" in options, **options)
 
 
-class EntrantSerializer(Document):
-    """Needs `numbers`, by player id, in its context."""
+class ClubNumberField(serializers.IntegerField):
+    """An entry's club number. Needs `numbers`, by player id, in the context."""
 
+    def __init__(self) -> None:
+        super().__init__(read_only=True, allow_null=True, help_text="The club number.")
+
+    def get_attribute(self, instance: Entry) -> int | None:
+        numbers: dict[int, int] = self.context["numbers"]
+        return numbers.get(instance.player_id)
+
+
+class EntrantSerializer(Document):
     entry = serializers.IntegerField(source="pk")
     player_id = serializers.IntegerField()
     player = serializers.CharField(source="player.handle", allow_null=True)
     name = serializers.CharField(source="player.name")
-    number = serializers.SerializerMethodField()
-
-    def get_number(self, entry: Entry) -> int | None:
-        numbers: dict[int, int] = self.context["numbers"]
-        return numbers.get(entry.player_id)
+    number = ClubNumberField()

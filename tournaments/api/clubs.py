@@ -14,7 +14,7 @@ from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.api.fields import HandleField
-from games.rest.serializers import Document
+from games.rest.serializers import Document, Query
 from tournaments.api.club_fields import LineField
 from tournaments.api.nested import ID
 from tournaments.models import Club
@@ -35,6 +35,12 @@ class ClubNameSerializer(Document):
 
 class DirectorSerializer(Document):
     player = HandleField()
+
+
+class RemovalQuery(Query):
+    even_the_last = serializers.BooleanField(
+        default=False, help_text="Leaves the club with no director, until an operator names one."
+    )
 
 
 class ClubFilter(filters.FilterSet):  # type: ignore[misc]
@@ -79,10 +85,11 @@ class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
         )
         return self.retrieve(request)
 
-    @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
+    @extend_schema(parameters=[OpenApiParameter("handle", str, "path"), RemovalQuery], responses={204: None})
     @action(detail=True, methods=["delete"], url_path=f"directors/(?P<handle>{HANDLE_PATTERN})")
     def director(self, request: Request, pk: str, handle: str) -> Response:
-        """Remove a director, other than the last."""
+        """Remove a director, or step down."""
         player = get_object_or_404(Player.objects.with_handle(handle))
-        clubs.remove_director(self.get_object(), player, by=caller(request))
+        options = RemovalQuery.read(request.query_params)
+        clubs.remove_director(self.get_object(), player, **options, by=caller(request))
         return Response(status=204)

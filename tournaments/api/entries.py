@@ -14,7 +14,7 @@ from games.accounts.models import Player
 from games.api.fields import HandleField
 from games.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import id_field, name_field, number_field
+from tournaments.api.club_fields import ClubNumberField, id_field, name_field, number_field
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
 from tournaments.services import attendance, entries
@@ -51,7 +51,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     player = serializers.CharField(source="player.handle", read_only=True, allow_null=True)
     name = serializers.CharField(source="player.name", read_only=True)
     kind = serializers.ChoiceField(Player.Kind.values, source="player.kind", read_only=True)
-    number = serializers.SerializerMethodField(help_text="The club number.")
+    number = ClubNumberField()
 
     class Meta:
         model = Entry
@@ -59,10 +59,6 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             *("id", "player_id", "player", "name", "number", "kind"),
             *("filler", "checked_in", "withdrawn_at", "created_at"),
         )
-
-    def get_number(self, entry: Entry) -> int | None:
-        numbers: dict[int, int] = self.context["numbers"]
-        return numbers.get(entry.player_id)
 
 
 class EntryViewSet(ClubEventViewSet):

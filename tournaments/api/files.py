@@ -14,14 +14,15 @@ from rest_framework.parsers import BaseParser, DataAndFiles, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.accounts.authentication import caller
+from games.accounts.authentication import caller, viewer
+from games.accounts.services.limits import client_address, spend
 from games.refusals import ConflictError, InvalidError, TooLargeError
 from games.rest.serializers import Document, Query
 from tournaments.access import check_directs
 from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.nested import InTournament
-from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, result_rows
+from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
 from tournaments.services.imports.results import import_results
 from tournaments.services.imports.roster import import_roster
 from tournaments.services.imports.summary import Options, Summary
@@ -29,6 +30,7 @@ from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
 from tournaments.sheets.grids import too_large
 
 MOST_PROBLEMS_LISTED = 100
+MOST_UNTHROTTLED_ROWS = 2000
 _MULTIPART_OVERHEAD = 16 * 1024
 _FILE = {"type": "string", "format": "binary"}
 _UPLOAD = {
@@ -161,6 +163,10 @@ class ResultsView(ImportView):
         """Every result that counts, with byes and penalties, in a form that imports back whole."""
         if self.tournament.is_arena:
             raise ConflictError("For an arena, export the standings or the matches' records.", code="arena")
+        if estimate_rows(self.tournament) > MOST_UNTHROTTLED_ROWS:
+            # A director can make private links at will, so only an account has an allowance of its own.
+            me = viewer(request)
+            spend("exports", me if me and me.has_account else client_address(request._request))
         rows = result_rows(self.tournament)
         if wants_download(request):
             return download(request, RESULT_COLUMNS, rows, name=self.tournament.name, title="Results")

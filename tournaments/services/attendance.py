@@ -25,11 +25,15 @@ class Entrant:
     name: str = ""
     new: bool = False
 
+    @property
+    def is_named(self) -> bool:
+        return bool(self.player or self.number or self.name)
+
 
 @transaction.atomic
 def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
     """An unknown name becomes a member. A late entry, after the first draft, is checked in."""
-    if not (who.player or who.number or who.name):
+    if not who.is_named:
         who = Entrant(by)
     if who.player is None:
         check_directs(tournament, by=by)
@@ -65,13 +69,17 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
 
 @transaction.atomic
 def substitute(entry: Entry, who: Entrant, *, by: Player) -> Entry:
-    """Withdraw one player, and give another their place at each table that has no result yet."""
+    """Withdraw one player, and give another their place at each table that has finished no match."""
     check_directs(entry.tournament, by=by)
+    if not who.is_named:
+        raise InvalidError(
+            "Name the substitute, by `name`, `number` or `player`.", code="required", attr="name"
+        )
     incoming, _ = enter(entry.tournament, who, by=by)
     tournament = directing.lock_unfinished(entry.tournament, by=by)
     if incoming == entry:
         raise InvalidError("A player cannot stand in for themselves.", code="invalid")
-    unfinished = [state for state in outstanding_tables(tournament) if not state.has_result]
+    unfinished = [state for state in outstanding_tables(tournament) if not state.has_finished_match]
     for state in unfinished:
         if entry in state.entries:
             _hand_over(state, entry, incoming)

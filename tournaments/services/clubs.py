@@ -14,6 +14,7 @@ def create_club(name: str, *, by: Player) -> Club:
     if not by.has_account:
         raise ForbiddenError("Only someone with an account can found a club.", code="needs_account")
     limits.check_quota("clubs", by, held=by.directed_clubs.count())
+    limits.spend("new clubs", by)
     club = Club.objects.create(name=name)
     club.directors.add(by)
     return club
@@ -40,9 +41,11 @@ def add_director(club: Club, player: Player, *, by: Player) -> None:
 
 
 @transaction.atomic
-def remove_director(club: Club, player: Player, *, by: Player) -> None:
+def remove_director(club: Club, player: Player, *, even_the_last: bool = False, by: Player) -> None:
+    """Anyone can be made a director unasked, and then left alone with the club, so the last may go too."""
     check_directs(club, by=by)
     lock(club)
-    if not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():
-        raise ConflictError("A club needs a director. Add another first.", code="last_director")
+    if not even_the_last and not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():
+        detail = "Add another director first, or leave the club to the operator with `?even_the_last=true`."
+        raise ConflictError(detail, code="last_director")
     club.directors.remove(player)

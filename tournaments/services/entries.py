@@ -55,6 +55,10 @@ def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> N
     if not (by.speaks_for(player) or by.is_admin or (player.owner_id is None and directs(by, event))):
         detail = f"Only {'its owner' if player.owner_id else 'a director'} may enter {player}."
         raise ForbiddenError(detail, code="not_your_player", attr="player")
+    if by.is_human and not by.has_account and not by.memberships.filter(club=event.club_id).exists():
+        # A director can rename and merge such members, and so would reach into another club's standings.
+        detail = "Without an account you can enter only your own club's events. Sign up first."
+        raise ForbiddenError(detail, code="needs_account")
     check_can_play(player, ranked=True, attr="player")
 
 

@@ -8,11 +8,10 @@ from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs
+from tournaments.limits import MOST_MEMBERS
 from tournaments.models import Club, Member
 from tournaments.people import free_numbers
 from tournaments.services import clubs, merging
-
-MOST_MEMBERS = 5000
 
 
 @transaction.atomic
@@ -63,7 +62,7 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
 def remove_member(member: Member, *, by: Player) -> None:
     """Their results stay. A member with an account may leave of their own accord."""
     if not (member.claimed and member.player_id == by.pk):
-        check_directs(member.club, by=by)
+        member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
     _revoke_links(member.player)
     member.delete()
 
@@ -107,6 +106,12 @@ def merge(duplicate: Member, *, into: Member, by: Player) -> Member:
     if duplicate == into or duplicate.club != into.club:
         raise InvalidError("Name another member of this club.", code="invalid", attr="into")
     _check_unclaimed(duplicate, "must be the one that stays; merge the other way round")
+    if into.claimed and merging.has_acted(duplicate.player):
+        detail = (
+            f"{duplicate} has played friendly matches or entered scores, and only {into.player} can "
+            "take those on. Give them the duplicate's private link to claim."
+        )
+        raise ConflictError(detail, code="needs_claim")
     return _absorb(duplicate, into)
 
 

@@ -1,5 +1,7 @@
 """Making two players one."""
 
+from django.db.models import Q
+
 from games.accounts.models import Player
 from games.accounts.services import accounts
 from games.models import Match, Seat
@@ -22,6 +24,13 @@ def merge_players(duplicate: Player, *, into: Player) -> None:
     Report.objects.filter(confirmed_by=duplicate).update(confirmed_by=into)
     Result.objects.filter(sitting__tournament__in=tournaments, author=duplicate).update(author=into)
     accounts.anonymise(duplicate)
+
+
+def has_acted(player: Player) -> bool:
+    """Whether a merge would carry over their own deeds, as well as the results that a director gives."""
+    seats = Seat.objects.filter(player=player).values("match")
+    friendly = Match.objects.filter(Q(created_by=player) | Q(pk__in=seats), ranked=False)
+    return friendly.exists() or Report.objects.filter(Q(author=player) | Q(confirmed_by=player)).exists()
 
 
 def _check_one_person(duplicate: Player, into: Player) -> None:

@@ -93,3 +93,22 @@ def test_whoever_has_the_bye_may_fill_a_seat_but_not_someone_seated(night):
     night.post(path, {"name": "Gus"})
     sitting = night.get("sittings/2/")
     assert (names_at(sitting["tables"][0]), sitting["byes"]) == (["Gus", "Di", "Fay"], [])
+
+
+def test_a_substitute_must_be_named(night):
+    assert refusal(night.post(f"entries/{night.entry['Ada']}/substitute/", {}, 400)) == "required"
+
+
+def test_a_finished_match_that_awaits_confirmation_stays_with_whoever_played_it(alice):
+    night = Night(alice, 3, players_report=True)
+    table = night.report(night.seat("Ada Ben Cy")["tables"][0], by=night.member("Ben"), totals=[3, -1, -2])
+    night.post(f"entries/{night.entry['Ada']}/substitute/", {"name": "Sub"})
+    alice.post(night.at(table, "confirm/"), {"revision": table["revision"]})
+    assert night.standings() == {"Ada": 3, "Ben": -1, "Cy": -2, "Sub": 0}
+
+
+@pytest.mark.parametrize("terms", [{}, {"club": None}])
+def test_a_link_enters_only_its_own_clubs_events(alice, bob, terms):
+    ada, elsewhere = Night(alice, 1).member("Ada"), Night(bob, **terms)
+    assert refusal(ada.post(elsewhere.path + "entries/", {}, 403)) == "needs_account"
+    alice.post(elsewhere.path + "entries/", {}, 201)

@@ -5,6 +5,7 @@ import pytest
 
 from games.accounts.models import Player
 from tests.support.night import Night, names_at, refusal
+from tournaments.api import files
 from tournaments.sheets import limits, write_xlsx
 
 BY_ROUND = "sitting,table,round,player,target,tricks\n"
@@ -199,3 +200,25 @@ def test_an_export_imports_back_whole(alice, rules, extension):
     copy.upload("results/", exported)
     assert sorted(figures(copy)) == sorted(figures(night))
     assert sorted(map(str, copy.list("results/"))) == sorted(map(str, night.list("results/")))
+
+
+def test_only_large_exports_are_throttled_by_account_or_else_by_address(
+    alice, bob, stranger, settings, monkeypatch
+):
+    settings.THROTTLES = settings.THROTTLES | {"exports": (1, 60)}
+    monkeypatch.setattr(files, "MOST_UNTHROTTLED_ROWS", 6)
+    night = Night(alice)
+    night.upload("results/", BY_ROUND + ROUNDS)
+    for _ in range(2):
+        stranger.get(night.path + "results/")
+    night.post("penalties/", {"entry": night.entry["Ada"], "points": -1, "reason": "Late"})
+    for caller in (stranger, alice, bob):
+        assert len(caller.list(night.path + "results/")) == 7
+        caller.get(night.path + "results/?format=xlsx", 429)
+    night.member("Ada").get(night.path + "results/?format=csv", 429)
+
+
+def test_a_penalty_that_helps_is_queried_unless_it_makes_amends_for_another(alice):
+    rows = "1,1,Ada,3,-1,Revoke\n1,1,Ben,-1,1,Revoke\n1,1,Cy,-2,1,Late\n"
+    [warning] = Night(alice).upload("results/", BY_MATCH + rows)["warnings"]
+    assert (warning["code"], warning["row"]) == ("penalty_helps", 4)

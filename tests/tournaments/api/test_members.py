@@ -129,3 +129,39 @@ def test_removing_a_member_keeps_their_results_and_ends_their_link(alice, night,
     alice.delete(members + "1/", expect=204)
     assert night.standings()["Ada"] == 2
     ada.get("me/", 401)
+
+
+def test_nobody_is_saddled_with_a_club(alice, bob, night):
+    directors = f"clubs/{night.club}/directors/"
+    alice.post(directors, {"player": "bob"})
+    alice.delete(directors + "alice/", expect=204)
+    bob.delete(directors + "bob/?even_the_last=true", expect=204)
+    assert bob.list("clubs/?mine=true") == []
+    assert api.account("root", admin=True).post(directors, {"player": "alice"})["directors"]
+
+
+def test_giving_clubs_away_does_not_lift_the_limit_on_founding_them(alice, settings):
+    settings.THROTTLES = settings.THROTTLES | {"new clubs": (1, 60)}
+    club = alice.post("clubs/", {"name": "First"})["id"]
+    alice.delete(f"clubs/{club}/directors/alice/?even_the_last=true")
+    alice.post("clubs/", {"name": "Second"}, 429)
+
+
+@pytest.mark.parametrize("deed", ["hosted", "reported"])
+def test_only_an_account_itself_takes_on_what_was_done_with_a_link(alice, bob, night, members, deed):
+    ada = night.member("Ada")
+    if deed == "hosted":
+        ada.post("paper-matches/", {"seats": [{"name": name} for name in "XYZ"]})
+    else:
+        alice.patch(night.path, {"players_report": True})
+        night.report(night.seat("Ada Ben Cy")["tables"][0], by=ada, totals=[2, -1, -1])
+    number = alice.post(members, {"player": "bob"})["number"]
+    assert refusal(alice.post(members + "1/merge/", {"into": number}, 409)) == "needs_claim"
+    assert bob.post("claims/", {"link": ada.token})["number"] == number
+
+
+def test_a_duplicate_with_only_results_merges_into_an_account(alice, bob, night, members):
+    [table] = night.seat("Ada Ben Cy")["tables"]
+    night.report(table, rounds=[{"tricks_won": [10, 2, 4]}], ended_early=True)
+    alice.post(members + "1/merge/", {"into": alice.post(members, {"player": "bob"})["number"]})
+    assert night.standings()["bob"] == 2

@@ -166,6 +166,7 @@ class _Loader:
             ledger.values_list("entry", "sitting__number", "points", "reason")
         )
         published = {number: sitting for number, sitting in self.sittings.items() if sitting.published_at}
+        written = {(line.sitting, line.points, line.reason) for line in self.results.penalties}
         for line in self.results.penalties:
             entry, sitting = self.entries[line.row], published.get(line.sitting or 0)
             present[key := (entry.pk, line.sitting if sitting else None, line.points, line.reason)] -= 1
@@ -178,7 +179,8 @@ class _Loader:
             if line.sitting and not sitting:
                 cause = f"There is no sitting {line.sitting}, so this penalty bears only on the total."
                 self.summary.warnings.append(Problem("unknown_sitting", cause, line.row))
-            if line.points * self.tournament.rules.sign > 0:
+            makes_amends = (line.sitting, -line.points, line.reason) in written  # As a revoke does.
+            if line.points * self.tournament.rules.sign > 0 and not makes_amends:
                 cause = f"A penalty of {line.points:+} improves the total of {entry.player.name}."
                 self.summary.warnings.append(Problem("penalty_helps", cause, line.row))
 
