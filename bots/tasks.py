@@ -12,7 +12,7 @@ from bots.thinking import StoppingError
 from games.accounts.services.limits import forget_expired_uses
 from games.background import enqueue
 from games.models import Match
-from games.services import clocks, leases
+from games.services import clocks, leases, matches
 from games.signals import match_advanced
 
 
@@ -47,6 +47,7 @@ def sweep() -> None:
 @shared_task
 def prune() -> None:
     log.prune()
+    matches.abandon_forgotten()
     forget_expired_uses()
     SessionStore.clear_expired()
 

@@ -62,8 +62,9 @@ class Thinkers:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-# Two pools, so that a move which someone is waiting for never queues behind a long job.
-quick = Thinkers(niceness=0)
+# Separate pools, so that a person waits behind no arena, and an arena's table behind no long job.
+for_people = Thinkers(niceness=0)
+for_bots = Thinkers(niceness=5)
 bulk = Thinkers(niceness=10)
 
 
@@ -83,8 +84,8 @@ def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) ->
 
 
 def stop_thinking() -> None:
-    quick.stop()
-    bulk.stop()
+    for thinkers in (for_people, for_bots, bulk):
+        thinkers.stop()
     for child in multiprocessing.active_children():
         child.kill()
 

@@ -31,6 +31,7 @@ class SeatedMatch:
         match, seats = queries.match_and_seats(match_id)
         seat = next((seat for seat in seats if seat.player_id == player.pk), None)
         if match and seat:
+            _check_has_cards(match)
             return cls(match, seats, seat)
         if not match_access(player).matches().filter(pk=match_id).exists():
             raise Http404
@@ -40,10 +41,7 @@ class SeatedMatch:
 
 def observation_of(match: Match, seat: Seat | None, game: Game | None = None) -> Observation:
     """The referee's observation, with the clock and the match's status. No seat means a spectator."""
-    if match.kind == Match.Kind.PAPER:
-        raise ConflictError(
-            "This match is played on paper, so there are no cards to see.", code="paper_match"
-        )
+    _check_has_cards(match)
     index = seat.index if seat else None
     if match.version == 0:
         observation = observe_undealt(match.rules, index, str(match.pk))
@@ -66,3 +64,8 @@ def turns_of(player: Player, *, most: int) -> list[Observation]:
     """The observations that await a player, the longest waiting first."""
     seats = Seat.objects.filter(player=player, match__awaiting=player).select_related("match")
     return [observation_of(seat.match, seat) for seat in seats.order_by("match__turn_started_at")[:most]]
+
+
+def _check_has_cards(match: Match) -> None:
+    if match.kind == Match.Kind.PAPER:
+        raise ConflictError("This match is played on paper, so there are no cards here.", code="paper_match")

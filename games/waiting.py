@@ -12,6 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.dispatch import receiver
 
+from games.accounts.models import Player
 from games.background import release_connection, stopping
 from games.models import Match
 from games.refusals import ThrottledError
@@ -109,8 +110,8 @@ def wait_for_version(match: Match, after: int, seconds: float, *, caller: str) -
     return True
 
 
-def wait_for_turn(player_id: int, seconds: float) -> None:
-    _watcher.wait(_Waiter(f"player {player_id}", player_id=player_id), seconds)
+def wait_for_turn(player: Player, seconds: float) -> None:
+    _watcher.wait(_Waiter(player.allowance_key, player_id=player.pk), seconds)
 
 
 @receiver(match_advanced)

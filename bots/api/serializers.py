@@ -113,12 +113,12 @@ class FindingSerializer(Document):
 
 
 class CheckSerializer(serializers.ModelSerializer[Check]):
-    version = serializers.IntegerField(source="version.number", read_only=True)
+    bot_version = serializers.IntegerField(source="version.number", read_only=True)
     findings = FindingSerializer(many=True, read_only=True)
 
     class Meta:
         model = Check
-        fields = read_only_fields = ("id", "version", "passed", "findings", "created_at")
+        fields = read_only_fields = ("id", "bot_version", "passed", "findings", "created_at")
 
 
 class OutcomeSerializer(Document):
@@ -131,14 +131,14 @@ class OutcomeSerializer(Document):
 
 
 class CallSerializer(serializers.ModelSerializer[Call]):
-    version = serializers.IntegerField(source="version.number", read_only=True)
+    bot_version = serializers.IntegerField(source="version.number", read_only=True)
     verdict = serializers.ChoiceField(VERDICTS, read_only=True)
     request = serializers.SerializerMethodField()
 
     class Meta:
         model = Call
         fields = read_only_fields = (
-            *("id", "created_at", "version", "match", "match_version", "decision"),
+            *("id", "created_at", "bot_version", "match", "match_version", "decision"),
             *("verdict", "detail", "status", "elapsed_ms", "note", "reply", "request"),
         )
 
@@ -149,16 +149,15 @@ class CallSerializer(serializers.ModelSerializer[Call]):
 
 class FaultSerializer(serializers.ModelSerializer[Fault]):
     match = serializers.UUIDField(source="seat.match_id", read_only=True)
-    match_version = serializers.IntegerField(source="version", read_only=True)
     round = serializers.IntegerField(source="round_number", read_only=True)
-    version = serializers.IntegerField(source="seat.pin.version.number", read_only=True)
+    bot_version = serializers.IntegerField(source="seat.pin.version.number", read_only=True)
 
     class Meta:
         model = Fault
         fields = read_only_fields = (
             "id",
             "created_at",
-            "version",
+            "bot_version",
             "match",
             "match_version",
             "round",

@@ -6,107 +6,216 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
-        ('games', '0001_initial'),
+        ("accounts", "0001_initial"),
+        ("games", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Bot',
+            name="Bot",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, primary_key=True, related_name='bot', serialize=False, to='accounts.player')),
-                ('description', models.CharField(blank=True, max_length=500)),
-                ('signing_secret', models.CharField(blank=True, editable=False, max_length=64)),
-                ('max_matches', models.PositiveSmallIntegerField(default=4, help_text='How many it plays at once.')),
-                ('forfeits_running', models.PositiveSmallIntegerField(default=0, help_text='Ranked matches in a row that the stand-in had to finish.')),
-                ('suspension', models.CharField(blank=True, help_text='Why it is suspended, if it is.', max_length=400)),
-                ('retired_at', models.DateTimeField(blank=True, null=True)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="bot",
+                        serialize=False,
+                        to="accounts.player",
+                    ),
+                ),
+                ("description", models.CharField(blank=True, max_length=500)),
+                ("signing_secret", models.CharField(blank=True, editable=False, max_length=64)),
+                (
+                    "max_matches",
+                    models.PositiveSmallIntegerField(default=4, help_text="How many it plays at once."),
+                ),
+                (
+                    "forfeits_running",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="Ranked matches in a row that the stand-in had to finish."
+                    ),
+                ),
+                (
+                    "suspension",
+                    models.CharField(blank=True, help_text="Why it is suspended, if it is.", max_length=400),
+                ),
+                ("retired_at", models.DateTimeField(blank=True, null=True)),
             ],
             options={
-                'ordering': ['player_id'],
+                "ordering": ["player_id"],
             },
         ),
         migrations.CreateModel(
-            name='Version',
+            name="Version",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('label', models.CharField(blank=True, max_length=100)),
-                ('url', models.CharField(blank=True, help_text='Private. Empty for a polling bot.', max_length=2000)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('bot', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='versions', to='bots.bot')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("label", models.CharField(blank=True, max_length=100)),
+                (
+                    "url",
+                    models.CharField(
+                        blank=True, help_text="Private. Empty for a polling bot.", max_length=2000
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="bots.bot",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-number'],
+                "ordering": ["-number"],
             },
         ),
         migrations.CreateModel(
-            name='Pin',
+            name="Pin",
             fields=[
-                ('seat', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='pin', serialize=False, to='games.seat')),
-                ('woken', models.BooleanField(default=False, help_text='It has had its wake-up call.')),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='bots.version')),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="pin",
+                        serialize=False,
+                        to="games.seat",
+                    ),
+                ),
+                ("woken", models.BooleanField(default=False, help_text="It has had its wake-up call.")),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="pins", to="bots.version"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Check',
+            name="Check",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('due_at', models.DateTimeField(blank=True, help_text='Set until a worker has run it.', null=True)),
-                ('passed', models.BooleanField(blank=True, null=True)),
-                ('findings', models.JSONField(blank=True, default=list)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='checks', to='bots.version')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, help_text="Set until a worker has run it.", null=True),
+                ),
+                ("passed", models.BooleanField(blank=True, null=True)),
+                ("findings", models.JSONField(blank=True, default=list)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="checks", to="bots.version"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-id'],
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='Call',
+            name="Call",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('match_version', models.PositiveIntegerField()),
-                ('decision', models.CharField(blank=True, help_text='Its type, or `wake`; empty when polling.', max_length=10)),
-                ('request', models.TextField(blank=True, help_text='The body that was sent.')),
-                ('reply', models.TextField(blank=True, help_text='The start of the body that came back.')),
-                ('status', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('elapsed_ms', models.PositiveBigIntegerField(blank=True, null=True)),
-                ('verdict', models.CharField(max_length=20)),
-                ('detail', models.CharField(blank=True, max_length=300)),
-                ('note', models.CharField(blank=True, max_length=200)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('bot', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='bots.bot')),
-                ('match', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='games.match')),
-                ('version', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='bots.version')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("match_version", models.PositiveIntegerField()),
+                (
+                    "decision",
+                    models.CharField(
+                        blank=True, help_text="Its type, or `wake`; empty when polling.", max_length=10
+                    ),
+                ),
+                ("request", models.TextField(blank=True, help_text="The body that was sent.")),
+                ("reply", models.TextField(blank=True, help_text="The start of the body that came back.")),
+                ("status", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("elapsed_ms", models.PositiveBigIntegerField(blank=True, null=True)),
+                ("verdict", models.CharField(max_length=20)),
+                ("detail", models.CharField(blank=True, max_length=300)),
+                ("note", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="bots.bot",
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="games.match",
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="calls",
+                        to="bots.version",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-id'],
+                "ordering": ["-id"],
             },
         ),
         migrations.AddField(
-            model_name='bot',
-            name='current',
-            field=models.OneToOneField(blank=True, help_text='House bots have no versions.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='bots.version'),
+            model_name="bot",
+            name="current",
+            field=models.OneToOneField(
+                blank=True,
+                help_text="House bots have no versions.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="bots.version",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='version',
-            constraint=models.UniqueConstraint(fields=('bot', 'number'), name='version_numbered_once'),
+            model_name="version",
+            constraint=models.UniqueConstraint(fields=("bot", "number"), name="version_numbered_once"),
         ),
         migrations.AddIndex(
-            model_name='check',
-            index=models.Index(condition=models.Q(('due_at__isnull', False)), fields=['due_at'], name='check_due'),
+            model_name="check",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="check_due"
+            ),
         ),
         migrations.AddIndex(
-            model_name='call',
-            index=models.Index(fields=['bot', '-id'], name='call_newest_by_bot'),
+            model_name="call",
+            index=models.Index(fields=["bot", "-id"], name="call_newest_by_bot"),
         ),
         migrations.AddConstraint(
-            model_name='bot',
-            constraint=models.CheckConstraint(condition=models.Q(('max_matches__range', (1, 32))), name='bot_max_matches_in_range'),
+            model_name="bot",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("max_matches__range", (1, 32))), name="bot_max_matches_in_range"
+            ),
         ),
     ]

@@ -50,9 +50,9 @@ def play_triple(duel: Duel, seed: str) -> Triple:
         triple.a_points += points[a_seat]
         triple.b_points += (sum(points) - points[a_seat]) / 2
         for lapse in table.lapses:
-            key = ("A" if lapse.seat == a_seat else "B", lapse.fault["cause"])
+            key = ("A" if lapse.seat == a_seat else "B", lapse.cause)
             triple.faults[key] += 1
-            triple.fault_details[key] = lapse.fault["detail"]
+            triple.fault_details[key] = lapse.detail
         if duel.keep_records:
             # A URL may hold a secret, so a record names only the side.
             sides = [("A", duel.a) if seat == a_seat else ("B", duel.b) for seat in SEATS]
@@ -70,7 +70,8 @@ def _play_match(duel: Duel, seed: str, a_seat: int) -> Table:
         Game.from_seed(duel.rules, seed), seed, str(uuid.uuid4()), chairs, lambda: caller_for(EVERYWHERE)
     )
     table.wake(dict.fromkeys(SEATS, WAKE_SECONDS))
-    table.play()
+    while table.game.decision:
+        table.play()
     return table
 
 

@@ -20,12 +20,12 @@ def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
     return HOUSE_BOTS[handle].choose(observation, random.Random(rng_seed))
 
 
-def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[list[str]]:
-    """The choices of three house bots, to the end of the match or of the round in which time runs out."""
+def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[tuple[int, list[str]]]:
+    """Three house bots' seats and choices, to the end of the match or of the round in which time runs out."""
     game, rng = Game.resume(position), house_rng(position.seed, position.version)
     bots, until = [HOUSE_BOTS[handle] for handle in handles], time.monotonic() + seconds
-    choices: list[list[str]] = []
+    choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):
         seat = game.decision.seat
-        choices.append(game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice)
+        choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
     return choices

@@ -33,7 +33,9 @@ class Chair:
 class Lapse:
     seat: int
     round_number: int
-    fault: FaultNote
+    match_version: int
+    cause: str
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,11 @@ class Table:
             )
 
     def play(self) -> None:
+        """House bots alone stop after a few seconds, so that a long match takes turns with others."""
         handles = [chair.player for chair in self.chairs if isinstance(chair.player, str)]
         if len(handles) == len(self.chairs):
-            self._play_house_match(handles)
+            self._play_house_slice(handles)
+            return
         while decision := self.game.decision:
             chair = self.chairs[decision.seat]
             if chair.away:
@@ -109,17 +113,16 @@ class Table:
         allowance = self.chairs[seat].clock.allowance_ms or 0
         self._fault(seat, allowance, "timeout", f"No move came within {allowance / 1000:.2f} seconds.")
 
-    def _play_house_match(self, handles: list[str]) -> None:
-        while self.game.decision:
-            position = self.game.position(self.seed)
-            for choice in self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS):
-                self.game.apply(self.game.decision.seat, choice)
-            if self.game.decision:
-                self.host.save()
+    def _play_house_slice(self, handles: list[str]) -> None:
+        position = self.game.position(self.seed)
+        for seat, choice in self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS):
+            self.game.apply(seat, choice)
 
     def _house_choice(self, handle: str, seat: int) -> list[str]:
         observation, bot = observe(self.game, seat), HOUSE_BOTS[handle]
         if bot.thinks:
+            if self._save_during_call:
+                self._save()
             return self.host.think(house.choose, handle, observation, self._rng.getrandbits(64))
         return bot.choose(observation, self._rng)
 
@@ -146,7 +149,7 @@ class Table:
         fault = FaultNote(version=self.game.version, cause=cause, detail=detail)
         chair.clock.charge(elapsed_ms, fault)
         chair.away = chair.can_forfeit and chair.clock.has_forfeited
-        self.lapses.append(Lapse(seat, self.game.round.number, fault))
+        self.lapses.append(Lapse(seat, self.game.round.number, self.game.version, cause, detail))
         self._stand_in(seat)
         self._save_before_call = True
 

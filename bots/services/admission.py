@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import combinations
 from typing import Any
 from uuid import UUID
@@ -9,6 +10,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from games.accounts.models import Player
 from games.models import Match, Seat
@@ -18,6 +20,8 @@ HOUSE_TABLES = 24
 """Enough matches of house bots alone to keep several workers' processes busy."""
 LOOK_AHEAD = 200
 MOST_AT_A_TIME = 64
+WANDERED_OFF = timedelta(minutes=2)
+"""A table that has waited this long for a person stops counting against its bots' limits."""
 
 
 @dataclass(frozen=True)
@@ -35,34 +39,42 @@ class _Floor:
     """Who is playing now."""
 
     def __init__(self) -> None:
-        self.tables: Counter[str] = Counter()
+        self._tables: Counter[tuple[str, bool]] = Counter()
         self._bots: Counter[int] = Counter()
-        self._owners: Counter[int] = Counter()
+        self._owners: Counter[tuple[str, int]] = Counter()
         self._pairs: Counter[tuple[int, int]] = Counter()
         self.full_bots: set[int] = set()
-        playing = Match.objects.filter(status=Match.Status.PLAYING, kind=Match.Kind.PLAYED).order_by()
+        idle = Q(
+            turn_started_at__lt=timezone.now() - WANDERED_OFF, awaiting__isnull=False, awaiting__owner=None
+        )
+        playing = Match.objects.filter(~idle, status=Match.Status.PLAYING, kind=Match.Kind.PLAYED)
+        playing = playing.exclude(lane=Match.Lane.LIVE).order_by()
         guests = _guests(Seat.objects.filter(match__in=playing, away=False))
-        for pk, lane in playing.values_list("pk", "lane"):
-            self.add(lane, guests[pk])
+        for pk, lane, ranked in playing.values_list("pk", "lane", "ranked"):
+            self.add(lane, ranked, guests[pk])
 
-    def add(self, lane: str, guests: list[_Guest]) -> None:
+    def add(self, lane: str, ranked: bool, guests: list[_Guest]) -> None:
         active = [guest for guest in guests if not guest.benched]
-        self.tables[lane] += 1
+        self._tables[lane, ranked] += 1
         self._bots.update(guest.bot for guest in active)
+        self._owners.update({(lane, guest.owner) for guest in active})
         self._pairs.update(_pairs(active))
         self.full_bots.update(guest.bot for guest in active if self._bots[guest.bot] >= guest.limit)
-        if lane == Match.Lane.ARENA:
-            self._owners.update({guest.owner for guest in active})
 
-    def free_tables(self, lane: str) -> int:
-        most = {Match.Lane.ARENA: settings.ARENA_TABLES, Match.Lane.COMPUTE: HOUSE_TABLES}
-        return most[Match.Lane(lane)] - self.tables[lane] if lane in most else MOST_AT_A_TIME
+    def free_tables(self, lane: str, ranked: bool) -> int:
+        """Friendly matches go first, so they may take only half of the tables."""
+        if lane == Match.Lane.LIVE:
+            return MOST_AT_A_TIME
+        tables = HOUSE_TABLES if lane == Match.Lane.COMPUTE else int(settings.ARENA_TABLES)
+        free = tables - self._tables[lane, True] - self._tables[lane, False]
+        return free if ranked else min(free, max(1, tables // 2) - self._tables[lane, False])
 
     def has_room(self, lane: str, guests: list[_Guest]) -> bool:
-        # No one author's bots may hold more than half of the arena.
-        share = max(1, settings.ARENA_TABLES // 2) if lane == Match.Lane.ARENA else float("inf")
+        """Each bot has its own limit, and one author's bots may hold a quarter of the tables."""
+        share = max(1, settings.ARENA_TABLES // 4)
         return all(
-            g.benched or (g.bot not in self.full_bots and self._owners[g.owner] < share) for g in guests
+            guest.benched or (guest.bot not in self.full_bots and self._owners[lane, guest.owner] < share)
+            for guest in guests
         )
 
     def overlap(self, guests: list[_Guest]) -> int:
@@ -73,19 +85,19 @@ class _Floor:
 def admit(only: Match | None = None) -> None:
     """Start whatever can start: friendly matches first, then the oldest."""
     queued = Match.objects.filter(queued=True, **({"pk": only.pk} if only else {}))
-    lanes = [lane for lane in Match.Lane.values if queued.filter(lane=lane).exists()]
-    if lanes:
+    kinds = list(queued.order_by("lane", "ranked").values_list("lane", "ranked").distinct())
+    if kinds:
         clocks.take_turn("admission")
         floor = _Floor()
-        for lane in lanes:
-            _admit_to_lane(queued.filter(lane=lane), lane, floor)
+        for lane, ranked in kinds:
+            _admit_to_lane(queued.filter(lane=lane, ranked=ranked), lane, ranked, floor)
 
 
-def _admit_to_lane(queued: QuerySet[Match], lane: str, floor: _Floor) -> None:
-    room = min(floor.free_tables(lane), MOST_AT_A_TIME)
+def _admit_to_lane(queued: QuerySet[Match], lane: str, ranked: bool, floor: _Floor) -> None:
+    room = min(floor.free_tables(lane, ranked), MOST_AT_A_TIME)
     if room <= 0:
         return
-    queued = queued.exclude(seats__player__in=floor.full_bots).order_by("ranked", "created_at")
+    queued = queued.exclude(seats__player__in=floor.full_bots).order_by("created_at")
     waiting = list(queued.values_list("pk", flat=True)[: room if lane == Match.Lane.COMPUTE else LOOK_AHEAD])
     guests = _guests(Seat.objects.filter(match__in=waiting))
     for _ in range(room):
@@ -96,7 +108,7 @@ def _admit_to_lane(queued: QuerySet[Match], lane: str, floor: _Floor) -> None:
         chosen = min(waiting, key=lambda pk: floor.overlap(guests[pk]))
         waiting.remove(chosen)
         if _start(chosen, guests[chosen]):
-            floor.add(lane, guests[chosen])
+            floor.add(lane, ranked, guests[chosen])
 
 
 def _start(pk: UUID, guests: list[_Guest]) -> bool:

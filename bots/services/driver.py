@@ -59,7 +59,7 @@ class _Driver(Host):
             chairs=[self._chair(seat) for seat in self.seats],
             caller=server_caller,
             host=self,
-            watched=match.lane == Match.Lane.LIVE,
+            watched=match.lane in (Match.Lane.LIVE, Match.Lane.MIXED),
         )
         self.sound_calls: list[deque[Call]] = [deque(maxlen=SOUND_CALLS_KEPT) for _ in self.seats]
 
@@ -75,11 +75,12 @@ class _Driver(Host):
         self._store(last=False)
 
     def wait(self, future: Future[T]) -> T:
+        self._hold_lease()
         return thinking.wait_for(future, self._hold_lease)
 
     def think(self, function: Callable[..., T], *args: Any) -> T:
-        thinkers = thinking.bulk if self.match.lane == Match.Lane.COMPUTE else thinking.quick
-        return self.wait(thinkers.submit(function, *args))
+        pools = {Match.Lane.ARENA: thinking.for_bots, Match.Lane.COMPUTE: thinking.bulk}
+        return self.wait(pools.get(Match.Lane(self.match.lane), thinking.for_people).submit(function, *args))
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
@@ -110,10 +111,7 @@ class _Driver(Host):
 
     def _store(self, *, last: bool) -> None:
         table = self.table
-        faults = [
-            Fault(seat=self.seats[each.seat], round_number=each.round_number, **each.fault)
-            for each in table.lapses
-        ]
+        faults = [Fault(**vars(lapse) | {"seat": self.seats[lapse.seat]}) for lapse in table.lapses]
         forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]
         calls = self._calls_to_log(last=last)
         with transaction.atomic():
@@ -125,7 +123,9 @@ class _Driver(Host):
             if self.match.ranked:
                 self._judge_health(forfeits)
         for fault in faults:
-            logger.info("Seat %d faulted at version %d: %s.", fault.seat.index, fault.version, fault.cause)
+            logger.info(
+                "Seat %d faulted at version %d: %s.", fault.seat.index, fault.match_version, fault.cause
+            )
         table.lapses.clear()
 
     def _changed_seats(self, *, last: bool) -> list[Seat]:

@@ -26,5 +26,5 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
         raise ConflictError("It is not your turn, so there is nothing to advise on.", code="not_your_turn")
     limits.spend("hints", by)
     adviser = next(handle for handle in ADVISERS if not HOUSE_BOTS[handle].unavailable())
-    choice = thinking.quick.run(house.choose, adviser, observation, observation["version"])
+    choice = thinking.for_people.run(house.choose, adviser, observation, observation["version"])
     return {"version": observation["version"], "choice": choice, "adviser": adviser}

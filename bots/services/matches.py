@@ -49,7 +49,7 @@ def seats_changed(match: Match) -> None:
     _pin_versions(bot_seats)
     if match.ranked or not all(seat.accepted for seat in seats):
         return  # A tournament queues its own matches, and may be holding this one.
-    if match.lane == Match.Lane.LIVE and not bot_seats:
+    if match.lane == Match.Lane.LIVE:
         matches.start_if_seated(match)
     else:
         Match.objects.filter(pk=match.pk).update(queued=True)

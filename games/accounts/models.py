@@ -103,6 +103,11 @@ class Player(models.Model):
     def is_admin(self) -> bool:
         return self.user is not None and self.user.is_superuser
 
+    @property
+    def allowance_key(self) -> str:
+        """Whose limits this player spends: a bot spends its owner's."""
+        return f"player {self.owner_id or self.pk}"
+
     def speaks_for(self, other: "Player") -> bool:
         """Whether `other` is this player or one of their bots."""
         return self.pk in (other.pk, other.owner_id)

@@ -33,7 +33,7 @@ class ObservationView(APIView):
         """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
         query, me = ObservationQuery.read(request.query_params), caller(request)
         table = SeatedMatch.load(id, me)
-        if waiting.wait_for_version(table.match, query["after"], query["wait"], caller=f"player {me.pk}"):
+        if waiting.wait_for_version(table.match, query["after"], query["wait"], caller=me.allowance_key):
             table = SeatedMatch.load(id, me)
         return Response(observation_of(table.match, table.seat))
 
@@ -77,5 +77,5 @@ class TurnsView(APIView):
             and time.monotonic() < until
             and not stopping.is_set()
         ):
-            waiting.wait_for_turn(me.pk, until - time.monotonic())
+            waiting.wait_for_turn(me, until - time.monotonic())
         return Response({"results": turns, "next": None})

@@ -34,7 +34,8 @@ class Match(models.Model):
     class Lane(models.TextChoices):
         """The queue on which workers serve the match."""
 
-        LIVE = "live", "A person is seated"
+        LIVE = "live", "People, with or without house bots"
+        MIXED = "mixed", "People and remote bots"
         ARENA = "arena", "Bots, some of them remote"
         COMPUTE = "compute", "House bots alone"
 

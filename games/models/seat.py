@@ -56,7 +56,7 @@ class Fault(models.Model):
     """A turn that a player failed. It commits with the move that the stand-in made instead."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="faults", db_index=False)
-    version = models.PositiveIntegerField(help_text="The version of the match that went unanswered.")
+    match_version = models.PositiveIntegerField(help_text="The version that went unanswered.")
     round_number = models.PositiveSmallIntegerField()
     cause = models.CharField(max_length=20)
     detail = models.CharField(max_length=300, help_text="May name cards, so it is for the seat alone.")
@@ -64,7 +64,7 @@ class Fault(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        constraints = [models.UniqueConstraint(fields=["seat", "version"], name="fault_once_per_turn")]
+        constraints = [models.UniqueConstraint(fields=["seat", "match_version"], name="fault_once_per_turn")]
 
     def __str__(self) -> str:
         return self.cause

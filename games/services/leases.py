@@ -15,7 +15,6 @@ from games.services.progress import LEASE, RESEND_AFTER, StaleMatchError
 logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 5
-SET_ASIDE = "Set aside: it stopped its worker again and again."
 
 
 @transaction.atomic
@@ -29,7 +28,7 @@ def claim(match_id: UUID | str) -> Match | None:
         return None
     if match.attempts >= MOST_ATTEMPTS:
         logger.error("Match %s is set aside: %d workers took it and made no move.", match.pk, match.attempts)
-        abandon(match, SET_ASIDE)
+        abandon(match, "Set aside: it stopped its worker again and again.")
         return None
     match.fence += 1
     match.attempts += 1

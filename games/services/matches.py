@@ -4,6 +4,7 @@ import logging
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Q
@@ -20,9 +21,14 @@ from games.services.progress import announce, load_seats, save_game
 
 logger = logging.getLogger(__name__)
 
+FORGOTTEN_AFTER = timedelta(days=30)
+
 # A remote bot always has a clock, or it could stall a table that has none.
 BOT_SECONDS_PER_MOVE = 5
 BOT_BANK_SECONDS = 10
+# Nor may it be a long one, for a worker's thread waits on each call.
+MOST_BOT_SECONDS_PER_MOVE = 60
+MOST_BOT_BANK_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -89,10 +95,10 @@ def check_lineup(lineup: Sequence[Player | None]) -> None:
 
 
 def lane_for(lineup: Sequence[Player | None]) -> str:
+    remote = any(player and player.kind == Player.Kind.BOT for player in lineup)
     if any(player is None or player.is_human for player in lineup):
-        return Match.Lane.LIVE
-    house_only = all(player and player.kind == Player.Kind.HOUSE for player in lineup)
-    return Match.Lane.COMPUTE if house_only else Match.Lane.ARENA
+        return Match.Lane.MIXED if remote else Match.Lane.LIVE
+    return Match.Lane.ARENA if remote else Match.Lane.COMPUTE
 
 
 def assign_seat(seat: Seat, player: Player | None) -> None:
@@ -103,8 +109,10 @@ def assign_seat(seat: Seat, player: Player | None) -> None:
     seat.driven = player is not None and player.kind == Player.Kind.HOUSE
     if seat.driven:
         seconds = None
-    elif seconds is None and player and player.kind == Player.Kind.BOT:
-        seconds, bank = BOT_SECONDS_PER_MOVE, BOT_BANK_SECONDS
+    elif player and player.kind == Player.Kind.BOT:
+        if seconds is None:
+            seconds, bank = BOT_SECONDS_PER_MOVE, BOT_BANK_SECONDS
+        seconds, bank = min(seconds, MOST_BOT_SECONDS_PER_MOVE), min(bank, MOST_BOT_BANK_SECONDS)
     seat.move_ms, seat.bank_ms = (None, 0) if seconds is None else (round(seconds * 1000), round(bank * 1000))
 
 
@@ -133,3 +141,12 @@ def abandon(match: Match, reason: str) -> Match:
         announce(match)
         logger.info("Abandoned match %s: %s", match.pk, reason)
     return match
+
+
+def abandon_forgotten() -> None:
+    """Friendly matches without a clock would otherwise wait, and count against their hosts, for ever."""
+    long_ago = timezone.now() - FORGOTTEN_AFTER
+    idle = Q(status=Match.Status.PLAYING, turn_started_at__lt=long_ago)
+    idle |= Q(status=Match.Status.WAITING, created_at__lt=long_ago)
+    for match in Match.objects.filter(idle, kind=Match.Kind.PLAYED, ranked=False)[:500]:
+        abandon(match, f"Nobody moved for {FORGOTTEN_AFTER.days} days.")

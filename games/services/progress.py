@@ -97,7 +97,7 @@ def _turn_fields(
     fields: dict[str, Any] = dict.fromkeys(("awaiting_id", "deadline", "due_at", "lease_until"))
     if keep_lease and game.decision:
         return fields | {"lease_until": now + LEASE, "due_at": now + LEASE}
-    fields["fence"] = match.fence + 1
+    fields.update(fence=match.fence + 1, attempts=0)
     if game.decision is None:
         return fields
     seat = seats[game.decision.seat]
@@ -109,7 +109,7 @@ def _turn_fields(
         allowance = seat.clock.allowance_ms
         deadline = None if allowance is None else now + timedelta(milliseconds=allowance)
         fields["turn_started_at"] = now
-    return fields | {"awaiting_id": seat.player_id, "deadline": deadline, "due_at": deadline, "attempts": 0}
+    return fields | {"awaiting_id": seat.player_id, "deadline": deadline, "due_at": deadline}
 
 
 def _save_rounds(match: Match, game: Game) -> None:

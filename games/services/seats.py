@@ -19,7 +19,12 @@ def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> M
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
     if seat is None:
-        seat = _invited_seat(seats, invitation)
+        seat = invited_seat(seats, invitation)
+        if seat is None:
+            detail = (
+                "An open seat needs its invitation, and this one is wrong or used. Ask the host for a link."
+            )
+            raise ForbiddenError(detail, code="not_invited")
         seat.match = match
         matches.assign_seat(seat, player)
         match.lane = matches.lane_for([each.player for each in seats])
@@ -54,7 +59,7 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
         seat.match = match
         matches.assign_seat(seat, None)
         seat.save()
-        match.queued, match.lane = False, Match.Lane.LIVE
+        match.queued, match.lane = False, matches.lane_for([each.player for each in seats])
         match.save(update_fields=["queued", "lane"])
         announce(match)
         return match
@@ -69,6 +74,8 @@ def set_away(match: Match, index: int, *, away: bool) -> Match:
     """Have the stand-in move for a seat without waiting, or stop doing so."""
     match = _lock_unfinished(match)
     seats = load_seats(match)
+    if seats[index].away == away:
+        return match  # Saving would take the match from its worker, for nothing.
     seats[index].away, seats[index].faults_running = away, 0
     seats[index].save(update_fields=["away", "faults_running"])
     if match.status == Match.Status.PLAYING:
@@ -101,11 +108,3 @@ def invited_seat(seats: list[Seat], invitation: str) -> Seat | None:
     return next(
         (s for s in seats if s.invitation and secrets.compare_digest(s.invitation.encode(), given)), None
     )
-
-
-def _invited_seat(seats: list[Seat], invitation: str) -> Seat:
-    seat = invited_seat(seats, invitation)
-    if seat is None:
-        detail = "An open seat needs its invitation, and this one is wrong or used. Ask the host for a link."
-        raise ForbiddenError(detail, code="not_invited")
-    return seat

@@ -6,10 +6,16 @@ from sgtmajor.settings.environment import env
 
 REDIS_URL = env.str("REDIS_URL", "")
 
-ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 64)
+ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
 THINKING_PROCESSES = env.int("SGTMAJOR_THINKING_PROCESSES", max(1, min(4, (os.cpu_count() or 2) - 1)))
-# `live` serves people's tables and the sweeps, `arena` waits on remote bots, and `compute` thinks.
-WORKER_THREADS = {"live": 48, "arena": ARENA_TABLES, "compute": 2 * THINKING_PROCESSES}
+# A queue for each of a match's lanes, and one for the sweeps, so that none can hold up another.
+WORKER_THREADS = {
+    "sweeps": 4,
+    "live": 32,
+    "mixed": ARENA_TABLES,
+    "arena": ARENA_TABLES,
+    "compute": 2 * THINKING_PROCESSES,
+}
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
@@ -30,7 +36,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
+    task: {"task": task, "schedule": seconds, "options": {"queue": "sweeps", "expires": 5 * seconds}}
     for task, seconds in {
         "bots.tasks.sweep": 1,
         "bots.tasks.prune": 60,

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from redis import Redis, RedisError
 
 from games.models import Heartbeat, Match
-from games.services.leases import SET_ASIDE
+from games.services.leases import MOST_ATTEMPTS
 
 PARTS = ("database", "broker", "worker", "sweep")
 SILENCE = timedelta(seconds=30)
@@ -22,7 +22,7 @@ def report() -> dict[str, Any]:
     found: dict[str, Any] = {"database": "ok", "broker": _broker()}
     try:
         beats = dict(Heartbeat.objects.values_list("name", "at"))
-        set_aside = Match.objects.filter(status=Match.Status.ABANDONED, end_reason=SET_ASIDE).count()
+        set_aside = Match.objects.filter(status=Match.Status.ABANDONED, attempts__gte=MOST_ATTEMPTS).count()
     except DatabaseError:
         return found | {"database": "down"}
     for name in ("worker", "sweep"):

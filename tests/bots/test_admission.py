@@ -1,11 +1,14 @@
 """Which queued matches start. These bots poll and never move, so a match that starts stays in play."""
 
+from bots import tasks
+from bots.services import admission
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
 from games.models import Match
 from games.services.matches import Terms, abandon
 from tests.support.api import HOUSE
 from tests.support.referee import rules
+from tests.support.workers import let_time_pass
 
 
 def queue(*lineups):
@@ -40,12 +43,42 @@ def test_a_slow_bot_cannot_take_all_its_opponents_places(alice, bob, work):
     assert playing(matches) == [0, 4]
 
 
-def test_one_author_gets_half_of_the_arena_and_people_never_queue_for_it(alice, bob, work, settings):
-    settings.ARENA_TABLES = 4
+def test_one_author_gets_a_quarter_of_the_arena_and_people_never_queue_for_it(alice, bob, work, settings):
+    settings.ARENA_TABLES = 8
     alice.post("bots/", {"name": "ada", "max_matches": 32})
     bob.post("bots/", {"name": "bea", "max_matches": 32})
     matches = queue(*[["ada", *HOUSE]] * 4, *[["bea", *HOUSE]] * 4)
     work()
     assert playing(matches) == [0, 1, 4, 5]
     assert alice.post("matches/", {"seats": ["alice", "ada", "house-random"]})["status"] == "playing"
-    assert Match.objects.first().lane == "live"
+
+
+def test_friendly_matches_leave_half_of_the_tables_for_ranked_ones(alice, monkeypatch):
+    monkeypatch.setattr(admission, "HOUSE_TABLES", 4)
+    friendly = [alice.post("matches/", {"seats": ["house-random", *HOUSE]})["status"] for _ in range(3)]
+    ranked = queue(*[["house-random", *HOUSE]] * 3)
+    admission.admit()
+    assert (friendly, playing(ranked)) == (["playing", "playing", "waiting"], [0, 1])
+
+
+def test_a_table_that_its_person_forgot_holds_up_no_tournament(alice, work):
+    alice.post("bots/", {"name": "ada", "max_matches": 1})
+    forgotten = alice.post("matches/", {"seats": ["alice", "ada", "house-random"], "first_dealer": 0})
+    matches = queue(["ada", *HOUSE])
+    work()
+    assert playing(matches) == []
+    let_time_pass(150)
+    work()
+    assert playing(matches) == [0]
+    let_time_pass(31 * 24 * 3600)
+    tasks.prune()
+    assert (alice.get(f"matches/{forgotten['id']}/")["status"], playing(matches)) == ("abandoned", [0])
+
+
+def test_a_remote_bots_clock_is_short_and_off_the_queue_of_peoples_own_tables(alice):
+    alice.post("bots/", {"name": "ada"})
+    week = {"seconds_per_move": 600_000, "bank_seconds": 600_000}
+    alice.post("matches/", {"seats": ["alice", "ada", "house-random"], **week})
+    match = Match.objects.get()
+    assert [seat.clock.allowance_ms for seat in match.seats.all()] == [1_200_000_000, 660_000, None]
+    assert match.lane == "mixed"

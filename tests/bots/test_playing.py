@@ -1,6 +1,7 @@
 """Bots at stored tables, driven by the real tasks."""
 
 import json
+from unittest import mock
 
 import pytest
 from django.db import connection
@@ -9,6 +10,7 @@ from bots.models import Call
 from bots.services import log
 from games.models import Fault, Match, Round
 from games.rules.verify import verify
+from games.services.progress import save_game
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.mock_bots import first_options
@@ -175,3 +177,11 @@ def test_a_hint_is_a_legal_move_and_only_against_house_bots(alice, bob):
     shared = play(alice, ["alice", "bob", "house-random"])
     bob.post(f"matches/{shared}/join/")
     assert error_of(alice.post(f"matches/{shared}/hint/", expect=403))["code"] == "no_hints"
+
+
+def test_play_is_still_saved_when_only_thinking_house_bots_are_left(alice, mock_bots, work):
+    alice.post("bots/", {"name": "ada", "url": mock_bots.url("crashes")})
+    play(alice, ["ada", "house-search", "house-random"])
+    with mock.patch("bots.services.driver.save_game", wraps=save_game) as saving:
+        work()
+    assert saving.call_count >= 16

@@ -58,3 +58,14 @@ def test_shutting_down_counts_against_no_match(match_id):
     for _ in range(2 * leases.MOST_ATTEMPTS):
         leases.release(leases.claim(match_id))
     assert Match.objects.get().status == "playing"
+
+
+def test_leaving_and_joining_cannot_get_a_match_set_aside(alice, bob):
+    match = alice.post("matches/", {"seats": ["alice", "house-random", "bob"], "first_dealer": 1})["id"]
+    for _ in range(leases.MOST_ATTEMPTS):
+        for step in ("join", "leave"):
+            bob.post(f"matches/{match}/{step}/")
+            held = leases.claim(match)
+            assert held
+        bob.post(f"matches/{match}/leave/")
+        leases.renew(held)

@@ -99,3 +99,11 @@ def test_simultaneous_moves_change_the_match_once(alice, discarding, alike):
     assert [status for status, _ in outcomes] == ([200] * 6 if alike else [200] + [409] * 5)
     assert [move["choice"] for move in Round.objects.get().moves] == [outcomes[0][1]]
     assert Match.objects.get().version == 2
+
+
+def test_a_paper_match_takes_no_moves(alice):
+    match = alice.post("paper-matches/", {"seats": [{"player": "alice"}, {"name": "Ben"}, {"name": "Cy"}]})[
+        "id"
+    ]
+    alice.post(f"paper-matches/{match}/rounds/", {"revision": 0, "tricks_won": [8, 5, 3]})
+    assert error_of(alice.move({"match": match, "version": 0}, ["AS"], expect=409))["code"] == "paper_match"

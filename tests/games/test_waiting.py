@@ -66,10 +66,10 @@ def test_a_bad_wait_is_named(alice, path):
     assert error_of(alice.get("turns/?wait=soon", expect=400))["attr"] == "wait"
 
 
-def test_one_caller_cannot_hold_every_thread(alice, bob, path, monkeypatch):
+def test_one_account_and_its_bots_cannot_hold_every_thread(alice, bob, path, monkeypatch):
     monkeypatch.setattr(waiting, "MOST_PER_CALLER", 1)
     reply = poll(alice, "turns/?wait=30")
-    alice.get("turns/?wait=30", expect=429)
+    api.Client(alice.post("bots/", {"name": "ada"})["token"]).get("turns/?wait=30", expect=429)
     bob.get("turns/?wait=0.1")
     bob.post(path + "join/")
     reply()

@@ -28,7 +28,7 @@ TIME_TO_MEASURE = timedelta(seconds=90)
 
 def play_is_waiting() -> bool:
     """House bots' matches use the same processes."""
-    return Match.objects.filter(queued=True, lane=Match.Lane.COMPUTE).exists()
+    return Match.objects.filter(queued=True, ranked=True, lane=Match.Lane.COMPUTE).exists()
 
 
 def take_due() -> list[str]:

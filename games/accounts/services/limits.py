@@ -63,6 +63,5 @@ def forget_expired_uses() -> None:
 
 
 def _key(throttle: str, who: Player | str) -> str:
-    # A bot spends its owner's allowance.
-    name = f"player {who.owner_id or who.pk}" if isinstance(who, Player) else who
+    name = who.allowance_key if isinstance(who, Player) else who
     return salted_hmac(throttle, name.encode(errors="replace"), algorithm="sha256").hexdigest()
