@@ -77,6 +77,6 @@ class MatchAccess(access.MatchAccess):
         """Only unfinished matches hide their players, and a tournament has few of those at a time."""
         if self.viewer is None:
             return set()
-        directed = Tournament.objects.filter(directed_by(self.viewer), ended_at=None)
+        directed = Tournament.objects.filter(directed_by(self.viewer))
         unfinished = TableMatch.objects.filter(tournament__in=directed, collected=False)
         return set(unfinished.values_list("match", flat=True))

@@ -118,7 +118,10 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Abandon its unfinished matches and take it out of its season. Results so far stay readable."""
+        """Abandon its unfinished matches and take it out of its season. Results so far stay readable.
+
+        A public arena's matches in play are played out for the ladder, unless an admin cancels it.
+        """
         return self._show(lifecycle.cancel(self.get_object(), by=caller(request)))
 
     @extend_schema(request=None)

@@ -65,6 +65,10 @@ class Tournament(Contest):
         return self.kind == Tournament.Kind.ARENA
 
     @property
+    def feeds_ladder(self) -> bool:
+        return self.is_arena and self.visibility == Visibility.PUBLIC
+
+    @property
     def match_visibility(self) -> str:
         return Match.Visibility.PUBLIC if self.visibility == Visibility.PUBLIC else Match.Visibility.PRIVATE
 

@@ -2,6 +2,9 @@
 
 A seat is expected to score its own rating less the mean of its opponents'. The gap between two seats of a
 match is then 1.5 times the gap between their ratings, whoever the third is, so sums over pairs are enough.
+
+Faults stay out of the fit, and come off their own bot's rating afterwards. Within it, whoever met a bot on
+its bad day would seem to have beaten the bot as it usually plays.
 """
 
 import math
@@ -24,8 +27,7 @@ def meetings(lines: Iterable[Line], *, sign: int) -> dict[Pair, Moments]:
     """For each pair that shared a table, by how much the first outscored the second, in ratings' units."""
     tables = defaultdict(list)
     for line in lines:
-        # A fault costs its bot in full and gives the other two nothing, so it is not scaled like the rest.
-        worth = (line.adjusted - line.fault_points) / GAP_PER_RATING + line.fault_points
+        worth = (line.adjusted - line.fault_points) / GAP_PER_RATING
         tables[line.table].append((Contestant(line.player, line.version), sign * worth, line.rounds))
     pairs: defaultdict[Pair, Moments] = defaultdict(Moments)
     for seats in tables.values():
@@ -37,7 +39,9 @@ def meetings(lines: Iterable[Line], *, sign: int) -> dict[Pair, Moments]:
 class Ratings:
     """Only those whom a chain of matches links to the anchor have a rating."""
 
-    def __init__(self, pairs: Mapping[Pair, Moments], anchor: Contestant) -> None:
+    def __init__(
+        self, pairs: Mapping[Pair, Moments], anchor: Contestant, faults: Mapping[Contestant, Moments]
+    ) -> None:
         linked = _linked_to(anchor, pairs)
         pairs = {pair: moments for pair, moments in pairs.items() if pair[0] in linked}
         rated = sorted(linked - {anchor})
@@ -47,6 +51,11 @@ class Ratings:
         self.values = {who: _dot(column, whitened) for who, column in self._columns.items()}
         self._anchor = anchor
         self._spreads = self._measure_spreads(pairs)
+        self._fault_margins: dict[Contestant, float] = {}
+        for who in rated:
+            if cost := faults.get(who, Moments()).per_round():
+                self.values[who] -= cost.value
+                self._fault_margins[who] = cost.margin or 0
 
     def rating(self, who: Contestant) -> Estimate | None:
         if who == self._anchor:
@@ -58,7 +67,9 @@ class Ratings:
         spreads = [self._spreads.get(who, math.inf) for who in (first, second) if who != self._anchor]
         if math.inf in spreads:
             return Estimate(value, None)
-        return Estimate(value, max(spreads) * math.dist(self._columns[first], self._columns[second]))
+        of_play = max(spreads) * math.dist(self._columns[first], self._columns[second])
+        of_faults = (self._fault_margins.get(who, 0) for who in (first, second))
+        return Estimate(value, math.hypot(of_play, *of_faults))
 
     def _measure_spreads(self, pairs: Mapping[Pair, Moments]) -> dict[Contestant, float]:
         """Each bot's own scatter about the fit, as the 95% margin that a single round would have."""

@@ -62,6 +62,9 @@ class Sums(Additive):
     adjusted_squared: float = 0
     adjusted_by_rounds: float = 0
     rounds_squared: int = 0
+    faults: int = 0
+    faults_squared: int = 0
+    faults_by_rounds: int = 0
 
     @property
     def total(self) -> float:
@@ -71,6 +74,12 @@ class Sums(Additive):
     def moments(self) -> Moments:
         squares = (self.adjusted_squared, self.adjusted_by_rounds, self.rounds_squared)
         return Moments(self.samples, self.rounds, self.adjusted, *squares)
+
+    @property
+    def fault_moments(self) -> Moments:
+        """Of what faults cost, which is positive whichever way scores run."""
+        squares = (self.faults_squared, self.faults_by_rounds, self.rounds_squared)
+        return Moments(self.samples, self.rounds, self.faults, *squares)
 
 
 def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) -> dict[Contestant, Sums]:
@@ -151,4 +160,7 @@ def _match_sums(line: Line) -> Sums:
         adjusted_squared=adjusted**2,
         adjusted_by_rounds=adjusted * line.rounds,
         rounds_squared=line.rounds**2,
+        faults=abs(line.fault_points),
+        faults_squared=line.fault_points**2,
+        faults_by_rounds=abs(line.fault_points) * line.rounds,
     )

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, permutations
 from random import Random
+from typing import TypeVar
 
 from tournaments.seating.designs import design
 from tournaments.seating.field import SEATS, Table
+
+T = TypeVar("T")
 
 _SWAPS_PER_TABLE = 100
 
@@ -35,17 +38,26 @@ class ArenaSeating:
         options = [
             [[players[place] for place in table] for table in sitting] for sitting in design(len(players))
         ]
+        self._rng.shuffle(options)
         options.append(self._improved(self._dealt_out(players)))
         groups = min(options, key=lambda option: _together(*map(self._cost, option)))
-        tables = [min(permutations(group), key=self._unevenness) for group in groups]
+        # Chance settles whatever balance leaves open, so that one match says little of who sits in the next.
+        tables = [
+            min(self._shuffled(permutations(group)), key=self._unevenness) for group in self._shuffled(groups)
+        ]
         for table in tables:
             self._remember(table)
         return tables
 
+    def _shuffled(self, items: Iterable[T]) -> list[T]:
+        shuffled = list(items)
+        self._rng.shuffle(shuffled)
+        return shuffled
+
     def _dealt_out(self, players: Sequence[int]) -> list[list[int]]:
         """Dealing each owner's bots round the tables keeps them apart whenever anything can."""
         stables: dict[object, list[int]] = {}
-        for player in self._rng.sample(players, len(players)):
+        for player in self._shuffled(players):
             stables.setdefault(self._owners.get(player, (player,)), []).append(player)
         in_line = [player for stable in stables.values() for player in stable]
         count = len(players) // SEATS

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from random import Random
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
+from bots.runner.house import STAND_IN
 from bots.services.bots import house_player
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
@@ -18,7 +20,6 @@ from tournaments.seating.arena import ArenaSeating
 from tournaments.seating.field import SEATS
 from tournaments.services.terms import match_terms
 
-STAND_IN = "house-heuristic"
 FILLERS = (STAND_IN, "house-random", "house-search")
 MATCHES_AHEAD = 600
 """Sittings are drawn as play goes, so that starting is quick and several arenas share the workers."""
@@ -29,7 +30,8 @@ Lineup = Sequence[Entry | None]
 
 
 def complete_field(tournament: Tournament) -> None:
-    """Enter house bots until the field fills whole tables."""
+    """Enter house bots until the field fills whole tables. Bots that have retired drop out first."""
+    tournament.entries.filter(player__bot__retired_at__isnull=False).update(withdrawn_at=timezone.now())
     field = _field(tournament)
     if not field:
         raise ConflictError("Nobody has entered. Enter a bot first.", code="empty_field")
@@ -90,6 +92,8 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     entries = {entry.pk: entry for entry in field}
     owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
     players = [*entries, *range(-(-len(field) % SEATS), 0)]  # Negative numbers are spare seats.
+    # A design gives away who sits where to anyone who knows this order, which must hold from draw to draw.
+    players.sort(key=lambda player: salted_hmac("arena seating", f"{tournament.pk} {player}").digest())
     seating = ArenaSeating(owners, _history(tournament), Random())
     sittings = [Sitting(tournament=tournament, number=n, published_at=timezone.now()) for n in numbers]
     Sitting.objects.bulk_create(sittings, batch_size=_BATCH)

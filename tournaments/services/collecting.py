@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.models import Match, Round, Seat
 from games.rules.scoring import worst_score
-from tournaments.models import Place, Result, TableMatch, Tournament, Visibility
+from tournaments.models import Place, Result, TableMatch, Tournament
 from tournaments.ranking.sums import Line
 from tournaments.services import tallies
 
@@ -67,7 +67,6 @@ def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tupl
     """Each result, and the same as a line for the tallies."""
     seats = _seats(tournament, played)
     fault_points = _fault_points(tournament, seats)
-    public_arena = tournament.is_arena and tournament.visibility == Visibility.PUBLIC
     # A director may have settled an online table by hand before its match ended.
     settled = Result.objects.filter(table__in=[] if tournament.is_arena else [each.table for each in played])
     taken = set(settled.values_list("entry", "table", "match_number"))
@@ -90,7 +89,7 @@ def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tupl
                 match_id=match.match,
                 match_number=match.number,
                 seat=seat,
-                rated=public_arena and len(set(owners)) == len(owners),
+                rated=tournament.feeds_ladder and len(set(owners)) == len(owners),
                 **figures,
             )
             yield result, Line(player, sitting=match.sitting, table=match.table, **figures)

@@ -94,6 +94,12 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
 def cancel(tournament: Tournament, *, by: Player) -> Tournament:
     """Its results so far stay to be read, and stay on the ladder, but leave its season."""
     tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
+    stopped = tournament.unfinished_matches()
+    if tournament.feeds_ladder and not by.is_admin:
+        # Anyone may direct an arena, and could otherwise keep only the matches that were going well.
+        stopped = stopped.filter(status=Match.Status.WAITING)
+    for match in stopped:
+        abandon(match, "Its tournament was cancelled.")
     _call_off(tournament, "A director cancelled it.")
     return tournament
 
@@ -105,14 +111,9 @@ def finish(tournament: Tournament) -> None:
 
 
 def _call_off(tournament: Tournament, reason: str) -> None:
-    for match in tournament.unfinished_matches():
-        abandon(match, "Its tournament was cancelled.")
     tallies.move(tournament, out_of=tournament.season_id, into=None)
-    tournament.status, tournament.ended_at, tournament.end_reason = (
-        Status.CANCELLED,
-        timezone.now(),
-        reason[:200],
-    )
+    tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
+    tournament.end_reason = reason[:200]
     tournament.save(update_fields=["status", "ended_at", "end_reason"])
 
 

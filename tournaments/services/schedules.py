@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bots.runner.house import STAND_IN
 from bots.services.bots import check_can_play, house_player
 from bots.services.checks import request_first_check
 from games.accounts.models import Player
@@ -16,7 +17,7 @@ from games.refusals import RefusalError
 from games.rules.ruleset import resolve
 from tournaments.access import check_directs
 from tournaments.models import Entry, Schedule, Tournament
-from tournaments.services import arena, entries, lifecycle, terms
+from tournaments.services import entries, lifecycle, terms
 from tournaments.slots import next_slot
 
 logger = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
     limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by).count())
     schedule = Schedule(created_by=by)
     _apply(schedule, {"rules": resolve(), **terms.ARENA_CLOCK, **values}, active=active, by=by)
-    schedule.entrants.add(house_player(arena.STAND_IN))
+    schedule.entrants.add(house_player(STAND_IN))
     return schedule
 
 
@@ -42,6 +43,7 @@ def change(schedule: Schedule, *, by: Player, active: bool | None = None, **valu
     schedule = _lock(schedule)
     check_directs(schedule, by=by)
     values = {name: value for name, value in values.items() if getattr(schedule, name) != value}
+    terms.check_clock_kept(schedule, values, entrants(schedule), by=by)
     _apply(schedule, values, active=schedule.active if active is None else active, by=by)
     return schedule
 
@@ -89,7 +91,7 @@ def fire(schedule_id: int) -> None:
     schedule.next_slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
     schedule.save(update_fields=["next_slot"])
     field = [player for player in entrants(schedule) if _can_play(player)]
-    if all(player.handle == arena.STAND_IN for player in field):
+    if all(player.handle == STAND_IN for player in field):
         logger.info("Schedule %d skips a slot: nobody has entered.", schedule.pk)
     elif schedule.tournaments.filter(ended_at=None).exists():
         logger.info("Schedule %d skips a slot: its last tournament is unfinished.", schedule.pk)

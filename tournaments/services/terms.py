@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import QuerySet
+
 from games.accounts.models import Player
-from games.refusals import InvalidError
+from games.refusals import ConflictError, InvalidError
 from games.rules.ruleset import CONDITIONS, Rules, resolve
 from games.services.clocks import take_turn
-from games.services.matches import Terms
+from games.services.matches import BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
 from tournaments import limits
 from tournaments.access import check_directs
 from tournaments.models import Schedule, Season, Tournament
@@ -45,6 +47,24 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
     _check_sizes(contest, arena=arena)
     if contest.season and values.keys() & {"season", "rules"}:
         _check_fits(contest, contest.season)
+
+
+def check_clock_kept(
+    contest: Contest, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
+) -> None:
+    """Call this before `apply`. A shorter clock than its owner accepted could cost a bot its rating."""
+    before = {name: getattr(contest, name) for name in ARENA_CLOCK}
+    after = {name: values.get(name, before[name]) for name in ARENA_CLOCK}
+    cut = [name for name in ARENA_CLOCK if _in_force(after)[name] < _in_force(before)[name]]
+    if cut and not by.is_admin and field.filter(owner__isnull=False).exclude(owner=by).exists():
+        detail = f"Other people's bots have entered, so {cut[0]} may only rise. Withdraw them first."
+        raise ConflictError(detail, code="clock_agreed", attr=cut[0])
+
+
+def _in_force(clock: Mapping[str, Any]) -> Mapping[str, Any]:
+    if clock["seconds_per_move"] is None:
+        return {"seconds_per_move": BOT_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
+    return clock
 
 
 def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:

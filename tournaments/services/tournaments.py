@@ -50,6 +50,9 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
         name = fixed[0].removeprefix("planned_")
         detail = f"Players have been seated, so {name} can no longer change. Make another tournament."
         raise ConflictError(detail, code="already_started", attr=name)
+    if tournament.is_arena:
+        field = Player.objects.filter(pk__in=tournament.entries.values("player"))
+        terms.check_clock_kept(tournament, values, field, by=by)
     season_before = tournament.counting_season_id
     _apply(tournament, values, by=by)
     tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)

@@ -48,4 +48,5 @@ def _fit(scale: str, by_version: bool, sums: frozenset[tuple[Contestant, Sums]])
     for meeting in Meeting.objects.filter(ladder=scale):
         pair = meeting.pair if by_version else (Contestant(meeting.first_id), Contestant(meeting.second_id))
         pairs[pair] += Moments(**meeting.sums)
-    return Ratings(pairs, Contestant(house_player(ANCHOR).pk))
+    faults = {who: each.fault_moments for who, each in sums}
+    return Ratings(pairs, Contestant(house_player(ANCHOR).pk), faults)

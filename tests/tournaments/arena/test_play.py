@@ -208,6 +208,16 @@ def test_the_stand_in_replaces_a_bot_that_withdraws(alice, bob, mock_bots, work,
     assert alice.get(path)["status"] == "finished"
 
 
+def test_a_bot_that_retires_before_the_start_is_not_seated(alice):
+    for name in ("ada", "eve"):
+        alice.post("bots/", {"name": name})
+    path = arena(alice, "ada", "eve", start=False, sittings=1)
+    alice.delete("bots/eve/")
+    alice.post(f"{path}start/")
+    assert [set(match["players"]) for match in matches_of(alice, path)] == [{"ada", *HOUSE}]
+    assert rows(alice, path)["eve"]["withdrawn"]
+
+
 def test_an_arena_whose_only_bot_withdraws_finishes(alice, work, monkeypatch):
     monkeypatch.setattr(arena_service, "MATCHES_AHEAD", 2)
     alice.post("bots/", {"name": "ada"})

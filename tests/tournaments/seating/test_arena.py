@@ -20,7 +20,7 @@ def spread(counts, keys):
     return max(counts[key] for key in keys) - min(counts[key] for key in keys)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(50))
 def test_three_bots_take_all_six_arrangements(seed):
     assert sorted(seat(3, 6, seed=seed)) == list(permutations(range(3)))
 
@@ -40,6 +40,10 @@ def test_opponents_directions_and_seats_are_even(count, sittings):
 def test_a_double_round_robin_puts_everyone_once_on_everyones_left(count):
     left = [(table[index - 1], table[index]) for table in seat(count, count - 1) for index in range(3)]
     assert sorted(left) == list(permutations(range(count), 2))
+
+
+def test_the_order_of_entry_does_not_tell_who_sits_where():
+    assert {seat(3, 1, seed=seed)[0] for seed in range(50)} == set(permutations(range(3)))
 
 
 def test_owners_bots_are_apart_even_when_every_table_needs_one_of_each():
