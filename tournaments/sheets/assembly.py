@@ -46,8 +46,15 @@ def assemble(
         by_match[line.place].append(line)
         at_table[line.place[:2]].add(who[line.row])
     matches, problems = [], []
+    last_round: dict[Who, int] = {}
+    last_at_table: dict[tuple[int, int], int] = {}
     for place, lines in sorted(by_match.items()):
-        reader = _MatchReader(results, place, lines, who)
+        # Some sheets number the rounds on through a table's matches, or through the night.
+        rounds, players = [line.round or 0 for line in lines], [who[line.row] for line in lines]
+        runs_on = min(rounds) - 1 in (last_at_table.get(place[:2]), *map(last_round.get, players))
+        reader = _MatchReader(results, place, lines, who, first_round=min(rounds) if runs_on else 1)
+        last_at_table[place[:2]] = max(rounds)
+        last_round |= dict.fromkeys(players, max(rounds))
         try:
             matches.append(reader.read(table_sizes.get(place[:2]) or len(at_table[place[:2]]), rules_at))
         except SeatingError as error:
@@ -65,6 +72,7 @@ class _MatchReader(Generic[Who]):
     place: MatchPlace
     lines: list[ScoreLine]
     who: Mapping[int, Who]
+    first_round: int
 
     def read(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
         first = self.lines[0]
@@ -100,7 +108,9 @@ class _MatchReader(Generic[Who]):
                     raise self._refusal(line, "points", cause)
         if not outcome.finished:
             self._warn(
-                self.lines[-1], "ended_early", f"The match is taken as ended after round {len(rounds)}."
+                self.lines[-1],
+                "ended_early",
+                f"The match is taken as ended after round {self.first_round + len(rounds) - 1}.",
             )
             paper, outcome = replace(paper, ended_early=True), replace(outcome, finished=True)
         return SheetMatch(self.lines[0].row, self.place, seats, paper, outcome)
@@ -110,7 +120,7 @@ class _MatchReader(Generic[Who]):
         for line in self.lines:
             by_number[line.round or 0].append(line)
         players = None
-        for due, (number, lines) in enumerate(sorted(by_number.items()), start=1):
+        for due, (number, lines) in enumerate(sorted(by_number.items()), start=self.first_round):
             if number != due:
                 raise self._refusal(
                     lines[0], "round", f"Round {due} is missing. Add it, or renumber the rest."
@@ -122,7 +132,8 @@ class _MatchReader(Generic[Who]):
                 )
             players = players or set(found)
             if stranger := next((line for player, line in found.items() if player not in players), None):
-                cause = f'{stranger.person} is not in round 1. Check the name, or add a "match" column.'
+                absent = f"{stranger.person} is not in round {self.first_round}."
+                cause = f'{absent} Check the name, or add a "match" column.'
                 raise self._refusal(stranger, "name", cause)
             yield found
 
@@ -163,7 +174,8 @@ class _MatchReader(Generic[Who]):
         try:
             return work_out(paper, rules, players=players)
         except PaperError as error:
-            line = next(line for line in self.lines if error.round in (None, line.round))
+            as_written = error.round and error.round + self.first_round - 1
+            line = next(line for line in self.lines if as_written in (None, line.round))
             raise self._refusal(line, _COLUMNS.get(error.field, error.field), str(error)) from error
 
     def _refusal(self, line: ScoreLine, column: str, cause: str) -> SheetError:

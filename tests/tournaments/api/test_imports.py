@@ -222,3 +222,18 @@ def test_a_penalty_that_helps_is_queried_unless_it_makes_amends_for_another(alic
     rows = "1,1,Ada,3,-1,Revoke\n1,1,Ben,-1,1,Revoke\n1,1,Cy,-2,1,Late\n"
     [warning] = Night(alice).upload("results/", BY_MATCH + rows)["warnings"]
     assert (warning["code"], warning["row"]) == ("penalty_helps", 4)
+
+
+@pytest.mark.parametrize("place", ["2,1,1", "1,1,2"])
+def test_rounds_may_be_numbered_on_from_the_match_before(alice, place):
+    def sheet(second_round, tricks=9):
+        rows = ["1,1,1,1,Ada,8,10", "1,1,1,1,Ben,5,2", "1,1,1,1,Cy,3,4"]
+        rows += [f"{place},{second_round},{rest}" for rest in (f"Ben,8,{tricks}", "Cy,5,4", "Ada,3,3")]
+        return "\n".join(["sitting,table,match,round,player,target,tricks", *rows])
+
+    night = Night(alice, rules={"rounds": 1})
+    assert "Round 1 is missing" in messages(night.upload("results/", sheet(3), 400))
+    assert 'Row 5, column "tricks"' in messages(night.upload("results/", sheet(2, tricks=10), 400))
+    night.upload("results/", sheet(2))
+    assert night.standings() == {"Ada": 2, "Ben": -2, "Cy": 0}
+    assert not night.upload("results/", sheet(1))["changed"]
