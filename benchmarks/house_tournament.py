@@ -10,25 +10,17 @@ import psycopg
 
 from benchmarks.matches import play_match, seed_for
 from benchmarks.service import report, running_service
+from bots.runner.house import SPARES, STAND_IN
 from bots.strategies import HOUSE_BOTS
 from games.rules.ruleset import resolve
 from tests.support.servers import until
 from tests.support.site import Site
 
-# With no other house bot to fill the field, the spare seats go to house-heuristic too.
-START = """
-from tournaments.models import Tournament
-from tournaments.services import arena, lifecycle
-arena.FILLERS = ()
-tournament = Tournament.objects.get()
-lifecycle.start(tournament, by=tournament.created_by)
-"""
-
 
 def in_memory(rounds: int, matches: int = 200) -> float:
     rules, players, started = (
         resolve({"rounds": rounds}),
-        [HOUSE_BOTS["house-heuristic"].choose] * 3,
+        [HOUSE_BOTS[STAND_IN].choose] * 3,
         time.monotonic(),
     )
     for number in range(matches):
@@ -41,10 +33,10 @@ def stored(rounds: int, matches: int, workers: int) -> float:
     with running_service(workers, SGTMAJOR_LUCK="false") as site:
         admin = site.add_admin()
         terms = {"name": "Speed", "kind": "arena", "rules": {"rounds": rounds}, "sittings": matches}
-        admin.post(
-            f"tournaments/{admin.post('tournaments/', terms)['id']}/entries/", {"player": "house-heuristic"}
-        )
-        site.run("shell", "--command", START)
+        path = f"tournaments/{admin.post('tournaments/', terms)['id']}/"
+        for handle in (STAND_IN, *SPARES):
+            admin.post(path + "entries/", {"player": handle})
+        admin.post(path + "start/")
         with psycopg.connect(site.environment["DATABASE_URL"], autocommit=True) as database:
 
             def ask(column: str) -> float:

@@ -8,7 +8,7 @@ from bots.calling.addresses import URL_LENGTH
 from bots.models import Bot, Call, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.answers import VERDICTS
-from bots.strategies.registry import HOUSE_BOTS
+from bots.runner.house import HOUSE_PLAYERS
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
 from games.api.documents import ObservationSerializer, cards
@@ -49,7 +49,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 
     def get_reason(self, bot: Bot) -> str | None:
         if bot.kind == "house":
-            return HOUSE_BOTS[str(bot.player.handle)].unavailable()
+            return HOUSE_PLAYERS[str(bot.player.handle)].unavailable()
         return (bot.suspension or None) if _is_owner(self.context, bot) else None
 
 

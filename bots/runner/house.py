@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bots.strategies.registry import HOUSE_BOTS
 from games.rules import dealing
@@ -10,6 +11,13 @@ from games.rules.game import Game, Position
 from games.rules.observation import Observation, observe
 
 STAND_IN = "house-heuristic"
+SPARES = ("house-spare-1", "house-spare-2")
+"""The stand-in under other names, so that every seat in an arena has a row of its own in the standings."""
+
+HOUSE_PLAYERS = HOUSE_BOTS | {
+    handle: replace(HOUSE_BOTS[STAND_IN], handle=handle, summary=f"Plays as {STAND_IN}, to make up a table.")
+    for handle in SPARES
+}
 
 
 def house_rng(seed: str, version: int) -> random.Random:
@@ -17,13 +25,13 @@ def house_rng(seed: str, version: int) -> random.Random:
 
 
 def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
-    return HOUSE_BOTS[handle].choose(observation, random.Random(rng_seed))
+    return HOUSE_PLAYERS[handle].choose(observation, random.Random(rng_seed))
 
 
 def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[tuple[int, list[str]]]:
     """Three house bots' seats and choices, to the end of the match or of the round in which time runs out."""
     game, rng = Game.resume(position), house_rng(position.seed, position.version)
-    bots, until = [HOUSE_BOTS[handle] for handle in handles], time.monotonic() + seconds
+    bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.monotonic() + seconds
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):
         seat = game.decision.seat

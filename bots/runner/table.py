@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from bots.calling.client import Caller, Endpoint
 from bots.runner import house
 from bots.runner.answers import OK, Answer, judge, request_body
-from bots.strategies.registry import HOUSE_BOTS
 from games.rules.clock import FaultNote, SeatClock, countdown
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
@@ -119,7 +118,7 @@ class Table:
             self.game.apply(seat, choice)
 
     def _house_choice(self, handle: str, seat: int) -> list[str]:
-        observation, bot = observe(self.game, seat), HOUSE_BOTS[handle]
+        observation, bot = observe(self.game, seat), house.HOUSE_PLAYERS[handle]
         if bot.thinks:
             if self._save_during_call:
                 self._save()

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from bots.calling.addresses import check_url
 from bots.calling.signing import new_signing_secret
 from bots.models import Bot, Version
-from bots.strategies.registry import HOUSE_BOTS
+from bots.runner.house import HOUSE_PLAYERS
 from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
 from games.accounts.services import accounts, limits, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
@@ -100,7 +100,7 @@ def check_manages(bot: Bot, *, by: Player) -> None:
 
 def check_can_play(player: Player, *, ranked: bool, attr: str = "seats") -> None:
     """Refuse a bot that cannot take a seat. A suspended one may still practise."""
-    if player.kind == Player.Kind.HOUSE and (reason := HOUSE_BOTS[str(player.handle)].unavailable()):
+    if player.kind == Player.Kind.HOUSE and (reason := HOUSE_PLAYERS[str(player.handle)].unavailable()):
         raise InvalidError(reason, code="bot_unavailable", attr=attr)
     if player.kind == Player.Kind.BOT:
         bot = Bot.objects.get(player=player)
@@ -117,7 +117,7 @@ def house_player(handle: str) -> Player:
 
 
 def install_house_bots() -> None:
-    for handle, house_bot in HOUSE_BOTS.items():
+    for handle, house_bot in HOUSE_PLAYERS.items():
         player, _ = Player.objects.get_or_create(
             handle=handle, kind=Player.Kind.HOUSE, defaults={"name": handle}
         )

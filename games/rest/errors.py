@@ -20,7 +20,9 @@ class RefusalHandler(ExceptionHandler):
             return exceptions.ValidationError({exc.attr: [detail]} if exc.attr else [detail])
         if isinstance(exc, RefusalError):
             wait = exc.wait_seconds if isinstance(exc, ThrottledError) else None
-            return _error(exc.status, exc.detail, exc.code, wait)
+            error = _error(exc.status, exc.detail, exc.code, wait)
+            error.detail = {exc.attr: [error.detail]} if exc.attr else error.detail
+            return error
         return super().convert_known_exceptions(exc)
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from games.refusals import ConflictError
+from games.rest.errors import RefusalHandler
 from tests.support.api import error_of
 
 
@@ -59,3 +61,12 @@ def test_a_chunked_body_is_not_taken_for_an_empty_one(alice):
 
 def test_a_missing_trailing_slash_is_explained_rather_than_losing_the_body(alice):
     assert "slash" in error_of(alice.post("bots", {"name": "ada"}, expect=404))["detail"]
+
+
+def test_a_conflict_names_its_field_too(db):
+    refusal = ConflictError("Leave it as it is.", code="settled", attr="rules")
+    response = RefusalHandler(refusal, {}).run()
+    assert (response.status_code, response.data["errors"]) == (
+        409,
+        [{"code": "settled", "detail": "Leave it as it is.", "attr": "rules"}],
+    )

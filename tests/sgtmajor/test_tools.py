@@ -73,13 +73,13 @@ def test_a_bad_duel_says_why(shell, arguments, words):
 
 def test_looking_after_every_triple_rarely_crowns_one_of_two_equals():
     rng, crowned = random.Random(0), 0
-    for _ in range(200):
+    for _ in range(500):
         report = DuelReport(rules(), "", sequential=True)
-        while report.rounds < 27 * 300 and not report.better:
+        while report.rounds < 27 * 200 and not report.better:
             points = round(rng.gauss(0, 8))
             report.add(Triple(27, points, -points / 2))
         crowned += report.better is not None
-    assert crowned <= 10
+    assert crowned <= 25
 
 
 def test_verify_reads_a_record_however_a_shell_saved_it(shell):

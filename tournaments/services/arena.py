@@ -8,7 +8,7 @@ from random import Random
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from bots.runner.house import STAND_IN
+from bots.runner.house import SPARES, STAND_IN
 from bots.services.bots import house_player
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
@@ -20,7 +20,7 @@ from tournaments.seating.arena import ArenaSeating
 from tournaments.seating.field import SEATS
 from tournaments.services.terms import match_terms
 
-FILLERS = (STAND_IN, "house-random", "house-search")
+FILLERS = (STAND_IN, "house-random", *SPARES)
 MATCHES_AHEAD = 600
 """Sittings are drawn as play goes, so that starting is quick and several arenas share the workers."""
 _BATCH = 500

@@ -9,6 +9,7 @@ from games.models import Match
 from games.services.matches import abandon
 from tests.support import api
 from tests.support.arenas import arena, id_of, matches_of, rows
+from tests.support.main_job import check_standings_against_records
 from tournaments.services import arena as arena_service
 from tournaments.services import lifecycle
 
@@ -93,3 +94,11 @@ def test_seating_is_unrelated_to_the_order_of_entry_and_stays_even_between_draws
         assert len({pair for table in tables for pair in combinations(sorted(table), 2)}) == 36
         seatings.add(tables)
     assert len(seatings) > 1
+
+
+def test_every_seat_has_a_row_even_when_the_usual_fillers_have_entered(alice, mock_bots, work):
+    for name in ("ada", "bea"):
+        alice.post("bots/", {"name": name, "url": mock_bots.url()})
+    path = arena(alice, "ada", "bea", "house-heuristic", "house-random", sittings=2, rules={"rounds": 3})
+    work()
+    assert len(check_standings_against_records(alice, id_of(path))) == 6
