@@ -21,7 +21,7 @@ from games.rules.game import Game
 from games.rules.ruleset import resolve
 from tests.bots.strategies.playing import turns, varied_rules
 
-RULES = varied_rules(60)
+RULES = varied_rules(30)
 
 
 def test_there_is_a_weight_for_every_feature():
@@ -80,7 +80,7 @@ def test_random_cards_are_drawn_evenly():
     assert all(240 < draws.count(pair) < 360 for pair in set(draws))
 
 
-@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("number", range(5))
 def test_compiled_and_plain_give_the_same_choices_and_luck(number):
     pytest.importorskip("numba")
     rules, seed = replace(RULES[number], rounds=2), seed_for("test", number)

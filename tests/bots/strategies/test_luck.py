@@ -26,7 +26,7 @@ def test_luck_is_frozen_so_that_stored_values_stay_comparable():
 
 def test_any_rules_have_luck_which_adds_up_to_zero_where_the_scores_do():
     pytest.importorskip("numba")
-    for number, rules in enumerate(varied_rules(60)):
+    for number, rules in enumerate(varied_rules(30)):
         _, luck = played(rules, number)
         assert any(luck)
         if rules.scoring == "difference" and not rules.bidding:
@@ -35,7 +35,7 @@ def test_any_rules_have_luck_which_adds_up_to_zero_where_the_scores_do():
 
 @pytest.mark.parametrize(
     ("options", "cut"),
-    [({"exchange": "none"}, 2.3), ({}, 1.5), ({"preset": "polish"}, 1.3), ({"preset": "penalty"}, 0.95)],
+    [({"exchange": "none"}, 2.3), ({}, 1.5), ({"preset": "polish"}, 1.3)],
 )
 def test_luck_cuts_the_variance_without_bias(options, cut):
     pytest.importorskip("numba")

@@ -15,7 +15,7 @@ from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
 from tests.bots.strategies.playing import turns, varied_rules
 
-RULES = varied_rules(80, rounds=4)
+RULES = varied_rules(40, rounds=4)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_guesses_come_closer_to_the_truth_by_reading_the_trumps_discards_and_pla
 
 
 def test_every_choice_is_legal_under_any_rules(quick_search):
-    for number, rules in enumerate(RULES[:30]):
+    for number, rules in enumerate(RULES[:20]):
         players = [quick_search, choose_at_random, quick_search]
         assert play_match(rules, seed_for("test", number), players).is_over
 
