@@ -47,6 +47,8 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
     A friendly match is called off when its host leaves before the start, or when only house bots remain.
     """
     _check_speaks_for(by, player)
+    if match.created_by_id != player.pk and not match.seats.filter(player=player).exists():
+        raise ForbiddenError(f"{player} has no seat in this match.", code="not_seated")
     match = _lock_unfinished(match)
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
@@ -54,7 +56,7 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
     if hosting and (match.status == Match.Status.WAITING or (seat is None and _all_answer_to(by, seats))):
         return matches.abandon(match, "Its host called it off.")
     if seat is None:
-        raise ForbiddenError(f"{player} has no seat in this match.", code="not_seated")
+        raise ConflictError("Others are playing in it, so it cannot be called off.", code="in_play")
     if match.status == Match.Status.WAITING and not match.ranked:
         seat.match = match
         matches.assign_seat(seat, None)
