@@ -1,4 +1,4 @@
-"""The bot author's pages."""
+"""The bot author's pages, and the table-making page, which offers the house bots."""
 
 from typing import Any
 
@@ -16,6 +16,11 @@ RECENT = 8
 def house_bots() -> list[str]:
     """The handles of those that can play here, weakest first."""
     return [handle for handle, house_bot in HOUSE_BOTS.items() if not house_bot.unavailable()]
+
+
+@page
+def new_match(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/new_match.html", {"house_bots": house_bots()})
 
 
 @page
@@ -53,6 +58,7 @@ def calls(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 urlpatterns = [
+    path("matches/new/", new_match, name="new-match"),
     path("bots/", bots, name="bots"),
     # Not under bots/, where `new` could be a handle.
     path("register-bot/", new_bot, name="new-bot"),

@@ -9,20 +9,33 @@ from tests.support.servers import until
 from tests.support.site import HttpClient, Site
 
 HERE = Path(__file__).parent
-TRICKS_PLAYED = 1
+
+
+def is_telling(visitor: Visitor) -> bool:
+    """Last to play to an early trick, and bound to follow suit."""
+    question, count = visitor.await_turn() or "", lambda selector: visitor.page.locator(selector).count()
+    scored = count("#scores tbody tr") > 0
+    return scored and "follow" in question and count(".played") == 2 and 10 < count("#hand .card") < 16
+
+
+def follow_hint(visitor: Visitor) -> None:
+    page = visitor.page
+    version = page.get_attribute("#felt", "data-version")
+    visitor.press("Hint")
+    page.press("#felt .hinted, #confirm:focus", "Enter")
+    page.wait_for_selector(f"#felt:not([data-version='{version}']), #summary")
 
 
 def capture_table(visitor: Visitor, api: HttpClient) -> None:
-    """Early in the second round, so that there are scores and an exchange to show."""
+    """After the first round, so that there are scores and an exchange to show."""
     seats = ["sample", "house-search", "house-heuristic"]
     visitor.page.goto(f"/matches/{api.post('matches/', {'seats': seats, 'first_dealer': 0})['id']}/")
-    visitor.play_until()
-    visitor.press("Next round")
-    for _ in range(TRICKS_PLAYED):
-        visitor.play_until("Your")
-        visitor.answer()
-    while "follow" not in visitor.await_turn() or visitor.page.locator(".played").count() < 2:
-        visitor.answer()
+    while not is_telling(visitor):
+        if visitor.await_turn():
+            follow_hint(visitor)
+        else:
+            visitor.press("Next round")
+    visitor.page.mouse.move(0, 0)
     visitor.page.locator(":focus").blur()
     visitor.page.select_option("#pace", "1")
     visitor.page.screenshot(path=HERE / "table.png")
@@ -43,7 +56,7 @@ def capture_standings(visitor: Visitor, api: HttpClient) -> None:
         )
 
     until(settled, 900, "the arena", every=2)
-    visitor.page.set_viewport_size({"width": 1200, "height": 960})
+    visitor.page.set_viewport_size({"width": 1200, "height": 1030})
     visitor.page.goto(f"/{arena}")
     visitor.page.screenshot(path=HERE / "standings.png")
 

@@ -34,12 +34,6 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 
 @page
-def new_match(request: HttpRequest) -> HttpResponse:
-    house_bots = Player.objects.filter(kind=Player.Kind.HOUSE).order_by("pk")
-    return render(request, "games/new_match.html", {"house_bots": house_bots})
-
-
-@page
 def new_paper_match(request: HttpRequest) -> HttpResponse:
     return render(request, "games/new_paper_match.html")
 

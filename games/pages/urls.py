@@ -11,7 +11,6 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("rules/", rules.rules, name="rules"),
     path("matches/", matches.matches, name="matches"),
-    path("matches/new/", matches.new_match, name="new-match"),
     path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),
     path("matches/<uuid:id>/", matches.match, name="match"),
     path("matches/<uuid:id>/replay/", replay.replay, name="replay"),

@@ -132,7 +132,11 @@ def _could_enter(
     if event["ended_at"] or (event["kind"] == "arena" and event["status"] != "open"):
         return []
     people = []
-    if me and me.kind == me.Kind.PERSON and event["kind"] != "arena":
+    if (
+        me
+        and event["kind"] != "arena"
+        and (me.has_account or me.memberships.filter(club=event["club"]).exists())
+    ):
         people.append({"player_id": me.pk, "handle": me.handle, "name": me.name})
     taken = {entry["player_id"] for entry in entered}
     return [each for each in people + bots if each["player_id"] not in taken]

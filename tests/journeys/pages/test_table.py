@@ -172,6 +172,15 @@ def test_the_clock_runs_and_a_player_who_left_comes_back(site, ann, player):
     assert not ann.get(match)["seats"][0]["away"]
 
 
+def test_a_player_is_told_when_their_time_runs_out(ann, player):
+    match = deal(ann, clock=2)
+    player.page.goto(f"/{match}")
+    player.sees("Your time ran out")
+    assert ann.get(f"{match}observation/")["last_fault"]
+    ann.post(f"{match}leave/")
+    player.sees("Abandoned.")
+
+
 def test_two_browsers_share_a_table_and_a_third_sees_no_hand(ann, player, visit):
     host, friend, spectator = player, visit(viewport=PHONE), visit()
     host.page.goto("/matches/new/")

@@ -104,7 +104,7 @@ def check_is_sound(address, response):
     ids = page.values("id")
     assert len(ids) == len(set(ids)), address
     for method, route in (call.split() for call in page.values("data-api")):
-        view = resolve("/api/v1/" + re.sub(r"\{\w+\}", "1", route)).func
+        view = resolve("/api/v1/" + re.sub(r"\{\w+\}", "1", urlsplit(route).path)).func
         assert method.lower() in getattr(view, "actions", dir(view.cls)), (address, method, route)
 
 

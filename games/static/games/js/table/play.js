@@ -124,6 +124,7 @@ async function attempt(request) {
 }
 
 async function move(choice) {
+  toast(""); // A hint is out of date now.
   const asked = table.frame;
   const sent = (table.frame = { view: { ...asked.view, decision: null } });
   redraw();

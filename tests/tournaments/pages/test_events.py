@@ -1,0 +1,13 @@
+from tests.support.night import Night
+
+
+def test_a_private_link_is_offered_entry_only_to_its_own_clubs_events(alice, client):
+    first = Night(alice, 1)
+    client.get(f"/link/{first.member('Ada').token}/")
+    nights = (first, Night(alice, club=first.club), Night(alice), Night(alice, club=None))
+    assert ["Enter Ada" in client.get(f"/{night.path}").text for night in nights] == [
+        False,
+        True,
+        False,
+        False,
+    ]
