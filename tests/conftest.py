@@ -15,14 +15,30 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(config, items):
-    """On PostgreSQL, run only the tests that use the test database. The rest would merely repeat."""
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "visit" in item.fixturenames:  # One server and one browser serve them all.
+            item.add_marker(pytest.mark.xdist_group("pages"))
+    yield
     if settings.ON_POSTGRES:
-        items[:] = [
-            item
-            for item in items
-            if item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        ]
+        # The tests that do not use the test database would merely repeat.
+        items[:] = [item for item in items if _uses_test_database(item)]
+    else:
+        _spread_journeys(items)
+
+
+def _uses_test_database(item):
+    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+
+
+def _spread_journeys(items):
+    """Those with servers of their own mostly wait, so they go among tests that keep the processor busy."""
+    alone = [item for item in items if item.get_closest_marker("journey") and "site" not in item.fixturenames]
+    items[:] = [item for item in items if item not in alone]
+    gap = len(items) // (2 * len(alone) + 1)
+    for number, item in enumerate(alone):
+        items.insert(number * (gap + 1), item)
 
 
 @pytest.fixture(scope="session")

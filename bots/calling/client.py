@@ -11,7 +11,6 @@ from functools import cache
 from typing import Any
 
 import aiohttp
-import uvloop
 from yarl import URL
 
 from bots.calling.addresses import Network, is_allowed
@@ -70,7 +69,7 @@ class Caller:
     def __init__(self, networks: tuple[Network, ...]) -> None:
         self._networks = networks
         self._clock = _RunningClock()
-        self._loop = uvloop.new_event_loop()
+        self._loop = asyncio.new_event_loop()
         self._loop.set_default_executor(
             ThreadPoolExecutor(64)
         )  # Look-ups: a slow one must not hold up the rest.

@@ -1,5 +1,6 @@
 """Celery's workers and scheduler, in threads."""
 
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ STOP_SECONDS = 10
 @contextmanager
 def running_workers(queues: Iterable[str]) -> Iterator[None]:
     """A worker with its own thread pool for each queue, so that a busy queue never holds up another."""
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Our command has run Django's checks; each worker would again.
     threads = [
         threading.Thread(target=_work, args=(_worker(queue),), name=f"worker-{queue}", daemon=True)
         for queue in queues
