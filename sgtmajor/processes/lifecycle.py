@@ -1,5 +1,6 @@
 """Starting up and stopping in good order."""
 
+import gc
 import logging
 import signal
 import threading
@@ -46,7 +47,11 @@ def keep_doing(action: Callable[[], None], *, every: float) -> None:
     threading.Thread(target=loop, name="heartbeat", daemon=True).start()
 
 
-def stop_on_signals() -> None:
+def settle_in() -> None:
+    """Prepare for a long run, which a signal ends. Call it in the main thread."""
+    # The loaded code stays for good, and a move makes many small objects but hardly any cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
 

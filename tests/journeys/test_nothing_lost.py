@@ -6,10 +6,12 @@ import sys
 import time
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 
 from tests.support import servers
 from tests.support.evening import CLOCK_SECONDS, Evening
+from tests.support.main_job import wait_for_finish
 from tests.support.site import COMMAND, ROOT, Site
 
 pytestmark = pytest.mark.journey
@@ -97,8 +99,18 @@ def test_two_schedulers_run_and_every_task_is_delivered_twice(cluster, mock_bots
     cluster.site.start("beat")
     cluster.site.start("worker")
     with Evening(cluster.site, mock_bots) as evening:
+        director = evening.person
+        terms = {"name": "Yearly", "cron": "0 3 1 1 *", "sittings": 1, "rules": {"rounds": 3}}
+        schedule = director.post("schedules/", terms)["id"]
+        director.post(f"schedules/{schedule}/entries/", {"player": "house-random"})
+        with psycopg.connect(cluster.site.environment["DATABASE_URL"]) as database:
+            # As if the service had been down through several of its slots.
+            database.execute("UPDATE tournaments_schedule SET next_slot = next_slot - interval '4 years'")
         evening.resumes()
         evening.ends_whole()
+    [fired] = servers.until(lambda: director.list(f"tournaments/?schedule={schedule}"))
+    wait_for_finish(director, fired["id"])
+    assert len(director.list(f"tournaments/?schedule={schedule}")) == 1
 
 
 def test_a_worker_that_is_asked_to_stop_hands_its_matches_on(cluster, mock_bots):

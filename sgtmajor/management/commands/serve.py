@@ -39,7 +39,7 @@ class Command(BaseCommand):
         if demo:
             add_sample_arena()
         self._greet(url)
-        lifecycle.stop_on_signals()
+        lifecycle.settle_in()
         with workers.running_workers(settings.WORKER_THREADS), workers.running_scheduler():
             web.run_web(listener)
         self.stdout.write("Stopped.")

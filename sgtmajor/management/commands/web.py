@@ -18,5 +18,5 @@ class Command(BaseCommand):
         require_broker()
         listener = web.listen(host, port)
         lifecycle.migrate()
-        lifecycle.stop_on_signals()
+        lifecycle.settle_in()
         web.run_web(listener)
