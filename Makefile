@@ -11,7 +11,7 @@ run: .venv/.has-base
 # Everything on SQLite, then the database tests again on PostgreSQL.
 test: .venv/.has-test
 	$(BIN)/pytest --numprocesses 4 --dist loadgroup --durations 10
-	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 2
+	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 3 --dist worksteal
 
 test-shipping: .venv/.has-test
 	$(BIN)/pytest --numprocesses 2 tests/shipping

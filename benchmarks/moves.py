@@ -66,7 +66,7 @@ async def posts_a_second(
 def main() -> None:
     with running_service(workers=0, DJANGO_SETTINGS_MODULE="benchmarks.bare.settings") as site:
         people = [site.add_admin(handle) for handle in HANDLES]
-        for _ in range(TABLES * 12):
+        for _ in range(TABLES * 24):
             match = people[0].post("matches/", {"seats": HANDLES, "rules": RULES})["id"]
             for person in people[1:]:
                 person.post(f"matches/{match}/join/")
@@ -74,21 +74,15 @@ def main() -> None:
             (idle, _), *matches = database.execute("SELECT id::text, seed FROM games_match").fetchall()
         tokens, api = [person.token for person in people], f"{site.url}/api/v1/matches"
 
-        def tables() -> list[Iterator[Post]]:
-            return [iter(list(planned_moves(matches[table::TABLES]))) for table in range(TABLES)]
+        def tables(half: int) -> list[Iterator[Post]]:
+            """Each run has matches of its own, since a move costs more in a later round."""
+            return [iter(list(planned_moves(matches[half::2][table::TABLES]))) for table in range(TABLES)]
 
-        bare, moves = asyncio.run(posts_a_second(site.url + "/bare/{}/", tables(), tokens)), tables()
-        for work, poll_url in [
-            ("POST moves/", ""),
-            (f"POST moves/ with {POLLS} polls waiting", f"{api}/{idle}/observation/?after=1&wait=30"),
-        ]:
-            report(
-                work,
-                asyncio.run(posts_a_second(api + "/{}/moves/", moves, tokens, poll_url)),
-                bare,
-                "a second",
-                0.5,
-            )
+        bare = asyncio.run(posts_a_second(site.url + "/bare/{}/", tables(0), tokens))
+        runs = {"": "", f" with {POLLS} polls waiting": f"{api}/{idle}/observation/?after=1&wait=30"}
+        for half, (how, poll_url) in enumerate(runs.items()):
+            rate = asyncio.run(posts_a_second(api + "/{}/moves/", tables(half), tokens, poll_url))
+            report(f"POST moves/{how}", rate, bare, "a second", 0.5)
 
 
 if __name__ == "__main__":

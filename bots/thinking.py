@@ -64,8 +64,8 @@ class Thinkers:
 
 # Separate pools, so that a person waits behind no arena, and an arena's table behind no long job.
 for_people = Thinkers(niceness=0)
-for_bots = Thinkers(niceness=5)
-bulk = Thinkers(niceness=10)
+for_bots = Thinkers(niceness=2)
+bulk = Thinkers(niceness=4)
 
 
 def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
