@@ -1,1 +1,3 @@
 """The project: settings, routes, the Celery app and the command."""
+
+from sgtmajor import old_paths  # noqa: F401

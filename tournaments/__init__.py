@@ -1,1 +1,3 @@
 """Clubs, tournaments, seasons, schedules and standings."""
+
+import sgtmajor.old_paths  # noqa: F401
