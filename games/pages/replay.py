@@ -1,6 +1,5 @@
 """A finished match, move by move. The referee replays it, so the browser needs no rules."""
 
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,12 +9,8 @@ from django.shortcuts import redirect, render
 from games.models import Match
 from games.pages.matches import seat_names
 from games.pages.reading import number_in, page, read
-from games.rules import dealing
-from games.rules.game import Game
 from games.rules.record import Record
-from games.rules.ruleset import Rules
-from games.rules.scorecard import RoundResult
-from games.rules.state import RoundState
+from games.rules.replay import ReplayPosition, positions
 
 
 @page
@@ -38,24 +33,20 @@ def replay(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def steps_of(record: Record, number: int) -> list[dict[str, Any]]:
     """One round as it was dealt, and then after each of its moves."""
-    rounds = record["rounds"]
-    earlier = [
-        RoundResult(each["dealer"], each["trump"], each["targets"], each["tricks_won"], each["scores"])
-        for each in rounds[: number - 1]
-    ]
-    rules, deal = Rules.restore(record["rules"]), partial(dealing.deal, record["seed"])
-    game = Game(rules, deal, rounds[0]["dealer"], earlier)
-    state = game.round
-    # The referee may already have handed someone the kitty.
-    steps = [_step(game, state, None) | {"hands": state.deal.hands, "kitty": state.deal.kitty}]
-    for move in rounds[number - 1]["moves"]:
-        game.apply(move["seat"], move["choice"])
-        steps.append(_step(game, state, move))
+    steps: list[dict[str, Any]] = []
+    for position in positions(record):
+        if position.round.number == number:
+            made = position.round.moves
+            steps.append(_step(position, made[-1].document() if made else None))
+            if position.move is None:
+                # The referee may have handed someone the kitty before the first move.
+                steps[0] |= {"hands": position.round.deal.hands, "kitty": position.round.deal.kitty}
+                break
     return steps
 
 
-def _step(game: Game, state: RoundState, move: dict[str, Any] | None) -> dict[str, Any]:
-    """`state` is kept apart from `game`, which deals the next round as soon as this one ends."""
+def _step(position: ReplayPosition, move: dict[str, Any] | None) -> dict[str, Any]:
+    state = position.round
     view = {
         "seat": None,
         "round": state.number,
@@ -64,11 +55,11 @@ def _step(game: Game, state: RoundState, move: dict[str, Any] | None) -> dict[st
         "targets": state.targets[:],
         "bids": state.bids[:],
         "meez": state.meez[:],
-        "totals": game.scorecard.totals,
+        "totals": position.game.scorecard.totals,
         "tricks_won": state.tricks_won[:],
         "tricks": state.tricks[-1:],
         "trick": {"leader": state.leader, "cards": state.trick[:]},
-        "to_move": game.decision.seat if game.decision and state.result is None else None,
+        "to_move": position.move.seat if position.move else None,
         "exchanges": [
             {"from": e.giver, "to": e.receiver, "count": e.count, "given": e.given, "returned": e.returned}
             for e in state.exchanges
