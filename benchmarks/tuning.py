@@ -3,6 +3,8 @@
 Card play is learned by policy gradient: at each turn every distinct card is played out on the true deal,
 and the ratings move towards the cards that did better. Hand worth is a regression on the tricks taken.
 The kitty's weights learn to tell a true deal from the same deal with two cards swapped.
+
+To retrain the search bots, write to bots/strategies/weights.gz. Luck has its own weights, which never change.
 """
 
 import argparse
@@ -16,7 +18,7 @@ import numpy as np
 from numba import njit
 from rich.progress import track
 
-from bots.strategies import compiler, encoding
+from bots.strategies import compiler, encoding, luck
 from bots.strategies.engine import Engine
 from bots.strategies.kernel import rollouts
 from bots.strategies.kernel.guessing import ALL_WEIGHTS, NO_STYLE, kitty_features, kitty_rating, place_of
@@ -150,7 +152,7 @@ def learn_kitty(learner: Learner, table: Ints, style: int, pace: float) -> None:
 
 @njit
 def deal_and_prepare(tools: Tools, table: Ints, steps: Ints, whims: int) -> None:
-    """Reach the first lead, with `whims` in a hundred of the discards and trumps chosen oddly."""
+    """Reach the first lead, with this percentage of the discards and trumps chosen oddly."""
     rollouts.deal_the_rest(tools.dice, table)
     for at in range(0, len(steps), STEP):
         choice, odd = usual_choice(tools, table, steps, at, 0), roll(tools.dice, 100) < whims
@@ -202,6 +204,8 @@ def main() -> None:
         "--passes", type=int, default=200, help="passes over the curriculum, of 3,800 rounds each"
     )
     arguments = parser.parse_args()
+    if arguments.output.resolve() == luck.WEIGHTS_FILE.resolve():
+        parser.error("stored luck rests on that file; the bots' weights are in weights.gz beside it")
     arguments.output.write_bytes(learn(arguments.passes))
 
 

@@ -3,17 +3,18 @@
 import gzip
 import struct
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Self
 
 from bots.strategies.kernel import rollouts
 from bots.strategies.kernel.policy import RATINGS_SIZE
 from bots.strategies.kernel.table import DICE_MODULUS, TABLE_SIZE, Ints, Tools
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.gz")
-"""Little-endian 16-bit integers. Stored luck rests on them, so they are frozen: a test pins them."""
+"""What the search bots have learned. Luck has a file of its own, so this one may be retrained."""
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,29 @@ class Engine:
     try_choices: Callable[..., None]
     replay: Callable[..., None]
 
+    def with_weights(self, file: Path) -> Self:
+        return replace(self, weights=_read_weights(file, compiled=self.ints is not list))
+
     def tools(self, seed: int) -> Tools:
         dice = self.ints([1 + seed % (DICE_MODULUS - 1)])
         return Tools(self.weights, dice, self.ints([0] * RATINGS_SIZE), self.ints([0] * TABLE_SIZE))
 
 
 @cache
+def _read_weights(file: Path, *, compiled: bool) -> Ints:
+    """The file holds little-endian 16-bit integers, gzipped."""
+    packed = gzip.decompress(file.read_bytes())
+    weights = struct.unpack(f"<{len(packed) // 2}h", packed)
+    if not compiled:
+        return list(weights)
+    from bots.strategies import compiler  # numba is optional, and slow to import.
+
+    return compiler.ints(weights, "int16")
+
+
+@cache
 def plain_engine() -> Engine:
-    packed = gzip.decompress(WEIGHTS_FILE.read_bytes())
-    weights = list(struct.unpack(f"<{len(packed) // 2}h", packed))
-    return Engine(weights, list, rollouts.try_choices, rollouts.replay)
+    return Engine(_read_weights(WEIGHTS_FILE, compiled=False), list, rollouts.try_choices, rollouts.replay)
 
 
 @cache
@@ -41,7 +55,7 @@ def compiled_engine() -> Engine:
     from bots.strategies import compiler  # numba is optional, and slow to import.
 
     return Engine(
-        compiler.ints(plain_engine().weights, "int16"),
+        _read_weights(WEIGHTS_FILE, compiled=True),
         compiler.ints,
         compiler.compile_entry(rollouts.try_choices),
         compiler.compile_entry(rollouts.replay),

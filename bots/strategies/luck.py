@@ -1,6 +1,7 @@
 """How kind the cards were: what frozen house play scores with them, less what it scores with any others."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from bots.strategies.encoding import card_set, empty_table, flatten, script
 from bots.strategies.engine import Engine, can_compile, compiled_engine, plain_engine
@@ -13,6 +14,8 @@ from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT
 from games.rules.ruleset import Rules
 from games.rules.scorecard import RoundResult, Scorecard
 
+WEIGHTS_FILE = Path(__file__).with_name("luck_weights.gz")
+"""Stored luck rests on these weights, so they are never retrained: a test pins them."""
 REPLAYS = 32
 OTHER_DEALS = 64
 # Loose play makes the replays differ, so that their mean reflects the cards and not one line of play.
@@ -30,12 +33,12 @@ def match_luck(
     """Each seat's luck over a match, in the rules' own points. Adjusted points are points minus luck.
 
     A round's luck has expectation zero whatever came before it, so the sum has too, however the match ends.
-    Both engines give the same values.
+    Both engines give the same values, whatever weights they come with.
     """
     luck = [0.0, 0.0, 0.0]
     if not results:
         return luck
-    engine = engine or (compiled_engine() if can_compile() else plain_engine())
+    engine = (engine or (compiled_engine() if can_compile() else plain_engine())).with_weights(WEIGHTS_FILE)
     card = Scorecard(rules, results[0].dealer)
     carried = CARRIED_OVER[rules.exchange] if rules.scoring == "difference" and not rules.bidding else 0
     for result in results:
