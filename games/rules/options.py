@@ -13,6 +13,8 @@ MOST_ROUNDS = 99
 class Option:
     name: str
     summary: str
+    default: Any = field(default=None, kw_only=True)
+    """For presets and stored rules that predate the option. It must play as the game did without it."""
 
     def clean(self, value: object) -> Any:
         """The value as the rules store it, or OptionError."""
@@ -48,6 +50,8 @@ class Choice(Option):
 
 @dataclass(frozen=True)
 class Switch(Option):
+    default: bool = field(default=False, kw_only=True)
+
     def clean(self, value: object) -> bool:
         if not isinstance(value, bool):
             raise self.refusal(value, "true or false")
@@ -106,8 +110,8 @@ class Targets(Option):
         return "The targets are {} for the dealer, {} for the left and {} for the right.".format(*value)
 
 
-_TABLE: tuple[Option, ...] = (
-    Targets("targets", 'Tricks to take, as [dealer, left, right] totalling 16, or "bid".'),
+_ALL_OPTIONS: tuple[Option, ...] = (
+    Targets("targets", 'Tricks to take, as [dealer, left, right] totalling 16, or "bid".', default=(8, 5, 3)),
     Switch(
         "contracts",
         "Seeing only six cards, the dealer's left picks a contract that they have not picked before: "
@@ -127,6 +131,7 @@ _TABLE: tuple[Option, ...] = (
             "or any card for a trump.",
             "none": "No cards pass between players.",
         },
+        default="free",
     ),
     Choice(
         "kitty",
@@ -139,6 +144,7 @@ _TABLE: tuple[Option, ...] = (
             "draws 2, and the third discards 4 and takes the 4 that are there.",
             "chooser": "The kitty is shown to all, and the chooser of the contract takes it.",
         },
+        default="dealer",
     ),
     Choice(
         "kitty_order",
@@ -148,6 +154,7 @@ _TABLE: tuple[Option, ...] = (
             "trump-take-discard": "The taker names trumps, picks up the kitty, and then discards 4.",
             "trump-discard-take": "The taker names trumps, discards 4, and only then picks up the kitty.",
         },
+        default="take-discard-trump",
     ),
     Switch("meez", "Before play, each player may call Meez, which makes their target 0."),
     Choice(
@@ -159,6 +166,7 @@ _TABLE: tuple[Option, ...] = (
             "and the highest total wins.",
             "penalty": "A round costs 1 per trick short and 3 per trick over, and the lowest total wins.",
         },
+        default="difference",
     ),
     Number("rounds", "The match's fixed length.", "The match lasts {} round{s}.", 1, MOST_ROUNDS),
     Number("play_to", "End when a total reaches this.", "The match ends when a total reaches {}.", 1, 999),
@@ -187,7 +195,9 @@ _TABLE: tuple[Option, ...] = (
         0,
         99,
         optional=False,
+        default=1,
     ),
 )
 
-OPTIONS = {option.name: option for option in _TABLE}
+OPTIONS = {option.name: option for option in _ALL_OPTIONS}
+DEFAULTS = {option.name: option.default for option in _ALL_OPTIONS}

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from games.rules.cards import CONTRACTS
 from games.rules.errors import OptionError, quote
-from games.rules.options import MOST_ROUNDS, OPTIONS
+from games.rules.options import DEFAULTS, MOST_ROUNDS, OPTIONS
 from games.rules.presets import DEFAULT_PRESET, PRESETS
 
 CONDITIONS = ("play_to", "winning_tricks")
@@ -37,9 +37,10 @@ class Rules:
 
     @classmethod
     def restore(cls, document: Mapping[str, Any]) -> Self:
-        """Rebuild rules from their own `document`, without checking them again."""
-        targets = document["targets"]
-        return cls(**{**document, "targets": targets if targets == "bid" else tuple(targets)})
+        """Rebuild rules from their own `document`, unchecked. Options added since take their defaults."""
+        options = {**DEFAULTS, **document}
+        targets = options["targets"]
+        return cls(**{**options, "targets": targets if targets == "bid" else tuple(targets)})
 
     @cached_property
     def document(self) -> dict[str, Any]:
@@ -103,7 +104,7 @@ def _unknown(kind: str, name: object, known: Iterable[str], *, option: str) -> O
 
 def _with_ending(preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """A fixed length turns the preset's condition off, and the reverse."""
-    options = dict(preset)
+    options = DEFAULTS | preset
     if given.get("rounds"):
         options.update(dict.fromkeys(CONDITIONS))
     if any(given.get(condition) for condition in CONDITIONS):

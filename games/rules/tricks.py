@@ -1,4 +1,4 @@
-"""The play of the cards."""
+"""The play of the cards. `playable` and `winning_position` alone say what may be played, and what wins."""
 
 from collections.abc import Sequence
 

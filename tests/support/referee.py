@@ -1,13 +1,15 @@
 """Games with chosen cards, and games played at random."""
 
 import random
+from contextlib import suppress
 
 from games.rules.cards import DECK
 from games.rules.dealing import Deal
 from games.rules.errors import OptionError
 from games.rules.game import Game
+from games.rules.options import OPTIONS, Choice, Number, Switch, Targets
 from games.rules.presets import PRESETS
-from games.rules.ruleset import resolve
+from games.rules.ruleset import CONDITIONS, PARTNERSHIP_ROUNDS, resolve
 from games.rules.scorecard import Scorecard
 
 
@@ -27,9 +29,9 @@ def deal_with(*hands, kitty=""):
 
 def game_after(rule_set, tricks, deal=None, first_dealer=0, **report):
     """Round 2, after a round 1 in which each seat took these tricks."""
-    card = Scorecard(rule_set, first_dealer)
-    card.report(tricks, **report)
-    return Game(rule_set, lambda number: deal or deal_with(), first_dealer, card.results)
+    scorecard = Scorecard(rule_set, first_dealer)
+    scorecard.report(tricks, **report)
+    return Game(rule_set, lambda number: deal or deal_with(), first_dealer, scorecard.results)
 
 
 def move(game, choice=None):
@@ -54,27 +56,56 @@ def play_out(game, rng):
     return game
 
 
-def random_rules(rng, most_rounds=3):
-    values = {
-        "targets": ["bid", "bid", [16, 0, 0], [5, 5, 6], [0, 8, 8]],
-        "exchange": ["free", "highest", "highest-optional", "none"],
-        "kitty": ["dealer", "trailing", "ranked"],
-        "kitty_order": ["take-discard-trump", "trump-take-discard", "trump-discard-take"],
-        "meez": [True],
-        "scoring": ["difference", "made-bid", "penalty"],
-    }
+def values_to_try(option):
+    """A new kind of option must be given its values here."""
+    match option:
+        case Choice():
+            return list(option.meanings)
+        case Switch():
+            return [False, True]
+        case Number():
+            return [option.least, option.most]
+        case Targets():
+            return ["bid", (16, 0, 0), (5, 5, 6), (0, 1, 15)]
+    raise NotImplementedError(option.name)
+
+
+# The endings are chosen apart from the rest, to keep matches short.
+VALUES = {
+    name: values_to_try(option)
+    for name, option in OPTIONS.items()
+    if name not in ("rounds", "max_rounds", *CONDITIONS)
+}
+
+
+def random_rules(rng, most_rounds=3, **fixed):
+    """A valid mixture from the table of options, with these ones fixed."""
     endings = [
         {"rounds": most_rounds},
         {"play_to": 6, "max_rounds": most_rounds},
         {"winning_tricks": 9, "max_rounds": most_rounds},
-        {"rounds": 9, "partnership": True},
     ]
-    while True:
-        options = {name: rng.choice(choices) for name, choices in values.items() if rng.random() < 0.35}
-        try:
-            return rules(rng.choice(list(PRESETS)), **options, **rng.choices(endings, (6, 2, 2, 1))[0])
-        except OptionError:
-            continue
+    for _ in range(10_000):
+        options = {name: rng.choice(values) for name, values in VALUES.items() if rng.random() < 0.45} | fixed
+        [ending] = rng.choices(endings, (6, 2, 2))
+        if options.get("partnership"):
+            if "partnership" not in fixed and rng.random() < 0.7:
+                continue
+            ending = {"rounds": PARTNERSHIP_ROUNDS}
+        with suppress(OptionError):
+            return rules(rng.choice(list(PRESETS)), **ending | options)
+    raise AssertionError(f"No valid rules have {fixed}.")
+
+
+def varied_rules(count, rounds=3, **fixed):
+    """Every preset, then mixtures: at least `count` rule sets, with every value of every option not fixed."""
+    rng = random.Random(1)
+    found = [rules(preset, rounds=rounds, **fixed) for preset in PRESETS]
+    for name, values in VALUES.items():
+        for value in values:
+            if name not in fixed and all(getattr(each, name) != value for each in found):
+                found.append(random_rules(rng, rounds, **fixed, **{name: value}))
+    return found + [random_rules(rng, rounds, **fixed) for _ in range(count - len(found))]
 
 
 def seeded(number):

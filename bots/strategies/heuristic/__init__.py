@@ -6,6 +6,7 @@ It is the stand-in and the zero of the ratings, so its play is frozen: a test pi
 from random import Random
 
 from bots.strategies.heuristic import calls, passing, play
+from bots.strategies.offered import nearest_offered
 from games.rules.observation import Observation
 
 _RULES_OF_THUMB = {
@@ -20,4 +21,5 @@ _RULES_OF_THUMB = {
 
 
 def choose(observation: Observation, rng: Random) -> list[str]:
-    return _RULES_OF_THUMB[observation["decision"]["type"]](observation)
+    decision = observation["decision"]
+    return nearest_offered(_RULES_OF_THUMB[decision["type"]](observation), decision)

@@ -9,6 +9,7 @@ from bots.strategies import heuristic
 from bots.strategies.encoding import flatten, spell
 from bots.strategies.engine import Engine, compiled_engine, plain_engine
 from bots.strategies.kernel.guessing import Clues
+from bots.strategies.offered import is_offered
 from bots.strategies.search.candidates import Candidate, candidates
 from bots.strategies.search.view import View, view_of
 from games.rules.cards import HAND_SIZE
@@ -46,6 +47,9 @@ class Searcher:
             return heuristic.choose(observation, rng)
         view = view_of(observation, rng)
         ranked = candidates(plain_engine().tools(seed=0), view, decision["min"], decision["max"])
+        ranked = [each for each in ranked if is_offered(spell(decision["type"], each.choice), decision)]
+        if not ranked:
+            return heuristic.choose(observation, rng)
         margin = self.margin * (2 if view.steps else 1)
         field = [each for each in ranked[: self.width] if each.promise >= ranked[0].promise - margin]
         tricks_left = HAND_SIZE - len(observation["tricks"])

@@ -8,11 +8,19 @@ from bots.strategies import heuristic
 from bots.strategies.registry import choose_at_random
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import position, varied_rules
+from tests.bots.strategies.playing import position
+from tests.support.referee import varied_rules
 
 STRONG = "AS KS QS 9S 8S 5S 2S AH KH 4H 3H AD 7D 6D 4C 3C"
 WEAK = "4S 3S 8H 6H 5H 2H 9D 7D 4D 3D 2D 8C 6C 5C 3C 2C"
 PENALTY = {"preset": "penalty"}
+FROZEN_PRESETS = {
+    "standard": "605f6b6efc28edc5",
+    "penalty": "6f711d06a97fab33",
+    "classic": "ec315929c2179719",
+    "nine-five-two": "916efbbc80a0724a",
+    "polish": "290ffb925da31123",
+}
 
 
 @pytest.mark.parametrize(
@@ -57,9 +65,24 @@ def test_a_lone_random_player_loses_under_penalty_scoring_too():
     assert edge(choose_at_random, heuristic.choose, resolve(PENALTY), 12, "test").interval[1] < 0
 
 
-def test_play_is_legal_under_any_rules_and_frozen_because_ratings_rest_on_it():
-    moves = hashlib.sha256()
-    for number, rules in enumerate(varied_rules(60, rounds=6)):
+def test_play_is_legal_under_any_rules():
+    for number, rules in enumerate(varied_rules(60)):
+        assert play_match(rules, seed_for("test", number), [heuristic.choose] * 3).is_over
+
+
+@pytest.mark.parametrize(
+    ("options", "frozen"),
+    [
+        *(({"preset": preset}, FROZEN_PRESETS.get(preset)) for preset in PRESETS),
+        ({"targets": "bid", "kitty": "trailing", "exchange": "highest"}, "3eff4b97b9ea97cb"),
+        ({"targets": "bid", "scoring": "made-bid", "kitty": "ranked"}, "e493cdda124e3da0"),
+        ({"preset": "penalty", "meez": True, "exchange": "highest"}, "c27beac9a3c055f9"),
+        ({"preset": "penalty", "meez": True, "targets": "bid", "exchange": "free"}, "fc088292000179d8"),
+    ],
+)
+def test_play_is_frozen_because_ratings_rest_on_it(options, frozen):
+    rules, moves = resolve({**options, "rounds": 18}), hashlib.sha256()
+    for number in range(3):
         for state in play_match(rules, seed_for("test", number), [heuristic.choose] * 3).rounds:
             moves.update(" ".join(item for move in state.moves for item in move.choice).encode())
-    assert moves.hexdigest()[:16] == "dae75ac59b03e5a4"
+    assert moves.hexdigest()[:16] == frozen

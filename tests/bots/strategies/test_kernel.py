@@ -19,7 +19,8 @@ from bots.strategies.search.view import view_of
 from games.rules.cards import SEATS
 from games.rules.game import Game
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import turns, varied_rules
+from tests.bots.strategies.playing import turns
+from tests.support.referee import varied_rules
 
 RULES = varied_rules(30)
 

@@ -1,19 +1,31 @@
+import hashlib
+from dataclasses import replace
+from functools import partial
 from statistics import fmean, pvariance
 
 import pytest
 
 from benchmarks.matches import play_match, seed_for
 from bots.strategies import heuristic
-from bots.strategies.luck import match_luck
+from bots.strategies.engine import plain_engine
+from bots.strategies.luck import WEIGHTS_FILE, match_luck
+from games.rules import dealing
+from games.rules.cards import SEATS
+from games.rules.game import Game
+from games.rules.observation import observe
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import varied_rules
+from games.rules.scorecard import Scorecard
+from tests.support.referee import varied_rules
 from tournaments.ranking.intervals import Moments
+
+MOST_BIAS = 0.04
+"""In points a round. Gaps between good bots are 0.1 and more."""
 
 
 def played(rules, number):
     seed = seed_for("test", number)
-    card = play_match(rules, seed, [heuristic.choose] * 3).scorecard
-    return card.totals, match_luck(rules, seed, card.results)
+    scorecard = play_match(rules, seed, [heuristic.choose] * 3).scorecard
+    return scorecard.totals, match_luck(rules, seed, scorecard.results)
 
 
 def test_a_match_without_rounds_has_no_luck():
@@ -22,6 +34,17 @@ def test_a_match_without_rounds_has_no_luck():
 
 def test_luck_is_frozen_so_that_stored_values_stay_comparable():
     assert played(resolve({"rounds": 3}), 0)[1] == pytest.approx([-2.985961, 1.319484, 1.666477], abs=1e-6)
+
+
+def test_lucks_weights_are_frozen():
+    assert hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:16] == "c0abf18c77ae81be"
+
+
+def test_retraining_the_bots_changes_nobodys_luck():
+    rules, engine = resolve({"rounds": 1}), plain_engine()
+    retrained = replace(engine, weights=engine.weights[::-1])
+    results = play_match(rules, "00", [heuristic.choose] * 3).scorecard.results
+    assert match_luck(rules, "00", results, retrained) == match_luck(rules, "00", results, engine)
 
 
 def test_any_rules_have_luck_which_adds_up_to_zero_where_the_scores_do():
@@ -37,7 +60,7 @@ def test_any_rules_have_luck_which_adds_up_to_zero_where_the_scores_do():
     ("options", "cut"),
     [({"exchange": "none"}, 2.3), ({}, 1.5), ({"preset": "polish"}, 1.3)],
 )
-def test_luck_cuts_the_variance_without_bias(options, cut):
+def test_luck_cuts_the_variance(options, cut):
     pytest.importorskip("numba")
     matches = [played(resolve({**options, "rounds": 3}), number) for number in range(150)]
     ratios = [
@@ -46,5 +69,35 @@ def test_luck_cuts_the_variance_without_bias(options, cut):
         for seat in range(3)
     ]
     assert fmean(ratios) > cut
-    bias = Moments.of((luck[0], 3) for _, luck in matches).per_round()
-    assert abs(bias.value) < 1.5 * bias.margin
+
+
+def made_up_results(rules, seed, dealer):
+    """Rounds in which the dealer is two over, so that cards are owed, and contracts suit the cards seen."""
+    scorecard = Scorecard(rules, dealer)
+    while not scorecard.is_over:
+        contract = None
+        if rules.contracts:
+            game = Game(rules, partial(dealing.deal, seed), dealer, scorecard.results)
+            [contract] = heuristic.choose(observe(game, game.decision.seat), None)
+        tricks = [target - 1 for target in scorecard.targets(contract)]
+        tricks[scorecard.dealer] += 3
+        scorecard.report(tricks, trump=contract)
+    return scorecard.results
+
+
+@pytest.mark.parametrize(("preset", "matches"), [("standard", 1200), ("polish", 2400)])
+def test_luck_favours_no_position(preset, matches, monkeypatch):
+    """Each position holds each hand in turn, so good and bad cards nearly cancel and any bias remains."""
+    pytest.importorskip("numba")
+    # Fewer replays have the same expectation, and leave time for more deals, which are the greater noise.
+    monkeypatch.setattr("bots.strategies.luck.REPLAYS", 3)
+    monkeypatch.setattr("bots.strategies.luck.OTHER_DEALS", 6)
+    rules, by_position = resolve({"preset": preset, "rounds": 2}), [Moments(), Moments(), Moments()]
+    for number in range(matches):
+        seed = seed_for("bias", number)
+        lucks = [match_luck(rules, seed, made_up_results(rules, seed, dealer)) for dealer in SEATS]
+        for position, moments in enumerate(by_position):
+            moments.add(sum(lucks[dealer][(dealer + position) % 3] for dealer in SEATS), 3 * rules.rounds)
+    for bias in (moments.per_round() for moments in by_position):
+        assert bias.margin < MOST_BIAS
+        assert abs(bias.value) < MOST_BIAS

@@ -13,7 +13,8 @@ from bots.strategies.registry import choose_at_random
 from bots.strategies.search.view import view_of
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import turns, varied_rules
+from tests.bots.strategies.playing import turns
+from tests.support.referee import varied_rules
 
 RULES = varied_rules(40, rounds=4)
 
@@ -69,7 +70,7 @@ def test_guesses_come_closer_to_the_truth_by_reading_the_trumps_discards_and_pla
 
 
 def test_every_choice_is_legal_under_any_rules(quick_search):
-    for number, rules in enumerate(RULES[:20]):
+    for number, rules in enumerate(varied_rules(20, rounds=4)):
         players = [quick_search, choose_at_random, quick_search]
         assert play_match(rules, seed_for("test", number), players).is_over
 

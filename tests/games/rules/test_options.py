@@ -1,14 +1,35 @@
+from dataclasses import fields
+
 import pytest
 
 from games.rules.errors import OptionError
+from games.rules.options import OPTIONS
 from games.rules.presets import PRESETS
 from games.rules.ruleset import Rules, resolve
+from tests.games.rules.test_verify import recorded
 from tests.support.referee import rules
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_resolved_rules_resolve_and_restore_to_themselves(preset):
     assert resolve(rules(preset).document) == Rules.restore(rules(preset).document) == rules(preset)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_stored_rules_take_the_default_of_an_option_that_they_predate(name):
+    stored = {key: value for key, value in rules("polish").document.items() if key != name}
+    assert getattr(Rules.restore(stored), name) == OPTIONS[name].clean(OPTIONS[name].default)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_rules_stored_by_the_first_release_still_load(preset):
+    stored = recorded(preset)["rules"]
+    assert Rules.restore(stored) == resolve(stored)
+    assert stored.items() <= Rules.restore(stored).document.items()
+
+
+def test_the_rules_have_a_field_for_each_option():
+    assert {field.name for field in fields(Rules)} == {"preset", *OPTIONS}
 
 
 def test_a_length_and_a_condition_turn_each_other_off():

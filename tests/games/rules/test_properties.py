@@ -1,4 +1,4 @@
-"""What holds under every valid set of options. Each case's number seeds its rules, deals and moves."""
+"""What holds under every valid set of options. A case's number fixes its rules, deals and moves."""
 
 import copy
 import json
@@ -12,15 +12,16 @@ from games.rules.game import Game
 from games.rules.observation import observe
 from games.rules.record import record_of
 from games.rules.verify import verify
-from tests.support.referee import play_out, random_choice, random_rules, seeded
+from tests.support.referee import play_out, random_choice, seeded, varied_rules
 
 EVERY_OPTION = [*DECK, *CONTRACTS, *map(str, range(18)), "meez", "pass"]
-cases = pytest.mark.parametrize("case", range(60))
+RULES = varied_rules(60)
+cases = pytest.mark.parametrize("case", range(len(RULES)))
 
 
 def start(case):
     rng, seed = seeded(case)
-    return Game.from_seed(random_rules(rng), seed), rng, seed
+    return Game.from_seed(RULES[case], seed), rng, seed
 
 
 @cases
