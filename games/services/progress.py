@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,7 +15,7 @@ from games.rules.game import Game, Position
 from games.rules.state import RoundState
 from games.signals import match_advanced
 
-LEASE = timedelta(seconds=15)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RESEND_AFTER = timedelta(seconds=5)
 """How long a message to a worker is given before the sweep takes it for lost."""
 

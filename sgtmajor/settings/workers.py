@@ -2,9 +2,15 @@
 
 import os
 
+from django.core.exceptions import ImproperlyConfigured
+
 from sgtmajor.settings.environment import env
 
 REDIS_URL = env.str("REDIS_URL", "")
+
+LEASE_SECONDS = env.int("SGTMAJOR_LEASE_SECONDS", 15)
+if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews once a third is gone.
+    raise ImproperlyConfigured("SGTMAJOR_LEASE_SECONDS must be 3 or more.")
 
 ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
 THINKING_PROCESSES = env.int("SGTMAJOR_THINKING_PROCESSES", max(1, min(4, (os.cpu_count() or 2) - 1)))

@@ -27,6 +27,7 @@ def test_the_deployment_checks_are_clean(tmp_path):
         ({"SGTMAJOR_SECRET_KEY": "ab" * 40}, "secret key is unsafe"),
         ({"SGTMAJOR_PUBLIC_URL": "cards.example.org"}, "SGTMAJOR_PUBLIC_URL must be"),
         ({"SGTMAJOR_BOT_NETWORKS": "the office"}, "SGTMAJOR_BOT_NETWORKS"),
+        ({"SGTMAJOR_LEASE_SECONDS": "2"}, "SGTMAJOR_LEASE_SECONDS must be"),
     ],
 )
 def test_it_refuses_to_start_with_a_bad_setting(tmp_path, environment, words):
