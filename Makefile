@@ -2,26 +2,45 @@ PYTHON ?= python3
 ARGS ?= --demo
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+BIOME := npm exec --yes --package @biomejs/biome@2.6.11 -- biome
 
-.PHONY: run test test-shipping lint bench
+# The tests start hundreds of processes, and each would compile the source afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-all test-js test-slow test-postgres test-shipping lint lint-js bench
 
 run: .venv/.has-base
 	@exec $(BIN)/sgtmajor serve $(ARGS)
 
-# Everything on SQLite, then the database tests again on PostgreSQL.
-test: .venv/.has-test
-	$(BIN)/pytest --numprocesses 4 --dist loadgroup --durations 10
-	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 3 --dist worksteal
+test: test-js .venv/.has-test
+	$(BIN)/pytest -m "not slow" --numprocesses 3 --dist worksteal --durations 10
+
+# No test is in two parts for the same database, and make runs each part once.
+test-all: test test-slow test-postgres test-shipping
+
+test-js:
+	@if command -v node >/dev/null || [ -n "$$CI" ]; then node --test --test-reporter=dot tests/js/*.test.js; \
+	else echo "Skipping the JavaScript tests: node is not installed."; fi
+
+# More processes than cores, since journeys mostly wait.
+test-slow: .venv/.has-test
+	$(BIN)/pytest -m slow --numprocesses 4 --dist loadgroup --durations 10
+
+test-postgres: .venv/.has-test
+	TEST_DATABASE=postgres $(BIN)/pytest -m postgres --numprocesses 2 --dist worksteal --durations 5
 
 test-shipping: .venv/.has-test
 	$(BIN)/pytest --numprocesses 2 tests/shipping
 
-lint: .venv/.has-test .venv/.has-lint
+lint: lint-js .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	data=$$(mktemp -d) && trap 'rm -r "$$data"' EXIT && export SGTMAJOR_DATA_DIR=$$data && \
 		$(BIN)/mypy && $(BIN)/sgtmajor makemigrations --check --dry-run
+
+lint-js:
+	$(BIOME) lint --error-on-warnings
 
 bench: .venv/.has-test .venv/.has-bench
 	$(BIN)/python -m benchmarks

@@ -13,6 +13,7 @@ from tests.support.site import Site
 def running_service(workers: int, **environment: str) -> Iterator[Site]:
     with tempfile.TemporaryDirectory() as folder, Postgres(durable=True) as postgres, Redis() as redis:
         environment |= {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        environment.setdefault("SGTMAJOR_LUCK", "true")
         site = Site(folder, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **environment)
         try:
             site.serve(command="web")

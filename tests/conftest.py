@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from django.conf import settings
@@ -20,6 +21,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "visit" in item.fixturenames:  # One server and one browser serve them all.
             item.add_marker(pytest.mark.xdist_group("pages"))
+        if item.get_closest_marker("journey") and not item.get_closest_marker("quick"):
+            item.add_marker(pytest.mark.slow)
+        if _commits(item):
+            item.add_marker(pytest.mark.postgres)
     yield
     if settings.ON_POSTGRES:
         # The tests that do not use the test database would merely repeat.
@@ -30,6 +35,12 @@ def pytest_collection_modifyitems(items):
 
 def _uses_test_database(item):
     return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+
+
+def _commits(item):
+    """Real commits are for racing threads, and only PostgreSQL has row locks to race for."""
+    marker = item.get_closest_marker("django_db")
+    return "transactional_db" in item.fixturenames or (marker and marker.kwargs.get("transaction"))
 
 
 def _spread_journeys(items):
@@ -45,6 +56,23 @@ def _spread_journeys(items):
 def postgres():
     with servers.Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database(postgres, tmp_path_factory):
+    """Call it for the URL of a migrated database. Copying one is far quicker than migrating."""
+    template = postgres.new_database()
+    Site(tmp_path_factory.mktemp("template"), DATABASE_URL=template).run("migrate")
+    return lambda: postgres.new_database(copy_of=template)
+
+
+@pytest.fixture(scope="session")
+def new_site_folder(tmp_path_factory):
+    """Call it for a folder to give to `Site`, with its SQLite database already migrated."""
+    template = tmp_path_factory.mktemp("template")
+    Site(template).run("migrate")
+    (template / "data" / "secret-key").unlink()
+    return lambda: shutil.copytree(template, tmp_path_factory.mktemp("site"), dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="session")
@@ -82,9 +110,9 @@ def mock_bots():
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(new_site_folder):
     """`sgtmajor serve` on the embedded default, shared by a module's tests."""
-    with Site(tmp_path_factory.mktemp("site")) as running:
+    with Site(new_site_folder()) as running:
         running.serve()
         yield running
 

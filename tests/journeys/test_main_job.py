@@ -20,9 +20,9 @@ BIN = Path(sys.executable).parent
 
 
 @pytest.fixture
-def separate(tmp_path, postgres):
+def separate(tmp_path, new_postgres_database):
     with servers.Redis() as redis:
-        services = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        services = {"DATABASE_URL": new_postgres_database(), "REDIS_URL": redis.url}
         with Site(tmp_path, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **services) as site:
             yield site
 
@@ -32,14 +32,17 @@ def stop(process, number=signal.SIGTERM):
     assert process.wait(timeout=60) == 0
 
 
+@pytest.mark.quick
 def test_on_the_embedded_default_with_a_clean_stop_and_a_restart(tmp_path):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, SGTMAJOR_LUCK="true") as site:
         server = site.serve()
         director, tournament = run_main_job(site)
-        standings = director.list(f"tournaments/{tournament}/standings/")
+        path = f"tournaments/{tournament}/standings/"
+        until(lambda: all(row["luck_measured"] == row["matches"] for row in director.list(path)), 120, "luck")
+        standings = director.list(path)
         stop(server, signal.SIGINT)
         site.serve()
-        again = director.list(f"tournaments/{tournament}/standings/")
+        again = director.list(path)
         assert [(row["player"], row["total"]) for row in again] == [
             (row["player"], row["total"]) for row in standings
         ]
@@ -49,8 +52,8 @@ def test_on_the_embedded_default_with_a_clean_stop_and_a_restart(tmp_path):
         assert site.client(log.partition("Admin token")[2].split()[0]).get("me/")["is_admin"]
 
 
-def test_the_demo_is_a_real_tournament(tmp_path):
-    with Site(tmp_path) as site:
+def test_the_demo_is_a_real_tournament(new_site_folder):
+    with Site(new_site_folder()) as site:
         site.serve("--demo")
         [demo] = site.client().list("tournaments/")
         [match, *_] = until(
@@ -95,7 +98,8 @@ def test_the_compose_file_has_no_secret_of_its_own():
     assert "\nUSER sgtmajor\n" in (ROOT / "Dockerfile").read_text()
 
 
-def test_with_the_compose_files_own_commands(separate):
+def test_with_the_compose_files_own_commands(separate, postgres):
+    separate.environment["DATABASE_URL"] = postgres.new_database()  # Empty, as on a first start.
     services = json.loads(compose_config(POSTGRES_PASSWORD="sample").stdout)["services"]
 
     def here(command):

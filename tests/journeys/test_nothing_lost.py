@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import psycopg
@@ -17,19 +18,23 @@ from tests.support.site import COMMAND, ROOT, Site
 pytestmark = pytest.mark.journey
 
 DOUBLING = [sys.executable, str(ROOT / "tests" / "support" / "doubling.py")]
+SHORT_LEASE = {"SGTMAJOR_LEASE_SECONDS": "5"}
+
+
+@contextmanager
+def running_cluster(folder, database_url, command=COMMAND):
+    with servers.Redis() as redis:
+        services = {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
+        with Site(folder, command, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **SHORT_LEASE, **services) as site:
+            web = site.serve(command="web")
+            site.start("beat")
+            yield SimpleNamespace(site=site, redis=redis, web=web, worker=site.start("worker"))
 
 
 @pytest.fixture
-def cluster(request, tmp_path):
-    with servers.Postgres() as postgres, servers.Redis() as redis:
-        services = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-        command = getattr(request, "param", COMMAND)
-        with Site(tmp_path, command, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **services) as site:
-            web = site.serve(command="web")
-            site.start("beat")
-            yield SimpleNamespace(
-                site=site, postgres=postgres, redis=redis, web=web, worker=site.start("worker")
-            )
+def cluster(request, tmp_path, new_postgres_database):
+    with running_cluster(tmp_path, new_postgres_database(), getattr(request, "param", COMMAND)) as running:
+        yield running
 
 
 def outlast_the_clock():
@@ -53,8 +58,9 @@ def test_the_web_process_is_killed(cluster, mock_bots):
         evening.ends_whole()
 
 
-def test_the_embedded_server_is_killed(tmp_path, mock_bots):
-    with Site(tmp_path) as site:
+def test_the_embedded_server_is_killed(new_site_folder, mock_bots):
+    """With the default lease, so that this shows how soon play resumes in earnest."""
+    with Site(new_site_folder()) as site:
         server = site.serve()
         with Evening(site, mock_bots) as evening:
             server.kill()
@@ -84,12 +90,16 @@ def test_redis_is_flushed_and_restarted(cluster, mock_bots):
         evening.ends_whole()
 
 
-def test_postgres_is_restarted(cluster, mock_bots):
-    with Evening(cluster.site, mock_bots) as evening:
-        cluster.postgres.stop()
+def test_postgres_is_restarted(tmp_path, mock_bots):
+    with (
+        servers.Postgres() as postgres,  # Its own, since other tests share the usual one.
+        running_cluster(tmp_path, postgres.new_database()) as cluster,
+        Evening(cluster.site, mock_bots) as evening,
+    ):
+        postgres.stop()
         assert cluster.site.health() == (503, "down", "ok")
         outlast_the_clock()
-        cluster.postgres.start()
+        postgres.start()
         evening.resumes()
         evening.ends_whole()
 

@@ -38,8 +38,8 @@ def test_it_refuses_to_start_with_a_bad_setting(tmp_path, environment, words):
     assert "Traceback" not in done.stderr
 
 
-def test_behind_a_tls_proxy(tmp_path):
-    with Site(tmp_path, SGTMAJOR_PUBLIC_URL=PUBLIC, SGTMAJOR_LOG_LEVEL="DEBUG") as site:
+def test_behind_a_tls_proxy(new_site_folder):
+    with Site(new_site_folder(), SGTMAJOR_PUBLIC_URL=PUBLIC, SGTMAJOR_LOG_LEVEL="DEBUG") as site:
         site.serve()
         status, headers, _ = fetch(f"{site.url}/admin/login/", headers=PROXIED)
         assert (status, "max-age" in headers["Strict-Transport-Security"]) == (200, True)

@@ -8,7 +8,7 @@ from tests.support.main_job import check_standings_against_records, wait_for_fin
 from tests.support.servers import free_port, program
 from tests.support.site import ROOT, Site
 
-pytestmark = pytest.mark.journey
+pytestmark = [pytest.mark.journey, pytest.mark.quick]
 
 
 def test_the_readmes_commands_put_a_bot_in_the_standings(tmp_path):

@@ -49,18 +49,16 @@ def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, rele
 
 @pytest.mark.parametrize("source", ["sqlite", "postgres"])
 def test_a_backup_taken_during_play_is_played_to_its_end_on_the_other_database(
-    tmp_path, postgres, mock_bots, source
+    tmp_path, new_site_folder, new_postgres_database, mock_bots, source
 ):
-    urls = ["", postgres.new_database()][:: 1 if source == "sqlite" else -1]
+    urls = ["", new_postgres_database()][:: 1 if source == "sqlite" else -1]
     backup = tmp_path / "live.jsonl.gz"
-    for folder in ("old", "new"):
-        (tmp_path / folder).mkdir()
-    with Site(tmp_path / "old", DATABASE_URL=urls[0]) as old:
+    with Site(new_site_folder(), DATABASE_URL=urls[0], SGTMAJOR_LEASE_SECONDS="5") as old:
         old.serve()
         with Evening(old, mock_bots) as evening:
             old.run("backup", backup)
     assert backup.stat().st_mode & 0o077 == 0
-    with Site(tmp_path / "new", DATABASE_URL=urls[1]) as new:
+    with Site(tmp_path, DATABASE_URL=urls[1]) as new:
         new.run("restore", backup)
         new.serve()
         person = new.client(evening.person.token)

@@ -77,6 +77,8 @@ def test_every_route_has_a_row():
     ] == []
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_only_the_right_callers_get_in_and_no_secret_gets_out(request, world, caplog):
     public = request.node.callspec.params["world"] == "public"
     values, secrets, wrong = table.values(world), world.secrets(), []

@@ -70,11 +70,11 @@ class Postgres:
         """As a crash would, without a checkpoint."""
         self._control("stop", "--wait", "--mode=immediate", check=check)
 
-    def new_database(self):
-        """The URL of a new, empty database."""
+    def new_database(self, copy_of="template1"):
+        """The URL of a new database: empty, or a copy of the one at another URL of this server."""
         server, name = f"postgres://postgres@127.0.0.1:{self.port}", f"site_{secrets.token_hex(4)}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return f"{server}/{name}"
 
     def _control(self, *arguments, check=True):

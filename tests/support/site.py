@@ -42,7 +42,10 @@ class HttpClient(Caller):
 
 
 class Site:
-    """Processes that share a data folder and an environment. Their output goes to `log`."""
+    """Processes that share a data folder and an environment. Their output goes to `log`.
+
+    Luck is off unless asked for, since measuring it costs more than playing the match.
+    """
 
     def __init__(self, folder, command=COMMAND, **environment):
         self.folder, self.command, self.port = Path(folder), command, free_port()
@@ -50,7 +53,8 @@ class Site:
         self.log = self.folder / "log.txt"
         ours = ("SGTMAJOR_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.environment = inherited | {"SGTMAJOR_DATA_DIR": str(self.folder / "data")} | environment
+        defaults = {"SGTMAJOR_DATA_DIR": str(self.folder / "data"), "SGTMAJOR_LUCK": "false"}
+        self.environment = inherited | defaults | environment
         self._processes = []
 
     def __enter__(self):

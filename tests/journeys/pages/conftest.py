@@ -5,8 +5,8 @@ from tests.support.site import Site
 
 
 @pytest.fixture(scope="package")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site"), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32") as running:
+def site(new_site_folder):
+    with Site(new_site_folder(), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32") as running:
         running.serve()
         yield running
 

@@ -108,6 +108,8 @@ def check_is_sound(address, response):
         assert method.lower() in getattr(view, "actions", dir(view.cls)), (address, method, route)
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alice):
     browser, reached = browser_of(alice.player), {}
     for address, response in crawl(browser):
@@ -122,6 +124,7 @@ def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alic
             assert browser.get(f"{path}?{query}", follow=True).status_code in (200, 400), (path, value)
 
 
+@pytest.mark.slow
 def test_other_visitors_meet_no_broken_page_and_no_secret(world, alice, mock_bots, rf):
     member = Client()
     member.get(f"/link/{world.member('Ada').token}/")

@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
+import pytest
+
 from tests.support.night import NAMES, Night, names_at, refusal
 
 
@@ -65,6 +67,8 @@ def play_sitting(night, book, **wishes):
     return night.get(f"sittings/{sitting['number']}/")
 
 
+@pytest.mark.slow
+@pytest.mark.postgres
 def test_two_nights_make_the_season_table(alice, stranger):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     season = alice.post("seasons/", {"name": "Winter", "club": club})["id"]
