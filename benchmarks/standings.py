@@ -38,7 +38,7 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
     from games.accounts.models import Player
     from games.rules.ruleset import resolve
     from tournaments.models import Entry, Result, Sitting, Table, Tournament
-    from tournaments.services import tallies
+    from tournaments.services.results import tallies
 
     tournament = Tournament.objects.create(
         name="Speed", kind="arena", status="running", options=resolve().document, season=season

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from bots.models import Bot, Version
 from bots.services import health
-from games.admin_base import ReadOnlyAdmin, ReadOnlyInline
+from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
 
 
 class VersionInline(ReadOnlyInline):

@@ -1,4 +1,4 @@
-"""The bot author's pages, and the table-making page, which offers the house bots."""
+"""The bot author's pages."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from django.urls import path
 
 from bots.strategies.registry import HOUSE_BOTS
 from games.accounts.authentication import viewer
-from games.pages.reading import account_holder, page, read, read_all, read_page
+from games.web.reading import account_holder, page, read, read_all, read_page
 
 RECENT = 8
 
@@ -16,11 +16,6 @@ RECENT = 8
 def house_bots() -> list[str]:
     """The handles of those that can play here, weakest first."""
     return [handle for handle, house_bot in HOUSE_BOTS.items() if not house_bot.unavailable()]
-
-
-@page
-def new_match(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/new_match.html", {"house_bots": house_bots()})
 
 
 @page
@@ -37,7 +32,7 @@ def new_bot(request: HttpRequest) -> HttpResponse:
 
 
 def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
-    """What a bot's owner works with. A higher app adds the tournaments that it could enter."""
+    """What a bot's owner works with."""
     route = f"bots/{handle}/"
     checks = read(request, f"{route}checks/", limit=1)["results"]
     return {
@@ -58,7 +53,6 @@ def calls(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("matches/new/", new_match, name="new-match"),
     path("bots/", bots, name="bots"),
     # Not under bots/, where `new` could be a handle.
     path("register-bot/", new_bot, name="new-bot"),

@@ -1,14 +1,14 @@
-"""Every route. Where a higher app extends a lower one's view, the highest is mounted."""
+"""Every route."""
 
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from sgtmajor.site.closing import MeView
 from sgtmajor.site.health import healthz
+from sgtmajor.site.matches import MatchViewSet, MoveView
+from sgtmajor.site.me import MeView
 from sgtmajor.site.schema import SchemaView
-from tournaments.api.matches import MatchViewSet
 
 router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")
@@ -19,9 +19,14 @@ api: list[URLPattern | URLResolver] = [
     path("", include("games.api.urls")),
     path("", include("bots.api.urls")),
     path("", include("tournaments.api.urls")),
+    path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
     path("me/", MeView.as_view(), name="me"),
     path("schema/", SchemaView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="site/api_reference.html"),
+        name="docs",
+    ),
 ]
 
 urlpatterns = [

@@ -8,7 +8,7 @@ from games.accounts.models import Player
 from games.models import Match, Round
 from tournaments.models import Penalty, Result, Tournament
 from tournaments.people import free_numbers, numbers_in
-from tournaments.seating.field import SEATS
+from tournaments.seating.field import TABLE_SIZE
 from tournaments.sheets import Value
 from tournaments.sheets.names import name_key
 
@@ -26,7 +26,7 @@ def estimate_rows(tournament: Tournament) -> int:
     rounds = Round.objects.filter(match__table_match__tournament=tournament)
     results = Result.objects.filter(sitting__tournament=tournament, current=True, match=None)
     penalties = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
-    return SEATS * rounds.count() + results.count() + penalties.count()
+    return TABLE_SIZE * rounds.count() + results.count() + penalties.count()
 
 
 def result_rows(tournament: Tournament) -> list[list[Value]]:

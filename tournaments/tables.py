@@ -9,7 +9,7 @@ from django.db.models import Prefetch, QuerySet
 from games.models import Match
 from games.rules.ruleset import Rules
 from tournaments.models import Entry, Place, Report, Result, Table, TableMatch, Tournament
-from tournaments.seating.field import SEATS
+from tournaments.seating.field import TABLE_SIZE
 from tournaments.seating.matches import lineups, rounds_per_match
 
 
@@ -93,7 +93,7 @@ class TableState:
     def matches(self) -> list[MatchState]:
         reports = {report.match_number: report for report in self.table.reports.all()}
         planned = dict(enumerate(lineups(range(len(self.entries))), start=1))
-        if 1 in reports and len(reports[1].positions) > SEATS:
+        if 1 in reports and len(reports[1].positions) > TABLE_SIZE:
             return [self.match(1, reports[1].positions)]
         seats = planned | {number: report.positions for number, report in reports.items()}
         return [self.match(number, list(positions)) for number, positions in sorted(seats.items())]
@@ -106,7 +106,7 @@ class TableState:
         return MatchState(
             number,
             positions,
-            rules_at(self.tournament.rules, SEATS if len(positions) > SEATS else len(self.entries)),
+            rules_at(self.tournament.rules, TABLE_SIZE if len(positions) > TABLE_SIZE else len(self.entries)),
             reports[-1] if reports else None,
             played[-1] if played else None,
             counted=any(result.match_number == number for result in results),

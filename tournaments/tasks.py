@@ -6,10 +6,13 @@ from uuid import UUID
 from celery import shared_task
 from django.dispatch import receiver
 
+from bots.services import analysis
 from games.background import enqueue, stopping
 from games.models import Match
 from games.signals import match_advanced
-from tournaments.services import collecting, lifecycle, luck, schedules
+from tournaments.services import lifecycle
+from tournaments.services.arena import schedules
+from tournaments.services.results import luck, played_matches
 
 
 @shared_task
@@ -25,7 +28,7 @@ def advance(tournament_id: int) -> None:
 @shared_task
 def collect(match_id: str) -> None:
     for tournament_id in (
-        collecting.uncollected().filter(pk=UUID(match_id)).values_list("tournament", flat=True)
+        played_matches.uncollected().filter(pk=UUID(match_id)).values_list("tournament", flat=True)
     ):
         lifecycle.advance(tournament_id)
 
@@ -33,7 +36,7 @@ def collect(match_id: str) -> None:
 @shared_task
 def measure_luck(match_ids: list[str]) -> None:
     luck.measure(match_ids)
-    if not stopping.is_set() and not luck.play_is_waiting():
+    if not stopping.is_set() and not analysis.play_is_waiting():
         _send_for_luck()
 
 

@@ -5,6 +5,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from bots.calling.addresses import URL_LENGTH
+from bots.kinds import KINDS
+from bots.kinds.house import House
 from bots.models import Bot, Call, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.answers import VERDICTS
@@ -15,7 +17,7 @@ from games.api.documents import ObservationSerializer, cards
 from games.api.fields import HandleField
 from games.api.serializers import TermsSerializer
 from games.models import Fault
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30
 
@@ -29,7 +31,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
     handle = serializers.CharField(source="player.handle", read_only=True)
     name = serializers.CharField(source="player.name", read_only=True)
     owner = serializers.CharField(source="player.owner.handle", read_only=True, allow_null=True)
-    kind = serializers.ChoiceField(["webhook", "polling", "house"], read_only=True)
+    kind = serializers.ChoiceField(list(KINDS), read_only=True)
     status = serializers.ChoiceField(["active", "suspended", "retired"], read_only=True)
     version = serializers.IntegerField(source="current.number", read_only=True, allow_null=True)
     url = serializers.SerializerMethodField(help_text="Only its owner sees it.")
@@ -48,7 +50,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         return (bot.current.url or None) if bot.current and _is_owner(self.context, bot) else None
 
     def get_reason(self, bot: Bot) -> str | None:
-        if bot.kind == "house":
+        if bot.kind == House.name:
             return HOUSE_PLAYERS[str(bot.player.handle)].unavailable()
         return (bot.suspension or None) if _is_owner(self.context, bot) else None
 
@@ -94,7 +96,7 @@ class NewBotSerializer(BotChangeSerializer, NewVersionSerializer):
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
-    kind = serializers.ChoiceField(["webhook", "polling"], read_only=True)
+    kind = serializers.ChoiceField([name for name in KINDS if name != House.name], read_only=True)
     url = serializers.SerializerMethodField(help_text="Only the bot's owner sees it.")
 
     class Meta:

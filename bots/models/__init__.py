@@ -1,4 +1,5 @@
+from bots.models.analysis import OwedAnalysis
 from bots.models.bot import Bot, Pin, Version
 from bots.models.log import Call, Check
 
-__all__ = ["Bot", "Call", "Check", "Pin", "Version"]
+__all__ = ["Bot", "Call", "Check", "OwedAnalysis", "Pin", "Version"]

@@ -5,6 +5,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from bots.calling.addresses import URL_LENGTH
+from bots.kinds import KINDS, kind_for
+from bots.kinds.base import Kind
+from bots.kinds.house import House
 from games.accounts.models import Player
 from games.models import Seat
 
@@ -45,7 +48,7 @@ class Bot(models.Model):
 
     @property
     def kind(self) -> str:
-        return "house" if self.current is None else self.current.kind
+        return House.name if self.current is None else self.current.kind
 
     @property
     def status(self) -> str:
@@ -57,6 +60,7 @@ class Version(models.Model):
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, help_text="Its name in the registry of kinds.")
     label = models.CharField(max_length=100, blank=True)
     url = models.CharField(max_length=URL_LENGTH, blank=True, help_text="Private. Empty for a polling bot.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -71,11 +75,12 @@ class Version(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:
             raise TypeError("A version cannot be changed. Add another.")
+        self.kind = self.kind or kind_for(self.url).name
         super().save(*args, **kwargs)
 
-    @property
-    def kind(self) -> str:
-        return "webhook" if self.url else "polling"
+    def load(self) -> Kind:
+        """This version, ready to be asked or checked."""
+        return KINDS[self.kind].of(self)
 
 
 class Pin(models.Model):

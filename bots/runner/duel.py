@@ -49,10 +49,10 @@ def play_triple(duel: Duel, seed: str) -> Triple:
         triple.rounds += len(table.game.rounds)
         triple.a_points += points[a_seat]
         triple.b_points += (sum(points) - points[a_seat]) / 2
-        for lapse in table.lapses:
-            key = ("A" if lapse.seat == a_seat else "B", lapse.cause)
+        for fault in table.lapses:
+            key = ("A" if fault.seat == a_seat else "B", fault.cause)
             triple.faults[key] += 1
-            triple.fault_details[key] = lapse.detail
+            triple.fault_details[key] = fault.detail
         if duel.keep_records:
             # A URL may hold a secret, so a record names only the side.
             sides = [("A", duel.a) if seat == a_seat else ("B", duel.b) for seat in SEATS]

@@ -1,35 +1,43 @@
 """Playing a match forward until it ends or needs a move that must come through the API."""
 
+import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from typing import Any, TypeVar
 
 from bots.calling.client import Caller, Endpoint
+from bots.kinds.base import Answer, Context, Host, Kind
+from bots.kinds.house import House
+from bots.kinds.webhook import Webhook
 from bots.runner import house
-from bots.runner.answers import OK, Answer, judge, request_body
-from games.rules.clock import FaultNote, SeatClock, countdown
+from bots.runner.answers import OK
+from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
-
-T = TypeVar("T")
 
 HOUSE_SLICE_SECONDS = 2
 
 
 @dataclass
 class Chair:
-    player: str | Endpoint | None
-    """A house bot's handle, a webhook, or None for someone who moves through the API."""
+    player: Kind | str | Endpoint | None
+    """A bot, a house bot's handle, a webhook, or None for someone who moves through the API."""
     clock: SeatClock = field(default_factory=SeatClock)
     away: bool = False
     can_forfeit: bool = True
     """Whether three faults running hand the rest of the match to the stand-in. They do not for people."""
 
+    @property
+    def bot(self) -> Kind | None:
+        """Whom the table asks for this chair's moves, if anyone."""
+        if isinstance(self.player, str):
+            return House(self.player)
+        if isinstance(self.player, Endpoint):
+            return Webhook(self.player)
+        return self.player if self.player and self.player.driven else None
+
 
 @dataclass(frozen=True)
-class Lapse:
+class TurnFault:
     seat: int
     round_number: int
     match_version: int
@@ -46,19 +54,6 @@ class Call:
     answer: Answer
 
 
-class Host:
-    """What a table needs from whoever runs it. As it stands, it stores nothing and thinks in place."""
-
-    def save(self) -> None:
-        """Store the moves so far."""
-
-    def wait(self, future: Future[T]) -> T:
-        return future.result()
-
-    def think(self, function: Callable[..., T], *args: Any) -> T:
-        return function(*args)
-
-
 @dataclass
 class Table:
     game: Game
@@ -69,43 +64,40 @@ class Table:
     host: Host = field(default_factory=Host)
     watched: bool = False
     """Someone at the table wants to see each card as it is played."""
-    lapses: list[Lapse] = field(default_factory=list)
+    lapses: list[TurnFault] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._rng = house.house_rng(self.seed, self.game.version)
+        rng = house.house_rng(self.seed, self.game.version)
+        self._context = Context(self.host, self.caller, rng, self._save_if_due)
         self._save_before_call = self._save_during_call = False
 
     def wake(self, seconds_by_seat: dict[int, float]) -> None:
         """Give sleeping hosts time to start. It costs the bots nothing, whatever they answer."""
-        pending = []
-        for seat, seconds in seconds_by_seat.items():
-            endpoint = self.chairs[seat].player
-            if isinstance(endpoint, Endpoint):
-                observation = self._observe(seat) | {"decision": None}
-                body = request_body(observation)
-                pending.append((seat, observation, body, self.caller().post(endpoint, body, seconds)))
-        for seat, observation, body, reply in pending:
-            self.calls.append(
-                Call(seat, self.game.version, None, judge(observation, body, self.host.wait(reply)))
-            )
+        pending = {
+            seat: bot.wake(self._observe(seat) | {"decision": None}, seconds, self._context)
+            for seat, seconds in seconds_by_seat.items()
+            if (bot := self.chairs[seat].bot) and bot.sleeps
+        }
+        self.calls += [Call(seat, self.game.version, None, answer()) for seat, answer in pending.items()]
 
     def play(self) -> None:
         """House bots alone stop after a few seconds, so that a long match takes turns with others."""
-        handles = [chair.player for chair in self.chairs if isinstance(chair.player, str)]
+        bots = [chair.bot for chair in self.chairs]
+        handles = [bot.handle for bot in bots if isinstance(bot, House)]
         if len(handles) == len(self.chairs):
             self._play_house_slice(handles)
             return
         while decision := self.game.decision:
-            chair = self.chairs[decision.seat]
-            if chair.away:
-                self._stand_in(decision.seat)
-            elif isinstance(chair.player, str):
-                self._move(decision.seat, self._house_choice(chair.player, decision.seat))
-            elif chair.player:
-                self._ask(decision.seat, chair.player)
-            else:
+            seat, bot = decision.seat, bots[decision.seat]
+            if self.chairs[seat].away:
+                self._stand_in(seat)
+            elif bot is None:
                 return
+            elif bot.timed:
+                self._ask_on_the_clock(seat, bot)
+            else:
+                self._move(seat, self._untimed_choice(seat, bot))
 
     def time_out(self, seat: int) -> None:
         """Move for a seat whose move never came through the API."""
@@ -117,49 +109,42 @@ class Table:
         for seat, choice in self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS):
             self.game.apply(seat, choice)
 
-    def _house_choice(self, handle: str, seat: int) -> list[str]:
-        observation, bot = observe(self.game, seat), house.HOUSE_PLAYERS[handle]
-        if bot.thinks:
-            if self._save_during_call:
-                self._save()
-            return self.host.think(house.choose, handle, observation, self._rng.getrandbits(64))
-        return bot.choose(observation, self._rng)
+    def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
+        return bot.ask(observe(self.game, seat), math.inf, self._context).choice
 
-    def _ask(self, seat: int, endpoint: Endpoint) -> None:
+    def _ask_on_the_clock(self, seat: int, bot: Kind) -> None:
         if self._save_before_call:
             self._save()
-        clock, now = self.chairs[seat].clock, datetime.now(UTC)
-        allowance = timedelta(milliseconds=clock.allowance_ms or 0)
-        observation = self._observe(seat) | countdown(now + allowance, now)
-        body = request_body(observation)
-        reply = self.caller().post(endpoint, body, allowance.total_seconds())
-        if self._save_during_call:
-            self._save()
-        answer = judge(observation, body, self.host.wait(reply))
+        clock, observation = self.chairs[seat].clock, self._observe(seat)
+        answer = bot.ask(observation, (clock.allowance_ms or 0) / 1000, self._context)
         self.calls.append(Call(seat, self.game.version, observation["decision"]["type"], answer))
         if answer.verdict == OK:
-            clock.charge(answer.reply.elapsed_ms)
+            clock.charge(answer.elapsed_ms)
             self._move(seat, answer.choice)
         else:
-            self._fault(seat, answer.reply.elapsed_ms, answer.verdict, answer.detail)
+            self._fault(seat, answer.elapsed_ms, answer.verdict, answer.detail)
 
     def _fault(self, seat: int, elapsed_ms: int, cause: str, detail: str) -> None:
         chair = self.chairs[seat]
         fault = FaultNote(version=self.game.version, cause=cause, detail=detail)
         chair.clock.charge(elapsed_ms, fault)
         chair.away = chair.can_forfeit and chair.clock.has_forfeited
-        self.lapses.append(Lapse(seat, self.game.round.number, self.game.version, cause, detail))
+        self.lapses.append(TurnFault(seat, self.game.round.number, self.game.version, cause, detail))
         self._stand_in(seat)
         self._save_before_call = True
 
     def _stand_in(self, seat: int) -> None:
-        self._move(seat, self._house_choice(house.STAND_IN, seat), stand_in=True)
+        self._move(seat, self._untimed_choice(seat, House(house.STAND_IN)), stand_in=True)
 
     def _move(self, seat: int, choice: list[str] | None, *, stand_in: bool = False) -> None:
         move = self.game.apply(seat, choice, stand_in=stand_in)
         # Any other decision may turn up hidden cards, and must never be asked again once they are seen.
         self._save_before_call |= move.type != "play"
         self._save_during_call |= self.watched or not self.game.round.trick
+
+    def _save_if_due(self) -> None:
+        if self._save_during_call:
+            self._save()
 
     def _save(self) -> None:
         self.host.save()

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from bots.calling.addresses import check_url
 from bots.calling.signing import new_signing_secret
+from bots.kinds import kind_for
 from bots.models import Bot, Version
 from bots.runner.house import HOUSE_PLAYERS
 from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
@@ -32,14 +32,16 @@ def register(name: str, *, by: Player, url: str = "", label: str = "", **details
 def add_version(bot: Bot, *, by: Player, url: str, label: str = "") -> Version:
     """Matches made from now on use the new version; those already made keep theirs."""
     check_manages(bot, by=by)
-    if url:
-        try:
-            check_url(url, settings.BOT_NETWORKS)
-        except ValueError as error:
-            raise InvalidError(str(error), code="bad_url", attr="url") from error
+    kind = kind_for(url)
+    try:
+        kind.validate(url, settings.BOT_NETWORKS)
+    except ValueError as error:
+        raise InvalidError(str(error), code="bad_url", attr="url") from error
     limits.spend("new versions", by)
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
-    bot.current = Version.objects.create(bot=bot, number=bot.versions.count() + 1, label=label, url=url)
+    bot.current = Version.objects.create(
+        bot=bot, number=bot.versions.count() + 1, kind=kind.name, label=label, url=url
+    )
     bot.save(update_fields=["current"])
     return bot.current
 

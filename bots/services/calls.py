@@ -1,34 +1,45 @@
 """Calls that the server makes to a bot outside any match."""
 
 import json
-from datetime import timedelta
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.utils import timezone
 
-from bots.calling.client import Caller, Endpoint, caller_for
+from bots import thinking
+from bots.calling.client import Caller, caller_for
+from bots.kinds import KINDS
+from bots.kinds.base import Answer, Context, Host
 from bots.models import Bot, Call, Version
-from bots.runner.answers import Answer, judge, request_body
 from bots.services.bots import check_manages
-from bots.thinking import wait_for
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import ConflictError
-from games.rules.clock import countdown
 from games.rules.observation import Observation
 from games.services.matches import BOT_SECONDS_PER_MOVE
+
+T = TypeVar("T")
 
 
 def server_caller() -> Caller:
     return caller_for(tuple(settings.BOT_NETWORKS))
 
 
+class _Unseated(Host):
+    def wait(self, future: Future[T]) -> T:
+        return thinking.wait_for(future)
+
+    def think(self, function: Callable[..., T], *args: Any) -> T:
+        return thinking.for_bots.run(function, *args)
+
+
+def outside_a_match() -> Context:
+    return Context(_Unseated(), server_caller)
+
+
 def ask(version: Version, observation: Observation, seconds: float = BOT_SECONDS_PER_MOVE) -> Answer:
-    now = timezone.now()
-    observation = observation | countdown(now + timedelta(seconds=seconds), now)
-    body = request_body(observation)
-    reply = server_caller().post(Endpoint(version.url, version.bot.signing_secret), body, seconds)
-    return judge(observation, body, wait_for(reply))
+    return version.load().ask(observation, seconds, outside_a_match())
 
 
 def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
@@ -36,7 +47,7 @@ def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
     check_manages(bot, by=by)
     if not call.match.has_ended:
         raise ConflictError("That match is still being played. Try again when it ends.", code="not_finished")
-    if not call.request or bot.current is None or not bot.current.url:
+    if not call.request or bot.current is None or not KINDS[bot.current.kind].driven:
         raise ConflictError(
             "Only a webhook call can be sent again, and to a webhook bot.", code="not_a_webhook"
         )

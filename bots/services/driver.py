@@ -1,4 +1,4 @@
-"""A worker's spell at one match: take the lease, play what can be played, and save."""
+"""One worker's turn with a match: take the lease, play what can be played, and save."""
 
 import logging
 from collections import deque
@@ -13,10 +13,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from bots import thinking
-from bots.calling.client import Endpoint
+from bots.kinds import KINDS
+from bots.kinds.base import Host
+from bots.kinds.house import House
 from bots.models import Pin
 from bots.runner.answers import OK
-from bots.runner.table import Call, Chair, Host, Table
+from bots.runner.table import Call, Chair, Table
 from bots.services import health, log
 from bots.services.calls import server_caller
 from games.accounts.models import Player
@@ -30,7 +32,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 SOUND_CALLS_KEPT = 30
-"""Per seat and spell. Logging every call would cost more than making it."""
+"""For each seat, under one lease. Logging every call would cost more than making it."""
 BRIEF_WAKE_SECONDS = 3
 
 
@@ -84,18 +86,14 @@ class _Driver(Host):
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
-        player: str | Endpoint | None = None
-        if seat.driven and pin:
-            player = Endpoint(pin.version.url, pin.version.bot.signing_secret)
-        elif seat.driven:
-            player = str(seat.player)
-        return Chair(player, seat.clock, seat.away, can_forfeit=pin is not None)
+        bot = pin.version.load() if pin else House(str(seat.player))
+        return Chair(bot if seat.driven else None, seat.clock, seat.away, can_forfeit=pin is not None)
 
     def _wake_bots(self) -> None:
         asleep = {
             i: pin
             for i, pin in self.pins.items()
-            if pin.version.url and not pin.woken and not self.seats[i].away
+            if KINDS[pin.version.kind].sleeps and not pin.woken and not self.seats[i].away
         }
         if asleep:
             # A host that was merely asleep has been woken by the match that it lost.
@@ -111,7 +109,7 @@ class _Driver(Host):
 
     def _store(self, *, last: bool) -> None:
         table = self.table
-        faults = [Fault(**vars(lapse) | {"seat": self.seats[lapse.seat]}) for lapse in table.lapses]
+        faults = [Fault(**vars(fault) | {"seat": self.seats[fault.seat]}) for fault in table.lapses]
         forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]
         calls = self._calls_to_log(last=last)
         with transaction.atomic():

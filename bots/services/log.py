@@ -9,9 +9,10 @@ from uuid import UUID
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from bots.kinds.base import Answer
 from bots.models import Bot, Call, Check, Pin, Version
 from bots.runner import table
-from bots.runner.answers import NOTE_LENGTH, OK, Answer, storable
+from bots.runner.answers import NOTE_LENGTH, OK, storable
 from games.accounts.models import Player
 from games.models import Match
 
@@ -39,9 +40,9 @@ def record_calls(match: Match, calls: Sequence[tuple[Version, table.Call]]) -> N
 
 def outcome(answer: Answer) -> dict[str, object]:
     return {
-        "reply": storable(answer.reply.body.decode(errors="replace"), REPLY_LENGTH),
-        "status": answer.reply.status,
-        "elapsed_ms": answer.reply.elapsed_ms,
+        "reply": storable(answer.text, REPLY_LENGTH),
+        "status": answer.status,
+        "elapsed_ms": answer.elapsed_ms,
         "verdict": answer.verdict,
         "detail": answer.detail,
         "note": answer.note,

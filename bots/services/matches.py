@@ -1,22 +1,59 @@
-"""Matches in which bots may sit: pinning their versions, and queueing for their limits."""
+"""The one way to open, join or move in a match, so that a bot is always pinned, queued and logged."""
 
 from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 
 from bots import tasks
+from bots.kinds import KINDS
 from bots.models import Bot, Pin
-from bots.services import admission
+from bots.runner.answers import verdict_on_refused
+from bots.services import admission, log
 from bots.services.bots import check_can_play, check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.background import enqueue
 from games.models import Match, Seat
 from games.refusals import InvalidError
+from games.rules.observation import Observation
 from games.services import matches
+from games.services.moves import make_move
 from games.services.progress import load_seats
+from games.services.seats import join
 
 _BATCH = 500
+
+
+@transaction.atomic
+def open_match(terms: matches.Terms, lineup: Sequence[Player | None], *, by: Player) -> Match:
+    """A friendly match, which starts once everyone has accepted. None is an open seat."""
+    matches.check_room_to_host(by)
+    limits.spend("new matches", by)
+    [match] = matches.create_matches(terms, [lineup], host=by)
+    seats_changed(match)
+    return match
+
+
+@transaction.atomic
+def join_match(match: Match, player: Player, *, by: Player, invitation: str = "") -> None:
+    seats_changed(join(match, player, by=by, invitation=invitation))
+
+
+def play_move(match_id: UUID, move: dict[str, Any], *, by: Player) -> Observation:
+    """Make a move that came through the API. A bot's goes in its log, accepted or not."""
+    is_bot = by.kind == Player.Kind.BOT
+    try:
+        observation = make_move(match_id, move["version"], move["choice"], by=by)
+    except InvalidError as error:
+        if is_bot:
+            verdict = verdict_on_refused(move["choice"])
+            log.record_polled_move(match_id, by, move, verdict=verdict, detail=error.detail)
+        raise
+    if is_bot:
+        log.record_polled_move(match_id, by, move)
+    return observation
 
 
 @transaction.atomic
@@ -28,6 +65,7 @@ def queue_matches(
     for start in range(0, len(made), _BATCH):
         batch = [match.pk for match in made[start : start + _BATCH]]
         _pin_versions(list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT)))
+        _choose_lanes(made[start : start + _BATCH])
         Match.objects.filter(pk__in=batch).update(queued=True)
     enqueue(tasks.admit)
     return made
@@ -47,6 +85,7 @@ def seats_changed(match: Match) -> None:
         if pin.version.bot_id != pin.seat.player_id:
             pin.delete()
     _pin_versions(bot_seats)
+    _choose_lanes([match])
     if match.ranked or not all(seat.accepted for seat in seats):
         return  # A tournament queues its own matches, and may be holding this one.
     if match.lane == Match.Lane.LIVE:
@@ -78,4 +117,17 @@ def _pin_versions(seats: list[Seat]) -> None:
     current: dict[int | None, int] = dict(bots.values_list("player", "current"))
     pins = [Pin(seat=seat, version_id=current[seat.player_id]) for seat in seats]
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
-    Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__url__gt="").update(driven=True)
+    driven = [name for name, kind in KINDS.items() if kind.driven]
+    Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__kind__in=driven).update(driven=True)
+
+
+def _choose_lanes(pinned: Sequence[Match]) -> None:
+    """A match is made on a lane that can wait for remote bots. It leaves if none of its bots is one."""
+    remote = [name for name, kind in KINDS.items() if kind.remote]
+    for lane, instead in ((Match.Lane.ARENA, Match.Lane.COMPUTE), (Match.Lane.MIXED, Match.Lane.LIVE)):
+        if on_lane := {match.pk: match for match in pinned if match.lane == lane}:
+            waits = Seat.objects.filter(match__in=on_lane, pin__version__kind__in=remote)
+            leaving = on_lane.keys() - set(waits.values_list("match", flat=True))
+            Match.objects.filter(pk__in=leaving).update(lane=instead)
+            for pk in leaving:
+                on_lane[pk].lane = instead

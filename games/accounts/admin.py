@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from games.accounts.models import Player, Token, User
 from games.accounts.services.tokens import revoke_tokens
-from games.admin_base import ListedFiltersOnly, ReadOnlyAdmin
+from games.web.admin import ListedFiltersOnly, ReadOnlyAdmin
 
 admin.site.unregister(Group)
 

@@ -6,8 +6,8 @@ from rest_framework import serializers
 
 from games.api.fields import RulesField
 from games.models import Match
-from games.rest.serializers import Document
 from games.rules.decisions import DECISION_TYPES
+from games.web.rest.serializers import Document
 
 
 def cards(**options: Any) -> serializers.ListField:

@@ -20,13 +20,13 @@ from games.accounts.permissions import IsPlayerOrReading
 from games.api import scorecards
 from games.api.fields import HandleField, RulesField
 from games.models import Match
-from games.rest.serializers import Document
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import PaperMatch
 from games.rules.ruleset import resolve
 from games.services import paper
 from games.services.matches import Terms
 from games.services.progress import load_seats
+from games.web.rest.serializers import Document
 
 
 def revision_field() -> serializers.IntegerField:

@@ -1,7 +1,6 @@
-"""Seeing the table and making moves."""
+"""Seeing the table, and waiting for a turn."""
 
 import time
-from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -14,15 +13,11 @@ from rest_framework.views import APIView
 from games import waiting
 from games.access import match_access
 from games.accounts.authentication import caller, viewer
-from games.accounts.models import Player
 from games.accounts.services.limits import client_address
 from games.api.documents import ObservationSerializer, TurnsSerializer
-from games.api.serializers import MoveSerializer, ObservationQuery, WaitQuery
+from games.api.serializers import ObservationQuery, WaitQuery
 from games.background import stopping
-from games.logs import tagged
 from games.observations import SeatedMatch, observation_of, turns_of
-from games.rules.observation import Observation
-from games.services.moves import make_move
 
 MOST_TURNS = 100
 
@@ -49,22 +44,6 @@ class SpectateView(APIView):
         if waiting.wait_for_version(match, query["after"], query["wait"], caller=client_address(request)):
             match.refresh_from_db()
         return Response(observation_of(match, None))
-
-
-class MoveView(APIView):
-    @extend_schema(request=MoveSerializer, responses=ObservationSerializer)
-    def post(self, request: Request, id: UUID) -> Response:
-        """Answer your decision.
-
-        The same choice again for the same version is 200 and changes nothing. Anything else for a past
-        version, or out of turn, is 409. An illegal choice is 400.
-        """
-        body = MoveSerializer.read(request.data)
-        with tagged(match=id):
-            return Response(self.make_move(id, body, caller(request)))
-
-    def make_move(self, match_id: UUID, move: dict[str, Any], player: Player) -> Observation:
-        return make_move(match_id, move["version"], move["choice"], by=player)
 
 
 class TurnsView(APIView):

@@ -9,10 +9,10 @@ from rest_framework.views import APIView
 
 from games.api.documents import cards
 from games.api.fields import RulesField
-from games.rest.serializers import Document
 from games.rules.options import OPTIONS, Choice
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
+from games.web.rest.serializers import Document
 
 
 class ResolvedRulesSerializer(Document):

@@ -5,11 +5,11 @@ from typing import Any
 from rest_framework import serializers
 
 from games.api.documents import RoundResultSerializer, cards, numbers
-from games.rest.serializers import Document
 from games.rules.cards import CONTRACTS
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import Outcome, PaperMatch, PaperRound
 from games.rules.scorecard import Scorecard
+from games.web.rest.serializers import Document
 
 
 def calls(**options: Any) -> serializers.ListField:
@@ -107,13 +107,13 @@ def scorecard_document(paper: PaperMatch, outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _next_round(card: Scorecard) -> dict[str, Any]:
+def _next_round(scorecard: Scorecard) -> dict[str, Any]:
     return {
-        "round": card.round_number,
-        "dealer": card.dealer,
-        "targets": card.targets(),
-        "debts": [debt._asdict() for debt in card.debts()],
-        "trump_namer": card.trump_namer(),
-        "kitty_takers": card.kitty_takers(),
-        "contracts_left": card.contracts_left(card.trump_namer()),
+        "round": scorecard.round_number,
+        "dealer": scorecard.dealer,
+        "targets": scorecard.targets(),
+        "debts": [debt._asdict() for debt in scorecard.debts()],
+        "trump_namer": scorecard.trump_namer(),
+        "kitty_takers": scorecard.kitty_takers(),
+        "contracts_left": scorecard.contracts_left(scorecard.trump_namer()),
     }

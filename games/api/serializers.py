@@ -9,8 +9,8 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.api.documents import cards, numbers
 from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, SecondsField
 from games.models import Match
-from games.rest.serializers import Document, Query
 from games.rules.ruleset import resolve
+from games.web.rest.serializers import Document, Query
 
 MOST_WAIT_SECONDS = 30
 

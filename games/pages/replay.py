@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from games.models import Match
-from games.pages.matches import seat_names
-from games.pages.reading import number_in, page, read
+from games.pages.seats import seat_names
 from games.rules.record import Record
 from games.rules.replay import ReplayPosition, positions
+from games.web.reading import number_in, page, read
 
 
 @page

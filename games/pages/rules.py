@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.pages.reading import page, read
+from games.web.reading import page, read
 
 
 @page

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Heartbeat, Match
+from games.services.locks import hold_lock
 
 logger = logging.getLogger(__name__)
 
@@ -24,16 +25,10 @@ def beat(name: str) -> None:
         Heartbeat.objects.get_or_create(name=name, defaults={"at": now})
 
 
-def take_turn(name: str) -> Heartbeat:
-    """Wait until nobody else holds this name, and hold it until the transaction ends."""
-    rows = Heartbeat.objects.select_for_update()
-    return rows.get_or_create(name=name, defaults={"at": timezone.now()})[0]
-
-
 @transaction.atomic
 def beat_web(*, starting: bool = False) -> None:
     """Note that moves can be taken. If for a while they could not, give that time back."""
-    heartbeat = take_turn(WEB)
+    heartbeat = hold_lock(WEB)
     now = timezone.now()
     gap = now - heartbeat.at
     if starting or gap > OUTAGE:

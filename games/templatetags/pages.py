@@ -6,7 +6,7 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from games.pages.matches import seat_names
+from games.pages.seats import seat_names
 from games.rules.options import OPTIONS, Choice, Number, Switch
 from games.rules.presets import PRESETS
 

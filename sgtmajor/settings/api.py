@@ -8,20 +8,20 @@ REST_FRAMEWORK = {
         "games.accounts.authentication.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["games.accounts.permissions.IsPlayer"],
-    "DEFAULT_PARSER_CLASSES": ["games.rest.parsers.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["games.web.rest.parsers.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.rest.parsers.LenientNegotiation",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.web.rest.parsers.LenientNegotiation",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "games.rest.pagination.NextLinkPagination",
+    "DEFAULT_PAGINATION_CLASS": "games.web.rest.pagination.NextLinkPagination",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_SCHEMA_CLASS": "games.rest.schema.SchemaWithErrors",
+    "DEFAULT_SCHEMA_CLASS": "games.web.rest.schema.SchemaWithErrors",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
     "NUM_PROXIES": PROXIES,
     "UNICODE_JSON": False,  # Escapes let an error quote any text, lone surrogates included.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 
-DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "games.rest.errors.RefusalHandler"}
+DRF_STANDARDIZED_ERRORS = {"EXCEPTION_HANDLER_CLASS": "games.web.rest.errors.RefusalHandler"}
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "sgtmajor",

@@ -3,21 +3,14 @@
 from contextlib import suppress
 
 from django.db import transaction
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from bots.models import Bot
 from bots.services.bots import erase
 from games.access import own_seats
-from games.accounts.api import views
-from games.accounts.api.serializers import password_field
-from games.accounts.authentication import caller
 from games.accounts.models import Player
 from games.accounts.services import accounts
 from games.models import Match
-from games.refusals import ConflictError, ForbiddenError
-from games.rest.serializers import Document
+from games.refusals import ConflictError
 from games.services import matches, seats
 from tournaments.models import Member, Schedule
 
@@ -43,20 +36,3 @@ def close_account(player: Player) -> None:
     Member.objects.filter(player=player).update(email="")
     player.directed_clubs.clear()
     accounts.anonymise(player)
-
-
-class ClosingSerializer(Document):
-    password = password_field(required=False)
-
-
-class MeView(views.MeView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request) -> Response:
-        """Delete your account for good, sending `{"password": "…"}`. Your results stay, without your name."""
-        player = caller(request)
-        if player.user is None:
-            raise ForbiddenError("Only an account can be deleted, and only by its owner.", code="no_account")
-        password = ClosingSerializer.read(request.data).get("password", "")
-        accounts.confirm_password(request._request, player.user, password)
-        close_account(player)
-        return Response(status=204)

@@ -3,7 +3,7 @@
 import pytest
 
 from games.refusals import ConflictError
-from games.rest.errors import RefusalHandler
+from games.web.rest.errors import RefusalHandler
 from tests.support.api import error_of
 
 

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from tournaments.models import Entry, Penalty, Result, Sitting, Table, Tournament
-from tournaments.services import tallies
+from tournaments.services.results import tallies
 
 QUICK = {"rules": {"rounds": 3}, "sittings": 2}
 

@@ -7,10 +7,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from games.accounts.models import Player
-from games.admin_base import ListedFiltersOnly, ReadOnlyAdmin
+from games.web.admin import ListedFiltersOnly, ReadOnlyAdmin
 from tournaments.admin.steps import StepForm, name_field, number_field, step
 from tournaments.models import Club, Member
-from tournaments.services import members
+from tournaments.services.club import members
 
 
 class MemberForm(StepForm):

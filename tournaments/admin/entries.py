@@ -6,11 +6,13 @@ from django import forms
 from django.contrib import admin
 
 from games.accounts.models import Player
-from games.admin_base import ReadOnlyAdmin
+from games.web.admin import ReadOnlyAdmin
 from tournaments.admin.nights import EntrantForm
 from tournaments.admin.steps import StepForm, number_field, reason_field, step
 from tournaments.models import Entry, Penalty
-from tournaments.services import attendance, entries, penalties
+from tournaments.services import entries
+from tournaments.services.club import attendance
+from tournaments.services.results import penalties
 from tournaments.sheets.limits import MAX_POINTS
 
 

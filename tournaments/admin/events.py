@@ -11,11 +11,11 @@ from django.utils.html import format_html, format_html_join
 
 from games.accounts.authentication import caller
 from games.accounts.models import Player
-from games.admin_base import ListedFiltersOnly
 from games.api.fields import LEAST_SECONDS_PER_MOVE, MOST_SECONDS
 from games.refusals import RefusalError
 from games.rules.errors import OptionError
 from games.rules.ruleset import Rules, resolve
+from games.web.admin import ListedFiltersOnly
 from tournaments.limits import MOST_NIGHTS_ASKED
 from tournaments.ranking.order import TieBreak
 from tournaments.standings.rows import Row

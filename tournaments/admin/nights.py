@@ -10,10 +10,10 @@ from tournaments.admin.steps import StepForm, name_field, number_field, reason_f
 from tournaments.models import Tournament
 from tournaments.seating.draw import Method
 from tournaments.seating.field import Spare
-from tournaments.services import attendance, directing, sittings
-from tournaments.services.imports.results import import_results
-from tournaments.services.imports.roster import import_roster
-from tournaments.services.imports.summary import Options, Summary
+from tournaments.services.club import attendance, desk, sittings
+from tournaments.services.club.imports.results import import_results
+from tournaments.services.club.imports.roster import import_roster
+from tournaments.services.club.imports.summary import Options, Summary
 from tournaments.sheets import limits
 
 
@@ -67,13 +67,13 @@ def load_results(tournament: Tournament, by: Player, file: UploadedFile, **optio
 
 @step("Draft the next sitting", DraftForm, permission="change")
 def draft_sitting(tournament: Tournament, by: Player, **wishes: Any) -> str:
-    sitting = sittings.draft(tournament, sittings.Wishes(**wishes), by=by)
+    sitting = sittings.draft(tournament, sittings.SeatingOptions(**wishes), by=by)
     return f"drafted sitting {sitting.number}. Look it over and publish it under Sittings."
 
 
 @step("Close the selected club events", permission="change")
 def close(tournament: Tournament, by: Player) -> None:
-    directing.close(tournament, by=by)
+    desk.close(tournament, by=by)
 
 
 CLUB_STEPS = (enter_person, load_roster, load_results, draft_sitting, close)

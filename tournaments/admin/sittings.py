@@ -10,12 +10,13 @@ from django.http import HttpRequest
 from django.utils.html import escape, format_html_join
 
 from games.accounts.models import Player
-from games.admin_base import ReadOnlyAdmin, ReadOnlyInline
 from games.rules.cards import CONTRACTS
 from games.rules.paper import PaperMatch, PaperRound
+from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
 from tournaments.admin.steps import StepForm, number_field, reason_field, step
 from tournaments.models import Entry, Place, Report, Result, Sitting, Table, Tournament
-from tournaments.services import abandoning, online, reports, sittings
+from tournaments.services.club import abandoned_tables, online_tables, sittings
+from tournaments.services.results import paper_scores
 from tournaments.sheets import cells
 from tournaments.tables import TableState, tables_of, with_state
 
@@ -69,7 +70,7 @@ class NoShowForm(StepForm):
 
 class AbandonForm(StepForm):
     remedy = forms.TypedChoiceField(
-        choices=[(each, each) for each in abandoning.Remedy], coerce=abandoning.Remedy
+        choices=[(each, each) for each in abandoned_tables.Remedy], coerce=abandoned_tables.Remedy
     )
     reason = reason_field()
 
@@ -96,8 +97,8 @@ def discard(sitting: Sitting, by: Player) -> None:
 
 @step("Enter or correct scores", ScoresForm)
 def enter_scores(table: Table, by: Player, revision: int, match: int, reason: str, **scores: Any) -> None:
-    submission = reports.Submission(revision, match, reason=reason)
-    reports.submit(
+    submission = paper_scores.Submission(revision, match, reason=reason)
+    paper_scores.submit(
         table.sitting.tournament,
         table.pk,
         submission,
@@ -108,17 +109,17 @@ def enter_scores(table: Table, by: Player, revision: int, match: int, reason: st
 
 @step("Confirm a player's scores", ConfirmationForm)
 def confirm(table: Table, by: Player, revision: int, match: int) -> None:
-    reports.confirm(table.sitting.tournament, table.pk, reports.Submission(revision, match), by=by)
+    paper_scores.confirm(table.sitting.tournament, table.pk, paper_scores.Submission(revision, match), by=by)
 
 
 @step("Mark a no-show", NoShowForm)
 def no_show(table: Table, by: Player, entry: Entry) -> None:
-    online.mark_no_show(table.sitting.tournament, table.pk, entry.pk, by=by)
+    online_tables.mark_no_show(table.sitting.tournament, table.pk, entry.pk, by=by)
 
 
 @step("Abandon the table", AbandonForm)
-def abandon(table: Table, by: Player, remedy: abandoning.Remedy, reason: str) -> None:
-    abandoning.abandon_table(table.sitting.tournament, table.pk, remedy, reason, by=by)
+def abandon(table: Table, by: Player, remedy: abandoned_tables.Remedy, reason: str) -> None:
+    abandoned_tables.abandon_table(table.sitting.tournament, table.pk, remedy, reason, by=by)
 
 
 @admin.register(Sitting)

@@ -11,7 +11,8 @@ from django.utils.html import format_html
 from tournaments.admin.events import ContestForm, EventAdmin, SeasonForm, standings_table
 from tournaments.admin.nights import CLUB_STEPS
 from tournaments.models import Schedule, Season, Tournament
-from tournaments.services import entries, lifecycle, schedules, seasons, tournaments
+from tournaments.services import entries, lifecycle, seasons, tournaments
+from tournaments.services.arena import schedules
 from tournaments.standings import season_standings, tournament_standings
 
 RANKED_BY = ("visibility", "ranking", "tie_breaks")

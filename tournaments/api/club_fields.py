@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.models import Entry
 from tournaments.models.result import REASON_LENGTH
 from tournaments.sheets import cells, limits

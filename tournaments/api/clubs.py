@@ -14,11 +14,11 @@ from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.api.fields import HandleField
-from games.rest.serializers import Document, Query
+from games.web.rest.serializers import Document, Query
 from tournaments.api.club_fields import LineField
 from tournaments.api.nested import ID
 from tournaments.models import Club
-from tournaments.services import clubs
+from tournaments.services.club import clubs
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):

@@ -12,12 +12,13 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.accounts.models import Player
 from games.api.fields import HandleField
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import ClubNumberField, id_field, name_field, number_field
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
-from tournaments.services import attendance, entries
+from tournaments.services import entries
+from tournaments.services.club import attendance
 
 
 class NewEntrySerializer(Document):

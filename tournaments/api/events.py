@@ -16,7 +16,7 @@ from games.accounts.authentication import caller, viewer
 from games.accounts.models import NAME_LENGTH, Player
 from games.api.documents import cards
 from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.access import directed_by, visible_seasons
 from tournaments.models import Club, Visibility
 from tournaments.models.event import Event, Ranking

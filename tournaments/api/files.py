@@ -17,15 +17,15 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address, spend
 from games.refusals import ConflictError, InvalidError, TooLargeError
-from games.rest.serializers import Document, Query
+from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs
 from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.nested import InTournament
 from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
-from tournaments.services.imports.results import import_results
-from tournaments.services.imports.roster import import_roster
-from tournaments.services.imports.summary import Options, Summary
+from tournaments.services.club.imports.results import import_results
+from tournaments.services.club.imports.roster import import_roster
+from tournaments.services.club.imports.summary import Options, Summary
 from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
 from tournaments.sheets.grids import too_large
 

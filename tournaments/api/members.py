@@ -18,12 +18,12 @@ from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
 from games.api.fields import HandleField
 from games.refusals import ForbiddenError, InvalidError
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.access import directs_club
 from tournaments.api.club_fields import name_field, number_field
 from tournaments.api.nested import ID
 from tournaments.models import Club, Member
-from tournaments.services import members
+from tournaments.services.club import members
 
 
 class MemberSerializer(Document):

@@ -9,11 +9,11 @@ from rest_framework.response import Response
 
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import id_field, reason_field
 from tournaments.models import Penalty
-from tournaments.services import penalties
+from tournaments.services.results import penalties
 from tournaments.sheets.limits import MAX_POINTS
 
 

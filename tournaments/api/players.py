@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.rest.serializers import Document, Query
+from games.web.rest.serializers import Document, Query
 from tournaments.access import visible_tournaments
 from tournaments.api.events import LARGEST_ID
 from tournaments.api.nested import ID

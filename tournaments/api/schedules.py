@@ -13,12 +13,12 @@ from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccountOrReading, IsPlayerOrReading
 from games.api.fields import HandleField
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.access import visible_schedules
 from tournaments.api import events
 from tournaments.api.nested import ID
 from tournaments.models import Schedule
-from tournaments.services import schedules
+from tournaments.services.arena import schedules
 
 
 class ScheduleChangeSerializer(events.ContestChangeSerializer):

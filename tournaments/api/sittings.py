@@ -8,14 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.accounts.authentication import caller
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import id_field
 from tournaments.api.table_documents import SittingSerializer, sitting_documents
 from tournaments.models import Sitting
 from tournaments.seating.draw import Method
 from tournaments.seating.field import MAX_PLAYERS, Spare
-from tournaments.services import sittings
+from tournaments.services.club import sittings
 
 
 class DraftSerializer(Document):
@@ -61,7 +61,7 @@ class SittingViewSet(ClubEventViewSet):
         """Draft the next sitting from those checked in. It replaces any earlier draft."""
         tournament, body = self.tournament, DraftSerializer.read(request.data)
         body |= {"method": Method(body["method"]), "spare": body["spare"] and Spare(body["spare"])}
-        sitting = sittings.draft(tournament, sittings.Wishes(**body), by=caller(request))
+        sitting = sittings.draft(tournament, sittings.SeatingOptions(**body), by=caller(request))
         return self._show(sitting.number, status=201)
 
     def destroy(self, request: Request, tournament_id: str, number: str) -> Response:

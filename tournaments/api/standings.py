@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.accounts.models import Player
-from games.rest.serializers import Document, Query
+from games.web.rest.serializers import Document, Query
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.events import tie_breaks_field
 from tournaments.models.event import Ranking

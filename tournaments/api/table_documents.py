@@ -9,12 +9,12 @@ from rest_framework import serializers
 from games.accounts.api.serializers import PlayerSerializer
 from games.api.documents import numbers
 from games.api.scorecards import ScorecardSerializer, scorecard_document
-from games.rest.serializers import Document
 from games.rules.paper import PaperMatch, work_out
+from games.web.rest.serializers import Document
 from tournaments.api.club_fields import EntrantSerializer
 from tournaments.models import Entry, Place, Report, Sitting, Tournament
 from tournaments.seating.field import meetings, repeated_pairs
-from tournaments.services.sittings import present, seatings
+from tournaments.services.club.sittings import present, seatings
 from tournaments.tables import MatchState, Progress, TableState, tables_of
 
 _PROGRESS = [progress.value for progress in Progress]

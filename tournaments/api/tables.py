@@ -12,13 +12,14 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.api import scorecards
 from games.api.paper import revision_field
-from games.rest.serializers import Document, Query
 from games.rules.options import MOST_ROUNDS
+from games.web.rest.serializers import Document, Query
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import id_field, reason_field
 from tournaments.api.table_documents import ReportSerializer, TableSerializer, report_document, table_document
 from tournaments.models import Table
-from tournaments.services import abandoning, online, reports
+from tournaments.services.club import abandoned_tables, online_tables
+from tournaments.services.results import paper_scores
 from tournaments.tables import TableState, tables_of
 
 
@@ -52,7 +53,7 @@ class NoShowSerializer(Document):
 
 class AbandonSerializer(Document):
     remedy = serializers.ChoiceField(
-        [each.value for each in abandoning.Remedy],
+        [each.value for each in abandoned_tables.Remedy],
         help_text="Count the rounds that were finished, start again, or count nothing.",
     )
     reason = reason_field()
@@ -83,7 +84,7 @@ class TableViewSet(ClubEventViewSet):
     def result(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Enter or correct one paper match: its rounds so far, or its totals. With neither, clear it."""
         table, body = self._state(pk).table, TableResultSerializer.read(request.data)
-        reports.submit(
+        paper_scores.submit(
             self.tournament,
             table.pk,
             _submission(body),
@@ -98,7 +99,7 @@ class TableViewSet(ClubEventViewSet):
         """Add the next round of a paper match. The last one reports it."""
         table, body = self._state(pk).table, NextTableRoundSerializer.read(request.data)
         played = scorecards.round_of(body)
-        reports.submit(
+        paper_scores.submit(
             self.tournament,
             table.pk,
             _submission(body),
@@ -112,7 +113,7 @@ class TableViewSet(ClubEventViewSet):
     def confirm(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Agree to the scores that another player entered, which makes them count."""
         table, body = self._state(pk).table, ConfirmationSerializer.read(request.data)
-        reports.confirm(self.tournament, table.pk, _submission(body), by=caller(request))
+        paper_scores.confirm(self.tournament, table.pk, _submission(body), by=caller(request))
         return self._show(pk)
 
     @extend_schema(responses=ReportSerializer(many=True))
@@ -128,7 +129,7 @@ class TableViewSet(ClubEventViewSet):
     def no_show(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Have the stand-in play an absent player's seat at an online table, until they join."""
         table, body = self._state(pk).table, NoShowSerializer.read(request.data)
-        online.mark_no_show(self.tournament, table.pk, body["entry"], by=caller(request))
+        online_tables.mark_no_show(self.tournament, table.pk, body["entry"], by=caller(request))
         return self._show(pk)
 
     @extend_schema(request=AbandonSerializer)
@@ -136,8 +137,8 @@ class TableViewSet(ClubEventViewSet):
     def abandon(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Settle a table that cannot finish."""
         table, body = self._state(pk).table, AbandonSerializer.read(request.data)
-        remedy = abandoning.Remedy(body["remedy"])
-        abandoning.abandon_table(self.tournament, table.pk, remedy, body["reason"], by=caller(request))
+        remedy = abandoned_tables.Remedy(body["remedy"])
+        abandoned_tables.abandon_table(self.tournament, table.pk, remedy, body["reason"], by=caller(request))
         return self._show(pk)
 
     def _state(self, pk: str) -> TableState:
@@ -148,5 +149,7 @@ class TableViewSet(ClubEventViewSet):
         return Response(self.show(table_document(self._state(pk))))
 
 
-def _submission(body: dict[str, Any]) -> reports.Submission:
-    return reports.Submission(body["revision"], body["match"], body.get("entries"), body.get("reason", ""))
+def _submission(body: dict[str, Any]) -> paper_scores.Submission:
+    return paper_scores.Submission(
+        body["revision"], body["match"], body.get("entries"), body.get("reason", "")
+    )

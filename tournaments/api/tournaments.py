@@ -19,7 +19,8 @@ from tournaments.api.downloads import RENDERERS
 from tournaments.api.nested import ID
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
 from tournaments.models import Entry, Tournament
-from tournaments.services import directing, lifecycle, tournaments
+from tournaments.services import lifecycle, tournaments
+from tournaments.services.club import desk
 from tournaments.standings import tournament_standings
 from tournaments.standings.progress import tournament_progress
 
@@ -128,7 +129,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @action(detail=True, methods=["post"])
     def close(self, request: Request, pk: str) -> Response:
         """Finish a paper or online event. Every table must be reported or abandoned."""
-        return self._show(directing.close(self.get_object(), by=caller(request)))
+        return self._show(desk.close(self.get_object(), by=caller(request)))
 
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)

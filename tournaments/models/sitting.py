@@ -67,7 +67,7 @@ class Place(models.Model):
 
 
 class TableMatch(models.Model):
-    """A match at a table, and what the workers still owe it."""
+    """A match at a table."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="table_match")
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="table_matches")
@@ -76,17 +76,11 @@ class TableMatch(models.Model):
     collected = models.BooleanField(
         default=False, help_text="It was played here and has ended, and any results have been taken."
     )
-    luck_due_at = models.DateTimeField(
-        null=True, blank=True, help_text="When a worker may next take it to measure its luck."
-    )
 
     class Meta:
         verbose_name_plural = "table matches"
         indexes = [
             models.Index(fields=["tournament"], condition=Q(collected=False), name="table_match_uncollected"),
-            models.Index(
-                fields=["luck_due_at"], condition=Q(luck_due_at__isnull=False), name="table_match_luck_due"
-            ),
         ]
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.accounts.authentication import viewer
-from games.pages.reading import page, read, read_all, read_page
+from games.web.reading import page, read, read_all, read_page
 
 
 @page

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bots.pages import house_bots
-from games.pages.reading import number_in, page, read, read_all
 from games.refusals import ForbiddenError
+from games.web.reading import number_in, page, read, read_all
 from tournaments.pages.events import directed_seasons, event_context, latest_seating
 from tournaments.pages.standings import standings_of
 from tournaments.pages.tables import SETTLED, Document, open_match, table_context, totals_at

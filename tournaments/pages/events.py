@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from bots.pages import house_bots
 from games.accounts.authentication import viewer
-from games.pages.reading import account_holder, number_in, page, read, read_all, read_page
+from games.web.reading import account_holder, number_in, page, read, read_all, read_page
 from tournaments.access import visible_seasons
 from tournaments.models import Club, Sitting
 from tournaments.pages.standings import standings_of

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from games.pages.reading import page, read
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
+from games.web.reading import page, read
 from tournaments.pages.tables import Document, names_at
 
 OPEN_ENDED_ROWS = 18

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.pages.reading import page, read
+from games.web.reading import page, read
 from tournaments.pages.charts import interval_bars, progress_chart
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from games.accounts.authentication import viewer
 from games.pages.pad import Pad
-from games.pages.reading import number_in, page, read, read_all
+from games.web.reading import number_in, page, read, read_all
 
 Document = dict[str, Any]
 

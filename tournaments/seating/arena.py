@@ -8,7 +8,7 @@ from random import Random
 from typing import TypeVar
 
 from tournaments.seating.designs import design
-from tournaments.seating.field import SEATS, Table
+from tournaments.seating.field import TABLE_SIZE, Table
 
 T = TypeVar("T")
 
@@ -60,7 +60,7 @@ class ArenaSeating:
         for player in self._shuffled(players):
             stables.setdefault(self._owners.get(player, (player,)), []).append(player)
         in_line = [player for stable in stables.values() for player in stable]
-        count = len(players) // SEATS
+        count = len(players) // TABLE_SIZE
         return [in_line[first::count] for first in range(count)]
 
     def _improved(self, groups: list[list[int]]) -> list[list[int]]:
@@ -69,7 +69,7 @@ class ArenaSeating:
         for _ in range(_SWAPS_PER_TABLE * min(len(groups), (len(groups) - 1) ** 3)):
             here, there = self._rng.sample(range(len(groups)), 2)
             one, other = list(groups[here]), list(groups[there])
-            mine, yours = self._rng.randrange(SEATS), self._rng.randrange(SEATS)
+            mine, yours = self._rng.randrange(TABLE_SIZE), self._rng.randrange(TABLE_SIZE)
             one[mine], other[yours] = other[yours], one[mine]
             after = self._cost(one), self._cost(other)
             if _together(*after) <= _together(costs[here], costs[there]):
@@ -97,7 +97,7 @@ def _wear(meetings: int) -> int:
 
 
 def _leftward_pairs(table: Sequence[int | None]) -> list[tuple[int | None, int | None]]:
-    return [(table[seat - 1], table[seat]) for seat in range(SEATS)]
+    return [(table[seat - 1], table[seat]) for seat in range(TABLE_SIZE)]
 
 
 def _together(*costs: Cost) -> Cost:

@@ -5,7 +5,7 @@ from random import Random
 
 from tournaments.seating.byes import pick_byes
 from tournaments.seating.designs import design
-from tournaments.seating.field import SEATS, Seating, meetings, split
+from tournaments.seating.field import TABLE_SIZE, Seating, meetings, split
 from tournaments.seating.search import untangle
 
 _MOST_SEATS_PLANNED = 1500
@@ -62,9 +62,9 @@ def _places(players: Sequence[int], history: Sequence[Seating], rng: Random) -> 
     if not history:
         rng.shuffle(newcomers)
     places = [newcomers.pop() if player is None and newcomers else player for player in places] + [*newcomers]
-    if places.count(None) >= SEATS:
+    if places.count(None) >= TABLE_SIZE:
         places = [player for player in places if player is not None]
-    return places + [None] * (-len(places) % SEATS)
+    return places + [None] * (-len(places) % TABLE_SIZE)
 
 
 def _without(order: list[int], byes: tuple[int, ...]) -> list[int]:

@@ -7,7 +7,7 @@ Search does not find these beyond a dozen players, so they are constructed. Thos
 from functools import cache
 from typing import NamedTuple
 
-from tournaments.seating.field import SEATS, Table
+from tournaments.seating.field import TABLE_SIZE, Table
 
 Sitting = tuple[Table, ...]
 
@@ -61,7 +61,7 @@ _STARTERS = {
 @cache
 def design(count: int) -> tuple[Sitting, ...]:
     """For players 0 to `count` - 1, a multiple of three. The first sitting seats them in order."""
-    sittings = _develop(_STARTERS[count]) if count in _STARTERS else _transversal(count // SEATS)
+    sittings = _develop(_STARTERS[count]) if count in _STARTERS else _transversal(count // TABLE_SIZE)
     label = {player: index for index, player in enumerate(sum(sittings[0], ()))}
     return tuple(tuple(tuple(label[player] for player in table) for table in tables) for tables in sittings)
 
@@ -89,11 +89,15 @@ def _transversal(tables: int) -> list[Sitting]:
     sittings = tables if tables % 2 else tables // 2
     result = [
         tuple(
-            tuple(seat * tables + (table + seat * step) % tables for seat in range(SEATS))
+            tuple(seat * tables + (table + seat * step) % tables for seat in range(TABLE_SIZE))
             for table in range(tables)
         )
         for step in range(sittings)
     ]
-    if tables % SEATS == 0:  # Those who move alike have not met, and make up tables of their own.
-        result.append(tuple(tuple(range(first, first + SEATS)) for first in range(0, tables * SEATS, SEATS)))
+    if tables % TABLE_SIZE == 0:  # Those who move alike have not met, and make up tables of their own.
+        result.append(
+            tuple(
+                tuple(range(first, first + TABLE_SIZE)) for first in range(0, tables * TABLE_SIZE, TABLE_SIZE)
+            )
+        )
     return result

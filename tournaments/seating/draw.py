@@ -6,7 +6,15 @@ from random import Random
 
 from tournaments.seating.balanced import balanced
 from tournaments.seating.byes import pick_byes
-from tournaments.seating.field import MAX_PLAYERS, SEATS, Seating, SeatingError, Spare, split, table_sizes
+from tournaments.seating.field import (
+    MAX_PLAYERS,
+    TABLE_SIZE,
+    Seating,
+    SeatingError,
+    Spare,
+    split,
+    table_sizes,
+)
 from tournaments.seating.swiss import swiss
 
 
@@ -28,8 +36,8 @@ def draw(
 ) -> Seating:
     """`ranked` is the players present, best first; `sittings_left` counts this one."""
     check_field_size(len(ranked))
-    finalists = [tuple(ranked[:SEATS])] if final_table else []
-    players = list(ranked[SEATS:] if final_table else ranked)
+    finalists = [tuple(ranked[:TABLE_SIZE])] if final_table else []
+    players = list(ranked[TABLE_SIZE:] if final_table else ranked)
     sizes = table_sizes(len(players), spare)
     if not sizes:
         seating = Seating((), tuple(players))
@@ -44,7 +52,7 @@ def draw(
 
 
 def check_field_size(count: int) -> None:
-    if count < SEATS:
+    if count < TABLE_SIZE:
         raise SeatingError(
             "too_few_players", f"A sitting needs three players and has {count}. Check more in."
         )

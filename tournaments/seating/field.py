@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
 
-SEATS = 3
+TABLE_SIZE = 3
 MAX_PLAYERS = 1000
 
 Table = tuple[int, ...]
@@ -43,15 +43,15 @@ class Seating:
 
 def table_sizes(count: int, spare: Spare) -> list[int]:
     """Players whom these tables leave over have byes."""
-    full, over = divmod(count, SEATS)
+    full, over = divmod(count, TABLE_SIZE)
     if not over or spare is Spare.BYES or count == 1:
-        return [SEATS] * full
+        return [TABLE_SIZE] * full
     if spare is Spare.HOUSE_BOTS:
-        short = SEATS - over
-        return [SEATS] * (full + 1 - short) + [SEATS - 1] * short
+        short = TABLE_SIZE - over
+        return [TABLE_SIZE] * (full + 1 - short) + [TABLE_SIZE - 1] * short
     if spare is Spare.LARGER_TABLES and full >= over:
-        return [SEATS] * (full - over) + [SEATS + 1] * over
-    return [SEATS] * (full - 1) + [SEATS + over] if full else []
+        return [TABLE_SIZE] * (full - over) + [TABLE_SIZE + 1] * over
+    return [TABLE_SIZE] * (full - 1) + [TABLE_SIZE + over] if full else []
 
 
 def split(players: Sequence[int], sizes: Iterable[int]) -> list[list[int]]:

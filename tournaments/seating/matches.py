@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from tournaments.seating.field import SEATS, SeatingError
+from tournaments.seating.field import TABLE_SIZE, SeatingError
 
 T = TypeVar("T")
 
 LARGEST_TABLE = 5
-_ROUNDS_TO_SHARE = SEATS * SEATS
+_ROUNDS_TO_SHARE = TABLE_SIZE * TABLE_SIZE
 
 
 def lineups(players: Sequence[T]) -> list[tuple[T, ...]]:
     """The seats of each match. At a larger table everyone plays three matches, one from each seat."""
     size = len(players)
-    if size <= SEATS:
+    if size <= TABLE_SIZE:
         return [tuple(players)]
-    return [tuple(players[(first + seat) % size] for seat in range(SEATS)) for first in range(size)]
+    return [tuple(players[(first + seat) % size] for seat in range(TABLE_SIZE)) for first in range(size)]
 
 
 def rounds_per_match(table_size: int, rounds: int | None) -> int | None:
     """`rounds` is what each player gets in a sitting, or None when matches end on a condition."""
-    if table_size <= SEATS:
+    if table_size <= TABLE_SIZE:
         return rounds
     if rounds is None or rounds % _ROUNDS_TO_SHARE:
         raise SeatingError(
@@ -29,4 +29,4 @@ def rounds_per_match(table_size: int, rounds: int | None) -> int | None:
             f"A table of {table_size} needs a fixed multiple of nine rounds, so that everyone holds each "
             "target equally often. Use byes, or change the rounds.",
         )
-    return rounds // SEATS
+    return rounds // TABLE_SIZE

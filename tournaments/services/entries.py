@@ -11,7 +11,8 @@ from tournaments.access import directs
 from tournaments.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.models import Entry, Tournament
 from tournaments.models.event import Event
-from tournaments.services import arena, lifecycle
+from tournaments.services import lifecycle
+from tournaments.services.arena import seating
 
 
 @transaction.atomic
@@ -40,7 +41,7 @@ def withdraw(entry: Entry, *, by: Player) -> None:
     if not (entry.places.exists() or entry.results.exists() or entry.penalties.exists()):
         standing.delete()
     elif standing.update(withdrawn_at=timezone.now()) and tournament.is_arena:
-        arena.stand_in_for(entry, tournament)
+        seating.stand_in_for(entry, tournament)
 
 
 def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> None:

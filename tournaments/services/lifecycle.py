@@ -12,7 +12,8 @@ from games.refusals import ConflictError, RefusalError
 from games.services.matches import abandon
 from tournaments.access import check_directs
 from tournaments.models import Tournament
-from tournaments.services import arena, collecting, tallies
+from tournaments.services.arena import seating
+from tournaments.services.results import played_matches, tallies
 
 Status = Tournament.Status
 
@@ -32,7 +33,7 @@ def start(tournament: Tournament, *, by: Player) -> Tournament:
 def begin(tournament: Tournament) -> None:
     """Start a locked, open tournament. An arena seats itself; in the others a director does."""
     if tournament.is_arena:
-        arena.complete_field(tournament)
+        seating.complete_field(tournament)
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     tournament.save(update_fields=["status", "started_at"])
     move_on(tournament)
@@ -42,7 +43,7 @@ def owed_work() -> set[int]:
     """The tournaments for which `advance` has something to do."""
     due = Q(status=Status.OPEN, starts_at__lte=timezone.now())
     idle = Q(status=Status.RUNNING, kind=Tournament.Kind.ARENA, matches_ended=F("matches_drawn"))
-    uncollected = collecting.uncollected().values_list("tournament", flat=True).distinct()
+    uncollected = played_matches.uncollected().values_list("tournament", flat=True).distinct()
     return {*Tournament.objects.filter(due | idle).values_list("pk", flat=True), *uncollected}
 
 
@@ -51,7 +52,7 @@ def advance(tournament_id: int) -> None:
     """Do whatever is owed: start it if it is due, take its ended matches' results, seat more, or finish."""
     tournament = lock(Tournament(pk=tournament_id))
     if tournament.status != Status.OPEN:
-        collecting.collect(tournament)
+        played_matches.collect(tournament)
         move_on(tournament)
     elif tournament.starts_at and tournament.starts_at <= timezone.now():
         try:
@@ -64,7 +65,7 @@ def advance(tournament_id: int) -> None:
 def move_on(tournament: Tournament) -> None:
     """Keep a locked arena's workers supplied with matches, and finish it after the last."""
     if tournament.is_arena and tournament.status == Status.RUNNING:
-        arena.draw_ahead(tournament)
+        seating.draw_ahead(tournament)
         if tournament.matches_ended == tournament.matches_drawn:
             finish(tournament)
 

@@ -10,7 +10,7 @@ from games.refusals import ConflictError
 from tournaments.access import check_directs
 from tournaments.models import Season
 from tournaments.models.event import Ranking
-from tournaments.services import terms
+from tournaments.services import event_settings
 
 
 @transaction.atomic
@@ -42,6 +42,6 @@ def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
     if values.get("best_of") and season.best_of is None:
         # By points, staying away (nothing) would beat a losing night.
         values.setdefault("ranking", Ranking.PLACING)
-    terms.apply_to_event(season, values, by=by)
+    event_settings.apply_to_event(season, values, by=by)
     season.save()
     return season

@@ -13,7 +13,8 @@ from games.refusals import ConflictError, InvalidError
 from games.rules.ruleset import resolve
 from tournaments.access import check_directs
 from tournaments.models import Tournament
-from tournaments.services import lifecycle, tallies, terms
+from tournaments.services import event_settings, lifecycle
+from tournaments.services.results import tallies
 
 CLOCK_SKEW = timedelta(minutes=1)
 _FIXED_IN_AN_ARENA = (
@@ -32,7 +33,7 @@ def create(kind: str, *, by: Player, **values: Any) -> Tournament:
     limits.check_quota("unfinished tournaments", by, held=unfinished.count())
     limits.spend("new tournaments", by)
     tournament = Tournament(kind=kind, created_by=by)
-    defaults = {"rules": resolve(), **(terms.ARENA_CLOCK if tournament.is_arena else {})}
+    defaults = {"rules": resolve(), **(event_settings.ARENA_CLOCK if tournament.is_arena else {})}
     _apply(tournament, defaults | values, by=by)
     return tournament
 
@@ -52,7 +53,7 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
         raise ConflictError(detail, code="already_started", attr=name)
     if tournament.is_arena:
         field = Player.objects.filter(pk__in=tournament.entries.values("player"))
-        terms.check_clock_kept(tournament, values, field, by=by)
+        event_settings.check_clock_kept(tournament, values, field, by=by)
     season_before = tournament.counting_season_id
     _apply(tournament, values, by=by)
     tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
@@ -67,5 +68,5 @@ def _apply(tournament: Tournament, values: dict[str, Any], *, by: Player) -> Non
     if tournament.is_arena and starts_at and starts_at < timezone.now() - CLOCK_SKEW:
         detail = "That time has passed. Give a later one, or leave it out and use start/."
         raise InvalidError(detail, code="in_the_past", attr="starts_at")
-    terms.apply(tournament, values, arena=tournament.is_arena, by=by)
+    event_settings.apply(tournament, values, arena=tournament.is_arena, by=by)
     tournament.save()

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
-from tournaments.seating.field import SEATS, SeatingError
+from tournaments.seating.field import TABLE_SIZE, SeatingError
 from tournaments.seating.matches import LARGEST_TABLE
 from tournaments.sheets.problems import Problem, SheetError, refusal
 from tournaments.sheets.results import MatchPlace, Results, ScoreLine
@@ -85,11 +85,11 @@ class _MatchReader(Generic[Who]):
 
     def _from_totals(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
         first, seats = self.lines[0], list(self._by_player(self.lines))
-        if len(seats) not in (SEATS, self._checked_size(table_size)):
+        if len(seats) not in (TABLE_SIZE, self._checked_size(table_size)):
             raise self._refusal(first, "name", f"There are {len(seats)} players here; a match has three.")
         rules = rules_at(table_size)
-        if len(seats) > SEATS:  # These totals cover all three of each player's matches.
-            rules = rules_at(SEATS)
+        if len(seats) > TABLE_SIZE:  # These totals cover all three of each player's matches.
+            rules = rules_at(TABLE_SIZE)
         paper = PaperMatch(totals=[line.points or 0 for line in self.lines], rounds_played=first.rounds)
         return SheetMatch(first.row, self.place, seats, paper, self._work_out(paper, rules, len(seats)))
 
@@ -98,7 +98,7 @@ class _MatchReader(Generic[Who]):
         seats = list(min(permutations(rounds[0]), key=lambda order: _misfits(order, rounds, rules)))
         by_seat = [[lines[seat] for seat in seats] for lines in rounds]
         paper = PaperMatch(rounds=[self._round(lines, index, rules) for index, lines in enumerate(by_seat)])
-        outcome = self._work_out(paper, rules, SEATS)
+        outcome = self._work_out(paper, rules, TABLE_SIZE)
         for lines, result in zip(by_seat, outcome.card.results, strict=True):
             for line, points in zip(lines, result.scores, strict=True):
                 if line.points not in (None, points):
@@ -126,7 +126,7 @@ class _MatchReader(Generic[Who]):
                     lines[0], "round", f"Round {due} is missing. Add it, or renumber the rest."
                 )
             found = self._by_player(lines)
-            if len(found) != SEATS:
+            if len(found) != TABLE_SIZE:
                 raise self._refusal(
                     lines[0], "round", f"Round {number} has {len(found)} rows; it needs three."
                 )
@@ -142,7 +142,7 @@ class _MatchReader(Generic[Who]):
         if len(contracts) > 1:
             raise self._refusal(lines[0], "contract", "This round's rows name different contracts.")
         trump = contracts.pop() if contracts else None
-        due = Scorecard(rules, index % SEATS).targets(trump)
+        due = Scorecard(rules, index % TABLE_SIZE).targets(trump)
         meez = [_called_meez(line, target, rules) for line, target in zip(lines, due, strict=True)]
         played = PaperRound([line.tricks or 0 for line in lines], trump, meez=meez if any(meez) else None)
         if rules.bidding or any(line.bid is not None for line in lines):
@@ -164,7 +164,7 @@ class _MatchReader(Generic[Who]):
         return found
 
     def _checked_size(self, size: int) -> int:
-        if not SEATS <= size <= LARGEST_TABLE:
+        if not TABLE_SIZE <= size <= LARGEST_TABLE:
             raise self._refusal(
                 self.lines[0], "table", f"The table has {size} players; it seats three to five."
             )
@@ -190,9 +190,9 @@ def _misfits(order: tuple[Who, ...], rounds: list[dict[Who, ScoreLine]], rules: 
     count = 0
     for index, lines in enumerate(rounds):
         trump = next((line.contract for line in lines.values() if line.contract), None)
-        for seat, target in enumerate(Scorecard(rules, index % SEATS).targets(trump)):
+        for seat, target in enumerate(Scorecard(rules, index % TABLE_SIZE).targets(trump)):
             line = lines[order[seat]]
-            count += line.dealer and seat != index % SEATS
+            count += line.dealer and seat != index % TABLE_SIZE
             count += not rules.bidding and line.target != target and not _called_meez(line, target, rules)
     return count
 

@@ -12,8 +12,8 @@ from tournaments.models.event import Event, Ranking
 from tournaments.ranking.intervals import too_close_to_call
 from tournaments.ranking.order import Method, Standing
 from tournaments.ranking.sums import Contestant, Sums, table_scores
-from tournaments.services import tallies
-from tournaments.services.terms import season_rules
+from tournaments.services.event_settings import season_rules
+from tournaments.services.results import tallies
 from tournaments.standings.rows import Row, by_name, shown
 
 

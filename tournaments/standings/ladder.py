@@ -12,7 +12,7 @@ from tournaments.ranking.intervals import Moments
 from tournaments.ranking.ratings import Pair, Ratings
 from tournaments.ranking.scales import DEFAULT_SCALE
 from tournaments.ranking.sums import Contestant, Sums
-from tournaments.services import tallies
+from tournaments.services.results import tallies
 from tournaments.standings.rows import Row, by_name, shown
 
 ANCHOR = "house-heuristic"

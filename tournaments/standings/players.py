@@ -10,7 +10,7 @@ from games.models import Round
 from games.rules.cards import MISERE
 from tournaments.models import Penalty, Result, Tournament
 from tournaments.ranking.sums import table_scores
-from tournaments.services import tallies
+from tournaments.services.results import tallies
 
 MOST_RESULTS = 1000
 

@@ -15,7 +15,7 @@ from tournaments.access import visible_tournaments
 from tournaments.models import Penalty, Result, Season, Tournament
 from tournaments.ranking.order import PLACES
 from tournaments.ranking.sums import Contestant, bye_points
-from tournaments.services import tallies
+from tournaments.services.results import tallies
 from tournaments.standings import events
 
 MOST_STEPS = 60

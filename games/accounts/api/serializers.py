@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, Token
-from games.rest.serializers import Document
+from games.web.rest.serializers import Document
 
 
 def password_field(*, required: bool = True) -> serializers.CharField:

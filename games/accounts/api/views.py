@@ -37,21 +37,6 @@ class GuestView(APIView):
         return _welcome(accounts.create_guest(request._request))
 
 
-class MeView(APIView):
-    @extend_schema(responses=serializers.MeSerializer)
-    def get(self, request: Request) -> Response:
-        """Who you are."""
-        return Response(serializers.MeSerializer(caller(request)).data)
-
-    @extend_schema(request=serializers.NameSerializer, responses=serializers.MeSerializer)
-    def patch(self, request: Request) -> Response:
-        """Change the name that standings show."""
-        if not HasAccount().has_permission(request, self):
-            self.permission_denied(request, HasAccount.message)
-        accounts.rename(caller(request), **serializers.NameSerializer.read(request.data))
-        return self.get(request)
-
-
 class PasswordView(APIView):
     permission_classes = [HasAccount]
 

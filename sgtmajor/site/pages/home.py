@@ -8,7 +8,7 @@ from django.shortcuts import render
 from bots.pages import house_bots
 from games.accounts.authentication import viewer
 from games.models import Match
-from games.pages.reading import page, read
+from games.web.reading import page, read
 from tournaments.models import Tournament
 from tournaments.pages.standings import ladder_rows
 

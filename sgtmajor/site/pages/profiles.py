@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from bots.pages import workshop_context
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.pages.reading import page, read
+from games.web.reading import page, read
 from tournaments.access import visible_schedules, visible_tournaments
 from tournaments.models import Tournament
 

@@ -1,9 +1,19 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import home, profiles
+from sgtmajor.site.pages import accounts, home, matches, profiles
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-up/", accounts.sign_up, name="sign-up"),
+    path("sign-out/", accounts.sign_out, name="sign-out"),
+    path("guest/", accounts.become_guest, name="guest"),
+    path("link/<str:secret>/", accounts.private_link, name="private-link"),
+    path("account/", accounts.account, name="account"),
+    path("matches/", matches.matches, name="matches"),
+    path("matches/new/", matches.new_match, name="new-match"),
+    path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),
+    path("matches/<uuid:id>/", matches.match, name="match"),
     path("players/<int:id>/", profiles.player, name="player"),
     path("bots/<slug:handle>/", profiles.bot, name="bot"),
     path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),

@@ -10,7 +10,8 @@ from standardwebhooks import Webhook
 from bots.calling.addresses import LOOPBACK
 from bots.calling.client import MOST_REPLY_BYTES, Caller, Endpoint, caller_for
 from bots.calling.signing import new_signing_secret
-from bots.runner.answers import judge, request_body
+from bots.kinds.webhook import judge
+from bots.runner.answers import request_body
 from bots.runner.positions import sample_positions
 from games.rules.decisions import DECISION_TYPES
 from tests.support.mock_bots import first_options

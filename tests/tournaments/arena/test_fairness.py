@@ -10,8 +10,8 @@ from games.services.matches import abandon
 from tests.support import api
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tests.support.main_job import check_standings_against_records
-from tournaments.services import arena as arena_service
 from tournaments.services import lifecycle
+from tournaments.services.arena import seating as arena_service
 
 
 @pytest.fixture(autouse=True)

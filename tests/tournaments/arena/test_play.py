@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from bots.services import admission, driver
+from bots.services import admission, analysis, driver
 from bots.strategies.luck import match_luck
 from games.models import Match
 from games.services.matches import abandon
@@ -17,9 +17,10 @@ from tests.support import api, workers
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tournaments import tasks
 from tournaments.models import Meeting, Result, Schedule, Tally
-from tournaments.services import arena as arena_service
-from tournaments.services import lifecycle, luck
-from tournaments.services.demo import add_sample_arena
+from tournaments.services import lifecycle
+from tournaments.services.arena import seating as arena_service
+from tournaments.services.arena.demo import add_sample_arena
+from tournaments.services.results import luck
 
 HOUSE = ("house-heuristic", "house-random")
 
@@ -273,7 +274,7 @@ def test_one_batch_of_luck_is_out_at_a_time_and_a_small_one_while_play_waits(ali
     lifecycle.advance(id_of(path))
     waiting = arena(alice, "house-random")
     batch = luck.take_due()
-    assert len(batch) == luck.BATCH_DURING_PLAY
+    assert len(batch) == analysis.BATCH_DURING_PLAY
     assert luck.take_due() == []
     alice.post(f"{waiting}cancel/")
     tasks.measure_luck(batch)

@@ -1,0 +1,19 @@
+"""A house bot's advice to a person."""
+
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from bots.api.serializers import HintSerializer
+from bots.services import hints
+from games.accounts.authentication import caller
+
+
+class HintView(APIView):
+    @extend_schema(request=None, responses=HintSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """What the strongest house bot would choose in your place, in a friendly match against house bots."""
+        return Response(hints.hint(id, by=caller(request)))

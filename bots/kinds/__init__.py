@@ -1,0 +1,19 @@
+"""The kinds of bot: a module each, behind `Kind`. They load no Django, so `duel` uses them too."""
+
+from bots.kinds.base import Kind
+from bots.kinds.house import House
+from bots.kinds.polling import Polling
+from bots.kinds.webhook import Webhook
+
+# A new version is of the first kind that accepts it.
+_IN_ORDER: list[type[Kind]] = [
+    Webhook,
+    Polling,
+    House,
+]
+
+KINDS = {kind.name: kind for kind in _IN_ORDER}
+
+
+def kind_for(url: str) -> type[Kind]:
+    return next(kind for kind in KINDS.values() if kind.accepts(url))

@@ -1,0 +1,152 @@
+"""What the turn loop, the checks and the queues need of any kind of bot."""
+
+import json
+import random
+import uuid
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypedDict, TypeVar
+
+from bots.calling.addresses import Network
+from bots.calling.client import Caller
+from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
+from bots.runner.positions import sample_positions
+from games.rules.decisions import Decision, check_choice
+from games.rules.errors import ChoiceError
+from games.rules.observation import Observation
+
+if TYPE_CHECKING:
+    from bots.models import Version
+
+T = TypeVar("T")
+
+_NO_POINT_GOING_ON = ("timeout", "unreachable", "blocked")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What came of asking a bot, whatever its kind."""
+
+    verdict: str = OK
+    detail: str = ""
+    choice: list[str] | None = None
+    note: str = ""
+    elapsed_ms: int = 0
+    request: str = ""
+    """What the bot was sent, for its log."""
+    text: str = ""
+    """What it said, for its log."""
+    status: int | None = None
+    """A number that came with that, such as an HTTP status."""
+
+
+class Finding(TypedDict):
+    """One line of a check."""
+
+    decision: str
+    verdict: str
+    detail: str
+    elapsed_ms: int | None
+
+
+class Host:
+    """What a table needs from whoever runs it. As it stands, it stores nothing and thinks in place."""
+
+    def save(self) -> None:
+        """Store the moves so far."""
+
+    def wait(self, future: Future[T]) -> T:
+        return future.result()
+
+    def think(self, function: Callable[..., T], *args: Any) -> T:
+        return function(*args)
+
+
+@dataclass
+class Context:
+    """What a bot may use to reach its answer."""
+
+    host: Host
+    caller: Callable[[], Caller]
+    rng: random.Random = field(default_factory=random.Random)
+    before_waiting: Callable[[], None] = lambda: None
+    """Call it once slow work is under way, so that the table can save meanwhile."""
+
+
+class Kind:
+    """A subclass is a kind of bot, and an instance is one bot of that kind, ready to play."""
+
+    name: ClassVar[str]
+    """As stored on a version, and shown by the API."""
+    driven: ClassVar[bool] = True
+    """A worker asks it for its moves. Otherwise they come through the API."""
+    timed: ClassVar[bool] = True
+    """It has a clock and a log, and can fault."""
+    remote: ClassVar[bool] = True
+    """Which queue serves its matches: one with a thread for each waiting table, or else one that computes."""
+    sleeps: ClassVar[bool] = False
+    """It gets a wake-up call before a match."""
+
+    @classmethod
+    def accepts(cls, url: str) -> bool:
+        """Whether a new version with this URL is of this kind."""
+        return False
+
+    @classmethod
+    def validate(cls, url: str, networks: Iterable[Network]) -> None:
+        """Raise ValueError, in words for the author, for a version that could never play."""
+
+    @classmethod
+    def of(cls, version: "Version") -> Self:
+        return cls()
+
+    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+        """Its answer within `seconds`. A failure is a verdict, never an exception."""
+        raise NotImplementedError
+
+    def wake(self, observation: Observation, seconds: float, context: Context) -> Callable[[], Answer]:
+        """Start waking it, and return the function that waits for the outcome."""
+        return Answer
+
+    def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
+        """Wake it, and put a position of each decision type to it."""
+        positions: list[Observation] = [each | {"match": str(uuid.uuid4())} for each in sample_positions()]
+        findings = []
+        if self.sleeps:
+            woken = self.wake(positions[-1] | {"decision": None}, wake_seconds, context)
+            findings.append(_finding("wake", woken()))
+        for position in positions:
+            if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON:
+                break
+            findings.append(_finding(position["decision"]["type"], self.ask(position, seconds, context)))
+        return findings
+
+
+def judge_json(observation: Observation, text: bytes | str) -> Answer:
+    """Read a bot's `{"choice": …, "note": …}`."""
+    document = _json_object(text)
+    note = storable(document["note"], NOTE_LENGTH) if isinstance(document.get("note"), str) else ""
+    if "choice" not in document:
+        return Answer(
+            verdict="garbled", detail='The reply must be JSON such as {"choice": ["KS"]}.', note=note
+        )
+    try:
+        decision = Decision(observation["seat"], **observation["decision"])
+        return Answer(choice=check_choice(decision, document["choice"], observation["hand"]), note=note)
+    except ChoiceError as error:
+        return Answer(verdict=verdict_on_refused(document["choice"]), detail=str(error), note=note)
+
+
+def _finding(decision: str, answer: Answer) -> Finding:
+    return Finding(
+        decision=decision, verdict=answer.verdict, detail=answer.detail, elapsed_ms=answer.elapsed_ms
+    )
+
+
+def _json_object(text: bytes | str) -> dict[str, Any]:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return document if isinstance(document, dict) else {}

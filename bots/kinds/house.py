@@ -1,0 +1,24 @@
+"""Our own bots. They have no versions and no clock."""
+
+from dataclasses import dataclass
+
+from bots.kinds.base import Answer, Context, Kind
+from bots.runner import house
+from games.rules.observation import Observation
+
+
+@dataclass
+class House(Kind):
+    name = "house"
+    timed = False
+    remote = False
+
+    handle: str
+
+    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+        bot = house.HOUSE_PLAYERS[self.handle]
+        if not bot.thinks:
+            return Answer(choice=bot.choose(observation, context.rng))
+        context.before_waiting()
+        seed = context.rng.getrandbits(64)
+        return Answer(choice=context.host.think(house.choose, self.handle, observation, seed))

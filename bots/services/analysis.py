@@ -1,0 +1,66 @@
+"""The queue of work owed on finished matches. One batch is out at a time, behind any play that is waiting.
+
+Whoever owns a kind of analysis calls `owe`, sends what `take_due` gives to a task, and there calls `finish`
+for each match that it did and `hand_back` for the batch.
+"""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots.models import OwedAnalysis
+from games.models import Match
+from games.services.locks import hold_lock
+
+LUCK = "luck"
+
+BATCH = 25
+BATCH_DURING_PLAY = 2
+TIME_TO_RUN = timedelta(seconds=90)
+
+MatchIds = Iterable[UUID | str]
+
+
+def owe(kind: str, match_ids: MatchIds) -> None:
+    now = timezone.now()
+    rows = [OwedAnalysis(match_id=pk, kind=kind, due_at=now) for pk in match_ids]
+    OwedAnalysis.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def owed(kind: str, match_ids: MatchIds) -> QuerySet[OwedAnalysis]:
+    return OwedAnalysis.objects.filter(kind=kind, match__in=match_ids)
+
+
+def play_is_waiting() -> bool:
+    """House bots' matches use the same processes."""
+    return Match.objects.filter(queued=True, ranked=True, lane=Match.Lane.COMPUTE).exists()
+
+
+def take_due(kind: str) -> list[str]:
+    """The next batch of matches, or none while another batch is out."""
+    waiting = OwedAnalysis.objects.filter(kind=kind)
+    if not waiting.exists():
+        return []
+    with transaction.atomic():
+        hold_lock("analysis")
+        now = timezone.now()
+        if OwedAnalysis.objects.filter(due_at__gt=now).exists():
+            return []
+        size = BATCH_DURING_PLAY if play_is_waiting() else BATCH
+        batch = list(waiting.order_by("due_at").values_list("match", flat=True)[:size])
+        owed(kind, batch).update(due_at=now + TIME_TO_RUN)
+    return [str(pk) for pk in batch]
+
+
+def finish(kind: str, match_ids: MatchIds) -> None:
+    """Call this in the transaction that stores what was found."""
+    owed(kind, match_ids).delete()
+
+
+def hand_back(kind: str, match_ids: MatchIds) -> None:
+    """Whatever is left of a batch may be taken again at once."""
+    owed(kind, match_ids).update(due_at=timezone.now())

@@ -1,0 +1,1 @@
+"""Plumbing for the API, the pages and the admin that is not about games."""

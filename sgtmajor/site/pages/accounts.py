@@ -1,0 +1,115 @@
+"""Ways to start and end a browser's session. All else about an account goes through the API."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib.auth import login, logout
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.accounts.authentication import follow_link, viewer
+from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, User
+from games.accounts.services import accounts
+from games.refusals import RefusalError
+from games.web.reading import RelayedError, account_holder, page, read_all, refusal_page
+
+shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def password_field(autocomplete: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete}, render_value=True)
+    return forms.CharField(max_length=200, strip=False, widget=widget, help_text=help_text)
+
+
+class SignInForm(forms.Form):
+    handle = forms.CharField(
+        max_length=HANDLE_LENGTH,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
+    )
+    password = password_field("current-password")
+
+
+class SignUpForm(SignInForm):
+    password = password_field("new-password", "Eight characters or more.")
+    name = forms.CharField(
+        max_length=NAME_LENGTH,
+        required=False,
+        help_text="Optional. Standings show it in place of your handle.",
+    )
+
+
+@shows_and_takes_a_form
+def sign_in(request: HttpRequest) -> HttpResponse:
+    return _admit(request, SignInForm, "site/sign_in.html", accounts.sign_in)
+
+
+@shows_and_takes_a_form
+def sign_up(request: HttpRequest) -> HttpResponse:
+    def open_account(request: HttpRequest, **fields: Any) -> User | None:
+        return accounts.sign_up(request, **fields).user
+
+    return _admit(request, SignUpForm, "site/sign_up.html", open_account)
+
+
+@never_cache
+@sensitive_post_parameters("password")
+def _admit(
+    request: HttpRequest, form_class: type[forms.Form], template: str, find_user: Callable[..., User | None]
+) -> HttpResponse:
+    form = form_class(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            login(request, find_user(request, **form.cleaned_data))
+        except RefusalError as refusal:
+            form.add_error(refusal.attr if refusal.attr in form.fields else None, refusal.detail)
+        else:
+            wanted = request.GET.get("next", "")
+            is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+            return redirect(wanted if is_ours else "/")
+    return render(request, template, {"form": form})
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    return redirect("/")
+
+
+@require_POST
+def become_guest(request: HttpRequest) -> HttpResponse:
+    """Called by a form's script just before it calls the API, so it answers as the API does."""
+    try:
+        player = viewer(request)
+        if player is None:
+            player = accounts.create_guest(request)
+            login(request, player.user)
+    except RefusalError as refusal:
+        errors = [{"code": refusal.code, "detail": refusal.detail, "attr": None}]
+        return JsonResponse({"type": "client_error", "errors": errors}, status=refusal.status)
+    return JsonResponse({"handle": player.handle})
+
+
+@never_cache
+@shows_and_takes_a_form
+def private_link(request: HttpRequest, secret: str) -> HttpResponse:
+    # Following a link signs its reader out, so someone who is signed in is asked first.
+    if request.user.is_authenticated and request.method != "POST":
+        return render(request, "site/private_link.html")
+    if follow_link(request, secret) is None:
+        detail = "This private link is wrong or has been replaced. Ask your club's director for a new one."
+        return refusal_page(request, RelayedError(410, detail, code="unknown_link"))
+    return redirect("/")
+
+
+@page
+def account(request: HttpRequest) -> HttpResponse:
+    player = viewer(request)
+    if player is not None and not player.has_account:
+        return render(request, "site/no_account.html")
+    account_holder(request)
+    return render(request, "site/account.html", {"tokens": read_all(request, "tokens/")})

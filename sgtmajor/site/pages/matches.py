@@ -1,0 +1,89 @@
+"""A match's page is its lobby, its table or its score pad, as the match requires."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from bots.pages import house_bots
+from games.access import match_access
+from games.accounts.authentication import viewer
+from games.accounts.models import Player
+from games.api.serializers import MatchSerializer
+from games.models import Match, Seat
+from games.pages.pad import Pad
+from games.pages.seats import Document, seat_names
+from games.services.seats import invited_seat
+from games.web.reading import page, read, read_page
+
+FILTERS: dict[str, dict[str, str]] = {
+    "all": {},
+    "playing": {"status": "playing"},
+    "finished": {"status": "finished"},
+    "mine": {"mine": "true"},
+}
+
+
+@page
+def matches(request: HttpRequest) -> HttpResponse:
+    show = request.GET.get("show", "all")
+    narrowed = {name: request.GET.get(name) for name in ("player", "tournament")}
+    listing = read_page(request, "matches/", **narrowed, **FILTERS.get(show, {}))
+    return render(request, "site/matches.html", {"listing": listing, "show": show})
+
+
+@page
+def new_match(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/new_match.html", {"house_bots": house_bots()})
+
+
+@page
+def new_paper_match(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/new_paper_match.html")
+
+
+@page
+def match(request: HttpRequest, id: UUID) -> HttpResponse:
+    me = viewer(request)
+    seats = list(Seat.objects.filter(match=id, match__status=Match.Status.WAITING))
+    invited = invited_seat(seats, request.GET.get("invitation", ""))
+    if invited:  # An invitation is its own permission to see a private match.
+        context = {"access": match_access(me), "request": request}
+        document = MatchSerializer(invited.match, context=context).data
+    else:
+        document = read(request, f"matches/{id}/")
+    # From the database, since a match that hides its players hides the visitor's own seat too.
+    own_seat = Seat.objects.filter(match=id, player=me).first() if me else None
+    is_host = me is not None and Match.objects.filter(pk=id, created_by=me).exists()
+    shown = {"match": document, "own_seat": own_seat, "is_host": is_host, "names": seat_names(document)}
+    if document["kind"] == Match.Kind.PAPER:
+        return _paper_match(request, shown)
+    if document["version"] == 0:
+        own_bots = [seat for seat in seats if me and seat.player and seat.player.owner_id == me.pk]
+        return render(request, "site/lobby.html", shown | {"invited": invited, "own_bots": own_bots})
+    return render(request, "games/table.html", shown | {"setup": _table_setup(document, own_seat)})
+
+
+def _table_setup(match: Document, own_seat: Seat | None) -> Document:
+    names = seat_names(match)
+    kinds = [seat["player"] and seat["player"]["kind"] for seat in match["seats"]]
+    if own_seat:
+        names[own_seat.index] = "You"
+    return {
+        "match": match,
+        "names": names,
+        "seat": own_seat.index if own_seat else None,
+        "hints": kinds.count(Player.Kind.HOUSE) == 2 and not match["ranked"],
+    }
+
+
+def _paper_match(request: HttpRequest, shown: Document) -> HttpResponse:
+    match = shown["match"]
+    if match["ranked"]:
+        record = read(request, f"matches/{match['id']}/record/") if match["winners"] else None
+        return render(request, "games/paper_result.html", shown | {"record": record})
+    route = f"paper-matches/{match['id']}/"
+    scorecard = read(request, route)
+    writable = bool(shown["is_host"] or shown["own_seat"]) and match["status"] != Match.Status.ABANDONED
+    pad = Pad(route, match["rules"], shown["names"], scorecard, scorecard["revision"], writable)
+    return render(request, "games/paper_match.html", shown | {"pad": pad})

@@ -1,0 +1,131 @@
+"""Recurring arenas: making schedules, entering them, and firing their slots."""
+
+import logging
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots.runner.house import STAND_IN
+from bots.services.bots import check_can_play, house_player
+from bots.services.checks import request_first_check
+from games.accounts.models import Player
+from games.accounts.services import limits
+from games.refusals import RefusalError
+from games.rules.ruleset import resolve
+from tournaments.access import check_directs
+from tournaments.models import Entry, Schedule, Tournament
+from tournaments.services import entries, event_settings, lifecycle
+from tournaments.slots import next_slot
+
+logger = logging.getLogger(__name__)
+
+_HANDED_ON = (
+    *("name", "club_id", "season_id", "created_by_id", "visibility", "ranking", "tie_breaks"),
+    *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
+)
+
+
+@transaction.atomic
+def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
+    """The bot that ratings are measured against is entered at once, so that the schedule feeds the ladder."""
+    limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by).count())
+    schedule = Schedule(created_by=by)
+    _apply(schedule, {"rules": resolve(), **event_settings.ARENA_CLOCK, **values}, active=active, by=by)
+    schedule.entrants.add(house_player(STAND_IN))
+    return schedule
+
+
+@transaction.atomic
+def change(schedule: Schedule, *, by: Player, active: bool | None = None, **values: Any) -> Schedule:
+    schedule = _lock(schedule)
+    check_directs(schedule, by=by)
+    values = {name: value for name, value in values.items() if getattr(schedule, name) != value}
+    event_settings.check_clock_kept(schedule, values, entrants(schedule), by=by)
+    _apply(schedule, values, active=schedule.active if active is None else active, by=by)
+    return schedule
+
+
+@transaction.atomic
+def delete(schedule: Schedule, *, by: Player) -> None:
+    """Its tournaments stay."""
+    check_directs(schedule, by=by)
+    _lock(schedule).delete()
+
+
+@transaction.atomic
+def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
+    """Enter a bot in every tournament to come. Returns whether it is new to the schedule."""
+    schedule = _lock(schedule)
+    entries.check_may_enter(schedule, Tournament.Kind.ARENA, player, by=by)
+    if schedule.entrants.contains(player):
+        return False
+    entries.check_room(entrants(schedule).count(), arena=True)
+    schedule.entrants.add(player)
+    request_first_check(player)
+    return True
+
+
+def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
+    entries.check_may_withdraw(schedule, player, by=by)
+    schedule.entrants.remove(player)
+
+
+def entrants(schedule: Schedule) -> QuerySet[Player]:
+    return schedule.entrants.filter(bot__retired_at=None).order_by("pk")
+
+
+def due() -> QuerySet[Schedule]:
+    return Schedule.objects.filter(next_slot__lte=timezone.now())
+
+
+@transaction.atomic
+def fire(schedule_id: int) -> None:
+    """Start the tournament of a slot that is due. Slots missed since then are dropped, not made up."""
+    schedule = due().select_for_update(no_key=True).filter(pk=schedule_id).first()
+    if schedule is None:
+        return
+    slot = schedule.next_slot
+    schedule.next_slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
+    schedule.save(update_fields=["next_slot"])
+    field = [player for player in entrants(schedule) if _can_play(player)]
+    if all(player.handle == STAND_IN for player in field):
+        logger.info("Schedule %d skips a slot: nobody has entered.", schedule.pk)
+    elif schedule.tournaments.filter(ended_at=None).exists():
+        logger.info("Schedule %d skips a slot: its last tournament is unfinished.", schedule.pk)
+    else:
+        _start(schedule, slot, field)
+
+
+def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> None:
+    handed_on = {name: getattr(schedule, name) for name in _HANDED_ON}
+    tournament, created = Tournament.objects.get_or_create(
+        schedule=schedule, slot=slot, defaults={"kind": Tournament.Kind.ARENA, "starts_at": slot, **handed_on}
+    )
+    if created:
+        Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)
+        for player in field:
+            request_first_check(player)
+        lifecycle.begin(tournament)
+
+
+def _can_play(player: Player) -> bool:
+    try:
+        check_can_play(player, ranked=True)
+    except RefusalError:
+        return False
+    return True
+
+
+def _lock(schedule: Schedule) -> Schedule:
+    return Schedule.objects.select_for_update(no_key=True).get(pk=schedule.pk)
+
+
+def _apply(schedule: Schedule, values: dict[str, Any], *, active: bool, by: Player) -> None:
+    event_settings.apply(schedule, values, arena=True, by=by)
+    slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
+    if active != schedule.active or values.keys() & {"cron", "time_zone"}:
+        schedule.next_slot = slot if active else None
+    schedule.save()

@@ -1,0 +1,133 @@
+"""Seating an arena's field and making its matches. Callers hold the tournament's lock."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from bots.runner.house import SPARES, STAND_IN
+from bots.services.bots import house_player
+from bots.services.matches import queue_matches
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ConflictError
+from tournaments.limits import MOST_ARENA_MATCHES
+from tournaments.models import Entry, Place, Sitting, Table, TableMatch, Tournament
+from tournaments.seating.arena import ArenaSeating
+from tournaments.seating.field import TABLE_SIZE
+from tournaments.services.event_settings import match_terms
+
+FILLERS = (STAND_IN, "house-random", *SPARES)
+MATCHES_AHEAD = 600
+"""Sittings are drawn as play goes, so that starting is quick and several arenas share the workers."""
+_BATCH = 500
+
+Lineup = Sequence[Entry | None]
+"""By seat. None is the stand-in, playing outside the standings because no other house bot is free."""
+
+
+def complete_field(tournament: Tournament) -> None:
+    """Enter house bots until the field fills whole tables. Bots that have retired drop out first."""
+    tournament.entries.filter(player__bot__retired_at__isnull=False).update(withdrawn_at=timezone.now())
+    field = _field(tournament)
+    if not field:
+        raise ConflictError("Nobody has entered. Enter a bot first.", code="empty_field")
+    tables = math.ceil(len(field) / TABLE_SIZE)
+    if tables * tournament.planned_sittings > MOST_ARENA_MATCHES:
+        raise ConflictError(
+            f"An arena plays at most {MOST_ARENA_MATCHES:,} matches. "
+            f"For this field, lower sittings to {MOST_ARENA_MATCHES // tables:,}.",
+            code="too_many_matches",
+        )
+    entered = set(tournament.entries.values_list("player__handle", flat=True))
+    for handle in [handle for handle in FILLERS if handle not in entered][: -len(field) % TABLE_SIZE]:
+        Entry.objects.create(tournament=tournament, player=house_player(handle), filler=True)
+
+
+def draw_ahead(tournament: Tournament) -> None:
+    """Draw more sittings once half of the matches in hand are over."""
+    in_hand = tournament.matches_drawn - tournament.matches_ended
+    if in_hand > MATCHES_AHEAD // 2 or 0 < tournament.matches_planned == tournament.matches_drawn:
+        return
+    field, drawn = _field(tournament), tournament.sittings.count()
+    tables = math.ceil(len(field) / TABLE_SIZE)
+    left = tournament.planned_sittings - drawn if any(not entry.filler for entry in field) else 0
+    tournament.matches_planned = tournament.matches_drawn + left * tables
+    if left:
+        count = min(left, math.ceil((MATCHES_AHEAD - in_hand) / tables))
+        _draw(tournament, field, range(drawn + 1, drawn + count + 1))
+        tournament.matches_drawn += count * tables
+    tournament.save(update_fields=["matches_planned", "matches_drawn"])
+
+
+def stand_in_for(entry: Entry, tournament: Tournament) -> None:
+    """Replace the matches that a withdrawn entry has yet to start, so that its opponents lose none."""
+    waiting = tournament.unfinished_matches().filter(status=Match.Status.WAITING)
+    theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
+    unstarted = list(theirs.select_for_update().values_list("pk", flat=True))
+    tables = Table.objects.filter(table_matches__in=unstarted).in_bulk()
+    # Abandoning them would show who sits in their replacements.
+    Match.objects.filter(pk__in=unstarted).delete()
+    entry.places.filter(table__in=tables).delete()
+    lineups: defaultdict[int, list[Entry | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
+    for place in Place.objects.filter(table__in=tables).select_related("entry__player"):
+        lineups[place.table_id or 0][place.position] = place.entry
+    wanted = [table for table, lineup in lineups.items() if any(each and not each.filler for each in lineup)]
+    _make_matches(tournament, [tables[table] for table in wanted], [lineups[table] for table in wanted])
+    if tournament.status == Tournament.Status.PAUSED:
+        waiting.update(queued=False)
+    tournament.matches_drawn -= len(unstarted) - len(wanted)
+    tournament.matches_planned -= len(unstarted) - len(wanted)
+    tournament.save(update_fields=["matches_planned", "matches_drawn"])
+
+
+def _field(tournament: Tournament) -> list[Entry]:
+    return list(tournament.entries.filter(withdrawn_at=None).select_related("player"))
+
+
+def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
+    entries = {entry.pk: entry for entry in field}
+    owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
+    players = [*entries, *range(-(-len(field) % TABLE_SIZE), 0)]  # Negative numbers are spare seats.
+    # A design gives away who sits where to anyone who knows this order, which must hold from draw to draw.
+    players.sort(key=lambda player: salted_hmac("arena seating", f"{tournament.pk} {player}").digest())
+    seating = ArenaSeating(owners, _history(tournament), Random())
+    sittings = [Sitting(tournament=tournament, number=n, published_at=timezone.now()) for n in numbers]
+    Sitting.objects.bulk_create(sittings, batch_size=_BATCH)
+    tables, lineups = [], []
+    for sitting in sittings:
+        for number, seats in enumerate(seating.next_sitting(players), start=1):
+            tables.append(Table(sitting=sitting, number=number))
+            lineups.append([entries.get(player) for player in seats])
+    Table.objects.bulk_create(tables, batch_size=_BATCH)
+    places = [
+        Place(sitting_id=table.sitting_id, table_id=table.pk, entry_id=entry.pk, position=position)
+        for table, lineup in zip(tables, lineups, strict=True)
+        for position, entry in enumerate(lineup)
+        if entry
+    ]
+    Place.objects.bulk_create(places, batch_size=_BATCH)
+    _make_matches(tournament, tables, lineups)
+
+
+def _history(tournament: Tournament) -> list[list[int | None]]:
+    tables: defaultdict[int, list[int | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
+    places = Place.objects.filter(sitting__tournament=tournament).order_by()
+    for table, position, entry in places.values_list("table", "position", "entry"):
+        tables[table][position] = entry
+    return list(tables.values())
+
+
+def _make_matches(tournament: Tournament, tables: Sequence[Table], lineups: Sequence[Lineup]) -> None:
+    stand_in = house_player(STAND_IN)
+    players: list[list[Player]] = [
+        [entry.player if entry else stand_in for entry in each] for each in lineups
+    ]
+    links = [
+        TableMatch(match_id=match.pk, tournament_id=tournament.pk, table_id=table.pk)
+        for match, table in zip(queue_matches(match_terms(tournament), players), tables, strict=True)
+    ]
+    TableMatch.objects.bulk_create(links, batch_size=_BATCH)

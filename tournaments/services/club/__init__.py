@@ -1,0 +1,1 @@
+"""A club's members and its evenings, as a director runs them."""

@@ -1,0 +1,53 @@
+"""A table that cannot finish."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.refusals import ConflictError
+from tournaments.models import Tournament
+from tournaments.services.club import desk, online_tables
+from tournaments.services.results import paper_scores, tallies
+from tournaments.tables import Progress, TableState
+
+
+class Remedy(StrEnum):
+    KEEP_SCORES = "keep-scores"
+    REPLAY = "replay"
+    VOID = "void"
+
+
+@transaction.atomic
+def abandon_table(tournament: Tournament, table_id: int, remedy: Remedy, reason: str, *, by: Player) -> None:
+    """Matches that have counted always stand. The remedy is for the rest."""
+    tournament = desk.lock_unfinished(tournament, by=by)
+    state = desk.published_table(tournament, table_id)
+    if state.progress is Progress.REPORTED:
+        raise ConflictError("This table has finished, and its result stands.", code="results_in")
+    if tournament.kind == Tournament.Kind.PAPER:
+        _settle_on_paper(state, remedy, reason, by)
+    else:
+        match = online_tables.stop(state, reason)
+        if remedy is Remedy.KEEP_SCORES:
+            online_tables.count_rounds_played(state, match, reason, by=by)
+        elif remedy is Remedy.REPLAY:
+            online_tables.deal(tournament, [state.table])
+    state.table.end_reason = "" if remedy is Remedy.REPLAY else reason
+    state.table.save(update_fields=["end_reason"])
+    tallies.refresh(tournament)
+
+
+def _settle_on_paper(state: TableState, remedy: Remedy, reason: str, by: Player) -> None:
+    begun = [each for each in state.matches if each.progress in (Progress.PLAYING, Progress.UNCONFIRMED)]
+    if remedy is Remedy.KEEP_SCORES and not begun and not state.has_result:
+        raise ConflictError("No round was entered. Replay the table or void it.", code="nothing_played")
+    for revision, played in enumerate(begun, start=state.revision + 1):
+        assert played.report is not None
+        written = played.report.paper
+        if remedy is not Remedy.KEEP_SCORES:
+            written = replace(written, rounds=[], totals=None, rounds_played=None, ended_early=False)
+        elif played.progress is Progress.PLAYING:
+            written = replace(written, ended_early=True)
+        paper_scores.store(state, played, written, revision, reason, trusted=True, by=by)

@@ -1,0 +1,148 @@
+"""Who is here tonight: entering by name or number, checking in, and substitution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.access import check_directs, directs
+from tournaments.models import Entry, Place, Tournament
+from tournaments.people import Directory, free_numbers, numbers_in
+from tournaments.services import entries, lifecycle
+from tournaments.services.club import clubs, desk, members, online_tables
+from tournaments.services.results import tallies
+from tournaments.sheets.names import NearNames
+from tournaments.tables import TableState, outstanding_tables
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player, a number or a name, or else whoever asks. `new` says that the name is nobody known."""
+
+    player: Player | None = None
+    number: int | None = None
+    name: str = ""
+    new: bool = False
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.player or self.number or self.name)
+
+
+@transaction.atomic
+def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
+    """An unknown name becomes a member. A late entry, after the first draft, is checked in."""
+    if not who.is_named:
+        who = Entrant(by)
+    if who.player is None:
+        check_directs(tournament, by=by)
+        if tournament.club:
+            clubs.lock(tournament.club)
+    tournament = lifecycle.lock(tournament)
+    player = who.player or _find(tournament, who) or _newcomer(tournament, who, by)
+    entry, created = entries.enter(tournament, player, by=by)
+    if not tournament.is_arena:
+        entry.checked_in |= tournament.sittings.exists()
+        if tournament.club_id is None and entry.number is None and who.player is None:
+            entry.number = who.number or next(free_numbers(numbers_in(tournament).values()))
+        entry.save(update_fields=["checked_in", "number"])
+    return entry, created
+
+
+@transaction.atomic
+def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present: bool, by: Player) -> None:
+    """Only those checked in are seated. With no ids: everyone for a director, and otherwise the caller."""
+    as_director = directs(by, tournament)
+    tournament = desk.lock_event(tournament)
+    desk.check_unfinished(tournament)
+    standing = tournament.entries.filter(withdrawn_at=None).select_related("player")
+    chosen = [entry for entry in standing if entry_ids is None or entry.pk in entry_ids]
+    if unknown := set(entry_ids or ()) - {entry.pk for entry in chosen}:
+        detail = f"Entry {min(unknown)} is not in this field. Enter the player first."
+        raise InvalidError(detail, code="unknown_entry", attr="entries")
+    allowed = [entry.pk for entry in chosen if as_director or by.speaks_for(entry.player)]
+    if not as_director and (not allowed or (entry_ids and len(allowed) < len(chosen))):
+        raise ForbiddenError("You can check in only yourself, once you have entered.", code="not_your_player")
+    standing.filter(pk__in=allowed).update(checked_in=present)
+
+
+@transaction.atomic
+def substitute(entry: Entry, who: Entrant, *, by: Player) -> Entry:
+    """Withdraw one player, and give another their place at each table that has finished no match."""
+    check_directs(entry.tournament, by=by)
+    if not who.is_named:
+        raise InvalidError(
+            "Name the substitute, by `name`, `number` or `player`.", code="required", attr="name"
+        )
+    incoming, _ = enter(entry.tournament, who, by=by)
+    tournament = desk.lock_unfinished(entry.tournament, by=by)
+    if incoming == entry:
+        raise InvalidError("A player cannot stand in for themselves.", code="invalid")
+    unfinished = [state for state in outstanding_tables(tournament) if not state.has_finished_match]
+    for state in unfinished:
+        if entry in state.entries:
+            _hand_over(state, entry, incoming)
+    if not incoming.places.filter(sitting__published_at=None).exists():
+        entry.places.filter(sitting__published_at=None).update(entry=incoming)
+    tournament.entries.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
+    incoming.checked_in = True
+    incoming.save(update_fields=["checked_in"])
+    tallies.refresh(tournament)
+    return incoming
+
+
+def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
+    """Someone who has the bye may give it up to fill the seat. Online, the match starts afresh."""
+    sitting = state.table.sitting
+    if incoming.places.filter(sitting=sitting, table__isnull=False).exists():
+        detail = (
+            f"{incoming.player.name} is at a table in sitting {sitting.number}. Pick someone who is free."
+        )
+        raise ConflictError(detail, code="seated_twice")
+    incoming.results.filter(sitting=sitting, table=None).delete()
+    incoming.places.filter(sitting=sitting).delete()
+    Place.objects.filter(sitting=sitting, entry=outgoing).update(entry=incoming)
+    if state.tournament.kind == Tournament.Kind.ONLINE:
+        online_tables.stop(state, "A player was substituted.")
+        online_tables.deal(state.tournament, [desk.published_table(state.tournament, state.table.pk).table])
+
+
+def _find(tournament: Tournament, who: Entrant) -> Player | None:
+    directory = Directory(tournament)
+    bearers = [] if who.new else directory.named(who.name)
+    if who.number:
+        holder = directory.by_number.get(who.number)
+        if holder and who.name and holder not in bearers:
+            raise InvalidError(
+                f"Number {who.number} is {holder.player.name}.", code="number_taken", attr="number"
+            )
+        if holder:
+            return holder.player
+        if not who.name or bearers:
+            detail = f"Nobody has number {who.number}." + "".join(
+                f" There is {each}." for each in bearers[:3]
+            )
+            raise InvalidError(detail, code="unknown_number", attr="number")
+    if len(bearers) > 1:
+        detail = f"This could be {' or '.join(map(str, bearers[:3]))}. Give the number."
+        raise InvalidError(detail, code="ambiguous_name", attr="name")
+    if not bearers and not who.new:
+        absent = (
+            known.player.name for known in directory.people if not known.entry or known.entry.withdrawn_at
+        )
+        if near := NearNames(absent)(who.name):
+            detail = f"Did you mean {' or '.join(near[:3])}? If this is someone else, send `new: true`."
+            raise InvalidError(detail, code="near_match", attr="name")
+    return bearers[0].player if bearers else None
+
+
+def _newcomer(tournament: Tournament, who: Entrant, by: Player) -> Player:
+    if tournament.club:
+        return members.add_member(tournament.club, who.name, number=who.number, by=by).player
+    if tournament.kind != Tournament.Kind.PAPER:
+        detail = "Nobody has that name. To play online a person needs an account, or a club's private link."
+        raise InvalidError(detail, code="unknown_player", attr="name")
+    return Player.objects.create(name=who.name)

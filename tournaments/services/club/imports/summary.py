@@ -1,0 +1,74 @@
+"""What an import is asked to do, and what it did."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.accounts.services import limits
+from tournaments.access import check_directs
+from tournaments.models import Tournament
+from tournaments.services.club import clubs, desk
+from tournaments.services.results import tallies
+from tournaments.sheets import Problem
+
+
+@dataclass(frozen=True)
+class Options:
+    dry_run: bool = False
+    accept_new_names: bool = False
+    worksheet: str | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class PersonLine:
+    row: int
+    name: str
+    number: int | None
+    new: bool
+    entered: bool
+    email_changed: bool
+
+
+@dataclass
+class Summary:
+    dry_run: bool
+    warnings: list[Problem]
+    people: list[PersonLine] = field(default_factory=list)
+    sittings_added: int = 0
+    tables_added: int = 0
+    matches_added: int = 0
+    matches_corrected: int = 0
+    matches_unchanged: int = 0
+    byes_added: int = 0
+    penalties_added: int = 0
+
+    @property
+    def changed(self) -> bool:
+        people = any(line.entered or line.email_changed for line in self.people)
+        return people or any(
+            (self.matches_added, self.matches_corrected, self.byes_added, self.penalties_added)
+        )
+
+
+def check_may_import(tournament: Tournament, *, by: Player) -> None:
+    """Call it before reading the file. A refused file counts too, for reading is the costly part."""
+    check_directs(tournament, by=by)
+    limits.spend("imports", by)
+
+
+@contextmanager
+def importing(tournament: Tournament, summary: Summary) -> Iterator[Tournament]:
+    """All or nothing, with the club and the tournament locked."""
+    with transaction.atomic():
+        if tournament.club:
+            clubs.lock(tournament.club)
+        tournament = desk.lock_event(tournament)
+        yield tournament
+        if summary.dry_run:
+            transaction.set_rollback(True)
+        elif summary.changed:
+            tallies.refresh(tournament)

@@ -1,0 +1,156 @@
+"""A club's members: their numbers, their private links, and their accounts."""
+
+from typing import Any
+
+from django.db import transaction
+
+from games.accounts.models import Player, Token
+from games.accounts.services import accounts, tokens
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.access import check_directs
+from tournaments.limits import MOST_MEMBERS
+from tournaments.models import Club, Member
+from tournaments.people import free_numbers
+from tournaments.services.club import clubs, merging
+
+
+@transaction.atomic
+def add_member(
+    club: Club, who: Player | str, *, number: int | None = None, email: str = "", by: Player
+) -> Member:
+    """`who` is an account, or the name of someone who has none. Namesakes get different numbers."""
+    check_directs(club, by=by)
+    clubs.lock(club)
+    check_room(club, 1)
+    if isinstance(who, Player):
+        if not who.has_account:
+            raise InvalidError(f"{who} is not a person's account.", code="needs_account", attr="player")
+        if club.members.filter(player=who).exists():
+            raise ConflictError(f"{who} is a member already.", code="already_member")
+    if number:
+        _check_number_is_free(club, number)
+    return Member.objects.create(
+        club=club,
+        player=who if isinstance(who, Player) else Player.objects.create(name=who),
+        claimed=isinstance(who, Player),
+        number=number or next(free_numbers(club.members.values_list("number", flat=True))),
+        email=email,
+    )
+
+
+def check_room(club: Club, wanted: int) -> None:
+    if club.members.count() + wanted > MOST_MEMBERS:
+        detail = f"A club has at most {MOST_MEMBERS:,} members. Remove those who have left."
+        raise ConflictError(detail, code="club_full")
+
+
+@transaction.atomic
+def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Member:
+    """`changes` may hold `name`, `number` and `email`."""
+    member = _lock_directed(member, by)
+    if changes.get("name", member.player.name) != member.player.name:
+        _check_unclaimed(member, "chooses their own name")
+        accounts.rename(member.player, changes["name"])
+    if changes.get("number", member.number) != member.number:
+        _check_number_is_free(member.club, changes["number"])
+    member.number, member.email = changes.get("number", member.number), changes.get("email", member.email)
+    member.save(update_fields=["number", "email"])
+    return member
+
+
+@transaction.atomic
+def remove_member(member: Member, *, by: Player) -> None:
+    """Their results stay. A member with an account may leave of their own accord."""
+    if not (member.claimed and member.player_id == by.pk):
+        member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
+    _revoke_links(member.player)
+    member.delete()
+
+
+@transaction.atomic
+def issue_link(member: Member, *, by: Player) -> str:
+    """The secret of a new private link, which replaces any earlier one."""
+    member = _lock_directed(member, by)
+    _check_unclaimed(member, "signs in with it, and needs no link")
+    _revoke_links(member.player)
+    return tokens.issue_token(member.player, member.club.name, kind=Token.Kind.LINK)[1]
+
+
+def revoke_link(member: Member, *, by: Player) -> None:
+    check_directs(member.club, by=by)
+    _revoke_links(member.player)
+
+
+@transaction.atomic
+def claim(secret: str, *, by: Player) -> Member:
+    """Give the membership behind a private link, with all its results, to the caller's account."""
+    if not by.has_account:
+        raise ForbiddenError("Sign up or sign in first, and then claim the link.", code="needs_account")
+    digest = tokens.digest(secret)
+    clubs.lock(_linked_member(digest).club)
+    member = _linked_member(digest)  # Again, for someone may have claimed it while we waited.
+    if by.name == by.handle:
+        accounts.rename(by, member.player.name)
+    if own := member.club.members.filter(player=by).first():
+        return _absorb(member, own)
+    merging.merge_players(member.player, into=by)
+    member.player, member.claimed = by, True
+    member.save(update_fields=["player", "claimed"])
+    return member
+
+
+@transaction.atomic
+def merge(duplicate: Member, *, into: Member, by: Player) -> Member:
+    """Move a duplicate's entries and results to the member who stays."""
+    duplicate, into = _lock_directed(duplicate, by), _lock_directed(into, by)
+    if duplicate == into or duplicate.club != into.club:
+        raise InvalidError("Name another member of this club.", code="invalid", attr="into")
+    _check_unclaimed(duplicate, "must be the one that stays; merge the other way round")
+    if into.claimed and merging.has_acted(duplicate.player):
+        detail = (
+            f"{duplicate} has played friendly matches or entered scores, and only {into.player} can "
+            "take those on. Give them the duplicate's private link to claim."
+        )
+        raise ConflictError(detail, code="needs_claim")
+    return _absorb(duplicate, into)
+
+
+def _absorb(duplicate: Member, into: Member) -> Member:
+    merging.merge_players(duplicate.player, into=into.player)
+    into.email = into.email or duplicate.email
+    into.save(update_fields=["email"])
+    duplicate.delete()
+    return into
+
+
+def _linked_member(digest: str) -> Member:
+    holder = tokens.holder_of(digest)
+    member = holder and holder.memberships.filter(claimed=False).first()
+    if not member:
+        detail = "This link is unknown, revoked or claimed already. Ask your director for a new one."
+        raise InvalidError(detail, code="unknown_link", attr="link")
+    return member
+
+
+def _lock_directed(member: Member, by: Player) -> Member:
+    check_directs(member.club, by=by)
+    clubs.lock(member.club)
+    fresh = Member.objects.select_related("player", "club").filter(pk=member.pk).first()
+    if fresh is None:
+        raise ConflictError(f"{member} has just been removed or merged.", code="member_gone")
+    return fresh
+
+
+def _revoke_links(player: Player) -> None:
+    tokens.revoke_tokens(player.tokens.filter(kind=Token.Kind.LINK))
+
+
+def _check_unclaimed(member: Member, so: str) -> None:
+    if member.claimed:
+        raise ConflictError(f"{member} has an account, and so {so}.", code="has_account")
+
+
+def _check_number_is_free(club: Club, number: int) -> None:
+    if holder := club.members.filter(number=number).first():
+        detail = f"Number {number} is {holder.player.name}'s. Pick another, or leave it out."
+        raise InvalidError(detail, code="number_taken", attr="number")

@@ -1,0 +1,60 @@
+"""Making two players one."""
+
+from django.db.models import Q
+
+from games.accounts.models import Player
+from games.accounts.services import accounts
+from games.models import Match, Seat
+from games.refusals import ConflictError
+from tournaments.models import Entry, Place, Report, Result, Tournament
+from tournaments.services import lifecycle
+from tournaments.services.results import tallies
+
+
+def merge_players(duplicate: Player, *, into: Player) -> None:
+    """Call it in a transaction. The duplicate is left with nothing: no results, name or links."""
+    entered = Tournament.objects.filter(entries__player=duplicate).order_by("pk")
+    tournaments = [lifecycle.lock(tournament) for tournament in entered]
+    _check_one_person(duplicate, into)
+    for tournament in tournaments:
+        _move_entry(tournament.entries.get(player=duplicate), into)
+        tallies.refresh(tournament)
+    Seat.objects.filter(player=duplicate).update(player=into)
+    Match.objects.filter(created_by=duplicate).update(created_by=into)
+    Report.objects.filter(author=duplicate).update(author=into)
+    Report.objects.filter(confirmed_by=duplicate).update(confirmed_by=into)
+    Result.objects.filter(sitting__tournament__in=tournaments, author=duplicate).update(author=into)
+    accounts.anonymise(duplicate)
+
+
+def has_acted(player: Player) -> bool:
+    """Whether a merge would carry over their own deeds, as well as the results that a director gives."""
+    seats = Seat.objects.filter(player=player).values("match")
+    friendly = Match.objects.filter(Q(created_by=player) | Q(pk__in=seats), ranked=False)
+    return friendly.exists() or Report.objects.filter(Q(author=player) | Q(confirmed_by=player)).exists()
+
+
+def _check_one_person(duplicate: Player, into: Player) -> None:
+    both = Place.objects.filter(entry__player=duplicate, sitting__places__entry__player=into).first()
+    if both:
+        where = f"sitting {both.sitting.number} of {both.sitting.tournament}"
+        raise ConflictError(f"Both have a place in {where}, so they are two people.", code="two_people")
+    matches = Match.objects.filter(seats__player=duplicate)
+    if matches.filter(seats__player=into).exists():
+        raise ConflictError("They have sat in the same match, so they are two people.", code="two_people")
+    if matches.filter(kind=Match.Kind.PLAYED, status__in=Match.UNFINISHED).exists():
+        raise ConflictError(f"{duplicate} is in a match. Try again when it ends.", code="in_a_match")
+
+
+def _move_entry(entry: Entry, into: Player) -> None:
+    kept = entry.tournament.entries.filter(player=into).first()
+    if kept is None:
+        entry.player = into
+        entry.save(update_fields=["player"])
+        return
+    for rows in (entry.places, entry.results, entry.penalties):
+        rows.update(entry=kept)
+    kept.checked_in |= entry.checked_in
+    kept.withdrawn_at = kept.withdrawn_at and entry.withdrawn_at
+    kept.save(update_fields=["checked_in", "withdrawn_at"])
+    entry.delete()

@@ -1,0 +1,249 @@
+"""Seating a club event: draft, swap, publish and undo."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ConflictError, InvalidError
+from games.services.matches import abandon
+from tournaments.limits import MOST_CLUB_SITTINGS
+from tournaments.models import Entry, Penalty, Place, Report, Result, Sitting, Table, TableMatch, Tournament
+from tournaments.seating.byes import bye_out_of_turn
+from tournaments.seating.draw import Method, check_field_size, draw
+from tournaments.seating.field import TABLE_SIZE, Seating, SeatingError, Spare
+from tournaments.seating.matches import LARGEST_TABLE
+from tournaments.services import lifecycle
+from tournaments.services.club import desk, online_tables
+from tournaments.services.results import tallies
+from tournaments.standings import tournament_standings
+from tournaments.tables import Progress, TableState, rules_at, tables_of
+
+
+@dataclass(frozen=True)
+class SeatingOptions:
+    """With `tables`, of entry ids, the sitting is seated by hand and whoever is left out has a bye."""
+
+    method: Method = Method.BALANCED
+    spare: Spare | None = None
+    final_table: bool = False
+    tables: Sequence[Sequence[int]] | None = None
+    seed: int | None = None
+
+
+def present(tournament: Tournament) -> QuerySet[Entry]:
+    return tournament.entries.filter(checked_in=True, withdrawn_at=None)
+
+
+def seatings(tournament: Tournament) -> dict[int, Seating]:
+    """Of entry ids, by sitting number and in that order."""
+    seated: defaultdict[int, defaultdict[int | None, list[int]]] = defaultdict(lambda: defaultdict(list))
+    places = Place.objects.filter(sitting__tournament=tournament).order_by("table__number", "position")
+    for sitting, table, entry in places.values_list("sitting__number", "table", "entry"):
+        seated[sitting][table].append(entry)
+    return {
+        number: Seating(
+            tuple(tuple(each) for key, each in tables.items() if key), tuple(tables.get(None, ()))
+        )
+        for number, tables in sorted(seated.items())
+    }
+
+
+@transaction.atomic
+def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitting:
+    """Seat the next sitting, in place of any draft. If nobody has checked in, everyone entered has come."""
+    tournament = desk.lock_unfinished(tournament, by=by)
+    tournament.sittings.filter(published_at=None).delete()
+    if not tournament.entries.filter(checked_in=True).exists():
+        tournament.entries.filter(withdrawn_at=None).update(checked_in=True)
+    history = seatings(tournament)
+    number = max(history, default=0) + 1
+    if number > MOST_CLUB_SITTINGS:
+        raise ConflictError(
+            f"An event has at most {MOST_CLUB_SITTINGS} sittings. Close it.", code="too_many_sittings"
+        )
+    with _refusing_impossible():
+        if wishes.tables is None:
+            seating = _drawn(tournament, wishes, list(history.values()))
+        else:
+            seating = _by_hand(tournament, wishes.tables)
+            _check_byes(seating, list(history.values()))
+        _check_sizes(tournament, seating)
+    sitting = Sitting.objects.create(tournament=tournament, number=number)
+    seat(sitting, dict(enumerate(seating.tables, start=1)), seating.byes)
+    return sitting
+
+
+def seat(sitting: Sitting, tables: dict[int, Sequence[int]], byes: Sequence[int] = ()) -> list[Table]:
+    """Store tables of entry ids, by table number."""
+    made = Table.objects.bulk_create(Table(sitting=sitting, number=number) for number in tables)
+    places = [
+        Place(sitting=sitting, table=table, entry_id=entry, position=position)
+        for table in made
+        for position, entry in enumerate(tables[table.number])
+    ]
+    Place.objects.bulk_create([*places, *(Place(sitting=sitting, entry_id=entry) for entry in byes)])
+    return made
+
+
+@transaction.atomic
+def swap(sitting: Sitting, first: int, second: int, *, by: Player) -> None:
+    """Two entries of a draft change places. Either may have the bye."""
+    tournament, sitting = _lock_draft(sitting, by)
+    places = list(sitting.places.filter(entry__in=[first, second]))
+    if len(places) != 2:
+        raise InvalidError("Name two different entries of this sitting.", code="not_seated", attr="entries")
+    one, other = places
+    one.entry_id, other.entry_id = other.entry_id, one.entry_id
+    sitting.places.filter(entry__in=[first, second]).delete()
+    Place.objects.bulk_create(places)
+    if (one.table_id is None) != (other.table_id is None):
+        history = seatings(tournament)
+        seating = history.pop(sitting.number)
+        _check_byes(seating, list(history.values()))
+
+
+@transaction.atomic
+def discard(sitting: Sitting, *, by: Player) -> None:
+    _lock_draft(sitting, by)[1].delete()
+
+
+@transaction.atomic
+def publish(sitting: Sitting, *, by: Player) -> None:
+    """Show the seating to everyone. Online, this also deals."""
+    tournament, sitting = _lock_draft(sitting, by)
+    if gone := sitting.places.exclude(entry__in=present(tournament)).first():
+        detail = f"{gone.entry.player.name} has left since this was drafted. Draft it again."
+        raise ConflictError(detail, code="field_changed")
+    if tournament.kind == Tournament.Kind.ONLINE:
+        desk.check_all_reported(tournament, before="dealing the next sitting")
+    mark_published(tournament, sitting)
+    Result.objects.bulk_create(
+        Result(entry_id=place.entry_id, sitting=sitting) for place in sitting.places.filter(table=None)
+    )
+    if tournament.kind == Tournament.Kind.ONLINE:
+        online_tables.deal(tournament, list(tables_of(tournament).filter(sitting=sitting)))
+    tallies.refresh(tournament)
+
+
+def mark_published(tournament: Tournament, sitting: Sitting) -> None:
+    if tournament.status == Tournament.Status.OPEN:
+        lifecycle.begin(tournament)
+    tournament.planned_sittings = max(tournament.planned_sittings, sitting.number)
+    tournament.save(update_fields=["planned_sittings"])
+    sitting.published_at = timezone.now()
+    sitting.save(update_fields=["published_at"])
+
+
+@transaction.atomic
+def undo(sitting: Sitting, *, by: Player) -> None:
+    """Make the latest sitting a draft again, while no result is in. Online, its matches are called off."""
+    tournament, sitting = _lock(sitting, by)
+    if sitting.published_at is None:
+        raise ConflictError("This sitting is a draft already.", code="not_published")
+    if tournament.sittings.filter(number__gt=sitting.number).exists():
+        raise ConflictError("Undo and discard the later sittings first.", code="later_sitting")
+    for table in tables_of(tournament).filter(sitting=sitting):
+        _call_off(TableState(tournament, table))
+    if sitting.penalties.filter(cancelled_at=None).exists():
+        raise ConflictError("This sitting has a penalty. Cancel that first.", code="results_in")
+    Penalty.objects.filter(sitting=sitting).update(sitting=None)
+    sitting.results.all().delete()
+    Report.objects.filter(table__sitting=sitting).delete()
+    TableMatch.objects.filter(table__sitting=sitting).delete()
+    sitting.tables.update(end_reason="")
+    sitting.published_at = None
+    sitting.save(update_fields=["published_at"])
+    tallies.refresh(tournament)
+
+
+def _call_off(state: TableState) -> None:
+    for each in state.matches:
+        if each.match and not each.counted:
+            is_in = abandon(each.match, "The director undid the seating.").status == Match.Status.FINISHED
+        else:
+            is_in = each.progress is not Progress.WAITING
+        if is_in:
+            raise ConflictError(f"Scores are in from {state}, so the seating stands.", code="results_in")
+
+
+def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating]) -> Seating:
+    rng = Random(wishes.seed)
+    field = list(present(tournament))
+    rng.shuffle(field)
+    if wishes.method is Method.SWISS or wishes.final_table:
+        desk.check_all_reported(tournament, before="seating by standing")
+        ranks = {row.player.pk: row.rank for row in tournament_standings(tournament)}
+        field.sort(key=lambda entry: ranks.get(entry.player_id) or len(ranks) + 1)
+    default = Spare.HOUSE_BOTS if tournament.kind == Tournament.Kind.ONLINE else Spare.BYES
+    return draw(
+        [entry.pk for entry in field],
+        history,
+        method=wishes.method,
+        spare=wishes.spare or default,
+        sittings_left=tournament.planned_sittings - len(history),
+        final_table=wishes.final_table,
+        rng=rng,
+    )
+
+
+def _by_hand(tournament: Tournament, tables: Sequence[Sequence[int]]) -> Seating:
+    field = set(present(tournament).values_list("pk", flat=True))
+    check_field_size(len(field))
+    seated = Counter(entry for table in tables for entry in table)
+    for entry, times in seated.items():
+        if entry not in field:
+            raise InvalidError(f"Entry {entry} is not checked in here.", code="not_present", attr="tables")
+        if times > 1:
+            raise InvalidError(f"Entry {entry} is seated twice.", code="seated_twice", attr="tables")
+    byes = sorted(field - set(seated))
+    if len(byes) >= TABLE_SIZE:
+        detail = f"{len(byes)} players are left out, enough for a table. Seat them, or check them out."
+        raise InvalidError(detail, code="too_many_byes", attr="tables")
+    return Seating(tuple(map(tuple, tables)), tuple(byes))
+
+
+def _check_sizes(tournament: Tournament, seating: Seating) -> None:
+    for size in {len(table) for table in seating.tables}:
+        if tournament.kind == Tournament.Kind.ONLINE and size not in (TABLE_SIZE - 1, TABLE_SIZE):
+            raise SeatingError("table_size", "An online table seats three, or two and a house bot.")
+        if tournament.kind == Tournament.Kind.PAPER and not TABLE_SIZE <= size <= LARGEST_TABLE:
+            raise SeatingError("table_size", "A real table seats three to five. Use byes or larger tables.")
+        rules_at(tournament.rules, size)
+
+
+def _check_byes(seating: Seating, history: list[Seating]) -> None:
+    if unfair := bye_out_of_turn(seating, history):
+        again, due = (Entry.objects.get(pk=entry).player.name for entry in unfair)
+        detail = f"{again} would have another bye before {due} has had as many. Give it to someone else."
+        raise InvalidError(detail, code="bye_out_of_turn")
+
+
+@contextmanager
+def _refusing_impossible() -> Iterator[None]:
+    try:
+        yield
+    except SeatingError as error:
+        raise InvalidError(str(error), code=error.code) from error
+
+
+def _lock(sitting: Sitting, by: Player) -> tuple[Tournament, Sitting]:
+    tournament = desk.lock_unfinished(sitting.tournament, by=by)
+    fresh = tournament.sittings.filter(pk=sitting.pk).first()
+    if fresh is None:
+        raise ConflictError("This draft has just been replaced. Look at the new one.", code="draft_replaced")
+    return tournament, fresh
+
+
+def _lock_draft(sitting: Sitting, by: Player) -> tuple[Tournament, Sitting]:
+    tournament, sitting = _lock(sitting, by)
+    if sitting.published_at:
+        raise ConflictError("This sitting is published. Undo it to change it.", code="published")
+    return tournament, sitting

@@ -1,0 +1,132 @@
+"""Checking and applying the terms that a director gives a tournament or a schedule."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games.accounts.models import Player
+from games.refusals import ConflictError, InvalidError
+from games.rules.ruleset import CONDITIONS, Rules, resolve
+from games.services.locks import hold_lock
+from games.services.matches import BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
+from tournaments import limits
+from tournaments.access import check_directs
+from tournaments.models import Schedule, Season, Tournament
+from tournaments.models.event import Contest, Event
+from tournaments.ranking.scales import SCALES, scale_of
+
+ARENA_ROUNDS = 9
+ARENA_CLOCK = {"seconds_per_move": 2, "bank_seconds": 10}
+_ENDINGS = (*CONDITIONS, "max_rounds")
+
+
+def apply_to_event(event: Event, values: Mapping[str, Any], *, by: Player) -> None:
+    """Set the values on the event, which is not saved."""
+    if club := values.get("club"):
+        check_directs(club, by=by, attr="club")
+    tie_breaks = values.get("tie_breaks", [])
+    if len(set(tie_breaks)) < len(tie_breaks):
+        raise InvalidError("Name each tie-break once.", code="repeated_tie_break", attr="tie_breaks")
+    for name, value in values.items():
+        setattr(event, name, value)
+
+
+def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Player) -> None:
+    """As `apply_to_event`. A season's club is also that of whatever is made for it."""
+    values = dict(values)
+    if season := values.get("season"):
+        check_directs(season, by=by, attr="season")
+        if contest.pk is None and season.club and not values.get("club"):
+            values["club"] = season.club
+    if "rules" in values:
+        values["rules"] = ranked_rules(values["rules"]) if arena else values["rules"]
+        values["options"] = values["rules"].document
+    apply_to_event(contest, values, by=by)
+    _check_sizes(contest, arena=arena)
+    if contest.season and values.keys() & {"season", "rules"}:
+        _check_fits(contest, contest.season)
+
+
+def check_clock_kept(
+    contest: Contest, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
+) -> None:
+    """Call this before `apply`. A shorter clock than its owner accepted could cost a bot its rating."""
+    before = {name: getattr(contest, name) for name in ARENA_CLOCK}
+    after = {name: values.get(name, before[name]) for name in ARENA_CLOCK}
+    cut = [name for name in ARENA_CLOCK if _in_force(after)[name] < _in_force(before)[name]]
+    if cut and not by.is_admin and field.filter(owner__isnull=False).exclude(owner=by).exists():
+        detail = f"Other people's bots have entered, so {cut[0]} may only rise. Withdraw them first."
+        raise ConflictError(detail, code="clock_agreed", attr=cut[0])
+
+
+def _in_force(clock: Mapping[str, Any]) -> Mapping[str, Any]:
+    if clock["seconds_per_move"] is None:
+        return {"seconds_per_move": BOT_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
+    return clock
+
+
+def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
+    """What its matches are played under. The first seat deals first."""
+    return Terms(
+        rules or tournament.rules,
+        tournament.seconds_per_move,
+        tournament.bank_seconds,
+        tournament.match_visibility,
+        first_dealer=0,
+        ranked=True,
+        anonymous=tournament.is_arena,
+    )
+
+
+def ranked_rules(rules: Rules) -> Rules:
+    """All must hold each target equally often. A preset's ending gives way; a chosen one is refused."""
+    if rules.rounds is None:
+        preset = resolve({"preset": rules.preset})
+        for ending in _ENDINGS:
+            if getattr(rules, ending) not in (None, getattr(preset, ending)):
+                detail = f"Ranked matches have a fixed length. Leave out {ending}, and give rounds instead."
+                raise InvalidError(detail, code="ranked_length", attr=f"rules.{ending}")
+        return replace(rules, rounds=ARENA_ROUNDS, play_to=None, winning_tricks=None, max_rounds=None)
+    if rules.rounds % 3:
+        detail = "Ranked matches need a multiple of three rounds, so that everyone deals equally often."
+        raise InvalidError(detail, code="ranked_length", attr="rules.rounds")
+    return rules
+
+
+def season_rules(season: Season, *, apart_from: Contest | None = None) -> Rules | None:
+    """The rules of one of a season's tournaments or schedules. All of them score on the same scale."""
+    for contests in (season.tournaments.exclude(status=Tournament.Status.CANCELLED), season.schedules.all()):
+        others = contests.exclude(pk=apart_from.pk) if isinstance(apart_from, contests.model) else contests
+        if options := others.order_by().values_list("options", flat=True)[:1]:
+            return Rules.restore(options[0])
+    return None
+
+
+def _check_fits(contest: Contest, season: Season) -> None:
+    if season.club_id != contest.club_id:
+        detail = f"{season} belongs to {season.club or 'no club'}, and so must all of its tournaments."
+        raise InvalidError(detail, code="other_club", attr="season")
+    hold_lock("seasons")
+    others = season_rules(season, apart_from=contest)
+    if others and scale_of(others) != scale_of(contest.rules):
+        raise InvalidError(
+            f"{season} adds up {SCALES[scale_of(others)]}, and these rules score "
+            f"{SCALES[scale_of(contest.rules)]}. Use another season, or other rules.",
+            code="scores_not_comparable",
+            attr="season",
+        )
+
+
+def _check_sizes(contest: Contest, *, arena: bool) -> None:
+    most_sittings = limits.MOST_ARENA_SITTINGS if arena else limits.MOST_CLUB_SITTINGS
+    if isinstance(contest, Schedule):
+        most_sittings = limits.MOST_SCHEDULED_SITTINGS
+    sizes: list[tuple[str, float, int]] = [("sittings", contest.planned_sittings, most_sittings)]
+    if arena:
+        sizes.append(("seconds_per_move", contest.seconds_per_move or 0, limits.MOST_ARENA_SECONDS_PER_MOVE))
+        sizes.append(("bank_seconds", contest.bank_seconds, limits.MOST_ARENA_BANK_SECONDS))
+    for name, size, most in sizes:
+        if size > most:
+            raise InvalidError(f"Here {name} may be at most {most:,}.", code="max_value", attr=name)

@@ -1,0 +1,1 @@
+"""What tables scored, and the sums that follow from it."""

@@ -1,0 +1,198 @@
+"""Scores from real tables: entering, confirming and correcting them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Max
+
+from games.accounts.models import Player
+from games.models import Match, Seat
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.rules.paper import PaperMatch
+from games.services import paper
+from tournaments.access import directs
+from tournaments.models import Report, Result, TableMatch, Tournament
+from tournaments.seating.field import TABLE_SIZE
+from tournaments.services.club import desk
+from tournaments.services.event_settings import match_terms
+from tournaments.services.results import tallies
+from tournaments.tables import MatchState, Progress, TableState
+
+MOST_REVISIONS = 300
+
+
+@dataclass(frozen=True)
+class Submission:
+    """`revision` is the table's as its sender last saw it. `entries` says who sat where, if not as seated."""
+
+    revision: int
+    match: int = 1
+    entries: Sequence[int] | None = None
+    reason: str = ""
+
+
+@transaction.atomic
+def submit(
+    tournament: Tournament,
+    table_id: int,
+    submission: Submission,
+    change: Callable[[PaperMatch], PaperMatch],
+    *,
+    by: Player,
+) -> None:
+    """Add a version of one match's scores. `change` makes it from the version that stands."""
+    state, old, as_director = _open(tournament, table_id, submission, by)
+    written = change(old.report.paper if old.report else PaperMatch())
+    if old.counted and not as_director:
+        raise ForbiddenError("This result is confirmed. Ask a director to correct it.", code="not_director")
+    if state.revision >= MOST_REVISIONS and not as_director:
+        raise ForbiddenError("These scores have changed too often. Ask a director.", code="not_director")
+    new = state.match(old.number, _positions(state, old, submission.entries, written))
+    if old.counted and not submission.reason:
+        paper.checked(written, new.rules, players=len(new.positions))
+        detail = "This changes a result that has counted. Give a reason, which is kept with it."
+        raise InvalidError(detail, code="reason_required", attr="reason")
+    report = store(state, new, written, state.revision + 1, submission.reason, trusted=as_director, by=by)
+    if report.status != Report.Status.COUNTED and state.tournament.has_ended:
+        raise ConflictError("The event is closed, so this must be a whole result.", code="tournament_ended")
+    if old.counted or report.status == Report.Status.COUNTED:
+        tallies.refresh(state.tournament)
+
+
+@transaction.atomic
+def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
+    """Make a player's scores count. It takes a second player from the table, or a director."""
+    state, played, as_director = _open(tournament, table_id, submission, by)
+    report = played.report
+    if report is None or report.status != Report.Status.UNCONFIRMED:
+        raise ConflictError("No finished scores here await confirmation.", code="nothing_to_confirm")
+    if report.author_id == by.pk and not as_director:
+        raise ForbiddenError("You entered these scores. Another player must confirm them.", code="own_report")
+    report.status, report.confirmed_by = Report.Status.COUNTED, by
+    report.save(update_fields=["status", "confirmed_by"])
+    _carry_to_results(state, played, report)
+    tallies.refresh(state.tournament)
+
+
+def store(
+    state: TableState,
+    played: MatchState,
+    written: PaperMatch,
+    revision: int,
+    reason: str,
+    *,
+    trusted: bool,
+    by: Player,
+) -> Report:
+    """The caller holds the tournament's lock, and refreshes its tallies."""
+    outcome = paper.checked(written, played.rules, players=len(played.positions))
+    status = Report.Status.COUNTED if trusted else Report.Status.UNCONFIRMED
+    report = Report.objects.create(
+        table=state.table,
+        revision=revision,
+        match_number=played.number,
+        positions=played.positions,
+        written=written.document(),
+        status=status if outcome.finished else Report.Status.UNFINISHED,
+        author=by,
+        reason=reason,
+    )
+    if played.counted or report.status == Report.Status.COUNTED:
+        _carry_to_results(state, played, report)
+    return report
+
+
+def may_report(state: TableState, player: Player) -> bool:
+    """Whether someone who does not direct the event may enter and confirm this table's scores."""
+    tournament = state.tournament
+    at_table = any(entry.player_id == player.pk for entry in state.entries)
+    return at_table and tournament.players_report and not tournament.has_ended and not state.table.end_reason
+
+
+def _open(
+    tournament: Tournament, table_id: int, submission: Submission, by: Player
+) -> tuple[TableState, MatchState, bool]:
+    as_director = directs(by, tournament)
+    state = desk.published_table(desk.lock_event(tournament), table_id)
+    if not as_director and not may_report(state, by):
+        detail = "Only a director enters these scores, or the table's own players where the event allows it."
+        raise ForbiddenError(detail, code="not_director")
+    if tournament.kind != Tournament.Kind.PAPER:
+        raise ConflictError("An online table scores itself. Adjust it with a penalty.", code="not_paper")
+    if submission.revision != state.revision:
+        detail = (
+            f"This table's scores have changed, and are at revision {state.revision}. Look at them first."
+        )
+        raise ConflictError(detail, code="stale_revision")
+    played = next((each for each in state.matches if each.number == submission.match), None)
+    if played is None:
+        numbers = ", ".join(str(each.number) for each in state.matches)
+        raise InvalidError(f"This table's matches are: {numbers}.", code="unknown_match", attr="match")
+    return state, played, as_director
+
+
+def _positions(
+    state: TableState, old: MatchState, entries: Sequence[int] | None, written: PaperMatch
+) -> list[int]:
+    seated = [entry.pk for entry in state.entries]
+    whole_table = len(written.totals or ()) == len(seated) > TABLE_SIZE
+    if whole_table and (
+        old.number != 1 or any(each.progress is not Progress.WAITING for each in state.matches[1:])
+    ):
+        detail = "Totals for the whole table go in as match 1, while its other matches have no scores."
+        raise InvalidError(detail, code="invalid", attr="totals")
+    size = len(seated) if whole_table else TABLE_SIZE
+    if entries is None:
+        return old.positions if len(old.positions) == size else list(range(size))
+    if len(entries) != size or len(set(entries) & set(seated)) != size:
+        detail = f"Give {size} different entries from this table: {', '.join(map(str, seated))}."
+        raise InvalidError(detail, code="not_seated", attr="entries")
+    return [seated.index(entry) for entry in entries]
+
+
+def _carry_to_results(state: TableState, played: MatchState, report: Report) -> None:
+    table, counts = state.table, report.status == Report.Status.COUNTED
+    Result.objects.filter(table=table, match_number=played.number).update(
+        current=False, match=None, seat=None
+    )
+    if not counts or not report.paper.rounds:
+        Match.objects.filter(table_match__table=table, table_match__number=played.number).delete()
+    if not counts:
+        return
+    entries = [state.entries[position] for position in played.positions]
+    match = _write_match(state, played, report.paper) if report.paper.rounds else None
+    outcome = paper.checked(report.paper, played.rules, players=len(entries))
+    earlier = Result.objects.filter(sitting=table.sitting, entry__in=entries, match_number=played.number)
+    revision = (earlier.aggregate(last=Max("revision"))["last"] or 0) + 1
+    Result.objects.bulk_create(
+        Result(
+            entry=entry,
+            sitting=table.sitting,
+            table=table,
+            match_number=played.number,
+            match=match,
+            seat=seat if match else None,
+            points=outcome.totals[seat],
+            rounds=outcome.rounds,
+            revision=revision,
+            author=report.author,
+            reason=report.reason,
+        )
+        for seat, entry in enumerate(entries)
+    )
+
+
+def _write_match(state: TableState, played: MatchState, written: PaperMatch) -> Match:
+    lineup = [state.entries[position].player for position in played.positions]
+    match = played.match
+    if match is None:
+        match = paper.create_paper_match(match_terms(state.tournament, played.rules), lineup)
+        TableMatch.objects.create(
+            match=match, tournament=state.tournament, table=state.table, number=played.number, collected=True
+        )
+    else:
+        for index, player in enumerate(lineup):
+            Seat.objects.filter(match=match, index=index).update(player=player)
+    paper.write(match, written)
+    return match

@@ -1,0 +1,90 @@
+"""The ledger of revokes and other penalties. A line is cancelled, never erased."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.refusals import InvalidError
+from tournaments.access import check_directs
+from tournaments.models import Entry, Penalty, Place, Sitting, Tournament
+from tournaments.services.club import desk
+from tournaments.services.results import tallies
+
+
+@transaction.atomic
+def add_penalty(
+    tournament: Tournament, *, entry: int, points: int, reason: str, sitting: int | None = None, by: Player
+) -> Penalty:
+    """`points` are added to the total as they stand. `sitting` is a sitting's number."""
+    tournament = _lock(tournament, by)
+    if not points:
+        raise InvalidError("A penalty of 0 changes nothing.", code="invalid", attr="points")
+    penalty = Penalty.objects.create(
+        entry=_entry(tournament, entry, "entry"),
+        sitting=None if sitting is None else _sitting(tournament, sitting),
+        points=points,
+        reason=reason,
+        author=by,
+    )
+    tallies.refresh(tournament)
+    return penalty
+
+
+@transaction.atomic
+def record_revoke(
+    tournament: Tournament,
+    *,
+    offender: int,
+    harmed: int,
+    sitting: int | None = None,
+    reason: str = "",
+    by: Player,
+) -> list[Penalty]:
+    """Two lines: the offender's and the harmed player's. By default, at the last table that they shared."""
+    tournament = _lock(tournament, by)
+    guilty, wronged = _entry(tournament, offender, "offender"), _entry(tournament, harmed, "harmed")
+    shared = Place.objects.filter(
+        entry=guilty, table__places__entry=wronged, sitting__published_at__isnull=False
+    )
+    if sitting is not None:
+        shared = shared.filter(sitting=_sitting(tournament, sitting))
+    place = shared.order_by("sitting__number").last()
+    if place is None or guilty == wronged:
+        detail = "The player harmed must be another player from the offender's table."
+        raise InvalidError(detail, code="not_seated", attr="harmed")
+    points = tournament.rules.sign * tournament.rules.revoke_points
+    line = {"sitting": place.sitting, "reason": reason or "Revoke", "author": by}
+    offence = Penalty.objects.create(entry=guilty, points=-points, **line)
+    amends = Penalty.objects.create(entry=wronged, points=points, offence=offence, **line)
+    tallies.refresh(tournament)
+    return [offence, amends]
+
+
+@transaction.atomic
+def cancel_penalty(penalty: Penalty, reason: str, *, by: Player) -> None:
+    """Cancelling either line of a revoke cancels both."""
+    tournament = _lock(penalty.entry.tournament, by)
+    offence = penalty.offence_id or penalty.pk
+    lines = Penalty.objects.filter(Q(pk=offence) | Q(offence=offence), cancelled_at=None)
+    lines.update(cancelled_at=timezone.now(), cancelled_by=by, cancel_reason=reason)
+    tallies.refresh(tournament)
+
+
+def _lock(tournament: Tournament, by: Player) -> Tournament:
+    check_directs(tournament, by=by)
+    return desk.lock_event(tournament)
+
+
+def _entry(tournament: Tournament, entry_id: int, attr: str) -> Entry:
+    entry = tournament.entries.filter(pk=entry_id).first()
+    if entry is None:
+        raise InvalidError(f"{tournament} has no entry {entry_id}.", code="unknown_entry", attr=attr)
+    return entry
+
+
+def _sitting(tournament: Tournament, number: int) -> Sitting:
+    sitting = tournament.sittings.filter(number=number, published_at__isnull=False).first()
+    if sitting is None:
+        raise InvalidError(f"Sitting {number} is not published.", code="unknown_sitting", attr="sitting")
+    return sitting

@@ -1,0 +1,124 @@
+"""Turning matches that were played here into results, once each and many at a time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from bots.services import analysis
+from games.models import Match, Round, Seat
+from games.rules.scoring import worst_score
+from tournaments.models import Place, Result, TableMatch, Tournament
+from tournaments.ranking.sums import Line
+from tournaments.services.results import tallies
+
+_BATCH = 1000
+
+
+class _Played(NamedTuple):
+    match: UUID
+    sitting: int
+    table: int
+    number: int
+    totals: list[int]
+    rounds: int
+
+
+class _Seated(NamedTuple):
+    seat: int
+    player: int
+    owner: int | None
+    version: int | None
+    entry: int | None
+    """None for a house bot that plays outside the standings."""
+
+
+def uncollected() -> QuerySet[TableMatch]:
+    return TableMatch.objects.filter(collected=False, match__ended_at__isnull=False)
+
+
+def collect(tournament: Tournament) -> None:
+    """Call this with the tournament locked. An abandoned match gives no result."""
+    columns = ("match", "table__sitting", "table", "number", "match__totals", "match__round_number")
+    ended = uncollected().filter(tournament=tournament).values_list("match__kind", "match__status", *columns)
+    rows = list(ended[:_BATCH])
+    if not rows:
+        return
+    scored = (Match.Kind.PLAYED, Match.Status.FINISHED)
+    played = [_Played(*row[2:]) for row in rows if row[:2] == scored]
+    results = list(_results(tournament, played))
+    Result.objects.bulk_create(result for result, _ in results)
+    TableMatch.objects.filter(pk__in=[each.match for each in played]).update(collected=True)
+    analysis.owe(analysis.LUCK, [each.match for each in played])
+    TableMatch.objects.filter(pk__in=[row[2] for row in rows if row[:2] != scored]).update(collected=True)
+    if tournament.is_arena:
+        tallies.count(tournament, [line for _, line in results])
+        tallies.rate(tournament, [line for result, line in results if result.rated])
+        tournament.matches_ended += len(rows)
+        tournament.save(update_fields=["matches_ended"])
+    elif results:
+        tallies.refresh(tournament)
+
+
+def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tuple[Result, Line]]:
+    """Each result, and the same as a line for the tallies."""
+    seats = _seats(tournament, played)
+    fault_points = _fault_points(tournament, seats)
+    # A director may have settled an online table by hand before its match ended.
+    settled = Result.objects.filter(table__in=[] if tournament.is_arena else [each.table for each in played])
+    taken = set(settled.values_list("entry", "table", "match_number"))
+    for match in played:
+        owners = [each.owner for each in seats[match.match] if each.owner]
+        for seat, player, _, version, entry in seats[match.match]:
+            if entry is None or (entry, match.table, match.number) in taken:
+                continue
+            taken.add((entry, match.table, match.number))
+            figures = {
+                "version": version or 0,
+                "points": match.totals[seat],
+                "rounds": match.rounds,
+                "fault_points": fault_points[match.match, seat],
+            }
+            result = Result(
+                entry_id=entry,
+                sitting_id=match.sitting,
+                table_id=match.table,
+                match_id=match.match,
+                match_number=match.number,
+                seat=seat,
+                rated=tournament.feeds_ladder and len(set(owners)) == len(owners),
+                **figures,
+            )
+            yield result, Line(player, sitting=match.sitting, table=match.table, **figures)
+
+
+def _seats(tournament: Tournament, played: Sequence[_Played]) -> dict[UUID, list[_Seated]]:
+    table_of = {each.match: each.table for each in played}
+    places = Place.objects.filter(table__in=table_of.values()).order_by()
+    # In an arena a house bot may hold a second seat, so there its place tells which one counts.
+    key = "position" if tournament.is_arena else "entry__player"
+    entries = {(table, held): entry for table, held, entry in places.values_list("table", key, "entry")}
+    rows = Seat.objects.filter(match__in=table_of, player__isnull=False)
+    columns = ("match", "index", "player", "player__owner", "pin__version__number")
+    seats = defaultdict(list)
+    for match, seat, player, owner, version in rows.values_list(*columns):
+        entry = entries.get((table_of[match], seat if tournament.is_arena else player))
+        seats[match].append(_Seated(seat, player, owner, version, entry))
+    return seats
+
+
+def _fault_points(tournament: Tournament, seats: dict[UUID, list[_Seated]]) -> Counter[tuple[UUID, int]]:
+    """For a remote bot, each round in which the stand-in moved counts as the worst that it could have had."""
+    remote = {(match, each.seat) for match, table in seats.items() for each in table if each.owner}
+    rounds = Round.objects.filter(match__in={match for match, _ in remote}).exclude(stand_in_seats=[])
+    columns = ("match", "stand_in_seats", "trump", "targets", "scores")
+    lost: Counter[tuple[UUID, int]] = Counter()
+    for match, stood_in, trump, targets, scores in rounds.values_list(*columns):
+        for seat in stood_in:
+            if scores and (match, seat) in remote:
+                lost[match, seat] += (
+                    worst_score(tournament.rules, targets[seat], trump or None) - scores[seat]
+                )
+    return lost

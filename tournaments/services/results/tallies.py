@@ -1,0 +1,160 @@
+"""Keeping the running sums of tournaments, seasons and the ladder in step with the results.
+
+Callers hold the tournament's lock. Seasons and the ladder are shared, so they have one lock more.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.services.locks import hold_lock
+from tournaments.models import Meeting, Penalty, Result, Tally, Tournament
+from tournaments.ranking.intervals import Additive, Moments
+from tournaments.ranking.ratings import Pair, meetings
+from tournaments.ranking.scales import scale_of
+from tournaments.ranking.sums import Charge, Contestant, Line, Sums, add_up
+
+K = TypeVar("K")
+V = TypeVar("V", bound=Additive)
+
+SHARED = "tallies"
+_BATCH = 500
+
+
+def lines_of(results: QuerySet[Result]) -> list[Line]:
+    columns = ("entry__player", *Line._fields[1:])
+    return [Line(*row) for row in results.filter(current=True).values_list(*columns)]
+
+
+def charges_of(penalties: QuerySet[Penalty]) -> list[Charge]:
+    """An arena's tables are placed as their matches end, so there the ledger moves only the totals."""
+    rows = penalties.filter(cancelled_at=None).values_list(
+        "entry__player", "sitting", "points", "entry__tournament__kind"
+    )
+    return [
+        Charge(player, None if kind == Tournament.Kind.ARENA else sitting, points)
+        for player, sitting, points, kind in rows
+    ]
+
+
+def read(tallies: QuerySet[Tally]) -> dict[Contestant, Sums]:
+    rows = tallies.values_list("player", "version", "sums")
+    return {Contestant(player, version): Sums(**sums) for player, version, sums in rows}
+
+
+@transaction.atomic
+def refresh(tournament: Tournament) -> None:
+    """Add up all of a tournament's results and penalties again, and carry the change to its season."""
+    lines = lines_of(Result.objects.filter(sitting__tournament=tournament))
+    charges = charges_of(Penalty.objects.filter(entry__tournament=tournament))
+    fresh = add_up(lines, charges, sign=tournament.rules.sign)
+    _add_to_tournament(tournament, _difference(fresh, read(tournament.tallies.all())))
+
+
+def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
+    """Add whole tables' results, without reading the rest. `replacing` is what they were before."""
+    sign = tournament.rules.sign
+    _add_to_tournament(tournament, _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)))
+
+
+def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
+    """As `count`, for the ladder."""
+    if lines:
+        hold_lock(SHARED)
+        sign, ladder = tournament.rules.sign, scale_of(tournament.rules)
+        _add(_difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)), ladder=ladder)
+        _add_meetings(_difference(meetings(lines, sign=sign), meetings(replacing, sign=sign)), ladder)
+
+
+def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> None:
+    """Take a tournament's sums from one season and give them to another."""
+    if out_of != into:
+        hold_lock(SHARED)
+        sums = read(tournament.tallies.all())
+        if out_of:
+            _add(_difference({}, sums), season_id=out_of)
+        if into:
+            _add(sums, season_id=into)
+
+
+@transaction.atomic
+def rebuild() -> None:
+    """Throw every sum away and make it again from the results. Collecting results waits meanwhile."""
+    tournaments = Tournament.objects.order_by("pk")
+    list(
+        tournaments.select_for_update(no_key=True).values_list("pk")
+    )  # Always locked before the shared lock.
+    hold_lock(SHARED)
+    Tally.objects.all().delete()
+    Meeting.objects.all().delete()
+    for tournament in tournaments:
+        refresh(tournament)
+        rate(tournament, lines_of(Result.objects.filter(sitting__tournament=tournament, rated=True)))
+
+
+def _difference(new: Mapping[K, V], old: Mapping[K, V]) -> dict[K, V]:
+    changes = {key: -value for key, value in old.items()}
+    for key, value in new.items():
+        changes[key] = changes[key] + value if key in changes else value
+    return {key: change for key, change in changes.items() if change}
+
+
+def _add_to_tournament(tournament: Tournament, changes: Mapping[Contestant, Sums]) -> None:
+    rows = _load(changes, {"tournament_id": tournament.pk})
+    with_attendance = {}
+    for who, change in changes.items():
+        before = Sums(**rows[who].sums)
+        attended = int(before.sittings + change.sittings > 0)
+        with_attendance[who] = replace(change, tournaments=attended - before.tournaments)
+    _store(Tally, rows, with_attendance)
+    if changes and tournament.counting_season_id:
+        hold_lock(SHARED)
+        _add(with_attendance, season_id=tournament.counting_season_id)
+
+
+def _add(changes: Mapping[Contestant, Sums], **scope: Any) -> None:
+    _store(Tally, _load(changes, scope), changes)
+
+
+def _load(changes: Mapping[Contestant, Sums], scope: Mapping[str, Any]) -> dict[Contestant, Tally]:
+    stored = Tally.objects.filter(player__in={who.player for who in changes}, **scope)
+    rows = {Contestant(row.player_id, row.version): row for row in stored}
+    return {
+        who: rows.get(who) or Tally(player_id=who.player, version=who.version, sums={}, **scope)
+        for who in changes
+    }
+
+
+def _add_meetings(changes: Mapping[Pair, Moments], ladder: str) -> None:
+    players = {who.player for pair in changes for who in pair}
+    rows = {
+        row.pair: row for row in Meeting.objects.filter(ladder=ladder, first__in=players, second__in=players)
+    }
+    for first, second in changes.keys() - rows.keys():
+        rows[first, second] = Meeting(
+            ladder=ladder,
+            first_id=first.player,
+            first_version=first.version,
+            second_id=second.player,
+            second_version=second.version,
+            sums={},
+        )
+    _store(Meeting, rows, changes)
+
+
+def _store(model: Any, rows: Mapping[K, Tally | Meeting], changes: Mapping[K, Additive]) -> None:
+    kept: list[Tally | Meeting] = []
+    emptied: list[Tally | Meeting] = []
+    for key, change in changes.items():
+        row = rows[key]
+        sums = type(change)(**row.sums) + change
+        row.sums = vars(sums)
+        (kept if sums else emptied).append(row)
+    model.objects.bulk_create(
+        kept, batch_size=_BATCH, update_conflicts=True, unique_fields=["id"], update_fields=["sums"]
+    )
+    if emptied:
+        model.objects.filter(pk__in=[row.pk for row in emptied]).delete()
