@@ -27,7 +27,7 @@ test-slow: .venv/.has-test
 	$(BIN)/pytest -m slow --numprocesses 4 --dist loadgroup --durations 10
 
 test-postgres: .venv/.has-test
-	TEST_DATABASE=postgres $(BIN)/pytest -m postgres --numprocesses 2 --dist worksteal --durations 5
+	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 3 --dist worksteal --durations 5
 
 test-shipping: .venv/.has-test
 	$(BIN)/pytest --numprocesses 2 tests/shipping

@@ -23,24 +23,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("pages"))
         if item.get_closest_marker("journey") and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.slow)
-        if _commits(item):
-            item.add_marker(pytest.mark.postgres)
     yield
     if settings.ON_POSTGRES:
         # The tests that do not use the test database would merely repeat.
-        items[:] = [item for item in items if _uses_test_database(item)]
+        items[:] = [
+            item for item in items if _uses_test_database(item) and not item.get_closest_marker("sqlite_only")
+        ]
     else:
         _spread_journeys(items)
 
 
 def _uses_test_database(item):
     return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-
-
-def _commits(item):
-    """Real commits are for racing threads, and only PostgreSQL has row locks to race for."""
-    marker = item.get_closest_marker("django_db")
-    return "transactional_db" in item.fixturenames or (marker and marker.kwargs.get("transaction"))
 
 
 def _spread_journeys(items):

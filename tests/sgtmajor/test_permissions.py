@@ -22,7 +22,7 @@ ROWS = [(method, f"/api/v1/{path}", *rest) for method, path, *rest in table.API]
 ROWS += [(method, f"/{path}", *rest) for method, path, *rest in table.PAGES]
 
 
-@pytest.fixture(params=["members-only", "public"])
+@pytest.fixture(params=[pytest.param("members-only", marks=pytest.mark.sqlite_only), "public"])
 def world(request, work, mock_bots):
     return World(work, mock_bots, public=request.param == "public")
 
@@ -78,7 +78,6 @@ def test_every_route_has_a_row():
 
 
 @pytest.mark.slow
-@pytest.mark.postgres
 def test_only_the_right_callers_get_in_and_no_secret_gets_out(request, world, caplog):
     public = request.node.callspec.params["world"] == "public"
     values, secrets, wrong = table.values(world), world.secrets(), []

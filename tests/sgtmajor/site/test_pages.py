@@ -109,7 +109,6 @@ def check_is_sound(address, response):
 
 
 @pytest.mark.slow
-@pytest.mark.postgres
 def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alice):
     browser, reached = browser_of(alice.player), {}
     for address, response in crawl(browser):
@@ -125,6 +124,7 @@ def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alic
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_other_visitors_meet_no_broken_page_and_no_secret(world, alice, mock_bots, rf):
     member = Client()
     member.get(f"/link/{world.member('Ada').token}/")

@@ -68,7 +68,6 @@ def play_sitting(night, book, **wishes):
 
 
 @pytest.mark.slow
-@pytest.mark.postgres
 def test_two_nights_make_the_season_table(alice, stranger):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     season = alice.post("seasons/", {"name": "Winter", "club": club})["id"]
