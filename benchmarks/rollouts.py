@@ -20,7 +20,7 @@ from bots.strategies.kernel.policy import play_out
 from bots.strategies.kernel.rollouts import deal_the_rest
 from bots.strategies.kernel.table import (
     HANDS,
-    ON_TABLE,
+    IN_TRICK,
     SUIT_LED,
     TURN,
     WON,
@@ -49,7 +49,7 @@ def open_spiel_rollouts(count: int) -> None:
 def playable(table: Ints) -> int:
     hand = table[HANDS + table[TURN]]
     following = hand & suit_cards(table[SUIT_LED])
-    return following if following and table[ON_TABLE] else hand
+    return following if following and table[IN_TRICK] else hand
 
 
 @njit

@@ -181,9 +181,12 @@ def practise(learner: Learner, empty: Any, steps: Ints, style: int, rounds: int,
 
 def lessons() -> Iterator[tuple[Ints, Ints, int, int]]:
     for options, contract, shares in CURRICULUM:
-        card = Scorecard(resolve(options), first_dealer=0)
-        table, steps = encoding.empty_table(card, contract), encoding.flatten(encoding.script(card, []))
-        style = encoding.kitty_style(card.rules, contract or "S")
+        scorecard = Scorecard(resolve(options), first_dealer=0)
+        table, steps = (
+            encoding.empty_table(scorecard, contract),
+            encoding.flatten(encoding.script(scorecard, [])),
+        )
+        style = encoding.kitty_style(scorecard.rules, contract or "S")
         yield compiler.ints(table), compiler.ints(steps), style, shares * ROUNDS_PER_SHARE
 
 

@@ -30,6 +30,11 @@ OLD_PATHS: dict[str, str] = {
     "bots.services.checks.POLLED_WITHIN": "bots.kinds.polling.POLLED_WITHIN",
     "bots.services.admission.WANDERED_OFF": "bots.services.admission.IDLE_AFTER",
     # bots.strategies
+    "bots.strategies.kernel.table.BURIER": "bots.strategies.kernel.table.LAST_DISCARDER",
+    "bots.strategies.kernel.table.ON_TABLE": "bots.strategies.kernel.table.IN_TRICK",
+    "bots.strategies.kernel.table.QUIRKS": "bots.strategies.kernel.table.BIASES",
+    "bots.strategies.kernel.policy.QUIRK": "bots.strategies.kernel.policy.BIAS_STEP",
+    "bots.strategies.luck.WHIM": "bots.strategies.luck.CHOICE_NOISE",
     # tournaments
     "tournaments.admin.matches": "sgtmajor.admin",
     "tournaments.api.matches.MatchViewSet": "sgtmajor.site.matches.MatchViewSet",

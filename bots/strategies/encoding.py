@@ -14,6 +14,7 @@ from games.rules.ruleset import Rules
 from games.rules.scorecard import Debt, Scorecard
 
 NUMBER = {card: slots.SUIT_SIZE * SUITS.index(card[1]) + RANK[card] - 2 for card in DECK}
+_CARD = {number: card for card, number in NUMBER.items()}
 _SCORING = {"difference": slots.DIFFERENCE, "made-bid": slots.MADE_BID, "penalty": slots.PENALTY}
 _KITTY_STYLES = ("take-discard-trump", "trump-take-discard", "trump-discard-take", "contracts", "scattered")
 
@@ -30,7 +31,7 @@ def card_set(cards: Iterable[Card]) -> int:
 
 
 def cards_in(cards: int) -> list[Card]:
-    return [card for card in DECK if cards >> NUMBER[card] & 1]
+    return [card for card, number in NUMBER.items() if cards >> number & 1]
 
 
 def spell(decision_type: str, choice: int) -> list[str]:
@@ -41,7 +42,7 @@ def spell(decision_type: str, choice: int) -> list[str]:
         return [str(choice)]
     if decision_type == "meez":
         return ["meez" if choice else "pass"]
-    return cards_in(1 << choice if decision_type == "play" else choice)
+    return [_CARD[choice]] if decision_type == "play" else cards_in(choice)
 
 
 def empty_table(card: Scorecard, trump: str | None) -> Ints:
@@ -53,7 +54,7 @@ def empty_table(card: Scorecard, trump: str | None) -> Ints:
         slots.UNNAMED if trump is None else SUITS.index(trump) if trump in SUITS else slots.NO_SUIT
     )
     table[slots.NAMER] = card.trump_namer()
-    table[slots.BURIER] = card.kitty_takers()[-1]
+    table[slots.LAST_DISCARDER] = card.kitty_takers()[-1]
     table[slots.SCORING] = slots.DUCKING if trump == MISERE else _SCORING[card.rules.scoring]
     table[slots.BIDDING] = int(card.rules.bidding)
     table[slots.TURN] = (card.dealer + 1) % 3
@@ -100,9 +101,9 @@ def _forced_exchange(debts: Sequence[Debt], rules: Rules) -> Iterator[Step]:
         yield from (Step(action, debt.receiver, giver) for debt in trades for action in repayment)
 
 
-def _kitty(card: Scorecard) -> list[Step]:
-    first, *others = card.kitty_takers()
-    name = Step(steps.NAME_TRUMP, card.trump_namer())
+def _kitty(scorecard: Scorecard) -> list[Step]:
+    first, *others = scorecard.kitty_takers()
+    name = Step(steps.NAME_TRUMP, scorecard.trump_namer())
     take = [Step(steps.TAKE_KITTY, first), Step(steps.DISCARD, first, cards=KITTY_SIZE)]
     if others:
         counts = zip(others, (SECOND_PLACE_CARDS, KITTY_SIZE), strict=True)
@@ -111,4 +112,4 @@ def _kitty(card: Scorecard) -> list[Step]:
         "take-discard-trump": [*take, name],
         "trump-take-discard": [name, *take],
         "trump-discard-take": [name, Step(steps.SWAP, first, cards=KITTY_SIZE)],
-    }[card.rules.kitty_order]
+    }[scorecard.rules.kitty_order]

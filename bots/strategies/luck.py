@@ -19,7 +19,7 @@ WEIGHTS_FILE = Path(__file__).with_name("luck_weights.gz")
 REPLAYS = 32
 OTHER_DEALS = 64
 # Loose play makes the replays differ, so that their mean reflects the cards and not one line of play.
-WHIM = 3 * TRICK // 4
+CHOICE_NOISE = 3 * TRICK // 4
 LOOSENESS = 3.0 * NAT
 REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.2}
 """The share of the replays' luck that shows in real players' scores."""
@@ -39,32 +39,32 @@ def match_luck(
     if not results:
         return luck
     engine = (engine or (compiled_engine() if can_compile() else plain_engine())).with_weights(WEIGHTS_FILE)
-    card = Scorecard(rules, results[0].dealer)
+    scorecard = Scorecard(rules, results[0].dealer)
     carried = CARRIED_OVER[rules.exchange] if rules.scoring == "difference" and not rules.bidding else 0
     for result in results:
         share = REALISED[rules.scoring] * sum(
-            carried**later for later in range(rules.round_limit - len(card.results))
+            carried**later for later in range(rules.round_limit - len(scorecard.results))
         )
-        this_round = _round_luck(engine, card, seed, result.trump if rules.contracts else None)
+        this_round = _round_luck(engine, scorecard, seed, result.trump if rules.contracts else None)
         luck = [total + share * points for total, points in zip(luck, this_round, strict=True)]
-        card.add(result)
+        scorecard.add(result)
     return luck
 
 
-def _round_luck(engine: Engine, card: Scorecard, seed: str, contract: str | None) -> list[float]:
-    tools = engine.tools(dealing.draw(seed, f"luck:{card.round_number}"))
-    steps = engine.ints(flatten(script(card, card.debts(contract))))
+def _round_luck(engine: Engine, scorecard: Scorecard, seed: str, contract: str | None) -> list[float]:
+    tools = engine.tools(dealing.draw(seed, f"luck:{scorecard.round_number}"))
+    steps = engine.ints(flatten(script(scorecard, scorecard.debts(contract))))
 
     def mean_scores(hands: Sequence[Sequence[Card]], times: int) -> list[float]:
-        table: Ints = empty_table(card, contract)
+        table: Ints = empty_table(scorecard, contract)
         table[HANDS : HANDS + 3] = map(card_set, hands)
         totals = engine.ints([0, 0, 0])
-        engine.replay(tools, engine.ints(table), steps, totals, times, WHIM, LOOSENESS)
-        return [card.rules.sign * int(total) / times for total in totals]
+        engine.replay(tools, engine.ints(table), steps, totals, times, CHOICE_NOISE, LOOSENESS)
+        return [scorecard.rules.sign * int(total) / times for total in totals]
 
-    hands = dealing.deal(seed, card.round_number).hands
+    hands = dealing.deal(seed, scorecard.round_number).hands
     # The contract was picked for six of these cards, so only deals that share those are a fair comparison.
-    chooser = card.trump_namer() if contract else None
+    chooser = scorecard.trump_namer() if contract else None
     seen = [hands[seat][:CARDS_SEEN_BEFORE_CONTRACT] if seat == chooser else [] for seat in SEATS]
     actual, usual = mean_scores(hands, REPLAYS), mean_scores(seen, OTHER_DEALS)
     return [actual[seat] - usual[seat] for seat in SEATS]

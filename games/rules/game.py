@@ -105,21 +105,21 @@ class Game:
         return move
 
     def _start_round(self) -> None:
-        card = self.scorecard
-        deal = self._deal_round(card.round_number)
+        scorecard = self.scorecard
+        deal = self._deal_round(scorecard.round_number)
         self.round = RoundState(
-            number=card.round_number,
-            dealer=card.dealer,
+            number=scorecard.round_number,
+            dealer=scorecard.dealer,
             deal=deal,
             hands=[in_order(hand) for hand in deal.hands],
             kitty=list(deal.kitty),
-            targets=card.targets(),
-            kitty_taker=card.kitty_takers()[0],
-            contracts_left=[card.contracts_left(seat) for seat in SEATS],
-            leader=(card.dealer + 1) % 3,
+            targets=scorecard.targets(),
+            kitty_taker=scorecard.kitty_takers()[0],
+            contracts_left=[scorecard.contracts_left(seat) for seat in SEATS],
+            leader=(scorecard.dealer + 1) % 3,
         )
         self.rounds.append(self.round)
-        self._phases = _phases(self.round, card)
+        self._phases = _phases(self.round, scorecard)
         self.decision = next(self._phases)
 
     def _finish_round(self) -> None:
@@ -135,13 +135,13 @@ class Game:
             self._start_round()
 
 
-def _phases(state: RoundState, card: Scorecard) -> Phase:
-    if card.rules.contracts:
-        yield from calls.name_trump(state, card)
-    yield from exchange_cards(state, card)
-    yield from use_kitty(state, card)
-    if card.rules.bidding:
+def _phases(state: RoundState, scorecard: Scorecard) -> Phase:
+    if scorecard.rules.contracts:
+        yield from calls.name_trump(state, scorecard)
+    yield from exchange_cards(state, scorecard)
+    yield from use_kitty(state, scorecard)
+    if scorecard.rules.bidding:
         yield from calls.take_bids(state)
-    if card.rules.meez:
+    if scorecard.rules.meez:
         yield from calls.take_meez_calls(state)
     yield from play_tricks(state)

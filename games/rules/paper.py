@@ -69,20 +69,22 @@ class Outcome:
 
 
 def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
-    card = Scorecard(rules, paper.first_dealer)
+    scorecard = Scorecard(rules, paper.first_dealer)
     if paper.totals is not None:
         if paper.rounds:
             raise PaperError("Give the rounds or the totals, not both.", field="totals")
         _check_totals(paper.totals, paper.rounds_played, rules, players)
-        return Outcome(card, paper.totals, paper.rounds_played or rules.rounds or 0, finished=True)
+        return Outcome(scorecard, paper.totals, paper.rounds_played or rules.rounds or 0, finished=True)
     for played in paper.rounds:
         try:
-            _add_round(card, played)
+            _add_round(scorecard, played)
         except ScoreError as error:
-            raise PaperError(str(error), field=error.field, round=card.round_number) from error
+            raise PaperError(str(error), field=error.field, round=scorecard.round_number) from error
     if paper.ended_early and not paper.rounds:
         raise PaperError("A match that ended early needs at least one round.", field="rounds")
-    return Outcome(card, card.totals, len(card.results), finished=card.is_over or paper.ended_early)
+    return Outcome(
+        scorecard, scorecard.totals, len(scorecard.results), finished=scorecard.is_over or paper.ended_early
+    )
 
 
 def targets_held(final: Sequence[int], due: list[int], meez: Sequence[bool]) -> list[int] | None:
@@ -95,22 +97,21 @@ def targets_held(final: Sequence[int], due: list[int], meez: Sequence[bool]) -> 
     return [unclaimed.pop(0) if called else target for target, called in zip(final, meez, strict=True)]
 
 
-def _add_round(card: Scorecard, played: PaperRound) -> None:
-    trial = Scorecard(card.rules, card.first_dealer, card.results)
+def _add_round(scorecard: Scorecard, played: PaperRound) -> None:
+    trial = Scorecard(scorecard.rules, scorecard.first_dealer, scorecard.results)
     result = trial.report(played.tricks_won, trump=played.trump, bids=played.bids, meez=played.meez)
     if played.targets is not None:
-        due = card.targets(played.trump)
-        if card.rules.bidding or sorted(played.targets) != sorted(due):
-            wanted = (
-                "left out, for the bids set them" if card.rules.bidding else f"{_listed(due)} in some order"
-            )
+        due = scorecard.targets(played.trump)
+        if scorecard.rules.bidding or sorted(played.targets) != sorted(due):
+            bidding = scorecard.rules.bidding
+            wanted = "left out, for the bids set them" if bidding else f"{_listed(due)} in some order"
             raise ScoreError(f"The targets must be {wanted}.", field="targets")
         calls = played.meez or [False] * len(due)
         targets = [0 if called else target for target, called in zip(played.targets, calls, strict=True)]
-        scores = score_round(card.rules, targets, played.tricks_won, played.trump)
-        dealer = played.targets.index(due[card.dealer])
+        scores = score_round(scorecard.rules, targets, played.tricks_won, played.trump)
+        dealer = played.targets.index(due[scorecard.dealer])
         result = replace(result, dealer=dealer, targets=targets, scores=scores)
-    card.add(result)
+    scorecard.add(result)
 
 
 def _check_totals(totals: Sequence[int], rounds_played: int | None, rules: Rules, players: int) -> None:

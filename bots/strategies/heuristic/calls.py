@@ -11,7 +11,7 @@ _MEEZ_TRICKS = 1.5
 def trump(observation: Observation) -> list[str]:
     hand = observation["hand"]
     if observation["rules"]["contracts"]:
-        return [max(observation["decision"]["options"], key=lambda contract: _promise(hand, contract))]
+        return [max(observation["decision"]["options"], key=lambda contract: _contract_value(hand, contract))]
     return [best_trump(hand)]
 
 
@@ -28,7 +28,7 @@ def meez(observation: Observation) -> list[str]:
     return ["meez" if tricks < _MEEZ_TRICKS and far_short else "pass"]
 
 
-def _promise(six_cards: list[Card], contract: str) -> float:
+def _contract_value(six_cards: list[Card], contract: str) -> float:
     """How much better than usual these cards are for a contract. Each must be played once anyway."""
     height = sum(RANK[card] - _MIDDLE_RANK for card in six_cards) / _MIDDLE_RANK
     if contract == NO_TRUMPS:

@@ -7,6 +7,11 @@ the trumps and discards that they imply, which is cheap. A run of swaps is then 
 from math import exp
 from typing import NamedTuple
 
+from bots.strategies.kernel.bits import (
+    KING,
+    has_card,
+    lowest_bit,
+)
 from bots.strategies.kernel.policy import (
     EQUALS,
     NAT,
@@ -58,15 +63,16 @@ class Clues(NamedTuple):
 
 def kitty_features(hand: int, pile: int, suit: int, trump: int, style: int) -> tuple[int, int]:
     """What the namer kept and threw of a suit; and how its length and top cards compare with trumps."""
-    kept, thrown = hand >> SUIT_SIZE * suit & SUIT, pile >> SUIT_SIZE * suit & SUIT
+    shift = SUIT_SIZE * suit
+    kept, thrown = hand >> shift & SUIT, pile >> shift & SUIT
     trumps = (hand | pile) >> SUIT_SIZE * trump & SUIT
     holding = ((10 if suit == trump else 0) + min(kept.bit_count(), 9)) * 5 + thrown.bit_count()
-    kept_a_lower = 1 if kept and thrown > kept & -kept else 0
+    kept_a_lower = 1 if kept and thrown and thrown > lowest_bit(kept) else 0
     shorter_by = max(-2, min(6, trumps.bit_count() - (kept | thrown).bit_count()))
     stronger = 0 if suit == trump else 1 if kept > trumps else 2
     start = KITTY_START + style * STYLE
     return (
-        start + (holding * 2 + kept_a_lower) * 3 + min(2, thrown >> 11),
+        start + (holding * 2 + kept_a_lower) * 3 + min(2, thrown >> KING),
         start + RIVALS + (shorter_by + 2) * 3 + stronger,
     )
 
@@ -121,7 +127,7 @@ def chance_of_the_play(tools: Tools, table: Ints, clues: Clues) -> float:
         if replay[TURN] != clues.seat:
             best_card(tools.weights, replay, ratings, True)
             for row in range(0, ratings[0], ROW):
-                if ratings[row + EQUALS] >> card & 1:
+                if has_card(ratings[row + EQUALS], card):
                     odds = exp(ratings[row + RATING] / OTHERS_NAT) / ratings[row + EQUALS].bit_count()
                     chance *= odds / total_odds(ratings, OTHERS_NAT)
         play_card(replay, card)

@@ -10,16 +10,17 @@ from math import exp
 from bots.strategies.kernel.table import (
     ALL_CARDS,
     BEST_CARD,
-    BURIER,
+    BIASES,
     DUCKING,
     GONE,
     HANDS,
+    IN_TRICK,
+    LAST_DISCARDER,
     MAY_HOLD,
     NAMER,
-    ON_TABLE,
+    NO_SUIT,
     PENALTY,
     PILE,
-    QUIRKS,
     SCORING,
     SUIT,
     SUIT_LED,
@@ -33,13 +34,12 @@ from bots.strategies.kernel.table import (
     Tools,
     play_card,
     roll,
-    suit_cards,
 )
 
 NAT = 32
 """A rating higher by this much makes a card e times as likely to be played."""
-QUIRK = 64
-"""Quirks add up to seven times this to a rating."""
+BIAS_STEP = 64
+"""A seat's biases add up to seven times this to a rating."""
 
 TAKE, DUCK, HIT_TARGET = range(3)
 SITUATIONS = 10
@@ -70,35 +70,35 @@ RATINGS_SIZE = 1 + 16 * ROW
 def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> int:
     """The highest rated card. Of cards in unbroken sequence only the lowest is rated.
 
-    This is where nearly all the time goes, hence one long function, and conditions in place of `min`.
+    Nearly all the time goes here, and in plain Python a call is dear. So it is one long function,
+    which names its masks instead of calling `bits`, and has conditions in place of `min`.
     """
-    seat, trump, on_table, led = table[TURN], table[TRUMP], table[ON_TABLE], table[SUIT_LED]
-    hand, quirks = table[HANDS + seat], table[QUIRKS + seat]
-    following = hand >> SUIT_SIZE * led & SUIT if on_table else 0
-    if following and not following & following - 1 and not keep_ratings:
-        return SUIT_SIZE * led + following.bit_length() - 1
-    unseen = ALL_CARDS ^ (hand | table[GONE] | (table[PILE] if seat == table[BURIER] else 0))
+    seat, trump, in_trick, led = table[TURN], table[TRUMP], table[IN_TRICK], table[SUIT_LED]
+    hand = table[HANDS + seat]
+    following = hand >> SUIT_SIZE * led & SUIT if in_trick else 0
+    playable = following << SUIT_SIZE * led if following else hand
+    if not keep_ratings and playable.bit_count() == 1:
+        return playable.bit_length() - 1
+    unseen = ALL_CARDS ^ (hand | table[GONE] | (table[PILE] if seat == table[LAST_DISCARDER] else 0))
     next_seat = seat + 1 if seat < 2 else 0
     next_may_hold = unseen & table[MAY_HOLD + next_seat]
     other_may_hold = unseen & table[MAY_HOLD + 3 - seat - next_seat]
     role = 0 if table[NAMER] == seat else 1 if table[NAMER] == next_seat else 2
     defending = 1 if role else 0
-
-    all_trumps = suit_cards(trump)
-    held, out = (hand & all_trumps).bit_count(), (unseen & all_trumps).bit_count()
-    top_trump = 2 if hand & all_trumps > unseen & all_trumps else 0
-    trumps = TRUMPS + KINDS * (
-        ((held if held < 6 else 6) * 7 + (out if out < 6 else 6)) * 4 + top_trump + defending
-    )
+    all_trumps = SUIT << SUIT_SIZE * trump if trump < NO_SUIT else 0
     may_trump = (4 if next_may_hold & all_trumps else 0) + (1 if other_may_hold & all_trumps else 0)
+    my_trumps, their_trumps = hand & all_trumps, unseen & all_trumps
+    held, out = my_trumps.bit_count(), their_trumps.bit_count()
+    both_lengths = (held if held < 6 else 6) * 7 + (out if out < 6 else 6)
+    trumps = TRUMPS + KINDS * (both_lengths * 4 + (2 if my_trumps > their_trumps else 0) + defending)
 
-    aim, urge = TAKE, 1 if on_table == 2 and table[WINNER] == next_seat else 0
+    aim, urgency = TAKE, 1 if in_trick == 2 and table[WINNER] == next_seat else 0
     if table[SCORING] == PENALTY or table[SCORING] == DUCKING:
         needed = table[TARGETS + seat] - table[WON + seat] if table[SCORING] == PENALTY else 0
-        aim, urge = (HIT_TARGET, min(needed, 4) - 1) if needed > 0 else (DUCK, urge)
-    stage = STAGE + KINDS * (((hand.bit_count() - 1) // 3 * 3 + role) * 4 + urge)
-    situation = aim * SITUATIONS + (4 * on_table - (2 if following else 0) if on_table else 0)
-    best_suit = table[BEST_CARD] // SUIT_SIZE
+        aim, urgency = (HIT_TARGET, min(needed, 4) - 1) if needed > 0 else (DUCK, urgency)
+    stage = STAGE + KINDS * (((hand.bit_count() - 1) // 3 * 3 + role) * 4 + urgency)
+    situation = aim * SITUATIONS + (4 * in_trick - (2 if following else 0) if in_trick else 0)
+    best_suit, biases = table[BEST_CARD] // SUIT_SIZE, table[BIASES + seat]
 
     chosen, highest_rating, row = -1, -(1 << 30), 0
     for suit in range(led if following else 0, led + 1 if following else 4):
@@ -108,47 +108,47 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
             continue
         theirs = unseen >> shift & SUIT
         to_beat, winners = 0, mine
-        if on_table and suit == best_suit:
+        if in_trick and suit == best_suit:
             to_beat = 1 << table[BEST_CARD] - shift
-            winners = mine & -to_beat
-        elif on_table and suit != trump:
+            beating = -to_beat
+            winners = mine & beating
+        elif in_trick and suit != trump:
             winners = 0
 
         block = (situation + (1 if suit == trump else 0)) * BLOCK
-        contested = SUIT << (SUIT_SIZE * led if on_table and winners else shift)
+        contested = SUIT << (SUIT_SIZE * led if in_trick and winners else shift)
         may_follow = (8 if next_may_hold & contested else 0) + (2 if other_may_hold & contested else 0)
         threats = block + THREATS + KINDS * ((may_follow + may_trump) * 3 + role)
         held, out = mine.bit_count(), (unseen & contested).bit_count()
-        lengths = (
-            block
-            + LENGTHS
-            + KINDS * (((held - 1 if held < 6 else 5) * 8 + (out if out < 7 else 7)) * 3 + role)
-        )
+        both_lengths = (held - 1 if held < 6 else 5) * 8 + (out if out < 7 else 7)
+        lengths = block + LENGTHS + KINDS * (both_lengths * 3 + role)
         top = mine.bit_length() - 1
-        first, second = (theirs >> top).bit_count(), (theirs >> (mine ^ 1 << top).bit_length()).bit_count()
+        without_top = mine ^ 1 << top
+        first, second = (theirs >> top).bit_count(), (theirs >> without_top.bit_length()).bit_count()
         shape = (first if first < 3 else 3) * 4 + (second if second < 3 else 3)
         honours = block + HONOURS + KINDS * ((shape * 4 + (held - 1 if held < 4 else 3)) * 2 + defending)
 
-        # Upwards through the suit, a sequence at a time. `x & -x` is x's lowest card; `& -card` keeps higher.
         below, rest = 0, mine
-        while rest:
-            card = rest & -rest
-            higher = (theirs | to_beat) & -card
-            equals = rest & (higher & -higher) - 1
+        while rest:  # Upwards through the suit, a sequence at a time.
+            lowest = rest & -rest
+            from_lowest_up = -lowest
+            rivals = (theirs | to_beat) & from_lowest_up
+            under_next_rival = (rivals & -rivals) - 1
+            equals = rest & under_next_rival
             rest ^= equals
-            run, above = equals.bit_count(), (theirs & -card).bit_count()
-            if not card & winners:
+            run, above = equals.bit_count(), (theirs & from_lowest_up).bit_count()
+            if not lowest & winners:
                 kind = LOWEST_LOSER if not below else MIDDLE_LOSER if rest & ~winners else HIGHEST_LOSER
-            elif winners & card - 1:
+            elif winners & from_lowest_up != winners:
                 kind = MASTER if not above else MIDDLE_WINNER if rest else HIGHEST_WINNER
             else:
                 kind = LOWEST_WINNER if above else ONLY_MASTERS
             over = held - below - run
-            place = ((above if above < 4 else 4) * 3 + (over if over < 2 else 2)) * 3 + (
-                below if below < 2 else 2
-            )
+            higher = (above if above < 4 else 4) * 3 + (over if over < 2 else 2)
+            place = higher * 3 + (below if below < 2 else 2)
             standing = block + STANDING + KINDS * (place * 2 + (1 if run > 1 else 0))
             below += run
+            card = shift + lowest.bit_length() - 1
             rating = (
                 weights[standing + kind]
                 + weights[threats + kind]
@@ -156,12 +156,13 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
                 + weights[honours + kind]
                 + weights[block + trumps + kind]
                 + weights[block + stage + kind]
-                + QUIRK * (quirks >> shift + card.bit_length() & 7)
             )
+            if biases:
+                rating += BIAS_STEP * (biases >> card + 1 & 7)
             if rating > highest_rating:
-                chosen, highest_rating = shift + card.bit_length() - 1, rating
+                chosen, highest_rating = card, rating
             if keep_ratings:
-                ratings[row + CARD], ratings[row + EQUALS] = shift + card.bit_length() - 1, equals << shift
+                ratings[row + CARD], ratings[row + EQUALS] = card, equals << shift
                 ratings[row + RATING] = rating
                 column = row + FEATURES
                 for feature in (standing, threats, lengths, honours, block + trumps, block + stage):

@@ -5,9 +5,9 @@ from bots.strategies.kernel.policy import likely_card, play_out
 from bots.strategies.kernel.steps import STEP, take_step, take_usual_steps
 from bots.strategies.kernel.table import (
     ALL_CARDS,
+    BIASES,
     HANDS,
     PILE,
-    QUIRKS,
     TURN,
     Ints,
     Tools,
@@ -41,10 +41,10 @@ def try_choices(
         if not readings:
             swap_hidden_cards(tools, table, clues, swaps)
         # Against opponents who always played their best rated card, search would learn only their habits.
-        quirks = roll(tools.dice, 1 << 28) << 28 | roll(tools.dice, 1 << 28)
+        biases = roll(tools.dice, 1 << 28) << 28 | roll(tools.dice, 1 << 28)
         for index in range(len(choices)):
             copy_table(table, trial)
-            trial[QUIRKS + (clues.seat + 1) % 3] = trial[QUIRKS + (clues.seat + 2) % 3] = quirks
+            trial[BIASES + (clues.seat + 1) % 3] = trial[BIASES + (clues.seat + 2) % 3] = biases
             if len(steps):
                 take_step(tools.dice, trial, steps, 0, choices[index])
                 take_usual_steps(tools, trial, steps, STEP, 0)

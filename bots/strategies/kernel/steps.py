@@ -1,9 +1,9 @@
 """All that happens before the first lead, as a script of steps: an action, a seat, another seat, a count."""
 
 from bots.strategies.kernel.table import (
-    BURIER,
     GIFTS,
     HANDS,
+    LAST_DISCARDER,
     MADE_BID,
     PILE,
     SCORING,
@@ -68,7 +68,7 @@ def take_step(dice: Ints, table: Ints, steps: Ints, at: int, choice: int) -> Non
         if action == SWAP:
             move_cards(table, random_cards(dice, table[PILE], choice.bit_count()), PILE, seat)
         move_cards(table, choice, seat, PILE)
-        table[BURIER] = seat
+        table[LAST_DISCARDER] = seat
     elif action == NAME_TRUMP:
         table[TRUMP] = choice
     elif action == BID:

@@ -20,16 +20,16 @@ TARGETS = 7
 MAY_HOLD = 10  # Every suit in which the seat has not shown out.
 TRUMP = 13
 NAMER = 14
-BURIER = 15  # The last seat to discard, which therefore knows the pile.
+LAST_DISCARDER = 15  # The last seat to discard, which therefore knows the pile.
 SCORING = 16
 TURN = 17
-ON_TABLE = 18  # How many cards the trick has so far.
+IN_TRICK = 18  # How many cards the trick has so far.
 SUIT_LED = 19
 BEST_CARD = 20
 WINNER = 21
 GONE = 22
 BIDDING = 23
-QUIRKS = 24  # Add a seat: random bits that sway its liking for each card, or 0.
+BIASES = 24  # Add a seat: random bits that sway its liking for each card, or 0.
 GIFTS = 27  # Add 3 * giver + receiver: the cards not yet repaid.
 TABLE_SIZE = 36
 
@@ -62,8 +62,9 @@ def roll(dice: Ints, sides: int) -> int:
 
 def random_card(dice: Ints, cards: int) -> int:
     for _ in range(roll(dice, cards.bit_count())):
-        cards &= cards - 1
-    return (cards & -cards).bit_length() - 1
+        cards &= cards - 1  # Drops the lowest.
+    lowest = cards & -cards
+    return lowest.bit_length() - 1
 
 
 def random_cards(dice: Ints, cards: int, count: int) -> int:
@@ -86,10 +87,10 @@ def copy_table(source: Ints, target: Ints) -> None:
 
 
 def play_card(table: Ints, card: int) -> None:
-    seat, suit, on_table = table[TURN], card // SUIT_SIZE, table[ON_TABLE]
+    seat, suit, in_trick = table[TURN], card // SUIT_SIZE, table[IN_TRICK]
     table[HANDS + seat] ^= 1 << card
     table[GONE] |= 1 << card
-    if on_table == 0:
+    if in_trick == 0:
         table[SUIT_LED], table[BEST_CARD], table[WINNER] = suit, card, seat
     else:
         if suit != table[SUIT_LED]:
@@ -97,11 +98,11 @@ def play_card(table: Ints, card: int) -> None:
         best = table[BEST_CARD]
         if card > best if suit == best // SUIT_SIZE else suit == table[TRUMP]:
             table[BEST_CARD], table[WINNER] = card, seat
-    if on_table == 2:
+    if in_trick == 2:
         table[WON + table[WINNER]] += 1
-        table[TURN], table[ON_TABLE] = table[WINNER], 0
+        table[TURN], table[IN_TRICK] = table[WINNER], 0
     else:
-        table[TURN], table[ON_TABLE] = seat + 1 if seat < 2 else 0, on_table + 1
+        table[TURN], table[IN_TRICK] = seat + 1 if seat < 2 else 0, in_trick + 1
 
 
 def points(table: Ints, seat: int) -> int:

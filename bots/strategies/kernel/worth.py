@@ -1,8 +1,16 @@
 """The learned worth of a hand in tricks, and the choices before play that follow from it.
 
-Where a function takes a `whim`, it adds a random amount below that to the worth of each option.
+Where a function takes a `whim`, that is noise: a random amount below it is added to each option's worth.
 """
 
+from bots.strategies.kernel.bits import (
+    FIVE_LOWEST,
+    KING,
+    TEN,
+    highest_bit,
+    holding_in,
+    lowest_bit,
+)
 from bots.strategies.kernel.policy import PLAY_WEIGHTS
 from bots.strategies.kernel.table import (
     BIDDING,
@@ -12,8 +20,6 @@ from bots.strategies.kernel.table import (
     NO_SUIT,
     PENALTY,
     SCORING,
-    SUIT,
-    SUIT_SIZE,
     TARGETS,
     TRUMP,
     UNNAMED,
@@ -41,16 +47,16 @@ def worth_role(table: Ints, seat: int, trump: int) -> int:
 
 def suit_features(hand: int, suit: int, trump: int, role: int) -> tuple[int, int]:
     """The suit's length with its five cards that matter most; and its length, ace and king beside trumps."""
-    holding = hand >> SUIT_SIZE * suit & SUIT
+    holding = holding_in(hand, suit)
     length, start = holding.bit_count(), PLAY_WEIGHTS + role * ROLE
-    five_cards = holding & 31 if role == IN_MISERE else holding >> 8
+    five_cards = holding & FIVE_LOWEST if role == IN_MISERE else holding >> TEN
     trumps = 0 if trump == UNNAMED else (hand & suit_cards(trump)).bit_count()
     return (
         start + ((10 if suit == trump else 0) + min(length, 9)) * 32 + five_cards,
         start
         + SHAPES
         + (min(trumps, 9) * 8 + (7 if suit == trump else min(length, 6))) * 4
-        + (holding >> 11),
+        + (holding >> KING),
     )
 
 
@@ -96,7 +102,7 @@ def end_of_suit(hand: int, suit: int, count: int, from_top: bool) -> int:
     rest = holding = hand & suit_cards(suit)
     for _ in range(count):
         if rest:
-            rest ^= 1 << rest.bit_length() - 1 if from_top else rest & -rest
+            rest ^= highest_bit(rest) if from_top else lowest_bit(rest)
     return holding ^ rest
 
 
@@ -139,9 +145,8 @@ def cards_to_trade(tools: Tools, table: Ints, seat: int, count: int, whim: int) 
         for suit in range(4):
             card = end_of_suit(hand ^ gift, suit, 1, False)
             if card:
-                rating = appeal(weights, table, seat, hoped_for(hand, gift | card), trump) + roll(
-                    tools.dice, whim
-                )
+                after = hoped_for(hand, gift | card)
+                rating = appeal(weights, table, seat, after, trump) + roll(tools.dice, whim)
                 if rating > highest:
                     chosen, highest = card, rating
         gift |= chosen

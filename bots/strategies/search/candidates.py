@@ -38,7 +38,7 @@ def candidates(tools: Tools, view: View, least: int, most: int) -> list[Candidat
     elif view.steps[0].action in (steps.NAME_TRUMP, steps.BID, steps.MEEZ):
         found = _calls(tools, view)
     else:
-        found = _partings(tools.weights, view, least, most)
+        found = _cards_to_pass(tools.weights, view, least, most)
     return sorted(found, reverse=True)
 
 
@@ -71,7 +71,7 @@ def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
         )
 
 
-def _partings(weights: Ints, view: View, least: int, most: int) -> Iterator[Candidate]:
+def _cards_to_pass(weights: Ints, view: View, least: int, most: int) -> Iterator[Candidate]:
     table, (action, seat, *_) = view.table, view.steps[0]
     hand = table[HANDS + seat]
     trumps = range(4) if table[TRUMP] == UNNAMED and seat == table[NAMER] else [table[TRUMP]]

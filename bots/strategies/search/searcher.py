@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from math import sqrt
 from random import Random
 
@@ -47,11 +48,12 @@ class Searcher:
             return heuristic.choose(observation, rng)
         view = view_of(observation, rng)
         ranked = candidates(plain_engine().tools(seed=0), view, decision["min"], decision["max"])
-        ranked = [each for each in ranked if is_offered(spell(decision["type"], each.choice), decision)]
+        offered = (each for each in ranked if is_offered(spell(decision["type"], each.choice), decision))
+        ranked = list(islice(offered, self.width))
         if not ranked:
             return heuristic.choose(observation, rng)
         margin = self.margin * (2 if view.steps else 1)
-        field = [each for each in ranked[: self.width] if each.promise >= ranked[0].promise - margin]
+        field = [each for each in ranked if each.promise >= ranked[0].promise - margin]
         tricks_left = HAND_SIZE - len(observation["tricks"])
         rollouts = self.rollouts * HAND_SIZE // max(tricks_left, 6)
         return spell(decision["type"], self._race(view, field, rollouts, rng))

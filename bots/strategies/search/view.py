@@ -5,6 +5,9 @@ from random import Random
 
 from bots.strategies.encoding import NUMBER, Step, card_set, empty_table, kitty_style, script
 from bots.strategies.kernel import steps
+from bots.strategies.kernel.bits import (
+    has_card,
+)
 from bots.strategies.kernel.guessing import NO_STYLE, Clues
 from bots.strategies.kernel.table import ALL_CARDS, GIFTS, GONE, HANDS, TARGETS, TURN, Ints, play_card
 from bots.strategies.search.whereabouts import any_deal, possible_cards
@@ -32,8 +35,8 @@ class View:
 
 
 def view_of(observation: Observation, rng: Random) -> View:
-    seat, card = observation["seat"], _scorecard(observation)
-    opening = empty_table(card, observation["trump"])
+    seat, scorecard = observation["seat"], _scorecard(observation)
+    opening = empty_table(scorecard, observation["trump"])
     opening[TARGETS : TARGETS + 3] = observation["targets"]
     table = opening[:]
     plays = [
@@ -46,19 +49,19 @@ def view_of(observation: Observation, rng: Random) -> View:
     table[HANDS + seat] = card_set(observation["hand"])
 
     room = [*(HAND_SIZE - opening[HANDS + other].bit_count() for other in SEATS), KITTY_SIZE]
-    remaining = _remaining_steps(observation, card)
+    remaining = _remaining_steps(observation, scorecard)
     _note_open_gifts(observation, table, room, remaining)
     if remaining and remaining[0].action == steps.DISCARD:
         room[-1] = 0
     room[seat] = 0
 
     unseen = ALL_CARDS ^ (table[GONE] | table[HANDS + seat])
-    hidden = [number for number in NUMBER.values() if unseen >> number & 1]
-    possible = possible_cards(observation, table, kitty_goes_round=len(card.kitty_takers()) > 1)
+    hidden = [number for number in NUMBER.values() if has_card(unseen, number)]
+    possible = possible_cards(observation, table, kitty_goes_round=len(scorecard.kitty_takers()) > 1)
     any_deal(table, hidden, possible, room, rng)
     kitty_is_done = all(step.action in (steps.BID, steps.MEEZ) for step in remaining)
-    style = kitty_style(card.rules, observation["trump"]) if kitty_is_done else NO_STYLE
-    if seat == card.trump_namer():
+    style = kitty_style(scorecard.rules, observation["trump"]) if kitty_is_done else NO_STYLE
+    if seat == scorecard.trump_namer():
         style = NO_STYLE
     return View(table, Clues(seat, hidden, possible, style, opening, plays), remaining)
 
@@ -71,13 +74,13 @@ def _scorecard(observation: Observation) -> Scorecard:
     return Scorecard(Rules.restore(observation["rules"]), (observation["dealer"] - len(results)) % 3, results)
 
 
-def _remaining_steps(observation: Observation, card: Scorecard) -> list[Step]:
+def _remaining_steps(observation: Observation, scorecard: Scorecard) -> list[Step]:
     """Trades between the other two are left out: they are unseen, and matter little to this seat's choice."""
     decision, seat = observation["decision"], observation["seat"]
     if decision["type"] == "play":
         return []
     debts = [Debt(each["from"], each["to"], each["count"]) for each in observation["exchanges"]]
-    whole = script(card, [debt for debt in debts if seat in (debt.giver, debt.receiver)])
+    whole = script(scorecard, [debt for debt in debts if seat in (debt.giver, debt.receiver)])
     now = next(
         index
         for index, step in enumerate(whole)

@@ -5,7 +5,12 @@ from random import Random
 from typing import Any
 
 from bots.strategies.encoding import card_set
-from bots.strategies.kernel.table import ALL_CARDS, BURIER, HANDS, MAY_HOLD, PILE, Ints, suit_cards
+from bots.strategies.kernel.bits import (
+    from_bit_up,
+    has_card,
+    lowest_bit,
+)
+from bots.strategies.kernel.table import ALL_CARDS, HANDS, LAST_DISCARDER, MAY_HOLD, PILE, Ints, suit_cards
 from games.rules.cards import SEATS
 from games.rules.observation import Observation
 
@@ -16,7 +21,7 @@ def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: b
     possible = [*(table[MAY_HOLD + other] for other in SEATS), ALL_CARDS]
     possible[seat] = 0
     discards = card_set(observation["discards"])
-    if seat == table[BURIER]:
+    if seat == table[LAST_DISCARDER]:
         _confine(possible, discards, PILE)
     else:
         possible[PILE] &= ~discards  # Those who came later to the kitty drew them.
@@ -33,7 +38,7 @@ def any_deal(table: Ints, hidden: list[int], possible: Ints, room: Ints, rng: Ra
     held: list[list[int]] = [[] for _ in room]
 
     def settle(card: int, tried: set[int]) -> bool:
-        places = [place for place in range(4) if possible[place] >> card & 1 and place not in tried]
+        places = [place for place in range(4) if has_card(possible[place], card) and place not in tried]
         tried.update(places)
         if free := [place for place in places for _ in range(room[place] - len(held[place]))]:
             held[rng.choice(free)].append(card)
@@ -85,4 +90,4 @@ def _whole_return_was_forced(observation: Observation, exchange: dict[str, Any])
 def _cards_above_lowest(cards: int) -> Iterator[int]:
     for suit in range(4):
         holding = cards & suit_cards(suit)
-        yield suit_cards(suit) & -(holding & -holding)
+        yield suit_cards(suit) & from_bit_up(lowest_bit(holding))
