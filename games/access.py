@@ -1,5 +1,7 @@
 """Who may see what of a match. A higher app widens this by naming a subclass in MATCH_ACCESS."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
@@ -17,7 +19,32 @@ class MatchAccess:
         if self.viewer and self.viewer.is_admin:
             return Match.objects.all()
         public = Q(visibility=Match.Visibility.PUBLIC)
-        return Match.objects.filter(public | self.admitted_to(self.viewer) if self.viewer else public)
+        admitted = public | self.admitted_to(self.viewer) if self.viewer else public
+        return Match.objects.filter(admitted, self.told_of())
+
+    def told_of(self, path: str = "") -> Q:
+        """Leaves out what comes of a hidden match, even for those who played in it.
+
+        `path` leads from the rows to their match, as in `calls.filter(access.told_of("match__"))`.
+        """
+        if self.viewer and self.viewer.is_admin:
+            return Q()
+        return Q(**{f"{path}hidden": False}) | Q(**{f"{path}pk__in": self.hidden_but_directed()})
+
+    def hidden_but_directed(self) -> QuerySet[Any]:
+        """The ids of the hidden matches whose events the viewer runs."""
+        return Match.objects.none().values("pk")
+
+    def open_to_inspection(self) -> QuerySet[Any]:
+        """The ids of the ended matches in which the viewer may read every bot's faults and output."""
+        return Match.objects.none().values("pk")
+
+    def may_read_code(self, bot: Player, version: int) -> bool:
+        """Whether the viewer may read this version, by its number, of an uploaded bot."""
+        return self.viewer is not None and bot.owner_id == self.viewer.pk
+
+    def check_may_quit(self, player: Player) -> None:
+        """Refuse if an event holds this bot, so that the viewer may not retire it or give up its seats."""
 
     def admitted_to(self, viewer: Player) -> Q:
         """The private matches that this player may see."""

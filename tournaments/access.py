@@ -1,6 +1,7 @@
 """Who directs an event, and who may see it."""
 
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -44,6 +45,20 @@ def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
     return Tournament.objects.filter(_open_to(viewer, entered))
 
 
+def tournaments_with_results(viewer: Player | None) -> QuerySet[Tournament]:
+    """Those whose results the viewer may know."""
+    visible = visible_tournaments(viewer)
+    if viewer and viewer.is_admin:
+        return visible
+    return visible.filter(Q(results_hidden=False) | (directed_by(viewer) if viewer else Q()))
+
+
+def check_sees_results(tournament: Tournament, viewer: Player | None) -> None:
+    if tournament.results_hidden and not directs(viewer, tournament):
+        detail = f"The results of {tournament} are hidden until its directors publish them."
+        raise ForbiddenError(detail, code="results_hidden")
+
+
 def visible_seasons(viewer: Player | None) -> QuerySet[Season]:
     return Season.objects.filter(_open_to(viewer, Q()))
 
@@ -68,6 +83,16 @@ class MatchAccess(access.MatchAccess):
     def admitted_to(self, viewer: Player) -> Q:
         at_tables = TableMatch.objects.filter(tournament__in=visible_tournaments(viewer))
         return super().admitted_to(viewer) | Q(pk__in=at_tables.values("match"))
+
+    def hidden_but_directed(self) -> QuerySet[Any]:
+        return TableMatch.objects.filter(tournament__in=self._directed(results_hidden=True)).values("match")
+
+    def _directed(self, **conditions: Any) -> QuerySet[Tournament]:
+        if self.viewer is None:
+            return Tournament.objects.none()
+        return Tournament.objects.filter(
+            Q() if self.viewer.is_admin else directed_by(self.viewer), **conditions
+        )
 
     def directs(self, match: Match) -> bool:
         return super().directs(match) or match.pk in self._directed_matches

@@ -123,7 +123,8 @@ def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:
 
 
 def _seated_bots(seats: QuerySet[Seat]) -> defaultdict[UUID, list[_SeatedBot]]:
-    benched = Q(player__bot__retired_at__isnull=False) | Q(match__ranked=True, player__bot__suspension__gt="")
+    benched = Q(player__bot__retired_at__isnull=False)
+    benched |= Q(match__ranked=True, match__frozen=False, player__bot__suspension__gt="")
     rows: Any = seats.filter(player__kind=Player.Kind.BOT).annotate(benched=benched).order_by()
     seated = defaultdict(list)
     for match, *each in rows.values_list(

@@ -118,7 +118,7 @@ class _Driver(Host):
                 self.match, table.game, self.seats, changed_seats=changed, faults=faults, keep_lease=not last
             )
             log.record_calls(self.match, [(self.pins[call.seat].version, call) for call in calls])
-            if self.match.ranked:
+            if self.match.ranked and not self.match.hidden:  # A suspension would tell how it went.
                 self._judge_health(forfeits)
         for fault in faults:
             logger.info(

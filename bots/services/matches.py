@@ -1,6 +1,6 @@
 """The one way to open, join or move in a match, so that a bot is always pinned, queued and logged."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -58,13 +58,21 @@ def play_move(match_id: UUID, move: dict[str, Any], *, by: Player) -> Observatio
 
 @transaction.atomic
 def queue_matches(
-    terms: matches.Terms, lineups: Sequence[Sequence[Player]], *, host: Player | None = None
+    terms: matches.Terms,
+    lineups: Sequence[Sequence[Player]],
+    *,
+    host: Player | None = None,
+    seeds: Sequence[str] = (),
+    versions: Mapping[int, int] | None = None,
 ) -> list[Match]:
-    """Make matches whose players need not accept. Each starts when its bots have room, in this order."""
-    made = matches.create_matches(terms, lineups, host=host)
+    """Make matches whose players need not accept. Each starts when its bots have room, in this order.
+
+    `versions` gives, by player id, the id of a version to play in place of the current one.
+    """
+    made = matches.create_matches(terms, lineups, host=host, seeds=seeds)
     for start in range(0, len(made), _BATCH):
         batch = [match.pk for match in made[start : start + _BATCH]]
-        _pin_versions(list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT)))
+        _pin_versions(list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT)), versions)
         _choose_lanes(made[start : start + _BATCH])
         Match.objects.filter(pk__in=batch).update(queued=True)
     enqueue(tasks.admit)
@@ -112,9 +120,10 @@ def practise(
     return queue_matches(terms, [lineup[-turn % 3 :] + lineup[: -turn % 3] for turn in range(count)], host=by)
 
 
-def _pin_versions(seats: list[Seat]) -> None:
+def _pin_versions(seats: list[Seat], versions: Mapping[int, int] | None = None) -> None:
     bots = Bot.objects.filter(player__in={seat.player_id for seat in seats})
     current: dict[int | None, int] = dict(bots.values_list("player", "current"))
+    current.update((versions or {}).items())
     pins = [Pin(seat=seat, version_id=current[seat.player_id]) for seat in seats]
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
     driven = [name for name, kind in KINDS.items() if kind.driven]

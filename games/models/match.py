@@ -48,6 +48,12 @@ class Match(models.Model):
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.PUBLIC)
     ranked = models.BooleanField(default=False, help_text="It counts in a tournament.")
     anonymous = models.BooleanField(default=False, help_text="Who plays is hidden until it ends.")
+    hidden = models.BooleanField(
+        default=False, help_text="Only its event's directors may know of it, so far."
+    )
+    frozen = models.BooleanField(
+        default=False, help_text="Its bots' versions were fixed ahead, so no suspension keeps one out."
+    )
     seconds_per_move = models.FloatField(null=True, blank=True)
     bank_seconds = models.FloatField(default=0)
     seed = models.CharField(max_length=64, blank=True, help_text="Secret until the match ends.")

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import zip_longest
 
 from django.db import transaction
 from django.db.models import Q
@@ -42,19 +43,26 @@ class Terms:
     first_dealer: int | None = None
     ranked: bool = False
     anonymous: bool = False
+    hidden: bool = False
+    frozen: bool = False
 
 
 def create_matches(
-    terms: Terms, lineups: Sequence[Sequence[Player | None]], *, host: Player | None = None
+    terms: Terms,
+    lineups: Sequence[Sequence[Player | None]],
+    *,
+    host: Player | None = None,
+    seeds: Sequence[str] = (),
 ) -> list[Match]:
     """Waiting matches, one for each lineup of three; None is an open seat.
 
     The host, their bots and house bots are seated at once; others accept. With no host, all are seated.
+    A match that `seeds` has none for gets a new one.
     """
     matches, seats = [], []
-    for lineup in lineups:
+    for lineup, given in zip_longest(lineups, seeds):
         check_lineup(lineup)
-        seed = dealing.new_seed()
+        seed = given or dealing.new_seed()
         match = Match(
             options=terms.rules.document,
             seconds_per_move=terms.seconds_per_move,
@@ -62,6 +70,8 @@ def create_matches(
             visibility=terms.visibility,
             ranked=terms.ranked,
             anonymous=terms.anonymous,
+            hidden=terms.hidden,
+            frozen=terms.frozen,
             seed=seed,
             first_dealer=dealing.first_dealer(seed) if terms.first_dealer is None else terms.first_dealer,
             lane=lane_for(lineup),

@@ -1,6 +1,8 @@
 from tournaments.models.club import Club, Member
 from tournaments.models.entry import Entry
 from tournaments.models.event import Visibility
+from tournaments.models.extension import Extension
+from tournaments.models.joining import JoiningLink
 from tournaments.models.report import Report
 from tournaments.models.result import Penalty, Result
 from tournaments.models.schedule import Schedule
@@ -12,6 +14,8 @@ from tournaments.models.tournament import Tournament
 __all__ = [
     "Club",
     "Entry",
+    "Extension",
+    "JoiningLink",
     "Meeting",
     "Member",
     "Penalty",

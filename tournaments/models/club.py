@@ -11,6 +11,9 @@ class Club(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     directors = models.ManyToManyField(Player, related_name="directed_clubs")
     created_at = models.DateTimeField(default=timezone.now)
+    approved = models.BooleanField(
+        default=False, help_text="Its joining links open accounts even where sign-up is closed."
+    )
 
     class Meta:
         ordering = ["name", "id"]

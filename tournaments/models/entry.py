@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from bots.models import Version
 from games.accounts.models import Player
 from tournaments.models.tournament import Tournament
 
@@ -17,6 +18,15 @@ class Entry(models.Model):
     checked_in = models.BooleanField(default=False)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    frozen = models.BooleanField(default=False, help_text="Its version is settled.")
+    version = models.ForeignKey(
+        Version,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="entries",
+        help_text="The one that plays, once frozen. Empty if none had passed the check.",
+    )
 
     class Meta:
         verbose_name_plural = "entries"

@@ -18,6 +18,20 @@ class Visibility(models.TextChoices):
 class Ranking(models.TextChoices):
     POINTS = "points"
     PLACING = "placing", "Placing points"
+    ADJUSTED = "adjusted", "Points a round, adjusted (arenas only)"
+
+
+class EntryRule(models.TextChoices):
+    """Whose bots may enter."""
+
+    ANYONE = "anyone"
+    MEMBERS = "members"
+    DIRECTORS = "directors"
+
+
+class Deals(models.TextChoices):
+    FRESH = "fresh", "Fresh for every match"
+    DUPLICATE = "duplicate", "The same for all, from every seat"
 
 
 class Event(models.Model):
@@ -51,9 +65,29 @@ class Contest(Event):
     seconds_per_move = models.FloatField(null=True, blank=True)
     bank_seconds = models.FloatField(default=0)
 
+    # For arenas alone.
+    entry = models.CharField(max_length=10, choices=EntryRule, default=EntryRule.ANYONE)
+    entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
+    entries_close_at = models.DateTimeField(null=True, blank=True)
+    deals = models.CharField(max_length=10, choices=Deals, default=Deals.FRESH)
+    results_hidden = models.BooleanField(
+        default=False, help_text="From all but its directors, until published."
+    )
+    think_ms = models.PositiveIntegerField(null=True, blank=True, help_text="Empty for the usual allowance.")
+    directors_read_submissions = models.BooleanField(default=False)
+
     class Meta:
         abstract = True
 
     @cached_property
     def rules(self) -> Rules:
         return Rules.restore(self.options)
+
+    @property
+    def is_duplicate(self) -> bool:
+        return self.deals == Deals.DUPLICATE
+
+    @property
+    def freezes_versions(self) -> bool:
+        """Each entry plays one version throughout, which must have passed its check."""
+        return self.is_duplicate or self.entries_close_at is not None

@@ -12,6 +12,9 @@ class Sitting(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="sittings", db_index=False)
     number = models.PositiveIntegerField()
     published_at = models.DateTimeField(null=True, blank=True, help_text="Empty while it is a draft.")
+    seed = models.CharField(
+        max_length=64, blank=True, editable=False, help_text="Under duplicate deals, that of all its matches."
+    )
 
     class Meta:
         ordering = ["number"]

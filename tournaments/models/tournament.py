@@ -37,6 +37,7 @@ class Tournament(Contest):
     matches_drawn = models.PositiveIntegerField(default=0, help_text="An arena's matches made so far.")
     matches_ended = models.PositiveIntegerField(default=0, help_text="Those of them that are over.")
     matches_planned = models.PositiveIntegerField(default=0, help_text="All that an arena will play.")
+    published_at = models.DateTimeField(null=True, blank=True, help_text="When hidden results were shown.")
 
     class Meta:
         ordering = ["-id"]
@@ -57,8 +58,8 @@ class Tournament(Contest):
 
     @property
     def counting_season_id(self) -> int | None:
-        """A cancelled tournament adds nothing to its season."""
-        return None if self.status == Tournament.Status.CANCELLED else self.season_id
+        """A cancelled tournament adds nothing to its season, nor does one whose results are hidden."""
+        return None if self.status == Tournament.Status.CANCELLED or self.results_hidden else self.season_id
 
     @property
     def is_arena(self) -> bool:
@@ -70,7 +71,8 @@ class Tournament(Contest):
 
     @property
     def match_visibility(self) -> str:
-        return Match.Visibility.PUBLIC if self.visibility == Visibility.PUBLIC else Match.Visibility.PRIVATE
+        public = self.visibility == Visibility.PUBLIC and not self.results_hidden
+        return Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
 
     def unfinished_matches(self) -> models.QuerySet[Match]:
         in_hand = self.table_matches.filter(collected=False).values("match")
