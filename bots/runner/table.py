@@ -24,7 +24,7 @@ class Chair:
     clock: SeatClock = field(default_factory=SeatClock)
     away: bool = False
     can_forfeit: bool = True
-    """Whether three faults running hand the rest of the match to the stand-in. They do not for people."""
+    """Whether three faults running make the chair away, so that the stand-in moves without waiting."""
 
     @property
     def bot(self) -> Kind | None:

@@ -87,7 +87,13 @@ class _Driver(Host):
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
         bot = pin.version.load() if pin else House(str(seat.player))
-        return Chair(bot if seat.driven else None, seat.clock, seat.away, can_forfeit=pin is not None)
+        can_forfeit = pin is not None or self._keeps_others_waiting(seat)
+        return Chair(bot if seat.driven else None, seat.clock, seat.away, can_forfeit=can_forfeit)
+
+    def _keeps_others_waiting(self, seat: Seat) -> bool:
+        """If nobody else is there, the stand-in would finish the match before its player could return."""
+        others = [each.player for each in self.seats if each != seat and not each.away]
+        return self.match.ranked or any(player and player.kind != Player.Kind.HOUSE for player in others)
 
     def _wake_bots(self) -> None:
         asleep = {

@@ -65,6 +65,9 @@ class Match(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
     end_reason = models.CharField(max_length=200, blank=True, help_text="Why it was abandoned.")
+    series = models.UUIDField(
+        null=True, blank=True, editable=False, help_text="Of a rematch: the match that began the series."
+    )
 
     # Follows from the rounds, and is written with them.
     version = models.PositiveIntegerField(default=0)
@@ -98,6 +101,7 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["-created_at"], name="match_newest"),
             models.Index(fields=["status", "ended_at"], name="match_by_status"),
+            models.Index(fields=["series"], condition=Q(series__isnull=False), name="match_in_series"),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="match_due"),
             models.Index(
                 fields=["lane", "ranked", "created_at"], condition=Q(queued=True), name="match_queued"

@@ -19,6 +19,9 @@ class Seat(models.Model):
     )
     accepted = models.BooleanField(default=False)
     invitation = models.CharField(max_length=32, blank=True, help_text="The secret that takes an open seat.")
+    used_invitation = models.CharField(
+        max_length=32, blank=True, editable=False, help_text="Kept so that a second visit can be explained."
+    )
     driven = models.BooleanField(default=False, help_text="A worker asks for its moves; the API takes none.")
     away = models.BooleanField(default=False, help_text="The stand-in moves for it, without waiting.")
 

@@ -25,7 +25,7 @@ def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> M
                 "An open seat needs its invitation, and this one is wrong or used. Ask the host for a link."
             )
             raise ForbiddenError(detail, code="not_invited")
-        seat.match = match
+        seat.match, seat.used_invitation = match, seat.invitation
         matches.assign_seat(seat, player)
         match.lane = matches.lane_for([each.player for each in seats])
         match.save(update_fields=["lane"])

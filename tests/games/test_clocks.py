@@ -43,7 +43,26 @@ def test_the_stand_in_plays_an_overdue_move_and_the_person_carries_on(alice, see
     alice.move(now)
 
 
-def test_a_person_never_forfeits_the_seat(seen, work):
+def test_a_person_who_keeps_friends_waiting_three_times_is_away_until_they_return(alice, bob, work):
+    body = {"seats": ["alice", "bob", "house-random"], "first_dealer": 0, "seconds_per_move": 100}
+    path = f"matches/{alice.post('matches/', body)['id']}/"
+    bob.post(f"{path}join/")
+    aways = []
+    while Fault.objects.count() < 3:
+        if (turn := bob.get(f"{path}observation/"))["decision"]:
+            bob.move(turn)
+            work()
+        let_time_pass(101)
+        work()
+        aways.append(bob.get(path)["seats"][0]["away"])
+    assert aways == [False, False, True]
+    bob.move(bob.get(f"{path}observation/"))
+    work()
+    assert bob.get(f"{path}observation/")["decision"]
+    assert not alice.post(f"{path}join/")["seats"][0]["away"]
+
+
+def test_a_person_alone_with_house_bots_keeps_the_seat(seen, work):
     for _ in range(5):
         let_time_pass(301)
         work()
