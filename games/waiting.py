@@ -27,8 +27,13 @@ class _Waiter:
     caller: str
     match_id: UUID | None = None
     after: int = 0
+    fence: int | None = None
+    """Given when a change of seats should end the wait too."""
     player_id: int | None = None
     woken: threading.Event = field(default_factory=threading.Event)
+
+    def is_behind(self, version: int, fence: int) -> bool:
+        return version > self.after or self.fence not in (None, fence)
 
 
 class _Watcher:
@@ -88,11 +93,12 @@ class _Watcher:
         matches = Match.objects.order_by()
         match_ids = {waiter.match_id for waiter in waiters} - {None}
         player_ids = {waiter.player_id for waiter in waiters} - {None}
-        versions = dict(matches.filter(pk__in=match_ids, ended_at=None).values_list("pk", "version"))
+        unfinished = matches.filter(pk__in=match_ids, ended_at=None).values_list("pk", "version", "fence")
+        states = {pk: (version, fence) for pk, version, fence in unfinished}
         awaited = set(matches.filter(awaiting__in=player_ids).values_list("awaiting", flat=True))
         for waiter in waiters:
             if waiter.match_id:
-                ready = waiter.match_id not in versions or versions[waiter.match_id] > waiter.after
+                ready = waiter.match_id not in states or waiter.is_behind(*states[waiter.match_id])
             else:
                 ready = waiter.player_id in awaited
             if ready:
@@ -102,11 +108,18 @@ class _Watcher:
 _watcher = _Watcher()
 
 
-def wait_for_version(match: Match, after: int, seconds: float, *, caller: str) -> bool:
-    """Sleep until the match passes version `after` or ends. False if there was no need to."""
+def wait_for_version(
+    match: Match, after: int, seconds: float, *, caller: str, seats_too: bool = False
+) -> bool:
+    """Sleep until the match passes version `after` or ends. False if there was no need to.
+
+    With `seats_too`, someone's leaving or returning also ends the wait.
+    """
     if match.version > after or match.has_ended or seconds <= 0:
         return False
-    _watcher.wait(_Waiter(caller, match_id=match.pk, after=after), seconds)
+    # Leaving and returning raise the fence. So does a worker, but then the version is about to rise anyway.
+    fence = match.fence if seats_too and match.awaiting_id else None
+    _watcher.wait(_Waiter(caller, match_id=match.pk, after=after, fence=fence), seconds)
     return True
 
 
@@ -121,6 +134,8 @@ def _wake_at_once(match: Match, **kwargs: Any) -> None:
     def is_ready(waiter: _Waiter) -> bool:
         if waiter.match_id is None:
             return waiter.player_id == match.awaiting_id
-        return (match.version > waiter.after or match.has_ended) and waiter.match_id == match.pk
+        return waiter.match_id == match.pk and (
+            match.has_ended or waiter.is_behind(match.version, match.fence)
+        )
 
     _watcher.wake(is_ready)

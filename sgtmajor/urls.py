@@ -8,6 +8,7 @@ from rest_framework.routers import SimpleRouter
 from sgtmajor.site.health import healthz
 from sgtmajor.site.matches import MatchViewSet, MoveView
 from sgtmajor.site.me import MeView
+from sgtmajor.site.rematches import RematchView
 from sgtmajor.site.schema import SchemaView
 
 router = SimpleRouter()
@@ -20,6 +21,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("bots.api.urls")),
     path("", include("tournaments.api.urls")),
     path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
+    path("matches/<uuid:id>/rematch/", RematchView.as_view(), name="rematch"),
     path("me/", MeView.as_view(), name="me"),
     path("schema/", SchemaView.as_view(), name="schema"),
     path(

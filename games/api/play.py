@@ -1,6 +1,8 @@
 """Seeing the table, and waiting for a turn."""
 
 import time
+from collections.abc import Iterable
+from typing import Any
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -17,9 +19,17 @@ from games.accounts.services.limits import client_address
 from games.api.documents import ObservationSerializer, TurnsSerializer
 from games.api.serializers import ObservationQuery, WaitQuery
 from games.background import stopping
+from games.models import Match, Seat
 from games.observations import SeatedMatch, observation_of, turns_of
 
 MOST_TURNS = 100
+
+
+def _wait(match: Match, seats: Iterable[Seat], query: dict[str, Any], who: str) -> bool:
+    seats_too = "away" in query and not match.anonymous  # Hiding the players hides who is away.
+    if seats_too and query["away"] != "".join(str(int(seat.away)) for seat in seats):
+        return False
+    return waiting.wait_for_version(match, query["after"], query["wait"], caller=who, seats_too=seats_too)
 
 
 class ObservationView(APIView):
@@ -28,7 +38,7 @@ class ObservationView(APIView):
         """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
         query, me = ObservationQuery.read(request.query_params), caller(request)
         table = SeatedMatch.load(id, me)
-        if waiting.wait_for_version(table.match, query["after"], query["wait"], caller=me.allowance_key):
+        if _wait(table.match, table.seats, query, me.allowance_key):
             table = SeatedMatch.load(id, me)
         return Response(observation_of(table.match, table.seat))
 
@@ -41,7 +51,7 @@ class SpectateView(APIView):
         """The observation of someone with no seat: the cards played, and none that is hidden."""
         query = ObservationQuery.read(request.query_params)
         match = get_object_or_404(match_access(viewer(request)).matches(), pk=id)
-        if waiting.wait_for_version(match, query["after"], query["wait"], caller=client_address(request)):
+        if _wait(match, match.seats.all(), query, client_address(request)):
             match.refresh_from_db()
         return Response(observation_of(match, None))
 

@@ -140,3 +140,8 @@ class WaitQuery(Query):
 
 class ObservationQuery(WaitQuery):
     after = serializers.IntegerField(default=-1, help_text="Wait until the version exceeds this.")
+    away = serializers.RegexField(
+        r"^[01]{3}$",
+        required=False,
+        help_text="Who you think is away, by seat, such as 010. The wait also ends when that is untrue.",
+    )

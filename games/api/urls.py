@@ -1,10 +1,11 @@
 from django.urls import path
 
-from games.api import paper, play, rules
+from games.api import friendly, paper, play, rules
 
 urlpatterns = [
     path("matches/<uuid:id>/observation/", play.ObservationView.as_view(), name="observation"),
     path("matches/<uuid:id>/spectate/", play.SpectateView.as_view(), name="spectate"),
+    path("players/<int:id>/friendly-matches/", friendly.FriendlyView.as_view(), name="friendly-matches"),
     path("turns/", play.TurnsView.as_view(), name="turns"),
     path("paper-matches/", paper.PaperMatchesView.as_view(), name="paper-matches"),
     path("paper-matches/<uuid:id>/", paper.PaperMatchView.as_view(), name="paper-match"),

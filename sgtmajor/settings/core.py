@@ -29,6 +29,7 @@ MIDDLEWARE = [
     "sgtmajor.middleware.content_security_policy",
     "sgtmajor.middleware.refuse_unreadable_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "games.accounts.sessions.renew_session",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,5 +1,6 @@
 """The match routes, which span the apps: listing, making, joining and leaving matches, and moving."""
 
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -7,6 +8,7 @@ from uuid import UUID
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
@@ -34,6 +36,8 @@ from tournaments.api.events import IdFilter
 JSON_LINES = "application/jsonl"
 WITH_PLAYERS = Prefetch("seats", Seat.objects.select_related("player"))
 NAMES_KNOWN = Q(anonymous=False) | Q(ended_at__isnull=False)
+QUIET_AFTER = timedelta(minutes=10)
+PAPER_QUIET_AFTER = timedelta(hours=3)
 
 
 class MatchFilter(filters.FilterSet):  # type: ignore[misc]
@@ -47,6 +51,16 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
     )
     player = filters.CharFilter(method="filter_player", help_text="A handle.")
     tournament = IdFilter("table_match__tournament")
+    active = filters.BooleanFilter(
+        method="filter_active",
+        help_text="In play, with a move in the last ten minutes; on paper, begun lately.",
+    )
+
+    def filter_active(self, queryset: QuerySet[Match], name: str, active: bool) -> QuerySet[Match]:
+        now = timezone.now()
+        lately = Q(turn_started_at__gt=now - QUIET_AFTER)
+        lately |= Q(kind=Match.Kind.PAPER, started_at__gt=now - PAPER_QUIET_AFTER)
+        return (queryset.filter if active else queryset.exclude)(lately, status=Match.Status.PLAYING)
 
     def filter_mine(self, queryset: QuerySet[Match], name: str, mine: bool) -> QuerySet[Match]:
         if not mine:

@@ -26,8 +26,8 @@ class MeView(APIView):
 
     @extend_schema(request=serializers.NameSerializer, responses=serializers.MeSerializer)
     def patch(self, request: Request) -> Response:
-        """Change the name that standings show."""
-        if not HasAccount().has_permission(request, self):
+        """Change the name that tables and standings show. A guest may too."""
+        if caller(request).user_id is None:
             self.permission_denied(request, HasAccount.message)
         accounts.rename(caller(request), **serializers.NameSerializer.read(request.data))
         return self.get(request)

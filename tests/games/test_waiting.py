@@ -73,3 +73,13 @@ def test_one_account_and_its_bots_cannot_hold_every_thread(alice, bob, path, mon
     bob.get("turns/?wait=0.1")
     bob.post(path + "join/")
     reply()
+
+
+@pytest.mark.parametrize("route", ["observation", "spectate"])
+def test_a_poll_that_says_who_is_away_wakes_when_that_changes(alice, bob, path, route):
+    bob.post(path + "join/")
+    for step, away in (("leave/", "000"), ("join/", "010")):
+        address = f"{path}{route}/?after=1&wait=30&away={away}"
+        reply = poll(alice, address)
+        bob.post(path + step)
+        assert reply()["version"] == alice.get(address)["version"] == 1

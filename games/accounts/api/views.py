@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.accounts.api import serializers
-from games.accounts.authentication import caller
+from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player, Token, User
 from games.accounts.permissions import HasAccount
 from games.accounts.services import accounts, tokens
@@ -24,8 +24,12 @@ class SignUpView(APIView):
 
     @extend_schema(request=serializers.SignUpSerializer, responses={201: serializers.NewAccountSerializer})
     def post(self, request: Request) -> Response:
-        """Open an account, where sign-up is open."""
-        return _welcome(accounts.sign_up(request._request, **serializers.SignUpSerializer.read(request.data)))
+        """Open an account, where sign-up is open. Sent as a guest, it keeps that player and their matches."""
+        body, me = serializers.SignUpSerializer.read(request.data), viewer(request)
+        player = accounts.sign_up(request._request, **body, by=me)
+        if player.user and player.user == request._request.user and request._request.session.session_key:
+            update_session_auth_hash(request._request, player.user)
+        return _welcome(player)
 
 
 class GuestView(APIView):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -14,9 +15,10 @@ from django.http import HttpRequest
 from games.accounts.models import HANDLE_PATTERN, Player, User, validate_handle
 from games.accounts.services import limits
 from games.accounts.services.tokens import revoke_tokens
-from games.refusals import ForbiddenError, InvalidError
+from games.refusals import ConflictError, ForbiddenError, InvalidError
 
 RESERVED_PREFIXES = ("house-", "guest-")
+UNNAMED_GUEST = "Guest"
 
 
 @contextmanager
@@ -50,23 +52,43 @@ def create_account(
     return user.player
 
 
-def sign_up(request: HttpRequest, handle: str, password: str, *, name: str = "") -> Player:
+def sign_up(
+    request: HttpRequest, handle: str, password: str, *, name: str = "", by: Player | None = None
+) -> Player:
+    """A guest who signs up stays the same player, with all their matches."""
     if not settings.SIGN_UP_OPEN:
         raise ForbiddenError(
             "Sign-up is closed here. Ask the operator for an account.", code="sign_up_closed"
         )
     limits.spend("sign-ups", limits.client_address(request))
+    if by and by.kind == Player.Kind.GUEST:
+        return _give_guest_an_account(by, handle, password, name)
     return create_account(handle, password, name=name)
 
 
-def create_guest(request: HttpRequest) -> Player:
+def _give_guest_an_account(guest: Player, handle: str, password: str, name: str) -> Player:
+    _check_strength(password, User(username=handle), attr="password")
+    hashed = make_password(password)  # Slow, so it comes before the lock.
+    with claiming_handle(handle):
+        player = Player.objects.select_for_update(no_key=True).get(pk=guest.pk)
+        if player.kind != Player.Kind.GUEST or player.user is None:
+            raise ConflictError("You have just opened an account. Sign in to it.", code="has_account")
+        player.user.username, player.user.password = handle, hashed
+        player.user.save(update_fields=["username", "password"])
+        player.kind, player.handle = Player.Kind.PERSON, handle
+        player.name = name or (handle if player.name == UNNAMED_GUEST else player.name)
+        player.save(update_fields=["kind", "handle", "name"])
+    return player
+
+
+def create_guest(request: HttpRequest, *, name: str = "") -> Player:
     """A passwordless account that can play friendly matches and nothing else."""
     if not settings.GUESTS_ALLOWED:
         raise ForbiddenError("Guests cannot play here. Sign in first.", code="guests_closed")
     limits.spend("guests", limits.client_address(request))
     with transaction.atomic():
         player = User.objects.create_user(f"guest-{secrets.token_hex(5)}").player
-        player.kind, player.name = Player.Kind.GUEST, "Guest"
+        player.kind, player.name = Player.Kind.GUEST, name or UNNAMED_GUEST
         player.save(update_fields=["kind", "name"])
     return player
 
@@ -89,7 +111,12 @@ def sign_in_key(request: HttpRequest, handle: str) -> str:
 def confirm_password(request: HttpRequest, user: User, password: str) -> None:
     """Ask again before a grave step. An account that has no password has nothing to confirm."""
     if user.has_usable_password():
-        sign_in(request, user.username, password)
+        try:
+            sign_in(request, user.username, password)
+        except InvalidError as error:
+            raise InvalidError(
+                "That is not your current password.", code=error.code, attr=error.attr
+            ) from error
 
 
 def set_password(user: User, password: str) -> None:

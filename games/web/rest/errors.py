@@ -8,11 +8,17 @@ from rest_framework.serializers import as_serializer_error
 
 from games.refusals import InvalidError, RefusalError, ThrottledError
 
+SIGNED_OUT = "You have been signed out. Sign in again to carry on."
+
 
 class RefusalHandler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
         if isinstance(exc, OperationalError | InterfaceError):
             return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
+        if isinstance(exc, exceptions.NotAuthenticated) and "X-CSRFToken" in self.context["request"].headers:
+            exc.detail = exceptions.ErrorDetail(
+                SIGNED_OUT, exc.default_code
+            )  # It came from one of our pages.
         if isinstance(exc, DjangoValidationError):
             return exceptions.ValidationError(as_serializer_error(exc))
         if isinstance(exc, InvalidError):

@@ -12,13 +12,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
-from games.accounts.authentication import follow_link, viewer
-from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, User
+from games.accounts.authentication import caller, follow_link, viewer
+from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
 from games.accounts.services import accounts
-from games.refusals import RefusalError
+from games.refusals import InvalidError, RefusalError
+from games.services import guests
 from games.web.reading import RelayedError, account_holder, page, read_all, refusal_page
 
 shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+GUEST_SESSION_SECONDS = 365 * 24 * 3600
+"""Far longer than an account's, since the session is a guest's only key."""
 
 
 def password_field(autocomplete: str, help_text: str = "") -> forms.CharField:
@@ -43,6 +47,10 @@ class SignUpForm(SignInForm):
     )
 
 
+class _GuestForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH, required=False)
+
+
 @shows_and_takes_a_form
 def sign_in(request: HttpRequest) -> HttpResponse:
     return _admit(request, SignInForm, "site/sign_in.html", accounts.sign_in)
@@ -51,7 +59,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @shows_and_takes_a_form
 def sign_up(request: HttpRequest) -> HttpResponse:
     def open_account(request: HttpRequest, **fields: Any) -> User | None:
-        return accounts.sign_up(request, **fields).user
+        return accounts.sign_up(request, **fields, by=viewer(request)).user
 
     return _admit(request, SignUpForm, "site/sign_up.html", open_account)
 
@@ -63,11 +71,13 @@ def _admit(
 ) -> HttpResponse:
     form = form_class(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        earlier = viewer(request)
         try:
             login(request, find_user(request, **form.cleaned_data))
         except RefusalError as refusal:
             form.add_error(refusal.attr if refusal.attr in form.fields else None, refusal.detail)
         else:
+            guests.hand_over(earlier, to=caller(request))
             wanted = request.GET.get("next", "")
             is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
             return redirect(wanted if is_ours else "/")
@@ -76,6 +86,10 @@ def _admit(
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
+    """A guest has no way to sign in again, and so is warned first."""
+    player = viewer(request)
+    if player and player.kind == Player.Kind.GUEST and "sure" not in request.POST:
+        return render(request, "site/guest_sign_out.html")
     logout(request)
     return redirect("/")
 
@@ -84,14 +98,24 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 def become_guest(request: HttpRequest) -> HttpResponse:
     """Called by a form's script just before it calls the API, so it answers as the API does."""
     try:
-        player = viewer(request)
+        player, name = viewer(request), _guest_name(request)
         if player is None:
-            player = accounts.create_guest(request)
+            player = accounts.create_guest(request, name=name)
             login(request, player.user)
+            request.session.set_expiry(GUEST_SESSION_SECONDS)
+        elif name and player.kind == Player.Kind.GUEST:
+            accounts.rename(player, name)
     except RefusalError as refusal:
         errors = [{"code": refusal.code, "detail": refusal.detail, "attr": None}]
         return JsonResponse({"type": "client_error", "errors": errors}, status=refusal.status)
     return JsonResponse({"handle": player.handle})
+
+
+def _guest_name(request: HttpRequest) -> str:
+    form = _GuestForm(request.POST)
+    if not form.is_valid():
+        raise InvalidError(f"A name is plain text, of up to {NAME_LENGTH} characters.", code="invalid_name")
+    return str(form.cleaned_data["name"])
 
 
 @never_cache
@@ -100,9 +124,12 @@ def private_link(request: HttpRequest, secret: str) -> HttpResponse:
     # Following a link signs its reader out, so someone who is signed in is asked first.
     if request.user.is_authenticated and request.method != "POST":
         return render(request, "site/private_link.html")
-    if follow_link(request, secret) is None:
+    earlier = viewer(request)
+    member = follow_link(request, secret)
+    if member is None:
         detail = "This private link is wrong or has been replaced. Ask your club's director for a new one."
         return refusal_page(request, RelayedError(410, detail, code="unknown_link"))
+    guests.hand_over(earlier, to=member)
     return redirect("/")
 
 
@@ -113,3 +140,8 @@ def account(request: HttpRequest) -> HttpResponse:
         return render(request, "site/no_account.html")
     account_holder(request)
     return render(request, "site/account.html", {"tokens": read_all(request, "tokens/")})
+
+
+@page
+def account_deleted(request: HttpRequest) -> HttpResponse:
+    return redirect("account") if viewer(request) else render(request, "site/account_deleted.html")

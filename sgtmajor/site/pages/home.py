@@ -8,6 +8,7 @@ from django.shortcuts import render
 from bots.pages import house_bots
 from games.accounts.authentication import viewer
 from games.models import Match
+from games.pages.seats import level_name
 from games.web.reading import page, read
 from tournaments.models import Tournament
 from tournaments.pages.standings import ladder_rows
@@ -21,8 +22,8 @@ def home(request: HttpRequest) -> HttpResponse:
         return list(read(request, route, limit=SHOWN, **query)["results"])
 
     context = {
-        "strengths": [(handle, handle.removeprefix("house-")) for handle in house_bots()],
-        "matches": first("matches/", status=Match.Status.PLAYING),
+        "strengths": [(handle, level_name(handle)) for handle in house_bots()],
+        "matches": first("matches/", active=True),
         "running": first("tournaments/", status=Tournament.Status.RUNNING),
         "coming": first("tournaments/", status=Tournament.Status.OPEN),
         "schedules": [schedule for schedule in first("schedules/") if schedule["active"]],

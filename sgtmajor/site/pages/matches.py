@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -12,7 +13,7 @@ from games.accounts.models import Player
 from games.api.serializers import MatchSerializer
 from games.models import Match, Seat
 from games.pages.pad import Pad
-from games.pages.seats import Document, seat_names
+from games.pages.seats import Document, level_name, seat_names
 from games.services.seats import invited_seat
 from games.web.reading import page, read, read_page
 
@@ -34,7 +35,8 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 @page
 def new_match(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/new_match.html", {"house_bots": house_bots()})
+    levels = [(handle, level_name(handle)) for handle in house_bots()]
+    return render(request, "site/new_match.html", {"house_bots": levels})
 
 
 @page
@@ -46,22 +48,52 @@ def new_paper_match(request: HttpRequest) -> HttpResponse:
 def match(request: HttpRequest, id: UUID) -> HttpResponse:
     me = viewer(request)
     seats = list(Seat.objects.filter(match=id, match__status=Match.Status.WAITING))
-    invited = invited_seat(seats, request.GET.get("invitation", ""))
+    invitation = request.GET.get("invitation", "")
+    invited = invited_seat(seats, invitation)
+    # From the database, since a match that hides its players hides the visitor's own seat too.
+    own_seat = Seat.objects.filter(match=id, player=me).first() if me else None
+    if invitation and not (invited or own_seat):
+        return _spent_invitation(request, id, invitation)
     if invited:  # An invitation is its own permission to see a private match.
         context = {"access": match_access(me), "request": request}
         document = MatchSerializer(invited.match, context=context).data
     else:
         document = read(request, f"matches/{id}/")
-    # From the database, since a match that hides its players hides the visitor's own seat too.
-    own_seat = Seat.objects.filter(match=id, player=me).first() if me else None
     is_host = me is not None and Match.objects.filter(pk=id, created_by=me).exists()
     shown = {"match": document, "own_seat": own_seat, "is_host": is_host, "names": seat_names(document)}
     if document["kind"] == Match.Kind.PAPER:
         return _paper_match(request, shown)
     if document["version"] == 0:
         own_bots = [seat for seat in seats if me and seat.player and seat.player.owner_id == me.pk]
-        return render(request, "site/lobby.html", shown | {"invited": invited, "own_bots": own_bots})
+        lobby = {
+            "invited": invited,
+            "asked": not own_seat.accepted if own_seat else invited is not None,
+            "own_bots": own_bots,
+            "clock": _clock_words(document["seconds_per_move"]),
+            "series": read(request, f"matches/{id}/rematch/") if own_seat else None,
+        }
+        return render(request, "site/lobby.html", shown | lobby)
     return render(request, "games/table.html", shown | {"setup": _table_setup(document, own_seat)})
+
+
+def _spent_invitation(request: HttpRequest, id: UUID, invitation: str) -> HttpResponse:
+    """Only someone with a true invitation learns what became of a private match."""
+    issued = Seat.objects.filter(Q(invitation=invitation) | Q(used_invitation=invitation), match=id).first()
+    visible = match_access(viewer(request)).matches().filter(pk=id).exists()
+    shown: Document = {"may_watch": visible}
+    if issued and issued.match.status == Match.Status.ABANDONED:
+        shown = {"fate": "called off", "reason": issued.match.end_reason}
+    elif issued:
+        shown |= {"fate": "used", "ended": issued.match.has_ended}
+    return render(request, "site/invitation_gone.html", shown, status=200 if issued or visible else 404)
+
+
+def _clock_words(seconds: float | None) -> str:
+    if seconds is None:
+        return "no clock"
+    units = (("day", 86400), ("hour", 3600), ("minute", 60))
+    unit, length = next((each for each in units if seconds % each[1] == 0), ("second", 1))
+    return f"{seconds / length:g} {unit}{'' if seconds == length else 's'} a move"
 
 
 def _table_setup(match: Document, own_seat: Seat | None) -> Document:

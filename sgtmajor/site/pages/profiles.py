@@ -57,6 +57,7 @@ def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
         "opponents": read(request, f"players/{player.pk}/head-to-head/")["results"],
         "tournaments": visible_tournaments(viewer(request)).filter(entries__player=player)[:RECENT],
         "matches": matches,
+        "friendly": read(request, f"players/{player.pk}/friendly-matches/"),
         "bots": player.owned.exclude(handle=None),
     }
 

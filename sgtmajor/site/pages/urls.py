@@ -10,6 +10,7 @@ urlpatterns = [
     path("guest/", accounts.become_guest, name="guest"),
     path("link/<str:secret>/", accounts.private_link, name="private-link"),
     path("account/", accounts.account, name="account"),
+    path("account/deleted/", accounts.account_deleted, name="account-deleted"),
     path("matches/", matches.matches, name="matches"),
     path("matches/new/", matches.new_match, name="new-match"),
     path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),

@@ -43,3 +43,17 @@ def test_a_replay_accounts_for_every_card_and_ends_on_the_recorded_result(preset
         assert sorted(plays + last["kitty"]) == sorted(DECK)
         assert (last["hands"], last["view"]["tricks_won"]) == ([[], [], []], played["tricks_won"])
     assert last["view"]["totals"] == record["totals"]
+
+
+@pytest.mark.parametrize("visibility", ["public", "private"])
+def test_a_spent_invitation_says_what_became_of_it(alice, bob, client, visibility):
+    match = alice.post("matches/", {"seats": ["alice", None, None], "visibility": visibility})
+    address = f"/matches/{match['id']}/"
+    used, unused = (seat["invitation"] for seat in match["seats"][1:])
+    bob.post(f"matches/{match['id']}/join/", {"invitation": used})
+    page = client.get(address, {"invitation": used}).text
+    assert "has been used" in page
+    assert ("Watch the match" in page) == (visibility == "public")
+    alice.post(f"matches/{match['id']}/leave/")
+    assert "Its host called it off." in client.get(address, {"invitation": unused}).text
+    assert "called" not in client.get(address, {"invitation": "wrong"}).text

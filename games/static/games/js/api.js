@@ -38,6 +38,10 @@ async function send(method, url, body) {
 
 export const api = (method, path, body) => send(method, `/api/v1/${path}`, body);
 
-export const becomeGuest = () => send("POST", "/guest/");
+export function becomeGuest(name = "") {
+  const body = new FormData();
+  body.append("name", name);
+  return send("POST", "/guest/", body);
+}
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -2,7 +2,7 @@
 //
 //   data-api="POST bots/"       the call; `{name}` in the path is taken from that field
 //   data-confirm="Sure?"        ask first
-//   data-guest                  become a guest first, whose handle goes in any `data-own-handle` field
+//   data-guest                  become a guest first, named by `data-guest-name`; `data-own-handle` gets the handle
 //   data-next="/bots/{handle}/" then go there, filled in from the reply; otherwise refresh this page
 //   data-reveal="ID"            then unhide that element, and fill its `data-reply` parts from the reply
 //   data-stay                   then leave the page and the form as they are
@@ -50,7 +50,7 @@ function reveal(box, reply) {
 
 async function submit(form, submitter, how) {
   if ("guest" in how) {
-    const { handle } = await becomeGuest();
+    const { handle } = await becomeGuest(form.querySelector("[data-guest-name]")?.value);
     for (const field of form.querySelectorAll("[data-own-handle]")) field.value = handle;
   }
   const reply = await call(form, submitter, how.api);

@@ -1,0 +1,48 @@
+"""Playing a friendly match again."""
+
+from django.db import transaction
+
+from bots.services.matches import join_match, open_match
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ConflictError, ForbiddenError
+from games.series import Series, series_id
+from games.services.matches import Terms, lock
+from games.services.progress import load_seats
+
+
+@transaction.atomic
+def rematch(match: Match, *, by: Player) -> Match:
+    """Offer a rematch, or accept the one on offer, so that friends who press together meet at one table."""
+    lock(Match.objects.filter(pk=series_id(match)).first() or match)
+    series = Series.of(match)
+    seat = series.seat_of(by)
+    if seat is None or seat.player is None:
+        raise ForbiddenError("Only the players of a match can play it again.", code="not_seated")
+    if match.ranked or match.kind != Match.Kind.PLAYED:
+        raise ConflictError("Only a friendly match played here has a rematch.", code="not_friendly")
+    if match.status != Match.Status.FINISHED:
+        raise ConflictError(f"This match is {match.status}. A rematch follows its end.", code="not_finished")
+    if offered := series.next_seat(seat):
+        if not offered.accepted:
+            join_match(offered.match, seat.player, by=by, invitation=offered.invitation)
+        return offered.match
+    lineup = [each.player if _can_return(each.player) else None for each in load_seats(match)]
+    made = open_match(_terms_after(series.finished[-1]), lineup, by=by)
+    Match.objects.filter(pk=made.pk).update(series=series_id(match))
+    return made
+
+
+def _terms_after(match: Match) -> Terms:
+    return Terms(
+        rules=match.rules,
+        seconds_per_move=match.seconds_per_move,
+        bank_seconds=match.bank_seconds,
+        visibility=match.visibility,
+        first_dealer=(match.first_dealer + 1) % 3,
+    )
+
+
+def _can_return(player: Player | None) -> bool:
+    """A deleted account has no handle, but nor has a club member who plays by private link."""
+    return player is not None and bool(player.handle or player.tokens.filter(revoked_at=None).exists())

@@ -1,0 +1,65 @@
+"""The route for rematches and their running score."""
+
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from bots.services.rematches import rematch
+from games.access import match_access
+from games.accounts.authentication import caller, viewer
+from games.accounts.permissions import IsPlayerOrReading
+from games.api.documents import numbers
+from games.api.serializers import MatchSerializer
+from games.models import Match, Seat
+from games.series import Series
+from games.web.rest.serializers import Document
+
+
+class RematchOfferSerializer(Document):
+    match = serializers.UUIDField()
+    status = serializers.ChoiceField(Match.UNFINISHED)
+    accepted = serializers.ListField(child=serializers.BooleanField(), help_text="By seat.")
+
+
+class RunningScoreSerializer(Document):
+    matches = serializers.IntegerField(help_text="How many these three have finished, rematches included.")
+    wins = numbers(help_text="By seat.")
+    totals = numbers(help_text="By seat, over all those matches.")
+    offer = RematchOfferSerializer(
+        allow_null=True, help_text="The unfinished rematch that has a seat for you."
+    )
+
+
+class RematchView(APIView):
+    permission_classes = [IsPlayerOrReading]
+
+    @extend_schema(responses=RunningScoreSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """The running score over this match and its rematches, and any rematch on offer."""
+        me = viewer(request)
+        series = Series.of(get_object_or_404(match_access(me).matches(), pk=id))
+        seat = series.seat_of(me) if me else None
+        offered = series.next_seat(seat) if seat else None
+        score = {"matches": len(series.finished), "wins": series.wins, "totals": series.totals}
+        return Response(score | {"offer": offered and _offer(offered)})
+
+    @extend_schema(request=None, responses=MatchSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Offer a rematch with the same seats and terms and the next dealer, or accept the one on offer.
+
+        The reply is that match. Sending this again changes nothing; to decline, `leave/` it.
+        """
+        access = match_access(caller(request))
+        made = rematch(get_object_or_404(access.matches(), pk=id), by=caller(request))
+        context = {"access": access, "request": request}
+        return Response(MatchSerializer(Match.objects.get(pk=made.pk), context=context).data)
+
+
+def _offer(seat: Seat) -> dict[str, object]:
+    accepted = [each.accepted for each in seat.match.seats.all()]
+    return {"match": seat.match_id, "status": seat.match.status, "accepted": accepted}
