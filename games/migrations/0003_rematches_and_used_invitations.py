@@ -4,7 +4,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0001_initial"),
-        ("games", "0001_initial"),
+        ("games", "0002_hidden_and_frozen_matches"),
     ]
 
     operations = [
