@@ -118,15 +118,15 @@ def test_players_enter_and_confirm_scores_from_the_sheets_code(site, visit):
         member.page.goto(api.post(f"clubs/{club}/members/{number}/link/")["url"])
         member.page.goto(pad)
 
-    ben.page.locator("[data-tricks]").first.fill("1")
+    ben.page.locator("[data-tricks]").first.focus()
+    type_in(ben.page, 1, 1)
     ada.page.locator("[data-tricks]").first.focus()
     type_in(ada.page, 9, 5, "")
     ada.sees("once a second player")
     expect(ada.page.get_by_role("button", name="Confirm")).to_have_count(0)
-    type_in(ben.page, "", 1)
-    with ben.being_refused(409):
-        ben.press("Save the scores")
-    ben.follow("Drop mine and show theirs")
+    ben.sees("someone else has since saved: 9, 5, 2")
+    expect(ben.page.get_by_role("button", name="Confirm")).to_have_count(0)
+    ben.press("Drop mine and show theirs")
     ben.press("Confirm the scores")
     ben.sees("Confirmed.")
     assert [row["total"] for row in api.list(f"{night}standings/")] == [1, 0, -1]

@@ -80,7 +80,8 @@ function update(node, wanted) {
     if (node.data !== wanted.data) node.data = wanted.data;
     return;
   }
-  if (node.hasAttribute("data-keep")) return; // Someone is typing in it, or a script fills it.
+  // A script fills it, or drafts.js is holding it.
+  if (node.hasAttribute("data-keep") || node.hasAttribute("data-held")) return;
   const theirsToOpen = (name) => name === "open";
   for (const name of node.getAttributeNames()) {
     if (!wanted.hasAttribute(name) && !theirsToOpen(name)) node.removeAttribute(name);

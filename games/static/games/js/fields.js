@@ -1,6 +1,7 @@
 // A form's fields as JSON, and the API's errors back beside those fields.
 
 import { el } from "./dom.js";
+import { isEdited } from "./edits.js";
 
 const PARSERS = {
   json: JSON.parse,
@@ -35,31 +36,45 @@ export function documentOf(fields) {
   return body;
 }
 
-export function clearErrors(form) {
+const partsOf = (field) => field.name.split(" ").map((name) => name.split(".")[0]);
+
+/** The fields of each part of the document that has an edit. Buttons and hidden values always go. */
+export function changedAmong(fields) {
+  const isConstant = (field) => field.matches("button, [type=hidden]") && field.value !== "";
+  const changed = new Set(fields.filter((field) => isEdited(field) || isConstant(field)).flatMap(partsOf));
+  return fields.filter((field) => partsOf(field).some((part) => changed.has(part)));
+}
+
+// The API says these of a field that a program left out.
+const isAboutNothing = ({ code, detail }) =>
+  ["null", "required", "blank"].includes(code) && detail.startsWith("This field");
+
+let errorsShown = 0;
+
+/** Show these errors in place of any others. */
+export function showErrors(form, errors) {
   for (const error of form.querySelectorAll(".error")) error.remove();
   for (const field of form.querySelectorAll("[aria-invalid]")) {
     field.removeAttribute("aria-invalid");
     field.removeAttribute("aria-describedby");
   }
-}
-
-let errorsShown = 0;
-
-export function showErrors(form, errors) {
   const visible = [...form.elements].filter(
     (field) => field.name && field.type !== "hidden" && !field.disabled,
   );
-  for (const { attr, detail } of errors) {
-    const message = el("p", { class: "error", role: "alert", id: `error-${++errorsShown}` }, detail);
+  const said = new Set();
+  for (const error of errors) {
     const field =
-      visible.findLast(({ name }) => name === attr) ??
-      visible.find(({ name }) => name.startsWith(`${attr}.`));
-    const label = field?.closest("label");
+      visible.findLast(({ name }) => name === error.attr) ??
+      visible.find(({ name }) => name.startsWith(`${error.attr}.`));
+    const label = field?.closest("label:not(.check, .inline > *, td *)");
+    const blank = label ? "Fill this in." : "Fill in what is missing.";
+    const text = isAboutNothing(error) ? blank : error.detail;
+    const message = el("p", { class: "error", role: "alert", id: `error-${++errorsShown}` }, text);
     field?.setAttribute("aria-invalid", "true");
-    field?.setAttribute("aria-describedby", message.id);
     field?.closest("details")?.setAttribute("open", "");
-    if (label && !label.matches(".check, .inline > *, td *")) label.append(message);
-    else form.append(message);
+    if (!label && said.has(text)) continue;
+    if (!label) said.add(text);
+    field?.setAttribute("aria-describedby", message.id);
+    (label ?? form).append(message);
   }
-  form.querySelector("[aria-invalid]")?.focus();
 }

@@ -1,41 +1,51 @@
 // Forms that are sent to the API. A form, or the button that submits it, says how:
 //
-//   data-api="POST bots/"       the call; `{name}` in the path is taken from that field
+//   data-api="POST bots/"       the call; `{name}` in the path is taken from that field. A PATCH sends only what was edited
 //   data-confirm="Sure?"        ask first
 //   data-guest                  become a guest first, named by `data-guest-name`; `data-own-handle` gets the handle
+//   data-queue                  empty the form at once for the next entry, and send the entries in order. One that is
+//                               refused waits below; `data-remedy="CODE"` on a checkbox offers to resend it with that ticked
 //   data-next="/bots/{handle}/" then go there, filled in from the reply; otherwise refresh this page
 //   data-reveal="ID"            then unhide that element, and fill its `data-reply` parts from the reply
 //   data-stay                   then leave the page and the form as they are
+//   data-sticky                 then keep the choices, though a POST's form is otherwise emptied
 //   data-done="Saved."          then say so
 //
-// Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused` and `settled`.
+// Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused`, `settled`, and
+// `redrawn`, when a refresh has changed the form. drafts.js keeps whatever is typed and not yet stored.
 
 import { api, becomeGuest, Refusal, sleep } from "./api.js";
 import { on, toast } from "./dom.js";
-import { clearErrors, documentOf, showErrors } from "./fields.js";
-import { refresh } from "./live.js";
+import { draftOf, formOf, noteEdits, redrawNext, retype } from "./drafts.js";
+import { adoptSent, clearSent, editsOf, valuesOf } from "./edits.js";
+import { changedAmong, documentOf, showErrors } from "./fields.js";
+import { isLive, refresh } from "./live.js";
 
 const LEAVING_MS = 3000;
 const PLACEHOLDER = /\{([\w.]+)\}/g;
 const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], reply);
+const tell = (form, type, detail) => form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+const isEditing = (how) => /^(PUT|PATCH) /.test(how.api);
 
-function call(form, submitter, route) {
+/** The arguments for `api` that send the form as it is now. */
+function callOf(form, submitter, route) {
   const [method, template] = route.split(" ");
   const fields = [...form.elements].filter(
     (field) => field === submitter || field.matches(":enabled:not(button, [type=file])"),
   );
-  const body = documentOf(fields);
-  form.dispatchEvent(new CustomEvent("sending", { bubbles: true, detail: body }));
+  const whole = documentOf(fields);
+  const body = method === "PATCH" ? documentOf(changedAmong(fields)) : whole;
+  tell(form, "sending", body);
   const path = template.replace(PLACEHOLDER, (_, name) => {
-    const value = body[name];
+    const value = body[name] ?? whole[name];
     delete body[name];
     return encodeURIComponent(value);
   });
-  const upload = form.querySelector("[type=file]");
-  if (!upload) return api(method, path, body);
+  const upload = form.querySelector("[type=file]:enabled");
+  if (!upload) return [method, path, body];
   const parts = new FormData();
   parts.append(upload.name, upload.files[0]);
-  return api(method, `${path}?${new URLSearchParams(body)}`, parts);
+  return [method, `${path}?${new URLSearchParams(body)}`, parts];
 }
 
 function reveal(box, reply) {
@@ -48,56 +58,125 @@ function reveal(box, reply) {
   box.focus();
 }
 
-async function submit(form, submitter, how) {
+async function send(form, submitter, how, draft) {
   if ("guest" in how) {
     const { handle } = await becomeGuest(form.querySelector("[data-guest-name]")?.value);
     for (const field of form.querySelectorAll("[data-own-handle]")) field.value = handle;
   }
-  const reply = await call(form, submitter, how.api);
+  const sent = valuesOf(form);
+  draft.inFlight = true;
+  const reply = await api(...callOf(form, submitter, how.api)).finally(() => (draft.inFlight = false));
+  form = formOf(draft) ?? form;
+  if (!("stay" in how)) {
+    (isEditing(how) || how.next || "sticky" in how ? adoptSent : clearSent)(form, sent);
+    Object.assign(draft, { edits: {}, restored: false });
+    noteEdits(form);
+    redrawNext(form);
+  }
   if (how.next) {
     location.assign(how.next.replace(PLACEHOLDER, (_, path) => lookUp(reply, path)));
     await sleep(LEAVING_MS); // Stay busy meanwhile, so that a second press sends nothing.
     return;
   }
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
-  form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: reply }));
+  tell(form, "answered", reply);
   if ("stay" in how) return;
-  form.removeAttribute("data-keep");
-  // A form that adds is emptied at once, ready for the next. One that edits waits for its new values.
-  if (how.api.startsWith("POST")) form.reset();
   await refresh();
-  if (!form.hasAttribute("data-keep")) form.reset();
   if (how.done) toast(how.done);
-  form.dispatchEvent(new Event("settled", { bubbles: true }));
+  tell(form, "settled");
 }
 
-const sending = new WeakSet();
+async function showRefusal(draft, refusal) {
+  draft.errors = refusal.errors;
+  const form = formOf(draft);
+  if (form) {
+    showErrors(form, refusal.errors);
+    tell(form, "refused", refusal);
+  }
+  const fix = () => formOf(draft)?.querySelector("[aria-invalid]");
+  const found = fix();
+  found?.focus();
+  // The cause may be something that this page does not show yet.
+  if (isLive() && !refusal.isTemporary) await refresh();
+  if (!found) fix()?.focus();
+  if (!formOf(draft)) toast(refusal.message);
+}
 
-on("submit", "form[data-api]", async (form, event) => {
-  event.preventDefault();
-  const how = { ...form.dataset, ...event.submitter?.dataset };
-  if (sending.has(form) || (how.confirm && !confirm(how.confirm))) return;
-  clearErrors(form);
-  sending.add(form);
+async function submit(form, submitter, how) {
+  const draft = draftOf(form);
+  Object.assign(draft, { busy: true, pressedAgain: false, errors: [] });
+  showErrors(form, []);
   form.setAttribute("aria-busy", "true");
   try {
-    await submit(form, event.submitter, how);
+    await send(form, submitter, how, draft);
+    draft.busy = false;
+    // The second press had to wait for the revision that the first one made.
+    if (draft.pressedAgain && form.hasAttribute("data-unsaved")) form.requestSubmit();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    form.setAttribute("data-keep", "");
-    showErrors(form, error.errors);
-    form.dispatchEvent(new CustomEvent("refused", { bubbles: true, detail: error }));
-  } finally {
-    sending.delete(form);
+    draft.busy = false;
     form.removeAttribute("aria-busy");
+    await showRefusal(draft, error);
+  } finally {
+    if (!draft.busy) form.removeAttribute("aria-busy");
+  }
+}
+
+let queue = Promise.resolve();
+
+function enqueue(form, entry) {
+  const draft = draftOf(form);
+  draft.aside.push(entry);
+  queue = queue.then(async () => {
+    try {
+      await api(...entry.call);
+      draft.aside.splice(draft.aside.indexOf(entry), 1);
+      refresh().then(() => entry.done && toast(entry.done));
+    } catch ({ message, errors, isTemporary }) {
+      entry.refusal = { detail: message, code: errors?.[0].code, isTemporary };
+    }
+    noteEdits(formOf(draft) ?? form);
+  });
+}
+
+on("submit", "form[data-api]", (form, event) => {
+  event.preventDefault();
+  const how = { ...form.dataset, ...event.submitter?.dataset };
+  const draft = draftOf(form);
+  if (draft.busy) {
+    draft.pressedAgain = isEditing(how) && !how.next;
+    return;
+  }
+  if (how.confirm && !confirm(how.confirm)) return;
+  if ("queue" in how) {
+    enqueue(form, { edits: editsOf(form), call: callOf(form, event.submitter, how.api), done: how.done });
+    retype(form, {});
+  } else {
+    submit(form, event.submitter, how);
   }
 });
 
-// A refresh leaves alone any form that has been typed in.
-on("input", "form", (form) => form.setAttribute("data-keep", ""));
+on("click", "[data-aside]", ({ form, value: remedy, dataset: { aside, action } }) => {
+  const draft = draftOf(form);
+  const [entry] = draft.aside.splice(Number(aside), 1);
+  delete entry.refusal;
+  if (remedy) entry.call[2][remedy] = true;
+  if (action === "retry") enqueue(form, entry);
+  if (action === "change") {
+    if (form.hasAttribute("data-unsaved")) {
+      draft.aside.push({ edits: editsOf(form), refusal: { detail: "You had not sent it yet." } });
+    }
+    retype(form, entry.edits);
+    form.querySelector("input:not([type=hidden])").focus();
+  }
+  noteEdits(form);
+});
 
 // Of a form's `data-any-of` fields, the first is required until any has a value.
-on("input", "[data-any-of]", ({ form }) => {
+function requireAny(form) {
   const fields = [...form.querySelectorAll("[data-any-of]")];
-  fields[0].required = fields.every((field) => field.value === "");
-});
+  if (fields.length) fields[0].required = fields.every((field) => field.value === "");
+}
+
+on("input", "form", requireAny);
+on("redrawn", "form", requireAny);

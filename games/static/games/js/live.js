@@ -1,10 +1,14 @@
 // Keeping a server-rendered page current: fetch it again, and change what differs.
 
-import { sleep } from "./api.js";
-import { morph } from "./dom.js";
+import { PATIENCE_MS, sleep } from "./api.js";
+import { el, morph } from "./dom.js";
+import { morphUnderDrafts } from "./drafts.js";
 
+const RETRY_SECONDS = 3;
+const LOST = "The connection is lost. Trying again…";
 const main = document.querySelector("main");
-let latest = 0;
+
+export const isLive = () => Number(main.dataset.live) > 0;
 
 export function localiseTimes(root) {
   for (const time of root.querySelectorAll("time[datetime]")) {
@@ -15,33 +19,78 @@ export function localiseTimes(root) {
   }
 }
 
-/** Resolves to whether the page could be fetched. */
-export async function refresh() {
-  const mine = ++latest;
-  const text = await fetch(location.href)
-    .then((response) => (response.ok && !response.redirected ? response.text() : null))
-    .catch(() => null);
-  if (text === null) return false;
-  if (mine !== latest) return true;
-  const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("main");
-  // A page at another stage has other scripts.
-  if (fresh.dataset.stage !== main.dataset.stage) {
-    location.reload();
-    return true;
+/** Why a reply is not this page, and a way on. */
+function troubleWith(response, page) {
+  const link = (href, text) => el("a", { href }, text);
+  if (response.redirected) {
+    return new URL(response.url).searchParams.has("next")
+      ? ["You are signed out. What you have typed is kept. ", link(response.url, "Sign in again")]
+      : ["This page has moved. ", link(response.url, "Go there")];
   }
-  localiseTimes(fresh);
-  main.dataset.live = fresh.dataset.live;
-  morph(main, [...fresh.childNodes]);
-  document.dispatchEvent(new Event("refreshed"));
-  return true;
+  if (response.status === 429 || response.status >= 500) return "The server is busy or restarting. Trying again…";
+  const cause = page?.querySelector("p")?.textContent ?? "";
+  const signIn = `/sign-in/?next=${encodeURIComponent(location.pathname + location.search)}`;
+  const ways = [link(signIn, "Sign in"), " or ", link("/", "go to the home page"), "."];
+  return [`This page is no longer kept up to date. ${cause} `, ways];
 }
 
-/** Refresh every `data-live` seconds, while the page asks for it and is in view. */
+async function fetchPage() {
+  try {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+    return response.ok && !response.redirected && page ? { page } : { trouble: troubleWith(response, page) };
+  } catch {
+    return { trouble: LOST };
+  }
+}
+
+let behind = false;
+
+function show({ page, trouble }) {
+  const notice = document.getElementById("offline");
+  behind = !page;
+  notice.hidden = !behind;
+  morph(notice, trouble ?? LOST);
+  if (!page) return;
+  // A page at another stage has other scripts.
+  if (page.dataset.stage !== main.dataset.stage) return location.reload();
+  localiseTimes(page);
+  main.dataset.live = page.dataset.live;
+  morphUnderDrafts(main, page);
+  document.dispatchEvent(new Event("refreshed"));
+}
+
+let fetching = null;
+let askedAgain = false;
+
+async function fetchLatest() {
+  let fetched;
+  do {
+    askedAgain = false;
+    fetched = await fetchPage();
+  } while (askedAgain); // A copy that was asked for before a save would put the old values back.
+  fetching = null;
+  show(fetched);
+  return !behind;
+}
+
+/** Resolves to whether the page could be fetched, once it shows all that was stored before the call. */
+export function refresh() {
+  askedAgain = true;
+  fetching ??= fetchLatest();
+  return fetching;
+}
+
+function catchUp() {
+  if ((isLive() || behind) && !document.hidden) return fetching ?? refresh();
+}
+
+/** Refresh every `data-live` seconds while the page is in view, and after a failure until one succeeds. */
 export async function stayLive() {
+  addEventListener("online", catchUp);
+  document.addEventListener("visibilitychange", catchUp);
   for (;;) {
-    await sleep((Number(main.dataset.live) || 1) * 1000);
-    if (Number(main.dataset.live) && !document.hidden) {
-      document.getElementById("offline").hidden = await refresh();
-    }
+    await sleep((Number(main.dataset.live) || RETRY_SECONDS) * 1000);
+    await catchUp();
   }
 }

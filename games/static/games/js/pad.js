@@ -2,6 +2,8 @@
 
 import { api } from "./api.js";
 import { el, morph, on } from "./dom.js";
+import { noteEdits } from "./drafts.js";
+import { served } from "./edits.js";
 import { documentOf } from "./fields.js";
 import { count, listed, points } from "./words.js";
 
@@ -57,6 +59,10 @@ function showScores(scorecard) {
   morph(byId("pad-next"), nextRoundText(scorecard, names, rules));
 }
 
+function forgetScores() {
+  for (const cell of all("[data-score], [data-total], #pad-next")) morph(cell);
+}
+
 let lastAsked = "";
 let refused = "";
 
@@ -75,7 +81,9 @@ async function score(rows) {
   lastAsked = asked;
   const reply = await api("POST", "scorecards/", body).catch((refusal) => refusal);
   if (asked !== lastAsked) return;
+  if (reply.isTemporary) lastAsked = ""; // So that the next refresh asks again.
   refused = reply.errors ? reply.message : "";
+  if (reply.errors) forgetScores();
   if (!reply.errors) showScores(reply);
   showProblem(rows);
 }
@@ -101,27 +109,48 @@ function update() {
   byId("pad-rounds").hidden = byId("pad-rounds").disabled = byId("pad-next").hidden = totalsOnly;
   byId("pad-totals").hidden = byId("pad-totals").disabled = !totalsOnly;
   showProblem(rows);
+  askBeforeErasing(totalsOnly ? rows : rows.slice(begun + 1));
+  noteEdits(byId("pad"));
   if (!totalsOnly) score(rows);
+}
+
+function askBeforeErasing(unsent) {
+  const erased = unsent.filter((row) => served(tricksOf(row)[0]) !== "").length;
+  if (!erased) delete byId("pad").dataset.confirm;
+  else byId("pad").dataset.confirm = `This removes ${count(erased, "saved round")}. You can put them back afterwards. Go on?`;
 }
 
 on("input", "#pad", update);
 
-on("change", "#pad [data-tricks]", (field) => {
+on("change", "#pad [data-tricks]", (field, event) => {
   // Only after the second of three, so that clearing one to retype it does not refill it.
-  if (!isBlank(field)) fillThird(field.closest("tr"));
+  if (event.isTrusted && !isBlank(field)) fillThird(field.closest("tr"));
   update();
 });
+
+/** Where Enter goes: along a round that does not add up, and otherwise to the next blank. */
+function fieldAfter(field) {
+  const row = field.closest("tr");
+  if (row && !addsUp(row)) {
+    const inRow = all("[data-bid], [data-tricks]", row);
+    const peers = inRow.filter((other) => other.matches("[data-bid]") === field.matches("[data-bid]"));
+    const along = peers[peers.indexOf(field) + 1];
+    if (along) return along;
+    if (!inRow.some(isBlank)) return tricksOf(row)[0];
+  }
+  const fields = all(
+    "tr:not([hidden]) :is([data-bid], [data-tricks], select), #pad-totals input:not([data-optional]), [name=reason]",
+  ).filter((other) => other.matches(":enabled"));
+  const along = !row && fields[fields.indexOf(field) + 1];
+  return along || fields.find((other) => other !== field && isBlank(other));
+}
 
 on("keydown", "#pad [type=number]", (field, event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
   if (field.matches("[data-tricks]")) fillThird(field.closest("tr"));
   update();
-  const fields = all(
-    "tr:not([hidden]) :is([data-bid], [data-tricks], select), #pad-totals input:not([data-optional]), [name=reason]",
-  );
-  const next = fields.find((other) => other.matches(":enabled") && other !== field && isBlank(other));
-  (isBlank(field) || !next ? byId("pad-save") : next).focus();
+  ((!isBlank(field) && fieldAfter(field)) || byId("pad-save")).focus();
 });
 
 on("focusin", "#pad [type=number]", (field) => field.select());
@@ -131,20 +160,21 @@ on("sending", "#pad", (_, { detail: body }) => {
   while (body.rounds?.length && !body.rounds.at(-1)?.tricks_won) body.rounds.pop();
 });
 
-on("answered", "#pad", (form, { detail: saved }) => (form.elements.revision.value = saved.revision));
+on("answered", "#pad", (form, { detail: saved }) => {
+  form.elements.revision.value = saved.revision;
+  update();
+});
 
-on("refused", "#pad", (form, { detail: refusal }) => {
-  if (refusal.errors[0].code === "stale_revision") {
-    form
-      .querySelector(".error")
-      .append(" ", el("a", { href: location.pathname + location.search }, "Drop mine and show theirs"));
-  }
+// The cells that held the scores may be new ones.
+on("redrawn", "#pad", () => {
+  lastAsked = "";
+  update();
 });
 
 document.addEventListener("refreshed", update);
-document.addEventListener("settled", update);
-update();
-if (byId("pad")?.matches("[data-focus]")) {
+document.addEventListener("restored", () => {
+  update();
+  if (!byId("pad")?.matches("[data-focus]")) return;
   const fields = all("tr:not([hidden]) [type=number]:enabled, #pad-totals input:enabled");
   (fields.find(isBlank) ?? fields[0])?.focus();
-}
+});

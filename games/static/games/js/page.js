@@ -1,6 +1,7 @@
 // What every page runs.
 
 import { on, toast } from "./dom.js";
+import { keepDrafts } from "./drafts.js";
 import "./forms.js";
 import { localiseTimes, stayLive } from "./live.js";
 
@@ -16,4 +17,5 @@ on("click", "[data-copy]", async (button) => {
 on("click", "[data-print]", () => print());
 
 localiseTimes(document);
+keepDrafts();
 stayLive();

@@ -1,0 +1,188 @@
+// The one record of what has been typed and not yet stored. It outlasts a refresh, a reload and a sign-in.
+//
+// A form with edits has `data-unsaved`, and a `data-discard` button in it drops them. `data-draft` tells apart
+// forms that share an id and a route. A `data-read-only` form shows only what is stored, and lists any edits below.
+
+import { el, morph, on } from "./dom.js";
+import { editsOf, fieldsOf, inWords, isEdited, lay, served } from "./edits.js";
+import { showErrors } from "./fields.js";
+
+const FORMS = "form[data-api]";
+const STORE = `drafts ${location.pathname}`;
+
+const drafts = new Map();
+// The markup that each form last came with. While it stays the same, a refresh leaves the form alone.
+const markup = new WeakMap();
+
+function formsIn(root) {
+  const forms = new Map();
+  for (const form of root.querySelectorAll(FORMS)) {
+    const route = form.dataset.api || form.querySelector("[data-api]")?.dataset.api;
+    let key = [form.getAttribute("id"), route, form.dataset.draft].join(" ");
+    while (forms.has(key)) key += "+";
+    forms.set(key, form);
+    form.dataset.key = key;
+  }
+  return forms;
+}
+
+/** `aside` holds what a `data-queue` form has sent and not had accepted, and `errors` the last refusal's. */
+export function draftOf(form) {
+  if (!form.dataset.key) formsIn(document);
+  const { key } = form.dataset;
+  if (!drafts.has(key)) drafts.set(key, { key, edits: {}, aside: [], errors: [] });
+  return drafts.get(key);
+}
+
+/** The form that shows a draft now, if any: a refresh may have replaced the one that was sent. */
+export const formOf = (draft) => formsIn(document).get(draft.key);
+
+function store() {
+  const kept = [...drafts.values()]
+    .filter(({ edits, aside }) => Object.keys(edits).length || aside.length)
+    .map(({ key, edits, aside }) => ({ key, edits, aside }));
+  try {
+    sessionStorage.setItem(STORE, JSON.stringify(kept, (_, value) => (value?.secret ? undefined : value)));
+  } catch {
+    // Storage is forbidden or full, so drafts last only as long as the page.
+  }
+}
+
+function stored() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORE)) ?? [];
+  } catch {
+    return [];
+  }
+}
+
+const button = (text, attributes) => el("button", { type: "button", class: "small", ...attributes }, text);
+const note = (text, ...buttons) => el("p", { class: "notice row" }, el("span", {}, text), buttons);
+
+function said(form, edits) {
+  const typed = [...fieldsOf(form)].filter(([key]) => edits[key]);
+  return typed.map(([key, field]) => inWords(field, edits[key].value)).join(", ");
+}
+
+function editsNote(form, { edits, restored }) {
+  if ("readOnly" in form.dataset) {
+    const text = `This can no longer be changed here. You had typed: ${said(form, edits)}.`;
+    return Object.keys(edits).length > 0 && note(text, button("Dismiss", { "data-discard": true }));
+  }
+  const theirs = [];
+  for (const [key, field] of fieldsOf(form)) {
+    const clashes = key in edits && edits[key].over !== served(field);
+    field.classList.toggle("clash", clashes);
+    if (clashes) theirs.push(inWords(field, served(field)));
+  }
+  if (theirs.length) {
+    const text = `Where you have typed, someone else has since saved: ${theirs.join(", ")}.`;
+    return note(text, button("Drop mine and show theirs", { "data-discard": true }));
+  }
+  const text = "You typed this earlier, and it is not saved yet.";
+  return restored && note(text, button("Discard it", { "data-discard": true }));
+}
+
+function asideNote(form, { edits, refusal }, index) {
+  if (!refusal) return el("p", { class: "soft" }, `Sending ${said(form, edits)}…`);
+  const remedies = [...form.querySelectorAll("[data-remedy]")].filter((tick) =>
+    tick.dataset.remedy.split(" ").includes(refusal.code),
+  );
+  const act = (text, action, value) => button(text, { "data-aside": index, "data-action": action, value });
+  return note(
+    `“${said(form, edits)}” is not saved. ${refusal.detail}`,
+    refusal.isTemporary && act("Try again", "retry"),
+    remedies.map((tick) => act(tick.labels[0].textContent.trim(), "retry", tick.name)),
+    act("Change it", "change"),
+    act("Dismiss", "dismiss"),
+  );
+}
+
+/** Bring the record up to date with a form's fields, and say what the visitor should know of it. */
+export function noteEdits(form) {
+  const draft = draftOf(form);
+  if (!("readOnly" in form.dataset)) draft.edits = editsOf(form, draft.edits);
+  const unsaved = [...form.elements].some((field) => field.matches(":enabled") && isEdited(field));
+  form.toggleAttribute("data-unsaved", unsaved);
+  draft.restored &&= unsaved;
+  const notes = [editsNote(form, draft), ...draft.aside.map((each, at) => asideNote(form, each, at))];
+  const box = form.querySelector(".draft-notes") ?? el("div", { class: "draft-notes", role: "status" });
+  morph(box, notes.filter(Boolean));
+  if (!box.hasChildNodes()) box.remove();
+  else if (!box.isConnected) form.append(box);
+  store();
+}
+
+/** Put edits in a form as if they had been typed, so that its scripts hear of them. */
+export function retype(form, edits) {
+  const fields = [...fieldsOf(form).values()];
+  const before = fields.filter(isEdited);
+  draftOf(form).edits = edits;
+  lay(form, "readOnly" in form.dataset ? {} : edits);
+  for (const field of new Set([...before, ...fields.filter(isEdited)])) {
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+  noteEdits(form);
+}
+
+/** Have the next refresh draw this form afresh, even if its markup is the same. */
+export const redrawNext = (form) => markup.delete(form);
+
+function focusKeeper() {
+  const focused = document.activeElement;
+  if (!focused?.form?.hasAttribute("data-api")) return () => {};
+  const draft = draftOf(focused.form);
+  const [key] = [...fieldsOf(focused.form)].find(([, field]) => field === focused) ?? [];
+  return () => {
+    const form = formOf(draft);
+    if (form) fieldsOf(form).get(key)?.focus({ preventScroll: true });
+  };
+}
+
+/** Change `main` to match `fresh`, with every form's draft on top. */
+export function morphUnderDrafts(main, fresh) {
+  const arriving = new Map([...formsIn(fresh)].map(([key, form]) => [key, form.outerHTML]));
+  const restoreFocus = focusKeeper();
+  const held = new Set();
+  for (const [key, form] of formsIn(main)) {
+    noteEdits(form);
+    if (arriving.has(key) && (draftOf(form).inFlight || markup.get(form) === arriving.get(key))) held.add(form);
+  }
+  for (const form of held) form.toggleAttribute("data-held", true);
+  morph(main, [...fresh.childNodes]);
+  for (const form of held) form.removeAttribute("data-held");
+  for (const [key, form] of formsIn(main)) {
+    if (held.has(form) || form.closest("[data-keep]")) continue;
+    markup.set(form, arriving.get(key));
+    const { edits, errors } = draftOf(form);
+    lay(form, "readOnly" in form.dataset ? {} : edits);
+    showErrors(form, errors);
+    form.dispatchEvent(new Event("redrawn", { bubbles: true }));
+    noteEdits(form);
+  }
+  restoreFocus();
+}
+
+const UNANSWERED = { detail: "The page was left before the server answered.", isTemporary: true };
+
+/** Call it before any script changes a form. */
+export function keepDrafts() {
+  for (const form of formsIn(document).values()) markup.set(form, form.outerHTML);
+  for (const { key, edits, aside } of stored()) {
+    for (const each of aside) each.refusal ??= UNANSWERED;
+    drafts.set(key, { key, edits, aside, errors: [], restored: true });
+  }
+  // By then every page's own script is listening.
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const form of formsIn(document).values()) retype(form, { ...draftOf(form).edits, ...editsOf(form) });
+    document.dispatchEvent(new Event("restored"));
+  });
+  on("input", FORMS, noteEdits);
+  on("change", FORMS, noteEdits);
+  on("click", "[data-discard]", ({ form }) => {
+    draftOf(form).errors = [];
+    showErrors(form, []);
+    retype(form, {});
+  });
+  on("submit", "[data-forgets-drafts]", () => sessionStorage.clear());
+}

@@ -1,0 +1,80 @@
+// A form is what the server sent, which lives in its fields' defaults, with the visitor's edits on top.
+
+import { el } from "./dom.js";
+
+const EDITABLE = "select, textarea, input:not([type=hidden], [type=file], [type=submit], [readonly])";
+
+const isTick = (field) => ["checkbox", "radio"].includes(field.type);
+const shown = (field) => (isTick(field) ? field.checked : field.value);
+
+export function served(field) {
+  if (isTick(field)) return field.defaultChecked;
+  if (field.options) return ([...field.options].findLast((each) => each.defaultSelected) ?? field[0])?.value ?? "";
+  if (field.type === "textarea") return field.defaultValue;
+  // Through a new field, which tidies a date or an address just as this one did.
+  return el("input", { type: field.type, value: field.defaultValue }).value;
+}
+
+export const isEdited = (field) => field.matches(EDITABLE) && shown(field) !== served(field);
+
+/** A form's editable fields, by a key that finds each again in the next copy of the page. */
+export function fieldsOf(form) {
+  const fields = new Map();
+  for (const field of form.querySelectorAll(EDITABLE)) {
+    let key = `${field.name || field.id}=${isTick(field) ? field.value : ""}`;
+    while (fields.has(key)) key += "+";
+    fields.set(key, field);
+  }
+  return fields;
+}
+
+export const valuesOf = (form) => new Map([...fieldsOf(form)].map(([key, field]) => [key, shown(field)]));
+
+/** Each edit has its `value`, and the value that it was first typed `over`. */
+export function editsOf(form, earlier = {}) {
+  const edits = {};
+  for (const [key, field] of fieldsOf(form)) {
+    if (!isEdited(field)) continue;
+    edits[key] = { value: shown(field), over: earlier[key]?.over ?? served(field) };
+    if (field.type === "password") edits[key].secret = true;
+  }
+  return edits;
+}
+
+function show(field, value) {
+  if (shown(field) === value) return; // Or the caret would jump.
+  field[isTick(field) ? "checked" : "value"] = value;
+  if (field.selectedIndex === -1) field.value = served(field);
+  if (field === document.activeElement) field.select?.();
+}
+
+/** Show what the server sent, and these edits on top. */
+export function lay(form, edits) {
+  const fields = [...fieldsOf(form)];
+  for (const [key, field] of fields) if (!edits[key]) show(field, served(field));
+  for (const [key, field] of fields) if (edits[key]) show(field, edits[key].value);
+}
+
+/** Empty the fields that still hold what was `sent`. Whatever has been typed since stays. */
+export function clearSent(form, sent) {
+  for (const [key, field] of fieldsOf(form)) if (shown(field) === sent.get(key)) show(field, served(field));
+  for (const upload of form.querySelectorAll("[type=file]")) upload.value = "";
+}
+
+/** Take what was `sent` as the server's own, so that only what has been typed since is an edit. */
+export function adoptSent(form, sent) {
+  const now = valuesOf(form);
+  for (const [key, field] of fieldsOf(form)) {
+    if (!sent.has(key) || field.type === "password") continue;
+    if (field.options) for (const each of field.options) each.defaultSelected = each.value === sent.get(key);
+    else field[isTick(field) ? "defaultChecked" : "defaultValue"] = sent.get(key);
+  }
+  for (const [key, field] of fieldsOf(form)) show(field, now.get(key));
+}
+
+/** A field's value as a person would say it. */
+export function inWords(field, value) {
+  if (isTick(field)) return `${field.labels[0]?.textContent.trim() ?? "Ticked"}: ${value ? "yes" : "no"}`;
+  const option = [...(field.options ?? [])].find((each) => each.value === value);
+  return option?.text || value || "nothing";
+}
