@@ -1,4 +1,4 @@
-from tournaments.models.club import Club, Member
+from tournaments.models.club import Club, FormerMember, Member
 from tournaments.models.entry import Entry
 from tournaments.models.event import Visibility
 from tournaments.models.extension import Extension
@@ -8,6 +8,7 @@ from tournaments.models.result import Penalty, Result
 from tournaments.models.schedule import Schedule
 from tournaments.models.season import Season
 from tournaments.models.sitting import Place, Sitting, Table, TableMatch
+from tournaments.models.swap import Swap
 from tournaments.models.tally import Meeting, Tally
 from tournaments.models.tournament import Tournament
 
@@ -15,6 +16,7 @@ __all__ = [
     "Club",
     "Entry",
     "Extension",
+    "FormerMember",
     "JoiningLink",
     "Meeting",
     "Member",
@@ -25,6 +27,7 @@ __all__ = [
     "Schedule",
     "Season",
     "Sitting",
+    "Swap",
     "Table",
     "TableMatch",
     "Tally",

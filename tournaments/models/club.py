@@ -44,3 +44,25 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player.name} ({self.number})"
+
+
+class FormerMember(models.Model):
+    """Someone who was removed. It holds their number, so that they can return to it and to their results."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="former_members")
+    player = models.ForeignKey(
+        Player,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="former_memberships",
+        help_text="Empty where there is nobody to bring back, as after a merge.",
+    )
+    number = models.PositiveIntegerField(null=True, blank=True, help_text="Empty if it is not known.")
+    left_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Former member {self.number}"

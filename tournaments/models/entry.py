@@ -16,6 +16,9 @@ class Entry(models.Model):
     )
     filler = models.BooleanField(default=False, help_text="A house bot that makes up the numbers.")
     checked_in = models.BooleanField(default=False)
+    waiting = models.BooleanField(
+        default=False, help_text="Someone from outside the club, whom a director has yet to admit."
+    )
     withdrawn_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     frozen = models.BooleanField(default=False, help_text="Its version is settled.")

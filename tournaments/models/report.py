@@ -26,6 +26,10 @@ class Report(models.Model):
     author = models.ForeignKey(Player, models.PROTECT, related_name="+")
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)
     confirmed_by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    disputed = models.BooleanField(
+        default=False,
+        help_text="Its author objects to another player's scores, so a director must settle them.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

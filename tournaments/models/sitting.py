@@ -9,11 +9,19 @@ from tournaments.models.tournament import Tournament
 class Sitting(models.Model):
     """One seating of a tournament's field."""
 
+    class Decides(models.TextChoices):
+        NIGHT = "night"
+        SEASON = "season"
+
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="sittings", db_index=False)
     number = models.PositiveIntegerField()
     published_at = models.DateTimeField(null=True, blank=True, help_text="Empty while it is a draft.")
     seed = models.CharField(
         max_length=64, blank=True, editable=False, help_text="Under duplicate deals, that of all its matches."
+    )
+    choices = models.JSONField(default=dict, blank=True, editable=False, help_text="How a director drew it.")
+    decides = models.CharField(
+        max_length=6, choices=Decides, blank=True, help_text="Where its table 1 takes the first places."
     )
 
     class Meta:

@@ -1,0 +1,15 @@
+from django.db import models
+
+from games.accounts.models import Player
+from games.models.match import Match
+
+
+class FriendlyPad(models.Model):
+    """What a friendly paper match's score pad keeps beside the scores."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="pad")
+    keepers = models.ManyToManyField(Player, related_name="+", help_text="Those whom it was shared with.")
+    erased = models.JSONField(null=True, blank=True, help_text="As it was before rounds were last removed.")
+
+    def __str__(self) -> str:
+        return f"Pad of {self.match_id}"
