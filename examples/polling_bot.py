@@ -8,6 +8,8 @@ import os
 import random
 import sys
 import time
+import traceback
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -17,7 +19,10 @@ TOKEN = os.environ.get("BOT_TOKEN") or sys.exit("Set BOT_TOKEN to the token that
 
 
 def choose(observation: dict) -> list[str]:
-    """Your bot goes here. Any `min` to `max` of the options are legal."""
+    """Your bot goes here. Any `min` to `max` of the options are legal.
+
+    Each match calls it in a thread of its own, so keep what you remember under `observation["match"]`.
+    """
     decision = observation["decision"]
     return random.sample(decision["options"], decision["min"])
 
@@ -29,23 +34,46 @@ def call(path: str, body: dict | None = None) -> dict:
         return json.load(reply)
 
 
-def play_waiting_turns() -> None:
-    for observation in call("turns/?wait=30")["results"]:
-        move = {"version": observation["version"], "choice": choose(observation)}
-        call(f"matches/{observation['match']}/moves/", move)
+def answer(observation: dict) -> None:
+    """Play this turn, and any that comes back with the reply."""
+    try:
+        while observation["decision"]:
+            move = {"version": observation["version"], "choice": choose(observation)}
+            observation = call(f"matches/{observation['match']}/moves/", move)
+    except Exception as error:
+        report(error)
+
+
+def report(error: Exception) -> None:
+    if isinstance(error, HTTPError):
+        print(error.code, error.read().decode(), file=sys.stderr)
+        if error.code == 409:  # It only means that the match has moved on.
+            return
+    elif isinstance(error, (OSError, HTTPException)):
+        print("The server is away:", error, file=sys.stderr)
+    else:
+        traceback.print_exc()
+    time.sleep(1)
+
+
+def play(threads: ThreadPoolExecutor) -> None:
+    """Answer the matches side by side, since all of their clocks run at once."""
+    busy: dict[str, Future] = {}
+    while True:
+        busy = {match: work for match, work in busy.items() if not work.done()}
+        try:
+            turns = call(f"turns/?wait={0 if busy else 30}")["results"]
+        except (OSError, HTTPException) as error:
+            report(error)
+            if isinstance(error, HTTPError) and error.code == 401:
+                sys.exit(1)
+            continue
+        for observation in turns:
+            if observation["match"] not in busy:
+                busy[observation["match"]] = threads.submit(answer, observation)
+        wait(busy.values(), timeout=0.1, return_when=FIRST_COMPLETED)
 
 
 if __name__ == "__main__":
     print(f"Waiting for turns from {SERVER}")
-    while True:
-        try:
-            play_waiting_turns()
-        except HTTPError as error:
-            print(error.code, error.read().decode(), file=sys.stderr)
-            if error.code == 401:
-                sys.exit(1)
-            if error.code != 409:  # 409 only means that the match has moved on.
-                time.sleep(1)
-        except (OSError, HTTPException) as error:
-            print("The server is away:", error, file=sys.stderr)
-            time.sleep(1)
+    play(ThreadPoolExecutor(64))

@@ -63,9 +63,13 @@ class Handler(BaseHTTPRequestHandler):
         """A line for every move would bury your own output."""
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128  # Many matches may call at once, and the default keeps all but five waiting.
+
+
 if __name__ == "__main__":
     port = int(sys.argv[1]) if len(sys.argv) > 1 else 9000
     print(
         f"Listening on http://127.0.0.1:{port}/", "" if SECRET else "(no SIGNING_SECRET, so anyone may call)"
     )
-    ThreadingHTTPServer(("127.0.0.1", port), Handler).serve_forever()
+    Server(("127.0.0.1", port), Handler).serve_forever()

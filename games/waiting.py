@@ -16,6 +16,7 @@ from games.accounts.models import Player
 from games.background import release_connection, stopping
 from games.models import Match
 from games.refusals import ThrottledError
+from games.services import delays
 from games.signals import match_advanced
 
 MOST_WAITERS = 1000
@@ -56,7 +57,8 @@ class _Watcher:
                 threading.Thread(target=self._watch, name="watcher", daemon=True).start()
         try:
             release_connection()
-            waiter.woken.wait(seconds)
+            with delays.asleep():
+                waiter.woken.wait(seconds)
         finally:
             with self._lock:
                 self._waiters.remove(waiter)

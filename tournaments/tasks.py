@@ -11,7 +11,7 @@ from games.background import enqueue, stopping
 from games.models import Match
 from games.signals import match_advanced
 from tournaments.services import lifecycle
-from tournaments.services.arena import schedules
+from tournaments.services.arena import schedules, waking
 from tournaments.services.results import luck, played_matches
 
 
@@ -47,6 +47,7 @@ def sweep() -> None:
         enqueue(fire, schedule_id)
     for tournament_id in lifecycle.owed_work():
         enqueue(advance, tournament_id)
+    waking.wake_coming_fields()
     _send_for_luck()
 
 

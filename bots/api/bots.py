@@ -96,11 +96,12 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         found = Check.objects.filter(version__bot=self._own_bot()).select_related("version")
         return self._page(found, serializers.CheckSerializer)
 
-    @extend_schema(request=None, responses={201: serializers.CheckSerializer})
+    @extend_schema(request=serializers.NewCheckSerializer, responses={201: serializers.CheckSerializer})
     @checks.mapping.post
     def check(self, request: Request, handle: str) -> Response:
         """Send it a position of each decision type, and say what was wrong. Passing ends a suspension."""
-        check = checks.check_now(self.get_object(), by=caller(request))
+        bot, body = self.get_object(), serializers.NewCheckSerializer.read(request.data)
+        check = checks.check_now(bot, by=caller(request), **body)
         return Response(serializers.CheckSerializer(check).data, status=201)
 
     @extend_schema(responses=serializers.FaultSerializer(many=True))

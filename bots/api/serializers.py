@@ -14,9 +14,10 @@ from bots.runner.house import HOUSE_PLAYERS
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
 from games.api.documents import ObservationSerializer, cards
-from games.api.fields import HandleField
+from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, SecondsField
 from games.api.serializers import TermsSerializer
 from games.models import Fault
+from games.services.matches import MOST_BOT_SECONDS_PER_MOVE
 from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30
@@ -120,7 +121,24 @@ class CheckSerializer(serializers.ModelSerializer[Check]):
 
     class Meta:
         model = Check
-        fields = read_only_fields = ("id", "bot_version", "passed", "findings", "created_at")
+        fields = read_only_fields = (
+            "id",
+            "bot_version",
+            "passed",
+            "findings",
+            "created_at",
+            "seconds_per_move",
+        )
+
+
+class NewCheckSerializer(Document):
+    seconds_per_move = SecondsField(
+        min_value=LEAST_SECONDS_PER_MOVE,
+        max_value=MOST_BOT_SECONDS_PER_MOVE,
+        allow_null=True,
+        default=None,
+        help_text="Null is the clock of its last ranked match, or else an arena's usual 2 seconds.",
+    )
 
 
 class OutcomeSerializer(Document):
@@ -176,6 +194,12 @@ class TimingsSerializer(Document):
 
 
 class PracticeSerializer(TermsSerializer):
+    seconds_per_move = SecondsField(
+        min_value=LEAST_SECONDS_PER_MOVE,
+        allow_null=True,
+        default=None,
+        help_text="Null is an arena's usual clock: 2 seconds, with a bank of 10.",
+    )
     opponents = serializers.ListField(
         child=serializers.CharField(max_length=NAME_LENGTH),
         min_length=2,

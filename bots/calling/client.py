@@ -18,6 +18,10 @@ from bots.calling.signing import signed_headers
 
 MOST_REPLY_BYTES = 16 * 1024
 RETRY_PAUSES = (0, 0.1, 0.4)
+_STILL_STARTING = (502, 503, 504)
+"""What a hosting platform's proxy answers for a program that is not up yet."""
+_STARTING_PAUSE = 1
+_DROPPED = "The connection dropped before the reply was complete."
 _BLOCKED = "not a public address"
 _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity", "User-Agent": "sgtmajor"}
 
@@ -79,10 +83,25 @@ class Caller:
 
     def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """Send JSON. The future holds a Reply within `seconds`, whatever the bot does."""
-        headers = _HEADERS | (signed_headers(endpoint.secret, body) if endpoint.secret else {})
         return asyncio.run_coroutine_threadsafe(
-            self._timed(endpoint.url, body.encode(), headers, seconds), self._loop
+            self._timed(endpoint.url, body.encode(), _headers(endpoint, body), seconds), self._loop
         )
+
+    def post_until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
+        """As `post`, calling again for as long as the host seems to be starting."""
+        return asyncio.run_coroutine_threadsafe(self._until_up(endpoint, body, seconds), self._loop)
+
+    async def _until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Reply:
+        started = self._clock.now()
+        while True:
+            left = started + seconds - self._clock.now()
+            reply = await self._timed(endpoint.url, body.encode(), _headers(endpoint, body), max(left, 0))
+            elapsed = self._clock.now() - started
+            starting = reply.status in _STILL_STARTING or (not reply.status and reply.detail == _DROPPED)
+            if not starting or elapsed + 2 * _STARTING_PAUSE > seconds:
+                reply.elapsed_ms = round(min(seconds, elapsed) * 1000)
+                return reply
+            await asyncio.sleep(_STARTING_PAUSE)
 
     async def _open(self) -> aiohttp.ClientSession:
         self._ticker = asyncio.create_task(self._clock.keep_ticking())
@@ -147,6 +166,10 @@ class Caller:
                     return
 
 
+def _headers(endpoint: Endpoint, body: str) -> dict[str, str]:
+    return _HEADERS | (signed_headers(endpoint.secret, body) if endpoint.secret else {})
+
+
 def _diagnose(error: Exception) -> tuple[str, str, bool]:
     """The cause, the cause in words that never quote the URL, and whether trying again may help."""
     if _BLOCKED in str(getattr(error, "os_error", "")):
@@ -169,7 +192,7 @@ def _diagnose(error: Exception) -> tuple[str, str, bool]:
         return "garbled", "The reply is not valid HTTP.", False
     if isinstance(error, ValueError):
         return "unreachable", "The bot's URL cannot be called.", False
-    return "unreachable", "The connection dropped before the reply was complete.", True
+    return "unreachable", _DROPPED, True
 
 
 _one_at_a_time = threading.Lock()

@@ -16,9 +16,9 @@ class House(Kind):
     handle: str
 
     def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
-        bot = house.HOUSE_PLAYERS[self.handle]
-        if not bot.thinks:
-            return Answer(choice=bot.choose(observation, context.rng))
+        """Its failure is a bug of ours, so unlike any other kind's it is raised, as `HouseBotError`."""
+        if not house.HOUSE_PLAYERS[self.handle].thinks:
+            return Answer(choice=house.legal_choice(self.handle, observation, context.rng))
         context.before_waiting()
         seed = context.rng.getrandbits(64)
         return Answer(choice=context.host.think(house.choose, self.handle, observation, seed))

@@ -1,5 +1,6 @@
 """A bot that fetches its turns and posts its moves through the API, as a person does."""
 
+import statistics
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Self
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from bots.models import Version
 
 POLLED_WITHIN = timedelta(minutes=2)
+_MOVES_TIMED = 20
 
 
 @dataclass
@@ -30,7 +32,21 @@ class Polling(Kind):
 
     def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         tokens = self.version.bot.player.tokens.filter(revoked_at=None)
-        if tokens.filter(last_used_at__gte=datetime.now(UTC) - POLLED_WITHIN).exists():
-            return [Finding(decision="poll", verdict=OK, detail="", elapsed_ms=None)]
-        detail = "The bot has not used its token in two minutes. Start it first."
-        return [Finding(decision="poll", verdict="unreachable", detail=detail, elapsed_ms=None)]
+        if not tokens.filter(last_used_at__gte=datetime.now(UTC) - POLLED_WITHIN).exists():
+            detail = "The bot has not used its token in two minutes. Start it first."
+            return [Finding(decision="poll", verdict="unreachable", detail=detail, elapsed_ms=None)]
+        usual_ms = self._usual_ms()
+        if usual_ms and usual_ms > seconds * 1000:
+            detail = (
+                f"Its latest moves took {usual_ms / 1000:.1f} seconds each, and the clock gives {seconds:g}. "
+                "Once it is faster, play a practice match or add a version."
+            )
+            return [Finding(decision="poll", verdict="timeout", detail=detail, elapsed_ms=usual_ms)]
+        return [Finding(decision="poll", verdict=OK, detail="", elapsed_ms=usual_ms)]
+
+    def _usual_ms(self) -> int | None:
+        """It cannot be sent a position, so its log is all that tells its speed."""
+        moves = self.version.bot.calls.filter(version=self.version, verdict=OK, elapsed_ms__isnull=False)
+        moves = moves.filter(match__hidden=False)
+        times = [time or 0 for time in moves.values_list("elapsed_ms", flat=True)[:_MOVES_TIMED]]
+        return round(statistics.median(times)) if times else None

@@ -37,16 +37,14 @@ class Webhook(Kind):
 
     def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         now = datetime.now(UTC)
-        answer = self._post(observation | countdown(now + timedelta(seconds=seconds), now), seconds, context)
+        body = request_body(observation | countdown(now + timedelta(seconds=seconds), now))
+        reply = context.caller().post(self.endpoint, body, seconds)
         context.before_waiting()
-        return answer()
+        return judge(observation, body, context.host.wait(reply))
 
     def wake(self, observation: Observation, seconds: float, context: Context) -> Callable[[], Answer]:
-        return self._post(observation, seconds, context)
-
-    def _post(self, observation: Observation, seconds: float, context: Context) -> Callable[[], Answer]:
         body = request_body(observation)
-        reply = context.caller().post(self.endpoint, body, seconds)
+        reply = context.caller().post_until_up(self.endpoint, body, seconds)
         return lambda: judge(observation, body, context.host.wait(reply))
 
 

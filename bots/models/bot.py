@@ -34,6 +34,7 @@ class Bot(models.Model):
     )
     suspension = models.CharField(max_length=400, blank=True, help_text="Why it is suspended, if it is.")
     retired_at = models.DateTimeField(null=True, blank=True)
+    woken_at = models.DateTimeField(null=True, blank=True, help_text="When last called ahead of an arena.")
 
     class Meta:
         ordering = ["player_id"]

@@ -14,9 +14,7 @@ class Call(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="calls", db_index=False)
     match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
     match_version = models.PositiveIntegerField()
-    decision = models.CharField(
-        max_length=10, blank=True, help_text="Its type, or `wake`; empty when polling."
-    )
+    decision = models.CharField(max_length=10, blank=True, help_text="Its type, or `wake`.")
     request = models.TextField(blank=True, help_text="The body that was sent.")
     reply = models.TextField(blank=True, help_text="The start of the body that came back.")
     status = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -41,6 +39,7 @@ class Check(models.Model):
     due_at = models.DateTimeField(null=True, blank=True, help_text="Set until a worker has run it.")
     passed = models.BooleanField(null=True, blank=True)
     findings = models.JSONField(default=list, blank=True)
+    seconds_per_move = models.FloatField(null=True, blank=True, help_text="The clock that it was held to.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -2,11 +2,13 @@
 
 import random
 import time
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bots.strategies.registry import HOUSE_BOTS
 from games.rules import dealing
+from games.rules.decisions import Decision, check_choice
 from games.rules.game import Game, Position
 from games.rules.observation import Observation, observe
 
@@ -20,12 +22,35 @@ HOUSE_PLAYERS = HOUSE_BOTS | {
 }
 
 
+class HouseBotError(Exception):
+    """A house bot raised an exception, or made an illegal choice. Make it while handling that."""
+
+    def __init__(self, handle: str, choices: Sequence[tuple[int, list[str]]] = ()) -> None:
+        super().__init__(handle)
+        self.handle = handle
+        self.choices = list(choices)
+        """Those that `play_on` had made until then."""
+        self.trace = traceback.format_exc()
+        """As text, which survives the journey from another process."""
+
+    def __str__(self) -> str:
+        return f"{self.handle} could not choose a move."
+
+
 def house_rng(seed: str, version: int) -> random.Random:
     return random.Random(dealing.draw(seed, f"house:{version}"))
 
 
 def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
-    return HOUSE_PLAYERS[handle].choose(observation, random.Random(rng_seed))
+    return legal_choice(handle, observation, random.Random(rng_seed))
+
+
+def legal_choice(handle: str, observation: Observation, rng: random.Random) -> list[str]:
+    try:
+        decision = Decision(observation["seat"], **observation["decision"])
+        return check_choice(decision, HOUSE_PLAYERS[handle].choose(observation, rng), observation["hand"])
+    except Exception as error:
+        raise HouseBotError(handle) from error
 
 
 def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[tuple[int, list[str]]]:
@@ -35,5 +60,8 @@ def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):
         seat = game.decision.seat
-        choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
+        try:
+            choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
+        except Exception as error:
+            raise HouseBotError(handles[seat], choices) from error
     return choices

@@ -1,5 +1,6 @@
 """Playing a match forward until it ends or needs a move that must come through the API."""
 
+import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,9 +11,12 @@ from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
 from bots.runner import house
 from bots.runner.answers import OK
+from bots.strategies.registry import choose_at_random
 from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
+
+logger = logging.getLogger(__name__)
 
 HOUSE_SLICE_SECONDS = 2
 
@@ -97,17 +101,38 @@ class Table:
             elif bot.timed:
                 self._ask_on_the_clock(seat, bot)
             else:
-                self._move(seat, self._untimed_choice(seat, bot))
+                self._ask_off_the_clock(seat, bot)
 
-    def time_out(self, seat: int) -> None:
-        """Move for a seat whose move never came through the API."""
+    def time_out(self, seat: int, refused: Answer | None = None) -> None:
+        """Move for a seat whose move never came through the API. A try that was `refused` is the cause."""
         allowance = self.chairs[seat].clock.allowance_ms or 0
-        self._fault(seat, allowance, "timeout", f"No move came within {allowance / 1000:.2f} seconds.")
+        silence = f"No move came within {allowance / 1000:.2f} seconds."
+        answer = refused or Answer(verdict="timeout", detail=silence, elapsed_ms=allowance)
+        if not refused and (decision := self.game.decision):
+            self.calls.append(Call(seat, self.game.version, decision.type, answer))
+        self._fault(seat, allowance, answer.verdict, answer.detail)
 
     def _play_house_slice(self, handles: list[str]) -> None:
         position = self.game.position(self.seed)
-        for seat, choice in self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS):
+        failure = None
+        try:
+            choices = self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS)
+        except house.HouseBotError as error:
+            choices, failure = error.choices, error
+        for seat, choice in choices:
             self.game.apply(seat, choice)
+        if failure and (decision := self.game.decision):
+            self._cover_for(decision.seat, failure)
+
+    def _ask_off_the_clock(self, seat: int, bot: Kind) -> None:
+        try:
+            self._move(seat, self._untimed_choice(seat, bot))
+        except house.HouseBotError as error:
+            self._cover_for(seat, error)
+
+    def _cover_for(self, seat: int, error: house.HouseBotError) -> None:
+        logger.error("%s The stand-in moves instead.\n%s", error, error.trace)
+        self._fault(seat, 0, "crashed", str(error))
 
     def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
         return bot.ask(observe(self.game, seat), math.inf, self._context).choice
@@ -134,7 +159,12 @@ class Table:
         self._save_before_call = True
 
     def _stand_in(self, seat: int) -> None:
-        self._move(seat, self._untimed_choice(seat, House(house.STAND_IN)), stand_in=True)
+        try:
+            choice = self._untimed_choice(seat, House(house.STAND_IN))
+        except house.HouseBotError as error:
+            logger.error("%s A random move is made instead.\n%s", error, error.trace)
+            choice = choose_at_random(observe(self.game, seat), self._context.rng)
+        self._move(seat, choice, stand_in=True)
 
     def _move(self, seat: int, choice: list[str] | None, *, stand_in: bool = False) -> None:
         move = self.game.apply(seat, choice, stand_in=stand_in)

@@ -17,7 +17,7 @@ from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import ConflictError
 from games.rules.observation import Observation
-from games.services.matches import BOT_SECONDS_PER_MOVE
+from games.services.matches import ARENA_SECONDS_PER_MOVE, BOT_SECONDS_PER_MOVE
 
 T = TypeVar("T")
 
@@ -52,4 +52,5 @@ def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
             "Only a webhook call can be sent again, and to a webhook bot.", code="not_a_webhook"
         )
     limits.spend("resent positions", by)
-    return ask(bot.current, json.loads(call.request))
+    move_ms = call.match.seats.filter(player=bot.pk).values_list("move_ms", flat=True).first()
+    return ask(bot.current, json.loads(call.request), move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE)

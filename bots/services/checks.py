@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from bots.kinds import KINDS
 from bots.models import Bot, Check
 from bots.runner.answers import OK
 from bots.services import health
@@ -14,27 +14,48 @@ from bots.services.bots import check_manages
 from bots.services.calls import outside_a_match
 from games.accounts.models import Player
 from games.accounts.services import limits
+from games.models import Seat
 from games.refusals import ConflictError
-from games.services.matches import BOT_SECONDS_PER_MOVE
+from games.services.matches import ARENA_SECONDS_PER_MOVE
 
-TIME_TO_RUN = timedelta(minutes=2)
+TIME_TO_RUN = timedelta(minutes=2, seconds=settings.BOT_WAKE_SECONDS)
+_STILL_FRESH = timedelta(minutes=10)
 
 
-def check_now(bot: Bot, *, by: Player) -> Check:
-    """Check the current version. Passing ends a suspension."""
+def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) -> Check:
+    """Check the current version, by default on `usual_clock`. Passing ends a suspension."""
     check_manages(bot, by=by)
     if bot.current is None:
         raise ConflictError("House bots are not checked.", code="house_bot")
     limits.spend("checks", by)
-    return _run(Check(version=bot.current))
+    return _run(Check(version=bot.current, seconds_per_move=seconds_per_move))
+
+
+def usual_clock(bot: Bot) -> float:
+    """Seconds a move: as in its last ranked match, or else as in an arena."""
+    seats = Seat.objects.filter(player=bot.pk, match__ranked=True, match__started_at__isnull=False)
+    move_ms = seats.order_by("-pk").values_list("move_ms", flat=True).first()
+    return move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
 
 
 @transaction.atomic
-def request_first_check(player: Player) -> None:
-    """Call this when a player is entered. A version that can be asked, and never was, gets a check."""
+def request_first_check(player: Player, seconds_per_move: float | None = None) -> None:
+    """A version that was never checked gets a check."""
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
-    if bot and bot.current and KINDS[bot.current.kind].driven and not bot.current.checks.exists():
-        Check.objects.create(version=bot.current, due_at=timezone.now())
+    if bot and bot.current and not bot.current.checks.exists():
+        Check.objects.create(version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now())
+
+
+@transaction.atomic
+def request_entry_check(player: Player, seconds_per_move: float) -> None:
+    """Call this when a player is entered. A bot gets a check, unless it has just had one on that clock."""
+    bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
+    if bot and bot.current:
+        fresh = Q(seconds_per_move=seconds_per_move, created_at__gt=timezone.now() - _STILL_FRESH)
+        if not bot.current.checks.filter(fresh | Q(due_at__isnull=False)).exists():
+            Check.objects.create(
+                version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now()
+            )
 
 
 def take_due() -> list[int]:
@@ -56,7 +77,8 @@ def run_requested(check_id: int) -> None:
 
 def _run(check: Check) -> Check:
     version = check.version
-    check.findings = version.load().check(BOT_SECONDS_PER_MOVE, settings.BOT_WAKE_SECONDS, outside_a_match())
+    seconds = check.seconds_per_move = check.seconds_per_move or usual_clock(version.bot)
+    check.findings = version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
     check.passed = all(finding["verdict"] == OK for finding in check.findings)
     check.due_at = None
     with transaction.atomic():

@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -19,7 +18,7 @@ from bots.kinds.house import House
 from bots.models import Pin
 from bots.runner.answers import OK
 from bots.runner.table import Call, Chair, Table
-from bots.services import health, log
+from bots.services import health, log, waking
 from bots.services.calls import server_caller
 from games.accounts.models import Player
 from games.logs import tagged
@@ -33,7 +32,6 @@ T = TypeVar("T")
 
 SOUND_CALLS_KEPT = 30
 """For each seat, under one lease. Logging every call would cost more than making it."""
-BRIEF_WAKE_SECONDS = 3
 
 
 def drive(match_id: UUID | str) -> None:
@@ -68,7 +66,8 @@ class _Driver(Host):
     def run(self) -> None:
         decision = self.table.game.decision
         if self.match.awaiting_id and decision:
-            self.table.time_out(decision.seat)
+            pin = self.pins.get(decision.seat)
+            self.table.time_out(decision.seat, log.last_refused(self.match, pin.version) if pin else None)
         self._wake_bots()
         self.table.play()
         self._store(last=True)
@@ -102,11 +101,7 @@ class _Driver(Host):
             if KINDS[pin.version.kind].sleeps and not pin.woken and not self.seats[i].away
         }
         if asleep:
-            # A host that was merely asleep has been woken by the match that it lost.
-            patient, brief = settings.BOT_WAKE_SECONDS, min(settings.BOT_WAKE_SECONDS, BRIEF_WAKE_SECONDS)
-            self.table.wake(
-                {i: brief if pin.version.bot.forfeits_running else patient for i, pin in asleep.items()}
-            )
+            self.table.wake({i: waking.patience(pin.version) for i, pin in asleep.items()})
             Pin.objects.filter(pk__in=[pin.pk for pin in asleep.values()]).update(woken=True)
 
     def _hold_lease(self) -> None:
@@ -148,7 +143,8 @@ class _Driver(Host):
         return changed
 
     def _calls_to_log(self, *, last: bool) -> list[Call]:
-        calls = [call for call in self.table.calls if call.answer.verdict != OK]
+        # A person may time out too, but has no log.
+        calls = [call for call in self.table.calls if call.answer.verdict != OK and call.seat in self.pins]
         for call in self.table.calls:
             if call.answer.verdict == OK:
                 self.sound_calls[call.seat].append(call)

@@ -4,6 +4,7 @@ import json
 import statistics
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, QuerySet
@@ -12,9 +13,11 @@ from django.utils import timezone
 from bots.kinds.base import Answer
 from bots.models import Bot, Call, Check, Pin, Version
 from bots.runner import table
-from bots.runner.answers import NOTE_LENGTH, OK, storable
+from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from games.accounts.models import Player
-from games.models import Match
+from games.models import Fault, Match
+from games.refusals import InvalidError, RefusalError
+from games.services.progress import load_game
 
 CALLS_KEPT = 200
 """Of sound calls, and as many again of failed ones, for each bot."""
@@ -50,7 +53,13 @@ def outcome(answer: Answer) -> dict[str, object]:
 
 
 def record_polled_move(
-    match_id: UUID, player: Player, move: dict[str, object], *, verdict: str = OK, detail: str = ""
+    match_id: UUID,
+    player: Player,
+    move: dict[str, object],
+    *,
+    verdict: str = OK,
+    detail: str = "",
+    decision: str = "",
 ) -> None:
     if pin := Pin.objects.select_related("seat").filter(seat__match=match_id, seat__player=player).first():
         Call.objects.create(
@@ -58,12 +67,62 @@ def record_polled_move(
             version_id=pin.version_id,
             match_id=match_id,
             match_version=move["version"],  # type: ignore[misc]
+            decision=decision,
             reply=json.dumps({"choice": move["choice"]})[:REPLY_LENGTH],
             elapsed_ms=pin.seat.last_time_ms if verdict == OK else None,
             verdict=verdict,
             detail=detail,
             note=str(move.get("note") or "")[:NOTE_LENGTH],
         )
+
+
+def record_refused_move(match_id: UUID, player: Player, move: dict[str, Any], refusal: RefusalError) -> None:
+    if isinstance(refusal, InvalidError):
+        verdict = verdict_on_refused(move["choice"])
+    elif refusal.code == "stale_version":
+        faults = Fault.objects.filter(seat__match=match_id, seat__player=player)
+        if faults.filter(match_version=move["version"]).exists():
+            return  # It is merely late, and that turn's timeout is in the log already.
+        verdict = "garbled"
+    else:
+        return
+    reply = json.dumps({name: move[name] for name in ("version", "choice")})
+    note = str(move.get("note") or "")[:NOTE_LENGTH]
+    _record_failed_try(
+        match_id, player, Answer(verdict=verdict, detail=refusal.detail, text=reply, note=note)
+    )
+
+
+def record_unreadable_move(match_id: UUID, player: Player, body: bytes) -> None:
+    if player.kind == Player.Kind.BOT:
+        detail = (
+            'The body must be JSON such as {"version": 7, "choice": ["KS"]}, with no field but "note" added.'
+        )
+        text = body[:REPLY_LENGTH].decode(errors="replace")
+        _record_failed_try(match_id, player, Answer(verdict="garbled", detail=detail, text=text))
+
+
+def _record_failed_try(match_id: UUID, player: Player, answer: Answer) -> None:
+    """Log it against the turn that awaits the bot, if one does."""
+    pins = Pin.objects.filter(seat__match=match_id, seat__player=player, seat__match__awaiting=player)
+    if pin := pins.select_related("seat__match").first():
+        match = pin.seat.match
+        decision = load_game(match).decision
+        Call.objects.create(
+            bot_id=player.pk,
+            version_id=pin.version_id,
+            match=match,
+            match_version=match.version,
+            decision=decision.type if decision else "",
+            **outcome(answer) | {"elapsed_ms": None},
+        )
+
+
+def last_refused(match: Match, version: Version) -> Answer | None:
+    """A polling bot's latest try at the match's current turn."""
+    tries = Call.objects.filter(bot=version.bot_id, match=match, match_version=match.version)
+    call = tries.exclude(verdict=OK).first()
+    return Answer(verdict=call.verdict, detail=call.detail, text=call.reply) if call else None
 
 
 def timings(bot: Bot) -> dict[str, int | None]:

@@ -1,25 +1,27 @@
 """The one way to open, join or move in a match, so that a bot is always pinned, queued and logged."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from bots import tasks
 from bots.kinds import KINDS
 from bots.models import Bot, Pin
-from bots.runner.answers import verdict_on_refused
 from bots.services import admission, log
 from bots.services.bots import check_can_play, check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.background import enqueue
 from games.models import Match, Seat
-from games.refusals import InvalidError
+from games.refusals import ConflictError, InvalidError
 from games.rules.observation import Observation
-from games.services import matches
-from games.services.moves import make_move
+from games.services import delays, matches
+from games.services.moves import take_move
 from games.services.progress import load_seats
 from games.services.seats import join
 
@@ -41,19 +43,22 @@ def join_match(match: Match, player: Player, *, by: Player, invitation: str = ""
     seats_changed(join(match, player, by=by, invitation=invitation))
 
 
-def play_move(match_id: UUID, move: dict[str, Any], *, by: Player) -> Observation:
+def play_move(
+    match_id: UUID, move: dict[str, Any], *, by: Player, arrived: datetime | None = None
+) -> Observation:
     """Make a move that came through the API. A bot's goes in its log, accepted or not."""
-    is_bot = by.kind == Player.Kind.BOT
+    is_bot, arrived = by.kind == Player.Kind.BOT, arrived or timezone.now()
     try:
-        observation = make_move(match_id, move["version"], move["choice"], by=by)
-    except InvalidError as error:
+        taken = take_move(match_id, move["version"], move["choice"], by=by, arrived=arrived)
+    except (InvalidError, ConflictError) as refusal:
         if is_bot:
-            verdict = verdict_on_refused(move["choice"])
-            log.record_polled_move(match_id, by, move, verdict=verdict, detail=error.detail)
+            log.record_refused_move(match_id, by, move, refusal)
         raise
-    if is_bot:
-        log.record_polled_move(match_id, by, move)
-    return observation
+    if is_bot and taken.decision_type:
+        with transaction.atomic():
+            log.record_polled_move(match_id, by, move, decision=taken.decision_type)
+            delays.refund_move(by, taken.observation, since=arrived)
+    return taken.observation
 
 
 @transaction.atomic
@@ -116,6 +121,9 @@ def practise(
             raise InvalidError(detail, code="not_your_player", attr="opponents")
     matches.check_room_to_host(by, wanted=count)
     limits.spend("practice matches", by, count)
+    if terms.seconds_per_move is None:
+        bank = terms.bank_seconds or matches.BOT_BANK_SECONDS
+        terms = replace(terms, seconds_per_move=matches.ARENA_SECONDS_PER_MOVE, bank_seconds=bank)
     lineup = [bot.player, *opponents]
     return queue_matches(terms, [lineup[-turn % 3 :] + lineup[: -turn % 3] for turn in range(count)], host=by)
 

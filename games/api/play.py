@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
@@ -21,6 +23,8 @@ from games.api.serializers import ObservationQuery, WaitQuery
 from games.background import stopping
 from games.models import Match, Seat
 from games.observations import SeatedMatch, observation_of, turns_of
+from games.services import delays
+from games.web.rest.parsers import MOST_BYTES
 
 MOST_TURNS = 100
 
@@ -32,7 +36,20 @@ def _wait(match: Match, seats: Iterable[Seat], query: dict[str, Any], who: str) 
     return waiting.wait_for_version(match, query["after"], query["wait"], caller=who, seats_too=seats_too)
 
 
-class ObservationView(APIView):
+class ClockedView(APIView):
+    """A route that a player's clock waits on."""
+
+    arrived: datetime
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdecimal() and int(length) <= MOST_BYTES:
+            _ = request.body  # First, or a bot could open its request and think before it sent the body.
+        with delays.in_hand() as self.arrived:
+            return super().dispatch(request, *args, **kwargs)
+
+
+class ObservationView(ClockedView):
     @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
@@ -40,7 +57,9 @@ class ObservationView(APIView):
         table = SeatedMatch.load(id, me)
         if _wait(table.match, table.seats, query, me.allowance_key):
             table = SeatedMatch.load(id, me)
-        return Response(observation_of(table.match, table.seat))
+        observation = observation_of(table.match, table.seat)
+        delays.refund_handing_out(me, [observation], since=self.arrived)
+        return Response(observation)
 
 
 class SpectateView(APIView):
@@ -56,7 +75,7 @@ class SpectateView(APIView):
         return Response(observation_of(match, None))
 
 
-class TurnsView(APIView):
+class TurnsView(ClockedView):
     @extend_schema(parameters=[WaitQuery], responses=TurnsSerializer)
     def get(self, request: Request) -> Response:
         """Every observation that awaits you, over all matches. With `wait`, it waits until there is one."""
@@ -67,4 +86,5 @@ class TurnsView(APIView):
             and not stopping.is_set()
         ):
             waiting.wait_for_turn(me, until - time.monotonic())
+        delays.refund_handing_out(me, turns, since=self.arrived)
         return Response({"results": turns, "next": None})

@@ -1,13 +1,17 @@
 """Keeping our own downtime off the players' clocks."""
 
 import logging
+import os
+import socket
+import zlib
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from games.models import Heartbeat, Match
+from games.services import delays
 from games.services.locks import hold_lock
 
 logger = logging.getLogger(__name__)
@@ -17,6 +21,12 @@ OUTAGE = timedelta(seconds=3)
 """A longer gap between the web's heartbeats is downtime."""
 RECONNECTING = timedelta(seconds=3)
 """Added to an outage, for clients to notice that it is over."""
+
+_BEHIND = "behind"
+"""Begins the name of a web process's row, which says when its oldest unanswered request came."""
+_NOTICEABLY_BEHIND = timedelta(seconds=0.2)
+_MOST_BEHIND = timedelta(minutes=1)
+"""So that a stuck request, or the row of a process that died, cannot stop the clocks for good."""
 
 
 def beat(name: str) -> None:
@@ -44,9 +54,22 @@ def beat_web(*, starting: bool = False) -> None:
             logger.info("Extended %d deadlines by %.0f seconds of downtime.", extended, lost.total_seconds())
     heartbeat.at = now
     heartbeat.save(update_fields=["at"])
+    _note_backlog(now, starting=starting)
+
+
+def _note_backlog(now: datetime, *, starting: bool) -> None:
+    name = f"{_BEHIND} {zlib.crc32(socket.gethostname().encode()):x} {os.getpid()}"
+    oldest = delays.oldest_in_hand()
+    if starting:  # Any process that is still behind will say so again.
+        Heartbeat.objects.filter(name__startswith=_BEHIND).delete()
+    elif oldest and now - oldest > _NOTICEABLY_BEHIND:
+        Heartbeat.objects.update_or_create(name=name, defaults={"at": oldest})
+    else:
+        Heartbeat.objects.filter(name=name).delete()
 
 
 def web_last_up() -> datetime:
     """A deadline has passed only if it is earlier than this, for only then could the move have been made."""
-    heartbeat = Heartbeat.objects.filter(name=WEB).first()
-    return heartbeat.at if heartbeat else timezone.now()
+    now = timezone.now()
+    behind = Q(name__startswith=_BEHIND, at__gt=now - _MOST_BEHIND)
+    return min(Heartbeat.objects.filter(Q(name=WEB) | behind).values_list("at", flat=True), default=now)

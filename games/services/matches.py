@@ -24,6 +24,9 @@ logger = logging.getLogger(__name__)
 
 FORGOTTEN_AFTER = timedelta(days=30)
 
+ARENA_SECONDS_PER_MOVE = 2
+"""Unless its director says otherwise. Checks and practice use it too, so that they foretell an arena."""
+
 # A remote bot always has a clock, or it could stall a table that has none.
 BOT_SECONDS_PER_MOVE = 5
 BOT_BANK_SECONDS = 10

@@ -1,5 +1,7 @@
 """A move that arrives through the API."""
 
+from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
@@ -14,29 +16,40 @@ from games.rules.observation import Observation
 from games.services.progress import StaleMatchError, load_game, save_game
 
 
+class TakenMove(NamedTuple):
+    observation: Observation
+    decision_type: str | None
+    """None for a repeat."""
+
+
 def make_move(match_id: UUID, version: int, choice: object, *, by: Player) -> Observation:
     """Commit a move and return the new observation. A repeat of a committed move changes nothing."""
+    return take_move(match_id, version, choice, by=by, arrived=timezone.now()).observation
+
+
+def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arrived: datetime) -> TakenMove:
+    """As `make_move`. The player's clock stopped when the move arrived, however long we take over it."""
     while True:
         try:
-            return _try_move(SeatedMatch.load(match_id, by), version, choice)
+            return _try_move(SeatedMatch.load(match_id, by), version, choice, arrived)
         except StaleMatchError:
             continue  # We lost a race. The fresh state says whether this is now a repeat or a conflict.
 
 
-def _try_move(table: SeatedMatch, version: int, choice: object) -> Observation:
+def _try_move(table: SeatedMatch, version: int, choice: object, arrived: datetime) -> TakenMove:
     match, seat = table.match, table.seat
     if version < match.version and _is_repeat(match, seat, version, choice):
-        return observation_of(match, seat)
+        return TakenMove(observation_of(match, seat), None)
     _check_turn(match, seat, version)
     game = load_game(match)
     try:
-        game.apply(seat.index, choice)
+        move = game.apply(seat.index, choice)
     except ChoiceError as error:
         code = "illegal_choice" if isinstance(error, IllegalChoiceError) else "malformed_choice"
         raise InvalidError(str(error), code=code, attr="choice") from error
-    changed = [seat] if _charge_time(match, seat) else []
+    changed = [seat] if _charge_time(match, seat, arrived) else []
     save_game(match, game, table.seats, changed_seats=changed)
-    return observation_of(match, seat, game)
+    return TakenMove(observation_of(match, seat, game), move.type)
 
 
 def _check_turn(match: Match, seat: Seat, version: int) -> None:
@@ -70,10 +83,10 @@ def _is_repeat(match: Match, seat: Seat, version: int, choice: object) -> bool:
         return False
 
 
-def _charge_time(match: Match, seat: Seat) -> bool:
+def _charge_time(match: Match, seat: Seat, arrived: datetime) -> bool:
     if seat.move_ms is None or match.turn_started_at is None:
         return False
     clock = seat.clock
-    clock.charge(max(0, round((timezone.now() - match.turn_started_at).total_seconds() * 1000)))
+    clock.charge(max(0, round((arrived - match.turn_started_at).total_seconds() * 1000)))
     seat.clock = clock
     return True

@@ -22,7 +22,7 @@ except ValueError as error:
 
 MEASURE_LUCK = env.bool("SGTMAJOR_LUCK", True)
 
-BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 20)
+BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 120)
 
 # Admins are exempt from both tables.
 THROTTLES = {

@@ -13,10 +13,11 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from bots.services import log
 from bots.services.matches import join_match, open_match, play_move
 from games.access import MatchAccess, match_access, own_seats
 from games.accounts.authentication import caller, viewer
@@ -25,6 +26,7 @@ from games.accounts.permissions import IsPlayer, IsPlayerOrReading
 from games.accounts.services import limits
 from games.api import serializers
 from games.api.documents import ObservationSerializer, RecordSerializer
+from games.api.play import ClockedView
 from games.logs import tagged
 from games.models import Match, Seat
 from games.records import record_lines, record_of_match
@@ -139,7 +141,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
         return Response(self.get_serializer(fresh).data, status=status)
 
 
-class MoveView(APIView):
+class MoveView(ClockedView):
     @extend_schema(request=serializers.MoveSerializer, responses=ObservationSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Answer your decision.
@@ -147,9 +149,13 @@ class MoveView(APIView):
         The same choice again for the same version is 200 and changes nothing. Anything else for a past
         version, or out of turn, is 409. An illegal choice is 400.
         """
-        body = serializers.MoveSerializer.read(request.data)
+        try:
+            body = serializers.MoveSerializer.read(request.data)
+        except (ParseError, ValidationError):
+            log.record_unreadable_move(id, caller(request), request.body)
+            raise
         with tagged(match=id):
             return Response(self.make_move(id, body, caller(request)))
 
     def make_move(self, match_id: UUID, move: dict[str, Any], player: Player) -> Observation:
-        return play_move(match_id, move, by=player)
+        return play_move(match_id, move, by=player, arrived=self.arrived)

@@ -85,8 +85,9 @@ def test_a_polling_bot_that_never_comes_cannot_stall_a_match(alice, work):
         let_time_pass(16)
         work()
     assert Match.objects.get().status == "finished"
-    assert [fault["cause"] for fault in alice.list("bots/ada/faults/")] == ["timeout"] * 3
-    assert [call["verdict"] for call in alice.list("bots/ada/calls/")] == ["illegal"]
+    causes = ["timeout", "timeout", "illegal"]
+    assert [fault["cause"] for fault in alice.list("bots/ada/faults/")] == causes
+    assert [call["verdict"] for call in alice.list("bots/ada/calls/?failed=true")] == causes
 
 
 @pytest.mark.django_db(transaction=True)

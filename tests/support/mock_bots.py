@@ -16,6 +16,8 @@ class MockBots:
         self.requests = []
         self.scripts = {}
         """Extra behaviours: name to function(observation), which returns the reply as bytes or JSON."""
+        self.starting = []
+        """Statuses for the next wake-up calls, as from a host that is not up yet."""
         self.closing = threading.Event()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.bots = self
@@ -57,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
         behaviour = urlsplit(self.path).path.rpartition("/")[2]
         with suppress(OSError):
             if observation["decision"] is None:
-                self._send(b"")
+                self._send(b"", status=bots.starting.pop(0) if bots.starting else 200)
             elif behaviour in bots.scripts:
                 self._send(bots.scripts[behaviour](observation))
             else:

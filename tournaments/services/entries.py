@@ -4,14 +4,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from bots.services.bots import check_can_play
-from bots.services.checks import request_first_check
+from bots.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import directs
 from tournaments.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.models import Entry, Tournament
 from tournaments.models.event import Event
-from tournaments.services import lifecycle
+from tournaments.services import event_settings, lifecycle
 from tournaments.services.arena import seating
 
 
@@ -26,7 +26,7 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
     if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
         raise ConflictError("This arena has started. Enter the next one.", code="already_started")
     check_room(tournament.entries.filter(withdrawn_at=None).count(), arena=tournament.is_arena)
-    request_first_check(player)
+    request_entry_check(player, event_settings.bot_clock(tournament)[0])
     return Entry.objects.update_or_create(
         tournament=tournament, player=player, defaults={"withdrawn_at": None}
     )

@@ -10,7 +10,7 @@ from games.accounts.models import Player
 from games.refusals import ConflictError, InvalidError
 from games.rules.ruleset import CONDITIONS, Rules, resolve
 from games.services.locks import hold_lock
-from games.services.matches import BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
+from games.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
 from tournaments import limits
 from tournaments.access import check_directs
 from tournaments.models import Schedule, Season, Tournament
@@ -18,7 +18,7 @@ from tournaments.models.event import Contest, Event
 from tournaments.ranking.scales import SCALES, scale_of
 
 ARENA_ROUNDS = 9
-ARENA_CLOCK = {"seconds_per_move": 2, "bank_seconds": 10}
+ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
 _ENDINGS = (*CONDITIONS, "max_rounds")
 
 
@@ -59,6 +59,13 @@ def check_clock_kept(
     if cut and not by.is_admin and field.filter(owner__isnull=False).exclude(owner=by).exists():
         detail = f"Other people's bots have entered, so {cut[0]} may only rise. Withdraw them first."
         raise ConflictError(detail, code="clock_agreed", attr=cut[0])
+
+
+def bot_clock(contest: Contest) -> tuple[float, float]:
+    """The seconds that a remote bot has for each move, and in its bank."""
+    clock = _in_force({name: getattr(contest, name) for name in ARENA_CLOCK})
+    seconds = min(clock["seconds_per_move"], limits.MOST_ARENA_SECONDS_PER_MOVE)
+    return seconds, min(clock["bank_seconds"], limits.MOST_ARENA_BANK_SECONDS)
 
 
 def _in_force(clock: Mapping[str, Any]) -> Mapping[str, Any]:

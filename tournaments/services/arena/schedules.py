@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from bots.runner.house import STAND_IN
 from bots.services.bots import check_can_play, house_player
-from bots.services.checks import request_first_check
+from bots.services.checks import request_entry_check, request_first_check
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import RefusalError
@@ -64,7 +64,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
         return False
     entries.check_room(entrants(schedule).count(), arena=True)
     schedule.entrants.add(player)
-    request_first_check(player)
+    request_entry_check(player, event_settings.bot_clock(schedule)[0])
     return True
 
 
@@ -107,7 +107,7 @@ def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> No
     if created:
         Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)
         for player in field:
-            request_first_check(player)
+            request_first_check(player, event_settings.bot_clock(schedule)[0])
         lifecycle.begin(tournament)
 
 

@@ -1,0 +1,108 @@
+"""Keeping a busy web process's own delay off the clocks of those who move through the API."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.models import Match
+from games.rules.clock import countdown
+from games.rules.observation import Observation
+
+_WORTH_A_WRITE = timedelta(milliseconds=50)
+_TURNS_REMEMBERED = 10_000
+
+_lock = threading.Lock()
+_in_hand: dict[int, datetime] = {}
+"""By thread, since when it has been working on a move or on handing out a turn."""
+_handed_out: OrderedDict[tuple[str, int], None] = OrderedDict()
+_refunded_until: dict[int, datetime] = {}
+"""By bot, so that requests which were slow side by side are paid back once."""
+
+
+@contextmanager
+def in_hand() -> Iterator[datetime]:
+    """Serve a request that a clock waits on. Gives its time of arrival."""
+    arrived = _in_hand[threading.get_ident()] = timezone.now()
+    try:
+        yield arrived
+    finally:
+        del _in_hand[threading.get_ident()]
+
+
+@contextmanager
+def asleep() -> Iterator[None]:
+    """A long poll is not behind with its work while it waits."""
+    was_in_hand = _in_hand.pop(threading.get_ident(), None)
+    try:
+        yield
+    finally:
+        if was_in_hand:
+            _in_hand[threading.get_ident()] = timezone.now()
+
+
+def oldest_in_hand() -> datetime | None:
+    return min(_in_hand.copy().values(), default=None)
+
+
+def refund_handing_out(player: Player, observations: Sequence[Observation], *, since: datetime) -> None:
+    """Give a bot back the time taken to hand it these turns: once each, or asking would stop its clock."""
+    if player.kind != Player.Kind.BOT:
+        return
+    fresh = [each for each in observations if each["decision"] and _is_first_handing(each)]
+    turns = _turns_of(player).filter(pk__in=[each["match"] for each in fresh])
+    if fresh and _too_long_ago(since):
+        # A long poll may have come long before its turn did.
+        starts = turns.values_list("turn_started_at", flat=True)
+        if any(started and _too_long_ago(started) for started in starts):
+            _refund(turns, since, fresh)
+
+
+def refund_move(player: Player, reply: Observation, *, since: datetime) -> None:
+    """While a bot waited for us to take one move, it could answer none of its other turns."""
+    if reply["decision"]:
+        _is_first_handing(reply)
+    since = max(since, _refunded_until.get(player.pk, since))
+    if _too_long_ago(since):
+        _refunded_until[player.pk] = _refund(_turns_of(player), since, [reply])
+
+
+def _too_long_ago(moment: datetime) -> bool:
+    return timezone.now() - moment > _WORTH_A_WRITE
+
+
+def _turns_of(player: Player) -> QuerySet[Match]:
+    return Match.objects.filter(awaiting=player, deadline__isnull=False, lease_until=None).order_by()
+
+
+def _is_first_handing(observation: Observation) -> bool:
+    turn = (observation["match"], observation["version"])
+    with _lock:
+        if turn in _handed_out:
+            return False
+        _handed_out[turn] = None
+        if len(_handed_out) > _TURNS_REMEMBERED:
+            _handed_out.popitem(last=False)
+        return True
+
+
+@transaction.atomic(savepoint=False)
+def _refund(turns: QuerySet[Match], since: datetime, replies: Sequence[Observation]) -> datetime:
+    """Move the turns' clocks on by the time from `since` to now, which is returned."""
+    held = turns.select_for_update(skip_locked=True, no_key=True)
+    rows = list(held.values_list("pk", "version", "turn_started_at", "deadline"))
+    now = timezone.now()  # Only now, since waiting for the database is most of the delay.
+    unsent = {(UUID(each["match"]), each["version"]): each for each in replies}
+    for pk, version, started, deadline in rows:
+        if started and deadline and (lost := now - max(since, started)) > timedelta(0):
+            later = deadline + lost
+            Match.objects.filter(pk=pk).update(turn_started_at=started + lost, deadline=later, due_at=later)
+            unsent.get((pk, version), {}).update(countdown(later, now))
+    return now

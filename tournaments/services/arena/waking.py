@@ -1,0 +1,22 @@
+"""Waking the fields of arenas that are about to start."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from bots.services.waking import wake_ahead
+from games.accounts.models import Player
+from tournaments.models import Entry, Schedule, Tournament
+
+
+def wake_coming_fields() -> None:
+    """An arena that a director starts gives no notice, so there only its matches' own wake-up calls serve."""
+    soon = timezone.now() + timedelta(seconds=settings.BOT_WAKE_SECONDS)
+    arenas = Tournament.objects.filter(
+        kind=Tournament.Kind.ARENA, status=Tournament.Status.OPEN, starts_at__lte=soon
+    )
+    entered = Entry.objects.filter(tournament__in=arenas, withdrawn_at=None).values("player")
+    scheduled = Schedule.objects.filter(next_slot__lte=soon).values("entrants")
+    wake_ahead(Player.objects.filter(Q(pk__in=entered) | Q(pk__in=scheduled)))
