@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
@@ -14,6 +14,9 @@ from django.conf import settings
 from games.background import release_connection, stopping
 
 T = TypeVar("T")
+
+# A thread, so that the task is free to renew its lease meanwhile.
+_beside_a_prefork_task = ThreadPoolExecutor(1, "thinking")
 
 
 class StoppingError(Exception):
@@ -30,9 +33,7 @@ class Thinkers:
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         if multiprocessing.current_process().daemon:  # A prefork worker: already a process of its own.
-            done: Future[T] = Future()
-            done.set_result(function(*args))
-            return done
+            return _beside_a_prefork_task.submit(function, *args)
         with self._lock:
             if stopping.is_set():
                 raise StoppingError

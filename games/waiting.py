@@ -1,11 +1,15 @@
-"""Long polls. Each sleeps on an event and holds no connection; one thread watches the database for all."""
+"""Long polls. None holds a connection, and one thread watches the database for them all.
+
+Behind our own server a poll holds no thread either: its view is stopped, and run again when it is woken.
+"""
 
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import Error as DatabaseError
@@ -15,11 +19,15 @@ from django.dispatch import receiver
 from games.accounts.models import Player
 from games.background import release_connection, stopping
 from games.models import Match
-from games.refusals import ThrottledError
+from games.refusals import RefusalError, ThrottledError
 from games.services import delays
 from games.signals import match_advanced
 
+T = TypeVar("T")
+
 MOST_WAITERS = 1000
+"""Of spectators. Players are counted apart, so that no crowd can take their room."""
+MOST_WAITING_PLAYERS = 10_000
 MOST_PER_CALLER = 320
 
 
@@ -31,52 +39,126 @@ class _Waiter:
     fence: int | None = None
     """Given when a change of seats should end the wait too."""
     player_id: int | None = None
-    woken: threading.Event = field(default_factory=threading.Event)
+    spectating: bool = False
+    wake: Callable[[], object] = lambda: None
 
     def is_behind(self, version: int, fence: int) -> bool:
         return version > self.after or self.fence not in (None, fence)
+
+    @property
+    def subject(self) -> UUID | int | None:
+        return self.match_id or self.player_id
+
+
+class _ParkedError(RefusalError):
+    """Unwinds a view that must wait. The server throws its reply away."""
+
+    status = 204
+
+
+class Visit:
+    """One request, through each run of its view."""
+
+    def __init__(self, wake: Callable[[], object]) -> None:
+        self.arrived = time.monotonic()
+        self._wake = wake
+        self._waiter: _Waiter | None = None
+        self._until = self.arrived
+
+    @property
+    def is_parked(self) -> bool:
+        return self._waiter is not None
+
+    @property
+    def seconds_left(self) -> float:
+        return self._until - time.monotonic()
+
+    def run(self, function: Callable[..., T], *args: Any) -> T:
+        token = _visit.set(self)
+        try:
+            return function(*args)
+        finally:
+            _visit.reset(token)
+
+    def park(self, waiter: _Waiter, seconds: float) -> None:
+        waiter.wake = self._wake
+        _watcher.add(waiter)
+        self._waiter, self._until = waiter, time.monotonic() + seconds
+        raise _ParkedError("Waiting.", code="waiting")
+
+    def unpark(self) -> None:
+        if self._waiter:
+            _watcher.remove(self._waiter)
+            self._waiter = None
+
+
+_visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
+
+
+def arrived() -> float:
+    """When this request was whole, by `time.monotonic`. It may have waited for a thread since."""
+    visit = _visit.get()
+    return visit.arrived if visit else time.monotonic()
 
 
 class _Watcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiters: set[_Waiter] = set()
+        self._waiters: dict[UUID | int | None, set[_Waiter]] = {}
         self._per_caller: Counter[str] = Counter()
+        self._spectators_and_players: Counter[bool] = Counter()
         self._running = False
 
     def wait(self, waiter: _Waiter, seconds: float) -> None:
-        with self._lock:
-            if len(self._waiters) >= MOST_WAITERS or self._per_caller[waiter.caller] >= MOST_PER_CALLER:
-                raise ThrottledError(
-                    "Too many requests are waiting. One call to turns/ covers every match.", wait_seconds=1
-                )
-            self._waiters.add(waiter)
-            self._per_caller += Counter([waiter.caller])
-            if not self._running:
-                self._running = True
-                threading.Thread(target=self._watch, name="watcher", daemon=True).start()
+        if visit := _visit.get():
+            visit.park(waiter, seconds)
+        woken = threading.Event()
+        waiter.wake = woken.set
+        self.add(waiter)
         try:
             release_connection()
             with delays.asleep():
-                waiter.woken.wait(seconds)
+                woken.wait(seconds)
         finally:
-            with self._lock:
-                self._waiters.remove(waiter)
-                self._per_caller -= Counter([waiter.caller])
+            self.remove(waiter)
 
-    def wake(self, is_ready: Callable[[_Waiter], bool]) -> None:
+    def add(self, waiter: _Waiter) -> None:
+        room = MOST_WAITERS if waiter.spectating else MOST_WAITING_PLAYERS
         with self._lock:
-            waiters = list(self._waiters)
-        for waiter in filter(is_ready, waiters):
-            waiter.woken.set()
+            full = self._spectators_and_players[waiter.spectating] >= room
+            if full or self._per_caller[waiter.caller] >= MOST_PER_CALLER:
+                raise ThrottledError(
+                    "Too many requests are waiting. One call to turns/ covers every match.", wait_seconds=1
+                )
+            self._waiters.setdefault(waiter.subject, set()).add(waiter)
+            self._per_caller[waiter.caller] += 1
+            self._spectators_and_players[waiter.spectating] += 1
+            if not self._running:
+                self._running = True
+                threading.Thread(target=self._watch, name="watcher", daemon=True).start()
+
+    def remove(self, waiter: _Waiter) -> None:
+        with self._lock:
+            self._waiters[waiter.subject].remove(waiter)
+            self._per_caller[waiter.caller] -= 1
+            self._spectators_and_players[waiter.spectating] -= 1
+            if not self._waiters[waiter.subject]:
+                del self._waiters[waiter.subject]
+            if not self._per_caller[waiter.caller]:
+                del self._per_caller[waiter.caller]
+
+    def waiting_on(self, subject: UUID | int | None) -> list[_Waiter]:
+        with self._lock:
+            return list(self._waiters.get(subject, ()))
 
     def _watch(self) -> None:
         try:
             while waiters := self._waiters_or_stop():
-                # The query grows with the crowd, so a crowd is looked at less often.
-                time.sleep(0.02 + len(waiters) / 2000)
+                # The query grows with the number of matches and players, so many are looked at less often.
+                time.sleep(0.05 + len(self._waiters) / 2000)
                 if stopping.is_set():
-                    self.wake(lambda _: True)
+                    for waiter in waiters:
+                        waiter.wake()
                     continue
                 try:
                     self._look(waiters)
@@ -89,7 +171,7 @@ class _Watcher:
     def _waiters_or_stop(self) -> list[_Waiter]:
         with self._lock:
             self._running = bool(self._waiters)
-            return list(self._waiters)
+            return [waiter for alike in self._waiters.values() for waiter in alike]
 
     def _look(self, waiters: list[_Waiter]) -> None:
         matches = Match.objects.order_by()
@@ -104,24 +186,33 @@ class _Watcher:
             else:
                 ready = waiter.player_id in awaited
             if ready:
-                waiter.woken.set()
+                waiter.wake()
 
 
 _watcher = _Watcher()
 
 
 def wait_for_version(
-    match: Match, after: int, seconds: float, *, caller: str, seats_too: bool = False
+    match: Match,
+    after: int,
+    seconds: float,
+    *,
+    caller: str,
+    seats_too: bool = False,
+    spectating: bool = False,
 ) -> bool:
     """Sleep until the match passes version `after` or ends. False if there was no need to.
 
     With `seats_too`, someone's leaving or returning also ends the wait.
     """
-    if match.version > after or match.has_ended or seconds <= 0:
+    seconds += arrived() - time.monotonic()
+    if match.version > after or match.has_ended or seconds <= 0 or stopping.is_set():
         return False
     # Leaving and returning raise the fence. So does a worker, but then the version is about to rise anyway.
     fence = match.fence if seats_too and match.awaiting_id else None
-    _watcher.wait(_Waiter(caller, match_id=match.pk, after=after, fence=fence), seconds)
+    _watcher.wait(
+        _Waiter(caller, match_id=match.pk, after=after, fence=fence, spectating=spectating), seconds
+    )
     return True
 
 
@@ -132,12 +223,8 @@ def wait_for_turn(player: Player, seconds: float) -> None:
 @receiver(match_advanced)
 def _wake_at_once(match: Match, **kwargs: Any) -> None:
     """A change made in this process need not wait for the watcher's next look."""
-
-    def is_ready(waiter: _Waiter) -> bool:
-        if waiter.match_id is None:
-            return waiter.player_id == match.awaiting_id
-        return waiter.match_id == match.pk and (
-            match.has_ended or waiter.is_behind(match.version, match.fence)
-        )
-
-    _watcher.wake(is_ready)
+    for waiter in _watcher.waiting_on(match.pk):
+        if match.has_ended or waiter.is_behind(match.version, match.fence):
+            waiter.wake()
+    for waiter in _watcher.waiting_on(match.awaiting_id):
+        waiter.wake()

@@ -1,12 +1,17 @@
 """What every request passes through."""
 
 import logging
+import re
 import secrets
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.csrf import get_token
+from django.middleware.gzip import GZipMiddleware
 
 from games.logs import tagged
+from games.web import changes
 from sgtmajor.site.errors import error_response
 
 logger = logging.getLogger(__name__)
@@ -18,6 +23,9 @@ POLICY = (
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 MOST_BODY_BYTES = 16 * 1024 * 1024
+PLAY_PATHS = re.compile(r"/api/v1/(turns/|matches/[^/]+/(moves|observation)/)")
+REUSABLE = "sgtmajor.reusable"
+"""Set in a request's environment when its page may be served again to the same cookies."""
 
 
 def tag_request(get_response: Handler) -> Handler:
@@ -61,5 +69,42 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
         if request.path.startswith("/api/") and not request.path.endswith("/") and request.method != "GET":
             return error_response(request, 404, "not_found", "Every API address ends with a slash. Add one.")
         return get_response(request)
+
+    return middleware
+
+
+class CompressReads(GZipMiddleware):
+    """Compressing a player's small replies would cost them more time than it saved."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_text = response.get("Content-Type", "").startswith(("text/", "application/json", "image/svg"))
+        if request.method != "GET" or response.streaming or not is_text or PLAY_PATHS.match(request.path):
+            return response
+        return super().process_response(request, response)
+
+
+def note_edits(get_response: Handler) -> Handler:
+    """Put every kept page out of date once someone has changed something."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.method in ("GET", "HEAD", "OPTIONS") or PLAY_PATHS.match(request.path):
+            return get_response(request)
+        with changes.noting_edits():
+            return get_response(request)
+
+    return middleware
+
+
+def prepare_pages(get_response: Handler) -> Handler:
+    """Set the cookie that scripts send back to the API. A token in the page would make each copy differ."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith("text/html"):
+            holds_a_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
+            request.META[REUSABLE] = not holds_a_token and "no-store" not in response.get("Cache-Control", "")
+            if settings.CSRF_COOKIE_NAME not in request.COOKIES:
+                get_token(request)
+        return response
 
     return middleware

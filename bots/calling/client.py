@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import itertools
 import socket
 import threading
 import time
@@ -11,12 +12,15 @@ from functools import cache
 from typing import Any
 
 import aiohttp
+from aiohttp.connector import Connection
+from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 from bots.calling.addresses import Network, is_allowed
 from bots.calling.signing import signed_headers
 
 MOST_REPLY_BYTES = 16 * 1024
+MOST_INTERIM_REPLIES = 4
 RETRY_PAUSES = (0, 0.1, 0.4)
 _STILL_STARTING = (502, 503, 504)
 """What a hosting platform's proxy answers for a program that is not up yet."""
@@ -69,6 +73,25 @@ class _RunningClock:
             await asyncio.sleep(self.TICK)
 
 
+class _Response(aiohttp.ClientResponse):
+    """aiohttp skips interim replies such as `100 Continue` for as long as they come, and counts none."""
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        protocol: Any = connection.protocol
+        read, replies = protocol.read, itertools.count()
+
+        async def read_a_few() -> Any:
+            if next(replies) > MOST_INTERIM_REPLIES:
+                raise HttpProcessingError(message="Too many interim replies.")
+            return await read()
+
+        protocol.read = read_a_few
+        try:
+            return await super().start(connection)
+        finally:
+            del protocol.read
+
+
 class Caller:
     def __init__(self, networks: tuple[Network, ...]) -> None:
         self._networks = networks
@@ -109,6 +132,7 @@ class Caller:
             connector=aiohttp.TCPConnector(limit=0, socket_factory=self._checked_socket),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            response_class=_Response,
             timeout=aiohttp.ClientTimeout(total=None),
         )
 
@@ -121,7 +145,10 @@ class Caller:
         family, kind, protocol, _, address = address_info
         if not is_allowed(address[0], self._networks):
             raise OSError(_BLOCKED)
-        return socket.socket(family, kind, protocol)
+        made = socket.socket(family, kind, protocol)
+        # Whatever has arrived is parsed in one go, while other bots' clocks run.
+        made.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, MOST_REPLY_BYTES)
+        return made
 
     async def _timed(self, url: str, body: bytes, headers: dict[str, str], seconds: float) -> Reply:
         reply, started = Reply(), self._clock.now()

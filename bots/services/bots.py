@@ -17,10 +17,11 @@ from games.accounts.services import accounts, limits, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 
 
+@transaction.atomic
 def register(name: str, *, by: Player, url: str = "", label: str = "", **details: Any) -> tuple[Bot, str]:
     """A new bot and its token. Its handle is its name, or a slug of a name that cannot be one."""
     handle = name if re.fullmatch(HANDLE_PATTERN, name) else slugify(name)[:HANDLE_LENGTH]
-    limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None).count())
+    limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None))
     with accounts.claiming_handle(handle, attr="name"):
         player = Player.objects.create(kind=Player.Kind.BOT, handle=handle, name=name, owner=by)
         bot = Bot.objects.create(player=player, signing_secret=new_signing_secret(), **details)

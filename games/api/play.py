@@ -29,11 +29,15 @@ from games.web.rest.parsers import MOST_BYTES
 MOST_TURNS = 100
 
 
-def _wait(match: Match, seats: Iterable[Seat], query: dict[str, Any], who: str) -> bool:
+def _wait(
+    match: Match, seats: Iterable[Seat], query: dict[str, Any], who: str, *, spectating: bool = False
+) -> bool:
     seats_too = "away" in query and not match.anonymous  # Hiding the players hides who is away.
     if seats_too and query["away"] != "".join(str(int(seat.away)) for seat in seats):
         return False
-    return waiting.wait_for_version(match, query["after"], query["wait"], caller=who, seats_too=seats_too)
+    return waiting.wait_for_version(
+        match, query["after"], query["wait"], caller=who, seats_too=seats_too, spectating=spectating
+    )
 
 
 class ClockedView(APIView):
@@ -70,7 +74,7 @@ class SpectateView(APIView):
         """The observation of someone with no seat: the cards played, and none that is hidden."""
         query = ObservationQuery.read(request.query_params)
         match = get_object_or_404(match_access(viewer(request)).matches(), pk=id)
-        if _wait(match, match.seats.all(), query, client_address(request)):
+        if _wait(match, match.seats.all(), query, client_address(request), spectating=True):
             match.refresh_from_db()
         return Response(observation_of(match, None))
 
@@ -79,7 +83,7 @@ class TurnsView(ClockedView):
     @extend_schema(parameters=[WaitQuery], responses=TurnsSerializer)
     def get(self, request: Request) -> Response:
         """Every observation that awaits you, over all matches. With `wait`, it waits until there is one."""
-        me, until = caller(request), time.monotonic() + WaitQuery.read(request.query_params)["wait"]
+        me, until = caller(request), waiting.arrived() + WaitQuery.read(request.query_params)["wait"]
         while (
             not (turns := turns_of(me, most=MOST_TURNS))
             and time.monotonic() < until

@@ -41,6 +41,9 @@ def beat_web(*, starting: bool = False) -> None:
     heartbeat = hold_lock(WEB)
     now = timezone.now()
     gap = now - heartbeat.at
+    if gap < -OUTAGE:
+        _follow_clock_back(gap)
+        gap = timedelta(0)
     if starting or gap > OUTAGE:
         lost = gap + RECONNECTING
         extended = Match.objects.filter(status=Match.Status.PLAYING, deadline__isnull=False).update(
@@ -66,6 +69,18 @@ def _note_backlog(now: datetime, *, starting: bool) -> None:
         Heartbeat.objects.update_or_create(name=name, defaults={"at": oldest})
     else:
         Heartbeat.objects.filter(name=name).delete()
+
+
+def _follow_clock_back(step: timedelta) -> None:
+    """The wall clock was set back, so whatever is owed would otherwise wait for it to catch up."""
+    moments = ("turn_started_at", "deadline", "due_at", "lease_until")
+    now = timezone.now()
+    # A turn that began just now is on the new time already.
+    before = Match.objects.filter(status=Match.Status.PLAYING).exclude(
+        turn_started_at__range=(now - OUTAGE, now)
+    )
+    moved = before.update(**{moment: F(moment) + step for moment in moments})
+    logger.warning("The clock went back %.0f seconds; %d matches follow it.", -step.total_seconds(), moved)
 
 
 def web_last_up() -> datetime:

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -21,16 +22,30 @@ _TURNS_REMEMBERED = 10_000
 
 _lock = threading.Lock()
 _in_hand: dict[int, datetime] = {}
-"""By thread, since when it has been working on a move or on handing out a turn."""
+"""By thread or queued request, since when a move or the handing out of a turn has been with us."""
+_queued_since: ContextVar[datetime | None] = ContextVar("queued_since", default=None)
 _handed_out: OrderedDict[tuple[str, int], None] = OrderedDict()
 _refunded_until: dict[int, datetime] = {}
 """By bot, so that requests which were slow side by side are paid back once."""
 
 
 @contextmanager
+def queued() -> Iterator[None]:
+    """Have such a request wait for a thread, to which this context is then passed."""
+    request = object()
+    _in_hand[id(request)] = timezone.now()
+    token = _queued_since.set(_in_hand[id(request)])
+    try:
+        yield
+    finally:
+        _queued_since.reset(token)
+        del _in_hand[id(request)]
+
+
+@contextmanager
 def in_hand() -> Iterator[datetime]:
     """Serve a request that a clock waits on. Gives its time of arrival."""
-    arrived = _in_hand[threading.get_ident()] = timezone.now()
+    arrived = _in_hand[threading.get_ident()] = _queued_since.get() or timezone.now()
     try:
         yield arrived
     finally:

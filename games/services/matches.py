@@ -96,7 +96,7 @@ def create_matches(
 def check_room_to_host(host: Player, *, wanted: int = 1) -> None:
     account = host.owner_id or host.pk  # A bot hosts on its owner's quota.
     hosted = Match.objects.filter(Q(created_by=account) | Q(created_by__owner=account))
-    held = hosted.filter(status__in=Match.UNFINISHED).count()
+    held = hosted.filter(status__in=Match.UNFINISHED)
     limits.check_quota("unfinished matches", host, held=held, wanted=wanted)
 
 

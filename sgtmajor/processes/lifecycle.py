@@ -15,20 +15,9 @@ from games.background import stopping
 
 logger = logging.getLogger(__name__)
 
-_MIGRATION_LOCK = 358
-
 
 def migrate() -> None:
-    """Bring the schema up to date. On PostgreSQL, processes that start together take turns."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-            try:
-                call_command("migrate", verbosity=0, interactive=False)
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
-    else:
-        call_command("migrate", verbosity=0, interactive=False)
+    call_command("migrate", verbosity=0, interactive=False)
     connection.close()
 
 

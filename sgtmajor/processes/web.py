@@ -6,18 +6,16 @@ from contextlib import suppress
 from types import FrameType
 
 import uvicorn
-from a2wsgi import WSGIMiddleware
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from games.background import stopping
 from games.services import clocks
-from games.waiting import MOST_WAITERS
+from sgtmajor.gateway.application import Gateway
 from sgtmajor.processes.lifecycle import keep_doing
 
-THREADS = MOST_WAITERS + 100
-"""Started only as needed. A long poll keeps one, asleep."""
+OPEN_FILES = 65_536
 
 
 class _Server(uvicorn.Server):
@@ -39,13 +37,14 @@ def listen(host: str, port: int) -> socket.socket:
 def run_web(listener: socket.socket) -> None:
     """Serve until the process is told to stop."""
     _allow_more_open_files()
-    application = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
+    application = Gateway(get_wsgi_application())
     clocks.beat_web(starting=True)
     connection.close()
     keep_doing(clocks.beat_web, every=0.5)
     config = uvicorn.Config(
         application,
         interface="asgi3",
+        http="h11",  # httptools drops the body of a request that offers to upgrade to HTTP/2.
         lifespan="off",
         ws="none",
         log_config=None,
@@ -62,4 +61,5 @@ def _allow_more_open_files() -> None:
     # The usual soft limit is 1,024 or less, which a hall of long polls would reach.
     with suppress(ValueError, OSError):
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 8192), hard))
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

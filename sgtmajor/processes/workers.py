@@ -1,12 +1,12 @@
 """Celery's workers and scheduler, in threads."""
 
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from celery.beat import EmbeddedService
 from celery.worker import state
 from django.conf import settings
 
@@ -15,6 +15,8 @@ from games.background import stopping
 from games.services import clocks
 from sgtmajor.celery import app, make_app
 from sgtmajor.processes.lifecycle import keep_doing
+
+logger = logging.getLogger(__name__)
 
 STOP_SECONDS = 10
 
@@ -42,12 +44,22 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
 
 @contextmanager
 def running_scheduler() -> Iterator[None]:
-    scheduler: Any = EmbeddedService(app, thread=True, scheduler_cls=settings.CELERY_BEAT_SCHEDULER)
-    scheduler.start()
+    """Sends the sweeps. Celery's own scheduler goes by the wall clock, and stalls when that is set back."""
+    stopped = threading.Event()
+    for entry in settings.CELERY_BEAT_SCHEDULE.values():
+        threading.Thread(target=_keep_sending, args=(entry, stopped), name="scheduler", daemon=True).start()
     try:
         yield
     finally:
-        scheduler.service.stop()
+        stopped.set()
+
+
+def _keep_sending(entry: dict[str, Any], stopped: threading.Event) -> None:
+    while not stopped.wait(entry["schedule"]):
+        try:
+            app.send_task(entry["task"], ignore_result=True, **entry["options"])
+        except Exception as error:
+            logger.warning("Could not queue %s (%s).", entry["task"], type(error).__name__)
 
 
 def _worker(queue: str) -> Any:

@@ -1,8 +1,14 @@
-"""The database: PostgreSQL when DATABASE_URL is set, otherwise a SQLite file."""
+"""The database (PostgreSQL when DATABASE_URL is set, otherwise a SQLite file) and the caches."""
 
+import sqlite3
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from sgtmajor.settings.environment import DATA_DIR, env
+from sgtmajor.settings.workers import REDIS_CLIENT_URL
+
+DB_CONNECTIONS = env.int("SGTMAJOR_DB_CONNECTIONS", 12)
 
 _url = env.str("DATABASE_URL", "")
 _database: dict[str, Any] = (
@@ -13,6 +19,11 @@ _database: dict[str, Any] = (
 _options = _database.setdefault("OPTIONS", {})
 
 if _database["ENGINE"].endswith("sqlite3"):
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise ImproperlyConfigured(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and sgtmajor needs 3.35 or later. "
+            "Use a newer Python, or set DATABASE_URL to a PostgreSQL database."
+        )
     # An immediate transaction takes the write lock at its start, which stands in for row locks.
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command="PRAGMA journal_mode=WAL")
     _database["CONN_MAX_AGE"] = 0
@@ -22,10 +33,23 @@ else:
     _options.setdefault("options", "-c idle_in_transaction_session_timeout=20s")
     _options["pool"] = {
         "min_size": 1,
-        "max_size": env.int("SGTMAJOR_DB_CONNECTIONS", 12),
+        "max_size": DB_CONNECTIONS,
         "timeout": 15,
         "reconnect_timeout": 4,  # Give up early and retry on demand, rather than back off for minutes.
     }
     _database["CONN_HEALTH_CHECKS"] = True
 
 DATABASES = {"default": _database}
+
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": _IN_MEMORY},
+    "pages": {"BACKEND": _IN_MEMORY, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 2000}},
+}
+if REDIS_CLIENT_URL:
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": [REDIS_CLIENT_URL],
+        "KEY_PREFIX": "sgtmajor",
+        "OPTIONS": {"socket_timeout": 1, "socket_connect_timeout": 1},
+    }

@@ -1,12 +1,23 @@
 """Celery. Messages only wake workers: the database holds everything that is owed."""
 
 import os
+import re
 
 from django.core.exceptions import ImproperlyConfigured
 
 from sgtmajor.settings.environment import env
 
 REDIS_URL = env.str("REDIS_URL", "")
+# Celery and Redis's own client spell a socket's address differently.
+_over_socket = REDIS_URL.startswith(("redis+socket://", "unix://"))
+_location = REDIS_URL.partition("://")[2]
+REDIS_CLIENT_URL = f"unix://{_location.replace('virtual_host=', 'db=')}" if _over_socket else REDIS_URL
+_broker_url = (
+    f"redis+socket://{re.sub('(?<=[?&])db=', 'virtual_host=', _location)}" if _over_socket else REDIS_URL
+)
+if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
+    # Left to itself, Celery checks no certificate.
+    _broker_url += f"{'&' if '?' in REDIS_URL else '?'}ssl_cert_reqs=required"
 
 LEASE_SECONDS = env.int("SGTMAJOR_LEASE_SECONDS", 15)
 if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews once a third is gone.
@@ -23,7 +34,7 @@ WORKER_THREADS = {
     "compute": 2 * THINKING_PROCESSES,
 }
 
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_URL = _broker_url or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
     if REDIS_URL

@@ -6,8 +6,6 @@ columns followed by its rows, then a count of the rows.
 
 import gzip
 import json
-import os
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,6 +20,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from games.accounts.models import Player
+from sgtmajor.site.files import writing_whole
 
 FORMAT = 1
 OUR_APPS = ("accounts", "games", "bots", "tournaments")
@@ -42,22 +41,16 @@ def write_backup(path: Path) -> int:
         raise BackupError("This database is empty. Check DATABASE_URL and SGTMAJOR_DATA_DIR.")
     migrations = sorted(dict(applied).items())
     rows = 0
-    # The draft is readable by its owner alone, as befits password hashes and live seeds.
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "draft"
-        draft.touch(mode=0o600)
-        with gzip.open(draft, "wt", compresslevel=6) as file, _snapshot():
-            file.write(_line({"sgtmajor_backup": FORMAT, "migrations": migrations}))
-            for model in _our_models(_apps_at(executor, migrations)):
-                columns = [field.attname for field in model._meta.concrete_fields]
-                file.write(_line({"table": model._meta.label_lower, "columns": columns}))
-                for row in model._base_manager.order_by("pk").values_list(*columns).iterator(_BATCH):
-                    file.write(_line(row))
-                    rows += 1
-            file.write(_line({"rows": rows}))
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
+    # The file is its owner's alone, as befits password hashes and live seeds.
+    with writing_whole(path) as draft, gzip.open(draft, "wt", compresslevel=6) as file, _snapshot():
+        file.write(_line({"sgtmajor_backup": FORMAT, "migrations": migrations}))
+        for model in _our_models(_apps_at(executor, migrations)):
+            columns = [field.attname for field in model._meta.concrete_fields]
+            file.write(_line({"table": model._meta.label_lower, "columns": columns}))
+            for row in model._base_manager.order_by("pk").values_list(*columns).iterator(_BATCH):
+                file.write(_line(row))
+                rows += 1
+        file.write(_line({"rows": rows}))
     return rows
 
 

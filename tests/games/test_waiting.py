@@ -83,3 +83,12 @@ def test_a_poll_that_says_who_is_away_wakes_when_that_changes(alice, bob, path, 
         reply = poll(alice, address)
         bob.post(path + step)
         assert reply()["version"] == alice.get(address)["version"] == 1
+
+
+def test_spectators_cannot_take_the_players_room(alice, stranger, path, monkeypatch):
+    monkeypatch.setattr(waiting, "MOST_WAITERS", 1)
+    reply = poll(stranger, path + "spectate/?after=0&wait=30")
+    stranger.get(path + "spectate/?after=0&wait=30", expect=429)
+    assert alice.get(path + "observation/?after=0&wait=0.1")["version"] == 0
+    alice.post(path + "leave/")
+    reply()

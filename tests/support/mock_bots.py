@@ -93,6 +93,10 @@ class _Handler(BaseHTTPRequestHandler):
         for _ in range(100):
             self.wfile.write(b" " * 2**20)
 
+    def _continues(self, observation):
+        while not self.server.bots.closing.is_set():
+            self.wfile.write(b"HTTP/1.1 100 Continue\r\n\r\n" * 1000)
+
     def _cheats(self, observation):
         self._send({"choice": ["AS", "AS", "AS", "AS", "AS"]})
 

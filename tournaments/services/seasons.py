@@ -15,7 +15,7 @@ from tournaments.services import event_settings
 
 @transaction.atomic
 def create(*, by: Player, **values: Any) -> Season:
-    limits.check_quota("seasons", by, held=Season.objects.filter(created_by=by).count())
+    limits.check_quota("seasons", by, held=Season.objects.filter(created_by=by))
     return _apply(Season(created_by=by), values, by=by)
 
 

@@ -30,7 +30,7 @@ _FIXED_IN_AN_ARENA = (
 @transaction.atomic
 def create(kind: str, *, by: Player, **values: Any) -> Tournament:
     unfinished = Tournament.objects.filter(created_by=by, ended_at=None, schedule=None)
-    limits.check_quota("unfinished tournaments", by, held=unfinished.count())
+    limits.check_quota("unfinished tournaments", by, held=unfinished)
     limits.spend("new tournaments", by)
     tournament = Tournament(kind=kind, created_by=by)
     defaults = {"rules": resolve(), **(event_settings.ARENA_CLOCK if tournament.is_arena else {})}

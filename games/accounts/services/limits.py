@@ -1,10 +1,14 @@
 """Throttles (how often) and quotas (how many at once). The figures are in the settings."""
 
 import math
+from collections.abc import Mapping
 from datetime import timedelta
 from ipaddress import ip_address, ip_network
+from typing import Any
 
 from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -17,9 +21,11 @@ def spend(throttle: str, who: Player | str, times: int = 1) -> None:
     """Count a use by an account or an address, or refuse it."""
     if isinstance(who, Player) and who.is_admin:
         return
-    check(throttle, who, times)
-    expires_at = timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])
-    Usage.objects.bulk_create(Usage(key=_key(throttle, who), expires_at=expires_at) for _ in range(times))
+    key, expires_at = _key(throttle, who), timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])
+    with transaction.atomic():
+        _count_alone(key)
+        check(throttle, who, times)
+        Usage.objects.bulk_create(Usage(key=key, expires_at=expires_at) for _ in range(times))
 
 
 def check(throttle: str, who: Player | str, times: int = 1) -> None:
@@ -37,8 +43,12 @@ def check(throttle: str, who: Player | str, times: int = 1) -> None:
         )
 
 
-def check_quota(quota: str, player: Player, *, held: int, wanted: int = 1) -> None:
+def check_quota(quota: str, player: Player, *, held: QuerySet[Any] | int, wanted: int = 1) -> None:
+    """Call it in the transaction that adds the new one. Given the rows, it counts them free of any race."""
     allowed = settings.QUOTAS[quota]
+    if not isinstance(held, int):
+        _count_alone(_key(quota, player))
+        held = held.count()
     if held + wanted > allowed and not player.is_admin:
         raise ConflictError(
             f"An account may have {allowed} {quota} at a time, and you have {held}. Remove some first.",
@@ -48,7 +58,11 @@ def check_quota(quota: str, player: Player, *, held: int, wanted: int = 1) -> No
 
 def client_address(request: HttpRequest) -> str:
     """The caller's address, trusting only the operator's own proxies. IPv6 counts by /64."""
-    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
+    return address_of(request.META)
+
+
+def address_of(environ: Mapping[str, Any]) -> str:
+    hops = [*environ.get("HTTP_X_FORWARDED_FOR", "").split(","), environ.get("REMOTE_ADDR", "")]
     try:
         address = ip_address(hops[max(-len(hops), -1 - settings.PROXIES)].strip())
     except ValueError:
@@ -60,6 +74,13 @@ def client_address(request: HttpRequest) -> str:
 
 def forget_expired_uses() -> None:
     Usage.objects.filter(expires_at__lt=timezone.now()).delete()
+
+
+def _count_alone(key: str) -> None:
+    """Until the transaction ends, nobody else counts under this key. On SQLite nobody else writes at all."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(key[:15], 16)])
 
 
 def _key(throttle: str, who: Player | str) -> str:

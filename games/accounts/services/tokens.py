@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -14,9 +14,10 @@ from games.accounts.services import limits
 USE_NOTED_EVERY = timedelta(seconds=30)
 
 
+@transaction.atomic
 def issue_token(player: Player, name: str, *, kind: str = Token.Kind.API) -> tuple[Token, str]:
     """The token and its secret, which cannot be had again."""
-    limits.check_quota("tokens", player, held=player.tokens.filter(revoked_at=None).count())
+    limits.check_quota("tokens", player, held=player.tokens.filter(revoked_at=None))
     secret = f"sgt_{secrets.token_urlsafe(30)}"
     token = Token.objects.create(
         player=player, kind=kind, name=name, digest=digest(secret), prefix=secret[:10]

@@ -45,6 +45,7 @@ def test_the_call_goes_to_exactly_the_url_signed_and_without_cookies(mock_bots):
         ("drips", "timeout", "begun its reply"),
         ("redirects", "redirect", "307"),
         ("floods", "too_large", "16 KB"),
+        ("continues", "garbled", "not valid HTTP"),
         ("cheats", "illegal", "exactly 1"),
         ("garbles", "garbled", "must be JSON"),
         ("crashes", "bad_status", "500"),

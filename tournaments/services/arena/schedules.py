@@ -31,7 +31,7 @@ _HANDED_ON = (
 @transaction.atomic
 def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
     """The bot that ratings are measured against is entered at once, so that the schedule feeds the ladder."""
-    limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by).count())
+    limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by))
     schedule = Schedule(created_by=by)
     _apply(schedule, {"rules": resolve(), **event_settings.ARENA_CLOCK, **values}, active=active, by=by)
     schedule.entrants.add(house_player(STAND_IN))

@@ -13,7 +13,7 @@ from tournaments.models import Club
 def create_club(name: str, *, by: Player) -> Club:
     if not by.has_account:
         raise ForbiddenError("Only someone with an account can found a club.", code="needs_account")
-    limits.check_quota("clubs", by, held=by.directed_clubs.count())
+    limits.check_quota("clubs", by, held=by.directed_clubs.all())
     limits.spend("new clubs", by)
     club = Club.objects.create(name=name)
     club.directors.add(by)

@@ -1,0 +1,61 @@
+"""Threads for each sort of request, handed out in turns, so that no sort and no caller can take them all."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Sender(NamedTuple):
+    address: str
+    credentials: str
+    """A token or cookies, unchecked, or else the address. Anyone can make more up, so turns go by address."""
+
+
+class Threads:
+    """Use it from the event loop only."""
+
+    def __init__(self, name: str, size: int, *, per_sender: int) -> None:
+        self._pool = ThreadPoolExecutor(size, name)
+        self._free, self._per_sender = size, per_sender
+        self._held: Counter[str] = Counter()
+        self._waiting: dict[str, dict[str, deque[asyncio.Future[None]]]] = {}
+
+    async def run(self, sender: Sender, function: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        turn = loop.create_future()
+        self._waiting.setdefault(sender.address, {}).setdefault(sender.credentials, deque()).append(turn)
+        self._give_turns()
+        try:
+            await turn
+            return await loop.run_in_executor(self._pool, function)
+        finally:
+            if not turn.cancelled():
+                self._free += 1
+                self._held -= Counter([sender.credentials])
+                self._give_turns()
+
+    def _give_turns(self) -> None:
+        while self._free and (sender := self._next_sender()):
+            # Taking a queue out and putting it back sends it to the end of the line.
+            queues = self._waiting.pop(sender.address)
+            queue = queues.pop(sender.credentials)
+            turn = queue.popleft()
+            if queue:
+                queues[sender.credentials] = queue
+            if queues:
+                self._waiting[sender.address] = queues
+            if not turn.cancelled():
+                self._free -= 1
+                self._held[sender.credentials] += 1
+                turn.set_result(None)
+
+    def _next_sender(self) -> Sender | None:
+        for address, queues in self._waiting.items():
+            for credentials in queues:
+                if self._held[credentials] < self._per_sender:
+                    return Sender(address, credentials)
+        return None
