@@ -45,6 +45,17 @@ def spell(decision_type: str, choice: int) -> list[str]:
     return [_CARD[choice]] if decision_type == "play" else cards_in(choice)
 
 
+def encode(decision_type: str, choice: Sequence[str]) -> int:
+    """The referee's choice as the kernel takes it: the reverse of `spell`."""
+    if decision_type == "trump":
+        return SUITS.index(choice[0])
+    if decision_type == "bid":
+        return int(choice[0])
+    if decision_type == "meez":
+        return int(choice[0] == "meez")
+    return NUMBER[choice[0]] if decision_type == "play" else card_set(choice)
+
+
 def empty_table(card: Scorecard, trump: str | None) -> Ints:
     """The scorecard's next round before any cards are dealt. Pass trumps or the contract if known."""
     table = [0] * slots.TABLE_SIZE

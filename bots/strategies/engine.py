@@ -24,6 +24,7 @@ class Engine:
     """Makes the kind of sequence that this engine's functions take."""
     try_choices: Callable[..., None]
     replay: Callable[..., None]
+    score_choices: Callable[..., None] = rollouts.score_choices
 
     def with_weights(self, file: Path) -> Self:
         return replace(self, weights=_read_weights(file, compiled=self.ints is not list))
@@ -59,6 +60,7 @@ def compiled_engine() -> Engine:
         compiler.ints,
         compiler.compile_entry(rollouts.try_choices),
         compiler.compile_entry(rollouts.replay),
+        compiler.compile_entry(rollouts.score_choices),
     )
 
 

@@ -34,24 +34,63 @@ def try_choices(
     of guesses, of swaps in a run, and of runs between guesses to be judged by the play so far.
     """
     guesses, swaps, readings = effort
-    trial, chance = tools.spare, 0.0
+    chance = 0.0
     for _ in range(guesses):
-        for _ in range(readings):
-            chance = guess_again(tools, table, clues, swaps, chance)
-        if not readings:
-            swap_hidden_cards(tools, table, clues, swaps)
-        # Against opponents who always played their best rated card, search would learn only their habits.
-        biases = roll(tools.dice, 1 << 28) << 28 | roll(tools.dice, 1 << 28)
+        chance = _next_guess(tools, table, clues, swaps, readings, chance)
+        biases = _roll_biases(tools.dice)
         for index in range(len(choices)):
-            copy_table(table, trial)
-            trial[BIASES + (clues.seat + 1) % 3] = trial[BIASES + (clues.seat + 2) % 3] = biases
-            if len(steps):
-                take_step(tools.dice, trial, steps, 0, choices[index])
-                take_usual_steps(tools, trial, steps, STEP, 0)
-            else:
-                play_card(trial, choices[index])
-            play_out(tools, trial)
-            totals[index] += points(trial, clues.seat)
+            totals[index] += _score(tools, table, clues.seat, steps, choices[index], biases)
+
+
+def score_choices(
+    tools: Tools,
+    table: Ints,
+    clues: Clues,
+    steps: Ints,
+    choices: Ints,
+    totals: Ints,
+    effort: tuple[int, int, int],
+) -> None:
+    """As `try_choices`, but what one choice scores does not depend on which others are tried.
+
+    `totals` has an equal run of slots for each choice, and the guesses are shared out among them in order.
+    """
+    guesses, swaps, readings = effort
+    chance, batches = 0.0, len(totals) // max(1, len(choices))
+    for guess in range(guesses):
+        chance = _next_guess(tools, table, clues, swaps, readings, chance)
+        biases = _roll_biases(tools.dice)
+        dice = tools.dice[0]
+        for index in range(len(choices)):
+            slot = index * batches + guess * batches // guesses
+            totals[slot] += _score(tools, table, clues.seat, steps, choices[index], biases)
+            tools.dice[0] = dice
+
+
+def _next_guess(tools: Tools, table: Ints, clues: Clues, swaps: int, readings: int, chance: float) -> float:
+    for _ in range(readings):
+        chance = guess_again(tools, table, clues, swaps, chance)
+    if not readings:
+        swap_hidden_cards(tools, table, clues, swaps)
+    return chance
+
+
+def _roll_biases(dice: Ints) -> int:
+    """Against opponents who always played their best rated card, search would learn only their habits."""
+    return roll(dice, 1 << 28) << 28 | roll(dice, 1 << 28)
+
+
+def _score(tools: Tools, table: Ints, seat: int, steps: Ints, choice: int, biases: int) -> int:
+    trial = tools.spare
+    copy_table(table, trial)
+    trial[BIASES + (seat + 1) % 3] = trial[BIASES + (seat + 2) % 3] = biases
+    if len(steps):
+        take_step(tools.dice, trial, steps, 0, choice)
+        take_usual_steps(tools, trial, steps, STEP, 0)
+    else:
+        play_card(trial, choice)
+    play_out(tools, trial)
+    return points(trial, seat)
 
 
 def deal_the_rest(dice: Ints, table: Ints) -> None:

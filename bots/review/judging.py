@@ -1,0 +1,44 @@
+"""The verdict on one decision."""
+
+from typing import TypedDict
+
+from bots.review.effort import Effort
+from bots.review.reasons import reason_for
+from bots.review.values import Value, cannot_judge, is_forced, value_choices
+from games.rules.observation import Observation
+
+BEST, SOUND, MISTAKE, UNJUDGED = VERDICTS = ("best", "sound", "mistake", "unjudged")
+SMALLEST_MISTAKE = 0.15
+"""In points. However steady a smaller gap is, it may come from the habits of the search's own play."""
+
+
+class Judgement(TypedDict):
+    choice: list[str]
+    verdict: str
+    best: list[str] | None
+    loss: float | None
+    noise: float | None
+    values: list[Value]
+    reason: str | None
+    """A checked fact about a mistake, or why there is no verdict."""
+
+
+def judge(observation: Observation, choice: list[str], effort: Effort | None = None) -> Judgement | None:
+    """None for a forced move."""
+    if is_forced(observation):
+        return None
+    if why_not := cannot_judge(observation):
+        return Judgement(
+            choice=choice, verdict=UNJUDGED, best=None, loss=None, noise=None, values=[], reason=why_not
+        )
+    found = value_choices(observation, choice, effort)
+    is_mistake = found.loss > found.noise and found.loss >= SMALLEST_MISTAKE
+    return Judgement(
+        choice=choice,
+        verdict=MISTAKE if is_mistake else BEST if found.best == choice else SOUND,
+        best=found.best,
+        loss=found.loss,
+        noise=found.noise,
+        values=found.values,
+        reason=reason_for(observation, choice, found.best) if is_mistake else None,
+    )

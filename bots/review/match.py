@@ -1,0 +1,119 @@
+"""The review of a whole match, as docs/review.md describes it."""
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+from bots.review.effort import Effort, best_effort
+from bots.review.judging import MISTAKE, UNJUDGED, Judgement, judge
+from bots.review.values import tidy
+from bots.strategies.luck import match_luck
+from games.rules.cards import SEATS
+from games.rules.errors import RecordError
+from games.rules.observation import Observation, observe
+from games.rules.record import Record
+from games.rules.replay import positions
+from games.rules.state import RoundState
+
+FORMAT = 1
+COSTLIEST = 3
+
+
+class Decision(Judgement):
+    round: int
+    move: int
+    """How many moves of the round came before it."""
+    version: int
+    seat: int
+    type: str
+
+
+class RoundLoss(TypedDict):
+    round: int
+    target: int
+    points_lost: dict[str, float]
+    """By kind of decision. Gaps within the noise are in it too: they are small, and as often true as not."""
+
+
+class SeatSummary(TypedDict):
+    seat: int
+    luck: float
+    """What the cards were worth, signed so that more is better."""
+    points_lost: float
+    judged: int
+    mistakes: int
+    unjudged: int
+    rounds: list[RoundLoss]
+    """Those in which the player made a move, and did not leave them all to the stand-in."""
+    costliest: list[Decision]
+
+
+class MatchReview(TypedDict):
+    format: int
+    engine: str
+    rough: bool
+    seats: list[SeatSummary]
+    decisions: list[Decision]
+
+
+def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
+    """Judge every decision that was a player's own and not forced. An unsound record is a RecordError."""
+    if record.get("seed") is None:
+        raise RecordError("A paper match has no cards, so it has no review.")
+    effort = effort or best_effort()
+    decisions: list[Decision] = []
+    for position in positions(record):
+        game, move = position.game, position.move
+        if move and not move.stand_in and (found := judge(observe(game, move.seat), move.choice, effort)):
+            decisions.append(
+                {
+                    "round": position.round.number,
+                    "move": position.moves_made,
+                    "version": game.version,
+                    "seat": move.seat,
+                    "type": move.type,
+                    **found,
+                }
+            )
+    luck = match_luck(game.rules, record["seed"], game.scorecard.results, effort.engine())
+    seats = [_summary(seat, game.rules.sign * luck[seat], game.rounds, decisions) for seat in SEATS]
+    return MatchReview(
+        format=FORMAT, engine=effort.label, rough=effort.rough, seats=seats, decisions=decisions
+    )
+
+
+def observation_at(record: Record, round_number: int, move: int) -> Observation | None:
+    """What the seat to move knew after so many moves of a round, or None if there is no such decision."""
+    for position in positions(record):
+        if position.move and (position.round.number, position.moves_made) == (round_number, move):
+            return observe(position.game, position.move.seat)
+    return None
+
+
+def costliest_first(decisions: Iterable[Decision]) -> list[Decision]:
+    """The mistakes among these."""
+    mistakes = (decision for decision in decisions if decision["verdict"] == MISTAKE)
+    return sorted(mistakes, key=lambda decision: -(decision["loss"] or 0))
+
+
+def _summary(seat: int, luck: float, rounds: list[RoundState], decisions: list[Decision]) -> SeatSummary:
+    own = [decision for decision in decisions if decision["seat"] == seat]
+    judged = [decision for decision in own if decision["verdict"] != UNJUDGED]
+    losses = {
+        state.number: RoundLoss(round=state.number, target=state.targets[seat], points_lost={})
+        for state in rounds
+        if any(move.seat == seat and not move.stand_in for move in state.moves)
+    }
+    for decision in judged:
+        by_kind = losses[decision["round"]]["points_lost"]
+        by_kind[decision["type"]] = tidy(by_kind.get(decision["type"], 0) + (decision["loss"] or 0))
+    mistakes = costliest_first(own)
+    return SeatSummary(
+        seat=seat,
+        luck=tidy(luck),
+        points_lost=tidy(sum(decision["loss"] or 0 for decision in judged)),
+        judged=len(judged),
+        mistakes=len(mistakes),
+        unjudged=len(own) - len(judged),
+        rounds=list(losses.values()),
+        costliest=mistakes[:COSTLIEST],
+    )

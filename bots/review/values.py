@@ -1,0 +1,158 @@
+"""What the choices at one position are worth. Nothing here sees more than the seat's own observation."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from random import Random
+from statistics import fmean
+from typing import TypedDict
+
+from bots.review.effort import Effort, best_effort
+from bots.strategies.encoding import cards_in, encode, flatten, spell
+from bots.strategies.engine import plain_engine
+from bots.strategies.kernel import policy
+from bots.strategies.kernel.guessing import Clues
+from bots.strategies.luck import WEIGHTS_FILE
+from bots.strategies.offered import is_offered
+from bots.strategies.search.candidates import Candidate, candidates
+from bots.strategies.search.view import View, view_of
+from games.rules.cards import in_order
+from games.rules.observation import Observation
+
+_BATCHES = 10
+"""One guess leads to the next, so the noise is measured between runs of guesses."""
+_STANDARD_ERRORS = 2.8
+"""With ten batches, about one gap in a hundred between equal choices is this far above nothing."""
+_WARM_UP_GUESSES = 6
+_SWAPS = 24
+_TRUST = 30
+"""How many guesses the weights' own opinion counts for, in picking the best."""
+_SEEDED_BY = ("seat", "round", "hand", "trump", "targets", "tricks", "trick", "decision")
+
+
+class Value(TypedDict):
+    choice: list[str]
+    worth: float
+    """The seat's expected score for the round, signed so that more is better."""
+
+
+@dataclass(frozen=True)
+class Valuation:
+    values: list[Value]
+    """Highest first."""
+    best: list[str]
+    """Picked on other guesses than gave the values, or its luck in them would count as the player's loss."""
+    loss: float
+    """The best choice's lead over the one made. Noise can make it negative."""
+    noise: float
+    """A lead as large as this could be chance."""
+
+
+def cannot_judge(observation: Observation) -> str | None:
+    """Why the search has nothing to say of this decision, if so."""
+    kind, rules = observation["decision"]["type"], observation["rules"]
+    if kind == "trump" and rules["contracts"]:
+        return "A contract's worth depends on those left for later rounds, and the review looks at one round."
+    if kind == "bid" and rules["scoring"] == "difference":
+        return "Under this scoring the lowest bid always scores best, so bids are not judged."
+    return None
+
+
+def is_forced(observation: Observation) -> bool:
+    """Whether there is one choice only, or only cards that are as good as each other."""
+    decision = observation["decision"]
+    if decision["min"] == len(decision["options"]) or decision["max"] == 0:
+        return True
+    return decision["type"] == "play" and len(_equal_cards(view_of(observation, Random(0)))) == 1
+
+
+def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
+    """Value each sensible choice and the one made, which changes neither the others' values nor the best."""
+    effort, decision = effort or best_effort(), observation["decision"]
+    rng = Random(json.dumps([observation[name] for name in _SEEDED_BY], sort_keys=True))
+    picking, measuring = view_of(observation, rng), view_of(observation, rng)
+    field = _sensible(picking, observation, effort)
+    spellings = dict(_spellings(picking, decision["type"], field))
+    own = next((choice for choice, spelt in spellings.items() if _is_among(made, spelt)), None)
+    if own is None:
+        own = encode(decision["type"], made)
+        spellings[own] = [list(made)]
+
+    best = _pick(picking, field[: effort.contenders], effort, rng) if field else own
+    scores = _scores(measuring, list(spellings), effort.measuring, effort, rng)
+    leads = [better - worse for better, worse in zip(scores[best], scores[own], strict=True)]
+    lead = fmean(leads)
+    error = sqrt(sum((each - lead) ** 2 for each in leads) / (_BATCHES * (_BATCHES - 1)))
+    values = [
+        Value(choice=spelt, worth=tidy(fmean(scores[choice])))
+        for choice, equals in spellings.items()
+        for spelt in equals
+    ]
+    return Valuation(
+        values=sorted(values, key=lambda value: -value["worth"]),
+        best=list(made) if best == own else spellings[best][-1],
+        loss=tidy(lead),
+        noise=tidy(_STANDARD_ERRORS * error),
+    )
+
+
+def values_on_offer(observation: Observation, choice: Sequence[str]) -> list[Value]:
+    """The values that a review would give here, with this choice's. Empty where it would give none."""
+    if is_forced(observation) or cannot_judge(observation):
+        return []
+    return value_choices(observation, choice).values
+
+
+def tidy(points: float) -> float:
+    """Rounded to keep documents short, and never minus zero."""
+    return round(points, 3) + 0.0
+
+
+def _sensible(view: View, observation: Observation, effort: Effort) -> list[Candidate]:
+    decision = observation["decision"]
+    tools = plain_engine().with_weights(WEIGHTS_FILE).tools(seed=0)
+    ranked = candidates(tools, view, decision["min"], decision["max"])
+    offered = [each for each in ranked if is_offered(spell(decision["type"], each.choice), decision)]
+    return offered[: effort.width] if decision["type"] in ("give", "return", "discard") else offered
+
+
+def _spellings(view: View, kind: str, field: list[Candidate]) -> Iterator[tuple[int, list[list[str]]]]:
+    """Each of the kernel's choices, with all those of the referee's that it stands for."""
+    equals = _equal_cards(view) if kind == "play" else {}
+    for _, choice in field:
+        if kind == "play":
+            yield choice, [[card] for card in in_order(cards_in(equals[choice]))]
+        else:
+            yield choice, [spell(kind, choice)]
+
+
+def _is_among(choice: Sequence[str], choices: list[list[str]]) -> bool:
+    return any(set(choice) == set(other) for other in choices)
+
+
+def _equal_cards(view: View) -> dict[int, int]:
+    """The playable cards in unbroken sequences, each sequence under its lowest card."""
+    tools = plain_engine().tools(seed=0)
+    ratings = tools.ratings
+    policy.best_card(tools.weights, view.table, ratings, True)
+    return {ratings[row + policy.CARD]: ratings[row + policy.EQUALS] for row in range(0, ratings[0], policy.ROW)}
+
+
+def _pick(view: View, field: list[Candidate], effort: Effort, rng: Random) -> int:
+    scores = _scores(view, [each.choice for each in field], effort.picking, effort, rng)
+    return max(field, key=lambda each: effort.picking * fmean(scores[each.choice]) + _TRUST * each.promise).choice
+
+
+def _scores(view: View, choices: list[int], guesses: int, effort: Effort, rng: Random) -> dict[int, list[float]]:
+    """Each choice's mean score in each batch of guesses."""
+    engine = effort.engine()
+    ints, tools = engine.ints, engine.tools(rng.getrandbits(64))
+    table, steps = ints(view.table), ints(flatten(view.steps))
+    seat, hidden, possible, style, opening, plays = view.clues
+    clues = Clues(seat, ints(hidden), ints(possible), style, ints(opening), ints(plays))
+    readings, totals = effort.readings if plays else 0, ints([0] * (_BATCHES * len(choices)))
+    engine.score_choices(tools, table, clues, steps, ints([]), totals, (_WARM_UP_GUESSES, _SWAPS, readings))
+    engine.score_choices(tools, table, clues, steps, ints(choices), totals, (guesses, _SWAPS, readings))
+    means = [int(total) * _BATCHES / guesses for total in totals]
+    return {choice: means[index * _BATCHES : (index + 1) * _BATCHES] for index, choice in enumerate(choices)}
