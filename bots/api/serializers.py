@@ -225,7 +225,17 @@ class SigningSecretSerializer(Document):
     signing_secret = serializers.CharField()
 
 
+class ValueSerializer(Document):
+    choice = cards()
+    worth = serializers.FloatField(
+        help_text="The expected score for the round, signed so that more is better."
+    )
+
+
 class HintSerializer(Document):
     version = serializers.IntegerField()
     choice = cards()
     adviser = serializers.CharField(help_text="The house bot whose choice this is.")
+    values = ValueSerializer(
+        many=True, help_text="As a review gives them, highest first. Empty if the move is forced or unjudged."
+    )

@@ -7,15 +7,21 @@ from bots.review.effort import Effort, best_effort
 from bots.review.judging import MISTAKE, UNJUDGED, Judgement, judge
 from bots.review.values import tidy
 from bots.strategies.luck import match_luck
-from games.rules.cards import SEATS
+from games.rules.cards import SEATS, Card
 from games.rules.errors import RecordError
 from games.rules.observation import Observation, observe
 from games.rules.record import Record
-from games.rules.replay import positions
+from games.rules.replay import ReplayPosition, positions
 from games.rules.state import RoundState
 
 FORMAT = 1
 COSTLIEST = 3
+
+
+class Glimpse(TypedDict):
+    hand: list[Card]
+    trump: str | None
+    trick: list[Card]
 
 
 class Decision(Judgement):
@@ -25,6 +31,8 @@ class Decision(Judgement):
     version: int
     seat: int
     type: str
+    position: Glimpse | None
+    """Enough to recognise a mistake by; None for other verdicts."""
 
 
 class RoundLoss(TypedDict):
@@ -60,20 +68,11 @@ def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
     if record.get("seed") is None:
         raise RecordError("A paper match has no cards, so it has no review.")
     effort = effort or best_effort()
-    decisions: list[Decision] = []
+    decisions = []
     for position in positions(record):
-        game, move = position.game, position.move
-        if move and not move.stand_in and (found := judge(observe(game, move.seat), move.choice, effort)):
-            decisions.append(
-                {
-                    "round": position.round.number,
-                    "move": position.moves_made,
-                    "version": game.version,
-                    "seat": move.seat,
-                    "type": move.type,
-                    **found,
-                }
-            )
+        game = position.game
+        if decision := _judged(position, effort):
+            decisions.append(decision)
     luck = match_luck(game.rules, record["seed"], game.scorecard.results, effort.engine())
     seats = [_summary(seat, game.rules.sign * luck[seat], game.rounds, decisions) for seat in SEATS]
     return MatchReview(
@@ -93,6 +92,26 @@ def costliest_first(decisions: Iterable[Decision]) -> list[Decision]:
     """The mistakes among these."""
     mistakes = (decision for decision in decisions if decision["verdict"] == MISTAKE)
     return sorted(mistakes, key=lambda decision: -(decision["loss"] or 0))
+
+
+def _judged(position: ReplayPosition, effort: Effort) -> Decision | None:
+    move = position.move
+    if move is None or move.stand_in:
+        return None
+    seen = observe(position.game, move.seat)
+    judgement = judge(seen, move.choice, effort)
+    if judgement is None:
+        return None
+    glimpse = Glimpse(hand=seen["hand"], trump=seen["trump"], trick=seen["trick"]["cards"])
+    return {
+        "round": position.round.number,
+        "move": position.moves_made,
+        "version": seen["version"],
+        "seat": move.seat,
+        "type": move.type,
+        "position": glimpse if judgement["verdict"] == MISTAKE else None,
+        **judgement,
+    }
 
 
 def _summary(seat: int, luck: float, rounds: list[RoundState], decisions: list[Decision]) -> SeatSummary:

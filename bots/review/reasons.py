@@ -1,4 +1,4 @@
-"""Facts that may explain a mistake. Each is checked against what the seat knew; where none holds, none is given."""
+"""Facts that may explain a mistake. Each is checked against what the seat knew, and none is guessed."""
 
 from games.rules.cards import DECK, MISERE, RANK, SUIT_NAMES, Card
 from games.rules.observation import Observation
@@ -36,7 +36,9 @@ def _wants_tricks(observation: Observation) -> bool:
 def _unwanted_trick(observation: Observation, made: Card, best: Card) -> str | None:
     if not _takes_lead(observation, made) or _takes_lead(observation, best):
         return None
-    unwanted = "Tricks cost points in misère" if observation["trump"] == MISERE else "The target was already met"
+    unwanted = (
+        "Tricks cost points in misère" if observation["trump"] == MISERE else "The target was already met"
+    )
     return f"{unwanted}, and {_name(best)} was sure to lose the trick."
 
 
@@ -70,7 +72,7 @@ def _short_trumps(hand: list[Card], made: str, best: str) -> str | None:
     named, better = (sum(card[1] == suit for card in hand) for suit in (made, best))
     if named >= better:
         return None
-    return f"The hand was longer in {SUIT_NAMES[best]} than in {SUIT_NAMES[made]}, by {better} cards to {named}."
+    return f"The hand held {better} in {SUIT_NAMES[best]}, and only {named} in {SUIT_NAMES[made]}."
 
 
 def _parted_with(observation: Observation, made: list[Card], best: list[Card]) -> str | None:

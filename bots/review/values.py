@@ -18,7 +18,9 @@ from bots.strategies.offered import is_offered
 from bots.strategies.search.candidates import Candidate, candidates
 from bots.strategies.search.view import View, view_of
 from games.rules.cards import in_order
-from games.rules.observation import Observation
+from games.rules.game import Game
+from games.rules.observation import Observation, observe
+from games.rules.ruleset import resolve
 
 _BATCHES = 10
 """One guess leads to the next, so the noise is measured between runs of guesses."""
@@ -104,6 +106,13 @@ def values_on_offer(observation: Observation, choice: Sequence[str]) -> list[Val
     return value_choices(observation, choice).values
 
 
+def warm_up() -> None:
+    """Compile the search, so that the first hint need not wait for that."""
+    observation = observe(Game.from_seed(resolve(), seed="00", first_dealer=0), seat=0)
+    decision = observation["decision"]
+    value_choices(observation, decision["options"][: decision["min"]])
+
+
 def tidy(points: float) -> float:
     """Rounded to keep documents short, and never minus zero."""
     return round(points, 3) + 0.0
@@ -136,15 +145,21 @@ def _equal_cards(view: View) -> dict[int, int]:
     tools = plain_engine().tools(seed=0)
     ratings = tools.ratings
     policy.best_card(tools.weights, view.table, ratings, True)
-    return {ratings[row + policy.CARD]: ratings[row + policy.EQUALS] for row in range(0, ratings[0], policy.ROW)}
+    return {
+        ratings[row + policy.CARD]: ratings[row + policy.EQUALS] for row in range(0, ratings[0], policy.ROW)
+    }
 
 
 def _pick(view: View, field: list[Candidate], effort: Effort, rng: Random) -> int:
     scores = _scores(view, [each.choice for each in field], effort.picking, effort, rng)
-    return max(field, key=lambda each: effort.picking * fmean(scores[each.choice]) + _TRUST * each.promise).choice
+    return max(
+        field, key=lambda each: effort.picking * fmean(scores[each.choice]) + _TRUST * each.promise
+    ).choice
 
 
-def _scores(view: View, choices: list[int], guesses: int, effort: Effort, rng: Random) -> dict[int, list[float]]:
+def _scores(
+    view: View, choices: list[int], guesses: int, effort: Effort, rng: Random
+) -> dict[int, list[float]]:
     """Each choice's mean score in each batch of guesses."""
     engine = effort.engine()
     ints, tools = engine.ints, engine.tools(rng.getrandbits(64))

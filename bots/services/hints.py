@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from bots import thinking
+from bots.review.values import values_on_offer
 from bots.runner import house
 from bots.strategies.registry import HOUSE_BOTS
 from games.accounts.models import Player
@@ -14,7 +15,7 @@ ADVISERS = ("house-expert", "house-search")
 
 
 def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
-    """What the strongest house bot would do, given only what this seat can see."""
+    """What the strongest house bot would do, and what each choice is worth, from what this seat can see."""
     table = SeatedMatch.load(match_id, by)
     house_bots = table.match.seats.filter(player__kind=Player.Kind.HOUSE).count()
     if table.match.ranked or not by.is_human or house_bots != 2:
@@ -27,4 +28,5 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
     limits.spend("hints", by)
     adviser = next(handle for handle in ADVISERS if not HOUSE_BOTS[handle].unavailable())
     choice = thinking.for_people.run(house.choose, adviser, observation, observation["version"])
-    return {"version": observation["version"], "choice": choice, "adviser": adviser}
+    values = thinking.for_people.run(values_on_offer, observation, choice)
+    return {"version": observation["version"], "choice": choice, "adviser": adviser, "values": values}

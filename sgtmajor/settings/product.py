@@ -21,6 +21,7 @@ except ValueError as error:
     raise ImproperlyConfigured(f"SGTMAJOR_BOT_NETWORKS: {error}.") from error
 
 MEASURE_LUCK = env.bool("SGTMAJOR_LUCK", True)
+MAKE_REVIEWS = env.bool("SGTMAJOR_REVIEWS", True)
 
 BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 120)
 
@@ -36,6 +37,8 @@ THROTTLES = {
     "checks": (60, 3600),
     "resent positions": (120, 3600),
     "hints": (600, 3600),
+    "review requests": (30, 3600),
+    "second tries": (300, 3600),
     "exports": (30, 3600),
     "new versions": (60, 3600),
     "new tournaments": (30, 3600),

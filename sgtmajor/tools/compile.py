@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from bots.review import values
 from bots.strategies import HOUSE_BOTS
 
 
@@ -16,4 +17,5 @@ def run(arguments: Namespace) -> int:
         elif bot.compiled:
             print(f"Compiling {bot.handle}. The first time, this takes up to a minute.", flush=True)
             bot.warm_up()
+    values.warm_up()
     return 0
