@@ -30,13 +30,18 @@ class SeatedMatch:
     def load(cls, match_id: UUID, player: Player) -> Self:
         match, seats = queries.match_and_seats(match_id)
         seat = next((seat for seat in seats if seat.player_id == player.pk), None)
-        if match and seat:
+        if match and seat and not (match.hidden and seat.driven):
             _check_has_cards(match)
             return cls(match, seats, seat)
         if not match_access(player).matches().filter(pk=match_id).exists():
             raise Http404
         detail = "You have no seat in this match. A bot plays with its own token; to watch, use spectate/."
         raise ForbiddenError(detail, code="not_seated")
+
+    @property
+    def is_kept_dark(self) -> bool:
+        """A hidden match shows a seat its cards only while that seat has turns to come."""
+        return self.match.hidden and (self.seat.away or self.match.status != Match.Status.PLAYING)
 
 
 def observation_of(match: Match, seat: Seat | None, game: Game | None = None) -> Observation:

@@ -9,6 +9,7 @@ from games import access
 from games.accounts.models import Player
 from games.models import Match
 from games.refusals import ForbiddenError
+from tournaments.deadlines import Deadlines, submitted
 from tournaments.models import Club, Entry, Member, Schedule, Season, TableMatch, Tournament, Visibility
 from tournaments.models.event import Event
 
@@ -59,6 +60,12 @@ def check_sees_results(tournament: Tournament, viewer: Player | None) -> None:
         raise ForbiddenError(detail, code="results_hidden")
 
 
+def check_may_still_withdraw(contest: Tournament | Schedule, bot: Player, *, by: Player | None) -> None:
+    if Deadlines(contest).have_closed(bot.owner_id) and not directs(by, contest):
+        detail = f"The entries of {contest} have closed, so {bot} stays in unless a director withdraws it."
+        raise ForbiddenError(detail, code="entries_closed")
+
+
 def visible_seasons(viewer: Player | None) -> QuerySet[Season]:
     return Season.objects.filter(_open_to(viewer, Q()))
 
@@ -86,6 +93,27 @@ class MatchAccess(access.MatchAccess):
 
     def hidden_but_directed(self) -> QuerySet[Any]:
         return TableMatch.objects.filter(tournament__in=self._directed(results_hidden=True)).values("match")
+
+    def open_to_inspection(self) -> QuerySet[Any]:
+        readable = self._directed(directors_read_submissions=True)
+        return TableMatch.objects.filter(tournament__in=readable, match__ended_at__isnull=False).values(
+            "match"
+        )
+
+    def may_read_code(self, bot: Player, version: int) -> bool:
+        if super().may_read_code(bot, version):
+            return True
+        readable = self._directed(directors_read_submissions=True, entries__player=bot)
+        return any(
+            each.bot_id == bot.pk and each.number == version for t in readable for each in submitted(t)
+        )
+
+    def check_may_quit(self, player: Player) -> None:
+        entered = Entry.objects.filter(player=player, withdrawn_at=None, tournament__ended_at=None)
+        scheduled = Schedule.objects.filter(entrants=player, next_slot__isnull=False)
+        contests: list[Tournament | Schedule] = [*Tournament.objects.filter(entries__in=entered), *scheduled]
+        for contest in contests:
+            check_may_still_withdraw(contest, player, by=self.viewer)
 
     def _directed(self, **conditions: Any) -> QuerySet[Tournament]:
         if self.viewer is None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -17,6 +17,7 @@ from bots.models import Bot, Check
 from bots.runner.answers import OK
 from bots.services import bots, calls, checks, log
 from bots.services.matches import practise
+from games.access import match_access
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount, HasAccountOrReading
@@ -108,7 +109,9 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(**PRIVATE)
     def faults(self, request: Request, handle: str) -> Response:
         """Each turn that the stand-in had to play for it, with the cause."""
-        found = Fault.objects.filter(seat__player=self._own_bot().player).select_related("seat__pin__version")
+        bot = self.get_object()
+        found = Fault.objects.filter(self._readable(bot, "seat__match__"), seat__player=bot.player)
+        found = found.select_related("seat__pin__version")
         return self._page(found, serializers.FaultSerializer)
 
     @extend_schema(
@@ -118,7 +121,8 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(**PRIVATE)
     def calls(self, request: Request, handle: str) -> Response:
         """Its recent calls, newest first."""
-        found = self._own_bot().calls.select_related("version")
+        bot = self.get_object()
+        found = bot.calls.filter(self._readable(bot, "match__")).select_related("version")
         failed = request.query_params.get("failed", "").lower() in ("true", "1")
         return self._page(found.exclude(verdict=OK) if failed else found, serializers.CallSerializer)
 
@@ -131,9 +135,8 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def resend(self, request: Request, handle: str, call: str) -> Response:
         """Send a logged position of an ended match to the current version again."""
         bot = self._own_bot()
-        return Response(
-            log.outcome(calls.resend(bot, get_object_or_404(bot.calls, pk=call), by=caller(request)))
-        )
+        logged = get_object_or_404(bot.calls.filter(self._readable(bot, "match__")), pk=call)
+        return Response(log.outcome(calls.resend(bot, logged, by=caller(request))))
 
     @extend_schema(responses=serializers.TimingsSerializer)
     @action(**PRIVATE)
@@ -166,6 +169,16 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         bot = self.get_object()
         bots.check_owns(bot, by=caller(self.request))
         return bot
+
+    def _readable(self, bot: Bot, path: str) -> Q:
+        """Selects what the caller may read of a bot's matches: as its owner, or as a contest's director."""
+        me = caller(self.request)
+        access = match_access(me)
+        inspected = access.open_to_inspection()
+        if me.pk != bot.player.owner_id and bot.player.seats.filter(match__in=inspected).exists():
+            return Q(**{f"{path}pk__in": inspected})
+        bots.check_owns(bot, by=me)
+        return access.told_of(path)
 
     def _page(self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]]) -> Response:
         page = self.paginate_queryset(rows)

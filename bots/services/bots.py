@@ -12,6 +12,7 @@ from bots.calling.signing import new_signing_secret
 from bots.kinds import kind_for
 from bots.models import Bot, Version
 from bots.runner.house import HOUSE_PLAYERS
+from games.access import match_access
 from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
 from games.accounts.services import accounts, limits, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
@@ -75,6 +76,7 @@ def rotate_signing_secret(bot: Bot, *, by: Player) -> str:
 def retire(bot: Bot, *, by: Player) -> None:
     """Stop a bot for good. Its results stay, and the stand-in plays whatever it had yet to start."""
     check_manages(bot, by=by)
+    match_access(by).check_may_quit(bot.player)
     bot.retired_at = timezone.now()
     bot.save(update_fields=["retired_at"])
     tokens.revoke_tokens(bot.player.tokens.all())

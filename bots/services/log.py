@@ -130,6 +130,7 @@ def timings(bot: Bot) -> dict[str, int | None]:
     moves = bot.calls.filter(version=bot.current, verdict=OK, elapsed_ms__isnull=False).exclude(
         decision="wake"
     )
+    moves = moves.filter(match__hidden=False)
     times = sorted(time or 0 for time in moves.values_list("elapsed_ms", flat=True)[:CALLS_KEPT])
     if not times:
         return {"calls": 0, "median_ms": None, "p95_ms": None, "max_ms": None}
@@ -139,8 +140,10 @@ def timings(bot: Bot) -> dict[str, int | None]:
 
 def prune() -> None:
     Call.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-    _keep_newest(Call.objects.filter(verdict=OK), "bot", CALLS_KEPT)
-    _keep_newest(Call.objects.exclude(verdict=OK), "bot", CALLS_KEPT)
+    for hidden in (False, True):  # Apart, or the calls that vanished would tell how many hidden ones failed.
+        calls = Call.objects.filter(match__hidden=hidden)
+        _keep_newest(calls.filter(verdict=OK), "bot", CALLS_KEPT)
+        _keep_newest(calls.exclude(verdict=OK), "bot", CALLS_KEPT)
     _keep_newest(Check.objects.all(), "version", CHECKS_KEPT)
 
 

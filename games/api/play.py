@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
@@ -61,6 +61,8 @@ class ObservationView(ClockedView):
         table = SeatedMatch.load(id, me)
         if _wait(table.match, table.seats, query, me.allowance_key):
             table = SeatedMatch.load(id, me)
+        if table.is_kept_dark:
+            raise Http404
         observation = observation_of(table.match, table.seat)
         delays.refund_handing_out(me, [observation], since=self.arrived)
         return Response(observation)

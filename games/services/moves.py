@@ -38,7 +38,7 @@ def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arriv
 
 def _try_move(table: SeatedMatch, version: int, choice: object, arrived: datetime) -> TakenMove:
     match, seat = table.match, table.seat
-    if version < match.version and _is_repeat(match, seat, version, choice):
+    if version < match.version and not table.is_kept_dark and _is_repeat(match, seat, version, choice):
         return TakenMove(observation_of(match, seat), None)
     _check_turn(match, seat, version)
     game = load_game(match)

@@ -109,7 +109,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
         """Accept your seat, take an open one with its invitation, or come back after leaving."""
         body, me = serializers.JoinSerializer.read(request.data), caller(request)
         # An invitation is its own permission to see a private match.
-        match = get_object_or_404(Match, pk=pk) if body["invitation"] else self.get_object()
+        match = get_object_or_404(Match, pk=pk, hidden=False) if body["invitation"] else self.get_object()
         join_match(match, body.get("player", me), by=me, invitation=body["invitation"])
         return self._show(match)
 
@@ -118,7 +118,10 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     def leave(self, request: Request, pk: str) -> Response:
         """Give up your seat. Once play has begun the stand-in takes it, until you join again."""
         body, me = serializers.LeaveSerializer.read(request.data), caller(request)
-        return self._show(seats.leave(self.get_object(), body.get("player", me), by=me))
+        match, player = self.get_object(), body.get("player", me)
+        if match.frozen and me.speaks_for(player):
+            self.access.check_may_quit(player)
+        return self._show(seats.leave(match, player, by=me))
 
     @extend_schema(responses=RecordSerializer)
     @action(detail=True)

@@ -14,6 +14,7 @@ OWNER = "owner"
 
 ROUND = {"revision": 0, "tricks_won": [8, 5, 3]}
 REASON = {"reason": "Sample"}
+EXTENSION = {"player": "member", "entries_close_at": "2999-01-01T00:00Z"}
 RENAME = {"name": "Renamed"}
 
 
@@ -124,6 +125,10 @@ API = [
     *[("GET", "{night}/" + view, CLUB) for view in ("entries/{cy}/", "penalties/", "results/?format=csv")],
     *[("GET", "{arena}/" + view, CLUB_AND_BOT) for view in ("", "standings/", "entries/")],
     ("GET", "{arena}/sittings/1/", ""),
+    ("POST", "{arena}/publish/", OWNER),
+    *[("GET", contest + "/extensions/", OWNER) for contest in ("{arena}", "{schedule}")],
+    *[("POST", contest + "/extensions/", OWNER, EXTENSION) for contest in ("{arena}", "{schedule}")],
+    *[("DELETE", contest + "/extensions/member/", OWNER) for contest in ("{arena}", "{schedule}")],
     ("GET", "{night}/sittings/2/", OWNER),
     ("PATCH", "{night}/", OWNER, RENAME),
     *[("POST", "{night}/" + step + "/", OWNER) for step in ("start", "pause", "resume", "cancel", "close")],

@@ -1,9 +1,12 @@
 """One of everything, made through the API by `owner`, with a caller of every other kind beside them."""
 
+from django.utils import timezone
+
 from games.models import Match
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.night import Night
+from tournaments.models import Extension
 
 PASSWORD = "a long sample password"
 EMAIL = "ada.private@example.org"
@@ -73,6 +76,8 @@ class World:
         for handle in ("hook", "poll", "house-random"):
             self.arena.post("entries/", {"player": handle})
         self.arena.post("start/")
+        for contest in ({"tournament_id": self.arena.id}, {"schedule_id": self.schedule}):
+            Extension.objects.create(owner=self.member.player, entries_close_at=timezone.now(), **contest)
         work()
 
     def secrets(self):

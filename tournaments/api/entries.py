@@ -15,8 +15,11 @@ from games.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import ClubNumberField, id_field, name_field, number_field
+from tournaments.api.versions import PlayingVersionFields
+from tournaments.deadlines import Deadlines
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
+from tournaments.people import numbers_in
 from tournaments.services import entries
 from tournaments.services.club import attendance
 
@@ -47,7 +50,7 @@ class CheckInSerializer(Document):
     present = serializers.BooleanField(default=True, help_text="False checks them out.")
 
 
-class EntrySerializer(serializers.ModelSerializer[Entry]):
+class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
     player_id = serializers.IntegerField(read_only=True)
     player = serializers.CharField(source="player.handle", read_only=True, allow_null=True)
     name = serializers.CharField(source="player.name", read_only=True)
@@ -59,6 +62,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         fields = read_only_fields = (
             *("id", "player_id", "player", "name", "number", "kind"),
             *("filler", "checked_in", "withdrawn_at", "created_at"),
+            *("owner", "version", "version_hash", "awaits_check", "frozen"),
         )
 
 
@@ -67,7 +71,12 @@ class EntryViewSet(ClubEventViewSet):
     serializer_class = EntrySerializer
 
     def get_queryset(self) -> QuerySet[Entry]:
-        return self.tournament.entries.select_related("player")
+        return self.tournament.entries.select_related("player__owner", "version")
+
+    def show(self, subject: Any, *, many: bool = False) -> Any:
+        candidates = Deadlines(self.tournament).of_entries(subject if many else [subject])
+        context = {"numbers": numbers_in(self.tournament), "candidates": candidates}
+        return EntrySerializer(subject, many=many, context=context).data
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """Those entered, in the order that they came."""

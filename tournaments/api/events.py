@@ -18,8 +18,9 @@ from games.api.documents import cards
 from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
 from tournaments.access import directed_by, visible_seasons
-from tournaments.models import Club, Visibility
-from tournaments.models.event import Event, Ranking
+from tournaments.limits import MOST_ARENA_BOTS
+from tournaments.models import Club, Schedule, Tournament, Visibility
+from tournaments.models.event import Deals, EntryRule, Event, Ranking
 from tournaments.ranking.order import TieBreak
 
 LARGEST_ID = 10**18
@@ -62,7 +63,7 @@ def tie_breaks_field(**options: Any) -> serializers.ListField:
 class EventChangeSerializer(Document):
     name = serializers.CharField(max_length=NAME_LENGTH)
     visibility = serializers.ChoiceField(Visibility.values, required=False)
-    ranking = serializers.ChoiceField(Ranking.values, required=False)
+    ranking = serializers.ChoiceField(Ranking.values, required=False, help_text="`adjusted` is for arenas.")
     tie_breaks = tie_breaks_field(required=False)
 
 
@@ -79,6 +80,34 @@ class ContestChangeSerializer(EventChangeSerializer):
     )
     bank_seconds = SecondsField(required=False, help_text="Each seat's reserve for a match; 10 in an arena.")
     season = IdField(visible_seasons, help_text="One that you direct, whose scores are comparable.")
+    entry = serializers.ChoiceField(
+        EntryRule.values, required=False, help_text="Whose bots may enter an arena."
+    )
+    entries_per_owner = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_ARENA_BOTS,
+        allow_null=True,
+        required=False,
+        help_text="Null for any number.",
+    )
+    entries_close_at = MomentField(
+        allow_null=True,
+        required=False,
+        help_text="Then, or at the start if that is sooner, each entry is frozen at its latest version that "
+        "passed the check.",
+    )
+    deals = serializers.ChoiceField(
+        Deals.values,
+        required=False,
+        help_text="`duplicate` has all play the same deals from every seat: for uploaded and house bots, "
+        "and a multiple of three sittings.",
+    )
+    results_hidden = serializers.BooleanField(
+        required=False, help_text="From all but directors, until `publish/`."
+    )
+    directors_read_submissions = serializers.BooleanField(
+        required=False, help_text="Directors may read the code that plays, its faults and its printed output."
+    )
 
 
 class EventSerializer(serializers.Serializer[Any]):
@@ -114,6 +143,24 @@ class ContestSerializer(EventSerializer):
     sittings = serializers.IntegerField(source="planned_sittings")
     seconds_per_move = serializers.FloatField(allow_null=True)
     bank_seconds = serializers.FloatField()
+    entry = serializers.ChoiceField(EntryRule.values)
+    entries_per_owner = serializers.IntegerField(allow_null=True)
+    entries_close_at = serializers.DateTimeField(allow_null=True)
+    extended_until = serializers.SerializerMethodField(
+        help_text="Your own deadline, if you have been given one."
+    )
+    deals = serializers.ChoiceField(Deals.values)
+    results_hidden = serializers.BooleanField(help_text="False once they are published.")
+    directors_read_submissions = serializers.BooleanField()
+
+    def get_extended_until(self, contest: Tournament | Schedule) -> datetime | None:
+        me = viewer(self.context["request"])
+        if me is None or contest.entries_close_at is None:
+            return None
+        own = contest.extensions.filter(
+            owner=me.owner_id or me.pk, entries_close_at__gt=contest.entries_close_at
+        )
+        return own.values_list("entries_close_at", flat=True).first()
 
 
 @extend_schema_field(int)

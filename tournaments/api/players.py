@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web.rest.serializers import Document, Query
-from tournaments.access import visible_tournaments
+from tournaments.access import tournaments_with_results
 from tournaments.api.events import LARGEST_ID
 from tournaments.api.nested import ID
 from tournaments.api.standings import NamedSerializer, WholeListSerializer
@@ -68,4 +68,6 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
         return Response({"results": players.head_to_head(self.get_object(), self._scope()), "next": None})
 
     def _scope(self) -> QuerySet[Tournament]:
-        return visible_tournaments(viewer(self.request)).filter(**ScopeQuery.read(self.request.query_params))
+        return tournaments_with_results(viewer(self.request)).filter(
+            **ScopeQuery.read(self.request.query_params)
+        )

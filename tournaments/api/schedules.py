@@ -1,5 +1,7 @@
 """Recurring arenas, and the bots entered in them."""
 
+from typing import Any
+
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -16,7 +18,10 @@ from games.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.access import visible_schedules
 from tournaments.api import events
+from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
+from tournaments.api.versions import PlayingVersionFields
+from tournaments.deadlines import Deadlines
 from tournaments.models import Schedule
 from tournaments.services.arena import schedules
 
@@ -44,6 +49,19 @@ class EntrantSerializer(Document):
     player = HandleField(help_text="One of your bots; a director may also enter house bots.")
 
 
+class ScheduledBotSerializer(PlayingVersionFields, PlayerSerializer):
+    class Meta:
+        model = Player
+        fields = (*PlayerSerializer.Meta.fields, "owner", "version", "version_hash", "awaits_check")
+        read_only_fields = fields
+
+
+def _show_bots(schedule: Schedule, bots: list[Player]) -> Any:
+    return ScheduledBotSerializer(
+        bots, many=True, context={"candidates": Deadlines(schedule).of_bots(bots)}
+    ).data
+
+
 class ScheduleFilter(events.EventFilter):
     season = events.IdFilter()
 
@@ -52,7 +70,7 @@ class ScheduleFilter(events.EventFilter):
 
 
 @extend_schema(tags=["schedules"])
-class ScheduleViewSet(viewsets.ReadOnlyModelViewSet[Schedule]):
+class ScheduleViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
     """Schedules that you may see, newest first. `tournaments/?schedule=ID` lists what one has started."""
 
     queryset = Schedule.objects.none()
@@ -85,20 +103,23 @@ class ScheduleViewSet(viewsets.ReadOnlyModelViewSet[Schedule]):
         schedules.delete(self.get_object(), by=caller(request))
         return Response(status=204)
 
-    @extend_schema(responses=PlayerSerializer(many=True))
+    @extend_schema(responses=ScheduledBotSerializer(many=True))
     @action(detail=True, permission_classes=[IsPlayerOrReading])
     def entries(self, request: Request, pk: str) -> Response:
         """The bots that play in each of its tournaments."""
-        page = self.paginate_queryset(schedules.entrants(self.get_object()))  # type: ignore[arg-type]
-        return self.get_paginated_response(PlayerSerializer(page, many=True).data)
+        schedule = self.get_object()
+        page = self.paginate_queryset(schedules.entrants(schedule).select_related("owner"))
+        return self.get_paginated_response(_show_bots(schedule, list(page or ())))
 
-    @extend_schema(request=EntrantSerializer, responses={200: PlayerSerializer, 201: PlayerSerializer})
+    @extend_schema(
+        request=EntrantSerializer, responses={200: ScheduledBotSerializer, 201: ScheduledBotSerializer}
+    )
     @entries.mapping.post
     def enter(self, request: Request, pk: str) -> Response:
         """Enter a bot in all of its tournaments to come. Entering it again changes nothing."""
         schedule, player = self.get_object(), EntrantSerializer.read(request.data)["player"]
         is_new = schedules.enter(schedule, player, by=caller(request))
-        return Response(PlayerSerializer(player).data, status=201 if is_new else 200)
+        return Response(_show_bots(schedule, [player])[0], status=201 if is_new else 200)
 
     @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
     @action(

@@ -17,7 +17,7 @@ from games.web.rest.serializers import Document, Query
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.events import tie_breaks_field
 from tournaments.models.event import Ranking
-from tournaments.ranking.order import PLACES
+from tournaments.ranking.order import PLACES, Method
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value
 from tournaments.standings import Standings, ladder
@@ -63,7 +63,7 @@ class StandingSerializer(RowSerializer):
     adjusted_per_round = Number(
         source="estimate.value", allow_null=True, help_text="Points per round, less luck, with faults."
     )
-    score = Number(help_text="What the rank goes by: the total, or placing points.")
+    score = Number(help_text="What the rank goes by: the total, placing points, or adjusted points a round.")
     placing_points = Number(source="sums.placing_points")
     tournaments = _count("tournaments", "Those attended.")
     sittings = _count("sittings")
@@ -147,11 +147,17 @@ def show_standings(request: Request, standings: Standings, *, name: str) -> Http
         {
             "results": StandingSerializer(standings, many=True).data,
             "next": None,
-            "ranking": Ranking.PLACING if method.by_placing else Ranking.POINTS,
+            "ranking": _ranking(method),
             "lowest_wins": method.sign < 0,
             "tie_breaks": method.tie_breaks,
         }
     )
+
+
+def _ranking(method: Method) -> Ranking:
+    if method.adjusted:
+        return Ranking.ADJUSTED
+    return Ranking.PLACING if method.by_placing else Ranking.POINTS
 
 
 def _sheet(

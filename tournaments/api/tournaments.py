@@ -1,5 +1,7 @@
 """Tournaments: making, changing and running them, and reading their standings."""
 
+from typing import Any
+
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpResponseBase
@@ -13,13 +15,15 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.access import entries_of, visible_tournaments
+from tournaments.access import check_sees_results, entries_of, visible_tournaments
 from tournaments.api import events
 from tournaments.api.downloads import RENDERERS
+from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
 from tournaments.models import Entry, Tournament
 from tournaments.services import lifecycle, tournaments
+from tournaments.services.arena import publishing
 from tournaments.services.club import desk
 from tournaments.standings import tournament_standings
 from tournaments.standings.progress import tournament_progress
@@ -48,7 +52,16 @@ class TournamentSerializer(events.ContestSerializer):
     players_report = serializers.BooleanField()
     entrants = serializers.IntegerField(help_text="How many are entered and have not withdrawn.")
     matches_planned = serializers.IntegerField(help_text="In an arena that has started; otherwise 0.")
-    matches_ended = serializers.IntegerField(help_text="Of those.")
+    matches_ended = serializers.IntegerField(
+        help_text="Of those. Both are 0 while its results are hidden from you."
+    )
+    published_at = serializers.DateTimeField(allow_null=True, help_text="When its hidden results were shown.")
+
+    def to_representation(self, instance: Tournament) -> Any:
+        document = super().to_representation(instance)
+        if instance.results_hidden and not document["directing"]:
+            document.update(matches_planned=0, matches_ended=0)
+        return document
 
 
 class TournamentFilter(events.EventFilter):
@@ -62,7 +75,7 @@ class TournamentFilter(events.EventFilter):
 
 
 @extend_schema(tags=["tournaments"])
-class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
+class TournamentViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]):
     """Tournaments that you may see, newest first."""
 
     queryset = Tournament.objects.none()
@@ -131,11 +144,17 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         """Finish a paper or online event. Every table must be reported or abandoned."""
         return self._show(desk.close(self.get_object(), by=caller(request)))
 
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def publish(self, request: Request, pk: str) -> Response:
+        """Show an ended arena's hidden results, and give them to its season and the ladder."""
+        return self._show(publishing.publish(self.get_object(), by=caller(request)))
+
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
         """The standings so far, best first."""
-        tournament = self.get_object()
+        tournament = self._with_results()
         rows = tournament_standings(tournament, by_version=by_version(request))
         return show_standings(request, rows, name=tournament.name)
 
@@ -143,7 +162,12 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """Each player's running total, in at most 60 steps."""
-        return Response(vars(tournament_progress(self.get_object())))
+        return Response(vars(tournament_progress(self._with_results())))
+
+    def _with_results(self) -> Tournament:
+        tournament: Tournament = self.get_object()
+        check_sees_results(tournament, viewer(self.request))
+        return tournament
 
     def _show(self, tournament: Tournament, status: int = 200) -> Response:
         return Response(self.get_serializer(self.get_queryset().get(pk=tournament.pk)).data, status=status)

@@ -5,14 +5,19 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.web.reading import page, read
+from games.web.reading import RelayedError, page, read
 from tournaments.pages.charts import interval_bars, progress_chart
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 
 
 def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
     """Of the tournament or season at `route`. A column that would be all zeros is left out."""
-    standings = read(request, f"{route}standings/", by=request.GET.get("by"))
+    try:
+        standings = read(request, f"{route}standings/", by=request.GET.get("by"))
+    except RelayedError as refusal:
+        if refusal.code != "results_hidden":
+            raise
+        return {"hidden": True}
     rows = standings["results"]
     return {
         **standings,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
+from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.sums import Contestant, Sums
 
 PLACES = 6
@@ -30,6 +31,8 @@ class Standing:
     """What the ranking goes by, as it is shown."""
     rank: int | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
+    estimate: Estimate | None = None
+    """Of points a round, where it is not the one that follows from the sums."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Method:
     by_placing: bool
     tie_breaks: Sequence[str] = ()
     minimum_attendance: int = 0
+    adjusted: bool = False
+    """Scores are adjusted points a round."""
 
     def standing(self, who: Contestant, sums: Sums) -> Standing:
         return Standing(who, sums, sums.placing_points if self.by_placing else sums.total)

@@ -11,9 +11,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from operator import mul
 
 from tournaments.ranking.intervals import Estimate, Moments, student_t
+from tournaments.ranking.matrices import dot, inverse_root
 from tournaments.ranking.sums import Contestant, Line
 
 Pair = tuple[Contestant, Contestant]
@@ -46,9 +46,9 @@ class Ratings:
         pairs = {pair: moments for pair, moments in pairs.items() if pair[0] in linked}
         rated = sorted(linked - {anchor})
         matrix, scores = _normal_equations(rated, pairs)
-        self._columns = dict(zip(rated, _inverse_root(matrix), strict=True)) | {anchor: [0.0] * len(rated)}
-        whitened = [_dot(row, scores) for row in zip(*(self._columns[who] for who in rated), strict=True)]
-        self.values = {who: _dot(column, whitened) for who, column in self._columns.items()}
+        self._columns = dict(zip(rated, inverse_root(matrix), strict=True)) | {anchor: [0.0] * len(rated)}
+        whitened = [dot(row, scores) for row in zip(*(self._columns[who] for who in rated), strict=True)]
+        self.values = {who: dot(column, whitened) for who, column in self._columns.items()}
         self._anchor = anchor
         self._spreads = self._measure_spreads(pairs)
         self._fault_margins: dict[Contestant, float] = {}
@@ -113,25 +113,3 @@ def _normal_equations(
                 if other in index:
                     matrix[index[who]][index[other]] -= moments.rounds
     return matrix, scores
-
-
-def _inverse_root(matrix: list[list[float]]) -> list[list[float]]:
-    """The columns of the inverse of a Cholesky factor. Their dot products are the matrix's own inverse."""
-    lower: list[list[float]] = []
-    for entries in matrix:
-        row: list[float] = []
-        for entry, earlier in zip(entries, lower, strict=False):
-            row.append((entry - _dot(row, earlier)) / earlier[-1])
-        lower.append([*row, math.sqrt(entries[len(row)] - _dot(row, row))])
-    columns = []
-    for start, row in enumerate(lower):
-        column = [1 / row[-1]]
-        for later in lower[start + 1 :]:
-            column.append(-_dot(column, later[start:]) / later[-1])
-        columns.append([0.0] * start + column)
-    return columns
-
-
-def _dot(first: Sequence[float], second: Sequence[float]) -> float:
-    total: float = sum(map(mul, first, second))
-    return total

@@ -1,9 +1,9 @@
 """What results add up to. Every figure is a plain sum, so that tallies can be added to and taken from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tournaments.ranking.intervals import Additive, Moments
 
@@ -28,6 +28,12 @@ class Line(NamedTuple):
     rounds: int
     fault_points: int = 0
     luck: float | None = None
+    seed: str = ""
+    """Under duplicate deals, what the matches that shared their cards have in common."""
+
+    @property
+    def who(self) -> Contestant:
+        return Contestant(self.player, self.version)
 
     @property
     def adjusted(self) -> float:
@@ -56,7 +62,7 @@ class Sums(Additive):
     placing_points: float = 0
     wins: int = 0
     luck_measured: int = 0
-    # Over the matches whose length is known.
+    # Over the matches whose length is known. Under duplicate deals, over seeds.
     samples: int = 0
     adjusted: float = 0
     adjusted_squared: float = 0
@@ -93,9 +99,8 @@ def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) 
         for each in {ALL_VERSIONS, version}:
             sums[Contestant(player, each)] += amounts
 
-    for line in lines:
-        if line.table is not None:
-            credit(line.player, line.sitting, _match_sums(line))
+    for line, matches in _samples(lines):
+        credit(line.player, line.sitting, _match_sums(line, matches))
     for (sitting, _), scores in table_scores(lines, charges, sign=sign).items():
         for player, placing in placings(scores).items():
             won = scores[player] == max(scores.values())
@@ -147,14 +152,30 @@ def bye_points(lines: Sequence[Line]) -> list[tuple[Line, float]]:
     return [(line, means.get(line.sitting, 0)) for line in lines if line.table is None]
 
 
-def _match_sums(line: Line) -> Sums:
+def _samples(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
+    """Each independent result, and how many matches it took. A player's matches on one seed are one."""
+    seeded = defaultdict(list)
+    for line in lines:
+        if line.seed:
+            seeded[line.player, line.seed].append(line)
+        elif line.table is not None:
+            yield line, 1
+    for together in seeded.values():
+        summed: dict[str, Any] = {
+            name: sum(getattr(line, name) for line in together)
+            for name in ("points", "rounds", "fault_points")
+        }
+        yield together[0]._replace(**summed), len(together)
+
+
+def _match_sums(line: Line, matches: int) -> Sums:
     adjusted = line.adjusted if line.rounds else 0
     return Sums(
-        matches=1,
+        matches=matches,
         rounds=line.rounds,
         points=line.points,
         penalties=line.fault_points,
-        luck_measured=int(line.luck is not None),
+        luck_measured=matches * (line.luck is not None),
         samples=int(line.rounds > 0),
         adjusted=adjusted,
         adjusted_squared=adjusted**2,

@@ -1,18 +1,19 @@
 """Entering tournaments and withdrawing from them."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from bots.services.bots import check_can_play
 from bots.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.access import directs
+from tournaments.access import check_may_still_withdraw, directs
 from tournaments.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.models import Entry, Tournament
 from tournaments.models.event import Event
 from tournaments.services import event_settings, lifecycle
-from tournaments.services.arena import seating
+from tournaments.services.arena import options, seating
 
 
 @transaction.atomic
@@ -25,6 +26,8 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
         return entry, False
     if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
         raise ConflictError("This arena has started. Enter the next one.", code="already_started")
+    if tournament.is_arena:
+        options.check_admits(tournament, player, field_of(tournament))
     check_room(tournament.entries.filter(withdrawn_at=None).count(), arena=tournament.is_arena)
     request_entry_check(player, event_settings.bot_clock(tournament)[0])
     return Entry.objects.update_or_create(
@@ -37,11 +40,16 @@ def withdraw(entry: Entry, *, by: Player) -> None:
     """Its results stay. In an arena its matches in play are played out, and the stand-in takes the rest."""
     tournament = _lock_unfinished(entry.tournament)
     check_may_withdraw(tournament, entry.player, by=by)
+    check_may_still_withdraw(tournament, entry.player, by=by)
     standing = tournament.entries.filter(pk=entry.pk, withdrawn_at=None)
     if not (entry.places.exists() or entry.results.exists() or entry.penalties.exists()):
         standing.delete()
     elif standing.update(withdrawn_at=timezone.now()) and tournament.is_arena:
         seating.stand_in_for(entry, tournament)
+
+
+def field_of(tournament: Tournament) -> QuerySet[Player]:
+    return Player.objects.filter(pk__in=tournament.entries.filter(withdrawn_at=None).values("player"))
 
 
 def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> None:

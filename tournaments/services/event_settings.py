@@ -16,6 +16,7 @@ from tournaments.access import check_directs
 from tournaments.models import Schedule, Season, Tournament
 from tournaments.models.event import Contest, Event
 from tournaments.ranking.scales import SCALES, scale_of
+from tournaments.services.arena import options
 
 ARENA_ROUNDS = 9
 ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
@@ -45,6 +46,7 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
         values["options"] = values["rules"].document
     apply_to_event(contest, values, by=by)
     _check_sizes(contest, arena=arena)
+    options.check_values(contest, values, arena=arena)
     if contest.season and values.keys() & {"season", "rules"}:
         _check_fits(contest, contest.season)
 
@@ -84,6 +86,8 @@ def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
         first_dealer=0,
         ranked=True,
         anonymous=tournament.is_arena,
+        hidden=tournament.results_hidden,
+        frozen=tournament.freezes_versions,
     )
 
 
@@ -106,8 +110,8 @@ def season_rules(season: Season, *, apart_from: Contest | None = None) -> Rules 
     """The rules of one of a season's tournaments or schedules. All of them score on the same scale."""
     for contests in (season.tournaments.exclude(status=Tournament.Status.CANCELLED), season.schedules.all()):
         others = contests.exclude(pk=apart_from.pk) if isinstance(apart_from, contests.model) else contests
-        if options := others.order_by().values_list("options", flat=True)[:1]:
-            return Rules.restore(options[0])
+        if documents := others.order_by().values_list("options", flat=True)[:1]:
+            return Rules.restore(documents[0])
     return None
 
 

@@ -12,7 +12,7 @@ from games.refusals import ConflictError, RefusalError
 from games.services.matches import abandon
 from tournaments.access import check_directs
 from tournaments.models import Tournament
-from tournaments.services.arena import seating
+from tournaments.services.arena import freezing, seating
 from tournaments.services.results import played_matches, tallies
 
 Status = Tournament.Status
@@ -32,9 +32,9 @@ def start(tournament: Tournament, *, by: Player) -> Tournament:
 
 def begin(tournament: Tournament) -> None:
     """Start a locked, open tournament. An arena seats itself; in the others a director does."""
+    tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     if tournament.is_arena:
         seating.complete_field(tournament)
-    tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     tournament.save(update_fields=["status", "started_at"])
     move_on(tournament)
 
@@ -44,7 +44,11 @@ def owed_work() -> set[int]:
     due = Q(status=Status.OPEN, starts_at__lte=timezone.now())
     idle = Q(status=Status.RUNNING, kind=Tournament.Kind.ARENA, matches_ended=F("matches_drawn"))
     uncollected = played_matches.uncollected().values_list("tournament", flat=True).distinct()
-    return {*Tournament.objects.filter(due | idle).values_list("pk", flat=True), *uncollected}
+    return {
+        *Tournament.objects.filter(due | idle).values_list("pk", flat=True),
+        *uncollected,
+        *freezing.due(),
+    }
 
 
 @transaction.atomic
@@ -60,14 +64,29 @@ def advance(tournament_id: int) -> None:
                 begin(tournament)
         except RefusalError as refusal:
             _call_off(lock(tournament), f"It could not start. {refusal.detail}")
+    else:
+        freezing.freeze(tournament)
 
 
 def move_on(tournament: Tournament) -> None:
     """Keep a locked arena's workers supplied with matches, and finish it after the last."""
     if tournament.is_arena and tournament.status == Status.RUNNING:
+        if not tournament.matches_drawn and not _settle_field(tournament):
+            return
         seating.draw_ahead(tournament)
         if tournament.matches_ended == tournament.matches_drawn:
             finish(tournament)
+
+
+def _settle_field(tournament: Tournament) -> bool:
+    """Whether play can begin. A version that came just in time may still be waiting for its check."""
+    if freezing.is_owed(tournament):
+        try:
+            seating.complete_field(tournament)
+        except RefusalError as refusal:
+            _call_off(tournament, f"It could not start. {refusal.detail}")
+            return False
+    return not freezing.is_owed(tournament)
 
 
 @transaction.atomic
@@ -112,7 +131,7 @@ def finish(tournament: Tournament) -> None:
 
 
 def _call_off(tournament: Tournament, reason: str) -> None:
-    tallies.move(tournament, out_of=tournament.season_id, into=None)
+    tallies.move(tournament, out_of=tournament.counting_season_id, into=None)
     tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
     tournament.end_reason = reason[:200]
     tournament.save(update_fields=["status", "ended_at", "end_reason"])

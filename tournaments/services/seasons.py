@@ -11,6 +11,7 @@ from tournaments.access import check_directs
 from tournaments.models import Season
 from tournaments.models.event import Ranking
 from tournaments.services import event_settings
+from tournaments.services.arena.options import check_ranking_outside_an_arena
 
 
 @transaction.atomic
@@ -43,5 +44,6 @@ def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
         # By points, staying away (nothing) would beat a losing night.
         values.setdefault("ranking", Ranking.PLACING)
     event_settings.apply_to_event(season, values, by=by)
+    check_ranking_outside_an_arena(season.ranking)
     season.save()
     return season

@@ -1,6 +1,5 @@
 """Making tournaments and changing their terms."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -13,10 +12,11 @@ from games.refusals import ConflictError, InvalidError
 from games.rules.ruleset import resolve
 from tournaments.access import check_directs
 from tournaments.models import Tournament
-from tournaments.services import event_settings, lifecycle
+from tournaments.services import entries, event_settings, lifecycle
+from tournaments.services.arena import freezing, options
 from tournaments.services.results import tallies
 
-CLOCK_SKEW = timedelta(minutes=1)
+CLOCK_SKEW = options.CLOCK_SKEW
 _FIXED_IN_AN_ARENA = (
     "rules",
     "planned_sittings",
@@ -24,6 +24,10 @@ _FIXED_IN_AN_ARENA = (
     "bank_seconds",
     "visibility",
     "starts_at",
+    "entries_close_at",
+    "deals",
+    "think_ms",
+    "results_hidden",
 )
 
 
@@ -47,6 +51,9 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
         fixed = [name for name in _FIXED_IN_AN_ARENA if name in values]
     else:
         fixed = ["rules"] if "rules" in values and tournament.sittings.exists() else []
+    if fixed == ["results_hidden"] and tournament.results_hidden:
+        detail = "Publish the results instead, once the arena has ended."
+        raise ConflictError(detail, code="already_started", attr="results_hidden")
     if fixed:
         name = fixed[0].removeprefix("planned_")
         detail = f"Players have been seated, so {name} can no longer change. Make another tournament."
@@ -54,8 +61,13 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
     if tournament.is_arena:
         field = Player.objects.filter(pk__in=tournament.entries.values("player"))
         event_settings.check_clock_kept(tournament, values, field, by=by)
+        options.check_change(tournament, values, field, by=by)
     season_before = tournament.counting_season_id
     _apply(tournament, values, by=by)
+    if tournament.is_arena and tournament.status == Tournament.Status.OPEN:
+        options.check_field(values, entries.field_of(tournament))
+        if values.keys() & {"entries_close_at", "deals"}:
+            freezing.thaw(tournament.entries.all())
     tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
     if "visibility" in values:
         matches = Match.objects.filter(pk__in=tournament.table_matches.values("match"))

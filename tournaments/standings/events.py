@@ -9,11 +9,13 @@ from django.db.models import QuerySet
 from games.accounts.models import Player
 from tournaments.models import Member, Penalty, Result, Season, Tally, Tournament
 from tournaments.models.event import Event, Ranking
+from tournaments.ranking.adjusted import score_by
 from tournaments.ranking.intervals import too_close_to_call
 from tournaments.ranking.order import Method, Standing
 from tournaments.ranking.sums import Contestant, Sums, table_scores
 from tournaments.services.event_settings import season_rules
 from tournaments.services.results import tallies
+from tournaments.standings.adjusted import estimates_of
 from tournaments.standings.rows import Row, by_name, shown
 
 
@@ -29,11 +31,14 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
     """Every entry has a row."""
     sums = tallies.read(tournament.tallies.all())
     entries = {entry.player_id: entry for entry in tournament.entries.select_related("player")}
-    method = Method(tournament.rules.sign, tournament.ranking == Ranking.PLACING, tournament.tie_breaks)
+    by_placing, adjusted = tournament.ranking == Ranking.PLACING, tournament.ranking == Ranking.ADJUSTED
+    method = Method(tournament.rules.sign, by_placing, tournament.tie_breaks, adjusted=adjusted)
     everyone = [*map(Contestant, entries), *(who for who in sums if who.player in entries)]
     unordered = {
         who: method.standing(who, sums.get(who, Sums())) for who in shown(everyone, by_version=by_version)
     }
+    if adjusted:
+        score_by(estimates_of(tournament, sums, by_version=by_version), unordered.values())
     players = {player: entry.player for player, entry in entries.items()}
     standings = _in_order(tournament, method, unordered, players, Tournament.objects.filter(pk=tournament.pk))
     for row in standings:
@@ -63,7 +68,7 @@ def season_standings(season: Season, *, by_version: bool = False) -> Standings:
 
 
 def counted_tournaments(season: Season) -> QuerySet[Tournament]:
-    return season.tournaments.exclude(status=Tournament.Status.CANCELLED)
+    return season.tournaments.exclude(status=Tournament.Status.CANCELLED).filter(results_hidden=False)
 
 
 def tallies_by_tournament(tournaments: Iterable[Tournament]) -> defaultdict[Contestant, dict[int, Sums]]:
@@ -96,7 +101,7 @@ def _in_order(
             sums=each.sums,
             score=each.score,
             tie_breaks=each.tie_breaks,
-            estimate=each.sums.moments.per_round(),
+            estimate=each.estimate or each.sums.moments.per_round(),
         )
         for each in ordered
     ]

@@ -15,9 +15,10 @@ from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import RefusalError
 from games.rules.ruleset import resolve
-from tournaments.access import check_directs
+from tournaments.access import check_directs, check_may_still_withdraw
 from tournaments.models import Entry, Schedule, Tournament
 from tournaments.services import entries, event_settings, lifecycle
+from tournaments.services.arena import options
 from tournaments.slots import next_slot
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 _HANDED_ON = (
     *("name", "club_id", "season_id", "created_by_id", "visibility", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
+    *options.OPTIONS,
 )
 
 
@@ -44,7 +46,9 @@ def change(schedule: Schedule, *, by: Player, active: bool | None = None, **valu
     check_directs(schedule, by=by)
     values = {name: value for name, value in values.items() if getattr(schedule, name) != value}
     event_settings.check_clock_kept(schedule, values, entrants(schedule), by=by)
+    options.check_change(schedule, values, entrants(schedule), by=by)
     _apply(schedule, values, active=schedule.active if active is None else active, by=by)
+    options.check_field(values, entrants(schedule))
     return schedule
 
 
@@ -62,6 +66,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     entries.check_may_enter(schedule, Tournament.Kind.ARENA, player, by=by)
     if schedule.entrants.contains(player):
         return False
+    options.check_admits(schedule, player, entrants(schedule))
     entries.check_room(entrants(schedule).count(), arena=True)
     schedule.entrants.add(player)
     request_entry_check(player, event_settings.bot_clock(schedule)[0])
@@ -70,6 +75,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
 
 def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
     entries.check_may_withdraw(schedule, player, by=by)
+    check_may_still_withdraw(schedule, player, by=by)
     schedule.entrants.remove(player)
 
 
@@ -90,7 +96,7 @@ def fire(schedule_id: int) -> None:
     slot = schedule.next_slot
     schedule.next_slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
     schedule.save(update_fields=["next_slot"])
-    field = [player for player in entrants(schedule) if _can_play(player)]
+    field = [player for player in entrants(schedule) if _can_play(player, schedule)]
     if all(player.handle == STAND_IN for player in field):
         logger.info("Schedule %d skips a slot: nobody has entered.", schedule.pk)
     elif schedule.tournaments.filter(ended_at=None).exists():
@@ -108,12 +114,14 @@ def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> No
         Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)
         for player in field:
             request_first_check(player, event_settings.bot_clock(schedule)[0])
-        lifecycle.begin(tournament)
+        for owner, until in schedule.extensions.values_list("owner", "entries_close_at"):
+            tournament.extensions.create(owner_id=owner, entries_close_at=until)
+        lifecycle.advance(tournament.pk)
 
 
-def _can_play(player: Player) -> bool:
+def _can_play(player: Player, schedule: Schedule) -> bool:
     try:
-        check_can_play(player, ranked=True)
+        check_can_play(player, ranked=not schedule.freezes_versions)
     except RefusalError:
         return False
     return True

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -14,10 +15,12 @@ from bots.services.matches import queue_matches
 from games.accounts.models import Player
 from games.models import Match
 from games.refusals import ConflictError
+from games.rules.dealing import new_seed
 from tournaments.limits import MOST_ARENA_MATCHES
 from tournaments.models import Entry, Place, Sitting, Table, TableMatch, Tournament
 from tournaments.seating.arena import ArenaSeating
 from tournaments.seating.field import TABLE_SIZE
+from tournaments.services.arena import freezing
 from tournaments.services.event_settings import match_terms
 
 FILLERS = (STAND_IN, "house-random", *SPARES)
@@ -30,11 +33,18 @@ Lineup = Sequence[Entry | None]
 
 
 def complete_field(tournament: Tournament) -> None:
-    """Enter house bots until the field fills whole tables. Bots that have retired drop out first."""
-    tournament.entries.filter(player__bot__retired_at__isnull=False).update(withdrawn_at=timezone.now())
+    """Enter house bots until the field fills whole tables. Bots that cannot play drop out first."""
+    freezing.freeze(tournament)
+    unfit = Q(player__bot__retired_at__isnull=False) | Q(
+        frozen=True, version=None, player__owner__isnull=False
+    )
+    tournament.entries.filter(unfit, withdrawn_at=None).update(withdrawn_at=timezone.now())
     field = _field(tournament)
     if not field:
-        raise ConflictError("Nobody has entered. Enter a bot first.", code="empty_field")
+        detail = "Nobody has entered. Enter a bot first."
+        if tournament.entries.filter(frozen=True, version=None).exists():
+            detail = "No bot that has entered has a version that came in time and passed the check."
+        raise ConflictError(detail, code="empty_field")
     tables = math.ceil(len(field) / TABLE_SIZE)
     if tables * tournament.planned_sittings > MOST_ARENA_MATCHES:
         raise ConflictError(
@@ -42,6 +52,8 @@ def complete_field(tournament: Tournament) -> None:
             f"For this field, lower sittings to {MOST_ARENA_MATCHES // tables:,}.",
             code="too_many_matches",
         )
+    if freezing.is_owed(tournament):
+        return  # The size of the field waits on a check.
     entered = set(tournament.entries.values_list("player__handle", flat=True))
     for handle in [handle for handle in FILLERS if handle not in entered][: -len(field) % TABLE_SIZE]:
         Entry.objects.create(tournament=tournament, player=house_player(handle), filler=True)
@@ -57,7 +69,8 @@ def draw_ahead(tournament: Tournament) -> None:
     left = tournament.planned_sittings - drawn if any(not entry.filler for entry in field) else 0
     tournament.matches_planned = tournament.matches_drawn + left * tables
     if left:
-        count = min(left, math.ceil((MATCHES_AHEAD - in_hand) / tables))
+        turns = _turns(tournament)
+        count = min(left, turns * math.ceil((MATCHES_AHEAD - in_hand) / tables / turns))
         _draw(tournament, field, range(drawn + 1, drawn + count + 1))
         tournament.matches_drawn += count * tables
     tournament.save(update_fields=["matches_planned", "matches_drawn"])
@@ -68,7 +81,7 @@ def stand_in_for(entry: Entry, tournament: Tournament) -> None:
     waiting = tournament.unfinished_matches().filter(status=Match.Status.WAITING)
     theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
     unstarted = list(theirs.select_for_update().values_list("pk", flat=True))
-    tables = Table.objects.filter(table_matches__in=unstarted).in_bulk()
+    tables = Table.objects.filter(table_matches__in=unstarted).select_related("sitting").in_bulk()
     # Abandoning them would show who sits in their replacements.
     Match.objects.filter(pk__in=unstarted).delete()
     entry.places.filter(table__in=tables).delete()
@@ -88,6 +101,11 @@ def _field(tournament: Tournament) -> list[Entry]:
     return list(tournament.entries.filter(withdrawn_at=None).select_related("player"))
 
 
+def _turns(tournament: Tournament) -> int:
+    """How many sittings each draw of tables serves, with everyone moving a seat between them."""
+    return TABLE_SIZE if tournament.is_duplicate else 1
+
+
 def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     entries = {entry.pk: entry for entry in field}
     owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
@@ -95,13 +113,18 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     # A design gives away who sits where to anyone who knows this order, which must hold from draw to draw.
     players.sort(key=lambda player: salted_hmac("arena seating", f"{tournament.pk} {player}").digest())
     seating = ArenaSeating(owners, _history(tournament), Random())
-    sittings = [Sitting(tournament=tournament, number=n, published_at=timezone.now()) for n in numbers]
+    sittings, tables, lineups = [], [], []
+    for first in numbers[:: _turns(tournament)]:
+        drawn, seed = seating.next_sitting(players), new_seed() if tournament.is_duplicate else ""
+        for turn in range(_turns(tournament)):
+            sitting = Sitting(
+                tournament=tournament, number=first + turn, published_at=timezone.now(), seed=seed
+            )
+            sittings.append(sitting)
+            for number, seats in enumerate(drawn, start=1):
+                tables.append(Table(sitting=sitting, number=number))
+                lineups.append([entries.get(player) for player in (*seats[turn:], *seats[:turn])])
     Sitting.objects.bulk_create(sittings, batch_size=_BATCH)
-    tables, lineups = [], []
-    for sitting in sittings:
-        for number, seats in enumerate(seating.next_sitting(players), start=1):
-            tables.append(Table(sitting=sitting, number=number))
-            lineups.append([entries.get(player) for player in seats])
     Table.objects.bulk_create(tables, batch_size=_BATCH)
     places = [
         Place(sitting_id=table.sitting_id, table_id=table.pk, entry_id=entry.pk, position=position)
@@ -116,8 +139,9 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
 def _history(tournament: Tournament) -> list[list[int | None]]:
     tables: defaultdict[int, list[int | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
     places = Place.objects.filter(sitting__tournament=tournament).order_by()
-    for table, position, entry in places.values_list("table", "position", "entry"):
-        tables[table][position] = entry
+    for number, table, position, entry in places.values_list("sitting__number", "table", "position", "entry"):
+        if (number - 1) % _turns(tournament) == 0:
+            tables[table][position] = entry
     return list(tables.values())
 
 
@@ -126,8 +150,13 @@ def _make_matches(tournament: Tournament, tables: Sequence[Table], lineups: Sequ
     players: list[list[Player]] = [
         [entry.player if entry else stand_in for entry in each] for each in lineups
     ]
+    frozen = {
+        entry.player_id: entry.version_id for each in lineups for entry in each if entry and entry.version_id
+    }
+    seeds = [table.sitting.seed for table in tables]
+    made = queue_matches(match_terms(tournament), players, seeds=seeds, versions=frozen)
     links = [
         TableMatch(match_id=match.pk, tournament_id=tournament.pk, table_id=table.pk)
-        for match, table in zip(queue_matches(match_terms(tournament), players), tables, strict=True)
+        for match, table in zip(made, tables, strict=True)
     ]
     TableMatch.objects.bulk_create(links, batch_size=_BATCH)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -51,10 +51,14 @@ def collect(tournament: Tournament) -> None:
     results = list(_results(tournament, played))
     Result.objects.bulk_create(result for result, _ in results)
     TableMatch.objects.filter(pk__in=[each.match for each in played]).update(collected=True)
-    analysis.owe(analysis.LUCK, [each.match for each in played])
+    if not tournament.is_duplicate:
+        analysis.owe(analysis.LUCK, [each.match for each in played])
     TableMatch.objects.filter(pk__in=[row[2] for row in rows if row[:2] != scored]).update(collected=True)
     if tournament.is_arena:
-        tallies.count(tournament, [line for _, line in results])
+        if tournament.is_duplicate:
+            tallies.count_by_seed(tournament, [result for result, _ in results])
+        else:
+            tallies.count(tournament, [line for _, line in results])
         tallies.rate(tournament, [line for result, line in results if result.rated])
         tournament.matches_ended += len(rows)
         tournament.save(update_fields=["matches_ended"])
@@ -75,11 +79,12 @@ def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tupl
             if entry is None or (entry, match.table, match.number) in taken:
                 continue
             taken.add((entry, match.table, match.number))
-            figures = {
+            figures: dict[str, Any] = {
                 "version": version or 0,
                 "points": match.totals[seat],
                 "rounds": match.rounds,
                 "fault_points": fault_points[match.match, seat],
+                "luck": 0.0 if tournament.is_duplicate else None,  # Everyone holds the same cards.
             }
             result = Result(
                 entry_id=entry,

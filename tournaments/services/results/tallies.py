@@ -25,7 +25,7 @@ _BATCH = 500
 
 
 def lines_of(results: QuerySet[Result]) -> list[Line]:
-    columns = ("entry__player", *Line._fields[1:])
+    columns = ("entry__player", *Line._fields[1:-1], "sitting__seed")
     return [Line(*row) for row in results.filter(current=True).values_list(*columns)]
 
 
@@ -60,9 +60,18 @@ def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[
     _add_to_tournament(tournament, _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)))
 
 
+def count_by_seed(tournament: Tournament, results: Sequence[Result]) -> None:
+    """As `count`, for new results of duplicate deals, which join those that their seeds have had already."""
+    seeds = tournament.sittings.filter(pk__in={result.sitting_id for result in results}).values("seed")
+    lines = lines_of(Result.objects.filter(sitting__in=tournament.sittings.filter(seed__in=seeds)))
+    new = {result.table_id for result in results}
+    count(tournament, lines, replacing=[line for line in lines if line.table not in new])
+
+
 def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
-    """As `count`, for the ladder."""
-    if lines:
+    """As `count`, for the ladder, which takes hidden results only when they are published."""
+    if lines and not tournament.results_hidden:
+        lines = [line._replace(seed="") for line in lines]  # It is fitted match by match.
         hold_lock(SHARED)
         sign, ladder = tournament.rules.sign, scale_of(tournament.rules)
         _add(_difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)), ladder=ladder)

@@ -1,0 +1,80 @@
+"""When an arena's or a schedule's entries close, and which version of each bot then plays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, F, OuterRef
+from django.utils import timezone
+
+from bots.models import Check, Pin, Version
+from games.accounts.models import Player
+from tournaments.models import Entry, Schedule, Tournament
+
+UPLOAD = "upload"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The version that plays for a bot, as things stand."""
+
+    version: Version | None = None
+    awaits_check: bool = False
+    """A later one came in time, and takes its place if it passes."""
+
+
+class Deadlines:
+    def __init__(self, contest: Tournament | Schedule) -> None:
+        self._contest = contest
+        extensions = contest.extensions.values_list("owner", "entries_close_at")
+        self._extended: dict[int | None, datetime] = dict(extensions) if contest.entries_close_at else {}
+
+    def closes_at(self, owner: int | None) -> datetime | None:
+        """For this owner's bots. The start ends every extension, since finished matches show their seeds."""
+        contest, moments = self._contest, []
+        if contest.entries_close_at:
+            moments.append(max(contest.entries_close_at, self._extended.get(owner, contest.entries_close_at)))
+        if isinstance(contest, Tournament) and contest.freezes_versions and contest.started_at:
+            moments.append(contest.started_at)
+        return min(moments, default=None)
+
+    def have_closed(self, owner: int | None) -> bool:
+        closes_at = self.closes_at(owner)
+        return closes_at is not None and closes_at <= timezone.now()
+
+    def of_entries(self, entries: Iterable[Entry]) -> dict[int, Candidate]:
+        """By player id. Load the entries with their players and versions."""
+        entries = list(entries)
+        frozen = {entry.player_id: Candidate(entry.version) for entry in entries if entry.frozen}
+        return frozen | self.of_bots(entry.player for entry in entries if not entry.frozen)
+
+    def of_bots(self, players: Iterable[Player]) -> dict[int, Candidate]:
+        """By player id. House bots have no version, nor has a bot of which none passed in time."""
+        owners = {player.pk: player.owner_id for player in players}
+        versions = Version.objects.filter(bot__in=[pk for pk, owner in owners.items() if owner])
+        found = dict.fromkeys(owners, Candidate())
+        if not self._contest.freezes_versions:
+            return found | {each.bot_id: Candidate(each) for each in versions.filter(bot__current=F("pk"))}
+        checks = Check.objects.filter(version=OuterRef("pk"))
+        versions = versions.filter(kind=UPLOAD) if self._contest.is_duplicate else versions
+        judged = versions.annotate(
+            passed=Exists(checks.filter(passed=True)), pending=Exists(checks.filter(passed=None))
+        )
+        for version in judged.order_by("number"):
+            closes_at = self.closes_at(owners[version.bot_id])
+            if closes_at and version.created_at > closes_at:
+                continue
+            if version.passed:
+                found[version.bot_id] = Candidate(version)
+            elif version.pending:
+                found[version.bot_id] = Candidate(found[version.bot_id].version, awaits_check=True)
+        return found
+
+
+def submitted(tournament: Tournament) -> list[Version]:
+    """The versions that played in it or, until its first draw, those that would."""
+    if tournament.matches_drawn:
+        pins = Pin.objects.filter(seat__match__table_match__tournament=tournament)
+        return list(Version.objects.filter(pk__in=pins.values("version")))
+    entries = tournament.entries.filter(withdrawn_at=None).select_related("player", "version")
+    return [each.version for each in Deadlines(tournament).of_entries(entries).values() if each.version]

@@ -1,0 +1,124 @@
+"""Points a round within one arena, allowing for who met whom.
+
+Strengths are fitted by least squares to how far each seat scored above its table's mean. Each result is then
+put right for the opponents that it had, to what it would have been against two from the rest of the field.
+Where all met all equally often, that changes nothing.
+
+Faults stay out of the fit, since they say nothing of how hard a bot was to play. Their own bot bears them.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import sub
+
+from tournaments.ranking.intervals import Estimate, Moments
+from tournaments.ranking.matrices import dot, inverse_root
+from tournaments.ranking.order import PLACES, Standing
+from tournaments.ranking.sums import Contestant, Line
+
+STAND_IN = 0
+"""The player of a line for a seat that the stand-in held outside the standings."""
+_SEATS = 3
+
+_Table = Sequence[Line]
+
+
+def adjusted_estimates(lines: Iterable[Line], field: Collection[int]) -> dict[Contestant, Estimate]:
+    """From whole tables' lines. `field` is the players who stayed in, against whom all are measured."""
+    tables = defaultdict(list)
+    for line in lines:
+        tables[line.table].append(line)
+    groups = _linked_groups([table for table in tables.values() if len(table) == _SEATS])
+    estimates = {who: each for group in groups for who, each in _Fit(group, field).estimates().items()}
+    if len(groups) > 1:  # Nothing yet tells how strong one group is against another.
+        return {who: Estimate(each.value, None) for who, each in estimates.items()}
+    return estimates
+
+
+def score_by(estimates: Mapping[Contestant, Estimate], standings: Iterable[Standing]) -> None:
+    """Have each standing go by its estimate, rounded so that equal play is level."""
+    for each in standings:
+        estimate = estimates.get(each.who)
+        each.score = round(estimate.value, PLACES) if estimate else 0
+        each.estimate = estimate and Estimate(each.score, estimate.margin)
+
+
+class _Fit:
+    def __init__(self, tables: Sequence[_Table], field: Collection[int]) -> None:
+        self._tables = tables
+        everyone = sorted({line.who for table in tables for line in table})
+        stayed = [who for who in everyone if who.player in field]
+        self._field = set(stayed if len(stayed) > 1 else everyone)
+        matrix, scores = _normal_equations(everyone, tables)
+        # A strength is its column's product with the whitened scores, so columns' distances measure errors.
+        self._columns = dict(zip(everyone, inverse_root(matrix), strict=True))
+        self._whitened = [dot(row, scores) for row in zip(*self._columns.values(), strict=True)]
+        self._field_column = [
+            sum(row) for row in zip(*(self._columns[who] for who in self._field), strict=True)
+        ]
+
+    def estimates(self) -> dict[Contestant, Estimate]:
+        strength = {who: dot(column, self._whitened) for who, column in self._columns.items()}
+        usual = {who: dot(self._column_of_the_rest(who), self._whitened) for who in strength}
+        samples: defaultdict[Contestant, dict[object, tuple[float, int]]] = defaultdict(dict)
+        meetings = set()
+        for table in self._tables:
+            sample, seated = table[0].seed or table[0].table, [line.who for line in table]
+            meetings.add((sample, *sorted(seated)))
+            together = sum(strength[who] for who in seated)
+            for who, line in zip(seated, table, strict=True):
+                harder = (together - strength[who] - 2 * usual[who]) / _SEATS
+                points, rounds = samples[who].get(sample, (0, 0))
+                samples[who][sample] = points + line.adjusted + line.rounds * harder, rounds + line.rounds
+        unfitted = 1 - (len(strength) - 1) / ((_SEATS - 1) * len(meetings))
+        return {
+            who: self._estimate(who, Moments.of(own.values()), unfitted)
+            for who, own in samples.items()
+            if who.player != STAND_IN
+        }
+
+    def _estimate(self, who: Contestant, own: Moments, unfitted: float) -> Estimate:
+        """Its own scatter, widened for what the fit took out and for errors in its opponents' strengths."""
+        plain = own.per_round() or Estimate(0, None)
+        if plain.margin is None or unfitted <= 0:
+            return Estimate(plain.value, None)
+        spread = math.dist(self._columns[who], self._column_of_the_rest(who)) ** 2
+        widening = spread * own.rounds * (_SEATS - 1) / _SEATS * (1 - 1 / own.matches) / unfitted
+        return Estimate(plain.value, plain.margin * math.sqrt(widening))
+
+    def _column_of_the_rest(self, who: Contestant) -> list[float]:
+        if who not in self._field:
+            return [each / len(self._field) for each in self._field_column]
+        return [each / (len(self._field) - 1) for each in map(sub, self._field_column, self._columns[who])]
+
+
+def _normal_equations(
+    everyone: Sequence[Contestant], tables: Sequence[_Table]
+) -> tuple[list[list[float]], list[float]]:
+    index = {who: number for number, who in enumerate(everyone)}
+    # Only differences of strength show in the scores. A one in every cell makes the strengths sum to zero.
+    matrix, scores = [[1.0] * len(index) for _ in index], [0.0] * len(index)
+    for table in tables:
+        rows = [index[line.who] for line in table]
+        played = [line.adjusted - line.fault_points for line in table]
+        for row, points in zip(rows, played, strict=True):
+            scores[row] += points - sum(played) / _SEATS
+            matrix[row][row] += table[0].rounds
+            for other in rows:
+                matrix[row][other] -= table[0].rounds / _SEATS
+    return matrix, scores
+
+
+def _linked_groups(tables: Sequence[_Table]) -> list[list[_Table]]:
+    """The tables, split wherever no chain of opponents joins them."""
+    group_of: dict[Contestant, frozenset[Contestant]] = {}
+    for table in tables:
+        groups = {group_of.get(line.who) or frozenset([line.who]) for line in table}
+        if len(groups) > 1:
+            joined = frozenset().union(*groups)
+            group_of |= dict.fromkeys(joined, joined)
+    linked = defaultdict(list)
+    for table in tables:
+        linked[group_of[table[0].who]].append(table)
+    return list(linked.values())

@@ -1,0 +1,104 @@
+"""The options that make an arena a contest: checking them, and holding entrants and directors to them."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.access import directs
+from tournaments.deadlines import UPLOAD, Deadlines
+from tournaments.models import Schedule, Tournament
+from tournaments.models.event import Contest, Deals, EntryRule, Ranking
+from tournaments.seating.field import TABLE_SIZE
+
+OPTIONS = (
+    *("entry", "entries_per_owner", "entries_close_at", "deals"),
+    *("results_hidden", "think_ms", "directors_read_submissions"),
+)
+CLOCK_SKEW = timedelta(minutes=1)
+
+
+def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) -> None:
+    """Call this once the values are set on the contest."""
+    if not arena:
+        for name in OPTIONS:
+            if getattr(contest, name) != contest._meta.get_field(name).get_default():
+                raise InvalidError(f"Only an arena can have {name}.", code="arenas_only", attr=name)
+        check_ranking_outside_an_arena(contest.ranking)
+    if contest.entry == EntryRule.MEMBERS and contest.club is None:
+        detail = "Only a club has members. Make this for a club, or let anyone enter."
+        raise InvalidError(detail, code="needs_club", attr="entry")
+    if contest.is_duplicate and contest.planned_sittings % TABLE_SIZE:
+        detail = "Duplicate deals are played once from each seat, so sittings must be a multiple of three."
+        raise InvalidError(detail, code="duplicate_sittings", attr="sittings")
+    if closes_at := values.get("entries_close_at"):
+        if closes_at < timezone.now() - CLOCK_SKEW:
+            detail = "That time has passed. A deadline cannot take back uploads that came in time."
+            raise InvalidError(detail, code="in_the_past", attr="entries_close_at")
+        contest.entries_close_at = max(closes_at, timezone.now())
+
+
+def check_ranking_outside_an_arena(ranking: str) -> None:
+    if ranking == Ranking.ADJUSTED:
+        detail = "Only an arena can rank by adjusted points. Choose points or placing."
+        raise InvalidError(detail, code="arenas_only", attr="ranking")
+
+
+def check_change(contest: Contest, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player) -> None:
+    """Call this before the values are set. The terms that an owner accepted by entering may not worsen."""
+    if not field.filter(owner__isnull=False).exclude(owner=by).exists():
+        return
+    if values.get("directors_read_submissions"):
+        detail = "Other people's bots have entered, and were not told that you would read them."
+        raise ConflictError(detail, code="terms_agreed", attr="directors_read_submissions")
+
+
+def check_field(values: Mapping[str, Any], field: QuerySet[Player]) -> None:
+    """Those who are entered must still be allowed."""
+    bots = field.filter(owner__isnull=False)
+    if values.get("deals") == Deals.DUPLICATE and (remote := bots.exclude(bot__current__kind=UPLOAD).first()):
+        detail = f"{remote} has entered, and is not an uploaded bot. Withdraw it first."
+        raise ConflictError(detail, code="uploads_only", attr="deals")
+    if most := values.get("entries_per_owner"):
+        owners = list(bots.values_list("owner__handle", flat=True))
+        if over := [owner for owner in owners if owners.count(owner) > most]:
+            detail = f"{over[0]} has entered {owners.count(over[0])} bots. Withdraw some first."
+            raise ConflictError(detail, code="too_many_entries", attr="entries_per_owner")
+
+
+def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Player]) -> None:
+    """`field` is who is entered already. House bots are a director's to enter until the start."""
+    if bot.owner is None:
+        return
+    if refusal := why_owner_is_refused(contest, bot.owner):
+        raise refusal
+    most = contest.entries_per_owner
+    if most and len(entered := field.filter(owner=bot.owner, bot__retired_at=None)) >= most:
+        detail = (
+            f"Each owner may enter {most} bot{'s' * (most > 1)}, and you have entered "
+            f"{', '.join(map(str, entered))}. Upload a new version of that, or withdraw it first."
+        )
+        raise ConflictError(detail, code="too_many_entries", attr="player")
+    if contest.is_duplicate and bot.bot.kind != UPLOAD:
+        detail = (
+            f"Duplicate deals are for uploaded bots, since any other could remember a deal. Upload {bot}."
+        )
+        raise InvalidError(detail, code="uploads_only", attr="player")
+
+
+def why_owner_is_refused(
+    contest: Tournament | Schedule, owner: Player
+) -> ForbiddenError | ConflictError | None:
+    if contest.entry != EntryRule.ANYONE and not directs(owner, contest):
+        if contest.entry == EntryRule.DIRECTORS:
+            return ForbiddenError("Only its directors may enter bots.", code="not_director")
+        if not owner.memberships.filter(club=contest.club_id).exists():
+            detail = f"Only members of {contest.club} may enter. Ask a director for a joining link."
+            return ForbiddenError(detail, code="not_member")
+    if Deadlines(contest).have_closed(owner.pk):
+        return ConflictError("Entries have closed. A director can give you more time.", code="entries_closed")
+    return None

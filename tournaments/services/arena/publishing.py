@@ -1,0 +1,34 @@
+"""Showing a hidden arena's results."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.models import Match
+from games.refusals import ConflictError
+from tournaments.access import check_directs
+from tournaments.models import Result, Tournament
+from tournaments.services import lifecycle
+from tournaments.services.results import tallies
+
+
+@transaction.atomic
+def publish(tournament: Tournament, *, by: Player) -> Tournament:
+    """Its season and the ladder take the results now. Publishing again changes nothing."""
+    tournament = lifecycle.lock(tournament)
+    check_directs(tournament, by=by)
+    if tournament.published_at:
+        return tournament
+    if not tournament.results_hidden:
+        raise ConflictError("Its results are not hidden, so there is nothing to publish.", code="not_hidden")
+    if not tournament.has_ended:
+        raise ConflictError("Results are published once the arena has ended.", code="not_finished")
+    tournament.results_hidden, tournament.published_at = False, timezone.now()
+    tournament.save(update_fields=["results_hidden", "published_at"])
+    matches = Match.objects.filter(pk__in=tournament.table_matches.values("match"))
+    matches.update(hidden=False, visibility=tournament.match_visibility)
+    tallies.move(tournament, out_of=None, into=tournament.counting_season_id)
+    tallies.rate(
+        tournament, tallies.lines_of(Result.objects.filter(sitting__tournament=tournament, rated=True))
+    )
+    return tournament
