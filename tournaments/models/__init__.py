@@ -2,6 +2,7 @@ from tournaments.models.club import Club, FormerMember, Member
 from tournaments.models.entry import Entry
 from tournaments.models.event import Visibility
 from tournaments.models.extension import Extension
+from tournaments.models.import_choices import ImportChoices
 from tournaments.models.joining import JoiningLink
 from tournaments.models.report import Report
 from tournaments.models.result import Penalty, Result
@@ -17,6 +18,7 @@ __all__ = [
     "Entry",
     "Extension",
     "FormerMember",
+    "ImportChoices",
     "JoiningLink",
     "Meeting",
     "Member",

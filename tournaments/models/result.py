@@ -92,6 +92,7 @@ class Penalty(models.Model):
     cancelled_at = models.DateTimeField(null=True, blank=True)
     cancelled_by = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     cancel_reason = models.CharField(max_length=REASON_LENGTH, blank=True)
+    imported = models.BooleanField(default=False, help_text="It came from a file, not from the desk.")
 
     class Meta:
         verbose_name_plural = "penalties"
