@@ -5,18 +5,16 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from django.conf import settings
 
+from bots.fair_queue import FairQueue
 from games.background import release_connection, stopping
 
 T = TypeVar("T")
-
-# A thread, so that the task is free to renew its lease meanwhile.
-_beside_a_prefork_task = ThreadPoolExecutor(1, "thinking")
 
 
 class StoppingError(Exception):
@@ -29,11 +27,22 @@ class Thinkers:
     def __init__(self, niceness: int) -> None:
         self._niceness = niceness
         self._lock = threading.Lock()
+        self._queue: FairQueue | None = None
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        if multiprocessing.current_process().daemon:  # A prefork worker: already a process of its own.
-            return _beside_a_prefork_task.submit(function, *args)
+        """The job waits its turn among the accounts; see `fair_queue.on_behalf_of`."""
+        with self._lock:
+            if stopping.is_set():
+                raise StoppingError
+            # One more than the processes, so that none stands idle between jobs.
+            self._queue = self._queue or FairQueue(settings.THINKING_PROCESSES + 1)
+        # A prefork worker may start no processes. In a thread, the job leaves it free to renew its lease.
+        if multiprocessing.current_process().daemon:
+            return self._queue.submit(lambda: function(*args))
+        return self._queue.submit(lambda: self._start(function, args).result())
+
+    def _start(self, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
         with self._lock:
             if stopping.is_set():
                 raise StoppingError

@@ -1,6 +1,7 @@
 """Starting queued matches as bots and workers have room. A match that waits here holds no thread."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import combinations
@@ -9,7 +10,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -20,6 +21,7 @@ from games.services.locks import hold_lock
 HOUSE_TABLES = 24
 """Enough matches of house bots alone to keep several workers' processes busy."""
 LOOK_AHEAD = 200
+"""Among each account's matches."""
 MOST_AT_A_TIME = 64
 IDLE_AFTER = timedelta(minutes=2)
 """A table that has waited this long for a person stops counting against its bots' limits."""
@@ -44,6 +46,7 @@ class _Occupancy:
         self._bots: Counter[int] = Counter()
         self._owners: Counter[tuple[str, int]] = Counter()
         self._pairs: Counter[tuple[int, int]] = Counter()
+        self._accounts: Counter[tuple[str, int | None]] = Counter()
         self.full_bots: set[int] = set()
         idle = Q(
             turn_started_at__lt=timezone.now() - IDLE_AFTER, awaiting__isnull=False, awaiting__owner=None
@@ -51,30 +54,40 @@ class _Occupancy:
         playing = Match.objects.filter(~idle, status=Match.Status.PLAYING, kind=Match.Kind.PLAYED)
         playing = playing.exclude(lane=Match.Lane.LIVE).order_by()
         seated = _seated_bots(Seat.objects.filter(match__in=playing, away=False))
-        for pk, lane, ranked in playing.values_list("pk", "lane", "ranked"):
-            self.add(lane, ranked, seated[pk])
+        for pk, lane, ranked, account in playing.values_list("pk", "lane", "ranked", "account"):
+            self.add(lane, ranked, account, seated[pk])
 
-    def add(self, lane: str, ranked: bool, seated: list[_SeatedBot]) -> None:
+    def add(self, lane: str, ranked: bool, account: int | None, seated: list[_SeatedBot]) -> None:
         active = [each for each in seated if not each.benched]
         self._tables[lane, ranked] += 1
+        self._accounts[lane, account] += 1
         self._bots.update(each.bot for each in active)
         self._owners.update({(lane, each.owner) for each in active})
         self._pairs.update(_pairs(active))
         self.full_bots.update(each.bot for each in active if self._bots[each.bot] >= each.limit)
 
-    def free_tables(self, lane: str, ranked: bool) -> int:
+    def tables_of(self, lane: str, account: int | None) -> int:
+        return self._accounts[lane, account]
+
+    def free_tables(self, lane: str, ranked: bool, account: int | None) -> int:
         """Friendly matches go first, so they may take only half of the tables."""
         if lane == Match.Lane.LIVE:
             return MOST_AT_A_TIME
         tables = HOUSE_TABLES if lane == Match.Lane.COMPUTE else int(settings.ARENA_TABLES)
         free = tables - self._tables[lane, True] - self._tables[lane, False]
-        return free if ranked else min(free, max(1, tables // 2) - self._tables[lane, False])
+        usual = free if ranked else min(free, max(1, tables // 2) - self._tables[lane, False])
+        # Others' matches may last for hours, so an account with no table is given a spare one.
+        has_spare = not self.tables_of(lane, account) and free + settings.SPARE_TABLES > 0
+        return max(usual, has_spare)
 
-    def has_room(self, lane: str, seated: list[_SeatedBot]) -> bool:
-        """Each bot has its own limit, and one author's bots may hold a quarter of the tables."""
+    def full_owners(self, lane: str) -> set[int]:
+        """One author's bots may hold a quarter of the tables."""
         share = max(1, settings.ARENA_TABLES // 4)
+        return {owner for (where, owner), held in self._owners.items() if where == lane and held >= share}
+
+    def has_room(self, seated: list[_SeatedBot], full_owners: set[int]) -> bool:
         return all(
-            each.benched or (each.bot not in self.full_bots and self._owners[lane, each.owner] < share)
+            each.benched or (each.bot not in self.full_bots and each.owner not in full_owners)
             for each in seated
         )
 
@@ -84,32 +97,55 @@ class _Occupancy:
 
 @transaction.atomic
 def admit(only: Match | None = None) -> None:
-    """Start whatever can start: friendly matches first, then the oldest."""
+    """Start whatever can start: friendly matches first, and for the account that holds the fewest tables."""
     queued = Match.objects.filter(queued=True, **({"pk": only.pk} if only else {}))
-    queues = list(queued.order_by("lane", "ranked").values_list("lane", "ranked").distinct())
-    if queues:
+    rows = queued.values_list("lane", "ranked", "account").annotate(since=Min("created_at"))
+    accounts = defaultdict(list)
+    for lane, ranked, account, _ in rows.order_by("lane", "ranked", "since"):
+        accounts[lane, ranked].append(account)
+    if accounts:
         hold_lock("admission")
         occupancy = _Occupancy()
-        for lane, ranked in queues:
-            _admit_to_lane(queued.filter(lane=lane, ranked=ranked), lane, ranked, occupancy)
+        for (lane, ranked), waiting in accounts.items():
+            _admit_to_lane(queued.filter(lane=lane, ranked=ranked), lane, ranked, waiting, occupancy)
 
 
-def _admit_to_lane(queued: QuerySet[Match], lane: str, ranked: bool, occupancy: _Occupancy) -> None:
-    room = min(occupancy.free_tables(lane, ranked), MOST_AT_A_TIME)
-    if room <= 0:
-        return
-    queued = queued.exclude(seats__player__in=occupancy.full_bots).order_by("created_at")
-    waiting = list(queued.values_list("pk", flat=True)[: room if lane == Match.Lane.COMPUTE else LOOK_AHEAD])
+def _admit_to_lane(
+    queued: QuerySet[Match], lane: str, ranked: bool, accounts: list[int | None], occupancy: _Occupancy
+) -> None:
+    lines = {
+        each: _start_in_order(queued.filter(account=each), lane, ranked, each, occupancy) for each in accounts
+    }
+    started = 0
+    while lines and started < MOST_AT_A_TIME:
+        account = min(lines, key=lambda each: occupancy.tables_of(lane, each))
+        if occupancy.free_tables(lane, ranked, account) > 0 and next(lines[account], None):
+            started += 1
+        else:
+            del lines[account]
+
+
+def _start_in_order(
+    queued: QuerySet[Match], lane: str, ranked: bool, account: int | None, occupancy: _Occupancy
+) -> Iterator[UUID]:
+    """Each step starts one more of an account's matches: the oldest whose bots have room."""
+    queued = queued.exclude(seats__player__in=occupancy.full_bots)
+    queued = queued.exclude(seats__player__owner__in=occupancy.full_owners(lane)).order_by("created_at")
+    waiting = list(
+        queued.values_list("pk", flat=True)[: HOUSE_TABLES if lane == Match.Lane.COMPUTE else LOOK_AHEAD]
+    )
     seated = _seated_bots(Seat.objects.filter(match__in=waiting))
-    for _ in range(room):
-        waiting = [pk for pk in waiting if occupancy.has_room(lane, seated[pk])]
+    while True:
+        full_owners = occupancy.full_owners(lane)
+        waiting = [pk for pk in waiting if occupancy.has_room(seated[pk], full_owners)]
         if not waiting:
             return
         # Bots that already share a table go last, or a slow one would come to fill all its opponents' places.
         chosen = min(waiting, key=lambda pk: occupancy.overlap(seated[pk]))
         waiting.remove(chosen)
         if _start(chosen, seated[chosen]):
-            occupancy.add(lane, ranked, seated[chosen])
+            occupancy.add(lane, ranked, account, seated[chosen])
+            yield chosen
 
 
 def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from bots import thinking
+from bots.fair_queue import on_behalf_of
 from bots.kinds import KINDS
 from bots.kinds.base import Host
 from bots.kinds.house import House
@@ -39,7 +40,8 @@ def drive(match_id: UUID | str) -> None:
     with tagged(match=match_id), suppress(StaleMatchError):
         if match := leases.claim(match_id):
             try:
-                _Driver(match).run()
+                with on_behalf_of(match.account_id):
+                    _Driver(match).run()
             except thinking.StoppingError:
                 leases.release(match)
 

@@ -64,6 +64,9 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    pruned_at = models.DateTimeField(
+        null=True, blank=True, help_text="When its cards and moves were removed."
+    )
     end_reason = models.CharField(max_length=200, blank=True, help_text="Why it was abandoned.")
     series = models.UUIDField(
         null=True, blank=True, editable=False, help_text="Of a rematch: the match that began the series."
@@ -87,6 +90,15 @@ class Match(models.Model):
 
     # The workers' side.
     lane = models.CharField(max_length=8, choices=Lane, default=Lane.LIVE)
+    account = models.ForeignKey(
+        Player,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="Whose share of the workers it uses.",
+    )
     queued = models.BooleanField(
         default=False, help_text="All are seated; it starts when its bots have room."
     )

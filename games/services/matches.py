@@ -48,6 +48,8 @@ class Terms:
     anonymous: bool = False
     hidden: bool = False
     frozen: bool = False
+    account: int | None = None
+    """Whose share of the workers a match with no host uses."""
 
 
 def create_matches(
@@ -79,6 +81,7 @@ def create_matches(
             first_dealer=dealing.first_dealer(seed) if terms.first_dealer is None else terms.first_dealer,
             lane=lane_for(lineup),
             created_by=host,
+            account_id=(host.owner_id or host.pk) if host else terms.account,
         )
         matches.append(match)
         for index, player in enumerate(lineup):

@@ -24,14 +24,16 @@ if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews on
     raise ImproperlyConfigured("SGTMAJOR_LEASE_SECONDS must be 3 or more.")
 
 ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
+SPARE_TABLES = 32  # On each lane, for accounts that have no other.
 THINKING_PROCESSES = env.int("SGTMAJOR_THINKING_PROCESSES", max(1, min(4, (os.cpu_count() or 2) - 1)))
-# A queue for each of a match's lanes, and one for the sweeps, so that none can hold up another.
+# A queue for each of a match's lanes, and one for the sweeps, so that none can hold up another. Each has a
+# thread for every table that admission allows, so accounts take turns there and in the thinking processes.
 WORKER_THREADS = {
     "sweeps": 4,
-    "live": 32,
-    "mixed": ARENA_TABLES,
-    "arena": ARENA_TABLES,
-    "compute": 2 * THINKING_PROCESSES,
+    "live": 128,
+    "mixed": ARENA_TABLES + SPARE_TABLES,
+    "arena": ARENA_TABLES + SPARE_TABLES + 64,  # Checks and wake-up calls wait here too.
+    "compute": 32 + SPARE_TABLES,
 }
 
 CELERY_BROKER_URL = _broker_url or "memory://localhost/"

@@ -82,3 +82,35 @@ def test_a_remote_bots_clock_is_short_and_off_the_queue_of_peoples_own_tables(al
     match = Match.objects.get()
     assert [seat.clock.allowance_ms for seat in match.seats.all()] == [1_200_000_000, 660_000, None]
     assert match.lane == "mixed"
+
+
+def arena_of(client, *handles, sittings):
+    terms = {"name": "Sample arena", "kind": "arena", "sittings": sittings}
+    path = f"tournaments/{client.post('tournaments/', terms)['id']}/"
+    for handle in handles:
+        client.post(path + "entries/", {"player": handle})
+    client.post(path + "start/")
+    return Match.objects.filter(account=client.player, status="playing")
+
+
+def test_another_accounts_arena_is_not_lost_behind_a_long_queue(alice, bob, monkeypatch, settings):
+    settings.ARENA_TABLES = 8
+    monkeypatch.setattr(admission, "LOOK_AHEAD", 3)
+    alice.post("bots/", {"name": "ada", "max_matches": 32})
+    bob.post("bots/", {"name": "bea"})
+    hers, his = arena_of(alice, "ada", sittings=9), arena_of(bob, "bea", sittings=1)
+    admission.admit()
+    assert (hers.count(), his.count()) == (2, 1)
+
+
+def test_a_full_lane_has_a_spare_table_for_a_newcomer_and_then_evens_out(alice, bob, monkeypatch):
+    monkeypatch.setattr(admission, "HOUSE_TABLES", 4)
+    hers = arena_of(alice, "house-random", sittings=12)
+    admission.admit()
+    his = arena_of(bob, "house-random", sittings=12)
+    admission.admit()
+    assert (hers.count(), his.count()) == (4, 1)
+    for match in hers[:3]:
+        abandon(match, "To make room.")
+    admission.admit()
+    assert (hers.count(), his.count()) == (2, 2)

@@ -162,3 +162,20 @@ def test_a_kept_page_follows_what_the_workers_do(site):
     assert b"Finished" not in fetch(f"{site.url}/{path}")[2]
     until(lambda: owner.get(path)["status"] == "finished")
     until(lambda: b"Finished" in fetch(f"{site.url}/{path}")[2], 20, "the page, well before it expires")
+
+
+def test_one_accounts_long_queue_does_not_hold_up_anothers_arena(site):
+    def start_arena(client, bot, sittings):
+        terms = {"name": "Sample arena", "kind": "arena", "sittings": sittings, "rules": {"rounds": 3}}
+        path = f"tournaments/{client.post('tournaments/', terms)['id']}/"
+        client.post(path + "entries/", {"player": bot})
+        client.post(path + "start/")
+        return path
+
+    greedy, modest = site.sign_up("greedy"), site.sign_up("modest")
+    long = start_arena(greedy, "house-search", 150)
+    until(lambda: len(greedy.list(f"matches/?tournament={long.split('/')[1]}&status=playing")) > 20)
+    short = start_arena(modest, "house-random", 1)
+    until(lambda: modest.get(short)["status"] == "finished")
+    assert len(greedy.list(f"matches/?tournament={long.split('/')[1]}&status=finished")) < 20
+    greedy.post(long + "cancel/")

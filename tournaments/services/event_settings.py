@@ -85,6 +85,7 @@ def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
         tournament.match_visibility,
         first_dealer=0,
         ranked=True,
+        account=tournament.created_by_id,
         anonymous=tournament.is_arena,
         hidden=tournament.results_hidden,
         frozen=tournament.freezes_versions,
