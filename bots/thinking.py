@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -16,6 +17,8 @@ from games.background import release_connection, stopping
 
 T = TypeVar("T")
 
+_HOMES_REMEMBERED = 1000
+
 
 class StoppingError(Exception):
     """The process is shutting down. The work is still owed, and a sweep will find it."""
@@ -24,8 +27,8 @@ class StoppingError(Exception):
 class Thinkers:
     """A pool that starts on first use. Functions and arguments must pickle, and must not need Django."""
 
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
+    def __init__(self, niceness: int, processes: int | None = None) -> None:
+        self._niceness, self._processes = niceness, processes
         self._lock = threading.Lock()
         self._queue: FairQueue | None = None
         self._pool: ProcessPoolExecutor | None = None
@@ -36,7 +39,7 @@ class Thinkers:
             if stopping.is_set():
                 raise StoppingError
             # One more than the processes, so that none stands idle between jobs.
-            self._queue = self._queue or FairQueue(settings.THINKING_PROCESSES + 1)
+            self._queue = self._queue or FairQueue((self._processes or settings.THINKING_PROCESSES) + 1)
         # A prefork worker may start no processes. In a thread, the job leaves it free to renew its lease.
         if multiprocessing.current_process().daemon:
             return self._queue.submit(lambda: function(*args))
@@ -62,7 +65,10 @@ class Thinkers:
 
     def _submit(self, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
         self._pool = self._pool or ProcessPoolExecutor(
-            settings.THINKING_PROCESSES, multiprocessing.get_context("spawn"), _settle_in, (self._niceness,)
+            self._processes or settings.THINKING_PROCESSES,
+            multiprocessing.get_context("spawn"),
+            _settle_in,
+            (self._niceness,),
         )
         # Ctrl-C reaches the whole group, but stopping is the parent's job. A new child inherits this mask.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -72,10 +78,43 @@ class Thinkers:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
+class Sandboxes:
+    """Processes for uploaded bots. A match returns to the one that holds its instances."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._lock = threading.Lock()
+        self._jobs: dict[Thinkers, list[Future[Any]]] = {}
+        self._homes: OrderedDict[object, Thinkers] = OrderedDict()
+
+    def submit(self, match: object, function: Callable[..., T], *args: Any) -> Future[T]:
+        with self._lock:
+            self._jobs = {each: [job for job in jobs if not job.done()] for each, jobs in self._jobs.items()}
+            home = self._homes[match] = self._homes.pop(match, None) or self._least_busy()
+            if len(self._homes) > _HOMES_REMEMBERED:
+                self._homes.popitem(last=False)
+            future = home.submit(function, *args)
+            self._jobs[home].append(future)
+            return future
+
+    def stop(self) -> None:
+        for thinker in list(self._jobs):
+            thinker.stop()
+
+    def _least_busy(self) -> Thinkers:
+        if all(self._jobs.values()) and len(self._jobs) < settings.THINKING_PROCESSES:
+            self._jobs[Thinkers(self._niceness, processes=1)] = []
+        return min(self._jobs, key=lambda thinker: len(self._jobs[thinker]))
+
+
 # Separate pools, so that a person waits behind no arena, and an arena's table behind no long job.
 for_people = Thinkers(niceness=0)
 for_bots = Thinkers(niceness=2)
 bulk = Thinkers(niceness=4)
+# And apart from those, so that no house bot waits behind a stranger's code.
+sandboxes_for_people = Sandboxes(niceness=1)
+sandboxes_for_bots = Sandboxes(niceness=2)
+bulk_sandboxes = Sandboxes(niceness=4)
 
 
 def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
@@ -96,6 +135,8 @@ def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) ->
 def stop_thinking() -> None:
     for thinkers in (for_people, for_bots, bulk):
         thinkers.stop()
+    for sandboxes in (sandboxes_for_people, sandboxes_for_bots, bulk_sandboxes):
+        sandboxes.stop()
     for child in multiprocessing.active_children():
         child.kill()
 

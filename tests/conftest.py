@@ -6,6 +6,7 @@ from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from bots.sandbox import runner
 from tests.support import api, servers, workers
 from tests.support.mock_bots import MockBots
 from tests.support.site import Site
@@ -95,6 +96,12 @@ def work(db):
     """Call it to run every queued task and sweep, in this thread, until nothing more is owed."""
     workers.discard_messages()
     return workers.work
+
+
+@pytest.fixture(scope="session")
+def python_runner():
+    """Built once in the user's cache, where every test process and server finds it."""
+    runner.build()
 
 
 @pytest.fixture

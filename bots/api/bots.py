@@ -3,19 +3,31 @@
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from bots.api import serializers
+from bots.api.uploads import (
+    BYTES,
+    JSON,
+    MULTIPART,
+    UploadedBotSerializer,
+    UploadedVersionSerializer,
+    download,
+    read_body,
+)
 from bots.models import Bot, Check
 from bots.runner.answers import OK
-from bots.services import bots, calls, checks, log
+from bots.services import bots, calls, checks, log, uploads
 from bots.services.matches import practise
 from games.access import match_access
 from games.accounts.authentication import caller
@@ -25,6 +37,7 @@ from games.models import Fault
 from games.services.matches import Terms
 
 PRIVATE: dict[str, Any] = {"detail": True, "permission_classes": [HasAccount]}
+_NUMBER = OpenApiParameter("number", int, "path")
 
 
 class BotFilter(filters.FilterSet):  # type: ignore[misc]
@@ -36,7 +49,7 @@ class BotFilter(filters.FilterSet):  # type: ignore[misc]
 
 @extend_schema(tags=["bots"])
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
-    """Bots, house bots included. Only its owner sees a bot's URL and logs."""
+    """Bots, house bots included. Only its owner sees a bot's URL, code and logs."""
 
     queryset = Bot.objects.select_related("player__owner", "current").exclude(player__handle=None)
     serializer_class = serializers.BotSerializer
@@ -49,15 +62,25 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def filterset_class(self) -> type[BotFilter] | None:
         return BotFilter if self.action == "list" else None
 
+    def get_parsers(self) -> list[BaseParser]:
+        takes_file = self.action_map.get("post") in ("create", "add_version")
+        return [*super().get_parsers(), *([MultiPartParser()] if takes_file else [])]
+
     def get_object(self) -> Bot:
         return get_object_or_404(
             self.get_queryset(), player__in=Player.objects.with_handle(self.kwargs["handle"])
         )
 
-    @extend_schema(request=serializers.NewBotSerializer, responses={201: serializers.RegisteredBotSerializer})
+    @extend_schema(
+        request={JSON: serializers.NewBotSerializer, MULTIPART: UploadedBotSerializer},
+        responses={201: serializers.RegisteredBotSerializer},
+    )
     def create(self, request: Request) -> Response:
-        """Register a bot: with a `url` a webhook bot, and without one a polling bot."""
-        bot, token = bots.register(by=caller(request), **serializers.NewBotSerializer.read(request.data))
+        """Register a bot: with a `file` an upload, with a `url` a webhook bot, and else a polling bot."""
+        body = read_body(request, serializers.NewBotSerializer, UploadedBotSerializer)
+        bot, token = bots.register(by=caller(request), **body)
+        if bot.current and bot.current.bundle_id:
+            checks.check_upload(bot.current)
         context = {"request": request, "token": token}
         return Response(serializers.RegisteredBotSerializer(bot, context=context).data, status=201)
 
@@ -79,16 +102,37 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         """Its versions, newest first."""
         return self._page(self.get_object().versions.all(), serializers.VersionSerializer)
 
-    @extend_schema(request=serializers.NewVersionSerializer, responses={201: serializers.VersionSerializer})
+    @extend_schema(
+        request={JSON: serializers.NewVersionSerializer, MULTIPART: UploadedVersionSerializer},
+        responses={201: serializers.VersionSerializer},
+    )
     @versions.mapping.post
     def add_version(self, request: Request, handle: str) -> Response:
         """Release a new version. Matches already made keep the old one."""
         bot = self.get_object()
-        body = {"url": bot.current.url if bot.current else ""} | serializers.NewVersionSerializer.read(
-            request.data
-        )
+        body = read_body(request, serializers.NewVersionSerializer, UploadedVersionSerializer)
+        if bot.current and not body.keys() & {"url", "bundle"}:
+            body.update(url=bot.current.url, bundle=bot.current.bundle.load() if bot.current.bundle else None)
         version = bots.add_version(bot, by=caller(request), **body)
+        if version.bundle_id:
+            checks.check_upload(version)
         return Response(serializers.VersionSerializer(version, context={"request": request}).data, status=201)
+
+    @extend_schema(
+        parameters=[_NUMBER], responses=serializers.VersionSerializer, operation_id="bots_version_retrieve"
+    )
+    @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
+    def version_detail(self, request: Request, handle: str, number: str) -> Response:
+        """One version, with its latest check."""
+        version = get_object_or_404(self.get_object().versions, number=number)
+        return Response(serializers.VersionSerializer(version, context={"request": request}).data)
+
+    @extend_schema(parameters=[_NUMBER], responses={(200, BYTES): OpenApiTypes.BINARY})
+    @action(url_path=r"versions/(?P<number>[0-9]{1,9})/file", **PRIVATE)
+    def file(self, request: Request, handle: str, number: str) -> HttpResponse:
+        """The file, as it was uploaded."""
+        version = get_object_or_404(self.get_object().versions, number=number)
+        return download(version, uploads.read(version, by=caller(request)))
 
     @extend_schema(responses=serializers.CheckSerializer(many=True))
     @action(**PRIVATE)

@@ -7,10 +7,11 @@ from rest_framework import serializers
 from bots.calling.addresses import URL_LENGTH
 from bots.kinds import KINDS
 from bots.kinds.house import House
-from bots.models import Bot, Call, Check, Version
+from bots.models import Bot, Bundle, Call, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.answers import VERDICTS
 from bots.runner.house import HOUSE_PLAYERS
+from games.access import match_access
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
 from games.api.documents import ObservationSerializer, cards
@@ -21,11 +22,52 @@ from games.services.matches import MOST_BOT_SECONDS_PER_MOVE
 from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30
+_HASH = "The SHA-256 of an uploaded file. It is as private as the code."
+
+
+class FindingSerializer(Document):
+    decision = serializers.CharField(
+        help_text="A decision type, `wake`, `poll` for a polling bot, or `load` for an upload."
+    )
+    verdict = serializers.ChoiceField(VERDICTS)
+    detail = serializers.CharField()
+    elapsed_ms = serializers.IntegerField(allow_null=True)
+    output = serializers.CharField(required=False, help_text="What an uploaded bot printed.")
+    traceback = serializers.CharField(required=False)
+
+
+class CheckSerializer(serializers.ModelSerializer[Check]):
+    bot_version = serializers.IntegerField(source="version.number", read_only=True)
+    findings = FindingSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Check
+        fields = read_only_fields = (
+            "id",
+            "bot_version",
+            "passed",
+            "findings",
+            "created_at",
+            "seconds_per_move",
+        )
 
 
 def _is_owner(context: Any, bot: Bot) -> bool:
     player = viewer(context["request"])
     return player is not None and player.pk == bot.player.owner_id
+
+
+def _latest_check(context: Any, version: Version | None) -> Any:
+    check = version.checks.first() if version and _is_owner(context, version.bot) else None
+    return CheckSerializer(check).data if check else None
+
+
+def _readable_bundle(context: Any, version: Version | None) -> str | None:
+    """A hash would tell others that a bot is a file they know, so it is as private as the code."""
+    if version is None or version.bundle_id is None:
+        return None
+    access = match_access(viewer(context["request"]))
+    return version.bundle_id if access.may_read_code(version.bot.player, version.number) else None
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
@@ -40,15 +82,20 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         help_text="Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
     )
 
+    hash = serializers.SerializerMethodField(help_text=_HASH)
+
     class Meta:
         model = Bot
         fields = read_only_fields = (
             *("handle", "player_id", "name", "owner", "kind", "description"),
-            *("version", "url", "max_matches", "status", "reason"),
+            *("version", "url", "max_matches", "status", "reason", "hash"),
         )
 
     def get_url(self, bot: Bot) -> str | None:
         return (bot.current.url or None) if bot.current and _is_owner(self.context, bot) else None
+
+    def get_hash(self, bot: Bot) -> str | None:
+        return bot.current.bundle_id if bot.current and _is_owner(self.context, bot) else None
 
     def get_reason(self, bot: Bot) -> str | None:
         if bot.kind == House.name:
@@ -61,10 +108,15 @@ class RegisteredBotSerializer(BotSerializer):
     signing_secret = serializers.CharField(
         read_only=True, help_text="Shown this once. It signs webhook calls."
     )
+    check = serializers.SerializerMethodField(help_text="An upload's, which starts at once.")
 
     class Meta:
         model = Bot
-        fields = read_only_fields = (*BotSerializer.Meta.fields, "token", "signing_secret")
+        fields = read_only_fields = (*BotSerializer.Meta.fields, "token", "signing_secret", "check")
+
+    @extend_schema_field(CheckSerializer(allow_null=True))
+    def get_check(self, bot: Bot) -> Any:
+        return _latest_check(self.context, bot.current)
 
     def get_token(self, bot: Bot) -> str:
         return str(self.context["token"])
@@ -84,7 +136,7 @@ class NewVersionSerializer(Document):
         required=False,
         allow_blank=True,
         allow_null=True,
-        help_text="Empty or null makes a polling bot. Left out, a new version keeps the last one's.",
+        help_text="Empty or null makes a polling bot. Left out, the last version's URL or file is kept.",
     )
     label = serializers.CharField(max_length=100, required=False, allow_blank=True)  # type: ignore[assignment]
 
@@ -99,36 +151,35 @@ class NewBotSerializer(BotChangeSerializer, NewVersionSerializer):
 class VersionSerializer(serializers.ModelSerializer[Version]):
     kind = serializers.ChoiceField([name for name in KINDS if name != House.name], read_only=True)
     url = serializers.SerializerMethodField(help_text="Only the bot's owner sees it.")
+    hash = serializers.SerializerMethodField(help_text=_HASH)
+    format = serializers.SerializerMethodField(help_text="Of an uploaded file: `py`, `zip` or `wasm`.")
+    check = serializers.SerializerMethodField(help_text="Its latest. Only the bot's owner sees it.")
 
     class Meta:
         model = Version
-        fields = read_only_fields = ("number", "label", "kind", "url", "created_at")
+        fields = read_only_fields = (
+            "number",
+            "label",
+            "kind",
+            "url",
+            "created_at",
+            "hash",
+            "format",
+            "check",
+        )
+
+    def get_hash(self, version: Version) -> str | None:
+        return _readable_bundle(self.context, version)
+
+    def get_format(self, version: Version) -> str | None:
+        return Bundle.objects.only("format").get(pk=version.bundle_id).format if version.bundle_id else None
+
+    @extend_schema_field(CheckSerializer(allow_null=True))
+    def get_check(self, version: Version) -> Any:
+        return _latest_check(self.context, version)
 
     def get_url(self, version: Version) -> str | None:
         return (version.url or None) if _is_owner(self.context, version.bot) else None
-
-
-class FindingSerializer(Document):
-    decision = serializers.CharField(help_text="A decision type, `wake`, or `poll` for a polling bot.")
-    verdict = serializers.ChoiceField(VERDICTS)
-    detail = serializers.CharField()
-    elapsed_ms = serializers.IntegerField(allow_null=True)
-
-
-class CheckSerializer(serializers.ModelSerializer[Check]):
-    bot_version = serializers.IntegerField(source="version.number", read_only=True)
-    findings = FindingSerializer(many=True, read_only=True)
-
-    class Meta:
-        model = Check
-        fields = read_only_fields = (
-            "id",
-            "bot_version",
-            "passed",
-            "findings",
-            "created_at",
-            "seconds_per_move",
-        )
 
 
 class NewCheckSerializer(Document):
@@ -148,6 +199,8 @@ class OutcomeSerializer(Document):
     verdict = serializers.ChoiceField(VERDICTS)
     detail = serializers.CharField()
     note = serializers.CharField()
+    output = serializers.CharField()
+    traceback = serializers.CharField()
 
 
 class CallSerializer(serializers.ModelSerializer[Call]):
@@ -159,7 +212,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
         model = Call
         fields = read_only_fields = (
             *("id", "created_at", "bot_version", "match", "match_version", "decision"),
-            *("verdict", "detail", "status", "elapsed_ms", "note", "reply", "request"),
+            *("verdict", "detail", "status", "elapsed_ms", "note", "reply", "request", "output", "traceback"),
         )
 
     @extend_schema_field(ObservationSerializer(allow_null=True))

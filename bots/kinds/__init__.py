@@ -3,12 +3,14 @@
 from bots.kinds.base import Kind
 from bots.kinds.house import House
 from bots.kinds.polling import Polling
+from bots.kinds.upload import Upload
 from bots.kinds.webhook import Webhook
 
 # A new version is of the first kind that accepts it.
 _IN_ORDER: list[type[Kind]] = [
     Webhook,
     Polling,
+    Upload,
     House,
 ]
 

@@ -3,10 +3,10 @@
 import json
 import random
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NotRequired, Self, TypedDict, TypeVar
 
 from bots.calling.addresses import Network
 from bots.calling.client import Caller
@@ -14,6 +14,7 @@ from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from bots.runner.positions import sample_positions
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import ChoiceError
+from games.rules.game import Game
 from games.rules.observation import Observation
 
 if TYPE_CHECKING:
@@ -39,6 +40,9 @@ class Answer:
     """What it said, for its log."""
     status: int | None = None
     """A number that came with that, such as an HTTP status."""
+    output: str = ""
+    """What an uploaded bot printed meanwhile."""
+    traceback: str = ""
 
 
 class Finding(TypedDict):
@@ -48,6 +52,8 @@ class Finding(TypedDict):
     verdict: str
     detail: str
     elapsed_ms: int | None
+    output: NotRequired[str]
+    traceback: NotRequired[str]
 
 
 class Host:
@@ -62,6 +68,23 @@ class Host:
     def think(self, function: Callable[..., T], *args: Any) -> T:
         return function(*args)
 
+    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+        """Like `think`, but in the same process each time if it can be, since instances stay there."""
+        return function(*args)
+
+    def earlier_moves(self) -> list[Mapping[str, Any]]:
+        """Those of the rounds before the one at which the table's game was resumed."""
+        return []
+
+
+@dataclass(frozen=True)
+class MatchInPlay:
+    """For a kind that must be able to give a bot its earlier turns again. No bot sees it."""
+
+    id: str
+    seed: str
+    game: Game
+
 
 @dataclass
 class Context:
@@ -72,6 +95,7 @@ class Context:
     rng: random.Random = field(default_factory=random.Random)
     before_waiting: Callable[[], None] = lambda: None
     """Call it once slow work is under way, so that the table can save meanwhile."""
+    match: MatchInPlay | None = None
 
 
 class Kind:
@@ -87,6 +111,8 @@ class Kind:
     """Which queue serves its matches: one with a thread for each waiting table, or else one that computes."""
     sleeps: ClassVar[bool] = False
     """It gets a wake-up call before a match."""
+    metered: ClassVar[bool] = False
+    """Its clock counts the work that it does, out of the match's `think_ms`, and not the time that passes."""
 
     @classmethod
     def accepts(cls, url: str) -> bool:
@@ -115,11 +141,11 @@ class Kind:
         findings = []
         if self.sleeps:
             woken = self.wake(positions[-1] | {"decision": None}, wake_seconds, context)
-            findings.append(_finding("wake", woken()))
+            findings.append(finding("wake", woken()))
         for position in positions:
             if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON:
                 break
-            findings.append(_finding(position["decision"]["type"], self.ask(position, seconds, context)))
+            findings.append(finding(position["decision"]["type"], self.ask(position, seconds, context)))
         return findings
 
 
@@ -138,10 +164,13 @@ def judge_json(observation: Observation, text: bytes | str) -> Answer:
         return Answer(verdict=verdict_on_refused(document["choice"]), detail=str(error), note=note)
 
 
-def _finding(decision: str, answer: Answer) -> Finding:
-    return Finding(
+def finding(decision: str, answer: Answer) -> Finding:
+    found = Finding(
         decision=decision, verdict=answer.verdict, detail=answer.detail, elapsed_ms=answer.elapsed_ms
     )
+    if answer.output or answer.traceback:
+        found["output"], found["traceback"] = answer.output, answer.traceback
+    return found
 
 
 def _json_object(text: bytes | str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -8,6 +9,8 @@ from bots.calling.addresses import URL_LENGTH
 from bots.kinds import KINDS, kind_for
 from bots.kinds.base import Kind
 from bots.kinds.house import House
+from bots.models.bundle import Bundle
+from bots.sandbox import bundles
 from games.accounts.models import Player
 from games.models import Seat
 
@@ -65,6 +68,9 @@ class Version(models.Model):
     label = models.CharField(max_length=100, blank=True)
     url = models.CharField(max_length=URL_LENGTH, blank=True, help_text="Private. Empty for a polling bot.")
     created_at = models.DateTimeField(default=timezone.now)
+    bundle = models.ForeignKey(
+        Bundle, models.PROTECT, null=True, blank=True, related_name="versions", help_text="An upload's code."
+    )
 
     class Meta:
         ordering = ["-number"]
@@ -82,6 +88,9 @@ class Version(models.Model):
     def load(self) -> Kind:
         """This version, ready to be asked or checked."""
         return KINDS[self.kind].of(self)
+
+    def playable_bundle(self) -> bundles.Bundle | None:
+        return self.bundle.load() if settings.UPLOADS and self.bundle else None
 
 
 class Pin(models.Model):

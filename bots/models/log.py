@@ -3,12 +3,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from bots.models.bot import Bot, Version
-from bots.runner.answers import NOTE_LENGTH
+from bots.runner.answers import DETAIL_LENGTH, NOTE_LENGTH
 from games.models import Match
 
 
 class Call(models.Model):
-    """A recent request to a webhook bot, or move by a polling bot. Only the bot's owner sees it."""
+    """A recent request to a webhook or uploaded bot, or move by a polling bot. Only its owner sees it."""
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="calls", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="calls", db_index=False)
@@ -20,9 +20,11 @@ class Call(models.Model):
     status = models.PositiveSmallIntegerField(null=True, blank=True)
     elapsed_ms = models.PositiveBigIntegerField(null=True, blank=True)
     verdict = models.CharField(max_length=20)
-    detail = models.CharField(max_length=300, blank=True)
+    detail = models.CharField(max_length=DETAIL_LENGTH, blank=True)
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    output = models.TextField(blank=True, default="", help_text="What an uploaded bot printed.")
+    traceback = models.TextField(blank=True, default="")
 
     class Meta:
         ordering = ["-id"]

@@ -16,7 +16,11 @@ VERDICTS = (
     "too_large",
     "garbled",
     "illegal",
+    "crashed",
+    "exited",
+    "out_of_memory",
 )
+DETAIL_LENGTH = 300
 NOTE_LENGTH = 200
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bots.calling.client import Caller, Endpoint
-from bots.kinds.base import Answer, Context, Host, Kind
+from bots.kinds import upload
+from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
 from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
 from bots.runner import house
@@ -73,7 +74,9 @@ class Table:
 
     def __post_init__(self) -> None:
         rng = house.house_rng(self.seed, self.game.version)
-        self._context = Context(self.host, self.caller, rng, self._save_if_due)
+        match = MatchInPlay(self.match_id, self.seed, self.game)
+        self._context = Context(self.host, self.caller, rng, self._save_if_due, match)
+        self._metered = any(chair.bot and chair.bot.metered for chair in self.chairs)
         self._save_before_call = self._save_during_call = False
 
     def wake(self, seconds_by_seat: dict[int, float]) -> None:
@@ -85,14 +88,14 @@ class Table:
         }
         self.calls += [Call(seat, self.game.version, None, answer()) for seat, answer in pending.items()]
 
-    def play(self) -> None:
+    def play(self, until: Callable[[], bool] = lambda: False) -> None:
         """House bots alone stop after a few seconds, so that a long match takes turns with others."""
         bots = [chair.bot for chair in self.chairs]
         handles = [bot.handle for bot in bots if isinstance(bot, House)]
         if len(handles) == len(self.chairs):
             self._play_house_slice(handles)
             return
-        while decision := self.game.decision:
+        while (decision := self.game.decision) and not until():
             seat, bot = decision.seat, bots[decision.seat]
             if self.chairs[seat].away:
                 self._stand_in(seat)
@@ -102,6 +105,8 @@ class Table:
                 self._ask_on_the_clock(seat, bot)
             else:
                 self._ask_off_the_clock(seat, bot)
+        if self.game.is_over and self._metered:
+            self.host.think_in_sandbox(upload.release, self.match_id)
 
     def time_out(self, seat: int, refused: Answer | None = None) -> None:
         """Move for a seat whose move never came through the API. A try that was `refused` is the cause."""
@@ -135,6 +140,8 @@ class Table:
         self._fault(seat, 0, "crashed", str(error))
 
     def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
+        if self._metered:  # Then a choice does not depend on where a worker took the match up.
+            self._context.rng = house.house_rng(self.seed, self.game.version)
         return bot.ask(observe(self.game, seat), math.inf, self._context).choice
 
     def _ask_on_the_clock(self, seat: int, bot: Kind) -> None:

@@ -10,8 +10,12 @@ from django.utils.text import slugify
 
 from bots.calling.signing import new_signing_secret
 from bots.kinds import kind_for
-from bots.models import Bot, Version
+from bots.kinds.upload import Upload
+from bots.models import Bot, Check, Version
+from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.house import HOUSE_PLAYERS
+from bots.sandbox.bundles import Bundle
+from bots.services import uploads
 from games.access import match_access
 from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
 from games.accounts.services import accounts, limits, tokens
@@ -19,22 +23,30 @@ from games.refusals import ConflictError, ForbiddenError, InvalidError
 
 
 @transaction.atomic
-def register(name: str, *, by: Player, url: str = "", label: str = "", **details: Any) -> tuple[Bot, str]:
+def register(
+    name: str, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None, **details: Any
+) -> tuple[Bot, str]:
     """A new bot and its token. Its handle is its name, or a slug of a name that cannot be one."""
     handle = name if re.fullmatch(HANDLE_PATTERN, name) else slugify(name)[:HANDLE_LENGTH]
     limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None))
+    if bundle:  # There is no host of the author's to spare.
+        details.setdefault("max_matches", MOST_MATCHES_AT_ONCE)
     with accounts.claiming_handle(handle, attr="name"):
         player = Player.objects.create(kind=Player.Kind.BOT, handle=handle, name=name, owner=by)
         bot = Bot.objects.create(player=player, signing_secret=new_signing_secret(), **details)
-        add_version(bot, by=by, url=url, label=label)
+        add_version(bot, by=by, url=url, label=label, bundle=bundle)
         return bot, tokens.issue_token(player, "Bot token")[1]
 
 
 @transaction.atomic
-def add_version(bot: Bot, *, by: Player, url: str, label: str = "") -> Version:
+def add_version(
+    bot: Bot, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None
+) -> Version:
     """Matches made from now on use the new version; those already made keep theirs."""
     check_manages(bot, by=by)
-    kind = kind_for(url)
+    if bundle and url:
+        raise InvalidError("Send a file or a URL, not both.", code="file_and_url", attr="url")
+    kind = Upload if bundle else kind_for(url)
     try:
         kind.validate(url, settings.BOT_NETWORKS)
     except ValueError as error:
@@ -42,7 +54,12 @@ def add_version(bot: Bot, *, by: Player, url: str, label: str = "") -> Version:
     limits.spend("new versions", by)
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
     bot.current = Version.objects.create(
-        bot=bot, number=bot.versions.count() + 1, kind=kind.name, label=label, url=url
+        bot=bot,
+        number=bot.versions.count() + 1,
+        kind=kind.name,
+        label=label,
+        url=url,
+        bundle=uploads.store(bundle, by=by) if bundle else None,
     )
     bot.save(update_fields=["current"])
     return bot.current
@@ -88,6 +105,8 @@ def erase(bot: Bot) -> None:
     """Remove all that is its owner's from a bot, when their account is deleted."""
     Bot.objects.filter(pk=bot.pk).update(retired_at=timezone.now(), description="", signing_secret="")
     bot.versions.update(url="", label="")
+    uploads.erase(bot.versions.all())
+    Check.objects.filter(version__bot=bot).delete()  # Their tracebacks quote the code.
     bot.calls.all().delete()
     accounts.anonymise(bot.player)
 
@@ -111,6 +130,8 @@ def check_can_play(player: Player, *, ranked: bool, attr: str = "seats") -> None
         bot = Bot.objects.get(player=player)
         if bot.retired_at:
             raise InvalidError(f"{player} is retired.", code="retired", attr=attr)
+        if not settings.UPLOADS and bot.kind == Upload.name:
+            raise InvalidError(f"{player} cannot play. {uploads.TURNED_OFF}", code="uploads_off", attr=attr)
         if bot.suspension and ranked:
             raise InvalidError(
                 f"{player} is suspended until it passes its check.", code="suspended", attr=attr

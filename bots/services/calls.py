@@ -12,6 +12,7 @@ from bots.calling.client import Caller, caller_for
 from bots.kinds import KINDS
 from bots.kinds.base import Answer, Context, Host
 from bots.models import Bot, Call, Version
+from bots.services import uploads
 from bots.services.bots import check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
@@ -33,6 +34,9 @@ class _Unseated(Host):
     def think(self, function: Callable[..., T], *args: Any) -> T:
         return thinking.for_bots.run(function, *args)
 
+    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+        return self.wait(thinking.sandboxes_for_bots.submit(self, function, *args))
+
 
 def outside_a_match() -> Context:
     return Context(_Unseated(), server_caller)
@@ -49,8 +53,10 @@ def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
         raise ConflictError("That match is still being played. Try again when it ends.", code="not_finished")
     if not call.request or bot.current is None or not KINDS[bot.current.kind].driven:
         raise ConflictError(
-            "Only a webhook call can be sent again, and to a webhook bot.", code="not_a_webhook"
+            "A polling bot's move cannot be sent again, nor any to a polling bot.", code="not_a_webhook"
         )
+    if not uploads.can_run_now([bot.current]):
+        raise ConflictError("The sandbox is still being built. Try again in a minute.", code="not_ready")
     limits.spend("resent positions", by)
     move_ms = call.match.seats.filter(player=bot.pk).values_list("move_ms", flat=True).first()
     return ask(bot.current, json.loads(call.request), move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE)

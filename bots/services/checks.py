@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.models import Bot, Check
+from bots.models import Bot, Check, Version
 from bots.runner.answers import OK
-from bots.services import health
+from bots.services import health, uploads
 from bots.services.bots import check_manages
 from bots.services.calls import outside_a_match
 from games.accounts.models import Player
@@ -28,7 +28,16 @@ def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) ->
     if bot.current is None:
         raise ConflictError("House bots are not checked.", code="house_bot")
     limits.spend("checks", by)
+    if bot.current.bundle_id:
+        return check_upload(bot.current)
     return _run(Check(version=bot.current, seconds_per_move=seconds_per_move))
+
+
+def check_upload(version: Version) -> Check:
+    """If this machine has no runner, the check is left to a worker, and `passed` is None for now."""
+    if not uploads.can_run_now([version], build=False):
+        return Check.objects.create(version=version, due_at=timezone.now())
+    return _run(Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN))
 
 
 def usual_clock(bot: Bot) -> float:
@@ -52,6 +61,7 @@ def request_entry_check(player: Player, seconds_per_move: float) -> None:
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current:
         fresh = Q(seconds_per_move=seconds_per_move, created_at__gt=timezone.now() - _STILL_FRESH)
+        fresh |= Q(version__bundle__isnull=False)  # Neither an upload nor its allowance can have changed.
         if not bot.current.checks.filter(fresh | Q(due_at__isnull=False)).exists():
             Check.objects.create(
                 version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now()
@@ -72,7 +82,10 @@ def run_requested(check_id: int) -> None:
         .filter(pk=check_id, due_at__isnull=False)
         .first()
     ):
-        _run(check)
+        if uploads.can_run_now([check.version]):
+            _run(check)
+        else:
+            Check.objects.filter(pk=check_id, passed=None).update(due_at=timezone.now())
 
 
 def _run(check: Check) -> Check:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -17,13 +17,14 @@ from bots.kinds import KINDS
 from bots.kinds.base import Host
 from bots.kinds.house import House
 from bots.models import Pin
+from bots.runner import sandboxed
 from bots.runner.answers import OK
 from bots.runner.table import Call, Chair, Table
-from bots.services import health, log, waking
+from bots.services import health, log, uploads, waking
 from bots.services.calls import server_caller
 from games.accounts.models import Player
 from games.logs import tagged
-from games.models import Fault, Match, Seat
+from games.models import Fault, Match, Round, Seat
 from games.services import leases
 from games.services.progress import LEASE, StaleMatchError, load_game, load_seats, save_game
 
@@ -66,12 +67,18 @@ class _Driver(Host):
         self.sound_calls: list[deque[Call]] = [deque(maxlen=SOUND_CALLS_KEPT) for _ in self.seats]
 
     def run(self) -> None:
+        if not uploads.can_run_now(pin.version for pin in self.pins.values()):
+            leases.release(self.match)  # The sweep will offer it again.
+            return
         decision = self.table.game.decision
         if self.match.awaiting_id and decision:
             pin = self.pins.get(decision.seat)
             self.table.time_out(decision.seat, log.last_refused(self.match, pin.version) if pin else None)
         self._wake_bots()
-        self.table.play()
+        if sandboxed.suits(self.table):
+            sandboxed.play_slice(self.table)
+        else:
+            self.table.play()
         self._store(last=True)
 
     def save(self) -> None:
@@ -84,6 +91,16 @@ class _Driver(Host):
     def think(self, function: Callable[..., T], *args: Any) -> T:
         pools = {Match.Lane.ARENA: thinking.for_bots, Match.Lane.COMPUTE: thinking.bulk}
         return self.wait(pools.get(Match.Lane(self.match.lane), thinking.for_people).submit(function, *args))
+
+    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+        pools = {Match.Lane.ARENA: thinking.sandboxes_for_bots, Match.Lane.COMPUTE: thinking.bulk_sandboxes}
+        pool = pools.get(Match.Lane(self.match.lane), thinking.sandboxes_for_people)
+        return self.wait(pool.submit(self.match.pk, function, *args))
+
+    def earlier_moves(self) -> list[Mapping[str, Any]]:
+        resumed_at = self.table.game.rounds[0].number
+        rounds = self.match.rounds.filter(number__lt=resumed_at) if resumed_at > 1 else Round.objects.none()
+        return [move for moves in rounds.values_list("moves", flat=True) for move in moves]
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)

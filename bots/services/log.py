@@ -49,6 +49,8 @@ def outcome(answer: Answer) -> dict[str, object]:
         "verdict": answer.verdict,
         "detail": answer.detail,
         "note": answer.note,
+        "output": answer.output,
+        "traceback": answer.traceback,
     }
 
 

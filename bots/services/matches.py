@@ -6,12 +6,14 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from bots import tasks
 from bots.kinds import KINDS
 from bots.models import Bot, Pin
+from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS
 from bots.services import admission, log
 from bots.services.bots import check_can_play, check_manages
 from games.accounts.models import Player
@@ -136,6 +138,15 @@ def _pin_versions(seats: list[Seat], versions: Mapping[int, int] | None = None) 
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
     driven = [name for name, kind in KINDS.items() if kind.driven]
     Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__kind__in=driven).update(driven=True)
+    _set_metered_clocks(seats)
+
+
+def _set_metered_clocks(seats: list[Seat]) -> None:
+    kinds = [name for name, kind in KINDS.items() if kind.metered]
+    metered = Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__kind__in=kinds)
+    for asked in set(metered.values_list("match__think_ms", flat=True)):
+        think_ms = min(asked or THINK_MS, settings.MOST_THINK_MS)
+        metered.filter(match__think_ms=asked).update(move_ms=think_ms, bank_ms=think_ms * MOVES_IN_BANK)
 
 
 def _choose_lanes(pinned: Sequence[Match]) -> None:

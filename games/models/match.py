@@ -56,6 +56,9 @@ class Match(models.Model):
     )
     seconds_per_move = models.FloatField(null=True, blank=True)
     bank_seconds = models.FloatField(default=0)
+    think_ms = models.PositiveIntegerField(
+        null=True, blank=True, help_text="An uploaded bot's allowance for a move, if not the default."
+    )
     seed = models.CharField(max_length=64, blank=True, help_text="Secret until the match ends.")
     first_dealer = models.PositiveSmallIntegerField()
     created_by = models.ForeignKey(

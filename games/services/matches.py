@@ -50,6 +50,7 @@ class Terms:
     frozen: bool = False
     account: int | None = None
     """Whose share of the workers a match with no host uses."""
+    think_ms: int | None = None
 
 
 def create_matches(
@@ -77,6 +78,7 @@ def create_matches(
             anonymous=terms.anonymous,
             hidden=terms.hidden,
             frozen=terms.frozen,
+            think_ms=terms.think_ms,
             seed=seed,
             first_dealer=dealing.first_dealer(seed) if terms.first_dealer is None else terms.first_dealer,
             lane=lane_for(lineup),

@@ -10,6 +10,7 @@ from typing import Any
 from celery.worker import state
 from django.conf import settings
 
+from bots.services import uploads
 from bots.thinking import stop_thinking
 from games.background import stopping
 from games.services import clocks
@@ -31,6 +32,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
     ]
     for thread in threads:
         thread.start()
+    uploads.prepare()
     keep_doing(lambda: clocks.beat("worker"), every=5)
     try:
         yield

@@ -25,6 +25,11 @@ MAKE_REVIEWS = env.bool("SGTMAJOR_REVIEWS", True)
 
 BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 120)
 
+UPLOADS = env.bool("SGTMAJOR_UPLOADS", True)
+MOST_THINK_MS = env.int("SGTMAJOR_MOST_THINK_MS", 1000)
+if MOST_THINK_MS < 1:
+    raise ImproperlyConfigured("SGTMAJOR_MOST_THINK_MS must be 1 or more.")
+
 # Admins are exempt from both tables.
 THROTTLES = {
     # Name: (times, in so many seconds).
@@ -41,6 +46,7 @@ THROTTLES = {
     "second tries": (300, 3600),
     "exports": (30, 3600),
     "new versions": (60, 3600),
+    "megabytes of uploads": (200, 86400),
     "new tournaments": (30, 3600),
     "new clubs": (30, 3600),
     "imports": (120, 3600),

@@ -4,6 +4,7 @@ A backup is gzipped JSON Lines: a header that names the migrations it was made u
 columns followed by its rows, then a count of the rows.
 """
 
+import base64
 import gzip
 import json
 import zlib
@@ -17,7 +18,7 @@ from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
+from django.db.models import BinaryField, Model
 
 from games.accounts.models import Player
 from sgtmajor.site.files import writing_whole
@@ -47,7 +48,8 @@ def write_backup(path: Path) -> int:
         for model in _our_models(_apps_at(executor, migrations)):
             columns = [field.attname for field in model._meta.concrete_fields]
             file.write(_line({"table": model._meta.label_lower, "columns": columns}))
-            for row in model._base_manager.order_by("pk").values_list(*columns).iterator(_BATCH):
+            table = model._base_manager.order_by("pk").values_list(*columns)
+            for row in table.iterator(_batch_size(model)):
                 file.write(_line(row))
                 rows += 1
         file.write(_line({"rows": rows}))
@@ -107,8 +109,15 @@ def _our_models(apps: Apps) -> list[type[Model]]:
     ]
 
 
+def _batch_size(model: type[Model]) -> int:
+    """A row that holds a file may be megabytes long."""
+    return 1 if any(isinstance(field, BinaryField) for field in model._meta.concrete_fields) else _BATCH
+
+
 def _line(document: object) -> str:
     def as_text(value: object) -> str:
+        if isinstance(value, bytes | memoryview):
+            return base64.b64encode(value).decode()  # As a BinaryField reads text.
         return value.isoformat() if isinstance(value, date | time) else str(value)
 
     return json.dumps(document, separators=(",", ":"), default=as_text) + "\n"
@@ -141,7 +150,7 @@ def _inspect(path: Path) -> tuple[list[Migration], int]:
 def _batches(lines: Iterable[Any], apps: Apps) -> Iterator[tuple[type[Model], list[Model]]]:
     batch: list[Model] = []
     for line in lines:
-        if batch and (isinstance(line, dict) or len(batch) == _BATCH):
+        if batch and (isinstance(line, dict) or len(batch) == _batch_size(type(batch[0]))):
             yield type(batch[0]), batch
             batch = []
         if isinstance(line, dict) and "table" in line:

@@ -83,6 +83,8 @@ API = [
     ("PATCH", "bots/hook/", OWNER, RENAME),
     ("DELETE", "bots/hook/", OWNER),
     ("GET", "bots/hook/versions/", EVERYONE),
+    ("GET", "bots/hook/versions/1/", EVERYONE),
+    ("GET", "bots/hook/versions/1/file/", OWNER),
     *[("GET", f"bots/hook/{log}/", OWNER) for log in ("calls", "checks", "faults", "timings")],
     *[("POST", f"bots/hook/{step}/", OWNER) for step in ("versions", "checks", "practice")],
     *[("POST", f"bots/hook/rotate-{secret}/", OWNER) for secret in ("token", "signing-secret")],

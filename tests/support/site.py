@@ -44,7 +44,8 @@ class HttpClient(Caller):
 class Site:
     """Processes that share a data folder and an environment. Their output goes to `log`.
 
-    Luck is off unless asked for, since measuring it costs more than playing the match.
+    Luck is off unless asked for, since measuring it costs more than playing the match. So are uploads,
+    or each server would start building the runner; ask for the fixture `python_runner` when you turn them on.
     """
 
     def __init__(self, folder, command=COMMAND, **environment):
@@ -55,6 +56,7 @@ class Site:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         defaults = {"SGTMAJOR_DATA_DIR": str(self.folder / "data"), "SGTMAJOR_LUCK": "false"}
         defaults["SGTMAJOR_REVIEWS"] = "false"
+        defaults["SGTMAJOR_UPLOADS"] = "false"
         self.environment = inherited | defaults | environment
         self._processes = []
 

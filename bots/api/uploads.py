@@ -1,0 +1,49 @@
+"""The parts of the bots' routes that carry a file."""
+
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+
+from bots.api.serializers import NewBotSerializer, NewVersionSerializer
+from bots.models import Version
+from bots.sandbox import limits
+from bots.sandbox.bundles import Bundle
+from bots.services import uploads
+from games.web.rest.serializers import Document
+
+JSON, MULTIPART, BYTES = "application/json", MultiPartParser.media_type, "application/octet-stream"
+
+
+class UploadedVersionSerializer(NewVersionSerializer):
+    file = serializers.FileField(
+        allow_empty_file=True,
+        help_text="A .py with choose(observation), a .zip with main.py, or a .wasm command.",
+    )
+
+
+class UploadedBotSerializer(NewBotSerializer, UploadedVersionSerializer):
+    pass
+
+
+def read_body(request: Request, plain: type[Document], with_file: type[Document]) -> dict[str, Any]:
+    """In a multipart body, `file` becomes `bundle`."""
+    if not request.content_type.lower().startswith(MULTIPART):
+        return plain.read(request.data)
+    body = with_file.read(request.data)
+    body["bundle"] = _accept(body.pop("file"))
+    return body
+
+
+def download(version: Version, bundle: Bundle) -> HttpResponse:
+    """Never as a type that a browser would show or run."""
+    name = f"{version.bot.player.handle}-{version.number}.{bundle.format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "private, no-store"}
+    return HttpResponse(bundle.content, content_type=BYTES, headers=headers)
+
+
+def _accept(file: UploadedFile) -> Bundle:
+    return uploads.accept(file.name or "", file.read(limits.UPLOAD_BYTES + 1))

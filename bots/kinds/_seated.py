@@ -1,0 +1,127 @@
+"""Uploaded bots in their seats. This runs in the process that holds their instances."""
+
+import mmap
+import time
+import uuid
+from collections import OrderedDict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bots.kinds.base import Answer, judge_json
+from bots.runner.answers import DETAIL_LENGTH, OK, request_body, storable
+from bots.sandbox import limits, programs
+from bots.sandbox.bundles import WASM, Bundle
+from games.rules import dealing
+from games.rules.cards import SEATS
+from games.rules.clock import FaultNote, SeatClock
+from games.rules.game import Game, Position
+from games.rules.observation import Observation, observe
+
+# Beyond these, the seat that has waited longest is dropped, and catches up at its next turn.
+_SEATS_KEPT = 256
+_MEMORY_KEPT = 1024 * limits.MEGABYTE
+_IDLE_SECONDS = 600
+_FIXED = {"match": str(uuid.UUID(int=0)), "deadline": None}
+
+
+@dataclass(frozen=True)
+class Turn:
+    match_id: str
+    observation: Observation
+    allowance_ms: int
+    previous_from: int
+    """The seat's turn before this one was at this version or a later one."""
+
+
+class SeatedProgram:
+    def __init__(self, bundle: Bundle, seed: str, think_ms: int) -> None:
+        self._program, self._seed = programs.start(bundle), seed
+        self._clock = SeatClock(think_ms, think_ms * limits.MOVES_IN_BANK)
+        self.remembers = bundle.format != WASM
+        self.used_at = time.monotonic()
+        self.version = 0
+        """Of the last observation that it was given."""
+
+    def answer(self, observation: Observation, allowance_ms: int) -> Answer:
+        self.version = observation["version"]
+        request = request_body(observation | _FIXED | {"time_left_ms": allowance_ms})
+        # An HMAC, so that the bot's random numbers tell it nothing of the deal.
+        seed = dealing.draw(self._seed, f"sandbox:{observation['seat']}:{self.version}")
+        outcome = self._program.ask(request, allowance_ms, seed)
+        if fault := outcome.fault:
+            answer = Answer(verdict=fault.verdict, detail=fault.detail, traceback=fault.traceback)
+        else:
+            answer = judge_json(observation, outcome.reply)
+        answer = replace(
+            answer,
+            detail=storable(answer.detail, DETAIL_LENGTH),
+            elapsed_ms=outcome.elapsed_ms,
+            request=request,
+            text=outcome.reply,
+            output=storable(outcome.output, limits.OUTPUT_KEPT),
+            traceback=storable(answer.traceback, limits.OUTPUT_KEPT),
+        )
+        note = FaultNote(version=self.version, cause=answer.verdict, detail=answer.detail)
+        self._clock.charge(answer.elapsed_ms, None if answer.verdict == OK else note)
+        return answer
+
+    def catch_up(self, seat: int, history: Position) -> None:
+        """Give it the turns that it answered in another process, so that it remembers what it would have."""
+        game = Game.from_seed(history.rules, history.seed, history.first_dealer)
+        for move in history.moves:
+            if move["seat"] == seat and game.version > self.version:
+                self.answer(observe(game, seat) | self._clock.reading(), self._clock.allowance_ms or 0)
+            game.apply(move["seat"], move["choice"], stand_in=move.get("stand_in", False))
+
+
+_seated: OrderedDict[tuple[str, int], SeatedProgram] = OrderedDict()
+
+
+def answer_if_seated(turn: Turn) -> Answer | None:
+    """None unless this process gave the seat its turn before."""
+    key = turn.match_id, turn.observation["seat"]
+    program = _seated.get(key)
+    if program is None or not turn.previous_from <= program.version < turn.observation["version"]:
+        return None
+    _keep(key, program)
+    return program.answer(turn.observation, turn.allowance_ms)
+
+
+def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
+    """`history` has every move since the match began."""
+    seat = turn.observation["seat"]
+    program = _seated.pop((turn.match_id, seat), None)
+    if program is None or program.version >= turn.observation["version"]:  # Its later moves were never saved.
+        program = SeatedProgram(bundle, history.seed, turn.allowance_ms - (turn.observation["bank_ms"] or 0))
+    _keep((turn.match_id, seat), program)
+    if program.remembers:
+        program.catch_up(seat, history)
+    return program.answer(turn.observation, turn.allowance_ms)
+
+
+def answer_afresh(bundle: Bundle, observation: Observation) -> Answer:
+    """Outside any match, with the default allowance."""
+    observation = observation | {"bank_ms": limits.BANK_MS}
+    return SeatedProgram(bundle, "00", limits.THINK_MS).answer(observation, limits.THINK_MS + limits.BANK_MS)
+
+
+def release(match_id: str) -> None:
+    for key in [key for key in _seated if key[0] == match_id]:
+        del _seated[key]
+
+
+def _keep(key: tuple[str, int], program: SeatedProgram) -> None:
+    _seated[key], program.used_at = program, time.monotonic()
+    _seated.move_to_end(key)
+    while len(_seated) > len(SEATS):
+        idle = program.used_at - next(iter(_seated.values())).used_at
+        if idle < _IDLE_SECONDS and len(_seated) <= _SEATS_KEPT and _memory_in_use() <= _MEMORY_KEPT:
+            return
+        _seated.popitem(last=False)
+
+
+def _memory_in_use() -> int:
+    try:
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+    except OSError:  # Only Linux says.
+        return 0

@@ -1,0 +1,79 @@
+"""A bot whose code the server holds, and runs in the sandbox."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from bots.kinds import _seated
+from bots.kinds.base import Answer, Context, Finding, Kind, MatchInPlay, finding
+from bots.runner.answers import OK
+from bots.runner.positions import sample_positions
+from bots.sandbox.bundles import Bundle
+from games.rules.cards import SEATS
+from games.rules.game import Position
+from games.rules.observation import Observation
+
+if TYPE_CHECKING:
+    from bots.models import Version
+
+_GONE = Answer(verdict="unreachable", detail="Its code was erased, or this site has turned uploads off.")
+
+
+class Upload(Kind):
+    """Its clock counts fuel, so the `seconds` that it is given are an allowance and never a deadline."""
+
+    name = "upload"
+    remote = False
+    metered = True
+
+    def __init__(self, bundle: Bundle | Callable[[], Bundle | None] | None) -> None:
+        """A function is called only once the bundle is needed. Without a bundle, every turn is a fault."""
+        self._bundle = bundle
+
+    @classmethod
+    def of(cls, version: "Version") -> Self:
+        return cls(version.playable_bundle)
+
+    @property
+    def bundle(self) -> Bundle | None:
+        if callable(self._bundle):
+            self._bundle = self._bundle()
+        return self._bundle
+
+    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+        match, think = context.match, context.host.think_in_sandbox
+        if match is None:
+            return think(_seated.answer_afresh, self.bundle, observation) if self.bundle else _GONE
+        context.before_waiting()
+        previous_from = _previous_from(match, observation["seat"])
+        turn = _seated.Turn(match.id, observation, round(seconds * 1000), previous_from)
+        if answer := think(_seated.answer_if_seated, turn):
+            return answer
+        if self.bundle is None:
+            return _GONE
+        game = match.game
+        moves = context.host.earlier_moves() + [
+            move.document() for each in game.rounds for move in each.moves
+        ]
+        history = Position(game.rules, match.seed, game.scorecard.first_dealer, moves=moves)
+        return think(_seated.seat_and_answer, turn, self.bundle, history)
+
+    def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
+        findings = []
+        for position in sample_positions():
+            answer = self.ask(position, seconds, context)
+            never_ran = answer.verdict != OK and not answer.elapsed_ms
+            findings.append(finding("load" if never_ran else position["decision"]["type"], answer))
+            if never_ran or answer.verdict in ("timeout", "out_of_memory", "too_large"):
+                break
+        return findings
+
+
+def release(match_id: str) -> None:
+    """Free the instances that this process holds for a match."""
+    _seated.release(match_id)
+
+
+def _previous_from(match: MatchInPlay, seat: int) -> int:
+    moves = match.game.round.moves
+    own = [index for index, move in enumerate(moves) if move.seat == seat]
+    return match.game.version - len(moves) + (own[-1] if own else -len(SEATS))  # Or in the last trick before.

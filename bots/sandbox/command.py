@@ -1,0 +1,108 @@
+"""A bot in any language, as a WASI command. It is run afresh for each decision, with one line of input."""
+
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import wasmtime
+
+from bots.sandbox import limits, wasi
+from bots.sandbox.compiling import INVALID
+from bots.sandbox.engine import Meter, lock, out_of_memory, shared_engine
+from bots.sandbox.outcomes import FaultError, Outcome
+
+_MOST_IMPORTS = 100
+
+
+class Command:
+    """It keeps nothing between decisions, so one serves every seat that its bundle holds."""
+
+    def __init__(self, content: bytes) -> None:
+        self.size = 0
+        self._linked: wasmtime.InstancePre | FaultError
+        try:
+            compiled = _compile(content)
+            self.size = len(compiled)
+            with lock:
+                self._linked = _link(wasmtime.Module.deserialize(shared_engine(), compiled))
+        except FaultError as fault:
+            self._linked = FaultError(fault.verdict, fault.detail)
+
+    def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
+        if isinstance(self._linked, FaultError):
+            return Outcome(fault=self._linked)
+        with lock:
+            meter = Meter(seed)
+            process = wasi.Process.current = wasi.Process(meter, observation.encode() + b"\n")
+            try:
+                _run(self._linked, process, allowance_ms)
+            except FaultError as error:
+                fault = _blame_memory(error, process).with_traceback(None)
+                return Outcome("", meter.take_output(), meter.elapsed_ms, fault)
+            else:
+                return Outcome(process.reply.decode(errors="replace"), meter.take_output(), meter.elapsed_ms)
+            finally:
+                meter.store.close()
+
+
+def _run(linked: wasmtime.InstancePre, process: wasi.Process, allowance_ms: int) -> None:
+    store = process.meter.store
+    with process.meter.running(allowance_ms), suppress(wasi.Finished):
+        exports = linked.instantiate(store).exports(store)
+        memory, start = exports["memory"], exports["_start"]
+        assert isinstance(memory, wasmtime.Memory)
+        assert isinstance(start, wasmtime.Func)
+        process.memory = memory
+        start(store)
+    if not process.reply:
+        raise FaultError("exited", f"The bot exited with status {process.status or 0} and no answer.")
+
+
+def _blame_memory(fault: FaultError, process: wasi.Process) -> FaultError:
+    """A failed allocation shows only as whatever the program did next."""
+    size = process.memory.data_len(process.meter.store) if process.memory else 0
+    if fault.verdict in ("crashed", "exited") and size > limits.MEMORY_BYTES * 0.95:
+        return out_of_memory()
+    return fault
+
+
+def _compile(content: bytes) -> bytes:
+    command = [sys.executable, "-P", "-m", "bots.sandbox.compiling"]
+    done = subprocess.run(command, input=content, capture_output=True, check=False)
+    complaint = done.stderr.decode(errors="replace").strip()
+    if done.returncode == INVALID:
+        raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
+    if done.returncode in (1, -signal.SIGTERM, -signal.SIGINT):  # Python failed, or we are being stopped.
+        raise RuntimeError(f"Could not run the compiler: {complaint}")
+    if done.returncode:
+        detail = f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds, or too much memory."
+        raise FaultError("too_large", detail)
+    return done.stdout
+
+
+def _link(module: wasmtime.Module) -> wasmtime.InstancePre:
+    exports = {each.name: each.type for each in module.exports}
+    start = exports.get("_start")
+    if not isinstance(start, wasmtime.FuncType) or start.params:
+        raise FaultError("crashed", "The file is not a WASI command: it exports no _start. Give it a main.")
+    if not isinstance(exports.get("memory"), wasmtime.MemoryType):
+        raise FaultError("crashed", "The file is not a WASI command: it exports no memory.")
+    if max(len(module.imports), len(exports)) > _MOST_IMPORTS:
+        raise FaultError("too_large", f"The file has more than {_MOST_IMPORTS} imports or exports.")
+    linker = wasmtime.Linker(shared_engine())
+    linker.allow_shadowing = True
+    for wanted in module.imports:
+        name, signature = wanted.name or "", wanted.type
+        is_wasi = wanted.module == wasi.MODULE
+        if not (
+            is_wasi
+            and isinstance(signature, wasmtime.FuncType)
+            and (call := wasi.function_for(name, signature))
+        ):
+            raise FaultError("blocked", f"The sandbox has no {wanted.module}.{name}, which the file imports.")
+        linker.define_func(wasi.MODULE, name, signature, call)
+    try:
+        return linker.instantiate_pre(module)
+    except wasmtime.WasmtimeError:
+        raise FaultError("crashed", "The file imports one WASI function with two signatures.") from None

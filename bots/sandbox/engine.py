@@ -1,0 +1,144 @@
+"""The one wasmtime engine of a process, and the meter on each program that it runs."""
+
+import random
+import re
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import ClassVar
+
+import wasmtime
+
+from bots.sandbox import limits
+from bots.sandbox.outcomes import FaultError
+
+_EPOCH_NS = 946_684_800 * 10**9
+"""A bot's calendar starts on 1 January 2000."""
+_TICK_SECONDS = 0.25
+_BACKSTOP_SECONDS, _BACKSTOP_FACTOR = 5, 10
+
+lock = threading.RLock()
+"""Held for all use of wasmtime, whose Python bindings keep their state in globals."""
+
+
+def new_engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.consume_fuel = config.epoch_interruption = True
+    config.cranelift_nan_canonicalization = config.wasm_relaxed_simd_deterministic = True
+    config.wasm_threads = config.wasm_memory64 = config.wasm_gc = False
+    config.parallel_compilation = False
+    config.max_wasm_stack = limits.MEGABYTE
+    return wasmtime.Engine(config)
+
+
+@cache
+def shared_engine() -> wasmtime.Engine:
+    engine = new_engine()
+    threading.Thread(target=_tick, args=[engine], name="sandbox backstop", daemon=True).start()
+    return engine
+
+
+def _tick(engine: wasmtime.Engine) -> None:
+    """The backstop, for work that is slow but burns little fuel. It counts processor time, not waiting."""
+    last = time.process_time()
+    while True:
+        time.sleep(_TICK_SECONDS)
+        if time.process_time() - last >= _TICK_SECONDS:
+            last = time.process_time()
+            engine.increment_epoch()
+
+
+class Meter:
+    """One instance's fuel, and all that it has of the world: a clock, chance, and somewhere to print."""
+
+    current: ClassVar["Meter"]
+    """The one that is running, for the functions that a program imports."""
+
+    def __init__(self, seed: int) -> None:
+        self.store = wasmtime.Store(shared_engine())
+        self.store.set_limits(limits.MEMORY_BYTES, table_elements=1_000_000, tables=8, memories=1)
+        self.store.set_fuel(0)
+        self._random = random.Random(seed)
+        self._granted = self._spent_before = 0
+        self._printed = bytearray()
+
+    @contextmanager
+    def running(self, allowance_ms: int) -> Iterator[None]:
+        """Any trap inside becomes a FaultError."""
+        self._spent_before += self._spent()
+        self._granted = allowance_ms * limits.FUEL_PER_MS
+        self.store.set_fuel(self._granted)
+        backstop = _BACKSTOP_SECONDS + _BACKSTOP_FACTOR * allowance_ms / 1000
+        self.store.set_epoch_deadline(round(backstop / _TICK_SECONDS))
+        Meter.current = self
+        try:
+            yield
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+            raise self._fault_of(str(error)) from None
+        finally:
+            del Meter.current
+
+    @property
+    def elapsed_ms(self) -> int:
+        return -(-self._spent() // limits.FUEL_PER_MS)
+
+    def charge(self, size: int = 0) -> None:
+        """For a call to the host that moves `size` bytes."""
+        left = self.store.get_fuel() - limits.FUEL_PER_HOST_CALL - size * limits.FUEL_PER_HOST_BYTE
+        self.store.set_fuel(max(0, left))
+        if left < 0:
+            raise self._out_of_time()
+
+    def monotonic_ns(self) -> int:
+        self.charge()
+        return (self._spent_before + self._spent()) * 1_000_000 // limits.FUEL_PER_MS
+
+    def wall_ns(self) -> int:
+        return _EPOCH_NS + self.monotonic_ns()
+
+    def random_bytes(self, count: int) -> bytes:
+        self.charge(count * 1000)  # The bindings hand them over one at a time.
+        return self._random.randbytes(count)
+
+    def write(self, data: bytes) -> None:
+        self.charge(len(data))
+        self._printed += data[: limits.OUTPUT_BYTES + 1]
+        if len(self._printed) > limits.OUTPUT_BYTES:
+            detail = f"The bot printed more than {limits.OUTPUT_BYTES // 1024} KB in one move."
+            raise FaultError("too_large", detail)
+
+    def take_output(self) -> str:
+        """What it printed since this was last called, less the middle if that is too much."""
+        text, half = self._printed.decode(errors="replace"), limits.OUTPUT_KEPT // 2
+        self._printed.clear()
+        return text if len(text) <= limits.OUTPUT_KEPT else f"{text[: half - 3]}\n…\n{text[-half:]}"
+
+    def _spent(self) -> int:
+        return self._granted - self.store.get_fuel()
+
+    def _out_of_time(self) -> FaultError:
+        return FaultError(
+            "timeout", f"The bot thought for all of its {self._granted // limits.FUEL_PER_MS} ms."
+        )
+
+    def _fault_of(self, message: str) -> FaultError:
+        stack, _, cause = message.rpartition("Caused by:")
+        cause = cause.strip().splitlines()[-1].strip().removeprefix("wasm trap: ")
+        frames = "\n".join(re.findall(r"^ +\d+: .*", stack, re.MULTILINE)[:20])
+        if cause.endswith("interrupt"):
+            self.store.set_fuel(0)
+        if not self.store.get_fuel():
+            return FaultError("timeout", self._out_of_time().detail, frames)
+        if cause.endswith("call stack exhausted"):
+            return FaultError("crashed", "The bot recursed too deeply.", frames)
+        if "exceeds memory limits" in cause:
+            return out_of_memory()
+        return FaultError("crashed", f"The bot crashed: {cause}.", frames)
+
+
+def out_of_memory() -> FaultError:
+    return FaultError(
+        "out_of_memory", f"The bot needs more than {limits.MEMORY_BYTES // limits.MEGABYTE} MB."
+    )

@@ -1,0 +1,70 @@
+"""Storing uploaded code, reading it back, and knowing when it can be run."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from bots.models import Bundle, Version
+from bots.sandbox import bundles, limits, runner
+from games.access import match_access
+from games.accounts.models import Player
+from games.accounts.services import limits as account_limits
+from games.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
+
+TURNED_OFF = "This site has turned uploaded bots off."
+
+
+def check_allowed() -> None:
+    if not settings.UPLOADS:
+        raise ForbiddenError(f"{TURNED_OFF} Register a webhook or polling bot.", code="uploads_off")
+
+
+def accept(name: str, content: bytes) -> bundles.Bundle:
+    check_allowed()
+    try:
+        return bundles.from_upload(name, content)
+    except bundles.BundleError as error:
+        if len(content) > limits.UPLOAD_BYTES:
+            raise TooLargeError(str(error), code="too_large", attr="file") from error
+        raise InvalidError(str(error), code="bad_file", attr="file") from error
+
+
+def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:
+    """Call it in the transaction that adds the version. The lock keeps `erase` off a shared row meanwhile."""
+    check_allowed()
+    if megabytes := len(bundle.content) // limits.MEGABYTE:
+        account_limits.spend("megabytes of uploads", by, megabytes)
+    defaults = {"format": bundle.format, "size": len(bundle.content), "content": bundle.content}
+    rows = Bundle.objects.select_for_update(no_key=True).defer("content")
+    return rows.get_or_create(digest=bundle.digest, defaults=defaults)[0]
+
+
+def read(version: Version, *, by: Player) -> bundles.Bundle:
+    if not match_access(by).may_read_code(version.bot.player, version.number):
+        raise ForbiddenError("Only the bot's owner may read its code.", code="not_your_bot")
+    if version.bundle is None:
+        raise ConflictError("That version is not an uploaded file.", code="not_an_upload")
+    return version.bundle.load()
+
+
+def erase(versions: QuerySet[Version]) -> None:
+    """Delete their code, unless someone else uploaded the very same file."""
+    theirs = Bundle.objects.filter(pk__in=versions.values("bundle"))
+    digests = list(theirs.select_for_update().values_list("pk", flat=True))
+    versions.update(bundle=None)
+    Bundle.objects.filter(pk__in=digests, versions=None).only("pk").delete()
+
+
+def prepare() -> None:
+    """Start building the runner in the background, if this machine will need it and has none."""
+    if settings.UPLOADS:
+        runner.ready()
+
+
+def can_run_now(versions: Iterable[Version], *, build: bool = True) -> bool:
+    """False while one of them must wait for the runner, which this starts building unless told not to."""
+    digests = [version.bundle_id for version in versions if version.bundle_id]
+    if not digests or not settings.UPLOADS or (runner.ready() if build else runner.is_built()):
+        return True
+    return not Bundle.objects.filter(pk__in=digests).exclude(format=bundles.WASM).exists()
