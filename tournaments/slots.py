@@ -1,5 +1,6 @@
 """When a cron expression next falls due."""
 
+import re
 from datetime import UTC, datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -10,6 +11,9 @@ from games.refusals import InvalidError
 
 _FIELDS = 5
 _EXAMPLE = 'Give minute, hour, day, month and weekday, such as "30 19 * * fri".'
+
+_WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _time_zones = cache(available_timezones)
 
@@ -22,10 +26,28 @@ def next_slot(cron: str, time_zone: str, *, after: datetime) -> datetime:
     try:
         if len(cron.split()) != _FIELDS:
             raise CronSimError("It needs five fields")
-        slots = (slot.astimezone(UTC) for slot in CronSim(cron, after.astimezone(ZoneInfo(time_zone))))
+        slots = (
+            slot.astimezone(UTC) for slot in CronSim(_unwrapped(cron), after.astimezone(ZoneInfo(time_zone)))
+        )
         # From within a repeated hour, the first slot offered may be the one that has already passed.
         return next(slot for slot in slots if slot > after)
     except (CronSimError, ValueError) as error:
         raise InvalidError(f"{error}. {_EXAMPLE}", code="bad_cron", attr="cron") from error
     except StopIteration as error:
         raise InvalidError(f"That time never comes. {_EXAMPLE}", code="bad_cron", attr="cron") from error
+
+
+def _unwrapped(cron: str) -> str:
+    """Spell out a range that runs round the end of the week or the year, such as sat-sun or nov-feb."""
+    *times, months, weekdays = cron.lower().split()
+    return " ".join([*times, _spelt_out(months, _MONTHS, first=1), _spelt_out(weekdays, _WEEKDAYS, first=0)])
+
+
+def _spelt_out(field: str, names: tuple[str, ...], *, first: int) -> str:
+    numbers = {key: index for index, name in enumerate(names) for key in (name, str(index + first))}
+
+    def spell(found: re.Match[str]) -> str:
+        start, end = numbers.get(found[1], 0), numbers.get(found[2], len(names))
+        return ",".join(names[start:] + names[: end + 1]) if start > end else found[0]
+
+    return re.sub(r"\b(\w+)-(\w+)(?=,|$)", spell, field)

@@ -1,12 +1,10 @@
 """Registering bots, and their owners' changes to them."""
 
-import re
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.text import slugify
 
 from bots.calling.signing import new_signing_secret
 from bots.kinds import kind_for
@@ -15,9 +13,9 @@ from bots.models import Bot, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.house import HOUSE_PLAYERS
 from bots.sandbox.bundles import Bundle
-from bots.services import uploads
+from bots.services import names, uploads
 from games.access import match_access
-from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
+from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 
@@ -27,7 +25,8 @@ def register(
     name: str, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None, **details: Any
 ) -> tuple[Bot, str]:
     """A new bot and its token. Its handle is its name, or a slug of a name that cannot be one."""
-    handle = name if re.fullmatch(HANDLE_PATTERN, name) else slugify(name)[:HANDLE_LENGTH]
+    names.check_name(name)
+    handle = names.handle_for(name)
     limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None))
     if bundle:  # There is no host of the author's to spare.
         details.setdefault("max_matches", MOST_MATCHES_AT_ONCE)
@@ -68,7 +67,8 @@ def add_version(
 @transaction.atomic
 def change(bot: Bot, *, by: Player, name: str | None = None, **details: Any) -> None:
     check_manages(bot, by=by)
-    if name:
+    if name and name != bot.player.name:
+        names.check_name(name, of=bot.player)
         accounts.rename(bot.player, name)
     for field, value in details.items():
         setattr(bot, field, value)

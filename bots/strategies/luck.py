@@ -11,7 +11,7 @@ from bots.strategies.kernel.worth import TRICK
 from games.rules import dealing
 from games.rules.cards import SEATS, Card
 from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT
-from games.rules.ruleset import Rules
+from games.rules.ruleset import Rules, resolve
 from games.rules.scorecard import RoundResult, Scorecard
 
 WEIGHTS_FILE = Path(__file__).with_name("luck_weights.gz")
@@ -49,6 +49,11 @@ def match_luck(
         luck = [total + share * points for total, points in zip(luck, this_round, strict=True)]
         scorecard.add(result)
     return luck
+
+
+def warm_up() -> None:
+    """Compile what `match_luck` needs."""
+    match_luck(resolve(), "00", [RoundResult(0, "S", [8, 5, 3], [8, 5, 3], [0, 0, 0])])
 
 
 def _round_luck(engine: Engine, scorecard: Scorecard, seed: str, contract: str | None) -> list[float]:

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail
 
-from games.accounts.models import HANDLE_LENGTH, Player
+from games.accounts.models import NAME_LENGTH, Player
 from games.rules.errors import OptionError, quote
 from games.rules.options import OPTIONS
 from games.rules.presets import PRESETS
@@ -39,10 +39,18 @@ class RulesField(serializers.Field[Rules, Any, dict[str, Any], Any]):
         return value.document
 
 
-@extend_schema_field({"type": "string", "maxLength": HANDLE_LENGTH})
+def _called(text: str) -> Player | None:
+    """By handle; or a bot by its name, which is all that pages show of it."""
+    if player := Player.objects.with_handle(text).first():
+        return player
+    bots = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=text, handle__isnull=False)[:2]
+    return bots[0] if len(bots) == 1 else None
+
+
+@extend_schema_field({"type": "string", "maxLength": NAME_LENGTH})
 class HandleField(serializers.Field[Player, Any, str | None, Any]):
     def to_internal_value(self, data: Any) -> Player:
-        player = Player.objects.with_handle(data).first() if isinstance(data, str) else None
+        player = _called(data) if isinstance(data, str) else None
         if player is None:
             raise serializers.ValidationError(f"Nobody has the handle {quote(data)}.", "unknown_player")
         return player

@@ -1,4 +1,7 @@
+from collections import defaultdict
+from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
@@ -6,10 +9,12 @@ from rest_framework import serializers
 
 from games.access import MatchAccess
 from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.models import Player
 from games.api.documents import cards, numbers
 from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, SecondsField
 from games.models import Match
 from games.rules.ruleset import resolve
+from games.stand_ins import StoodIn, stood_in
 from games.web.rest.serializers import Document, Query
 
 MOST_WAIT_SECONDS = 30
@@ -50,6 +55,10 @@ class SeatSerializer(Document):
     away = serializers.BooleanField(help_text="The stand-in is playing for it.")
     invitation = serializers.CharField(allow_null=True, help_text="For `join/`; only the host sees it.")
     invitation_url = serializers.CharField(allow_null=True)
+    stand_in_rounds = serializers.IntegerField(
+        help_text="Finished rounds in which the stand-in moved for it."
+    )
+    fault_points = serializers.IntegerField(help_text="What those cost a bot in a tournament's standings.")
 
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
@@ -94,9 +103,21 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
                 "accepted": seat.accepted,
                 "away": seat.away and player is not None,
                 **self._invitation(match, seat.invitation if hosting else ""),
+                **self._stand_in(match, seat.index, player),
             }
             for seat, player in zip(match.seats.all(), access.players(match), strict=True)
         ]
+
+    @cached_property
+    def _stood_in(self) -> defaultdict[tuple[UUID, int], StoodIn]:
+        """One query serves a whole list."""
+        shown: Any = self.root.instance
+        return stood_in([shown] if isinstance(shown, Match) else shown)
+
+    def _stand_in(self, match: Match, seat: int, player: Player | None) -> dict[str, int]:
+        found = self._stood_in[match.pk, seat] if player else StoodIn()
+        charged = match.ranked and player is not None and player.owner_id is not None
+        return {"stand_in_rounds": found.rounds, "fault_points": found.cost if charged else 0}
 
     def _invitation(self, match: Match, secret: str) -> dict[str, str | None]:
         if not secret:

@@ -49,6 +49,12 @@ class Rules:
         return {"preset": self.preset, **options, "targets": "bid" if self.bidding else list(self.targets)}
 
     @property
+    def overrides(self) -> dict[str, Any]:
+        """The options that differ from the preset's."""
+        usual = resolve({"preset": self.preset}).document
+        return {name: value for name, value in self.document.items() if value != usual[name]}
+
+    @property
     def bidding(self) -> bool:
         return self.targets == "bid"
 

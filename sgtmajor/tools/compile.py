@@ -1,9 +1,10 @@
-"""Compile house-expert now, so that its first match need not wait."""
+"""Compile house-expert and the measuring of luck now, so that the first match need not wait."""
 
 from argparse import ArgumentParser, Namespace
 
 from bots.review import values
-from bots.strategies import HOUSE_BOTS
+from bots.strategies import HOUSE_BOTS, luck
+from bots.strategies.engine import can_compile
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,4 +19,7 @@ def run(arguments: Namespace) -> int:
             print(f"Compiling {bot.handle}. The first time, this takes up to a minute.", flush=True)
             bot.warm_up()
     values.warm_up()
+    if can_compile():
+        print("Compiling the measuring of luck.", flush=True)
+        luck.warm_up()
     return 0

@@ -69,7 +69,9 @@ class ContestForm(EventForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["rules"] = self.instance.options
+        if self.instance.options:
+            # With every option spelt out, changing the preset would change nothing but the label.
+            self.initial["rules"] = {"preset": self.instance.rules.preset, **self.instance.rules.overrides}
 
     def clean_rules(self) -> Rules:
         try:
@@ -132,7 +134,7 @@ class EventAdmin(ListedFiltersOnly, admin.ModelAdmin[Any]):
 
 def standings_table(rows: Iterable[Row]) -> str:
     header = (
-        "Rank",
+        "Place",
         "Player",
         "Matches",
         "Rounds",
@@ -157,7 +159,7 @@ def _figures(row: Row) -> tuple[object, ...]:
     margin = f" ± {estimate.margin:.2f}" if estimate and estimate.margin is not None else ""
     counts = (sums.matches, sums.rounds, sums.points, sums.bye_points, sums.penalties, sums.total)
     shown = (f"{round(count, 2):.12g}" for count in (*counts, sums.placing_points))
-    return row.rank or "", row.player, *shown, per_round + margin
+    return row.place or "", row.player, *shown, per_round + margin
 
 
 def _cells(tag: str, values: Iterable[object]) -> str:

@@ -4,10 +4,12 @@ from functools import partial
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
+from games.models import Match
 from tournaments.admin.events import ContestForm, EventAdmin, SeasonForm, standings_table
 from tournaments.admin.nights import CLUB_STEPS
 from tournaments.models import Schedule, Season, Tournament
@@ -45,9 +47,10 @@ class TournamentAdmin(EventAdmin):
         return standings_table(tournament_standings(tournament))
 
     def matches(self, tournament: Tournament) -> str:
-        text = (
-            f"{tournament.matches_ended} of {tournament.matches_planned}" if tournament.is_arena else "List"
-        )
+        played = tournament.matches_ended
+        if tournament.status == Tournament.Status.CANCELLED:  # Those that it abandoned have ended too.
+            played = tournament.table_matches.filter(match__status=Match.Status.FINISHED).count()
+        text = f"{played} of {tournament.matches_planned}" if tournament.is_arena else "List"
         return format_html(
             '<a href="{}?tournament={}">{}</a>', reverse("admin:games_match_changelist"), tournament.pk, text
         )
@@ -64,9 +67,14 @@ class TournamentAdmin(EventAdmin):
     def resume(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
         self.apply_to_each(request, queryset, lifecycle.resume)
 
-    @admin.action(description="Cancel the selected tournaments", permissions=["change"])
-    def cancel(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> None:
-        self.apply_to_each(request, queryset, lifecycle.cancel)
+    @admin.action(description="Cancel the selected tournaments…", permissions=["change"])
+    def cancel(self, request: HttpRequest, queryset: QuerySet[Tournament]) -> HttpResponse | None:
+        if "apply" in request.POST:
+            self.apply_to_each(request, queryset, lifecycle.cancel)
+            return None
+        context = {"title": "Cancel these tournaments?", "chosen": queryset}
+        context |= self.admin_site.each_context(request)
+        return TemplateResponse(request, "admin/tournaments/cancel.html", context)
 
 
 @admin.register(Season)

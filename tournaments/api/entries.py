@@ -16,6 +16,7 @@ from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import ClubNumberField, id_field, name_field, number_field
 from tournaments.api.versions import PlayingVersionFields
+from tournaments.api.warnings import warnings_field, warnings_for
 from tournaments.deadlines import Deadlines
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
@@ -66,6 +67,14 @@ class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
         )
 
 
+class NewlyEnteredSerializer(EntrySerializer):
+    warnings = warnings_field()
+
+    class Meta:
+        model = Entry
+        fields = read_only_fields = (*EntrySerializer.Meta.fields, "warnings")
+
+
 class EntryViewSet(ClubEventViewSet):
     queryset = Entry.objects.none()
     serializer_class = EntrySerializer
@@ -86,12 +95,13 @@ class EntryViewSet(ClubEventViewSet):
         """One entry."""
         return Response(self.show(self.get_object()))
 
-    @extend_schema(request=NewEntrySerializer, responses={200: EntrySerializer, 201: EntrySerializer})
+    @extend_schema(request=NewEntrySerializer, responses=dict.fromkeys((200, 201), NewlyEnteredSerializer))
     def create(self, request: Request, tournament_id: str) -> Response:
         """Enter yourself or one of your bots; a director also enters people and house bots."""
         tournament, who = self.tournament, attendance.Entrant(**NewEntrySerializer.read(request.data))
         entry, is_new = attendance.enter(tournament, who, by=caller(request))
-        return Response(self.show(entry), status=201 if is_new else 200)
+        warnings = {"warnings": warnings_for(entry.player, tournament, caller(request))}
+        return Response(self.show(entry) | warnings, status=201 if is_new else 200)
 
     def destroy(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Withdraw. Results so far stay in the standings."""

@@ -14,9 +14,10 @@ from games.web.rest.serializers import Document, Query
 from tournaments.access import tournaments_with_results
 from tournaments.api.events import LARGEST_ID
 from tournaments.api.nested import ID
-from tournaments.api.standings import NamedSerializer, WholeListSerializer
+from tournaments.api.standings import NamedSerializer, Number, WholeListSerializer
 from tournaments.models import Tournament
-from tournaments.standings import players
+from tournaments.ranking.scales import SCALES
+from tournaments.standings import players, versions
 
 
 class ScopeQuery(Query):
@@ -49,6 +50,32 @@ class OpponentsSerializer(WholeListSerializer):
     results = OpponentSerializer(many=True)
 
 
+class VersionRatingSerializer(Document):
+    scale = serializers.ChoiceField(list(SCALES))
+    version = serializers.IntegerField()
+    matches = serializers.IntegerField()
+    rating = Number(source="estimate.value", allow_null=True)
+    interval = serializers.ListField(child=Number(), source="estimate.interval", allow_null=True)
+    provisional = serializers.BooleanField()
+    previous = serializers.IntegerField(
+        allow_null=True, help_text="The last version before it with a rating."
+    )
+    gain = Number(source="gain.value", allow_null=True, help_text="Over that one, in points a round.")
+    gain_interval = serializers.ListField(child=Number(), source="gain.interval", allow_null=True)
+    comparison = serializers.ChoiceField(versions.VERDICTS, source="verdict", allow_null=True)
+
+
+class UnratedSerializer(Document):
+    same_owner = serializers.IntegerField(help_text="Two of one owner's bots shared the table.")
+    members_only = serializers.IntegerField()
+    short_clock = serializers.IntegerField()
+
+
+class VersionRatingsSerializer(WholeListSerializer):
+    results = VersionRatingSerializer(many=True)
+    unrated = UnratedSerializer(help_text="Its arena matches that do not count for the ladder, by reason.")
+
+
 @extend_schema(tags=["players"], parameters=[ScopeQuery])
 class PlayerViewSet(viewsets.GenericViewSet[Player]):
     queryset = Player.objects.all()
@@ -66,6 +93,14 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
     def head_to_head(self, request: Request, pk: str) -> Response:
         """The record against each opponent, over the player's last 1,000 tournament matches."""
         return Response({"results": players.head_to_head(self.get_object(), self._scope()), "next": None})
+
+    @extend_schema(responses=VersionRatingsSerializer)
+    @action(detail=True)
+    def ratings(self, request: Request, pk: str) -> Response:
+        """The ladder's rating of each version of a bot, compared with the one before."""
+        player = self.get_object()
+        rows, unrated = versions.version_ratings(player), versions.unrated_matches(player, self._scope())
+        return Response(VersionRatingsSerializer({"results": rows, "next": None, "unrated": unrated}).data)
 
     def _scope(self) -> QuerySet[Tournament]:
         return tournaments_with_results(viewer(self.request)).filter(

@@ -20,7 +20,9 @@ from tournaments.access import visible_schedules
 from tournaments.api import events
 from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
+from tournaments.api.removals import RemovalRoutes
 from tournaments.api.versions import PlayingVersionFields
+from tournaments.api.warnings import warnings_field, warnings_for
 from tournaments.deadlines import Deadlines
 from tournaments.models import Schedule
 from tournaments.services.arena import schedules
@@ -43,6 +45,11 @@ class ScheduleSerializer(events.ContestSerializer):
     time_zone = serializers.CharField()
     active = serializers.BooleanField()
     next_slot = serializers.DateTimeField(allow_null=True, help_text="When its next tournament starts.")
+    slots_skipped = serializers.IntegerField(help_text="Since it last started one.")
+    skipping = serializers.SerializerMethodField(help_text="Why a slot that came now would be skipped.")
+
+    def get_skipping(self, schedule: Schedule) -> str | None:
+        return schedules.why_skipping(schedule) if schedule.active else None
 
 
 class EntrantSerializer(Document):
@@ -54,6 +61,14 @@ class ScheduledBotSerializer(PlayingVersionFields, PlayerSerializer):
         model = Player
         fields = (*PlayerSerializer.Meta.fields, "owner", "version", "version_hash", "awaits_check")
         read_only_fields = fields
+
+
+class NewlyScheduledSerializer(ScheduledBotSerializer):
+    warnings = warnings_field()
+
+    class Meta:
+        model = Player
+        fields = read_only_fields = (*ScheduledBotSerializer.Meta.fields, "warnings")
 
 
 def _show_bots(schedule: Schedule, bots: list[Player]) -> Any:
@@ -70,7 +85,7 @@ class ScheduleFilter(events.EventFilter):
 
 
 @extend_schema(tags=["schedules"])
-class ScheduleViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
+class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
     """Schedules that you may see, newest first. `tournaments/?schedule=ID` lists what one has started."""
 
     queryset = Schedule.objects.none()
@@ -83,7 +98,7 @@ class ScheduleViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
         return ScheduleFilter if self.action == "list" else None
 
     def get_queryset(self) -> QuerySet[Schedule]:
-        return visible_schedules(viewer(self.request)).select_related("created_by")
+        return schedules.with_outlook(visible_schedules(viewer(self.request))).select_related("created_by")
 
     @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
     def create(self, request: Request) -> Response:
@@ -111,15 +126,14 @@ class ScheduleViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
         page = self.paginate_queryset(schedules.entrants(schedule).select_related("owner"))
         return self.get_paginated_response(_show_bots(schedule, list(page or ())))
 
-    @extend_schema(
-        request=EntrantSerializer, responses={200: ScheduledBotSerializer, 201: ScheduledBotSerializer}
-    )
+    @extend_schema(request=EntrantSerializer, responses=dict.fromkeys((200, 201), NewlyScheduledSerializer))
     @entries.mapping.post
     def enter(self, request: Request, pk: str) -> Response:
         """Enter a bot in all of its tournaments to come. Entering it again changes nothing."""
         schedule, player = self.get_object(), EntrantSerializer.read(request.data)["player"]
         is_new = schedules.enter(schedule, player, by=caller(request))
-        return Response(_show_bots(schedule, [player])[0], status=201 if is_new else 200)
+        warnings = {"warnings": warnings_for(player, schedule, caller(request))}
+        return Response(_show_bots(schedule, [player])[0] | warnings, status=201 if is_new else 200)
 
     @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
     @action(

@@ -23,6 +23,9 @@ from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value
 from tournaments.standings import Standings, ladder
 from tournaments.standings.rows import Row
 
+_ADDED = ("place", "place_too_close_to_call", "owner", "fault_points", "provisional")
+"""Columns that came after the first release, and so stand last."""
+
 
 class Number(serializers.FloatField):
     """Rounded, and whole where it can be."""
@@ -37,7 +40,9 @@ def _count(name: str, help_text: str | None = None) -> serializers.IntegerField:
 
 
 class RowSerializer(Document):
-    rank = serializers.IntegerField(allow_null=True, help_text="Null for a player who does not yet qualify.")
+    rank = serializers.IntegerField(
+        allow_null=True, help_text="Null if it does not qualify, or left an arena."
+    )
     player_id = serializers.IntegerField(source="player.pk")
     player = serializers.CharField(source="player.handle", allow_null=True)
     name = serializers.CharField(source="player.name")
@@ -56,6 +61,17 @@ class RowSerializer(Document):
     )
     too_close_to_call = serializers.BooleanField(
         source="too_close", help_text="Between this row and the next."
+    )
+    place = serializers.IntegerField(
+        allow_null=True,
+        help_text="The rank among entrants, without fillers; on the ladder, among settled ratings.",
+    )
+    place_too_close_to_call = serializers.BooleanField(
+        source="place_too_close", help_text="Between this row and the next that has a place."
+    )
+    owner = serializers.CharField(source="player.owner.handle", allow_null=True, help_text="Of a bot.")
+    fault_points = serializers.IntegerField(
+        help_text="The part of `penalties` that the stand-in's rounds cost."
     )
 
 
@@ -81,6 +97,7 @@ class RungSerializer(RowSerializer):
         help_text="Points per round against two of house-heuristic; higher is always better. "
         "Null until a chain of matches links the bot to it.",
     )
+    provisional = serializers.BooleanField(help_text="Too few matches, or too wide an interval, to go by.")
 
 
 class WholeListSerializer(Document):
@@ -164,13 +181,16 @@ def _sheet(
     document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
 ) -> tuple[list[str], list[list[Value]]]:
     """The JSON's fields as columns, with the interval and the tie-breaks spread out."""
-    plain = [name for name in document().get_fields() if name not in ("interval", "tie_breaks")]
-    header = [*plain, "interval_low", "interval_high", *(f"tie_break_{name}" for name in tie_breaks)]
+    fields = document().get_fields()
+    plain = [name for name in fields if name not in ("interval", "tie_breaks", *_ADDED)]
+    added = [name for name in _ADDED if name in fields]
+    header = [*plain, "interval_low", "interval_high", *(f"tie_break_{name}" for name in tie_breaks), *added]
     return header, [
         [
             *(_cell(row[name]) for name in plain),
             *(row["interval"] or (None, None)),
             *(row["tie_breaks"][name] for name in tie_breaks),
+            *(_cell(row[name]) for name in added),
         ]
         for row in document(rows, many=True).data
     ]

@@ -20,6 +20,7 @@ from tournaments.api import events
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
+from tournaments.api.removals import RemovalRoutes
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
 from tournaments.models import Entry, Tournament
 from tournaments.services import lifecycle, tournaments
@@ -75,7 +76,7 @@ class TournamentFilter(events.EventFilter):
 
 
 @extend_schema(tags=["tournaments"])
-class TournamentViewSet(ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]):
+class TournamentViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]):
     """Tournaments that you may see, newest first."""
 
     queryset = Tournament.objects.none()

@@ -9,6 +9,9 @@ from games.accounts.models import NAME_LENGTH, Player
 from games.rules.ruleset import Rules
 from tournaments.models.club import Club
 
+LEAST_RATED_SECONDS = 0.5
+"""On a shorter clock a rating would tell of the network, and not of the play."""
+
 
 class Visibility(models.TextChoices):
     PUBLIC = "public"
@@ -64,6 +67,12 @@ class Contest(Event):
     planned_sittings = models.PositiveIntegerField(default=6)
     seconds_per_move = models.FloatField(null=True, blank=True)
     bank_seconds = models.FloatField(default=0)
+    removed = models.ManyToManyField(
+        Player,
+        related_name="removed_from_%(class)ss",
+        blank=True,
+        help_text="Bots that a director keeps out.",
+    )
 
     # For arenas alone.
     entry = models.CharField(max_length=10, choices=EntryRule, default=EntryRule.ANYONE)
@@ -82,6 +91,10 @@ class Contest(Event):
     @cached_property
     def rules(self) -> Rules:
         return Rules.restore(self.options)
+
+    @property
+    def has_short_clock(self) -> bool:
+        return self.seconds_per_move is not None and self.seconds_per_move < LEAST_RATED_SECONDS
 
     @property
     def is_duplicate(self) -> bool:

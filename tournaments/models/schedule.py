@@ -10,6 +10,7 @@ class Schedule(Contest):
     cron = models.CharField(max_length=100, help_text="Minute, hour, day, month and weekday.")
     time_zone = models.CharField(max_length=64, default="UTC")
     next_slot = models.DateTimeField(null=True, blank=True, help_text="Empty while it is switched off.")
+    slots_skipped = models.PositiveIntegerField(default=0, help_text="Since it last started a tournament.")
     entrants = models.ManyToManyField(Player, related_name="schedules", blank=True)
 
     class Meta:

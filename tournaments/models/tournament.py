@@ -67,7 +67,7 @@ class Tournament(Contest):
 
     @property
     def feeds_ladder(self) -> bool:
-        return self.is_arena and self.visibility == Visibility.PUBLIC
+        return self.is_arena and self.visibility == Visibility.PUBLIC and not self.has_short_clock
 
     @property
     def match_visibility(self) -> str:

@@ -31,6 +31,8 @@ class Standing:
     """What the ranking goes by, as it is shown."""
     rank: int | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
+    withdrawn: bool = False
+    """It left an arena, so it gets no rank, or whoever was ahead would do well to stop."""
     estimate: Estimate | None = None
     """Of points a round, where it is not the one that follows from the sums."""
 
@@ -89,7 +91,7 @@ class Method:
         return 1 if self.by_placing else self.sign
 
     def _qualifies(self, standing: Standing) -> bool:
-        return standing.sums.tournaments >= self.minimum_attendance
+        return not standing.withdrawn and standing.sums.tournaments >= self.minimum_attendance
 
     def _break_tie(self, level: list[Standing], name: str, head_to_head: HeadToHead) -> list[list[Standing]]:
         contested = name == TieBreak.HEAD_TO_HEAD and len(level) > 1

@@ -28,6 +28,7 @@ class Line(NamedTuple):
     rounds: int
     fault_points: int = 0
     luck: float | None = None
+    stand_in_points: float | None = None
     seed: str = ""
     """Under duplicate deals, what the matches that shared their cards have in common."""
 

@@ -12,7 +12,7 @@ from tournaments.access import check_may_still_withdraw, directs
 from tournaments.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.models import Entry, Tournament
 from tournaments.models.event import Event
-from tournaments.services import event_settings, lifecycle
+from tournaments.services import event_settings, lifecycle, removals
 from tournaments.services.arena import options, seating
 
 
@@ -21,6 +21,7 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
     """The entry, and whether it is new. Entering again undoes a withdrawal."""
     tournament = _lock_unfinished(tournament)
     check_may_enter(tournament, tournament.kind, player, by=by)
+    removals.check_not_removed(tournament, player, by=by)
     entry = tournament.entries.filter(player=player).first()
     if entry and entry.withdrawn_at is None:
         return entry, False
@@ -41,6 +42,7 @@ def withdraw(entry: Entry, *, by: Player) -> None:
     tournament = _lock_unfinished(entry.tournament)
     check_may_withdraw(tournament, entry.player, by=by)
     check_may_still_withdraw(tournament, entry.player, by=by)
+    removals.note_withdrawal(tournament, entry.player, by=by)
     standing = tournament.entries.filter(pk=entry.pk, withdrawn_at=None)
     if not (entry.places.exists() or entry.results.exists() or entry.penalties.exists()):
         standing.delete()

@@ -1,13 +1,13 @@
 """The standings of tournaments and seasons, from their tallies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, permutations
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from games.accounts.models import Player
-from tournaments.models import Member, Penalty, Result, Season, Tally, Tournament
+from tournaments.models import Entry, Member, Penalty, Result, Season, Tally, Tournament
 from tournaments.models.event import Event, Ranking
 from tournaments.ranking.adjusted import score_by
 from tournaments.ranking.intervals import too_close_to_call
@@ -16,7 +16,7 @@ from tournaments.ranking.sums import Contestant, Sums, table_scores
 from tournaments.services.event_settings import season_rules
 from tournaments.services.results import tallies
 from tournaments.standings.adjusted import estimates_of
-from tournaments.standings.rows import Row, by_name, shown
+from tournaments.standings.rows import Row, by_name, give_places, shown
 
 
 class Standings(list[Row]):
@@ -30,7 +30,7 @@ class Standings(list[Row]):
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:
     """Every entry has a row."""
     sums = tallies.read(tournament.tallies.all())
-    entries = {entry.player_id: entry for entry in tournament.entries.select_related("player")}
+    entries = {entry.player_id: entry for entry in tournament.entries.select_related("player__owner")}
     by_placing, adjusted = tournament.ranking == Ranking.PLACING, tournament.ranking == Ranking.ADJUSTED
     method = Method(tournament.rules.sign, by_placing, tournament.tie_breaks, adjusted=adjusted)
     everyone = [*map(Contestant, entries), *(who for who in sums if who.player in entries)]
@@ -39,6 +39,8 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
     }
     if adjusted:
         score_by(estimates_of(tournament, sums, by_version=by_version), unordered.values())
+    for who, standing in unordered.items():
+        standing.withdrawn = tournament.is_arena and entries[who.player].withdrawn_at is not None
     players = {player: entry.player for player, entry in entries.items()}
     standings = _in_order(tournament, method, unordered, players, Tournament.objects.filter(pk=tournament.pk))
     for row in standings:
@@ -48,11 +50,12 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
             entry.filler,
             bool(entry.withdrawn_at),
         )
+    give_places(standings, _too_close)
     return standings
 
 
 def season_standings(season: Season, *, by_version: bool = False) -> Standings:
-    sums, rules = tallies.read(season.tallies.all()), season_rules(season)
+    sums, rules = season_sums(season), season_rules(season)
     by_placing = season.ranking == Ranking.PLACING
     method = Method(rules.sign if rules else 1, by_placing, season.tie_breaks, season.minimum_attendance)
     contestants = shown(sums, by_version=by_version)
@@ -63,8 +66,42 @@ def season_standings(season: Season, *, by_version: bool = False) -> Standings:
         }
     else:
         unordered = {who: method.standing(who, sums[who]) for who in contestants}
-    players = Player.objects.in_bulk({who.player for who in contestants})
-    return _in_order(season, method, unordered, players, counted_tournaments(season))
+    entered = Entry.objects.filter(tournament__in=counted_tournaments(season), player=OuterRef("pk"))
+    only_filled_in = Q(kind=Player.Kind.HOUSE) & ~Exists(entered.filter(filler=False))
+    found = Player.objects.select_related("owner").annotate(filler=only_filled_in)
+    players = found.in_bulk({who.player for who in contestants})
+    standings = _in_order(season, method, unordered, players, counted_tournaments(season))
+    for row in standings:
+        row.filler = players[row.player.pk].filler
+    give_places(standings, _too_close)
+    return standings
+
+
+def season_sums(season: Season) -> dict[Contestant, Sums]:
+    sums = tallies.read(season.tallies.all())
+    for who, _, forgone in _forgone(counted_tournaments(season)):
+        if who in sums:
+            sums[who] += forgone
+    return sums
+
+
+def _forgone(tournaments: Iterable[Tournament]) -> Iterator[tuple[Contestant, int, Sums]]:
+    """For each arena that a bot left, the sums to add so that it is worth no more than staying away."""
+    left = Entry.objects.filter(
+        tournament__in=tournaments, tournament__kind=Tournament.Kind.ARENA, withdrawn_at__isnull=False
+    )
+    theirs = left.filter(tournament__tallies__player=F("player")).order_by()
+    columns = ("tournament__tallies__version", "tournament__tallies__sums", "tournament__options__scoring")
+    for player, tournament, version, stored, scoring in theirs.values_list("player", "tournament", *columns):
+        night = Sums(**stored)
+        gains = 0 if scoring == "penalty" else max(0, night.points + night.penalties)
+        forgone = Sums(
+            tournaments=night.tournaments,
+            penalties=gains,
+            placing_points=night.placing_points,
+            wins=night.wins,
+        )
+        yield Contestant(player, version), tournament, -forgone
 
 
 def counted_tournaments(season: Season) -> QuerySet[Tournament]:
@@ -76,6 +113,8 @@ def tallies_by_tournament(tournaments: Iterable[Tournament]) -> defaultdict[Cont
     nights: defaultdict[Contestant, dict[int, Sums]] = defaultdict(dict)
     for player, version, tournament, sums in rows.values_list("player", "version", "tournament", "sums"):
         nights[Contestant(player, version)][tournament] = Sums(**sums)
+    for who, tournament, forgone in _forgone(tournaments):
+        nights[who][tournament] = nights[who].get(tournament, Sums()) + forgone
     return nights
 
 
@@ -102,14 +141,17 @@ def _in_order(
             score=each.score,
             tie_breaks=each.tie_breaks,
             estimate=each.estimate or each.sums.moments.per_round(),
+            fault_points=-method.sign * each.sums.faults,
         )
         for each in ordered
     ]
-    for row, below in pairwise(rows):
-        row.too_close = bool(
-            row.estimate and below.estimate and too_close_to_call(row.estimate, below.estimate)
-        )
+    for row, below in pairwise(row for row, each in zip(rows, ordered, strict=True) if not each.withdrawn):
+        row.too_close = _too_close(row, below)
     return Standings(rows, method)
+
+
+def _too_close(row: Row, below: Row) -> bool:
+    return bool(row.estimate and below.estimate and too_close_to_call(row.estimate, below.estimate))
 
 
 def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], *, sign: int) -> Counter[int]:

@@ -16,14 +16,15 @@ MOST_RESULTS = 1000
 
 
 def by_target(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[str, Any]]:
-    """Highest target first. Misère is left out, since its targets are ceilings."""
+    """Highest target first. It leaves out the stand-in's rounds, and misère, whose targets are ceilings."""
     seats = dict(_latest(player, tournaments).values_list("match", "seat"))
     rounds = Round.objects.filter(
         match__in=[match for match, seat in seats.items() if match and seat is not None]
     )
     taken = defaultdict(list)
-    for match, targets, tricks in rounds.exclude(trump=MISERE).values_list("match", "targets", "tricks_won"):
-        if tricks:
+    columns = ("match", "targets", "tricks_won", "stand_in_seats")
+    for match, targets, tricks, stood_in in rounds.exclude(trump=MISERE).values_list(*columns):
+        if tricks and seats[match] not in stood_in:
             taken[targets[seats[match]]].append(tricks[seats[match]])
     return [
         {

@@ -53,7 +53,7 @@ def season_progress(season: Season, viewer: Player | None) -> Progress:
     started = events.counted_tournaments(season).filter(started_at__isnull=False)
     latest = list(started.order_by(Coalesce("starts_at", "started_at").desc(), "-pk")[:MOST_STEPS])[::-1]
     step_of = {tournament.pk: step for step, tournament in enumerate(latest)}
-    nights, whole = events.tallies_by_tournament(latest), tallies.read(season.tallies.all())
+    nights, whole = events.tallies_by_tournament(latest), events.season_sums(season)
     standings = events.season_standings(season)
     gains, earlier = {}, {}
     for row in standings:

@@ -1,7 +1,8 @@
 """One line of any standings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from games.accounts.models import Player
 from tournaments.ranking.intervals import Estimate
@@ -23,6 +24,26 @@ class Row:
     number: int | None = None
     filler: bool = False
     withdrawn: bool = False
+    place: int | None = None
+    """Its rank once fillers, or on the ladder provisional ratings, are left out."""
+    place_too_close: bool = False
+    """As `too_close`, with the row that has the next place."""
+    provisional: bool = False
+    fault_points: int = 0
+
+    @property
+    def who(self) -> Contestant:
+        return Contestant(self.player.pk, self.version or ALL_VERSIONS)
+
+
+def give_places(rows: Iterable[Row], too_close: Callable[[Row, Row], bool]) -> None:
+    """Number rows that are in order. Those that share a rank share a place."""
+    places: dict[int, int] = {}
+    counted = [row for row in rows if row.rank and not (row.filler or row.provisional)]
+    for number, row in enumerate(counted, start=1):
+        row.place = places.setdefault(row.rank or 0, number)
+    for row, below in pairwise(counted):
+        row.place_too_close = too_close(row, below)
 
 
 def shown(contestants: Iterable[Contestant], *, by_version: bool) -> set[Contestant]:

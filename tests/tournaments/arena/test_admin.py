@@ -2,9 +2,11 @@ import pytest
 
 from bots.services.bots import house_player
 from games.models import Match
+from games.rules.ruleset import resolve
 from tests.support import api
 from tests.support.arenas import arena, id_of, night
 from tournaments.models import Schedule, Season, Tournament
+from tournaments.services import lifecycle
 
 ADMIN = "/admin/tournaments/"
 FORM = {"name": "Cup", "planned_sittings": 6, "visibility": "public", "ranking": "points"}
@@ -16,9 +18,9 @@ def admin(db, client):
     return client
 
 
-def act(admin, model, action):
+def act(admin, model, action, **answers):
     chosen = {"action": action, "_selected_action": list(model.objects.values_list("pk", flat=True))}
-    return admin.post(f"{ADMIN}{model._meta.model_name}/", chosen, follow=True).text
+    return admin.post(f"{ADMIN}{model._meta.model_name}/", chosen | answers, follow=True).text
 
 
 def test_an_admin_creates_starts_pauses_and_cancels(admin):
@@ -34,8 +36,20 @@ def test_an_admin_creates_starts_pauses_and_cancels(admin):
             queued,
         )
     assert "only one that is open" in act(admin, Tournament, "start")
-    act(admin, Tournament, "cancel")
+    assert "cannot be undone" in act(admin, Tournament, "cancel")
+    assert Tournament.objects.get().status == "running"
+    act(admin, Tournament, "cancel", apply="yes")
+    lifecycle.advance(Tournament.objects.get().pk)
     assert Tournament.objects.get().status == "cancelled"
+    assert "0 of 6" in admin.get(f"{ADMIN}tournament/").text
+
+
+def test_changing_the_preset_changes_the_rules(admin, alice):
+    path = arena(alice, start=False, rules={"rounds": 6})
+    page = f"{ADMIN}tournament/{id_of(path)}/change/"
+    form = {field.name: field.value() for field in admin.get(page).context["adminform"].form if field.value()}
+    assert admin.post(page, form | {"rules": form["rules"].replace("standard", "classic")}).status_code == 302
+    assert Tournament.objects.get().rules == resolve({"preset": "classic", "rounds": 6})
 
 
 def test_a_running_arena_can_be_renamed_but_not_lengthened(admin, alice):

@@ -99,3 +99,37 @@ def test_directors_change_it_and_owners_come_and_go(alice, bob):
     assert alice.patch(path, {"active": False})["next_slot"] is None
     assert alice.patch(path, {"cron": "7 * * * *"})["next_slot"] is None
     assert datetime.fromisoformat(alice.patch(path, {"active": True})["next_slot"]).minute == 7
+
+
+@pytest.mark.parametrize(
+    ("cron", "days"),
+    [
+        ("0 0 * * sat-sun", ["Sat 3 Jul", "Sun 4 Jul", "Sat 10 Jul"]),
+        ("0 0 * * wed,SUN-sun,6-0", ["Sat 3 Jul", "Sun 4 Jul", "Wed 7 Jul"]),
+        ("0 0 1 dec-feb *", ["Wed 1 Dec", "Sat 1 Jan", "Tue 1 Feb"]),
+    ],
+)
+def test_a_range_may_run_round_the_week_or_the_year(cron, days):
+    slot = datetime(2027, 7, 1, tzinfo=UTC)
+    for day in days:
+        slot = next_slot(cron, "UTC", after=slot)
+        assert f"{slot:%a} {slot.day} {slot:%b}" == day
+
+
+def test_it_says_that_it_skips_slots_and_why_and_dates_its_arenas(alice):
+    path = schedule(alice, time_zone="Asia/Tokyo", name="N" * 100)
+
+    def fire():
+        Schedule.objects.update(next_slot=datetime(2020, 3, 1, 10, 30, tzinfo=UTC))
+        tasks.fire(Schedule.objects.get().pk)
+        shown = alice.get(path)
+        return shown["slots_skipped"], shown["skipping"]
+
+    assert fire() == (1, "No bot that can play is entered, apart from house-heuristic.")
+    alice.post(f"{path}entries/", {"player": "house-random"})
+    assert alice.get(path)["skipping"] is None
+    assert fire() == (0, "Its last arena has not finished.")
+    [started] = alice.list("tournaments/")
+    assert (len(started["name"]), started["name"].lstrip("N")) == (100, ", 1 Mar 2020 19:30")
+    alice.post(f"tournaments/{started['id']}/pause/")
+    assert fire() == (1, "Its last arena is paused. A director can resume or cancel it.")

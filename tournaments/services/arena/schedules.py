@@ -3,26 +3,28 @@
 import logging
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from bots.runner.house import STAND_IN
 from bots.services.bots import check_can_play, house_player
 from bots.services.checks import request_entry_check, request_first_check
-from games.accounts.models import Player
+from games.accounts.models import NAME_LENGTH, Player
 from games.accounts.services import limits
 from games.refusals import RefusalError
 from games.rules.ruleset import resolve
 from tournaments.access import check_directs, check_may_still_withdraw
 from tournaments.models import Entry, Schedule, Tournament
-from tournaments.services import entries, event_settings, lifecycle
+from tournaments.services import entries, event_settings, lifecycle, removals
 from tournaments.services.arena import options
 from tournaments.slots import next_slot
 
 logger = logging.getLogger(__name__)
 
+_NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
 _HANDED_ON = (
     *("name", "club_id", "season_id", "created_by_id", "visibility", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
@@ -64,6 +66,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     """Enter a bot in every tournament to come. Returns whether it is new to the schedule."""
     schedule = _lock(schedule)
     entries.check_may_enter(schedule, Tournament.Kind.ARENA, player, by=by)
+    removals.check_not_removed(schedule, player, by=by)
     if schedule.entrants.contains(player):
         return False
     options.check_admits(schedule, player, entrants(schedule))
@@ -73,9 +76,11 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     return True
 
 
+@transaction.atomic
 def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
     entries.check_may_withdraw(schedule, player, by=by)
     check_may_still_withdraw(schedule, player, by=by)
+    removals.note_withdrawal(_lock(schedule), player, by=by)
     schedule.entrants.remove(player)
 
 
@@ -95,18 +100,44 @@ def fire(schedule_id: int) -> None:
         return
     slot = schedule.next_slot
     schedule.next_slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
-    schedule.save(update_fields=["next_slot"])
     field = [player for player in entrants(schedule) if _can_play(player, schedule)]
-    if all(player.handle == STAND_IN for player in field):
-        logger.info("Schedule %d skips a slot: nobody has entered.", schedule.pk)
-    elif schedule.tournaments.filter(ended_at=None).exists():
-        logger.info("Schedule %d skips a slot: its last tournament is unfinished.", schedule.pk)
+    reason = _NO_FIELD if all(player.handle == STAND_IN for player in field) else why_skipping(schedule)
+    schedule.slots_skipped = schedule.slots_skipped + 1 if reason else 0
+    schedule.save(update_fields=["next_slot", "slots_skipped"])
+    if reason:
+        logger.info("Schedule %d skips a slot. %s", schedule.pk, reason)
     else:
         _start(schedule, slot, field)
 
 
+def with_outlook(found: QuerySet[Schedule]) -> QuerySet[Schedule]:
+    """So that `why_skipping` needs no query for each."""
+    fit = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None, bot__suspension="")
+    unfinished = Tournament.objects.filter(schedule=OuterRef("pk"), ended_at=None).values("status")
+    return found.annotate(has_field=Exists(fit.exclude(handle=STAND_IN)), held_by=Subquery(unfinished[:1]))
+
+
+def why_skipping(schedule: Schedule) -> str | None:
+    """Why a slot that came now would start nothing."""
+    outlook: Any = schedule
+    if not hasattr(outlook, "has_field"):
+        outlook = with_outlook(Schedule.objects.all()).get(pk=schedule.pk)
+    if outlook.held_by == Tournament.Status.PAUSED:
+        return "Its last arena is paused. A director can resume or cancel it."
+    if not outlook.has_field:
+        return _NO_FIELD
+    return "Its last arena has not finished." if outlook.held_by else None
+
+
+def _name_at(schedule: Schedule, slot: datetime) -> str:
+    local = slot.astimezone(ZoneInfo(schedule.time_zone))
+    when = f", {local.day} {local:%b %Y %H:%M}"
+    return schedule.name[: NAME_LENGTH - len(when)] + when
+
+
 def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> None:
     handed_on = {name: getattr(schedule, name) for name in _HANDED_ON}
+    handed_on["name"] = _name_at(schedule, slot or timezone.now())
     tournament, created = Tournament.objects.get_or_create(
         schedule=schedule, slot=slot, defaults={"kind": Tournament.Kind.ARENA, "starts_at": slot, **handed_on}
     )

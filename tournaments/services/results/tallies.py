@@ -3,6 +3,7 @@
 Callers hold the tournament's lock. Seasons and the ladder are shared, so they have one lock more.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -10,6 +11,9 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 
+from bots.runner.house import STAND_IN
+from bots.services.bots import house_player
+from games.rules.cards import SEATS
 from games.services.locks import hold_lock
 from tournaments.models import Meeting, Penalty, Result, Tally, Tournament
 from tournaments.ranking.intervals import Additive, Moments
@@ -75,7 +79,27 @@ def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[L
         hold_lock(SHARED)
         sign, ladder = tournament.rules.sign, scale_of(tournament.rules)
         _add(_difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)), ladder=ladder)
-        _add_meetings(_difference(meetings(lines, sign=sign), meetings(replacing, sign=sign)), ladder)
+        new, old = (meetings([*each, *_stand_in_lines(each)], sign=sign) for each in (lines, replacing))
+        _add_meetings(_difference(new, old), ladder)
+
+
+def _stand_in_lines(lines: Sequence[Line]) -> list[Line]:
+    """The stand-in is the ladder's anchor, so meeting it in a withdrawn bot's seat rates the others."""
+    tables = defaultdict(list)
+    for line in lines:
+        if line.stand_in_points is not None:
+            tables[line.table].append(line)
+    anchor = house_player(STAND_IN).pk if tables else 0
+    added = []
+    for others in tables.values():
+        if all(line.player != anchor for line in others):
+            # Its own luck is not stored, but the cards that the others lacked were its.
+            luck = -sum(line.luck or 0 for line in others) / (len(SEATS) - len(others))
+            points = round(others[0].stand_in_points or 0)
+            added.append(
+                others[0]._replace(player=anchor, version=0, points=points, fault_points=0, luck=luck)
+            )
+    return added
 
 
 def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> None:

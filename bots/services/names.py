@@ -1,0 +1,34 @@
+"""What a bot may be called. Nobody may pass as a house bot, or as someone else's."""
+
+import hashlib
+import re
+
+from django.utils.text import slugify
+
+from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
+from games.accounts.services.accounts import RESERVED_PREFIXES
+from games.refusals import InvalidError
+
+
+def handle_for(name: str) -> str:
+    """The name itself if it can be a handle, or else its slug, or else a code that follows from it."""
+    if re.fullmatch(HANDLE_PATTERN, name):
+        return name
+    slug, words = slugify(name), slugify(name, allow_unicode=True)
+    if len(slug) * 2 > len(words):  # Otherwise little of it is written in Latin letters.
+        return slug[:HANDLE_LENGTH]
+    return f"bot-{hashlib.sha256(words.encode()).hexdigest()[:8]}" if words else ""
+
+
+def check_name(name: str, *, of: Player | None = None) -> None:
+    """Refuse a name for a new bot, or for the bot `of`."""
+    handle = handle_for(name)
+    if not handle:
+        raise InvalidError("A bot's name needs a letter or a digit.", code="invalid_handle", attr="name")
+    if handle.lower().startswith(RESERVED_PREFIXES):
+        detail = "A bot's name may not start with the word house or guest."
+        raise InvalidError(detail, code="reserved_handle", attr="name")
+    namesakes = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=name, handle__isnull=False)
+    for others in (Player.objects.with_handle(handle), namesakes):
+        if others.exclude(pk=of.pk if of else None).exists():
+            raise InvalidError(f"The name {name} is taken. Pick another.", code="handle_taken", attr="name")

@@ -1,0 +1,60 @@
+"""What an author should know before a bot plays on a given clock."""
+
+import statistics
+
+from bots.kinds import KINDS
+from bots.models import Bot, Version
+from bots.runner.answers import OK
+from bots.services.calls import outside_a_match
+
+_MOVES_TIMED = 100
+_MOVES_A_MATCH = 160
+"""One seat's, in nine rounds."""
+
+
+def entry_warnings(bot: Bot, seconds: float, bank_seconds: float) -> list[str]:
+    """Sentences for its owner."""
+    if bot.current is None:
+        return []
+    return [each for each in (_health(bot, bot.current), speed_warning(bot, seconds, bank_seconds)) if each]
+
+
+def speed_warning(bot: Bot, seconds: float, bank_seconds: float) -> str | None:
+    """Whether moves like those timed so far would use up the bank."""
+    if bot.current is None or not KINDS[bot.current.kind].remote:
+        return None
+    times = _measured_seconds(bot.current)
+    if (
+        not times
+        or statistics.mean(max(0, time - seconds) for time in times) * _MOVES_A_MATCH <= bank_seconds
+    ):
+        return None
+    return (
+        f"{bot} looks too slow for this clock. It has taken {statistics.mean(times):.2f} seconds a move, and "
+        f"up to {max(times):.2f}; the clock gives {seconds:g}, with a bank of {bank_seconds:g}."
+    )
+
+
+def _health(bot: Bot, version: Version) -> str | None:
+    if bot.suspension:
+        return f"{bot} is suspended, and will not play until it passes its check."
+    if not KINDS[version.kind].driven:  # Its check calls nobody, so it need not be a stored one.
+        findings = version.load().check(float("inf"), 0, outside_a_match())
+        detail = next((each["detail"] for each in findings if each["verdict"] != OK), None)
+        return detail and f"{bot} is not connected. {detail}"
+    check = version.checks.exclude(passed=None).first()
+    if check is None or check.passed:
+        return None
+    detail = next((each["detail"] for each in check.findings if each["verdict"] != OK), "")
+    return f"Version {version.number} of {bot} failed its check. {detail}"
+
+
+def _measured_seconds(version: Version) -> list[float]:
+    calls = version.bot.calls.filter(version=version, verdict=OK, match__hidden=False).exclude(
+        decision="wake"
+    )
+    times = list(calls.exclude(elapsed_ms=None).values_list("elapsed_ms", flat=True)[:_MOVES_TIMED])
+    if not times and (check := version.checks.exclude(passed=None).first()):
+        timed = [each for each in check.findings if each["verdict"] == OK and each["decision"] != "wake"]
+        times = [each["elapsed_ms"] for each in timed]
+    return [time / 1000 for time in times if time is not None]

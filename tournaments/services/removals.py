@@ -1,0 +1,26 @@
+"""Keeping out a bot that a director has removed."""
+
+from games.accounts.models import Player
+from games.refusals import ForbiddenError
+from tournaments.access import check_directs, directs
+from tournaments.models.event import Contest
+
+
+def note_withdrawal(event: Contest, player: Player, *, by: Player) -> None:
+    if player.owner_id and not by.speaks_for(player):
+        event.removed.add(player)
+
+
+def check_not_removed(event: Contest, player: Player, *, by: Player) -> None:
+    if not event.removed.contains(player):
+        return
+    if not directs(by, event):
+        detail = f"A director removed {player} from {event}. Ask them to let it back."
+        raise ForbiddenError(detail, code="removed", attr="player")
+    event.removed.remove(player)
+
+
+def let_back(event: Contest, player: Player, *, by: Player) -> None:
+    """Its owner may then enter it again. The terms may have changed, so a director does not."""
+    check_directs(event, by=by)
+    event.removed.remove(player)

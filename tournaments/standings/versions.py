@@ -1,0 +1,84 @@
+"""One bot's ratings, version by version, and why some of its matches gave none."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from games.accounts.models import Player
+from tournaments.models import Result, Tally, Tournament
+from tournaments.models.event import LEAST_RATED_SECONDS, Visibility
+from tournaments.ranking.intervals import Estimate
+from tournaments.ranking.scales import SCALES
+from tournaments.ranking.sums import Contestant
+from tournaments.services.results import tallies
+from tournaments.standings.ladder import is_provisional, ratings_of
+
+VERDICTS = ("better", "worse", "too_close_to_call")
+
+
+@dataclass(kw_only=True)
+class VersionRating:
+    scale: str
+    version: int
+    matches: int
+    estimate: Estimate | None
+    provisional: bool
+    previous: int | None = None
+    """The latest earlier version that has a rating."""
+    gain: Estimate | None = None
+
+    @property
+    def verdict(self) -> str | None:
+        if self.gain is None:
+            return None
+        if self.gain.margin is None or abs(self.gain.value) <= self.gain.margin:
+            return "too_close_to_call"
+        return "better" if self.gain.value > 0 else "worse"
+
+
+def version_ratings(player: Player) -> list[VersionRating]:
+    """For each scale on which it has played, newest version first."""
+    played_on = set(player.tallies.filter(version__gt=0).values_list("ladder", flat=True))
+    return [each for scale in SCALES if scale in played_on for each in reversed(_on_scale(player, scale))]
+
+
+def _on_scale(player: Player, scale: str) -> list[VersionRating]:
+    sums = tallies.read(Tally.objects.filter(ladder=scale))
+    ratings = ratings_of(scale, sums, by_version=True)
+    rows: list[VersionRating] = []
+    previous: Contestant | None = None
+    for who in sorted(who for who in sums if who.player == player.pk and who.version):
+        estimate = ratings.rating(who)
+        provisional = is_provisional(estimate, sums[who], scale)
+        row = VersionRating(
+            scale=scale,
+            version=who.version,
+            matches=sums[who].matches,
+            estimate=estimate,
+            provisional=provisional,
+        )
+        if estimate and previous:
+            row.previous, row.gain = previous.version, ratings.gap(who, previous)
+        previous = who if estimate else previous
+        rows.append(row)
+    return rows
+
+
+def unrated_matches(player: Player, tournaments: QuerySet[Tournament]) -> dict[str, int]:
+    """How many of its matches in these arenas do not count for the ladder, by reason."""
+    arenas = tournaments.filter(kind=Tournament.Kind.ARENA, results_hidden=False)
+    results = Result.objects.filter(
+        entry__player=player, entry__tournament__in=arenas, rated=False, current=True
+    )
+    terms = results.order_by().values_list(
+        "entry__tournament__visibility", "entry__tournament__seconds_per_move"
+    )
+    counts = dict.fromkeys(("same_owner", "members_only", "short_clock"), 0)
+    for visibility, seconds, count in terms.annotate(count=Count("pk")):
+        if visibility != Visibility.PUBLIC:
+            counts["members_only"] += count
+        elif seconds is not None and seconds < LEAST_RATED_SECONDS:
+            counts["short_clock"] += count
+        else:
+            counts["same_owner"] += count
+    return counts
