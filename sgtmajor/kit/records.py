@@ -1,0 +1,39 @@
+"""Finished matches, as material to learn from."""
+
+import json
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from games.rules import replay
+from games.rules.observation import Observation
+from games.rules.record import Record
+
+
+def read_records(path: str | PathLike[str]) -> Iterator[Record]:
+    """Each record in a JSON or JSON Lines file, such as `duel --records` or the API's export writes."""
+    return documents(Path(path).read_bytes())
+
+
+def choices(record: Record, seat: int | None = None) -> Iterator[tuple[Observation, list[str]]]:
+    """What each player, or this seat, saw and then chose. The stand-in's moves are left out.
+
+    A paper match has none. A record that does not replay raises a ValueError that says where.
+    """
+    if record.get("seed", "") is None:
+        return
+    for observation, move in replay.choices(record):
+        if not move.stand_in and seat in (None, move.seat):
+            yield observation, move.choice
+
+
+def documents(content: bytes) -> Iterator[Any]:
+    """One JSON document or several, in any encoding that a shell's redirection may have saved."""
+    text, decoder, position = content.decode(json.detect_encoding(content)).rstrip(), json.JSONDecoder(), 0
+    while position < len(text):
+        if text[position].isspace():
+            position += 1
+        else:
+            document, position = decoder.raw_decode(text, position)
+            yield document
