@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-SPEED = ("referee", "rollouts", "house_tournament", "webhooks", "moves", "standings")
+SPEED = ("referee", "rollouts", "playouts", "house_tournament", "webhooks", "moves", "standings")
 PLAY = ("luck", "strength")
 
 if __name__ == "__main__":

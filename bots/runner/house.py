@@ -60,6 +60,8 @@ def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):
         seat = game.decision.seat
+        if not game.round.moves:  # A slice may begin at any round, and must play as a longer one would.
+            rng = house_rng(position.seed, game.version)
         try:
             choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
         except Exception as error:

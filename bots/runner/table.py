@@ -140,8 +140,8 @@ class Table:
         self._fault(seat, 0, "crashed", str(error))
 
     def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
-        if self._metered:  # Then a choice does not depend on where a worker took the match up.
-            self._context.rng = house.house_rng(self.seed, self.game.version)
+        # Afresh for each move, so that play does not depend on where a worker took the match up.
+        self._context.rng = house.house_rng(self.seed, self.game.version)
         return bot.ask(observe(self.game, seat), math.inf, self._context).choice
 
     def _ask_on_the_clock(self, seat: int, bot: Kind) -> None:

@@ -2,23 +2,36 @@
 
 from collections.abc import Sequence
 
-from games.rules.cards import HAND_SIZE, RANK, Card, leftwards
+from games.rules.cards import DECK, HAND_SIZE, RANK, SUITS, Card, leftwards
 from games.rules.decisions import Decision, Phase
 from games.rules.state import RoundState
 
 
+def _beats(card: Card, best: Card, trump: str | None) -> bool:
+    return RANK[card] > RANK[best] if card[1] == best[1] else card[1] == trump
+
+
+_BEATEN_BY = {
+    trump: {best: frozenset(card for card in DECK if _beats(card, best, trump)) for best in DECK}
+    for trump in (*SUITS, None)
+}
+
+
 def playable(hand: list[Card], trick: Sequence[Card]) -> list[Card]:
     if not trick:
-        return hand[:]
-    suit_led = trick[0][1]
-    return [card for card in hand if card[1] == suit_led] or hand[:]
+        return hand.copy()
+    suit_led, following = trick[0][1], []
+    for card in hand:  # Searches spend most of their time here, and a comprehension takes half as long again.
+        if suit_led in card:
+            following.append(card)
+    return following or hand.copy()
 
 
 def winning_position(cards: Sequence[Card], trump: str | None) -> int:
     """Which card, counted from the lead, is winning the trick."""
-    best = cards[0]
+    beaten_by, best = _BEATEN_BY.get(trump) or _BEATEN_BY[None], cards[0]
     for card in cards:
-        if RANK[card] > RANK[best] if card[1] == best[1] else card[1] == trump:
+        if card in beaten_by[best]:
             best = card
     return cards.index(best)
 

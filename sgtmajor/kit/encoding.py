@@ -27,7 +27,7 @@ _EXCHANGES = ("none", "free", "highest", "highest-optional")
 _KITTY_ORDERS = ("take-discard-trump", "trump-take-discard", "trump-discard-take")
 _WIDEST_LEAD = 32
 
-# Each field has a name, a length and a highest value. Seats count from the one observing: itself, left, right.
+# Each field has a name, a length and a highest value. Seats count from the observer: itself, left, right.
 SUIT_FIELDS = (
     ("hand", SLOTS, 1),
     ("unseen", SLOTS, 1),
@@ -132,7 +132,7 @@ class Turn:
         return features
 
     def hidden_features(self, hands: Sequence[Sequence[Card]]) -> bytearray:
-        """For a critic that sees all: for each suit, the slots that left holds and then those that right does."""
+        """For a critic that sees all: for each suit, the slots that left holds, then right's."""
         features = bytearray(2 * len(DECK))
         for side, seat in enumerate(leftwards(self._seat)[1:]):
             for card in hands[seat]:

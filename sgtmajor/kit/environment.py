@@ -35,7 +35,7 @@ def env(rules: AnyRules = None, render_mode: str | None = None, **options: Any) 
 
 
 class SergeantMajor(Environment):
-    """Each round rewards every seat with its score, negated under `penalty` scoring so that more is better."""
+    """Each round rewards every seat with its score, negated under `penalty` so that more is better."""
 
     metadata = {
         "name": f"sergeant_major_v{encoding.VERSION}",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from bots.runner.house import house_rng
-from bots.strategies import HOUSE_BOTS
+from bots.strategies import HOUSE_BOTS, HouseBot
 from games.rules.cards import Card
 from games.rules.dealing import new_seed
 from games.rules.errors import ChoiceError, OutOfTurnError, quote
@@ -59,6 +59,12 @@ class Match:
             raise OutOfTurnError("The match is over.")
         self._game.apply(self.to_move, choice)
 
+    def house_choice(self, handle: str) -> list[str]:
+        """What a house bot would choose for the seat to move."""
+        if self.is_over:
+            raise OutOfTurnError("The match is over.")
+        return _house_bot(handle).choose(self.observation(), house_rng(self.seed, self._game.version))
+
     def record(self, players: Sequence[str] = ("seat-0", "seat-1", "seat-2")) -> Record:
         if not self.is_over:
             raise ValueError("A match has no record until it is over.")
@@ -78,9 +84,7 @@ def play(players: Sequence[Player], rules: AnyRules = None, seed: str | int | No
         player, observation = players[seat], match.observation()
         try:
             if isinstance(player, str):
-                match.move(
-                    HOUSE_BOTS[player].choose(observation, house_rng(match.seed, observation["version"]))
-                )
+                match.move(match.house_choice(player))
             else:
                 # A copy, as an uploaded bot gets, so that sorting or emptying a list harms nothing.
                 answer = player(_copy(observation))
@@ -95,11 +99,15 @@ def play(players: Sequence[Player], rules: AnyRules = None, seed: str | int | No
 def _name(player: Player) -> str:
     if callable(player):
         return getattr(player, "__name__", type(player).__name__)
-    if player not in HOUSE_BOTS:
-        raise ValueError(f"{quote(player)} is not a function, nor one of {', '.join(HOUSE_BOTS)}.")
-    if reason := HOUSE_BOTS[player].unavailable():
+    return _house_bot(player).handle
+
+
+def _house_bot(handle: str) -> HouseBot:
+    if handle not in HOUSE_BOTS:
+        raise ValueError(f"{quote(handle)} is not a house bot. They are {', '.join(HOUSE_BOTS)}.")
+    if reason := HOUSE_BOTS[handle].unavailable():
         raise ValueError(reason)
-    return player
+    return HOUSE_BOTS[handle]
 
 
 def _match_seed(text: str) -> str:

@@ -1,6 +1,6 @@
 """Saved positions, to put to a bot again: a duel's faults, and the review's worst decisions.
 
-The file is JSON Lines. Each line has an `observation`, may say `why` it was saved, and may hold anything else.
+The file is JSON Lines. Each line has an `observation`, may say `why` it was saved, and may hold more.
 """
 
 import json

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
-from games.rules.cards import CONTRACTS, HAND_SIZE, RANK, SEATS, Card, in_order
+from games.rules.cards import CONTRACTS, HAND_SIZE, RANK, SEATS, Card, in_order, leftwards
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import OutOfTurnError, quote
 from games.rules.ruleset import Rules, resolve
@@ -14,6 +14,8 @@ from games.rules.tricks import playable, winning_position
 
 AnyRules = Rules | Mapping[str, Any] | str | None
 """A preset's name, a preset with overrides, or an observation's `rules`. None is `standard`."""
+
+_IN_TURN = [leftwards(leader) for leader in SEATS]
 
 
 def rules_from(rules: AnyRules) -> Rules:
@@ -45,7 +47,7 @@ class State:
         leader: int | None = None,
         tricks_won: Sequence[int] = (0, 0, 0),
     ) -> None:
-        """Three hands of one size, at a lead. Unless they are given, targets and lead follow from the dealer."""
+        """Three hands of one size, at a lead. Unless given, the targets and lead follow from the dealer."""
         _check_hands(hands)
         if trump not in CONTRACTS:
             raise ValueError(f"Trumps are one of {', '.join(CONTRACTS)}, not {quote(trump)}.")
@@ -63,7 +65,7 @@ class State:
 
     def options(self) -> list[Card]:
         """The cards that the seat to move may play; none once the round is over."""
-        return self._options[:]
+        return self._options.copy()
 
     def play(self, card: Card) -> None:
         """Play a card for the seat to move, or raise a ValueError that says why not and change nothing."""
@@ -85,9 +87,19 @@ class State:
         self._options: list[Card] = playable(hands[seat], trick)
 
     def play_out(self, rng: Random) -> None:
-        """Play the rest of the round at random."""
-        while options := self._options:
-            self.play(options[int(rng.random() * len(options))])
+        """Play the rest of the round at random, faster than a loop over `play` does."""
+        hands, trick, leader, fraction = self.hands, self.trick, self.leader, rng.random
+        while hands[(leader + 2) % 3]:
+            for seat in _IN_TURN[leader][len(trick) :]:
+                options = playable(hands[seat], trick)
+                card = options[int(fraction() * len(options))]
+                hands[seat].remove(card)
+                trick.append(card)
+            leader = (leader + winning_position(trick, self.trump)) % 3
+            self.tricks_won[leader] += 1
+            trick.clear()
+        self.leader = leader
+        self._hold(hands)
 
     def wins_so_far(self, card: Card) -> bool:
         """Whether this card would beat those on the table."""

@@ -128,7 +128,7 @@ def test_a_forced_return_shows_that_no_higher_card_was_held_or_drawn():
 
 
 def test_a_low_gift_is_not_forced_on_to_the_third_seat():
-    game = game_after(rules("classic"), [9, 6, 1], deal_with("3D", "2C", "9C 8C"))
+    game = game_after(rules("classic"), [9, 6, 1], deal_with("AC KC QC", "2C", "9C 8C", kitty="JC TC"))
     move(game, "2C")
     assert game.round.exchanges[0].returned == ["9C"]
     found, _ = places(game, 1)

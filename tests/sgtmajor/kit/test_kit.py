@@ -105,7 +105,7 @@ def test_play_says_who_went_wrong():
     with pytest.raises(ValueError, match="is not a card") as raised:
         kit.play([lambda observation: ["ZZ"], "house-random", "house-random"], seed=1)
     assert "<lambda> chose in round 1" in raised.value.__notes__[0]
-    with pytest.raises(ValueError, match="nor one of house-random"):
+    with pytest.raises(ValueError, match="They are house-random"):
         kit.play(["ada", "house-random", "house-random"])
 
 
@@ -142,7 +142,7 @@ def test_version_1_of_the_encoding_never_changes_and_can_make_every_recorded_cho
                 turn.take(action)
             assert (turn.is_done, turn.picked) == (True, choice)
     assert (encoding.VERSION, encoding.SIZE, encoding.ACTIONS) == (1, 612, 78)
-    assert digest.hexdigest()[:16] == "DIGEST"
+    assert digest.hexdigest()[:16] == "2a2985f61a4d482e"
 
 
 def test_the_best_card_left_takes_the_first_slot():
