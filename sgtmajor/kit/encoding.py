@@ -4,10 +4,21 @@ A suit's cards are numbered with the gaps closed: slot 0 is the best that is sti
 The four suits have a block each, laid out alike, so that a network can share its weights among them.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from games.rules.calls import BIDS
-from games.rules.cards import CONTRACTS, DECK, HAND_SIZE, MISERE, NO_TRUMPS, RANKS, SUITS, Card, leftwards
+from games.rules.cards import (
+    CONTRACTS,
+    DECK,
+    DECK_ORDER,
+    HAND_SIZE,
+    MISERE,
+    NO_TRUMPS,
+    RANKS,
+    SUITS,
+    Card,
+    leftwards,
+)
 from games.rules.decisions import CARD_DECISIONS, DECISION_TYPES
 from games.rules.observation import Observation
 from sgtmajor.kit.trails import kitty_takers
@@ -75,9 +86,17 @@ HIGHEST = bytes(most for _, length, most in (*SUIT_FIELDS * 4, *COMMON_FIELDS) f
 SIZE = len(HIGHEST)
 
 _BLOCK = {suit: number * SUIT_SIZE for number, suit in enumerate(SUITS)}
-_SUIT_CARDS = {suit: [card for card in DECK if card[1] == suit] for suit in SUITS}
+_FIRST = {suit: number * SLOTS for number, suit in enumerate(SUITS)}
 _PLAYED = {card: _BLOCK[card[1]] + IN_SUIT["played"] + RANKS.index(card[0]) for card in DECK}
 _PLAYED_COUNT = {card: _BLOCK[card[1]] + IN_SUIT["played_count"] for card in DECK}
+_AT = {name: 4 * SUIT_SIZE + start for name, start in IN_COMMON.items()}
+_SETTINGS = {"scoring": _SCORINGS, "exchange": _EXCHANGES, "kitty_order": _KITTY_ORDERS}
+
+# A byte for each card says where it is. Then `translate` drops those that have gone and marks one sort of the
+# rest, all at once, which matters because training spends much of its time here.
+_UNSEEN, _HELD, _PICKED, _ON_TABLE, _GONE = range(5)
+_MARKING = [bytes(byte == place for byte in range(256)) for place in range(_GONE)]
+_ALL_GONE = bytes([_GONE])
 
 
 class Turn:
@@ -86,81 +105,97 @@ class Turn:
     def __init__(self, observation: Observation) -> None:
         self.observation = observation
         self.picked: list[str] = []
-        self._stopped = False
         self._seat: int = observation["seat"]
         discards = observation["discards"]
         self._discards_are_out = not discards or kitty_takers(observation)[-1] == self._seat
-        gone = {card for trick in observation["tricks"] for card in trick["cards"]}
-        gone.update(discards if self._discards_are_out else ())
-        self._live = [[card for card in _SUIT_CARDS[suit] if card not in gone] for suit in SUITS]
-        self._slot = {card: slot for cards in self._live for slot, card in enumerate(cards)}
+        self._places = places = bytearray(len(DECK))
+        for cards, place in (
+            (observation["hand"], _HELD),
+            (observation["trick"]["cards"], _ON_TABLE),
+            (discards if self._discards_are_out else (), _GONE),
+        ):
+            for card in cards:
+                places[DECK_ORDER[card]] = place
+        for trick in observation["tricks"]:
+            for card in trick["cards"]:
+                places[DECK_ORDER[card]] = _GONE
+        self._actions = self._legal_actions()
 
     @property
     def is_done(self) -> bool:
         """Whether `picked` is the whole choice."""
-        decision = self.observation["decision"]
-        return not decision or self._stopped or len(self.picked) == decision["max"]
+        return not self._actions
 
     def actions(self) -> dict[int, str]:
         """The legal actions, each with the option that it picks."""
-        if self.is_done:
-            return {}
-        decision = self.observation["decision"]
-        options = [option for option in decision["options"] if option not in self.picked]
-        if decision["type"] not in CARD_DECISIONS:
-            return {len(DECK) + CALLS.index(option): option for option in options}
-        actions = {SUITS.index(card[1]) * SLOTS + self._slot[card]: card for card in options}
-        if len(self.picked) >= decision["min"]:
-            actions[ACTIONS - 1] = STOP
-        return actions
+        return self._actions.copy()
 
     def take(self, action: int) -> None:
-        actions = self.actions()
-        if action not in actions:
-            raise ValueError(f"Action {action} is not legal here. These are: {sorted(actions)}.")
-        if actions[action] == STOP:
-            self._stopped = True
-        else:
-            self.picked.append(actions[action])
+        if action not in self._actions:
+            raise ValueError(f"Action {action} is not legal here. These are: {sorted(self._actions)}.")
+        if (option := self._actions[action]) == STOP:
+            self._actions = {}
+            return
+        if option in DECK_ORDER:
+            self._places[DECK_ORDER[option]] = _PICKED
+        self.picked.append(option)
+        self._actions = self._legal_actions()
 
     def features(self) -> bytearray:
         """`SIZE` small whole numbers: a block for each suit, then what is common to all."""
         features = bytearray(SIZE)
         self._describe_cards(features)
         self._describe_play(features)
-        self._describe_table(features)
+        self._describe_seats(features)
+        self._describe_round(features)
         return features
 
     def hidden_features(self, hands: Sequence[Sequence[Card]]) -> bytearray:
         """For a critic that sees all: for each suit, the slots that left holds, then right's."""
-        features = bytearray(2 * len(DECK))
-        for side, seat in enumerate(leftwards(self._seat)[1:]):
+        sides = []
+        for seat in leftwards(self._seat)[1:]:
+            sides.append(places := self._places.replace(bytes([_HELD]), bytes([_UNSEEN])))
             for card in hands[seat]:
-                features[(2 * SUITS.index(card[1]) + side) * SLOTS + self._slot[card]] = 1
-        return features
+                places[DECK_ORDER[card]] = _HELD
+        planes = [_slots(places, first, _HELD) for first in _FIRST.values() for places in sides]
+        return bytearray().join(planes)
 
-    def _mark(self, features: bytearray, field: str, cards: Iterable[Card], plane: int = 0) -> None:
-        start, slot = IN_SUIT[field] + plane * SLOTS, self._slot
-        for card in cards:
-            if card in slot:
-                features[_BLOCK[card[1]] + start + slot[card]] = 1
+    def _slot(self, card: Card) -> int:
+        first, number = _FIRST[card[1]], DECK_ORDER[card]
+        return number - first - self._places.count(_GONE, first, number)
+
+    def _legal_actions(self) -> dict[int, str]:
+        decision, picked = self.observation["decision"], self.picked
+        if not decision or len(picked) == decision["max"]:
+            return {}
+        if decision["type"] not in CARD_DECISIONS:
+            return {len(DECK) + CALLS.index(option): option for option in decision["options"]}
+        actions = {
+            _FIRST[card[1]] + self._slot(card): card for card in decision["options"] if card not in picked
+        }
+        if len(picked) >= decision["min"]:
+            actions[ACTIONS - 1] = STOP
+        return actions
 
     def _describe_cards(self, features: bytearray) -> None:
-        observation, hand, unseen = self.observation, IN_SUIT["hand"], IN_SUIT["unseen"]
-        held, on_table = set(observation["hand"]), observation["trick"]["cards"]
-        seen, picked = held.union(on_table), held.intersection(self.picked)
-        held -= picked
-        for block, cards in zip(_BLOCK.values(), self._live, strict=True):
-            for field, count, marks in (
-                (hand, "hand_count", bytes(map(held.__contains__, cards))),
-                (unseen, "unseen_count", bytes([card not in seen for card in cards])),
-            ):
-                features[block + field : block + field + len(cards)] = marks
-                features[block + IN_SUIT[count]] = sum(marks)
-        self._mark(features, "picked", picked)
+        places, fields = self._places, [(IN_SUIT["hand"], _HELD), (IN_SUIT["unseen"], _UNSEEN)]
+        if self.picked:
+            fields.append((IN_SUIT["picked"], _PICKED))
+        for suit, block in _BLOCK.items():
+            first = _FIRST[suit]
+            for start, place in fields:
+                features[block + start : block + start + SLOTS] = _slots(places, first, place)
+            features[block + IN_SUIT["hand_count"]] = places.count(_HELD, first, first + SLOTS)
+            features[block + IN_SUIT["unseen_count"]] = places.count(_UNSEEN, first, first + SLOTS)
         for seat, cards in self._passed():
-            if seat != self._seat:
-                self._mark(features, "passed", set(cards) - seen, (seat - self._seat) % 3 - 1)
+            for card in cards:
+                if seat != self._seat and places[DECK_ORDER[card]] == _UNSEEN:
+                    self._mark(features, "passed", card, seat)
+
+    def _mark(self, features: bytearray, field: str, card: Card, seat: int) -> None:
+        """In a field that has slots for left and then for right."""
+        side = (seat - self._seat) % 3 - 1
+        features[_BLOCK[card[1]] + IN_SUIT[field] + side * SLOTS + self._slot(card)] = 1
 
     def _passed(self) -> Iterator[tuple[int, list[Card]]]:
         """Cards last seen on their way to a seat, which may have parted with them since."""
@@ -183,53 +218,53 @@ class Turn:
                 if card[1] != cards[0][1]:
                     features[_BLOCK[cards[0][1]] + void + who] = 1
                 who = (who + 1) % 3
-        for who, card in zip(leftwards(trick["leader"] - self._seat), trick["cards"], strict=False):
-            if who:
-                self._mark(features, "trick", [card], who - 1)
+        for seat, card in enumerate(trick["cards"], start=trick["leader"]):
+            if seat % 3 != self._seat:
+                self._mark(features, "trick", card, seat)
         if trick["cards"]:
             features[_BLOCK[trick["cards"][0][1]] + IN_SUIT["led"]] = 1
 
-    def _describe_table(self, features: bytearray) -> None:
-        observation, seat, common = self.observation, self._seat, 4 * SUIT_SIZE
-        rules, decision = observation["rules"], observation["decision"]
-
-        def put(field: str, index: int, value: int = 1) -> None:
-            features[common + IN_COMMON[field] + index] = value
-
-        if decision:
-            put("decision", DECISION_TYPES.index(decision["type"]))
-            put("to_pick", 0, decision["max"] - len(self.picked))
-            if "to" in decision:
-                put("to", (decision["to"] - seat) % 3)
-        put("dealer", (observation["dealer"] - seat) % 3)
-        put("kitty_taker", (observation["kitty_taker"] - seat) % 3)
-        put("leader", (observation["trick"]["leader"] - seat) % 3)
+    def _describe_seats(self, features: bytearray) -> None:
+        observation, seat = self.observation, self._seat
+        features[_AT["dealer"] + (observation["dealer"] - seat) % 3] = 1
+        features[_AT["kitty_taker"] + (observation["kitty_taker"] - seat) % 3] = 1
+        features[_AT["leader"] + (observation["trick"]["leader"] - seat) % 3] = 1
         for who, other in enumerate(leftwards(seat)):
-            put("targets", who, observation["targets"][other])
-            put("tricks_won", who, observation["tricks_won"][other])
+            features[_AT["targets"] + who] = observation["targets"][other]
+            features[_AT["tricks_won"] + who] = observation["tricks_won"][other]
             if observation["bids"][other] is not None or observation["meez"][other] is not None:
-                put("called", who)
+                features[_AT["called"] + who] = 1
             if who:
                 lead = observation["totals"][seat] - observation["totals"][other]
-                put("ahead_of", who - 1, _WIDEST_LEAD + max(-_WIDEST_LEAD, min(lead, _WIDEST_LEAD)))
+                features[_AT["ahead_of"] + who - 1] = max(0, min(_WIDEST_LEAD + lead, 2 * _WIDEST_LEAD))
         for exchange in observation["exchanges"]:
-            features[common + IN_COMMON["gifts"] + (exchange["from"] - seat) % 3] += exchange["count"]
-        for contracts, in_suit, in_common in (
-            ([observation["trump"]], "trump", "contract"),
-            (observation["contracts_left"][seat], "contract_left", "contracts_left"),
-        ):
-            for contract in contracts:
-                if contract in _BLOCK:
-                    features[_BLOCK[contract] + IN_SUIT[in_suit]] = 1
-                elif contract:
-                    put(in_common, (NO_TRUMPS, MISERE).index(contract))
-        for option, values in (
-            ("scoring", _SCORINGS),
-            ("exchange", _EXCHANGES),
-            ("kitty_order", _KITTY_ORDERS),
-        ):
+            features[_AT["gifts"] + (exchange["from"] - seat) % 3] += exchange["count"]
+
+    def _describe_round(self, features: bytearray) -> None:
+        observation, rules = self.observation, self.observation["rules"]
+        if decision := observation["decision"]:
+            features[_AT["decision"] + DECISION_TYPES.index(decision["type"])] = 1
+            features[_AT["to_pick"]] = decision["max"] - len(self.picked)
+            if "to" in decision:
+                features[_AT["to"] + (decision["to"] - self._seat) % 3] = 1
+        if observation["trump"]:
+            features[_contract_at(observation["trump"], "trump", "contract")] = 1
+        for contract in observation["contracts_left"][self._seat]:
+            features[_contract_at(contract, "contract_left", "contracts_left")] = 1
+        for option, values in _SETTINGS.items():
             if rules[option] in values:  # A value newer than this version leaves them all at 0.
-                put(option, values.index(rules[option]))
+                features[_AT[option] + values.index(rules[option])] = 1
+
+
+def _slots(places: bytearray, first: int, place: int) -> bytearray:
+    """A 1 for each slot, of the suit that starts at `first`, whose card is in this place."""
+    return places[first : first + SLOTS].translate(_MARKING[place], _ALL_GONE).ljust(SLOTS, b"\0")
+
+
+def _contract_at(contract: str, in_suit: str, in_common: str) -> int:
+    if contract in SUITS:
+        return _BLOCK[contract] + IN_SUIT[in_suit]
+    return _AT[in_common] + (NO_TRUMPS, MISERE).index(contract)
 
 
 def steps(observation: Observation, choice: Sequence[str]) -> Iterator[tuple[bytearray, int]]:
