@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
 from games.accounts.models import Player
-from games.models import Match, Seat
+from games.models import FriendlyPad, Match, Seat
 
 
 class MatchAccess:
@@ -48,7 +48,8 @@ class MatchAccess:
 
     def admitted_to(self, viewer: Player) -> Q:
         """The private matches that this player may see."""
-        return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match"))
+        shared = FriendlyPad.keepers.through.objects.filter(player=viewer).values("friendlypad")
+        return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match")) | Q(pk__in=shared)
 
     def directs(self, match: Match) -> bool:
         """Whether the viewer runs the event that the match belongs to. It shows names, never cards."""

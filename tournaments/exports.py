@@ -15,8 +15,12 @@ from tournaments.sheets.names import name_key
 RESULT_COLUMNS = (
     *("sitting", "table", "match", "round", "player", "number", "target", "tricks", "points"),
     *("dealer", "contract", "bid", "meez", "rounds_played", "penalty", "reason", "bye"),
+    *("recorded_by", "recorded_at", "cancelled_penalty", "cancelled_by", "cancelled_at", "cancel_reason"),
 )
-TEXT_COLUMNS = ("player", "dealer", "contract", "meez", "reason", "bye")
+TEXT_COLUMNS = (
+    *("player", "dealer", "contract", "meez", "reason", "bye"),
+    *("recorded_by", "recorded_at", "cancelled_by", "cancelled_at", "cancel_reason"),
+)
 
 _Row = dict[str, Value]
 
@@ -37,27 +41,39 @@ def result_rows(tournament: Tournament) -> list[list[Value]]:
         .prefetch_related("match__rounds", "match__seats__player")
         .order_by("sitting__number", "table__number", "match_number", "id")
     )
-    penalties = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
+    penalties = Penalty.objects.filter(entry__tournament=tournament)
     rows: list[_Row] = []
     for _, together in groupby(
         results, lambda result: (result.sitting_id, result.table_id, result.match_number)
     ):
         rows += _match_rows(list(together), people)
-    for line in penalties.select_related("entry", "sitting"):
-        sitting = line.sitting.number if line.sitting else None
-        rows.append(
-            {
-                "sitting": sitting,
-                **people[line.entry.player_id],
-                "penalty": line.points,
-                "reason": line.reason,
-            }
-        )
+    for line in penalties.select_related("entry", "sitting", "author", "cancelled_by"):
+        rows.append(people[line.entry.player_id] | _penalty_row(line))
     named = {(row["player"], row["number"]) for row in rows}
     rows += [
         each | {"penalty": 0} for each in people.values() if (each["player"], each["number"]) not in named
     ]
     return [[row.get(column) for column in RESULT_COLUMNS] for row in rows]
+
+
+def _penalty_row(line: Penalty) -> _Row:
+    """A cancelled line has a penalty of 0, so that neither a sum nor an import counts it."""
+    row: _Row = {
+        "sitting": line.sitting.number if line.sitting else None,
+        "penalty": line.points,
+        "reason": line.reason,
+        "recorded_by": line.author.name if line.author else None,
+        "recorded_at": line.created_at.isoformat(timespec="seconds"),
+    }
+    if line.cancelled_at is None:
+        return row
+    return row | {
+        "penalty": 0,
+        "cancelled_penalty": line.points,
+        "cancelled_by": line.cancelled_by.name if line.cancelled_by else None,
+        "cancelled_at": line.cancelled_at.isoformat(timespec="seconds"),
+        "cancel_reason": line.cancel_reason,
+    }
 
 
 def _people(tournament: Tournament) -> dict[int, _Row]:

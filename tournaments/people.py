@@ -1,11 +1,11 @@
 """The people whom a tournament can name: its club's members, and whoever has entered."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games.accounts.models import Player
-from tournaments.models import Entry, Member, Tournament
+from tournaments.models import Club, Entry, Member, Tournament
 from tournaments.sheets.limits import MAX_CLUB_NUMBER
 from tournaments.sheets.names import name_key
 
@@ -47,6 +47,24 @@ def numbers_in(tournament: Tournament) -> dict[int, int]:
     """Club numbers by player id. Without a club, the tournament's own."""
     rows = Member.objects.filter(club=tournament.club_id) if tournament.club_id else tournament.entries.all()
     return {player: number for player, number in rows.values_list("player", "number") if number}
+
+
+def shown_names_in(tournament: Tournament) -> dict[int, str]:
+    """By player id, the name with its number, for those whose name is shared in the club or the field."""
+    members = Member.objects.filter(club=tournament.club_id).order_by().values_list("player", "player__name")
+    names = dict(members.union(tournament.entries.order_by().values_list("player", "player__name")))
+    bearers = Counter(map(name_key, names.values()))
+    namesakes = {player: name for player, name in names.items() if bearers[name_key(name)] > 1}
+    numbers = numbers_in(tournament) if namesakes else {}
+    return {player: f"{name} ({numbers[player]})" for player, name in namesakes.items() if player in numbers}
+
+
+def numbers_given(club: Club) -> list[int | None]:
+    """Every number that a member has or had, so that none goes to someone new."""
+    return [
+        *club.members.values_list("number", flat=True),
+        *club.former_members.values_list("number", flat=True),
+    ]
 
 
 def free_numbers(taken: Iterable[int | None]) -> Iterator[int]:

@@ -57,10 +57,14 @@ class MatchState:
     counted: bool
 
     @property
+    def disputed(self) -> bool:
+        return self.report is not None and self.report.disputed
+
+    @property
     def progress(self) -> Progress:
         if self.counted:
             return Progress.REPORTED
-        if self.report and self.report.status == Report.Status.UNCONFIRMED:
+        if self.disputed or (self.report and self.report.status == Report.Status.UNCONFIRMED):
             return Progress.UNCONFIRMED
         if self.match:
             return Progress.MISSING if self.match.status == Match.Status.ABANDONED else Progress.PLAYING

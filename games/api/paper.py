@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -58,6 +59,18 @@ class PaperMatchSerializer(scorecards.ScorecardSerializer):
     revision = serializers.IntegerField()
     rules = RulesField()
     players = PlayerSerializer(many=True)
+    key = serializers.CharField(allow_null=True, help_text="For `join/`. Null unless you keep its score.")
+    erased_rounds = serializers.IntegerField(
+        help_text="How many rounds the version has that `restore/` puts back."
+    )
+
+
+class PadKeySerializer(Document):
+    key = serializers.CharField(max_length=64)
+
+
+class FriendlyRevisionSerializer(Document):
+    revision = revision_field()
 
 
 class FriendlyRoundSerializer(scorecards.PaperRoundSerializer):
@@ -92,7 +105,7 @@ class PaperMatchesView(APIView):
         """Start keeping score for a friendly match. `matches/?kind=paper&mine=true` lists yours."""
         body = NewPaperMatchSerializer.read(request.data)
         lineup = [seat.get("player") or seat["name"] for seat in body.pop("seats")]
-        return _show(paper.start_friendly(Terms(**body), lineup, by=caller(request)), status=201)
+        return _show(request, paper.start_friendly(Terms(**body), lineup, by=caller(request)), status=201)
 
 
 class PaperMatchView(APIView):
@@ -101,7 +114,7 @@ class PaperMatchView(APIView):
     @extend_schema(responses=PaperMatchSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """The scores so far, and the next round's dealer, targets and debts."""
-        return _show(_friendly(request, id))
+        return _show(request, _friendly(request, id))
 
     @extend_schema(request=FriendlyScoresSerializer, responses=PaperMatchSerializer)
     def put(self, request: Request, id: UUID) -> Response:
@@ -126,6 +139,25 @@ class PaperRoundsView(APIView):
         return _rewrite(request, match, body, lambda old: old.with_round(scorecards.round_of(body)))
 
 
+class PaperRestoreView(APIView):
+    @extend_schema(request=FriendlyRevisionSerializer, responses=PaperMatchSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Put the scores back as they were before rounds were last removed."""
+        match, body = _friendly(request, id), FriendlyRevisionSerializer.read(request.data)
+        return _show(request, paper.restore_friendly(match, revision=body["revision"], by=caller(request)))
+
+
+class PaperJoinView(APIView):
+    @extend_schema(request=PadKeySerializer, responses=PaperMatchSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Share in keeping the score, with the `key` that one of its keepers gave you."""
+        match = paper.shared_friendly(id, PadKeySerializer.read(request.data)["key"])
+        if match is None:
+            raise Http404
+        paper.join_friendly(match, by=caller(request))
+        return _show(request, match)
+
+
 def _friendly(request: Request, id: UUID) -> Match:
     return get_object_or_404(
         match_access(viewer(request)).matches(), pk=id, kind=Match.Kind.PAPER, ranked=False
@@ -135,12 +167,17 @@ def _friendly(request: Request, id: UUID) -> Match:
 def _rewrite(
     request: Request, match: Match, body: dict[str, Any], change: Callable[[PaperMatch], PaperMatch]
 ) -> Response:
-    return _show(paper.rewrite_friendly(match, change, revision=body["revision"], by=caller(request)))
+    return _show(
+        request, paper.rewrite_friendly(match, change, revision=body["revision"], by=caller(request))
+    )
 
 
-def _show(match: Match, status: int = 200) -> Response:
+def _show(request: Request, match: Match, status: int = 200) -> Response:
     written = paper.read(match)
     document = scorecards.scorecard_document(written, paper.checked(written, match.rules))
     document |= {"id": match.pk, "status": match.status, "revision": match.version, "rules": match.rules}
     document["players"] = [seat.player for seat in load_seats(match)]
+    me, erased = viewer(request), paper.erased_version(match)
+    document["key"] = paper.sharing_key(match.pk) if me and paper.keeps_score(match, me) else None
+    document["erased_rounds"] = len(erased.rounds) if erased else 0
     return Response(PaperMatchSerializer(document).data, status=status)

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from games.pages import replay, rules
+from games.pages import replay, rules, sharing
 
 urlpatterns = [
     path("rules/", rules.rules, name="rules"),
     path("matches/<uuid:id>/replay/", replay.replay, name="replay"),
+    path("matches/<uuid:id>/shared/", sharing.shared_pad, name="shared-pad"),
 ]

@@ -1,17 +1,21 @@
 """Matches played with real cards, of which only the scores are kept."""
 
 from collections.abc import Callable, Sequence
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Match, Round, Seat
+from games.models import FriendlyPad, Match, Round, Seat
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
 from games.rules.ruleset import Rules
 from games.services import matches
+
+MOST_KEEPERS = 10
 
 
 def checked(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
@@ -95,12 +99,62 @@ def rewrite_friendly(
     match: Match, change: Callable[[PaperMatch], PaperMatch], *, revision: int, by: Player
 ) -> Match:
     """`revision` is the one that the caller last saw, so that nobody overwrites what they have not seen."""
-    match = _lock_friendly(match, by)
+    match = _lock_friendly(match, by, keepers_too=True)
     if revision != match.version:
-        detail = f"Someone else has changed the scores, now at revision {match.version}. Look at them first."
+        detail = f"Someone else has just saved these scores, as version {match.version}. Look at them first."
         raise ConflictError(detail, code="stale_revision")
-    write(match, change(read(match)))
+    old = read(match)
+    new = change(old)
+    write(match, new)
+    if len(new.rounds) < len(old.rounds):
+        FriendlyPad.objects.update_or_create(match=match, defaults={"erased": old.document()})
+    elif len(new.rounds) > len(old.rounds):
+        FriendlyPad.objects.filter(match=match).update(erased=None)
     return match
+
+
+def erased_version(match: Match) -> PaperMatch | None:
+    """A friendly match as it was before rounds were removed, until any are added."""
+    erased = FriendlyPad.objects.filter(match=match).values_list("erased", flat=True).first()
+    return PaperMatch.restore(erased) if erased else None
+
+
+def restore_friendly(match: Match, *, revision: int, by: Player) -> Match:
+    def earlier(_: PaperMatch) -> PaperMatch:
+        if erased := erased_version(match):
+            return erased
+        raise ConflictError("No rounds have been removed.", code="nothing_erased")
+
+    return rewrite_friendly(match, earlier, revision=revision, by=by)
+
+
+def sharing_key(match_id: UUID) -> str:
+    """The secret in the link that shares a friendly match's pad."""
+    return salted_hmac("friendly pad", str(match_id), algorithm="sha256").hexdigest()[:32]
+
+
+def shared_friendly(match_id: UUID, key: str) -> Match | None:
+    friendly = Match.objects.filter(pk=match_id, kind=Match.Kind.PAPER, ranked=False)
+    return friendly.first() if constant_time_compare(key, sharing_key(match_id)) else None
+
+
+@transaction.atomic
+def join_friendly(match: Match, *, by: Player) -> None:
+    """Let the holder of its link see a friendly match and keep its score."""
+    match = matches.lock(match)
+    if not keeps_score(match, by):
+        pad, _ = FriendlyPad.objects.get_or_create(match=match)
+        if pad.keepers.count() >= MOST_KEEPERS:
+            raise ConflictError(f"A pad is shared with at most {MOST_KEEPERS} people.", code="pad_full")
+        pad.keepers.add(by)
+
+
+def keeps_score(match: Match, player: Player) -> bool:
+    return _hosts_or_plays(match, player) or FriendlyPad.objects.filter(match=match, keepers=player).exists()
+
+
+def _hosts_or_plays(match: Match, player: Player) -> bool:
+    return match.created_by_id == player.pk or match.seats.filter(player=player).exists()
 
 
 @transaction.atomic
@@ -111,9 +165,9 @@ def call_off_friendly(match: Match, *, by: Player) -> None:
     matches.abandon(match, "Its players called it off.")
 
 
-def _lock_friendly(match: Match, by: Player) -> Match:
+def _lock_friendly(match: Match, by: Player, *, keepers_too: bool = False) -> Match:
     match = matches.lock(match)
-    if match.created_by_id != by.pk and not match.seats.filter(player=by).exists():
+    if not (keeps_score if keepers_too else _hosts_or_plays)(match, by):
         raise ForbiddenError("Only this match's host and players keep its score.", code="not_seated")
     if match.status == Match.Status.ABANDONED:
         raise ConflictError("This match was called off. Start another.", code="match_ended")

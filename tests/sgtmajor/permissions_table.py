@@ -23,6 +23,7 @@ def values(world):
         "live": world.live,
         "finished": world.finished,
         "friendly": world.friendly,
+        "pad_key": world.owner.get(f"paper-matches/{world.friendly}/")["key"],
         "call": world.call,
         "token": world.owner.list("tokens/")[0]["id"],
         "player": world.owner.player.pk,
@@ -37,6 +38,7 @@ def values(world):
         "cy": world.entry["Cy"],
         "di": world.entry["Di"],
         "penalty": world.penalty,
+        "former": world.owner.list(f"clubs/{world.club}/former-members/")[0]["id"],
     }
 
 
@@ -77,6 +79,8 @@ API = [
     ("PUT", "paper-matches/{friendly}/", OWNER, {"revision": 0}),
     ("DELETE", "paper-matches/{friendly}/", OWNER),
     ("POST", "paper-matches/{friendly}/rounds/", OWNER, ROUND),
+    ("POST", "paper-matches/{friendly}/restore/", OWNER, {"revision": 0}),
+    ("POST", "paper-matches/{friendly}/join/", KNOWN, {"key": "{pad_key}"}),
     ("GET", "bots/", EVERYONE),
     ("POST", "bots/", ACCOUNTS, {"name": "another"}),
     ("GET", "bots/hook/", EVERYONE),
@@ -102,6 +106,8 @@ API = [
     ("PATCH", "{club}/", OWNER, RENAME),
     ("POST", "{club}/directors/", OWNER, {"player": "rival"}),
     ("DELETE", "{club}/directors/owner/", OWNER),
+    ("GET", "{club}/former-members/", OWNER),
+    ("POST", "{club}/former-members/{former}/return/", OWNER),
     ("GET", "{club}/members/", CLUB),
     ("POST", "{club}/members/", OWNER, RENAME),
     ("GET", "{club}/members/1/", CLUB),
@@ -136,10 +142,14 @@ API = [
     *[("DELETE", contest + "/extensions/member/", OWNER) for contest in ("{arena}", "{schedule}")],
     ("GET", "{night}/sittings/2/", OWNER),
     ("PATCH", "{night}/", OWNER, RENAME),
-    *[("POST", "{night}/" + step + "/", OWNER) for step in ("start", "pause", "resume", "cancel", "close")],
+    *[
+        ("POST", "{night}/" + step + "/", OWNER)
+        for step in ("start", "pause", "resume", "cancel", "close", "reopen")
+    ],
     *[("POST", "{night}/" + upload + "/", OWNER) for upload in ("roster", "results")],
     ("POST", "{night}/entries/", OWNER, {"name": "Newcomer"}),
     ("POST", "{night}/entries/check-in/", OWNER, {"entries": ["{cy}"], "present": False}),
+    ("PATCH", "{night}/entries/{cy}/", OWNER, RENAME),
     ("DELETE", "{night}/entries/{cy}/", OWNER),
     ("POST", "{night}/entries/{cy}/substitute/", OWNER, {"name": "Newcomer"}),
     ("POST", "{night}/sittings/", OWNER),
@@ -152,6 +162,8 @@ API = [
     ("PUT", "{table}/result/", CLUB, {"revision": 0, "totals": [1, 0, -1]}),
     ("POST", "{table}/rounds/", CLUB, ROUND),
     ("POST", "{table}/confirm/", CLUB, {"revision": 0}),
+    ("POST", "{table}/dispute/", CLUB, {"revision": 0}),
+    ("POST", "{table}/restore/", CLUB, {"revision": 0, "version": 1}),
     ("POST", "{online}/abandon/", OWNER, {"remedy": "void", **REASON}),
     ("POST", "{online}/no-show/", OWNER, {"entry": "{absentee}"}),
     ("POST", "{night}/penalties/", OWNER, {"entry": "{cy}", "points": -1, **REASON}),
@@ -173,6 +185,7 @@ PAGES = [
     ("GET", "account/", "guest member rival link owner"),
     ("GET", "matches/new/", EVERYONE),
     ("GET", "matches/new/paper/", EVERYONE),
+    ("GET", "matches/{friendly}/shared/?key={pad_key}", EVERYONE),
     ("GET", "matches/{live}/", OWNER),
     ("GET", "matches/{live}/replay/", OWNER),
     ("GET", "matches/{finished}/replay/", OWNER),

@@ -59,6 +59,8 @@ class World:
         penalty = {"entry": self.entry["Cy"], "points": -2, "reason": "Late"}
         self.penalty = night.post("penalties/", penalty)["id"]
         night.post("sittings/", {"method": "random", "seed": 1})
+        leaver = owner.post(f"clubs/{self.club}/members/", {"name": "Sample Leaver"})["number"]
+        owner.delete(f"clubs/{self.club}/members/{leaver}/")
 
     def _online_and_arena(self, work):
         owner = self.owner

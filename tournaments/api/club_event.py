@@ -12,7 +12,7 @@ from games.accounts.authentication import viewer
 from tournaments.access import directs
 from tournaments.api.nested import InTournament
 from tournaments.models import Sitting
-from tournaments.people import numbers_in
+from tournaments.people import numbers_in, shown_names_in
 
 
 @extend_schema(tags=["tournaments"])
@@ -29,9 +29,12 @@ class ClubEventViewSet(InTournament, viewsets.GenericViewSet[Any]):
             else sittings.exclude(published_at=None)
         )
 
+    def naming(self) -> dict[str, Any]:
+        """The context that numbers entries and tells namesakes apart."""
+        return {"numbers": numbers_in(self.tournament), "shown_names": shown_names_in(self.tournament)}
+
     def show(self, subject: Any, *, many: bool = False) -> Any:
-        context = {"numbers": numbers_in(self.tournament)}
-        return self.get_serializer_class()(subject, many=many, context=context).data
+        return self.get_serializer_class()(subject, many=many, context=self.naming()).data
 
     def show_page(self, page: Any) -> Response:
         return self.get_paginated_response(self.show(page, many=True))

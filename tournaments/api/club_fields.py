@@ -51,9 +51,22 @@ class ClubNumberField(serializers.IntegerField):
         return numbers.get(instance.player_id)
 
 
+class ShownNameField(serializers.CharField):
+    """An entry's name, told apart from its namesakes'. Needs `shown_names`, by player id, in the context."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(read_only=True, help_text="The name, with the number if it is shared.", **options)
+
+    def get_attribute(self, instance: Any) -> str:
+        entry: Entry = getattr(instance, "entry", instance)
+        shown_names: dict[int, str] = self.context.get("shown_names", {})
+        return shown_names.get(entry.player_id, entry.player.name)
+
+
 class EntrantSerializer(Document):
     entry = serializers.IntegerField(source="pk")
     player_id = serializers.IntegerField()
     player = serializers.CharField(source="player.handle", allow_null=True)
     name = serializers.CharField(source="player.name")
     number = ClubNumberField()
+    shown_name = ShownNameField()

@@ -14,13 +14,12 @@ from games.accounts.models import Player
 from games.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import ClubNumberField, id_field, name_field, number_field
+from tournaments.api.club_fields import ClubNumberField, ShownNameField, id_field, name_field, number_field
 from tournaments.api.versions import PlayingVersionFields
 from tournaments.api.warnings import warnings_field, warnings_for
 from tournaments.deadlines import Deadlines
 from tournaments.limits import MOST_CLUB_PLAYERS
 from tournaments.models import Entry
-from tournaments.people import numbers_in
 from tournaments.services import entries
 from tournaments.services.club import attendance
 
@@ -32,13 +31,29 @@ class NewEntrySerializer(Document):
     number = number_field(required=False)
     name = name_field(required=False, help_text="An unknown name becomes a new member.")
     new = serializers.BooleanField(default=False, help_text="It is someone new, whoever has a name like it.")
+    returning = serializers.BooleanField(
+        default=False, help_text="It is the former member of this name or number."
+    )
+    present = serializers.BooleanField(default=False, help_text="Check them in as well.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "player" in attrs and ("number" in attrs or "name" in attrs):
             raise serializers.ValidationError(
-                {"player": "Give `player` (a handle), or else `number` or `name`."}
+                {"player": "Give a player's handle, or else a number or a name, but not both."}
             )
         return attrs
+
+
+class SubstituteSerializer(NewEntrySerializer):
+    rounds_go_to = serializers.ChoiceField(
+        ["substitute", "leaver"],
+        default="substitute",
+        help_text="Of a paper match that has begun. With `leaver`, it is played out under their name.",
+    )
+
+
+class EntryChangeSerializer(Document):
+    name = name_field()
 
 
 class CheckInSerializer(Document):
@@ -57,6 +72,7 @@ class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
     name = serializers.CharField(source="player.name", read_only=True)
     kind = serializers.ChoiceField(Player.Kind.values, source="player.kind", read_only=True)
     number = ClubNumberField()
+    shown_name = ShownNameField()
 
     class Meta:
         model = Entry
@@ -64,6 +80,7 @@ class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
             *("id", "player_id", "player", "name", "number", "kind"),
             *("filler", "checked_in", "withdrawn_at", "created_at"),
             *("owner", "version", "version_hash", "awaits_check", "frozen"),
+            *("waiting", "shown_name"),
         )
 
 
@@ -84,8 +101,7 @@ class EntryViewSet(ClubEventViewSet):
 
     def show(self, subject: Any, *, many: bool = False) -> Any:
         candidates = Deadlines(self.tournament).of_entries(subject if many else [subject])
-        context = {"numbers": numbers_in(self.tournament), "candidates": candidates}
-        return EntrySerializer(subject, many=many, context=context).data
+        return EntrySerializer(subject, many=many, context=self.naming() | {"candidates": candidates}).data
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """Those entered, in the order that they came."""
@@ -103,6 +119,13 @@ class EntryViewSet(ClubEventViewSet):
         warnings = {"warnings": warnings_for(entry.player, tournament, caller(request))}
         return Response(self.show(entry) | warnings, status=201 if is_new else 200)
 
+    @extend_schema(request=EntryChangeSerializer)
+    def partial_update(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Correct the name of a player who has no account."""
+        entry, body = self.get_object(), EntryChangeSerializer.read(request.data)
+        attendance.rename(entry, body["name"], by=caller(request))
+        return Response(self.show(self.get_object()))
+
     def destroy(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Withdraw. Results so far stay in the standings."""
         entries.withdraw(self.get_object(), by=caller(request))
@@ -116,9 +139,13 @@ class EntryViewSet(ClubEventViewSet):
         attendance.check_in(tournament, body.get("entries"), present=body["present"], by=caller(request))
         return Response(status=204)
 
-    @extend_schema(request=NewEntrySerializer)
+    @extend_schema(request=SubstituteSerializer)
     @action(detail=True, methods=["post"])
     def substitute(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Withdraw this entry, and give its place at any table without a result to the one returned."""
-        entry, who = self.get_object(), attendance.Entrant(**NewEntrySerializer.read(request.data))
-        return Response(self.show(attendance.substitute(entry, who, by=caller(request))))
+        entry, body = self.get_object(), SubstituteSerializer.read(request.data)
+        keeps = body.pop("rounds_go_to") == "leaver"
+        who = attendance.Entrant(**body)
+        return Response(
+            self.show(attendance.substitute(entry, who, by=caller(request), leaver_keeps_rounds=keeps))
+        )

@@ -19,11 +19,11 @@ from games.accounts.permissions import HasAccount
 from games.api.fields import HandleField
 from games.refusals import ForbiddenError, InvalidError
 from games.web.rest.serializers import Document
-from tournaments.access import directs_club
+from tournaments.access import check_directs, directs_club
 from tournaments.api.club_fields import name_field, number_field
 from tournaments.api.nested import ID
 from tournaments.models import Club, Member
-from tournaments.services.club import members
+from tournaments.services.club import former_members, members
 
 
 class MemberSerializer(Document):
@@ -51,6 +51,12 @@ class MemberChangeSerializer(Document):
 
 class NewMemberSerializer(MemberChangeSerializer):
     player = HandleField(required=False, help_text="An account, instead of a name.")
+    new = serializers.BooleanField(
+        default=True, help_text="If false, a former member's name is refused with `former_member`."
+    )
+    returning = serializers.BooleanField(
+        default=False, help_text="Bring back the former member of this name."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("name" in attrs) == ("player" in attrs):
@@ -101,6 +107,13 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
     def create(self, request: Request, club_id: str) -> Response:
         """Add a member. A name is enough, and a namesake is a new person."""
         club, body = self.club, NewMemberSerializer.read(request.data)
+        check_directs(club, by=caller(request))
+        new, returning = body.pop("new"), body.pop("returning")
+        former = former_members.find(club, body["name"], None) if "name" in body else None
+        if former and returning:
+            return self._show(members.bring_back(former, by=caller(request)), status=201)
+        if former and not new:
+            raise former_members.offer_back(former)
         who = body.pop("player", None) or body.pop("name")
         return self._show(members.add_member(club, who, **body, by=caller(request)), status=201)
 

@@ -1,5 +1,7 @@
 """The penalty ledger."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,7 +13,7 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import id_field, reason_field
+from tournaments.api.club_fields import ShownNameField, id_field, reason_field
 from tournaments.models import Penalty
 from tournaments.services.results import penalties
 from tournaments.sheets.limits import MAX_POINTS
@@ -32,6 +34,7 @@ class PenaltySerializer(Document):
     cancelled_at = serializers.DateTimeField(allow_null=True)
     cancelled_by = PlayerSerializer(allow_null=True)
     cancel_reason = serializers.CharField()
+    shown_name = ShownNameField()
 
 
 class NewPenaltySerializer(Document):
@@ -41,6 +44,16 @@ class NewPenaltySerializer(Document):
     )
     reason = reason_field()
     sitting = id_field(allow_null=True, default=None, help_text="With one, it bears on that table's placing.")
+    direction = serializers.ChoiceField(
+        ["against", "for"],
+        required=False,
+        help_text="With it, `points` is a size, which harms or helps the player whichever way scores run.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "direction" in attrs and attrs["points"] < 0:
+            raise serializers.ValidationError({"points": "Give the size alone, with no minus."})
+        return attrs
 
 
 class RevokeSerializer(Document):
@@ -74,9 +87,10 @@ class PenaltyViewSet(ClubEventViewSet):
     @extend_schema(request=NewPenaltySerializer, responses={201: PenaltySerializer})
     def create(self, request: Request, tournament_id: str) -> Response:
         """Add a line."""
-        penalty = penalties.add_penalty(
-            self.tournament, **NewPenaltySerializer.read(request.data), by=caller(request)
-        )
+        tournament, body = self.tournament, NewPenaltySerializer.read(request.data)
+        if direction := body.pop("direction", None):
+            body["points"] *= tournament.rules.sign * (1 if direction == "for" else -1)
+        penalty = penalties.add_penalty(tournament, **body, by=caller(request))
         return Response(self.show(penalty), status=201)
 
     @extend_schema(request=RevokeSerializer, responses={201: RevokeLinesSerializer})

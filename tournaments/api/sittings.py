@@ -10,12 +10,12 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
 from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import id_field
+from tournaments.api.club_fields import id_field, reason_field
 from tournaments.api.table_documents import SittingSerializer, sitting_documents
 from tournaments.models import Sitting
 from tournaments.seating.draw import Method
 from tournaments.seating.field import MAX_PLAYERS, Spare
-from tournaments.services.club import sittings
+from tournaments.services.club import mix_ups, sittings
 
 
 class DraftSerializer(Document):
@@ -36,10 +36,25 @@ class DraftSerializer(Document):
         help_text="Entries, to seat by hand. Whoever is checked in and left out has a bye.",
     )
     seed = serializers.IntegerField(allow_null=True, default=None, help_text="Makes the draw repeatable.")
+    decides = serializers.ChoiceField(
+        Sitting.Decides.values,
+        allow_null=True,
+        default=None,
+        help_text="Table 1 is a final of the night's or the season's top three, who take its first places.",
+    )
 
 
 class SwapSerializer(Document):
     entries = serializers.ListField(child=id_field(), min_length=2, max_length=2)
+    reason = reason_field(default="", help_text="Needed once the sitting is published.")
+
+
+class PublicationSerializer(Document):
+    fingerprint = serializers.CharField(
+        max_length=64,
+        default="",
+        help_text="The draft's, as you saw it. If it has changed since, you get 409.",
+    )
 
 
 class SittingViewSet(ClubEventViewSet):
@@ -61,6 +76,7 @@ class SittingViewSet(ClubEventViewSet):
         """Draft the next sitting from those checked in. It replaces any earlier draft."""
         tournament, body = self.tournament, DraftSerializer.read(request.data)
         body |= {"method": Method(body["method"]), "spare": body["spare"] and Spare(body["spare"])}
+        body["decides"] = body["decides"] or ""
         sitting = sittings.draft(tournament, sittings.SeatingOptions(**body), by=caller(request))
         return self._show(sitting.number, status=201)
 
@@ -72,16 +88,21 @@ class SittingViewSet(ClubEventViewSet):
     @extend_schema(request=SwapSerializer)
     @action(detail=True, methods=["post"])
     def swap(self, request: Request, tournament_id: str, number: str) -> Response:
-        """Have two entries of a draft change places."""
-        sitting, (first, second) = self._sitting(number), SwapSerializer.read(request.data)["entries"]
-        sittings.swap(sitting, first, second, by=caller(request))
+        """Have two entries change places: in a draft, or with a `reason` if they sat at the wrong tables."""
+        sitting, body = self._sitting(number), SwapSerializer.read(request.data)
+        first, second = body["entries"]
+        if sitting.published_at and body["reason"]:
+            mix_ups.swap_seated(sitting, first, second, body["reason"], by=caller(request))
+        else:
+            sittings.swap(sitting, first, second, by=caller(request))
         return self._show(number)
 
-    @extend_schema(request=None)
+    @extend_schema(request=PublicationSerializer)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, tournament_id: str, number: str) -> Response:
         """Show a draft to everyone and open its tables. Online, this starts their matches."""
-        sittings.publish(self._sitting(number), by=caller(request))
+        sitting, body = self._sitting(number), PublicationSerializer.read(request.data)
+        sittings.publish(sitting, by=caller(request), seen=body["fingerprint"])
         return self._show(number)
 
     @extend_schema(request=None)

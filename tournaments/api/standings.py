@@ -109,6 +109,10 @@ class StandingsSerializer(WholeListSerializer):
     ranking = serializers.ChoiceField(Ranking.values)
     lowest_wins = serializers.BooleanField(help_text="Of points. Placing points always run upwards.")
     tie_breaks = tie_breaks_field()
+    finalists = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="The ids of the players whom a final put in the first places.",
+    )
 
 
 class LadderSerializer(WholeListSerializer):
@@ -118,6 +122,9 @@ class LadderSerializer(WholeListSerializer):
 class StepSerializer(Document):
     number = serializers.IntegerField(help_text="Of the sitting, or of the tournament within its season.")
     label = serializers.CharField()  # type: ignore[assignment]
+    tournament = serializers.IntegerField(
+        required=False, allow_null=True, help_text="In a season, if you may see it."
+    )
 
 
 class NamedSerializer(Document):
@@ -128,6 +135,17 @@ class NamedSerializer(Document):
 
 class SeriesSerializer(NamedSerializer):
     totals = serializers.ListField(child=serializers.FloatField(), help_text="After each step.")
+    scores = serializers.ListField(
+        child=serializers.FloatField(), help_text="After each step, the points or placing points that count."
+    )
+    nights = serializers.ListField(
+        child=serializers.FloatField(allow_null=True),
+        required=False,
+        help_text="In a season, what each step is worth.",
+    )
+    counted = serializers.ListField(
+        child=serializers.BooleanField(), required=False, help_text="In a season, whether each step counts."
+    )
 
 
 class ProgressSerializer(Document):
@@ -167,6 +185,7 @@ def show_standings(request: Request, standings: Standings, *, name: str) -> Http
             "ranking": _ranking(method),
             "lowest_wins": method.sign < 0,
             "tie_breaks": method.tie_breaks,
+            "finalists": standings.finalists,
         }
     )
 

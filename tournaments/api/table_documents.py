@@ -12,9 +12,9 @@ from games.api.scorecards import ScorecardSerializer, scorecard_document
 from games.rules.paper import PaperMatch, work_out
 from games.web.rest.serializers import Document
 from tournaments.api.club_fields import EntrantSerializer
-from tournaments.models import Entry, Place, Report, Sitting, Tournament
+from tournaments.models import Entry, Place, Report, Sitting, Swap, Tournament
 from tournaments.seating.field import meetings, repeated_pairs
-from tournaments.services.club.sittings import present, seatings
+from tournaments.services.club.sittings import fingerprint, present, seatings
 from tournaments.tables import MatchState, Progress, TableState, tables_of
 
 _PROGRESS = [progress.value for progress in Progress]
@@ -29,6 +29,7 @@ class TableMatchSerializer(Document):
     totals = numbers(help_text="By seat.")
     entered_by = serializers.IntegerField(allow_null=True, help_text="The player id of its last author.")
     scorecard = ScorecardSerializer(allow_null=True, help_text="On paper; null online.")
+    disputed = serializers.BooleanField(help_text="Its players disagree, so a director must settle it.")
 
 
 class TableSerializer(Document):
@@ -41,6 +42,15 @@ class TableSerializer(Document):
     rounds = serializers.IntegerField(allow_null=True, help_text="The table's length, over all its matches.")
     players = EntrantSerializer(many=True, help_text="Leftwards from the first dealer.")
     matches = TableMatchSerializer(many=True)
+    disputed = serializers.BooleanField(help_text="One of its matches is.")
+
+
+class RecordedSwapSerializer(Document):
+    first = EntrantSerializer()
+    second = EntrantSerializer()
+    reason = serializers.CharField()
+    author = PlayerSerializer()
+    created_at = serializers.DateTimeField()
 
 
 class SittingSerializer(Document):
@@ -51,6 +61,12 @@ class SittingSerializer(Document):
     byes = EntrantSerializer(many=True)
     unseated = EntrantSerializer(many=True, help_text="Of a draft: those who have checked in since.")
     repeats = serializers.ListField(child=numbers(), help_text="Pairs of entries who have met earlier.")
+    fingerprint = serializers.CharField(help_text="It changes with the seating.")
+    choices = serializers.DictField(
+        help_text="The `method`, `spare` and `final_table` that it was drawn with."
+    )
+    decides = serializers.ChoiceField(Sitting.Decides.values, allow_null=True)
+    swaps = RecordedSwapSerializer(many=True, help_text="Those made since it was published.")
 
 
 class ReportSerializer(Document):
@@ -63,6 +79,8 @@ class ReportSerializer(Document):
     reason = serializers.CharField()
     confirmed_by = PlayerSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
+    disputed = serializers.BooleanField(help_text="With it, its author objected to the version before.")
+    current = serializers.BooleanField(help_text="It is its match's latest. Only that one can count.")
 
 
 def table_document(state: TableState) -> dict[str, Any]:
@@ -77,6 +95,7 @@ def table_document(state: TableState) -> dict[str, Any]:
         "rounds": sum(length or 0 for length in lengths) or None,
         "players": state.entries,
         "matches": [_match_document(state, match) for match in state.matches],
+        "disputed": any(match.disputed for match in state.matches),
     }
 
 
@@ -87,6 +106,9 @@ def sitting_documents(tournament: Tournament, sittings: Sequence[Sitting]) -> It
     byes: defaultdict[int, list[Entry]] = defaultdict(list)
     for place in Place.objects.filter(sitting__in=sittings, table=None).select_related("entry__player"):
         byes[place.sitting_id].append(place.entry)
+    swaps = Swap.objects.filter(sitting__in=sittings).select_related(
+        "first__player", "second__player", "author"
+    )
     history = seatings(tournament)
     for sitting in sittings:
         met = meetings(seating for number, seating in history.items() if number < sitting.number)
@@ -102,16 +124,21 @@ def sitting_documents(tournament: Tournament, sittings: Sequence[Sitting]) -> It
             "byes": byes[sitting.pk],
             "unseated": unseated if is_draft else [],
             "repeats": [pair for table in seated for pair in repeated_pairs(table, met)],
+            "fingerprint": fingerprint(history.get(sitting.number), sitting),
+            "choices": sitting.choices,
+            "decides": sitting.decides or None,
+            "swaps": [swap for swap in swaps if swap.sitting_id == sitting.pk],
         }
 
 
 def report_document(state: TableState, report: Report) -> dict[str, Any]:
     played = state.match(report.match_number, report.positions)
-    names = ("revision", "status", "author", "reason", "confirmed_by", "created_at")
+    names = ("revision", "status", "author", "reason", "confirmed_by", "created_at", "disputed")
     return {name: getattr(report, name) for name in names} | {
         "match": report.match_number,
         "entries": _entry_ids(state, played),
         "scorecard": _scorecard(report.paper, played),
+        "current": report == played.report,
     }
 
 
@@ -129,6 +156,7 @@ def _match_document(state: TableState, played: MatchState) -> dict[str, Any]:
         "totals": totals,
         "entered_by": played.report.author_id if played.report else None,
         "scorecard": scorecard,
+        "disputed": played.disputed,
     }
 
 

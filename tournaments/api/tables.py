@@ -47,6 +47,15 @@ class TableResultSerializer(ConfirmationSerializer, scorecards.PaperSerializer):
     reason = reason_field(default="", help_text="Needed to correct a result that has counted.")
 
 
+class DisputeSerializer(ConfirmationSerializer):
+    reason = reason_field(default="", help_text="What is wrong, for the director.")
+
+
+class RestorationSerializer(ConfirmationSerializer):
+    version = id_field(help_text="The `revision` of a line of `history/`.")
+    reason = reason_field(default="", help_text="Needed to replace a result that has counted.")
+
+
 class NoShowSerializer(Document):
     entry = id_field()
 
@@ -114,6 +123,24 @@ class TableViewSet(ClubEventViewSet):
         """Agree to the scores that another player entered, which makes them count."""
         table, body = self._state(pk).table, ConfirmationSerializer.read(request.data)
         paper_scores.confirm(self.tournament, table.pk, _submission(body), by=caller(request))
+        return self._show(pk)
+
+    @extend_schema(request=DisputeSerializer)
+    @action(detail=True, methods=["post"])
+    def dispute(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Object to the scores that another player entered. Sending other scores does so too."""
+        table, body = self._state(pk).table, DisputeSerializer.read(request.data)
+        paper_scores.dispute(self.tournament, table.pk, _submission(body), by=caller(request))
+        return self._show(pk)
+
+    @extend_schema(request=RestorationSerializer)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, tournament_id: str, pk: str) -> Response:
+        """Enter an earlier version of a match's scores again. From a director, this settles a dispute."""
+        table, body = self._state(pk).table, RestorationSerializer.read(request.data)
+        paper_scores.restore(
+            self.tournament, table.pk, _submission(body), body["version"], by=caller(request)
+        )
         return self._show(pk)
 
     @extend_schema(responses=ReportSerializer(many=True))

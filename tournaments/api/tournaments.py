@@ -15,8 +15,10 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
+from games.web.rest.serializers import Document
 from tournaments.access import check_sees_results, entries_of, visible_tournaments
 from tournaments.api import events
+from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
@@ -65,6 +67,10 @@ class TournamentSerializer(events.ContestSerializer):
         return document
 
 
+class CallingOffSerializer(Document):
+    reason = reason_field(default="", help_text="Shown to whoever may see the tournament.")
+
+
 class TournamentFilter(events.EventFilter):
     status = filters.MultipleChoiceFilter(choices=Tournament.Status.choices, distinct=False)
     kind = filters.ChoiceFilter(choices=Tournament.Kind.choices)
@@ -91,7 +97,9 @@ class TournamentViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelVi
     def get_queryset(self) -> QuerySet[Tournament]:
         visible = visible_tournaments(viewer(self.request)).select_related("created_by")
         # A subquery counts for one page only; a join would count for every tournament first.
-        field = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None).values("tournament")
+        field = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None, waiting=False).values(
+            "tournament"
+        )
         return visible.annotate(
             entrants=Coalesce(Subquery(field.annotate(size=Count("pk")).values("size")), 0)
         )
@@ -130,14 +138,21 @@ class TournamentViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelVi
         """Go on after a pause."""
         return self._show(lifecycle.resume(self.get_object(), by=caller(request)))
 
-    @extend_schema(request=None)
+    @extend_schema(request=CallingOffSerializer)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
         """Abandon its unfinished matches and take it out of its season. Results so far stay readable.
 
         A public arena's matches in play are played out for the ladder, unless an admin cancels it.
         """
-        return self._show(lifecycle.cancel(self.get_object(), by=caller(request)))
+        tournament, body = self.get_object(), CallingOffSerializer.read(request.data)
+        return self._show(lifecycle.cancel(tournament, by=caller(request), reason=body["reason"]))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def reopen(self, request: Request, pk: str) -> Response:
+        """Take back the cancellation, or the close, of a paper or online event."""
+        return self._show(desk.reopen(self.get_object(), by=caller(request)))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

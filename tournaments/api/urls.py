@@ -4,6 +4,7 @@ from rest_framework.routers import SimpleRouter
 from tournaments.api.clubs import ClubViewSet
 from tournaments.api.entries import EntryViewSet
 from tournaments.api.files import ResultsView, RosterView
+from tournaments.api.former_members import FormerMemberViewSet
 from tournaments.api.members import ClaimView, MemberViewSet
 from tournaments.api.nested import ID
 from tournaments.api.penalties import PenaltyViewSet
@@ -25,6 +26,7 @@ router.register(f"{IN_TOURNAMENT}/tables", TableViewSet, basename="table")
 router.register(f"{IN_TOURNAMENT}/penalties", PenaltyViewSet, basename="penalty")
 router.register("clubs", ClubViewSet, basename="club")
 router.register(f"clubs/(?P<club_id>{ID})/members", MemberViewSet, basename="member")
+router.register(f"clubs/(?P<club_id>{ID})/former-members", FormerMemberViewSet, basename="former-member")
 router.register("seasons", SeasonViewSet, basename="season")
 router.register("schedules", ScheduleViewSet, basename="schedule")
 router.register("players", PlayerViewSet, basename="player")

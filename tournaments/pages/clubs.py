@@ -22,6 +22,7 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
         "club": found,
         "directing": directing,
         "members": read_all(request, f"clubs/{id}/members/") if belongs else None,
+        "former_members": read_all(request, f"clubs/{id}/former-members/") if directing else [],
         "seasons": read_all(request, "seasons/", club=id),
         "listing": read_page(request, "tournaments/", club=id),
     }

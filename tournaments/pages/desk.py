@@ -1,5 +1,7 @@
 """The director's desk, and the projector beside it."""
 
+from collections.abc import Iterable
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,6 +11,16 @@ from games.web.reading import number_in, page, read, read_all
 from tournaments.pages.events import directed_seasons, event_context, latest_seating
 from tournaments.pages.standings import standings_of
 from tournaments.pages.tables import SETTLED, Document, open_match, table_context, totals_at
+
+METHODS = (("balanced", "Balanced"), ("swiss", "Swiss"), ("random", "Random"))
+SPARES = {
+    "paper": (
+        ("byes", "Byes"),
+        ("larger-tables", "Tables of four"),
+        ("one-larger-table", "One larger table"),
+    ),
+    "online": (("house-bots", "House bots"), ("byes", "Byes")),
+}
 
 
 @page
@@ -25,16 +37,17 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
     missing = [table for table in tables if table["status"] not in SETTLED]
     if (saved := number_in(request, "after")) is not None:
         return redirect(request.path + _next_scores(missing, saved))
-    entries = read_all(request, f"{route}entries/")
-    field = [entry for entry in entries if not entry["withdrawn_at"]]
+    draft = next((sitting for sitting in sittings if sitting["status"] == "draft"), None)
+    for sitting in published:
+        seated = [*(each for table in sitting["tables"] for each in table["players"]), *sitting["byes"]]
+        sitting["players"] = _by_name(seated)
     context = {
         **event_context(request, event),
+        **_people(request, event, missing),
         "route": route,
-        "entries": entries,
-        "field": sorted(field, key=lambda entry: entry["name"].casefold()),
-        "present": sum(entry["checked_in"] for entry in field),
-        "members": read_all(request, f"clubs/{event['club']}/members/") if event["club"] else [],
-        "draft": next((sitting for sitting in sittings if sitting["status"] == "draft"), None),
+        "draft": draft,
+        "draw": _draw_choices(event, sittings),
+        "disputed": [table for table in missing if table["disputed"]],
         "published": published,
         "missing": missing,
         "penalties": read_all(request, f"{route}penalties/"),
@@ -45,6 +58,49 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
         if table["id"] == number_in(request, "table"):
             context |= table_context(request, event, table)
     return render(request, "tournaments/desk.html", context)
+
+
+def _people(request: HttpRequest, event: Document, unreported: list[Document]) -> Document:
+    everyone = _by_name(read_all(request, f"tournaments/{event['id']}/entries/"))
+    members = read_all(request, f"clubs/{event['club']}/members/") if event["club"] else []
+    entries = [entry for entry in everyone if not entry["waiting"]]
+    field = [entry for entry in entries if not entry["withdrawn_at"]]
+    # A substitute takes no place at a table that has finished a match.
+    open_tables = [
+        table
+        for table in unreported
+        if all(each["status"] not in ("reported", "unconfirmed") for each in table["matches"])
+    ]
+    table_of = {each["entry"]: table for table in open_tables for each in table["players"]}
+    for entry in entries:
+        entry["table"] = table_of.get(entry["id"])
+    register = {member["player_id"]: member | {"checked_in": False} for member in members}
+    register |= {entry["player_id"]: entry | {"entry": entry["id"]} for entry in field}
+    return {
+        "entries": entries,
+        "field": field,
+        "members": members,
+        "register": _by_name(register.values()),
+        "present": sum(entry["checked_in"] for entry in field),
+        "absent": [entry for entry in field if not entry["checked_in"]],
+        "waiting": [entry for entry in everyone if entry["waiting"] and not entry["withdrawn_at"]],
+        # A substitution checks the leaver out, and a bare withdrawal does not.
+        "stranded": [
+            entry for entry in entries if entry["withdrawn_at"] and entry["table"] and entry["checked_in"]
+        ],
+        "renameable": [entry for entry in entries if not entry["player"]],
+        "rounds_in_play": any(table["status"] == "playing" for table in open_tables),
+    }
+
+
+def _by_name(people: Iterable[Document]) -> list[Document]:
+    return sorted(people, key=lambda each: (each["name"].casefold(), each["number"] or 0))
+
+
+def _draw_choices(event: Document, sittings: list[Document]) -> Document:
+    """What the draw offers, with the choices of the last one."""
+    chosen: Document = sittings[-1]["choices"] if sittings else {}
+    return chosen | {"methods": METHODS, "spares": SPARES.get(event["kind"], ())}
 
 
 def _next_scores(missing: list[Document], saved: int) -> str:
@@ -59,4 +115,8 @@ def _next_scores(missing: list[Document], saved: int) -> str:
 def projector(request: HttpRequest, id: int) -> HttpResponse:
     event = read(request, f"tournaments/{id}/")
     context = {"event": event, "standings": standings_of(request, f"tournaments/{id}/")}
-    return render(request, "tournaments/projector.html", context | latest_seating(request, event))
+    context |= latest_seating(request, event)
+    if "sitting" in context and not event["ended_at"]:
+        tables = read_all(request, f"tournaments/{id}/tables/", outstanding=True)
+        context["unreported"] = {each["player_id"] for table in tables for each in table["players"]}
+    return render(request, "tournaments/projector.html", context)

@@ -10,6 +10,7 @@ from games.accounts.authentication import viewer
 from games.web.reading import account_holder, number_in, page, read, read_all, read_page
 from tournaments.access import visible_seasons
 from tournaments.models import Club, Sitting
+from tournaments.pages.nights import how_it_is_ranked
 from tournaments.pages.standings import standings_of
 from tournaments.ranking.order import TieBreak
 
@@ -51,7 +52,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
         **event_context(request, event),
         **latest_seating(request, event),
         "standings": standings_of(request, route),
-        "entries": entered,
+        "entries": [entry for entry in entered if not entry["waiting"]],
         "own_entries": [entry for entry in entered if entry["player_id"] in ours],
         "could_enter": _could_enter(request, event, bots, entered),
         "matches": read(request, "matches/", tournament=id, limit=RECENT)["results"],
@@ -66,6 +67,7 @@ def season(request: HttpRequest, id: int) -> HttpResponse:
         "standings": standings_of(request, f"seasons/{id}/"),
         "listing": read_page(request, "tournaments/", season=id),
     }
+    context["how_it_is_ranked"] = how_it_is_ranked(context["event"], context["standings"])
     return render(request, "tournaments/season.html", context)
 
 

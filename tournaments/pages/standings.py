@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from games.web.reading import RelayedError, page, read
 from tournaments.pages.charts import interval_bars, progress_chart
+from tournaments.pages.nights import as_ranked, night_columns
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 
 
@@ -18,7 +19,7 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
         if refusal.code != "results_hidden":
             raise
         return {"hidden": True}
-    rows = standings["results"]
+    rows, progress = standings["results"], read(request, f"{route}progress/")
     return {
         **standings,
         "route": f"/api/v1/{route}standings/",
@@ -29,7 +30,8 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
             column: any(row[column] for row in rows)
             for column in ("bye_points", "penalties", "interval", "luck_measured")
         },
-        "chart": progress_chart(read(request, f"{route}progress/")),
+        "chart": progress_chart(as_ranked(progress, standings)),
+        "nights": night_columns(progress, rows),
     }
 
 

@@ -1,6 +1,7 @@
 """One table of a club event: its score pad, or online its match."""
 
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,6 +9,8 @@ from django.shortcuts import render
 from games.accounts.authentication import viewer
 from games.pages.pad import Pad
 from games.web.reading import number_in, page, read, read_all
+from tournaments.models import Sitting, Swap, Tournament
+from tournaments.pages.versions import versions_of
 
 Document = dict[str, Any]
 
@@ -32,35 +35,55 @@ def table_context(request: HttpRequest, event: Document, table: Document) -> Doc
         return context
     seated = me is not None and any(each["player_id"] == me.pk for each in table["players"])
     player_may_write = seated and event["players_report"] and not event["ended_at"]
-    writable = event["directing"] or (player_may_write and match["status"] != "reported")
+    writable = event["directing"] or (
+        player_may_write and match["status"] != "reported" and not match["disputed"]
+    )
     names, scorecard = names_at(table, match), match["scorecard"]
-    if request.GET.get("match") == "all" and len(table["matches"]) > 1:
+    # Only while the table has no scores, for a blank pad would hide them.
+    if request.GET.get("match") == "all" and len(table["matches"]) > 1 and table["status"] == "waiting":
         match, names, scorecard = table["matches"][0], names_at(table), WHOLE_TABLE
     rules = event["rules"]
     if match["rounds"] != rules["rounds"]:  # A short match at a larger table.
         rules = rules | {"rounds": match["rounds"], "partnership": False}
-    writable = writable and table["status"] != "draft"
+    writable = writable and table["status"] != "draft" and event["status"] != "cancelled"
+    history = read_all(request, f"{route}history/") if table["revision"] else []
     return context | {
         "match": match,
         "pad": Pad(f"{route}result/", rules, names, scorecard, table["revision"], writable),
         "may_confirm": writable and me and (event["directing"] or match["entered_by"] != me.pk),
-        "history": read_all(request, f"{route}history/") if event["directing"] else [],
+        "history": history if event["directing"] or seated else [],
+        "swaps": _swaps_at(request, event, table),
+        **versions_of(match, table, history),
     }
 
 
+def _swaps_at(request: HttpRequest, event: Document, table: Document) -> list[Document]:
+    if not Swap.objects.filter(sitting__tables=table["id"]).exists():
+        return []
+    here = {each["entry"] for each in table["players"]}
+    swaps = read(request, f"tournaments/{event['id']}/sittings/{table['sitting']}/")["swaps"]
+    return [swap for swap in swaps if here & {swap["first"]["entry"], swap["second"]["entry"]}]
+
+
+def online_sitting_of(match_id: UUID) -> Sitting | None:
+    """Of a match at a club's online table, for someone who may see the match."""
+    sittings = Sitting.objects.filter(
+        tables__table_matches__match=match_id, tournament__kind=Tournament.Kind.ONLINE
+    )
+    return sittings.select_related("tournament").first()
+
+
 def open_match(table: Document) -> Document:
-    """The first that is yet to count, or else the first."""
-    first: Document = min(table["matches"], key=lambda match: match["status"] == "reported")
+    """One that is disputed, or the first that is yet to count, or else the first."""
+    first: Document = min(
+        table["matches"], key=lambda match: (not match["disputed"], match["status"] == "reported")
+    )
     return first
 
 
 def names_at(table: Document, match: Document | None = None) -> list[str]:
     """By seat of a match, or round the whole table. Namesakes carry their numbers."""
-    names = [each["name"] for each in table["players"]]
-    by_entry = {
-        each["entry"]: f"{name} ({each['number']})" if names.count(name) > 1 and each["number"] else name
-        for each, name in zip(table["players"], names, strict=True)
-    }
+    by_entry = {each["entry"]: each["shown_name"] for each in table["players"]}
     return [by_entry[entry] for entry in (match["entries"] if match else by_entry)]
 
 

@@ -1,5 +1,6 @@
 """Putting contestants in order: by a score, then by tie-breaks, sharing a rank where all are level."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -51,18 +52,23 @@ class Method:
         return Standing(who, sums, sums.placing_points if self.by_placing else sums.total)
 
     def best_nights(self, who: Contestant, nights: Sequence[Sums], count: int) -> Standing:
-        """A season's standing that counts only the best nights. By placing, each is worth its mean."""
+        """A season's standing that counts only the best nights."""
+        counted = [nights[index] for index in self.best_among(nights, count)]
+        dropped = Sums(tournaments=sum(night.sittings > 0 for night in nights) - len(counted))
+        return Standing(who, sum(counted, dropped), sum(map(self.worth, counted)))
 
-        def worth(night: Sums) -> float:
-            return night.placing_points / night.sittings if self.by_placing else night.total
+    def best_among(self, nights: Sequence[Sums], count: int) -> list[int]:
+        """The indexes of the nights that count. Of two that are level, the earlier does."""
+        merits = {
+            index: (self._score_sign * self.worth(night), self.sign * night.total)
+            for index, night in enumerate(nights)
+            if night.sittings
+        }
+        return sorted(merits, key=merits.__getitem__, reverse=True)[:count]
 
-        attended = [night for night in nights if night.sittings]
-        attended.sort(
-            key=lambda night: (self._score_sign * worth(night), self.sign * night.total), reverse=True
-        )
-        counted = attended[:count]
-        dropped = Sums(tournaments=len(attended) - len(counted))
-        return Standing(who, sum(counted, dropped), sum(map(worth, counted)))
+    def worth(self, night: Sums) -> float:
+        """What a night is compared by. By placing it is the mean, since nights differ in length."""
+        return night.placing_points / max(night.sittings, 1) if self.by_placing else night.total
 
     def order(self, standings: Iterable[Standing], head_to_head: HeadToHead) -> list[Standing]:
         """Best first, with ranks and tie-break values filled in. Level players keep the order given.
@@ -108,6 +114,20 @@ class Method:
             each.tie_breaks[name] = _level(values[name])
         sign = self.sign if name in (TieBreak.TOTAL, TieBreak.POINTS_PER_ROUND) else 1
         return _split(level, lambda each: (sign * each.tie_breaks[name],))
+
+
+def finalists_first(ordered: Sequence[Standing], scores: Mapping[int, int]) -> list[Standing]:
+    """Rank by these scores, which only finalists have, and then as before."""
+
+    def merit(each: Standing) -> tuple[float, ...]:
+        return (each.who.player in scores, scores.get(each.who.player, 0), -(each.rank or math.inf))
+
+    reordered: list[Standing] = []
+    for group in _split(list(ordered), merit):
+        for each in group:
+            each.rank = len(reordered) + 1 if each.rank or each.who.player in scores else None
+        reordered += group
+    return reordered
 
 
 def _level(value: float) -> float:

@@ -48,7 +48,7 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
     _check_sizes(contest, arena=arena)
     options.check_values(contest, values, arena=arena)
     if contest.season and values.keys() & {"season", "rules"}:
-        _check_fits(contest, contest.season)
+        check_fits(contest, contest.season)
 
 
 def check_clock_kept(
@@ -116,7 +116,7 @@ def season_rules(season: Season, *, apart_from: Contest | None = None) -> Rules 
     return None
 
 
-def _check_fits(contest: Contest, season: Season) -> None:
+def check_fits(contest: Contest, season: Season) -> None:
     if season.club_id != contest.club_id:
         detail = f"{season} belongs to {season.club or 'no club'}, and so must all of its tournaments."
         raise InvalidError(detail, code="other_club", attr="season")

@@ -111,7 +111,7 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
 
 
 @transaction.atomic
-def cancel(tournament: Tournament, *, by: Player) -> Tournament:
+def cancel(tournament: Tournament, *, by: Player, reason: str = "") -> Tournament:
     """Its results so far stay to be read, and stay on the ladder, but leave its season."""
     tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
     stopped = tournament.unfinished_matches()
@@ -120,7 +120,7 @@ def cancel(tournament: Tournament, *, by: Player) -> Tournament:
         stopped = stopped.filter(status=Match.Status.WAITING)
     for match in stopped:
         abandon(match, "Its tournament was cancelled.")
-    _call_off(tournament, "A director cancelled it.")
+    _call_off(tournament, reason or "A director cancelled it.")
     return tournament
 
 

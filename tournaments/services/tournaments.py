@@ -78,7 +78,7 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
 def _apply(tournament: Tournament, values: dict[str, Any], *, by: Player) -> None:
     starts_at = values.get("starts_at")
     if tournament.is_arena and starts_at and starts_at < timezone.now() - CLOCK_SKEW:
-        detail = "That time has passed. Give a later one, or leave it out and use start/."
+        detail = "That time has passed. Give a later one, or leave it out and start it by hand."
         raise InvalidError(detail, code="in_the_past", attr="starts_at")
     event_settings.apply(tournament, values, arena=tournament.is_arena, by=by)
     tournament.save()

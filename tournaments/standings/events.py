@@ -11,26 +11,31 @@ from tournaments.models import Entry, Member, Penalty, Result, Season, Tally, To
 from tournaments.models.event import Event, Ranking
 from tournaments.ranking.adjusted import score_by
 from tournaments.ranking.intervals import too_close_to_call
-from tournaments.ranking.order import Method, Standing
+from tournaments.ranking.order import Method, Standing, finalists_first
 from tournaments.ranking.sums import Contestant, Sums, table_scores
 from tournaments.services.event_settings import season_rules
 from tournaments.services.results import tallies
 from tournaments.standings.adjusted import estimates_of
+from tournaments.standings.finals import final_scores
 from tournaments.standings.rows import Row, by_name, give_places, shown
 
 
 class Standings(list[Row]):
     """Rows, best first, and the method that put them in order."""
 
-    def __init__(self, rows: Iterable[Row], method: Method) -> None:
+    def __init__(self, rows: Iterable[Row], method: Method, finalists: Sequence[int] = ()) -> None:
         super().__init__(rows)
         self.method = method
+        self.finalists = finalists
 
 
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:
-    """Every entry has a row."""
+    """Every entry has a row, but for one that waits to be admitted."""
     sums = tallies.read(tournament.tallies.all())
     entries = {entry.player_id: entry for entry in tournament.entries.select_related("player__owner")}
+    entries = {
+        player: entry for player, entry in entries.items() if not entry.waiting or Contestant(player) in sums
+    }
     by_placing, adjusted = tournament.ranking == Ranking.PLACING, tournament.ranking == Ranking.ADJUSTED
     method = Method(tournament.rules.sign, by_placing, tournament.tie_breaks, adjusted=adjusted)
     everyone = [*map(Contestant, entries), *(who for who in sums if who.player in entries)]
@@ -129,6 +134,9 @@ def _in_order(
         (unordered[who] for who in by_name(unordered, players)),
         lambda level: _margins_among(level, tournaments, sign=method.sign),
     )
+    finalists = final_scores(event, tournaments)
+    if finalists:
+        ordered = finalists_first(ordered, finalists)
     members = Member.objects.filter(club=event.club_id).values_list("player", "number")
     numbers = dict(members) if event.club_id else {}
     rows = [
@@ -147,7 +155,7 @@ def _in_order(
     ]
     for row, below in pairwise(row for row, each in zip(rows, ordered, strict=True) if not each.withdrawn):
         row.too_close = _too_close(row, below)
-    return Standings(rows, method)
+    return Standings(rows, method, [row.player.pk for row in rows if row.player.pk in finalists])
 
 
 def _too_close(row: Row, below: Row) -> bool:

@@ -14,9 +14,10 @@ from games.accounts.models import Player
 from tournaments.access import visible_tournaments
 from tournaments.models import Penalty, Result, Season, Tournament
 from tournaments.ranking.order import PLACES
-from tournaments.ranking.sums import Contestant, bye_points
+from tournaments.ranking.sums import Contestant, add_up, bye_points
 from tournaments.services.results import tallies
 from tournaments.standings import events
+from tournaments.standings.nights import by_night
 
 MOST_STEPS = 60
 
@@ -45,11 +46,29 @@ def tournament_progress(tournament: Tournament) -> Progress:
     for player, number, points in ledger.values_list("entry__player", "sitting__number", "points"):
         gains[player, (min(number or last, last) - 1) // stride] += points
     steps = [{"number": number, "label": f"Sitting {number}"} for number in numbers]
-    return Progress(steps, _series(events.tournament_standings(tournament), gains, len(steps), {}))
+    standings = events.tournament_standings(tournament)
+    series = scores = _series(standings, gains, len(steps), {})
+    if standings.method.by_placing and not tournament.is_arena:
+        scores = _series(standings, _placing_gains(tournament, stride), len(steps), {})
+    return Progress(
+        steps, [each | {"scores": other["totals"]} for each, other in zip(series, scores, strict=True)]
+    )
+
+
+def _placing_gains(tournament: Tournament, stride: int) -> dict[tuple[int, int], float]:
+    lines = tallies.lines_of(Result.objects.filter(sitting__tournament=tournament))
+    charges = tallies.charges_of(Penalty.objects.filter(entry__tournament=tournament))
+    gains: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for sitting, number in tournament.sittings.values_list("pk", "number"):
+        in_sitting = [line for line in lines if line.sitting == sitting]
+        for who, sums in add_up(in_sitting, charges, sign=tournament.rules.sign).items():
+            if who == Contestant(who.player):
+                gains[who.player, (number - 1) // stride] += sums.placing_points
+    return gains
 
 
 def season_progress(season: Season, viewer: Player | None) -> Progress:
-    """Totals after each of the latest tournaments, every one counted."""
+    """After each of the latest tournaments: totals, with every one counted, and the scores that rank."""
     started = events.counted_tournaments(season).filter(started_at__isnull=False)
     latest = list(started.order_by(Coalesce("starts_at", "started_at").desc(), "-pk")[:MOST_STEPS])[::-1]
     step_of = {tournament.pk: step for step, tournament in enumerate(latest)}
@@ -63,11 +82,20 @@ def season_progress(season: Season, viewer: Player | None) -> Progress:
             s.total for s in nights[who].values()
         )
     named = set(visible_tournaments(viewer).filter(pk__in=step_of).values_list("pk", flat=True))
-    steps = [
+    steps: list[dict[str, Any]] = [
         {"number": number, "label": tournament.name if tournament.pk in named else "Members only"}
         for number, tournament in enumerate(latest, start=started.count() - len(latest) + 1)
     ]
-    return Progress(steps, _series(standings, gains, len(steps), earlier))
+    for step, tournament in zip(steps, latest, strict=True):
+        step["tournament"] = tournament.pk if tournament.pk in named else None
+    if season.best_of:
+        nights = events.tallies_by_tournament(events.counted_tournaments(season))
+    series = _series(standings, gains, len(steps), earlier)
+    for each, row in zip(series, standings, strict=True):
+        each |= by_night(
+            nights[Contestant(row.player.pk)], list(step_of), row.score, standings.method, season.best_of
+        )
+    return Progress(steps, series)
 
 
 def _series(

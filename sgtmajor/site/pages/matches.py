@@ -14,8 +14,10 @@ from games.api.serializers import MatchSerializer
 from games.models import Match, Seat
 from games.pages.pad import Pad
 from games.pages.seats import Document, level_name, seat_names
+from games.pages.sharing import sharing_of
 from games.services.seats import invited_seat
 from games.web.reading import page, read, read_page
+from tournaments.pages.tables import online_sitting_of
 
 FILTERS: dict[str, dict[str, str]] = {
     "all": {},
@@ -73,6 +75,7 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
             "series": read(request, f"matches/{id}/rematch/") if own_seat else None,
         }
         return render(request, "site/lobby.html", shown | lobby)
+    shown["night_sitting"] = online_sitting_of(id) if document["ranked"] else None
     return render(request, "games/table.html", shown | {"setup": _table_setup(document, own_seat)})
 
 
@@ -116,6 +119,8 @@ def _paper_match(request: HttpRequest, shown: Document) -> HttpResponse:
         return render(request, "games/paper_result.html", shown | {"record": record})
     route = f"paper-matches/{match['id']}/"
     scorecard = read(request, route)
-    writable = bool(shown["is_host"] or shown["own_seat"]) and match["status"] != Match.Status.ABANDONED
+    writable = bool(scorecard["key"]) and match["status"] != Match.Status.ABANDONED
     pad = Pad(route, match["rules"], shown["names"], scorecard, scorecard["revision"], writable)
-    return render(request, "games/paper_match.html", shown | {"pad": pad})
+    return render(
+        request, "games/paper_match.html", shown | {"pad": pad, "sharing": sharing_of(request, scorecard)}
+    )

@@ -89,8 +89,8 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     with page.expect_navigation():
         director.press("Save the scores")
     page.get_by_text("Revokes and penalties").click()
-    page.get_by_label("Who revoked").select_option(index=1 + NAMES.index(second[0]))
-    page.get_by_label("Who was most harmed").select_option(index=1 + NAMES.index(second[1]))
+    page.get_by_label("Who revoked").select_option(label=second[0])
+    page.get_by_label("Who was most harmed").select_option(label=second[1])
     director.press("Record the revoke")
     director.sees("Revokes and penalties (2)")
     director.press("Close the tournament")

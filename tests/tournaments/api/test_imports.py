@@ -199,7 +199,11 @@ def test_an_export_imports_back_whole(alice, rules, extension):
     assert not night.upload("results/", exported)["changed"]
     copy.upload("results/", exported)
     assert sorted(figures(copy)) == sorted(figures(night))
-    assert sorted(map(str, copy.list("results/"))) == sorted(map(str, night.list("results/")))
+    # The copy's penalties were recorded by the import.
+    ours, theirs = (
+        [str(row | {"recorded_at": None}) for row in each.list("results/")] for each in (night, copy)
+    )
+    assert sorted(theirs) == sorted(ours)
 
 
 def test_only_large_exports_are_throttled_by_account_or_else_by_address(

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 import segno
 
+from tests.support.api import account
 from tests.support.night import Night
 
 
@@ -68,3 +71,55 @@ def test_the_pad_keeps_the_targets_of_a_round_that_was_dealt_out_of_turn(alice, 
     rows = director.get(f"/{night.at(table)}").context["pad"].rows
     assert [row["odd_targets"] for row in rows[:2]] == [[], [8, 5, 3]]
     assert alice.post("scorecards/", {"rounds": rounds})["totals"] == [1, -1, 0]
+
+
+def test_a_closed_desk_has_no_dead_tabs(alice, director):
+    night = Night(alice, 3)
+    night.post("cancel/", {"reason": "Snow"})
+    desk = director.get(f"/{night.path}desk/").text
+    steps = re.findall(r'href="#([\w-]+)"><b>', desk)
+    assert steps == ["scores", "close"]
+    assert all(f'id="{step}"' in desk for step in steps)
+    assert all("Snow" in director.get(f"/{night.path}{page}").text for page in ("", "desk/", "projector/"))
+
+
+def test_the_desk_shows_a_season_that_its_list_does_not_offer(alice, client):
+    season = alice.post("seasons/", {"name": "Winter"})["id"]
+    night = Night(alice, club=None, season=season)
+    client.force_login(account("operator", admin=True).player.user)
+    assert f'<option value="{season}" selected>Winter' in client.get(f"/{night.path}desk/").text
+
+
+def test_a_withdrawal_from_a_table_is_flagged_until_someone_takes_the_seat(alice, director):
+    night = Night(alice, 3)
+    night.seat()
+    ada = f"entries/{night.entry['Ada']}/"
+    assert "Ada is at table 1, which has not finished" in director.get(f"/{night.path}desk/").text
+    alice.delete(night.path + ada)
+    assert f"{ada}substitute/" in director.get(f"/{night.path}desk/").text
+    night.post(f"{ada}substitute/", {"name": "Zed"})
+    assert director.get(f"/{night.path}desk/").context["stranded"] == []
+
+
+def test_the_projector_says_whose_scores_are_to_come_and_every_grid_names_its_table(alice, director):
+    night = Night(alice, 7)
+    three, _ = night.seat("Ada Ben Cy", "Di Eve Fay Gus")["tables"]
+    night.report(three, totals=[8, -8, 0])
+    assert director.get(f"/{night.path}projector/").text.count("<small>to come</small>") == 4
+    assert director.get(f"/{night.path}sittings/1/sheets/").text.count("Sitting 1 · Table 2</th>") == 4
+
+
+def test_an_online_match_leads_on_to_the_next_sitting(alice, director, work):
+    night = Night(alice, kind="online", sittings=2)
+    for handle in ("alice", "house-random", "house-heuristic"):
+        night.post("entries/", {"player": handle})
+    [table] = night.seat()["tables"]
+    work()
+    match = table["matches"][0]["match"]
+    alice.post(f"matches/{match}/join/")
+    work()
+    assert "Take my seat" in director.get(f"/{night.path}").text
+    assert "Go to Night for the next sitting" in director.get(f"/matches/{match}/").text
+    alice.post(night.at(table, "abandon/"), {"remedy": "void", "reason": "Time"})
+    page = director.get(f"/{night.path}").text
+    assert ("Take my seat" in page, "The next sitting will appear here" in page) == (False, True)

@@ -50,4 +50,6 @@ def _settle_on_paper(state: TableState, remedy: Remedy, reason: str, by: Player)
             written = replace(written, rounds=[], totals=None, rounds_played=None, ended_early=False)
         elif played.progress is Progress.PLAYING:
             written = replace(written, ended_early=True)
+        else:
+            paper_scores.check_undisputed(played)
         paper_scores.store(state, played, written, revision, reason, trusted=True, by=by)

@@ -4,28 +4,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from games.accounts.models import Player
+from games.accounts.services import accounts
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs, directs
 from tournaments.models import Entry, Place, Tournament
 from tournaments.people import Directory, free_numbers, numbers_in
 from tournaments.services import entries, lifecycle
-from tournaments.services.club import clubs, desk, members, online_tables
+from tournaments.services.club import clubs, desk, former_members, members, online_tables
 from tournaments.services.results import tallies
 from tournaments.sheets.names import NearNames
-from tournaments.tables import TableState, outstanding_tables
+from tournaments.tables import Progress, TableState, outstanding_tables
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """A player, a number or a name, or else whoever asks. `new` says that the name is nobody known."""
+    """A player, a number or a name, or else whoever asks.
+
+    `new` says that the name is nobody known, `returning` that it is a former member's, and `present` that
+    they are here now.
+    """
 
     player: Player | None = None
     number: int | None = None
     name: str = ""
     new: bool = False
+    returning: bool = False
+    present: bool = False
 
     @property
     def is_named(self) -> bool:
@@ -34,7 +42,10 @@ class Entrant:
 
 @transaction.atomic
 def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
-    """An unknown name becomes a member. A late entry, after the first draft, is checked in."""
+    """An unknown name becomes a member. Once the check-in has begun, whoever a director enters is here.
+
+    Someone from outside the club who enters themselves waits for a director.
+    """
     if not who.is_named:
         who = Entrant(by)
     if who.player is None:
@@ -42,19 +53,37 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
         if tournament.club:
             clubs.lock(tournament.club)
     tournament = lifecycle.lock(tournament)
-    player = who.player or _find(tournament, who) or _newcomer(tournament, who, by)
+    player = (
+        who.player
+        or _returning(tournament, who, by)
+        or _find(tournament, who)
+        or _newcomer(tournament, who, by)
+    )
+    was_in = tournament.entries.filter(player=player, withdrawn_at=None, waiting=False).exists()
     entry, created = entries.enter(tournament, player, by=by)
     if not tournament.is_arena:
-        entry.checked_in |= tournament.sittings.exists()
+        as_director = directs(by, tournament)
+        entry.waiting = not (was_in or as_director or _belongs(tournament, player))
+        door_is_open = as_director and tournament.entries.filter(checked_in=True).exists()
+        is_here = entry.checked_in or who.present or door_is_open or tournament.sittings.exists()
+        entry.checked_in = is_here and not entry.waiting
         if tournament.club_id is None and entry.number is None and who.player is None:
             entry.number = who.number or next(free_numbers(numbers_in(tournament).values()))
-        entry.save(update_fields=["checked_in", "number"])
+        entry.save(update_fields=["waiting", "checked_in", "number"])
     return entry, created
+
+
+def _belongs(tournament: Tournament, player: Player) -> bool:
+    club = tournament.club
+    return club is None or club.members.filter(player=player.owner_id or player.pk).exists()
 
 
 @transaction.atomic
 def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present: bool, by: Player) -> None:
-    """Only those checked in are seated. With no ids: everyone for a director, and otherwise the caller."""
+    """Only those checked in are seated. With no ids: everyone for a director, and otherwise the caller.
+
+    A director admits an entry that waits by checking it in by its id.
+    """
     as_director = directs(by, tournament)
     tournament = desk.lock_event(tournament)
     desk.check_unfinished(tournament)
@@ -63,35 +92,54 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
     if unknown := set(entry_ids or ()) - {entry.pk for entry in chosen}:
         detail = f"Entry {min(unknown)} is not in this field. Enter the player first."
         raise InvalidError(detail, code="unknown_entry", attr="entries")
-    allowed = [entry.pk for entry in chosen if as_director or by.speaks_for(entry.player)]
+    own = [entry for entry in chosen if as_director or by.speaks_for(entry.player)]
+    if not as_director and own and all(entry.waiting for entry in own):
+        raise ForbiddenError("A director has yet to admit you.", code="not_admitted")
+    allowed = [entry.pk for entry in own if not entry.waiting or (as_director and entry_ids and present)]
     if not as_director and (not allowed or (entry_ids and len(allowed) < len(chosen))):
         raise ForbiddenError("You can check in only yourself, once you have entered.", code="not_your_player")
-    standing.filter(pk__in=allowed).update(checked_in=present)
+    standing.filter(pk__in=allowed).update(checked_in=present, waiting=False)
 
 
 @transaction.atomic
-def substitute(entry: Entry, who: Entrant, *, by: Player) -> Entry:
-    """Withdraw one player, and give another their place at each table that has finished no match."""
+def substitute(entry: Entry, who: Entrant, *, by: Player, leaver_keeps_rounds: bool = False) -> Entry:
+    """Withdraw one player, and give another their place at each table that has finished no match.
+
+    With `leaver_keeps_rounds`, a paper match that has begun is played out under the leaver's name.
+    """
     check_directs(entry.tournament, by=by)
     if not who.is_named:
-        raise InvalidError(
-            "Name the substitute, by `name`, `number` or `player`.", code="required", attr="name"
-        )
+        raise InvalidError("Say who the substitute is.", code="required", attr="name")
     incoming, _ = enter(entry.tournament, who, by=by)
     tournament = desk.lock_unfinished(entry.tournament, by=by)
     if incoming == entry:
         raise InvalidError("A player cannot stand in for themselves.", code="invalid")
     unfinished = [state for state in outstanding_tables(tournament) if not state.has_finished_match]
     for state in unfinished:
-        if entry in state.entries:
+        has_begun = tournament.kind == Tournament.Kind.PAPER and state.progress is Progress.PLAYING
+        if entry in state.entries and not (has_begun and leaver_keeps_rounds):
             _hand_over(state, entry, incoming)
     if not incoming.places.filter(sitting__published_at=None).exists():
         entry.places.filter(sitting__published_at=None).update(entry=incoming)
-    tournament.entries.filter(pk=entry.pk, withdrawn_at=None).update(withdrawn_at=timezone.now())
+    leaver = tournament.entries.filter(pk=entry.pk)
+    leaver.update(withdrawn_at=Coalesce("withdrawn_at", timezone.now()), checked_in=False)
     incoming.checked_in = True
     incoming.save(update_fields=["checked_in"])
     tallies.refresh(tournament)
     return incoming
+
+
+@transaction.atomic
+def rename(entry: Entry, name: str, *, by: Player) -> None:
+    """Correct the name of someone who has no account, and is known only to this event or its club."""
+    tournament, player = entry.tournament, entry.player
+    check_directs(tournament, by=by)
+    if member := player.memberships.filter(club=tournament.club_id).first():
+        members.change_member(member, {"name": name}, by=by)
+    elif player.handle or player.memberships.exists() or player.entries.exclude(pk=entry.pk).exists():
+        raise ConflictError(f"{player.name}'s name is not this event's to change.", code="not_your_player")
+    else:
+        accounts.rename(player, name)
 
 
 def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
@@ -108,6 +156,23 @@ def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
     if state.tournament.kind == Tournament.Kind.ONLINE:
         online_tables.stop(state, "A player was substituted.")
         online_tables.deal(state.tournament, [desk.published_table(state.tournament, state.table.pk).table])
+
+
+def _returning(tournament: Tournament, who: Entrant, by: Player) -> Player | None:
+    """A former member is offered back, unless someone who is here now answers to the name or number."""
+    former = tournament.club and not who.new and former_members.find(tournament.club, who.name, who.number)
+    if not former:
+        return None
+    directory = Directory(tournament)
+    if (
+        directory.by_number.get(who.number)
+        if who.number
+        else any(each.member for each in directory.named(who.name))
+    ):
+        return None
+    if not who.returning:
+        raise former_members.offer_back(former)
+    return members.bring_back(former, by=by).player
 
 
 def _find(tournament: Tournament, who: Entrant) -> Player | None:
@@ -129,13 +194,10 @@ def _find(tournament: Tournament, who: Entrant) -> Player | None:
     if len(bearers) > 1:
         detail = f"This could be {' or '.join(map(str, bearers[:3]))}. Give the number."
         raise InvalidError(detail, code="ambiguous_name", attr="name")
-    if not bearers and not who.new:
-        absent = (
-            known.player.name for known in directory.people if not known.entry or known.entry.withdrawn_at
-        )
-        if near := NearNames(absent)(who.name):
-            detail = f"Did you mean {' or '.join(near[:3])}? If this is someone else, send `new: true`."
-            raise InvalidError(detail, code="near_match", attr="name")
+    names = (known.player.name for known in directory.people)
+    if not bearers and not who.new and (near := NearNames(names)(who.name)):
+        detail = f"Did you mean {' or '.join(near[:3])}? If not, enter them as a new person."
+        raise InvalidError(detail, code="near_match", attr="name")
     return bearers[0].player if bearers else None
 
 

@@ -6,7 +6,8 @@ from games.accounts.models import Player
 from games.refusals import ConflictError
 from tournaments.access import check_directs
 from tournaments.models import Result, Tournament
-from tournaments.services import lifecycle
+from tournaments.services import event_settings, lifecycle
+from tournaments.services.results import tallies
 from tournaments.tables import TableState, outstanding_tables
 
 _MOST_TABLES_NAMED = 10
@@ -61,4 +62,23 @@ def close(tournament: Tournament, *, by: Player) -> Tournament:
             raise ConflictError("Nothing has been played. Cancel the event instead.", code="nothing_played")
         tournament.sittings.filter(published_at=None).delete()
         lifecycle.finish(tournament)
+    return tournament
+
+
+@transaction.atomic
+def reopen(tournament: Tournament, *, by: Player) -> Tournament:
+    """Take back a cancellation or a close. Its results count in its season again."""
+    check_directs(tournament, by=by)
+    tournament = lifecycle.lock(tournament)
+    if tournament.is_arena:
+        raise ConflictError("An arena cannot be reopened. Make another.", code="arena")
+    if not tournament.has_ended:
+        return tournament
+    season_before = tournament.counting_season_id
+    if tournament.season:
+        event_settings.check_fits(tournament, tournament.season)  # The season may have changed its scale.
+    tournament.status = Tournament.Status.RUNNING if tournament.started_at else Tournament.Status.OPEN
+    tournament.ended_at, tournament.end_reason = None, ""
+    tournament.save(update_fields=["status", "ended_at", "end_reason"])
+    tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
     return tournament

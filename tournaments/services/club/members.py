@@ -9,9 +9,8 @@ from games.accounts.services import accounts, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs
 from tournaments.limits import MOST_MEMBERS
-from tournaments.models import Club, Member
-from tournaments.people import free_numbers
-from tournaments.services.club import clubs, merging
+from tournaments.models import Club, FormerMember, Member
+from tournaments.services.club import clubs, former_members, merging
 
 
 @transaction.atomic
@@ -29,12 +28,26 @@ def add_member(
             raise ConflictError(f"{who} is a member already.", code="already_member")
     if number:
         _check_number_is_free(club, number)
+    return _join(club, who if isinstance(who, Player) else Player.objects.create(name=who), number, email)
+
+
+@transaction.atomic
+def bring_back(former: FormerMember, *, by: Player) -> Member:
+    """Make a former member one again, with their results and, if it is still free, their number."""
+    check_directs(former.club, by=by)
+    clubs.lock(former.club)
+    check_room(former.club, 1)
+    if former.player is None or not former_members.who_may_return(former.club).filter(pk=former.pk).exists():
+        raise ConflictError("They have just been brought back.", code="already_member")
+    return _join(former.club, former.player)
+
+
+def _join(club: Club, player: Player, number: int | None = None, email: str = "") -> Member:
+    number = number or former_members.number_for(club, player)
+    club.former_members.filter(player=player, number=number).delete()
+    club.former_members.filter(player=player).update(player=None)
     return Member.objects.create(
-        club=club,
-        player=who if isinstance(who, Player) else Player.objects.create(name=who),
-        claimed=isinstance(who, Player),
-        number=number or next(free_numbers(club.members.values_list("number", flat=True))),
-        email=email,
+        club=club, player=player, claimed=player.has_account, number=number, email=email
     )
 
 
@@ -64,6 +77,7 @@ def remove_member(member: Member, *, by: Player) -> None:
     if not (member.claimed and member.player_id == by.pk):
         member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
     _revoke_links(member.player)
+    former_members.remember(member)
     member.delete()
 
 
@@ -119,6 +133,7 @@ def _absorb(duplicate: Member, into: Member) -> Member:
     merging.merge_players(duplicate.player, into=into.player)
     into.email = into.email or duplicate.email
     into.save(update_fields=["email"])
+    former_members.remember(duplicate, may_return=False)
     duplicate.delete()
     return into
 

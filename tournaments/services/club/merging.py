@@ -6,7 +6,7 @@ from games.accounts.models import Player
 from games.accounts.services import accounts
 from games.models import Match, Seat
 from games.refusals import ConflictError
-from tournaments.models import Entry, Place, Report, Result, Tournament
+from tournaments.models import Entry, Place, Report, Result, Swap, Tournament
 from tournaments.services import lifecycle
 from tournaments.services.results import tallies
 
@@ -54,7 +54,10 @@ def _move_entry(entry: Entry, into: Player) -> None:
         return
     for rows in (entry.places, entry.results, entry.penalties):
         rows.update(entry=kept)
+    Swap.objects.filter(first=entry).update(first=kept)
+    Swap.objects.filter(second=entry).update(second=kept)
+    kept.waiting &= entry.waiting
     kept.checked_in |= entry.checked_in
     kept.withdrawn_at = kept.withdrawn_at and entry.withdrawn_at
-    kept.save(update_fields=["checked_in", "withdrawn_at"])
+    kept.save(update_fields=["waiting", "checked_in", "withdrawn_at"])
     entry.delete()

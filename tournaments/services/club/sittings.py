@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
+from zlib import crc32
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,19 +24,23 @@ from tournaments.seating.matches import LARGEST_TABLE
 from tournaments.services import lifecycle
 from tournaments.services.club import desk, online_tables
 from tournaments.services.results import tallies
-from tournaments.standings import tournament_standings
+from tournaments.standings import season_standings, tournament_standings
 from tournaments.tables import Progress, TableState, rules_at, tables_of
 
 
 @dataclass(frozen=True)
 class SeatingOptions:
-    """With `tables`, of entry ids, the sitting is seated by hand and whoever is left out has a bye."""
+    """With `tables`, of entry ids, the sitting is seated by hand and whoever is left out has a bye.
+
+    `decides` makes table 1 a final, whose players take the first places of the night, or of the season too.
+    """
 
     method: Method = Method.BALANCED
     spare: Spare | None = None
     final_table: bool = False
     tables: Sequence[Sequence[int]] | None = None
     seed: int | None = None
+    decides: str = ""
 
 
 def present(tournament: Tournament) -> QuerySet[Entry]:
@@ -56,13 +61,20 @@ def seatings(tournament: Tournament) -> dict[int, Seating]:
     }
 
 
+def fingerprint(seating: Seating | None, sitting: Sitting) -> str:
+    """Differs between any two drafts that a director could tell apart."""
+    return f"{crc32(repr((seating, sitting.decides)).encode()):08x}"
+
+
 @transaction.atomic
 def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitting:
-    """Seat the next sitting, in place of any draft. If nobody has checked in, everyone entered has come."""
+    """Seat the next sitting, in place of any draft. A night that nobody checks in to seats everyone."""
     tournament = desk.lock_unfinished(tournament, by=by)
     tournament.sittings.filter(published_at=None).delete()
-    if not tournament.entries.filter(checked_in=True).exists():
-        tournament.entries.filter(withdrawn_at=None).update(checked_in=True)
+    if not tournament.sittings.exists() and not present(tournament).exists():
+        tournament.entries.filter(withdrawn_at=None, waiting=False).update(checked_in=True)
+    if wishes.decides == Sitting.Decides.SEASON and tournament.season is None:
+        raise InvalidError(f"{tournament} is in no season.", code="no_season", attr="decides")
     history = seatings(tournament)
     number = max(history, default=0) + 1
     if number > MOST_CLUB_SITTINGS:
@@ -76,7 +88,10 @@ def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitt
             seating = _by_hand(tournament, wishes.tables)
             _check_byes(seating, list(history.values()))
         _check_sizes(tournament, seating)
-    sitting = Sitting.objects.create(tournament=tournament, number=number)
+    choices = {"method": wishes.method, "spare": wishes.spare, "final_table": wishes.final_table}
+    sitting = Sitting.objects.create(
+        tournament=tournament, number=number, choices=choices, decides=wishes.decides
+    )
     seat(sitting, dict(enumerate(seating.tables, start=1)), seating.byes)
     return sitting
 
@@ -97,17 +112,21 @@ def seat(sitting: Sitting, tables: dict[int, Sequence[int]], byes: Sequence[int]
 def swap(sitting: Sitting, first: int, second: int, *, by: Player) -> None:
     """Two entries of a draft change places. Either may have the bye."""
     tournament, sitting = _lock_draft(sitting, by)
-    places = list(sitting.places.filter(entry__in=[first, second]))
-    if len(places) != 2:
-        raise InvalidError("Name two different entries of this sitting.", code="not_seated", attr="entries")
-    one, other = places
-    one.entry_id, other.entry_id = other.entry_id, one.entry_id
-    sitting.places.filter(entry__in=[first, second]).delete()
-    Place.objects.bulk_create(places)
+    one, other = exchange_places(sitting, first, second)
     if (one.table_id is None) != (other.table_id is None):
         history = seatings(tournament)
         seating = history.pop(sitting.number)
         _check_byes(seating, list(history.values()))
+
+
+def exchange_places(sitting: Sitting, first: int, second: int) -> list[Place]:
+    places = list(sitting.places.filter(entry__in=[first, second]))
+    if len(places) != 2:
+        raise InvalidError("Name two different players of this sitting.", code="not_seated", attr="entries")
+    one, other = places
+    one.entry_id, other.entry_id = other.entry_id, one.entry_id
+    sitting.places.filter(entry__in=[first, second]).delete()
+    return Place.objects.bulk_create(places)
 
 
 @transaction.atomic
@@ -116,9 +135,13 @@ def discard(sitting: Sitting, *, by: Player) -> None:
 
 
 @transaction.atomic
-def publish(sitting: Sitting, *, by: Player) -> None:
-    """Show the seating to everyone. Online, this also deals."""
+def publish(sitting: Sitting, *, by: Player, seen: str = "") -> None:
+    """Show the seating to everyone. Online, this also deals. `seen` is its fingerprint, as last seen."""
     tournament, sitting = _lock_draft(sitting, by)
+    if seen and seen != fingerprint(seatings(tournament).get(sitting.number), sitting):
+        raise ConflictError(
+            "Someone has just changed this draft. Look at the new one.", code="draft_replaced"
+        )
     if gone := sitting.places.exclude(entry__in=present(tournament)).first():
         detail = f"{gone.entry.player.name} has left since this was drafted. Draft it again."
         raise ConflictError(detail, code="field_changed")
@@ -156,6 +179,7 @@ def undo(sitting: Sitting, *, by: Player) -> None:
         raise ConflictError("This sitting has a penalty. Cancel that first.", code="results_in")
     Penalty.objects.filter(sitting=sitting).update(sitting=None)
     sitting.results.all().delete()
+    sitting.swaps.all().delete()
     Report.objects.filter(table__sitting=sitting).delete()
     TableMatch.objects.filter(table__sitting=sitting).delete()
     sitting.tables.update(end_reason="")
@@ -178,9 +202,12 @@ def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating
     rng = Random(wishes.seed)
     field = list(present(tournament))
     rng.shuffle(field)
-    if wishes.method is Method.SWISS or wishes.final_table:
+    final_table = wishes.final_table or bool(wishes.decides)
+    if wishes.method is Method.SWISS or final_table:
         desk.check_all_reported(tournament, before="seating by standing")
-        ranks = {row.player.pk: row.rank for row in tournament_standings(tournament)}
+        season = tournament.season if wishes.decides == Sitting.Decides.SEASON else None
+        rows = season_standings(season) if season else tournament_standings(tournament)
+        ranks = {row.player.pk: row.rank for row in rows}
         field.sort(key=lambda entry: ranks.get(entry.player_id) or len(ranks) + 1)
     default = Spare.HOUSE_BOTS if tournament.kind == Tournament.Kind.ONLINE else Spare.BYES
     return draw(
@@ -189,7 +216,7 @@ def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating
         method=wishes.method,
         spare=wishes.spare or default,
         sittings_left=tournament.planned_sittings - len(history),
-        final_table=wishes.final_table,
+        final_table=final_table,
         rng=rng,
     )
 
@@ -245,5 +272,7 @@ def _lock(sitting: Sitting, by: Player) -> tuple[Tournament, Sitting]:
 def _lock_draft(sitting: Sitting, by: Player) -> tuple[Tournament, Sitting]:
     tournament, sitting = _lock(sitting, by)
     if sitting.published_at:
-        raise ConflictError("This sitting is published. Undo it to change it.", code="published")
+        raise ConflictError(
+            "This sitting is published. Undo it to change it, or give a reason for a swap.", code="published"
+        )
     return tournament, sitting

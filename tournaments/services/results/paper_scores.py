@@ -1,7 +1,7 @@
-"""Scores from real tables: entering, confirming and correcting them."""
+"""Scores from real tables: entering, confirming, disputing and correcting them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import Max
@@ -41,19 +41,25 @@ def submit(
     *,
     by: Player,
 ) -> None:
-    """Add a version of one match's scores. `change` makes it from the version that stands."""
+    """Add a version of one match's scores. `change` makes it from the version that stands.
+
+    A player who changes the finished scores that another entered opens a dispute.
+    """
     state, old, as_director = _open(tournament, table_id, submission, by)
     written = change(old.report.paper if old.report else PaperMatch())
-    if old.counted and not as_director:
-        raise ForbiddenError("This result is confirmed. Ask a director to correct it.", code="not_director")
-    if state.revision >= MOST_REVISIONS and not as_director:
-        raise ForbiddenError("These scores have changed too often. Ask a director.", code="not_director")
+    if not as_director:
+        _check_open_to_players(state, old)
     new = state.match(old.number, _positions(state, old, submission.entries, written))
+    theirs = None if as_director else _awaiting_agreement(old, by)
+    if theirs and (theirs.paper, theirs.positions) == (written, new.positions):
+        return  # They stay its author, or a second version could slip past without a dispute.
     if old.counted and not submission.reason:
         paper.checked(written, new.rules, players=len(new.positions))
         detail = "This changes a result that has counted. Give a reason, which is kept with it."
         raise InvalidError(detail, code="reason_required", attr="reason")
     report = store(state, new, written, state.revision + 1, submission.reason, trusted=as_director, by=by)
+    if theirs:
+        _mark_disputed(report)
     if report.status != Report.Status.COUNTED and state.tournament.has_ended:
         raise ConflictError("The event is closed, so this must be a whole result.", code="tournament_ended")
     if old.counted or report.status == Report.Status.COUNTED:
@@ -64,6 +70,7 @@ def submit(
 def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
     """Make a player's scores count. It takes a second player from the table, or a director."""
     state, played, as_director = _open(tournament, table_id, submission, by)
+    check_undisputed(played)
     report = played.report
     if report is None or report.status != Report.Status.UNCONFIRMED:
         raise ConflictError("No finished scores here await confirmation.", code="nothing_to_confirm")
@@ -73,6 +80,65 @@ def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by
     report.save(update_fields=["status", "confirmed_by"])
     _carry_to_results(state, played, report)
     tallies.refresh(state.tournament)
+
+
+@transaction.atomic
+def dispute(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
+    """Object to another player's scores without giving others."""
+    state, played, _ = _open(tournament, table_id, submission, by)
+    _check_open_to_players(state, played)
+    theirs = _awaiting_agreement(played, by)
+    if theirs is None:
+        raise ConflictError("Nobody else's scores here await confirmation.", code="nothing_to_dispute")
+    _mark_disputed(
+        store(state, played, theirs.paper, state.revision + 1, submission.reason, trusted=False, by=by)
+    )
+
+
+@transaction.atomic
+def restore(
+    tournament: Tournament, table_id: int, submission: Submission, version: int, *, by: Player
+) -> None:
+    """Enter an earlier revision's scores again. From a director, this settles a dispute."""
+    state, played, _ = _open(tournament, table_id, submission, by)
+    earlier = state.table.reports.filter(revision=version, match_number=played.number).first()
+    if earlier is None:
+        raise InvalidError(f"This match has no version {version}.", code="unknown_version", attr="version")
+    entries = [state.entries[position].pk for position in earlier.positions]
+    submit(tournament, table_id, replace(submission, entries=entries), lambda _: earlier.paper, by=by)
+
+
+def check_undisputed(played: MatchState) -> None:
+    if played.disputed:
+        detail = "These scores are disputed. A director settles them, by choosing a version or entering one."
+        raise ConflictError(detail, code="disputed")
+
+
+def _check_open_to_players(state: TableState, played: MatchState) -> None:
+    if played.counted:
+        raise ForbiddenError("This result is confirmed. Ask a director to correct it.", code="not_director")
+    if state.revision >= MOST_REVISIONS:
+        raise ForbiddenError("These scores have changed too often. Ask a director.", code="not_director")
+    check_undisputed(played)
+
+
+def _awaiting_agreement(played: MatchState, player: Player) -> Report | None:
+    """The finished scores that someone else entered, while they do not yet count."""
+    report = played.report
+    is_theirs = report and report.status == Report.Status.UNCONFIRMED and report.author_id != player.pk
+    return report if is_theirs else None
+
+
+def _mark_disputed(report: Report) -> None:
+    report.disputed = True
+    report.save(update_fields=["disputed"])
+
+
+def recount(state: TableState) -> None:
+    """Give a table's counted scores to those who now hold its places. The caller refreshes the tallies."""
+    for played in state.matches:
+        if played.report and played.report.status == Report.Status.COUNTED:
+            _carry_to_results(state, played, played.report)
 
 
 def store(
@@ -121,9 +187,7 @@ def _open(
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("An online table scores itself. Adjust it with a penalty.", code="not_paper")
     if submission.revision != state.revision:
-        detail = (
-            f"This table's scores have changed, and are at revision {state.revision}. Look at them first."
-        )
+        detail = f"Someone else has just saved these scores, as version {state.revision}. Look at them first."
         raise ConflictError(detail, code="stale_revision")
     played = next((each for each in state.matches if each.number == submission.match), None)
     if played is None:

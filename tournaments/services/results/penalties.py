@@ -51,7 +51,8 @@ def record_revoke(
         shared = shared.filter(sitting=_sitting(tournament, sitting))
     place = shared.order_by("sitting__number").last()
     if place is None or guilty == wronged:
-        detail = "The player harmed must be another player from the offender's table."
+        where = "" if sitting is None else f" in sitting {sitting}"
+        detail = f"The player harmed must be another player from the offender's table{where}."
         raise InvalidError(detail, code="not_seated", attr="harmed")
     points = tournament.rules.sign * tournament.rules.revoke_points
     line = {"sitting": place.sitting, "reason": reason or "Revoke", "author": by}

@@ -179,7 +179,8 @@ export function keepDrafts() {
   });
   on("input", FORMS, noteEdits);
   on("change", FORMS, noteEdits);
-  on("click", "[data-discard]", ({ form }) => {
+  on("click", "[data-discard]", ({ form, dataset }) => {
+    if (dataset.confirm && !confirm(dataset.confirm)) return;
     draftOf(form).errors = [];
     showErrors(form, []);
     retype(form, {});

@@ -61,6 +61,9 @@ export function showErrors(form, errors) {
   const visible = [...form.elements].filter(
     (field) => field.name && field.type !== "hidden" && !field.disabled,
   );
+  for (const { code } of errors) {
+    for (const part of form.querySelectorAll(`[data-offered-for~="${code}"]`)) part.classList.add("offered");
+  }
   const said = new Set();
   for (const error of errors) {
     const field =

@@ -1,7 +1,7 @@
 // Forms that are sent to the API. A form, or the button that submits it, says how:
 //
 //   data-api="POST bots/"       the call; `{name}` in the path is taken from that field. A PATCH sends only what was edited
-//   data-confirm="Sure?"        ask first
+//   data-confirm="Sure?"        ask first; an option that is chosen may carry it too
 //   data-guest                  become a guest first, named by `data-guest-name`; `data-own-handle` gets the handle
 //   data-queue                  empty the form at once for the next entry, and send the entries in order. One that is
 //                               refused waits below; `data-remedy="CODE"` on a checkbox offers to resend it with that ticked
@@ -10,6 +10,8 @@
 //   data-stay                   then leave the page and the form as they are
 //   data-sticky                 then keep the choices, though a POST's form is otherwise emptied
 //   data-done="Saved."          then say so
+//
+// A part with `data-offered-for="CODE"` is shown once the form has been refused with that code.
 //
 // Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused`, `settled`, and
 // `redrawn`, when a refresh has changed the form. drafts.js keeps whatever is typed and not yet stored.
@@ -141,7 +143,8 @@ function enqueue(form, entry) {
 
 on("submit", "form[data-api]", (form, event) => {
   event.preventDefault();
-  const how = { ...form.dataset, ...event.submitter?.dataset };
+  const chosen = form.querySelector("option[data-confirm]:checked");
+  const how = { ...form.dataset, ...chosen?.dataset, ...event.submitter?.dataset };
   const draft = draftOf(form);
   if (draft.busy) {
     draft.pressedAgain = isEditing(how) && !how.next;

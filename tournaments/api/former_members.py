@@ -1,0 +1,49 @@
+"""Those who were removed from a club."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller
+from games.web.rest.serializers import Document
+from tournaments.access import check_directs
+from tournaments.api.members import MemberSerializer
+from tournaments.api.nested import ID
+from tournaments.models import Club, FormerMember
+from tournaments.services.club import former_members, members
+
+
+class FormerMemberSerializer(Document):
+    id = serializers.IntegerField()
+    number = serializers.IntegerField(allow_null=True, help_text="Null if it is not known.")
+    name = serializers.CharField(source="player.name")
+    player_id = serializers.IntegerField()
+    left_at = serializers.DateTimeField()
+
+
+@extend_schema(parameters=[OpenApiParameter("club_id", int, "path")])
+class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerMember]):
+    """Those who were removed and may return, latest first. Only the club's directors see them."""
+
+    queryset = FormerMember.objects.none()
+    serializer_class = FormerMemberSerializer
+    lookup_value_regex = ID
+
+    def get_queryset(self) -> QuerySet[FormerMember]:
+        club = get_object_or_404(Club, pk=self.kwargs["club_id"])
+        check_directs(club, by=caller(self.request))
+        return former_members.who_may_return(club)
+
+    @extend_schema(request=None, responses={201: MemberSerializer})
+    @action(detail=True, methods=["post"], url_path="return", url_name="return")
+    def bring_back(self, request: Request, club_id: str, pk: str) -> Response:
+        """Make them a member again, with their number and their results."""
+        me = caller(request)
+        member = members.bring_back(self.get_object(), by=me)
+        return Response(
+            MemberSerializer(member, context={"viewer": me, "as_director": True}).data, status=201
+        )

@@ -1,0 +1,54 @@
+"""Those who were removed from a club, and may return to their number and their results."""
+
+from django.db.models import QuerySet
+
+from games.accounts.models import Player
+from games.refusals import InvalidError
+from tournaments.models import Club, FormerMember, Member
+from tournaments.people import free_numbers, numbers_given
+from tournaments.sheets.names import name_key
+
+
+def remember(member: Member, *, may_return: bool = True) -> None:
+    """Call it as a member goes. Their number is held either way."""
+    FormerMember.objects.create(
+        club_id=member.club_id, player=member.player if may_return else None, number=member.number
+    )
+
+
+def who_may_return(club: Club) -> QuerySet[FormerMember]:
+    """Latest first. A deleted account may not, nor someone who has joined again by another way."""
+    former = club.former_members.filter(player__isnull=False).exclude(player__memberships__club=club)
+    return former.exclude(player__name="Deleted player", player__user=None).select_related("player")
+
+
+def find(club: Club, name: str, number: int | None) -> FormerMember | None:
+    """The one who had that number, and that name, as far as each is given."""
+    matching = (
+        former
+        for former in who_may_return(club)
+        if number in (None, former.number) and name_key(name) in ("", name_key(_player_of(former).name))
+    )
+    return next(matching, None)
+
+
+def offer_back(former: FormerMember) -> InvalidError:
+    number = f", number {former.number}," if former.number else ""
+    detail = f"{_player_of(former).name}{number} was a member before. Is this the same person?"
+    return InvalidError(detail, code="former_member", attr="name")
+
+
+def number_for(club: Club, player: Player | None) -> int:
+    """A former member's own, unless a director has given it away; or else one that nobody has had."""
+    own = (
+        club.former_members.filter(player=player, number__isnull=False)
+        if player
+        else FormerMember.objects.none()
+    )
+    free = own.exclude(number__in=club.members.values("number")).values_list("number", flat=True)
+    return free.first() or next(free_numbers(numbers_given(club)))
+
+
+def _player_of(former: FormerMember) -> Player:
+    assert former.player is not None
+    return former.player

@@ -1,0 +1,39 @@
+"""Two players who sat in each other's places, found out once the sitting was published."""
+
+from django.db import transaction
+from django.db.models import Max
+
+from games.accounts.models import Player
+from games.refusals import ConflictError
+from tournaments.access import check_directs
+from tournaments.models import Place, Result, Sitting, Swap, Tournament
+from tournaments.services.club import desk, sittings
+from tournaments.services.results import paper_scores, tallies
+
+
+@transaction.atomic
+def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: Player) -> None:
+    """Scores stay with the seats that they were written for, and so pass to whoever really sat there."""
+    check_directs(sitting.tournament, by=by)
+    tournament = desk.lock_event(sitting.tournament)
+    if tournament.kind != Tournament.Kind.PAPER:
+        raise ConflictError("Online, players cannot take the wrong seat. Substitute one.", code="not_paper")
+    if not tournament.sittings.filter(pk=sitting.pk, published_at__isnull=False).exists():
+        raise ConflictError("This sitting has just become a draft again.", code="not_published")
+    places = sittings.exchange_places(sitting, first, second)
+    tables = {place.table_id for place in places if place.table_id}
+    # First, since an entry has only one current result for each match of a sitting.
+    sitting.results.filter(entry__in=[first, second]).update(current=False)
+    for table in sorted(tables):
+        paper_scores.recount(desk.published_table(tournament, table))
+    for place in places:
+        if place.table_id is None:
+            _give_bye(place, reason, by)
+    Swap.objects.create(sitting=sitting, first_id=first, second_id=second, reason=reason, author=by)
+    tallies.refresh(tournament)
+
+
+def _give_bye(place: Place, reason: str, by: Player) -> None:
+    own = {"entry_id": place.entry_id, "sitting_id": place.sitting_id}
+    last = Result.objects.filter(**own).aggregate(last=Max("revision"))["last"] or 0
+    Result.objects.create(**own, revision=last + 1, reason=reason, author=by)

@@ -1,0 +1,30 @@
+"""A final: the table whose players take the first places, in the order in which they finish there."""
+
+from django.db.models import QuerySet
+
+from tournaments.models import Penalty, Season, Sitting, Table, Tournament
+from tournaments.models.event import Event
+from tournaments.ranking.sums import table_scores
+from tournaments.services.results import tallies
+from tournaments.tables import Progress, TableState, with_state
+
+
+def final_scores(event: Event, tournaments: QuerySet[Tournament]) -> dict[int, int]:
+    """By player, what each made in the event's latest finished final, after penalties. Higher is better."""
+    if isinstance(event, Tournament) and event.is_arena:
+        return {}
+    deciding = [Sitting.Decides.SEASON] if isinstance(event, Season) else Sitting.Decides.values
+    finals = Table.objects.filter(
+        number=1,
+        sitting__tournament__in=tournaments,
+        sitting__decides__in=deciding,
+        sitting__published_at__isnull=False,
+    )
+    for table in with_state(finals.select_related("sitting__tournament")).order_by("-sitting__published_at"):
+        tournament = table.sitting.tournament
+        if TableState(tournament, table).progress is Progress.REPORTED:
+            lines = tallies.lines_of(table.results.all())
+            charges = tallies.charges_of(Penalty.objects.filter(sitting=table.sitting))
+            [scores] = table_scores(lines, charges, sign=tournament.rules.sign).values()
+            return dict(scores)
+    return {}
