@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from bots.models import Bot
+from bots.services.checks import usual_clock
 from bots.strategies.registry import HOUSE_BOTS
 from games.accounts.authentication import viewer
 from games.web.reading import account_holder, page, read, read_all, read_page
@@ -35,9 +37,13 @@ def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
     """What a bot's owner works with."""
     route = f"bots/{handle}/"
     checks = read(request, f"{route}checks/", limit=1)["results"]
+    bot = read(request, route)
+    others = [each for each in read_all(request, "bots/", mine=True) if each["status"] != "retired"]
     return {
-        "bot": read(request, route),
-        "check": checks[0] if checks else None,
+        "bot": bot,
+        "check": checks[0] if checks and checks[0]["bot_version"] == bot["version"] else None,
+        "usual_clock": usual_clock(Bot.objects.get(pk=bot["player_id"])),
+        "own_others": [each["handle"] for each in others if each["handle"] != bot["handle"]],
         "timings": read(request, f"{route}timings/"),
         "versions": read(request, f"{route}versions/", limit=RECENT)["results"],
         "faults": read(request, f"{route}faults/", limit=RECENT)["results"],

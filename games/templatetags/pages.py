@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from games.pages.seats import seat_names
 from games.rules.options import OPTIONS, Choice, Number, Switch
 from games.rules.presets import PRESETS
+from games.rules.ruleset import CONDITIONS, Rules
 
 register = template.Library()
 register.filter(seat_names)
@@ -27,6 +28,12 @@ def signed(number: float | str | None, places: int | None = None) -> str:
 def points(number: float | None, rules: dict[str, Any]) -> str:
     """Penalty points only ever add up, so they carry no plus."""
     return signed(number).lstrip("+") if rules["scoring"] == "penalty" else signed(number)
+
+
+@register.filter
+def is_varied(rules: dict[str, Any]) -> bool:
+    """Whether the play differs from its preset's in more than its length."""
+    return bool(Rules.restore(rules).overrides.keys() - {"rounds", "max_rounds", *CONDITIONS})
 
 
 @register.filter

@@ -70,10 +70,23 @@ def progress_chart(progress: dict[str, Any]) -> dict[str, Any] | None:
 
 def interval_bars(rows: Sequence[dict[str, Any]], estimate: str) -> list[dict[str, float] | None]:
     """Each row's interval on one scale that includes zero; None for a row that has none yet."""
-    ends = [0, *(end for row in rows for end in row["interval"] or ())]
-    across = Scale(min(ends), max(ends), 4, 96)
+    across = _interval_scale(rows)
 
     def bar(value: float, low: float, high: float) -> dict[str, float]:
         return {"zero": across(0), "low": across(low), "mark": across(value), "high": across(high)}
 
     return [bar(row[estimate], *row["interval"]) if row["interval"] else None for row in rows]
+
+
+def interval_ticks(rows: Sequence[dict[str, Any]]) -> list[tuple[float, float, str]]:
+    """The labels of that scale, each with its place and anchor: both ends, and zero where it has room."""
+    across = _interval_scale(rows)
+    if across.low == across.high:
+        return []
+    zero = [(0.0, across(0), "middle")] if 38 < across(0) < 62 else []
+    return [(across.low, 0, "start"), *zero, (across.high, 100, "end")]
+
+
+def _interval_scale(rows: Sequence[dict[str, Any]]) -> Scale:
+    ends = [0, *(end for row in rows for end in row["interval"] or ())]
+    return Scale(min(ends), max(ends), 4, 96)

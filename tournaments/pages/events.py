@@ -75,10 +75,12 @@ def season(request: HttpRequest, id: int) -> HttpResponse:
 def schedule(request: HttpRequest, id: int) -> HttpResponse:
     event, entrants = read(request, f"schedules/{id}/"), read_all(request, f"schedules/{id}/entries/")
     ours = [bot["handle"] for bot in own_bots(request)] + (house_bots() if event["directing"] else [])
+    seasons = directed_seasons(request) if event["directing"] else []
     entered = {entrant["handle"] for entrant in entrants}
     context = {
         **event_context(request, event),
         "entrants": entrants,
+        "seasons": [each for each in seasons if each["club"] == event["club"]],
         "ours": ours,
         "could_enter": [handle for handle in ours if handle not in entered],
         "listing": read_page(request, "tournaments/", schedule=id),

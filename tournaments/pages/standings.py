@@ -1,12 +1,13 @@
 """Standings as tournaments/parts/standings.html shows them, and the ladder."""
 
+from itertools import zip_longest
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.web.reading import RelayedError, page, read
-from tournaments.pages.charts import interval_bars, progress_chart
+from tournaments.pages.charts import interval_bars, interval_ticks, progress_chart
 from tournaments.pages.nights import as_ranked, night_columns
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 
@@ -24,11 +25,13 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
         **standings,
         "route": f"/api/v1/{route}standings/",
         "rows": list(zip(rows, interval_bars(rows, "adjusted_per_round"), strict=True)),
+        "ticks": interval_ticks(rows),
+        "only_bots": all(row["kind"] in ("bot", "house") for row in rows),
         "begun": any(row["sittings"] for row in rows),
         "has_bots": any(row["kind"] == "bot" for row in rows),
         "shows": {
             column: any(row[column] for row in rows)
-            for column in ("bye_points", "penalties", "interval", "luck_measured")
+            for column in ("bye_points", "penalties", "interval", "luck_measured", "fault_points")
         },
         "chart": progress_chart(as_ranked(progress, standings)),
         "nights": night_columns(progress, rows),
@@ -36,8 +39,10 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
 
 
 def ladder_rows(request: HttpRequest, *, most: int | None = None, **query: object) -> list[Any]:
-    rows = read(request, "ladder/", **query)["results"][:most]
-    return list(zip(rows, interval_bars(rows, "rating"), strict=True))
+    """Settled ratings first. A provisional one would squeeze the bars of the rest, so it has none."""
+    rows = sorted(read(request, "ladder/", **query)["results"], key=lambda row: row["provisional"])[:most]
+    settled = [row for row in rows if not row["provisional"]]
+    return list(zip_longest(rows, interval_bars(settled, "rating")))
 
 
 @page

@@ -34,15 +34,21 @@ class Estimate:
         return None if self.margin is None else (self.value - self.margin, self.value + self.margin)
 
 
-def too_close_to_call(first: Estimate, second: Estimate) -> bool:
-    """Whether the gap is within its own 95% margin.
+def gap_between(first: Estimate, second: Estimate) -> Estimate:
+    """How far apart they are.
 
     One seat's gain is another's loss, so errors are taken to be correlated as at a shared table: by -1/2.
     """
+    gap = abs(first.value - second.value)
     if first.margin is None or second.margin is None:
-        return True
-    margin = math.sqrt(first.margin**2 + second.margin**2 + first.margin * second.margin)
-    return abs(first.value - second.value) <= margin
+        return Estimate(gap, None)
+    return Estimate(gap, math.sqrt(first.margin**2 + second.margin**2 + first.margin * second.margin))
+
+
+def too_close_to_call(first: Estimate, second: Estimate) -> bool:
+    """Whether the gap is within its own 95% margin."""
+    gap = gap_between(first, second)
+    return gap.margin is None or gap.value <= gap.margin
 
 
 class Additive:

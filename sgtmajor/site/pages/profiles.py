@@ -4,12 +4,15 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from bots.models import Bot
 from bots.pages import workshop_context
+from bots.services.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web.reading import page, read
 from tournaments.access import visible_schedules, visible_tournaments
 from tournaments.models import Tournament
+from tournaments.services.event_settings import bot_clock
 
 RECENT = 10
 
@@ -77,4 +80,6 @@ def workshop(request: HttpRequest, handle: str) -> HttpResponse:
         ],
         "open_schedules": schedules.exclude(entrants=player_id)[:RECENT],
     }
+    clocks = {bot_clock(event) for event in (*context["tournaments"], *context["schedules"])}
+    context["warnings"] = entry_warnings(Bot.objects.get(pk=player_id), *min(clocks)) if clocks else []
     return render(request, "site/workshop.html", context)

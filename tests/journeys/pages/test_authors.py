@@ -23,7 +23,7 @@ def test_an_author_signs_up_registers_a_bot_checks_it_and_enters_it(site, visit,
     with author.being_refused(400):
         author.press("Register")
     expect(page.locator("[name=name]")).to_have_accessible_description(
-        "A handle may not start with house- or guest-."
+        "A bot's name may not start with the word house or guest."
     )
     expect(page.get_by_label("Webhook URL")).to_have_value(mock_bots.url("garbles"))
     author.fill(Name="ada")
@@ -38,6 +38,7 @@ def test_an_author_signs_up_registers_a_bot_checks_it_and_enters_it(site, visit,
     author.fill(URL=mock_bots.url("sound"))
     author.press("Release version 2")
     author.sees("Released.")
+    expect(page.locator("#check")).not_to_contain_text("Version 1")
     author.press("Run the check")
     author.sees("Version 2 passed")
     page.locator("#open-to-enter li", has_text="Sample arena").get_by_role("button", name="Enter").click()

@@ -1,0 +1,105 @@
+"""What the pages of arenas, schedules and bots tell their visitors."""
+
+import re
+
+import pytest
+from django.utils import timezone
+from django.utils.html import strip_tags
+
+from bots.models import OwedAnalysis
+from tests.support.arenas import arena, matches_of
+from tournaments import tasks
+from tournaments.models import Schedule
+from tournaments.pages import charts
+
+
+@pytest.fixture
+def text_of(alice, client, settings):
+    settings.MEASURE_LUCK = False
+    client.force_login(alice.player.user)
+
+    def read(path):
+        response = client.get(f"/{path}")
+        assert response.status_code == 200
+        return re.sub(r"\s+", " ", strip_tags(response.text))
+
+    return read
+
+
+def test_the_clock_and_what_is_wrong_show_before_the_start(alice, bob, text_of):
+    alice.post("bots/", {"name": "ada"})
+    path = arena(alice, start=False, seconds_per_move=0.05, rules={"rounds": 3, "exchange": "none"})
+    assert "0.05 s a move, and a bank of 10 s. That is too short to count for the ladder." in text_of(path)
+    assert "Standard rules, with changes" in text_of(path)
+    assert "0.05 s a move" in text_of("bots/ada/workshop/")
+    alice.post(f"{path}entries/", {"player": "ada"})
+    assert all("ada is not connected" in text_of(page) for page in (path, "bots/ada/workshop/"))
+    bob.post("bots/", {"name": "eve"})
+    entry = bob.post(f"{path}entries/", {"player": "eve"})
+    assert "eve is not connected" not in text_of(path)
+    alice.delete(f"{path}entries/{entry['id']}/")
+    assert "1 removed, and kept out eve Let it back" in text_of(path)
+
+
+def test_the_stand_in_stablemates_and_owed_luck_are_explained(alice, mock_bots, work, text_of, settings):
+    alice.post("bots/", {"name": "ada", "url": mock_bots.url()})
+    alice.post("bots/", {"name": "bea", "url": mock_bots.url("crashes")})
+    path = arena(alice, "ada", "bea", sittings=1)
+    work()
+    [match] = matches_of(alice, path)
+    cost = f"−{-min(seat['fault_points'] for seat in match['seats'])}"
+    page = text_of(path)
+    assert f"bea by alice stand-in played: {cost}" in page
+    assert f"(stand-in played: {cost})" in page
+    assert "– house-heuristic filler" in page
+    assert re.search(r"ada leads bea by [\d.]+ a round, which is too close to call", page)
+    assert f"for bea in 3 rounds. Each counts as the worst score possible, so the standings add {cost}" in (
+        text_of(f"matches/{match['id']}/")
+    )
+    assert "1 match in which two bots of one owner shared the table" in text_of("bots/ada/")
+    assert "has put off measuring luck: 1 match is not yet adjusted" in page
+    settings.MEASURE_LUCK = True
+    assert "Luck is still being measured" in text_of(path)
+    OwedAnalysis.objects.all().delete()
+    assert "not yet adjusted" not in text_of(path)
+
+
+def test_the_ladder_sets_provisional_ratings_apart_and_warns_of_bidding_nothing(alice, work, text_of):
+    arena(alice, "house-random", sittings=1)
+    work()
+    assert re.search(r"1 house-heuristic .* Provisional .* – house-random", text_of("ladder/"))
+    assert "1 match is not yet adjusted" in text_of("ladder/")
+    assert "always bids 0" in text_of("ladder/?scale=bid-difference")
+
+
+def test_a_schedule_says_that_it_is_skipping_and_offers_a_season(alice, text_of):
+    alice.post("seasons/", {"name": "Spring"})
+    path = f"schedules/{alice.post('schedules/', {'name': 'Daily', 'cron': '0 0 * * *'})['id']}/"
+    Schedule.objects.update(next_slot=timezone.now())
+    tasks.fire(Schedule.objects.get().pk)
+    page = text_of(path)
+    assert "Slots are being skipped (1 so far). No bot that can play is entered" in page
+    assert "The next arena starts" not in page
+    assert "Season None Spring" in page
+    assert "Skipping its slots" in text_of("tournaments/")
+
+
+def test_a_retired_bot_offers_nothing_and_an_arenas_form_opens_on_arena(alice, client, text_of):
+    alice.post("bots/", {"name": "ada"})
+    assert "/tournaments/new/?kind=arena" in client.get("/bots/ada/workshop/").text
+    assert re.findall(
+        r'name="kind" value="(\w+)" checked', client.get("/tournaments/new/?kind=arena").text
+    ) == ["arena"]
+    alice.delete("bots/ada/")
+    assert "bots/ada/" not in "".join(
+        re.findall(r'data-api="([^"]*)"', client.get("/bots/ada/workshop/").text)
+    )
+    assert "retired for good" in text_of("bots/ada/workshop/")
+
+
+def test_the_bars_scale_is_labelled():
+    assert charts.interval_ticks([{"interval": [-2, 1]}, {"interval": [0, 2]}]) == [
+        (-2, 0, "start"),
+        (0, 50, "middle"),
+        (2, 100, "end"),
+    ]
