@@ -58,6 +58,6 @@ def _wake_a_worker(match: Match, **kwargs: Any) -> None:
         enqueue(drive, str(match.pk), queue=str(match.lane))
     elif match.has_ended and match.kind == Match.Kind.PLAYED:
         # House bots end matches so fast that refilling their tables several at a time is soon enough.
-        if match.lane == Match.Lane.COMPUTE and match.pk.int % 4:
+        if match.lane == Match.Lane.COMPUTE and match.pk.int % 8:
             return
         enqueue(admit)

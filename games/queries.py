@@ -3,7 +3,7 @@
 Building and compiling them through the ORM took two thirds of a move's time.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -30,6 +30,19 @@ def rounds_so_far(match: Match) -> list[Round]:
     return list(Round.objects.raw(sql, [match.round_number, match.pk.hex, match.round_number]))
 
 
+def lock_matches_or_skip(match_ids: Sequence[UUID]) -> set[UUID]:
+    """Lock each that is free, and return the others. On SQLite the transaction has them all already."""
+    if connection.vendor == "sqlite":
+        return set()
+    sql = """
+        WITH free AS (SELECT id FROM games_match WHERE id = ANY(%s) FOR NO KEY UPDATE SKIP LOCKED)
+        SELECT id FROM games_match WHERE id = ANY(%s) EXCEPT SELECT id FROM free
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [list(match_ids)] * 2)
+        return {pk for (pk,) in cursor.fetchall()}
+
+
 def update_row(model: type[Model], where: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
     """Like `filter(**where).update(**changes)`, for plain values. Says whether there was such a row."""
     assignments = ", ".join(f"{column} = %s" for column in _columns(model, changes))
@@ -42,16 +55,22 @@ def update_row(model: type[Model], where: Mapping[str, Any], changes: Mapping[st
 
 def put_round(values: Mapping[str, Any]) -> int:
     """Insert a round, or overwrite the one with its match and number. Returns its id."""
-    columns = _columns(Round, values)
+    return put_rounds([values])[values["number"]]
+
+
+def put_rounds(rounds: Sequence[Mapping[str, Any]]) -> dict[int, int]:
+    """As `put_round`, for rounds of one match that have the same fields. Returns their ids by number."""
+    columns = _columns(Round, rounds[0])
+    row = f"({', '.join(['%s'] * len(columns))})"
     sql = f"""
-        INSERT INTO games_round ({", ".join(columns)}) VALUES ({", ".join(["%s"] * len(columns))})
+        INSERT INTO games_round ({", ".join(columns)}) VALUES {", ".join([row] * len(rounds))}
         ON CONFLICT (match_id, number)
         DO UPDATE SET {", ".join(f"{each} = EXCLUDED.{each}" for each in columns)}
-        RETURNING id
+        RETURNING number, id
     """
     with connection.cursor() as cursor:
-        cursor.execute(sql, _parameters(Round, values))
-        return int(cursor.fetchone()[0])
+        cursor.execute(sql, [value for values in rounds for value in _parameters(Round, values)])
+        return dict(cursor.fetchall())
 
 
 def _columns(model: type[Model], values: Mapping[str, Any]) -> list[str]:

@@ -6,18 +6,25 @@ import itertools
 import socket
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from ipaddress import ip_address
+from typing import Any, TypeVar, cast
 
 import aiohttp
+import uvloop
 from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 from yarl import URL
 
+from bots.calling import on_loop
 from bots.calling.addresses import Network, is_allowed
 from bots.calling.signing import signed_headers
+
+T = TypeVar("T")
 
 MOST_REPLY_BYTES = 16 * 1024
 MOST_INTERIM_REPLIES = 4
@@ -73,6 +80,15 @@ class _RunningClock:
             await asyncio.sleep(self.TICK)
 
 
+class _Loop(uvloop.Loop):
+    async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:  # type: ignore[override]
+        """On the loop's own threads. libuv has four, which one slow name could fill."""
+        with suppress(ValueError):
+            ip_address(host)
+            return await super().getaddrinfo(host, port, **options)  # Nothing to look up.
+        return await asyncio.to_thread(socket.getaddrinfo, host, port, **options)
+
+
 class _Response(aiohttp.ClientResponse):
     """aiohttp skips interim replies such as `100 Continue` for as long as they come, and counts none."""
 
@@ -96,7 +112,7 @@ class Caller:
     def __init__(self, networks: tuple[Network, ...]) -> None:
         self._networks = networks
         self._clock = _RunningClock()
-        self._loop = asyncio.new_event_loop()
+        self._loop = _Loop()
         self._loop.set_default_executor(
             ThreadPoolExecutor(64)
         )  # Look-ups: a slow one must not hold up the rest.
@@ -106,9 +122,14 @@ class Caller:
 
     def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """Send JSON. The future holds a Reply within `seconds`, whatever the bot does."""
-        return asyncio.run_coroutine_threadsafe(
-            self._timed(endpoint.url, body.encode(), _headers(endpoint, body), seconds), self._loop
-        )
+        call = self._timed(endpoint.url, body.encode(), _headers(endpoint, body), seconds)
+        if on_loop.is_carried():
+            return cast("Future[Reply]", self._loop.create_task(call))
+        return asyncio.run_coroutine_threadsafe(call, self._loop)
+
+    def carry(self, function: Callable[[], T]) -> Future[T]:
+        """Run a function on the loop. It may wait only through `on_loop.wait`, and must not think long."""
+        return asyncio.run_coroutine_threadsafe(on_loop.carry(function), self._loop)
 
     def post_until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """As `post`, calling again for as long as the host seems to be starting."""

@@ -4,14 +4,15 @@ import logging
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from bots import thinking
+from bots.calling import on_loop
 from bots.fair_queue import on_behalf_of
 from bots.kinds import KINDS
 from bots.kinds.base import Host
@@ -20,7 +21,7 @@ from bots.models import Pin
 from bots.runner import sandboxed
 from bots.runner.answers import OK
 from bots.runner.table import Call, Chair, Table
-from bots.services import health, log, uploads, waking
+from bots.services import health, log, saving, uploads, waking
 from bots.services.calls import server_caller
 from games.accounts.models import Player
 from games.logs import tagged
@@ -77,14 +78,22 @@ class _Driver(Host):
         self._wake_bots()
         if sandboxed.suits(self.table):
             sandboxed.play_slice(self.table)
+        elif self._only_waits():
+            self._play_on_the_loop()
         else:
             self.table.play()
         self._store(last=True)
 
     def save(self) -> None:
-        self._store(last=False)
+        if on_loop.is_carried():
+            faulted = bool(self.table.lapses)
+            on_loop.wait(saving.save_soon(self.match.pk, lambda: self._store(last=False), alone=faulted))
+        else:
+            self._store(last=False)
 
     def wait(self, future: Future[T]) -> T:
+        if on_loop.is_carried():
+            return on_loop.wait(future)
         self._hold_lease()
         return thinking.wait_for(future, self._hold_lease)
 
@@ -101,6 +110,20 @@ class _Driver(Host):
         resumed_at = self.table.game.rounds[0].number
         rounds = self.match.rounds.filter(number__lt=resumed_at) if resumed_at > 1 else Round.objects.none()
         return [move for moves in rounds.values_list("moves", flat=True) for move in moves]
+
+    def _only_waits(self) -> bool:
+        """An uploaded bot reads the database, and inside a caller's transaction no other thread could."""
+        bots = [bot for chair in self.table.chairs if (bot := chair.bot)]
+        calls_out = any(bot.remote for bot in bots) and not any(bot.metered for bot in bots)
+        return calls_out and not connection.in_atomic_block
+
+    def _play_on_the_loop(self) -> None:
+        """Meanwhile this thread only keeps the lease."""
+        playing = server_caller().carry(self.table.play)
+        try:
+            self.wait(playing)
+        finally:
+            playing.cancel()
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
@@ -132,7 +155,8 @@ class _Driver(Host):
         faults = [Fault(**vars(fault) | {"seat": self.seats[fault.seat]}) for fault in table.lapses]
         forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]
         calls = self._calls_to_log(last=last)
-        with transaction.atomic():
+        # A stale save writes nothing, so within a larger transaction it needs no savepoint.
+        with nullcontext() if connection.in_atomic_block else transaction.atomic():
             changed = self._changed_seats(last=last)
             save_game(
                 self.match, table.game, self.seats, changed_seats=changed, faults=faults, keep_lease=not last

@@ -20,6 +20,8 @@ RESEND_AFTER = timedelta(seconds=5)
 """How long a message to a worker is given before the sweep takes it for lost."""
 
 _SEAT_STATE = (*CLOCK_FIELDS, "away")
+_NO_RESULT: dict[str, Any] = dict.fromkeys(("bids", "meez", "tricks_won", "scores", "last_trick"))
+_NO_RESULT["stand_in_seats"] = []
 
 
 class StaleMatchError(Exception):
@@ -120,19 +122,20 @@ def _save_rounds(match: Match, game: Game) -> None:
             Round, {"match": match.pk, "number": match.round_number}, _changing_fields(states[0])
         )
         return
-    exchanges, version = [], game.version - sum(len(state.moves) for state in states)
+    rows, version = [], game.version - sum(len(state.moves) for state in states)
     for state in states:
         dealt = {"dealer": state.dealer, "hands": state.deal.hands, "kitty": state.deal.kitty}
         place = {"match": match.pk, "number": state.number, "first_version": version}
-        round_id = queries.put_round(place | dealt | {"stand_in_seats": []} | _changing_fields(state))
+        rows.append(place | dealt | _NO_RESULT | _changing_fields(state))
         version += len(state.moves)
-        exchanges += [
-            Exchange(
-                round_id=round_id, giver=e.giver, receiver=e.receiver, given=e.given, returned=e.returned
-            )
-            for e in (state.exchanges if state.result else [])
-        ]
-    Exchange.objects.bulk_create(exchanges)
+    ids = queries.put_rounds(rows)
+    Exchange.objects.bulk_create(
+        Exchange(
+            round_id=ids[state.number], giver=e.giver, receiver=e.receiver, given=e.given, returned=e.returned
+        )
+        for state in states
+        for e in (state.exchanges if state.result else [])
+    )
 
 
 def _changing_fields(state: RoundState) -> dict[str, Any]:

@@ -1,0 +1,84 @@
+"""Saving many tables in one transaction. A commit each costs more than the calls between them."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db import connection, transaction
+
+from games import queries
+from games.services.progress import StaleMatchError
+
+_PAUSE_FOR_A_LOCK = 0.01
+
+
+@dataclass
+class _Save:
+    match_id: UUID
+    write: Callable[[], None]
+    alone: bool
+    done: Future[None] = field(default_factory=Future)
+
+
+_thread = ThreadPoolExecutor(1, "saver")
+_lock = threading.Lock()
+_waiting: list[_Save] = []
+
+
+def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Future[None]:
+    """The future is done once `write` has committed. One that locks more than its match must go `alone`."""
+    save = _Save(match_id, write, alone)
+    save.done.set_running_or_notify_cancel()
+    _add(save)
+    return save.done
+
+
+def _add(save: _Save) -> None:
+    with _lock:
+        if not _waiting:
+            _thread.submit(_save_waiting)
+        _waiting.append(save)
+
+
+def _save_waiting() -> None:
+    with _lock:
+        saves = _waiting[:]
+        _waiting.clear()
+    groups = [[each for each in saves if not each.alone], *([each] for each in saves if each.alone)]
+    try:
+        held_up = [each for group in groups if group for each in _commit(group)]
+    finally:
+        if not _waiting:
+            connection.close()
+    if len(held_up) == len(saves):
+        time.sleep(_PAUSE_FOR_A_LOCK)
+    for each in held_up:
+        _add(each)
+
+
+def _commit(saves: list[_Save]) -> list[_Save]:
+    """Returns those whose match someone else has locked. Waiting could deadlock, or stall the rest."""
+    stale = set()
+    try:
+        with transaction.atomic():
+            busy = queries.lock_matches_or_skip([each.match_id for each in saves])
+            for each in saves:
+                try:
+                    if each.match_id not in busy:
+                        each.write()
+                except StaleMatchError:
+                    stale.add(id(each))
+    except Exception as error:
+        connection.close()
+        for each in saves:
+            each.done.set_exception(error)
+        return []
+    for each in saves:
+        if id(each) in stale:
+            each.done.set_exception(StaleMatchError())
+        elif each.match_id not in busy:
+            each.done.set_result(None)
+    return [each for each in saves if each.match_id in busy]

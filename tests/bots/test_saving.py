@@ -1,0 +1,60 @@
+"""Tables that are played on the event loop, and saved together. The commits here are real."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+
+from bots.services import driver, saving
+from games.models import Fault, Match
+from games.rules.verify import verify
+from games.services import matches
+from games.services.progress import StaleMatchError
+from tests.support.api import HOUSE
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def open_matches(client, seats, count):
+    return [client.post("matches/", {"seats": seats, "rules": {"rounds": 1}})["id"] for _ in range(count)]
+
+
+def test_tables_played_side_by_side_end_whole_and_keep_their_faults(alice, mock_bots):
+    alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
+    alice.post("bots/", {"name": "cheat", "url": mock_bots.url("cheats")})
+    made = open_matches(alice, ["sound", "cheat", HOUSE[0]], 3)
+
+    def drive(match):
+        driver.drive(match)
+        connection.close()
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(drive, made))
+    assert all(verify(alice.get(f"matches/{match}/record/")).is_over for match in made)
+    assert list(Fault.objects.values_list("seat__index", flat=True)) == [1] * 9
+
+
+def test_a_stale_or_locked_match_holds_up_no_other(alice):
+    open_matches(alice, ["alice", *HOUSE], 3)
+    locked, stale, free = Match.objects.all()
+
+    def mark(match):
+        return lambda: Match.objects.filter(pk=match.pk).update(end_reason="Saved")
+
+    def refuse():
+        raise StaleMatchError
+
+    gate = threading.Event()
+    saving._thread.submit(gate.wait)
+    writes = {locked: mark(locked), stale: refuse, free: mark(free)}
+    saves = {match: saving.save_soon(match.pk, write, alone=False) for match, write in writes.items()}
+    with transaction.atomic():
+        matches.lock(locked)
+        gate.set()
+        if connection.vendor == "postgresql":  # On SQLite any transaction holds up every other.
+            saves[free].result(60)
+        assert not saves[locked].done()
+    saves[locked].result(60)
+    assert isinstance(saves[stale].exception(60), StaleMatchError)
+    assert set(Match.objects.filter(end_reason="Saved")) == {locked, free}
