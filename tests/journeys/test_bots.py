@@ -1,7 +1,11 @@
 """The example bots, some unsound ones and a person with curl, against one running server."""
 
 import json
+import runpy
+import socket
 import subprocess
+import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -41,6 +45,45 @@ def test_the_examples_finish_a_match_under_every_preset(site):
         assert author.post(f"bots/{bot}/checks/")["passed"]
         author.post(f"bots/{bot}/rotate-signing-secret/")
         assert "401" in author.post(f"bots/{bot}/checks/")["findings"][0]["detail"]
+
+
+WAITS_FOR_FOUR = """
+import sys, threading
+from concurrent.futures import ThreadPoolExecutor
+sys.path.insert(0, sys.argv.pop())
+import polling_bot
+
+together, at_random = threading.Barrier(4), polling_bot.choose
+met = set()
+
+def choose(observation):
+    if observation["match"] not in met:
+        met.add(observation["match"])
+        together.wait()
+    return at_random(observation)
+
+polling_bot.choose = choose
+polling_bot.play(ThreadPoolExecutor(8))
+"""
+
+
+def test_the_polling_starter_thinks_about_its_matches_side_by_side(site):
+    author = site.sign_up("juggles")
+    token = author.post("bots/", {"name": "juggler"})["token"]
+    site.spawn(sys.executable, "-Bc", WAITS_FOR_FOUR, site.url, main_job.EXAMPLES, BOT_TOKEN=token)
+    author.post("bots/juggler/practice/", {"rules": {"rounds": 1}, "matches": 4, "seconds_per_move": 30})
+    until(lambda: len(author.list("matches/?mine=true&status=finished")) == 4, 120, every=0.5)
+    assert author.list("bots/juggler/faults/") == []
+
+
+def test_the_webhook_starter_keeps_none_of_a_crowd_of_callers_waiting():
+    starter = runpy.run_path(main_job.EXAMPLES / "webhook_bot.py")
+    # It accepts none of them, so each connection needs a place in the backlog.
+    with starter["Server"](("127.0.0.1", 0), starter["Handler"]) as server, ExitStack() as open_sockets:
+        callers = [
+            open_sockets.enter_context(socket.create_connection(server.server_address, 5)) for _ in range(32)
+        ]
+        assert {caller.getpeername() for caller in callers} == {server.server_address}
 
 
 def test_a_person_plays_nine_rounds_with_curl(site):

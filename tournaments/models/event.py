@@ -1,5 +1,6 @@
 """What tournaments, seasons and schedules have in common."""
 
+import math
 from functools import cached_property
 
 from django.db import models
@@ -10,7 +11,14 @@ from games.rules.ruleset import Rules
 from tournaments.models.club import Club
 
 LEAST_RATED_SECONDS = 0.5
-"""On a shorter clock a rating would tell of the network, and not of the play."""
+LEAST_RATED_THINK_MS = 25
+"""A quarter of the defaults. On less, a rating would tell of a bot's haste, and not of its play."""
+
+
+def is_short_clock(seconds_per_move: float | None, think_ms: int | None) -> bool:
+    return (seconds_per_move or math.inf) < LEAST_RATED_SECONDS or (
+        think_ms or math.inf
+    ) < LEAST_RATED_THINK_MS
 
 
 class Visibility(models.TextChoices):
@@ -94,7 +102,7 @@ class Contest(Event):
 
     @property
     def has_short_clock(self) -> bool:
-        return self.seconds_per_move is not None and self.seconds_per_move < LEAST_RATED_SECONDS
+        return is_short_clock(self.seconds_per_move, self.think_ms)
 
     @property
     def is_duplicate(self) -> bool:

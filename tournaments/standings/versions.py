@@ -6,7 +6,7 @@ from django.db.models import Count, QuerySet
 
 from games.accounts.models import Player
 from tournaments.models import Result, Tally, Tournament
-from tournaments.models.event import LEAST_RATED_SECONDS, Visibility
+from tournaments.models.event import Visibility, is_short_clock
 from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.scales import SCALES
 from tournaments.ranking.sums import Contestant
@@ -70,14 +70,14 @@ def unrated_matches(player: Player, tournaments: QuerySet[Tournament]) -> dict[s
     results = Result.objects.filter(
         entry__player=player, entry__tournament__in=arenas, rated=False, current=True
     )
-    terms = results.order_by().values_list(
-        "entry__tournament__visibility", "entry__tournament__seconds_per_move"
-    )
+    columns = (f"entry__tournament__{name}" for name in ("visibility", "seconds_per_move", "think_ms"))
     counts = dict.fromkeys(("same_owner", "members_only", "short_clock"), 0)
-    for visibility, seconds, count in terms.annotate(count=Count("pk")):
+    for visibility, seconds, think_ms, count in (
+        results.order_by().values_list(*columns).annotate(count=Count("pk"))
+    ):
         if visibility != Visibility.PUBLIC:
             counts["members_only"] += count
-        elif seconds is not None and seconds < LEAST_RATED_SECONDS:
+        elif is_short_clock(seconds, think_ms):
             counts["short_clock"] += count
         else:
             counts["same_owner"] += count

@@ -121,6 +121,7 @@ def test_each_version_is_compared_with_the_one_before(alice, mock_bots, work):
     ("terms", "field", "reason"),
     [
         ({"seconds_per_move": 0.4}, ["ada"], "short_clock"),
+        ({"think_ms": 10}, ["ada"], "short_clock"),
         ({"visibility": "members"}, ["ada"], "members_only"),
         ({}, ["ada", "bea"], "same_owner"),
     ],
