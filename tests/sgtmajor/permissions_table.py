@@ -181,6 +181,7 @@ PAGES = [
     ("GET", "players/{player}/", EVERYONE),
     ("GET", "link/unknown/", USERS),
     ("GET", "account/deleted/", EVERYONE),
+    ("GET", "lesson/", EVERYONE),
     *[("POST", form, EVERYONE) for form in ("sign-in/", "sign-up/", "sign-out/", "guest/")],
     ("GET", "account/", "guest member rival link owner"),
     ("GET", "matches/new/", EVERYONE),

@@ -65,6 +65,7 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     shown = {"match": document, "own_seat": own_seat, "is_host": is_host, "names": seat_names(document)}
     if document["kind"] == Match.Kind.PAPER:
         return _paper_match(request, shown)
+    series = read(request, f"matches/{id}/rematch/") if not (invited or document["ranked"]) else None
     if document["version"] == 0:
         own_bots = [seat for seat in seats if me and seat.player and seat.player.owner_id == me.pk]
         lobby = {
@@ -72,11 +73,12 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
             "asked": not own_seat.accepted if own_seat else invited is not None,
             "own_bots": own_bots,
             "clock": _clock_words(document["seconds_per_move"]),
-            "series": read(request, f"matches/{id}/rematch/") if own_seat else None,
+            "series": series,
         }
         return render(request, "site/lobby.html", shown | lobby)
     shown["night_sitting"] = online_sitting_of(id) if document["ranked"] else None
-    return render(request, "games/table.html", shown | {"setup": _table_setup(document, own_seat)})
+    setup = _table_setup(document, own_seat) | {"series": series}
+    return render(request, "games/table.html", shown | {"setup": setup})
 
 
 def _spent_invitation(request: HttpRequest, id: UUID, invitation: str) -> HttpResponse:

@@ -77,7 +77,7 @@ def test_a_two_round_match_with_the_exchange_and_its_replay(ann, player):
     totals = [f"{total:+}".replace("+0", "0").replace("-", "−") for total in record["totals"]]
     expect(page.locator("#ending td:last-child")).to_have_text(totals)
 
-    player.follow("Watch the replay")
+    player.follow("Review your play")
     expect(page.locator("#hands .card")).to_have_count(52)
     assert cards_in(page, ".open-hand >> nth=1") == spoken(record["rounds"][0]["hands"][1])
     player.press("Forward a trick")

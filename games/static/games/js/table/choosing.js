@@ -27,7 +27,8 @@ export function question(view, names) {
 }
 
 export function confirmButton({ type, min, max }, picked) {
-  const label = max === 0 ? "Carry on" : `${capital(type)} ${picked.size}/${max}`;
+  let label = `${capital(type)} ${picked.size}/${max}`;
+  if (min === 0 && !picked.size) label = max ? "Give nothing" : "Carry on";
   return el(
     "button",
     { id: "confirm", class: "primary", disabled: picked.size < min || picked.size > max },
@@ -68,7 +69,7 @@ export function hand(view, picked, hinted) {
   const legal = decision?.max ? decision.options : [];
   const fresh = newCards(view);
   const button = (code) => {
-    const mark = picked.has(code) ? "✓" : hinted.includes(code) ? "hint" : fresh.includes(code) && "new";
+    const mark = picked.has(code) ? "✓" : hinted.includes(code) ? "★" : fresh.includes(code) && "new";
     return el(
       "button",
       {
@@ -78,7 +79,7 @@ export function hand(view, picked, hinted) {
           legal.includes(code) && "legal",
           hinted.includes(code) && !needsConfirming(decision) && "hinted",
         ),
-        "aria-label": cardName(code) + (fresh.includes(code) ? ", new" : ""),
+        "aria-label": cardName(code) + (fresh.includes(code) ? ", new" : "") + (hinted.includes(code) ? ", marked" : ""),
         "aria-disabled": String(!legal.includes(code)),
         "aria-pressed": needsConfirming(decision) && String(picked.has(code)),
         tabindex: legal.length && !legal.includes(code) && decision.type === "play" && -1,

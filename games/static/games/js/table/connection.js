@@ -1,4 +1,4 @@
-// Following a match by long poll, through lost connections and restarts.
+// Calling the API through lost connections and restarts.
 
 import { api, sleep } from "../api.js";
 
@@ -17,14 +17,5 @@ export async function persist(method, path, body) {
       offline.hidden = false;
       await sleep(RETRY_MS);
     }
-  }
-}
-
-/** Hand each observation to `receive`, until the match ends. */
-export async function follow(path, receive) {
-  let observation = { version: -1, status: "playing" };
-  while (observation.status === "playing") {
-    observation = await persist("GET", `${path}?after=${observation.version}&wait=20`);
-    await receive(observation);
   }
 }

@@ -2,7 +2,8 @@
 
 import { card, chips, contractLabel } from "../cards.js";
 import { classes, el } from "../dom.js";
-import { count, does, points, SUIT_NAMES, whom } from "../words.js";
+import { points, SUIT_NAMES } from "../words.js";
+import { dealingLines } from "./dealings.js";
 
 export const SEATS = [0, 1, 2];
 
@@ -51,7 +52,6 @@ export function plate(view, seat, name, away = false) {
       toMove &&
         view.time_left_ms != null &&
         el("span", { id: "clock", class: "clock", role: "timer", "data-keep": true }),
-      tags.map((tag) => el("span", { class: "tag" }, tag)),
     ),
     el(
       "p",
@@ -64,12 +64,17 @@ export function plate(view, seat, name, away = false) {
           : [
               el("b", {}, won),
               view.trump === "misere" ? ` of max ${target}` : ` of ${target}`,
-              el("span", { class: "wide-only" }, " tricks"),
+              el("small", {}, " tricks"),
             ],
       ),
       el("span", {}, el("b", {}, points(view.rules, view.totals[seat])), el("small", {}, " pts")),
     ),
     tally(won, yetToBid ? 0 : target),
+    el(
+      "div",
+      { class: "tags" },
+      tags.map((tag) => el("span", { class: "tag" }, tag)),
+    ),
   );
 }
 
@@ -91,34 +96,11 @@ export function trickOnTable(view, names) {
   return el("div", { id: "trick", class: "trick", role: "group", "aria-label": "The trick" }, played);
 }
 
-function exchangeLines({ from, to, count: owed, given, returned }, names) {
-  const [giver, receiver] = [names[from], names[to]];
-  if (owed === 0) return [`${giver} gave ${whom(receiver)} nothing`];
-  if (!given?.length) return [`${does(giver, "give")} ${whom(receiver)} ${count(owed, "card")}`];
-  return [
-    [
-      `${giver} gave ${whom(receiver)}`,
-      chips(given),
-      returned.length > 0 && [" and got back", chips(returned)],
-    ],
-  ];
-}
-
 /** What the exchange and the kitty moved, as far as this view knows. Null if nothing. */
-export function dealings(view, names) {
-  const lines = [
-    ...view.exchanges.flatMap((exchange) => exchangeLines(exchange, names)),
-    view.drawn.length > 0 && ["You drew", chips(view.drawn)],
-    view.shown.length > 0 && view.kitty_taker !== view.seat && ["Shown from the kitty:", chips(view.shown)],
-    view.discards.length > 0 && ["You discarded", chips(view.discards)],
-  ].filter(Boolean);
-  return lines.length
-    ? el(
-        "ul",
-        { class: "dealings" },
-        lines.map((line) => el("li", {}, line)),
-      )
-    : null;
+export function dealings(view, names, ownOnly = false) {
+  const drawn = (part) => (Array.isArray(part) ? chips(part) : part);
+  const lines = dealingLines(view, names, ownOnly).map((line) => el("li", {}, line.map(drawn)));
+  return lines.length ? el("ul", { class: "dealings", "data-key": "dealings" }, lines) : null;
 }
 
 export function scoreTable(view, names) {

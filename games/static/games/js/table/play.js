@@ -1,114 +1,83 @@
-// The table: observations come in, are shown at a human pace, and choices go out.
+// A match at the table: observations come in, and choices go out.
 
+import { alertInvitation, alertTurn } from "../alerts.js";
 import { api, sleep } from "../api.js";
-import { el, embedded, on, toast } from "../dom.js";
-import { cardName, contractName } from "../words.js";
+import { on, toast } from "../dom.js";
+import { cardName } from "../words.js";
+import { adviceText } from "./advice.js";
 import { needsConfirming } from "./choosing.js";
-import { follow, persist } from "./connection.js";
+import { persist } from "./connection.js";
 import { framesBetween } from "./frames.js";
-import { draw, narration } from "./scene.js";
+import { offerText } from "./results.js";
+import { bringIntoView, complain, leadKeyboard, queue, redraw, say, table, tell } from "./stage.js";
 
-const CARD_MS = 450;
-const TRICK_MS = 1300;
-const SUMMARY_MS = 5000;
-const HURRY_UNDER_MS = 10_000;
-const MOST_FRAMES_BEHIND = 60;
+const OFFER_LOOK_MS = 2000;
+const OFFER_LOOK_HIDDEN_MS = 20_000;
 
-const setup = embedded("setup");
-const route = `matches/${setup.match.id}/`;
-const pace = document.getElementById("pace");
-const table = { ...setup, frame: null, picked: new Set(), hinted: [], problem: "" };
-const frames = [];
+const route = `matches/${table.match.id}/`;
 let newest = null;
-let deadline = null;
-let showing = false;
-let endPause = () => {};
-
-// Watching the cards fall must never cost a player their turn.
-const timeToSpare = () =>
-  newest.decision && deadline !== null
-    ? Math.max(0, deadline - performance.now() - HURRY_UNDER_MS)
-    : Infinity;
 
 async function receive(observation) {
   if (observation.version < newest?.version) return;
-  if (observation.status !== "playing" && table.match.status === "playing") {
-    table.match = await persist("GET", route);
-  } else if (newest && observation.seat !== null) {
-    await noticeStandIn(observation);
-  }
+  if (observation.status !== "playing" && table.match.status === "playing") await fetchMatch();
   const sameTurn = observation.version === newest?.version && observation.status === newest.status;
   if (observation.version < newest?.version || (sameTurn && !observation.decision === !newest.decision))
     return;
-  if (frames.length > MOST_FRAMES_BEHIND) frames.length = 0;
-  frames.push(...framesBetween(newest, observation));
+  const earlier = newest;
   newest = observation;
-  deadline = observation.time_left_ms === null ? null : performance.now() + observation.time_left_ms;
-  if (timeToSpare() === 0) endPause();
-  showFrames();
+  table.deadline = observation.time_left_ms === null ? null : performance.now() + observation.time_left_ms;
+  if (earlier && observation.last_fault?.version !== earlier.last_fault?.version) tellOfStandIn(earlier);
+  if (observation.decision) alertTurn(observation);
+  queue(framesBetween(earlier, observation));
 }
 
-async function noticeStandIn({ last_fault: fault, round }) {
-  const timedOut = fault && fault.version !== newest.last_fault?.version;
-  if (timedOut) toast("Your time ran out, so a stand-in moved for you.");
-  if (timedOut || round !== newest.round) table.match = await persist("GET", route);
+function tellOfStandIn({ decision, round }) {
+  const gone = (code) => round !== newest.round || !newest.hand.includes(code);
+  const played = decision?.type === "play" ? decision.options.filter(gone) : [];
+  const move = played.length === 1 ? `played the ${cardName(played[0])}` : "chose";
+  tell(`Your time ran out, so a stand-in ${move} for you.`);
 }
 
-function pauseAfter({ play, endsTrick, summary }) {
-  const waitsForPlayer = summary && table.seat !== null && table.match.seconds_per_move === null;
-  if (summary) return waitsForPlayer ? Infinity : SUMMARY_MS;
-  // The trick stays on the table anyway while the player thinks.
-  if (!play || (frames.length === 1 && frames[0].view.decision)) return 0;
-  return (endsTrick ? TRICK_MS : CARD_MS) * Number(pace.value);
-}
-
-async function showFrames() {
-  if (showing) return;
-  showing = true;
-  while (frames.length) {
-    show(frames.shift());
-    const ms = Math.min(pauseAfter(table.frame), timeToSpare());
-    if (ms) {
-      await new Promise((resolve) => {
-        endPause = resolve;
-        if (ms < Infinity) sleep(ms).then(resolve);
-      });
-    }
+async function fetchMatch() {
+  const { seats } = table.match;
+  table.match = await persist("GET", route);
+  if (table.match.status !== "playing") return;
+  for (const { index, away } of table.match.seats.filter(({ index, away }) => away !== seats[index].away)) {
+    const own = away ? "A stand-in is playing for you." : "You have your seat back.";
+    say(index === table.seat ? own : `${table.names[index]} is ${away ? "away" : "back"}.`);
+    redraw();
+    if (index === table.seat) leadKeyboard();
   }
-  showing = false;
 }
 
-function show(frame) {
-  const earlier = table.frame?.view;
-  Object.assign(table, { frame, picked: new Set(), hinted: [], problem: "" });
-  redraw();
-  if (!earlier) document.getElementById("felt").scrollIntoView({ block: "nearest" });
-  say(narration(table, earlier));
-  document.title = document.title.replace(/^(Your turn · )?/, frame.view.decision ? "Your turn · " : "");
-  // Lead the keyboard to the next choice, unless it is busy elsewhere on the page.
-  const next = document.querySelector("#carry-on, #felt .legal, #confirm");
-  if (document.activeElement.matches("body, #felt *")) next?.focus({ preventScroll: true });
+/** By long poll, to the end. A reply with no new move may mean that someone has left or come back. */
+async function followMatch() {
+  const path = route + (table.seat === null ? "spectate/" : "observation/");
+  for (let version = -1, status = "playing"; status === "playing"; ) {
+    const away = table.match.seats.map((seat) => Number(seat.away)).join("");
+    const observation = await persist("GET", `${path}?after=${version}&wait=20&away=${away}`);
+    if (observation.version === version) await fetchMatch();
+    await receive(observation);
+    ({ version, status } = observation);
+  }
 }
 
-function redraw() {
-  draw(table);
-  tick();
-}
-
-function say(text) {
-  const log = document.getElementById("narration");
-  if (text) log.append(el("p", {}, text));
-  if (log.children.length > 20) log.firstChild.remove();
-}
-
-function tick() {
-  const clock = document.getElementById("clock");
-  if (!clock || deadline === null) return;
-  const seconds = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-  const minutes = Math.floor(seconds / 60);
-  clock.textContent =
-    minutes > 99 ? `${Math.floor(minutes / 60)} h` : `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
-  clock.classList.toggle("low", seconds <= 10);
+/** The running score, and then any offer that a friend makes. */
+async function followRematch() {
+  const friends = table.match.seats.filter(({ player }) => player.kind !== "house").length > 1;
+  for (;;) {
+    const series = await persist("GET", `${route}rematch/`);
+    if (JSON.stringify(series) !== JSON.stringify(table.series)) {
+      table.series = series;
+      redraw();
+      say(offerText(table));
+      if (series.offer && !series.offer.accepted[table.seat]) alertInvitation(series.offer.match);
+    }
+    if (!friends || table.seat === null) return;
+    // Looking less often from a hidden tab must not delay the offer once the player is back.
+    for (let waited = 0; !waited || (document.hidden && waited < OFFER_LOOK_HIDDEN_MS); waited += OFFER_LOOK_MS)
+      await sleep(OFFER_LOOK_MS);
+  }
 }
 
 /** Run a request, and show a refusal under the question. */
@@ -117,16 +86,17 @@ async function attempt(request) {
     await request();
   } catch (refusal) {
     if (!refusal.errors) throw refusal;
-    table.problem = refusal.message;
-    if (table.frame) redraw();
+    table.signedOut = refusal.status === 401;
+    if (table.frame) complain(refusal.message);
     else toast(refusal.message);
+    leadKeyboard();
   }
 }
 
 async function move(choice) {
-  toast(""); // A hint is out of date now.
   const asked = table.frame;
-  const sent = (table.frame = { view: { ...asked.view, decision: null } });
+  const sent = { view: { ...asked.view, decision: null } };
+  Object.assign(table, { frame: sent, advice: null, notice: null, problem: "" });
   redraw();
   try {
     await receive(await persist("POST", `${route}moves/`, { version: asked.view.version, choice }));
@@ -136,52 +106,33 @@ async function move(choice) {
   }
 }
 
-on("click", "#felt .legal", ({ dataset: { option } }) => {
-  const { decision } = table.frame.view;
-  if (!needsConfirming(decision)) return attempt(() => move([option]));
-  if (!table.picked.delete(option)) {
-    if (decision.max === 1) table.picked.clear();
-    table.picked.add(option);
-  }
+async function hint(button) {
+  button.textContent = "…";
+  const advice = await api("POST", `${route}hint/`);
+  const { view } = table.frame;
+  if (!view.decision || advice.version !== view.version) return;
+  Object.assign(table, { advice, hinted: advice.choice, problem: "" });
+  if (needsConfirming(view.decision)) table.picked = new Set(advice.choice);
   redraw();
-});
+  say(adviceText(advice, view));
+  bringIntoView();
+  document.querySelector("#felt .hinted, #confirm").focus();
+}
 
-on("click", "#confirm", () => attempt(() => move([...table.picked])));
-on("click", "#carry-on", () => endPause());
+table.choose = (choice) => attempt(() => move(choice));
 
-on("click", "#hint", () =>
-  attempt(async () => {
-    toast("Thinking…");
-    const { version, choice, adviser } = await api("POST", `${route}hint/`);
-    const { decision, version: current } = table.frame.view;
-    if (!decision || version !== current) return;
-    table.hinted = choice;
-    if (needsConfirming(decision)) table.picked = new Set(choice);
-    redraw();
-    const name = { trump: contractName, bid: String, meez: String }[decision.type] ?? cardName;
-    toast(`${adviser} would choose ${choice.map(name).join(", ") || "no cards"}.`);
-    document.querySelector("#felt .hinted, #confirm").focus();
-  }),
-);
+on("click", "#hint", (button) => attempt(() => hint(button)));
 
 on("click", "#come-back", () =>
   attempt(async () => {
-    table.match = await api("POST", `${route}join/`, {});
+    await api("POST", `${route}join/`, {});
+    table.notice = null;
+    await fetchMatch();
     await receive(await api("GET", `${route}observation/`));
-    redraw();
   }),
 );
 
-on("keydown", "#felt button", (button, event) => {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const choices = [...document.querySelectorAll("#felt .legal")];
-  if (step) choices.at((choices.indexOf(button) + step) % choices.length)?.focus();
-  if (event.key === "ArrowUp") document.getElementById("confirm")?.focus();
-  // A key held down must not play card after card.
-  if (event.key.startsWith("Arrow") || event.repeat) event.preventDefault();
+attempt(async () => {
+  await followMatch();
+  if (table.match.status === "finished" && !table.match.ranked) await followRematch();
 });
-
-pace.value = localStorage.getItem("pace") ?? pace.value;
-pace.addEventListener("change", () => localStorage.setItem("pace", pace.value));
-setInterval(tick, 250);
-attempt(() => follow(route + (table.seat === null ? "spectate/" : "observation/"), receive));

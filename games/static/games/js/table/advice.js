@@ -1,0 +1,48 @@
+// A hint: the adviser's choice, and what each choice is worth.
+
+import { chips } from "../cards.js";
+import { el } from "../dom.js";
+import { cardName, contractName, listed, points } from "../words.js";
+
+const MOST_SETS_SHOWN = 4;
+const CALL_NAMES = { trump: contractName, bid: String, meez: String };
+
+const spoken = (choice, { type }) => listed(choice.map(CALL_NAMES[type] ?? cardName)) || "no cards";
+const shown = (choice, decision) =>
+  decision.type in CALL_NAMES || !choice.length ? spoken(choice, decision) : chips(choice);
+
+/** In the match's own points, where the API counts penalties as minus. */
+function figure(worth, rules) {
+  const tenths = Math.round((rules.scoring === "penalty" ? -worth : worth) * 10);
+  return points(rules, tenths / 10 || 0) + (tenths % 10 ? "" : ".0");
+}
+
+/** Sets of cards take room, so only the best few are shown, and always the adviser's. */
+const rows = ({ choice, values }, { max }) =>
+  values.filter(
+    (row, i) => max === 1 || i < MOST_SETS_SHOWN || String(row.choice.toSorted()) === String(choice.toSorted()),
+  );
+
+function lead({ values }, { decision, rules }) {
+  if (values.length) return `Likely ${rules.scoring === "penalty" ? "penalty" : "score"} this round:`;
+  return decision.options.length === 1 || !decision.max ? "You have no other choice." : "";
+}
+
+export function adviceText(advice, view) {
+  const { decision, rules } = view;
+  const worths = rows(advice, decision).map(
+    ({ choice, worth }) => `${spoken(choice, decision)}, ${figure(worth, rules)}.`,
+  );
+  return [`Try ${spoken(advice.choice, decision)}.`, lead(advice, view), ...worths].join(" ");
+}
+
+export function adviceList(advice, view) {
+  const { decision, rules } = view;
+  const row = ({ choice, worth }) => el("li", {}, shown(choice, decision), " ", el("b", {}, figure(worth, rules)));
+  return el(
+    "div",
+    { id: "advice" },
+    el("p", {}, "Try ", shown(advice.choice, decision), ". ", lead(advice, view)),
+    el("ul", { class: "worths" }, rows(advice, decision).map(row)),
+  );
+}

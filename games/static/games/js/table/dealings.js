@@ -1,0 +1,49 @@
+// What the exchange and the kitty moved. A line is a list of parts: text, or a list of cards.
+
+import { cardName, count, does, listed, whom } from "../words.js";
+
+/** How many of the cards given were answered without any choice, by the highest of their suits. */
+export function forcedReturns({ given }, { rules, trump }) {
+  if (rules.exchange === "free") return 0;
+  return given.filter(([, suit]) => rules.exchange === "highest" || suit !== trump).length;
+}
+
+function exchangeLine(exchange, view, names) {
+  const { from, to, count: owed, given, returned } = exchange;
+  const [giver, receiver] = [names[from], whom(names[to])];
+  if (owed === 0) return [`${giver} gave ${receiver} nothing`];
+  if (!given?.length) {
+    const over = view.shown.length > 0 || view.tricks.length > 0 || view.trick.cards.length > 0;
+    if (over) return [`${giver} gave ${receiver} ${count(owed, "card")}`];
+    if (view.rules.exchange === "highest-optional")
+      return [`${giver} may give ${receiver} up to ${count(owed, "card")}`];
+    return [`${does(giver, "give")} ${receiver} ${count(owed, "card")}`];
+  }
+  const gift = [`${giver}${to === view.seat ? ", over target last round," : ""} gave ${receiver}`, given];
+  if (!returned.length) return gift;
+  if (to !== view.seat || returned.length > forcedReturns(exchange, view))
+    return [...gift, " and got back", returned];
+  return [...gift, ` and took your highest in ${returned.length > 1 ? "those suits" : "that suit"}:`, returned];
+}
+
+/** As far as this view knows. With `ownOnly`, without what passed between the other two. */
+export function dealingLines(view, names, ownOnly = false) {
+  const exchanges = view.exchanges.filter(({ from, to }) => !ownOnly || [from, to].includes(view.seat));
+  return [
+    ...exchanges.map((exchange) => exchangeLine(exchange, view, names)),
+    view.shown.length > 0 && view.kitty_taker !== view.seat && ["Shown from the kitty:", view.shown],
+    view.discards.length > 0 && ["You discarded", view.discards],
+    view.drawn.length > 0 && ["From the kitty you drew", view.drawn],
+  ].filter(Boolean);
+}
+
+const sentence = (line) =>
+  `${line.map((part) => (Array.isArray(part) ? ` the ${listed(part.map(cardName))}` : part)).join("")}.`;
+
+/** The lines that `earlier` did not have, as they are spoken. */
+export function newDealings(view, earlier, names) {
+  const said = earlier?.round === view.round ? dealingLines(earlier, names).map(sentence) : [];
+  return dealingLines(view, names)
+    .map(sentence)
+    .filter((text) => !said.includes(text));
+}
