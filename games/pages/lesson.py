@@ -147,4 +147,6 @@ def _deal(*hands: str, kitty: str) -> Deal:
     placed = " ".join((*hands, kitty)).split()
     rest = (card for card in DECK if card not in placed)
     named = [hand.split() for hand in hands]
-    return Deal([[*hand, *(next(rest) for _ in range(HAND_SIZE - len(hand)))] for hand in named], kitty.split())
+    return Deal(
+        [[*hand, *(next(rest) for _ in range(HAND_SIZE - len(hand)))] for hand in named], kitty.split()
+    )

@@ -9,6 +9,7 @@ from tests.support.servers import program
 PASSWORD = "a long sample password"
 PATIENCE_MS = 60_000
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 320, "height": 568}
 DESKTOP = {"width": 1280, "height": 800}
 FLAGS = [
     "--no-sandbox",
