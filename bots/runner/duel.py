@@ -1,30 +1,68 @@
 """One bot against two of another, on the same cards from each seat."""
 
+import json
 import uuid
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from bots.calling.addresses import EVERYWHERE
 from bots.calling.client import Endpoint, caller_for
-from bots.runner.table import Chair, Table
+from bots.kinds.base import Answer, Kind
+from bots.runner.answers import OK
+from bots.runner.local import Local
+from bots.runner.table import Call, Chair, Table, TurnFault
+from bots.sandbox import limits
 from games.rules.cards import SEATS
 from games.rules.clock import SeatClock
-from games.rules.game import Game
+from games.rules.game import FIRST_VERSION, Game
+from games.rules.observation import Observation
 from games.rules.record import Record, record_of
 from games.rules.ruleset import Rules
 from games.rules.scoring import worst_score
 
 WAKE_SECONDS = 20
 
+_Player = TypeVar("_Player", bound=Kind | str | Endpoint)
+
 
 @dataclass(frozen=True)
 class Duel:
-    a: str | Endpoint
-    b: str | Endpoint
+    a: str | Endpoint | Kind
+    b: str | Endpoint | Kind
     rules: Rules
     move_ms: int
     bank_ms: int
     keep_records: bool = False
+    think_ms: int = limits.THINK_MS
+    """In place of the other two times, for a bot in the sandbox."""
+    names: tuple[str, str] | None = None
+    """For the records. Without them a house bot has its handle, and any other its side."""
+    stop_if_absent: bool = False
+    """Whether a bot that cannot be reached or started raises DuelError, rather than lose by its faults."""
+
+
+class DuelError(Exception):
+    """The duel cannot go on. The message is for the author."""
+
+
+class AbsentError(DuelError):
+    def __init__(self, side: str, answer: Answer) -> None:
+        super().__init__(side, answer)
+        self.side, self.answer = side, answer
+
+
+@dataclass(frozen=True)
+class FaultReport:
+    side: str
+    move: int
+    """Within its round, counting from 1."""
+    answer: Answer
+    observation: Observation
+    earlier: dict[str, Any]
+    """The match's `seed`, `first_dealer` and `moves` until then."""
 
 
 @dataclass
@@ -39,40 +77,93 @@ class Triple:
     """By side and cause."""
     fault_details: dict[tuple[str, str], str] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
+    fault_reports: list[FaultReport] = field(default_factory=list)
 
 
 def play_triple(duel: Duel, seed: str) -> Triple:
     triple = Triple()
     for a_seat in SEATS:
-        table = _play_match(duel, seed, a_seat)
+        sides = ["A" if seat == a_seat else "B" for seat in SEATS]
+        table = _play_match(duel, seed, sides)
         points = [_counted_points(table.game, seat) for seat in SEATS]
         triple.rounds += len(table.game.rounds)
         triple.a_points += points[a_seat]
         triple.b_points += (sum(points) - points[a_seat]) / 2
         for fault in table.lapses:
-            key = ("A" if fault.seat == a_seat else "B", fault.cause)
-            triple.faults[key] += 1
-            triple.fault_details[key] = fault.detail
+            triple.faults[sides[fault.seat], fault.cause] += 1
+            triple.fault_details[sides[fault.seat], fault.cause] = fault.detail
+        triple.fault_reports += [
+            _report(table, call, sides[call.seat])
+            for call in table.calls
+            if call.answer.verdict != OK and call.decision_type and call.answer.request
+        ]
         if duel.keep_records:
-            # A URL may hold a secret, so a record names only the side.
-            sides = [("A", duel.a) if seat == a_seat else ("B", duel.b) for seat in SEATS]
-            names = [player if isinstance(player, str) else side for side, player in sides]
-            triple.records.append(record_of(table.game, names, seed))
+            triple.records.append(record_of(table.game, [_name(duel, side) for side in sides], seed))
     return triple
 
 
-def _play_match(duel: Duel, seed: str, a_seat: int) -> Table:
-    chairs = [
-        Chair(duel.a if seat == a_seat else duel.b, SeatClock(duel.move_ms, duel.bank_ms)) for seat in SEATS
-    ]
-    # The author runs this on their own machine, so any address may be called.
-    table = Table(
-        Game.from_seed(duel.rules, seed), seed, str(uuid.uuid4()), chairs, lambda: caller_for(EVERYWHERE)
-    )
-    table.wake(dict.fromkeys(SEATS, WAKE_SECONDS))
-    while table.game.decision:
-        table.play()
+@contextmanager
+def seated(player: _Player) -> Iterator[_Player]:
+    """For one seat of one match. A program on this machine starts afresh, as it would in the sandbox."""
+    if isinstance(player, Local):
+        with closing(player.fresh()) as fresh:
+            yield fresh
+    else:
+        yield player
+
+
+def _play_match(duel: Duel, seed: str, sides: list[str]) -> Table:
+    with ExitStack() as stack:
+        players = [stack.enter_context(seated(duel.a if side == "A" else duel.b)) for side in sides]
+        chairs = [Chair(player, _clock(duel, player)) for player in players]
+        # The author runs this on their own machine, so any address may be called.
+        table = Table(
+            Game.from_seed(duel.rules, seed), seed, str(uuid.uuid4()), chairs, lambda: caller_for(EVERYWHERE)
+        )
+        table.wake(dict.fromkeys(SEATS, WAKE_SECONDS))
+        while table.game.decision:
+            fault = _play_to_a_fault(table)
+            if fault and duel.stop_if_absent:
+                _check_present(table, fault.seat, sides)
     return table
+
+
+def _play_to_a_fault(table: Table) -> TurnFault | None:
+    before = len(table.lapses)
+    table.play(until=lambda: len(table.lapses) > before)
+    return table.lapses[-1] if len(table.lapses) > before else None
+
+
+def _clock(duel: Duel, player: Kind | str | Endpoint) -> SeatClock:
+    if isinstance(player, Kind) and player.metered:
+        return SeatClock(duel.think_ms, duel.think_ms * limits.MOVES_IN_BANK)
+    return SeatClock(duel.move_ms, duel.bank_ms)
+
+
+def _check_present(table: Table, seat: int, sides: list[str]) -> None:
+    """A bot is absent if nothing has been heard from it in this match, not even at its wake-up call."""
+    bot, answers = table.chairs[seat].bot, [call.answer for call in table.calls if call.seat == seat]
+    if bot and bot.remote:
+        absent = all(answer.verdict in ("unreachable", "blocked") for answer in answers)
+    else:
+        absent = all(answer.verdict != OK and not answer.elapsed_ms for answer in answers)
+    if answers and absent:
+        raise AbsentError(sides[seat], answers[-1])
+
+
+def _report(table: Table, call: Call, side: str) -> FaultReport:
+    game, observation = table.game, json.loads(call.answer.request)
+    moves = [move.document() for state in game.rounds for move in state.moves][: call.version - FIRST_VERSION]
+    in_earlier_rounds = sum(len(state.moves) for state in game.rounds[: observation["round"] - 1])
+    earlier = {"seed": table.seed, "first_dealer": game.scorecard.first_dealer, "moves": moves}
+    return FaultReport(side, len(moves) - in_earlier_rounds + 1, call.answer, observation, earlier)
+
+
+def _name(duel: Duel, side: str) -> str:
+    if duel.names:
+        return duel.names["AB".index(side)]
+    player = duel.a if side == "A" else duel.b
+    return player if isinstance(player, str) else side  # A URL may hold a secret.
 
 
 def _counted_points(game: Game, seat: int) -> int:

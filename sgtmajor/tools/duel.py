@@ -17,24 +17,23 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
-from bots.calling.addresses import EVERYWHERE, check_url
-from bots.calling.client import Endpoint
-from bots.calling.signing import signed_headers
-from bots.runner.duel import Duel, Triple, play_triple
-from bots.strategies import HOUSE_BOTS
-from games.rules.errors import OptionError
+from bots.kinds.webhook import Webhook
+from bots.runner.duel import AbsentError, Duel, DuelError, Triple, play_triple
 from games.rules.presets import DEFAULT_PRESET, PRESETS
 from games.rules.ruleset import CONDITIONS, Rules, resolve
+from sgtmajor.tools import bots_to_run
+from sgtmajor.tools.bots_to_run import Contender, within
+from sgtmajor.tools.duel_files import FaultLog, RecordsFile
 from sgtmajor.tools.duel_report import DuelReport
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("a", metavar="A", type=_bot, help="A house bot's handle, or a webhook bot's URL.")
-    add("b", metavar="B", type=_bot, help="The same, for its two opponents.")
+    add("a", metavar="A", help=bots_to_run.WHAT_A_BOT_IS)
+    add("b", metavar="B", help="The same, for its two opponents.")
     add(
         "--deals",
-        type=_within(int, 1, 10**8),
+        type=within(int, 1, 10**8),
         default=900,
         metavar="N",
         help="Rounded up to whole matches (900).",
@@ -49,54 +48,87 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="Override an option.",
     )
     add("--seed", metavar="S", help="Any text. The same seed deals the same cards.")
-    add("--secret", type=_secret, help="Sign the calls with this signing secret.")
-    add("--seconds-per-move", type=_within(float, 0.05, 3600), default=2, metavar="S")
-    add("--bank-seconds", type=_within(float, 0, 3600), default=10, metavar="S")
+    bots_to_run.add_arguments(parser)
     add("--until-settled", action="store_true", help="Stop as soon as it is clear which bot is better.")
     add("--records", type=Path, metavar="FILE", help="Add each match's record to this JSON Lines file.")
-    add("--jobs", type=_within(int, 1, 64), default=1, metavar="N", help="Matches to play at once.")
+    add(
+        "--faults",
+        type=Path,
+        default=Path("duel-faults.jsonl"),
+        metavar="FILE",
+        help="Where to save the positions at which a bot faults (%(default)s).",
+    )
+    add("--jobs", type=within(int, 1, 64), default=1, metavar="N", help="Matches to play at once.")
     add("--json", action="store_true", help="Print the result as JSON.")
 
 
 def run(arguments: Namespace) -> int:
     try:
-        rules = _rules(arguments.rules, dict(arguments.set))
-    except OptionError as error:
-        print(f"sgtmajor duel: {error}", file=sys.stderr)
-        return 2
-    a, b = (
-        bot if bot in HOUSE_BOTS else Endpoint(bot, arguments.secret) for bot in (arguments.a, arguments.b)
-    )
-    clock = round(arguments.seconds_per_move * 1000), round(arguments.bank_seconds * 1000)
-    duel = Duel(a, b, rules, *clock, keep_records=arguments.records is not None)
+        duel = _duel(arguments)
+    except ValueError as error:
+        return _fail(str(error))
     seed = secrets.token_hex(4) if arguments.seed is None else arguments.seed
-    report = DuelReport(rules, seed, sequential=arguments.until_settled)
+    report = DuelReport(duel.rules, seed, sequential=arguments.until_settled)
+    given = {"A": arguments.a, "B": arguments.b}
+    faults, status = FaultLog(given), 0
     try:
-        with suppress(KeyboardInterrupt):  # What was played so far is still worth reporting.
-            _play(duel, report, arguments)
-    except OSError as error:
-        print(f"sgtmajor duel: cannot write {arguments.records}: {error.strerror}.", file=sys.stderr)
-        return 2
+        with suppress(KeyboardInterrupt):
+            _play(duel, report, faults, arguments)
+    except AbsentError as error:
+        details = f"{error.answer.detail}\n{bots_to_run.describe(error.answer)}".rstrip()
+        status = _fail(f"{given[error.side]} cannot play. {details}")
+    except DuelError as error:
+        status = _fail(str(error))
+    flags = ["--no-sandbox"] if arguments.no_sandbox else []
+    faults.save(arguments.faults, {side: [*flags, text] for side, text in given.items()})
     if not report.rounds:
-        return 130
+        return status or 130
+    # However it was cut short, what was played so far is still worth reporting.
     print(json.dumps(report.document()) if arguments.json else report.text(arguments.a, arguments.b))
-    return 0
+    return status
 
 
-def _play(duel: Duel, report: DuelReport, arguments: Namespace) -> None:
+def _fail(reason: str) -> int:
+    print(f"sgtmajor duel: {reason}", file=sys.stderr)
+    return 2
+
+
+def _duel(arguments: Namespace) -> Duel:
+    rules = _rules(arguments.rules, dict(arguments.set))
+    a, b = (bots_to_run.contender(text, arguments) for text in (arguments.a, arguments.b))
+    return Duel(
+        a.bot,
+        b.bot,
+        rules,
+        move_ms=round(arguments.seconds_per_move * 1000),
+        bank_ms=round(arguments.bank_seconds * 1000),
+        keep_records=arguments.records is not None,
+        think_ms=arguments.think_ms,
+        names=_names(a, b, same=arguments.a == arguments.b),
+        stop_if_absent=True,
+    )
+
+
+def _names(a: Contender, b: Contender, *, same: bool) -> tuple[str, str]:
+    first, second = (side if isinstance(each.bot, Webhook) else each.name for side, each in (("A", a), ("B", b)))
+    if same:
+        return first, first
+    return ("A", "B") if first == second else (first, second)
+
+
+def _play(duel: Duel, report: DuelReport, faults: FaultLog, arguments: Namespace) -> None:
     console, wanted = Console(stderr=True), 3 * arguments.deals
     with ExitStack() as stack:
-        records = stack.enter_context(arguments.records.open("a")) if arguments.records else None
-        progress = stack.enter_context(
-            Progress(console=console, transient=True, disable=not console.is_terminal)
-        )
+        records = stack.enter_context(closing(RecordsFile(arguments.records))) if arguments.records else None
+        # A bar would draw over a debugger's prompt.
+        hidden = not console.is_terminal or arguments.no_sandbox
+        progress = stack.enter_context(Progress(console=console, transient=True, disable=hidden))
         bar = progress.add_task("Playing", total=wanted)
         for triple in stack.enter_context(closing(_triples(duel, report.seed, arguments.jobs))):
             report.add(triple)
+            faults.add(triple.fault_reports)
             if records:
-                records.writelines(
-                    json.dumps(record, separators=(",", ":")) + "\n" for record in triple.records
-                )
+                records.add(triple.records)
             progress.update(
                 bar, completed=report.rounds, description=f"{report.points_per_round:+.2f} a round"
             )
@@ -123,20 +155,6 @@ def _rules(preset: str, options: dict[str, Any]) -> Rules:
     return resolve({"preset": preset, **options})
 
 
-def _bot(text: str) -> str:
-    if text in HOUSE_BOTS:
-        if reason := HOUSE_BOTS[text].unavailable():
-            raise ArgumentTypeError(reason)
-        return text
-    try:
-        check_url(text, EVERYWHERE)
-    except ValueError as error:
-        raise ArgumentTypeError(
-            f"{text} is not one of {', '.join(HOUSE_BOTS)}, nor a URL. {error}"
-        ) from error
-    return text
-
-
 def _setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
@@ -144,20 +162,3 @@ def _setting(text: str) -> tuple[str, Any]:
     with suppress(ValueError, RecursionError):
         return name, json.loads(f"[{value}]" if "," in value and "[" not in value else value.lower())
     return name, value
-
-
-def _secret(text: str) -> str:
-    try:
-        signed_headers(text, "")
-    except Exception as error:
-        raise ArgumentTypeError("a signing secret is whsec_ and then base64") from error
-    return text
-
-
-def _within(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not least <= kind(text) <= most:
-            raise ArgumentTypeError(f"must be from {least} to {most}")
-        return kind(text)
-
-    return number

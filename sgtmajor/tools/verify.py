@@ -1,14 +1,13 @@
 """Replay records through the referee, and check their deals against their seeds."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from games.rules.errors import RecordError
 from games.rules.verify import verify
+from sgtmajor.kit.records import documents
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def run(arguments: Namespace) -> int:
 
 def _verify_file(name: str) -> bool:
     try:
-        records = list(_documents(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()))
+        records = list(documents(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()))
     except OSError as error:
         return _fail(name, f"Cannot read it: {error.strerror}.")
     except (ValueError, RecursionError) as error:
@@ -49,17 +48,6 @@ def _verify_record(label: str, record: Any) -> bool:
     )
     print(f"{label}: OK. {len(card.results)} rounds, totals {card.totals}; checked {checked}.")
     return True
-
-
-def _documents(content: bytes) -> Iterator[Any]:
-    """One JSON document or several, in any encoding that a shell's redirection may have saved."""
-    text, decoder, position = content.decode(json.detect_encoding(content)).rstrip(), json.JSONDecoder(), 0
-    while position < len(text):
-        if text[position].isspace():
-            position += 1
-        else:
-            document, position = decoder.raw_decode(text, position)
-            yield document
 
 
 def _fail(label: str, reason: str) -> bool:

@@ -1,0 +1,180 @@
+"""A bot as the command line names it: a house bot's handle, a webhook's URL, or a path."""
+
+import atexit
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import textwrap
+import uuid
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from bots.calling.addresses import EVERYWHERE, check_url
+from bots.calling.client import Endpoint, caller_for
+from bots.calling.signing import signed_headers
+from bots.kinds import upload
+from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
+from bots.kinds.house import House
+from bots.kinds.webhook import Webhook
+from bots.runner.duel import seated
+from bots.runner.house import HouseBotError
+from bots.runner.local import InProcess, Subprocess
+from bots.sandbox import bundles, limits, runner
+from bots.strategies import HOUSE_BOTS
+from games.rules.game import Game, Position
+from games.rules.observation import Observation
+from games.rules.ruleset import Rules
+
+WHAT_A_BOT_IS = "A .py, .zip or .wasm file, a folder with main.py, a webhook's URL, or a house bot's handle."
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--no-sandbox",
+        action="store_true",
+        help="Run Python in this process, for a debugger or NumPy; or a program that speaks JSON lines.",
+    )
+    add("--secret", type=_secret, help="Sign the calls with this signing secret.")
+    add("--seconds-per-move", type=within(float, 0.05, 3600), default=2, metavar="S")
+    add("--bank-seconds", type=within(float, 0, 3600), default=10, metavar="S")
+    add(
+        "--think-ms",
+        type=within(int, 1, 60_000),
+        default=limits.THINK_MS,
+        metavar="MS",
+        help=f"A move's allowance in the sandbox ({limits.THINK_MS}). The bank is {limits.MOVES_IN_BANK} of them.",
+    )
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    """Fit for a record or a report. A URL may hold a secret, so it is not named."""
+    bot: Kind
+    move_ms: int
+    bank_ms: int
+
+    def ask(self, observation: Observation, earlier: Mapping[str, Any] | None = None) -> Answer:
+        """Its answer from a fresh start, with a full clock.
+
+        Given a saved fault's `earlier`, the sandbox first gives it the turns that led there, and the same
+        random numbers and time.
+        """
+        seconds, match = (self.move_ms + self.bank_ms) / 1000, None
+        if earlier:
+            match = _match_after(observation, earlier)
+            if self.bot.metered and observation.get("time_left_ms") and not observation.get("deadline"):
+                seconds = observation["time_left_ms"] / 1000
+            else:
+                observation = observation | {"bank_ms": self.bank_ms}
+        context = Context(Host(), lambda: caller_for(EVERYWHERE), Random(0), match=match)
+        try:
+            with seated(self.bot) as bot:
+                return bot.ask(observation, seconds, context)
+        except HouseBotError as error:
+            return Answer(verdict="crashed", detail=str(error), traceback=error.trace)
+        finally:
+            if match:
+                upload.release(match.id)
+
+
+def contender(text: str, arguments: Namespace) -> Contender:
+    """Or a ValueError in words for the author. `arguments` has those of `add_arguments`."""
+    clock = round(arguments.seconds_per_move * 1000), round(arguments.bank_seconds * 1000)
+    if text in HOUSE_BOTS:
+        if reason := HOUSE_BOTS[text].unavailable():
+            raise ValueError(reason)
+        return Contender(text, House(text), *clock)
+    if "://" in text:
+        check_url(text, EVERYWHERE)
+        return Contender("webhook", Webhook(Endpoint(text, arguments.secret)), *clock)
+    bot = program(text, sandbox=not arguments.no_sandbox)
+    if bot.metered:
+        clock = arguments.think_ms, arguments.think_ms * limits.MOVES_IN_BANK
+    return Contender(Path(os.path.abspath(text)).name, bot, *clock)  # noqa: PTH100  # A link keeps its name.
+
+
+def program(text: str, *, sandbox: bool) -> Kind:
+    """What a path names. Outside the sandbox it may also be a command with arguments: "node bot.js"."""
+    path = Path(text)
+    if not text or not os.path.exists(text):  # noqa: PTH110  # This one says no to a name that is too long.
+        with suppress(ValueError):
+            if not sandbox and len(words := shlex.split(text)) > 1 and shutil.which(words[0]):
+                return Subprocess(words)
+        raise ValueError(f"{text} is not one of {', '.join(HOUSE_BOTS)}, nor a URL, a file or a folder.")
+    form = bundles.ZIP if path.is_dir() else path.suffix.lower().removeprefix(".")
+    if form not in bundles.FORMATS and os.access(path, os.X_OK):
+        if sandbox:
+            raise ValueError(f"{text} is a native program. Add --no-sandbox to run it, or build it as .wasm.")
+        return Subprocess([str(path.absolute())])
+    if sandbox or form not in (bundles.PYTHON, bundles.ZIP):
+        return _in_the_sandbox(bundles.from_path(path))
+    if form == bundles.ZIP:
+        path = (path if path.is_dir() else _unpacked(bundles.from_path(path))) / bundles.MAIN
+        if not path.is_file():
+            raise ValueError(f"The folder {text} has no {bundles.MAIN}.")
+    return InProcess(path.resolve())
+
+
+def describe(answer: Answer) -> str:
+    """What the bot printed and its traceback, indented to go under a line of ours."""
+    parts = [text.rstrip() + "\n" for text in (answer.output, answer.traceback) if text.strip()]
+    # A stranger's bundle must not be able to send commands to the terminal.
+    plain = "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in "".join(parts))
+    return textwrap.indent(plain, "    ")
+
+
+def within(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) <= most:
+            raise ArgumentTypeError(f"must be from {least} to {most}")
+        return kind(text)
+
+    return number
+
+
+def _in_the_sandbox(bundle: bundles.Bundle) -> upload.Upload:
+    if bundle.format != bundles.WASM and not runner.is_built():
+        print("Building the sandbox for Python. This takes about a minute, once.", file=sys.stderr)
+        try:
+            runner.build()
+        except runner.RunnerError as error:
+            raise ValueError(str(error)) from error
+    return upload.Upload(bundle)
+
+
+def _unpacked(bundle: bundles.Bundle) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="sgtmajor-bot-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    try:
+        for name, content in bundle.files().items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise ValueError(f"Cannot unpack the zip: {error.strerror}.") from error
+    return folder
+
+
+def _match_after(observation: Observation, earlier: Mapping[str, Any]) -> MatchInPlay:
+    try:
+        rules, seed, moves = Rules.restore(observation["rules"]), earlier["seed"], earlier["moves"]
+        position = Position(rules, seed, earlier["first_dealer"], moves=moves, version=observation["version"])
+        return MatchInPlay(str(uuid.uuid4()), seed, Game.resume(position))
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise ValueError("The moves saved with this position do not replay.") from error
+
+
+def _secret(text: str) -> str:
+    try:
+        signed_headers(text, "")
+    except Exception as error:
+        raise ArgumentTypeError("a signing secret is whsec_ and then base64") from error
+    return text
