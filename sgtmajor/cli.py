@@ -1,12 +1,13 @@
 """The `sgtmajor` command: three tools that stand alone, and Django's management commands."""
 
 import os
+import signal
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-TOOLS = ("duel", "verify", "compile")
+TOOLS = ("duel", "ask", "verify", "compile")
 
 USAGE = """\
 usage: sgtmajor COMMAND [--help]
@@ -23,6 +24,7 @@ Running the service
 
 With no server or database
   duel             Play one bot against two of another
+  ask              Put saved positions to a bot, such as a duel's faults
   verify           Replay a match's record and check its deals
   compile          Compile house-expert ahead of its first match
 
@@ -30,6 +32,21 @@ Django's own commands work too; `sgtmajor help` lists them all."""
 
 
 def main() -> None:
+    try:
+        try:
+            _run_command()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except BrokenPipeError:  # The reader has all that it wants, as with `| head`.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Python flushes again as it exits.
+        sys.exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _run_command() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if command in ("-h", "--help"):
         print(USAGE)

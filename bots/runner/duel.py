@@ -43,6 +43,12 @@ class Duel:
     stop_if_absent: bool = False
     """Whether a bot that cannot be reached or started raises DuelError, rather than lose by its faults."""
 
+    def name(self, side: str) -> str:
+        if self.names:
+            return self.names["AB".index(side)]
+        player = self.a if side == "A" else self.b
+        return player if isinstance(player, str) else side  # A URL may hold a secret.
+
 
 class DuelError(Exception):
     """The duel cannot go on. The message is for the author."""
@@ -98,7 +104,7 @@ def play_triple(duel: Duel, seed: str) -> Triple:
             if call.answer.verdict != OK and call.decision_type and call.answer.request
         ]
         if duel.keep_records:
-            triple.records.append(record_of(table.game, [_name(duel, side) for side in sides], seed))
+            triple.records.append(record_of(table.game, [duel.name(side) for side in sides], seed))
     return triple
 
 
@@ -157,13 +163,6 @@ def _report(table: Table, call: Call, side: str) -> FaultReport:
     in_earlier_rounds = sum(len(state.moves) for state in game.rounds[: observation["round"] - 1])
     earlier = {"seed": table.seed, "first_dealer": game.scorecard.first_dealer, "moves": moves}
     return FaultReport(side, len(moves) - in_earlier_rounds + 1, call.answer, observation, earlier)
-
-
-def _name(duel: Duel, side: str) -> str:
-    if duel.names:
-        return duel.names["AB".index(side)]
-    player = duel.a if side == "A" else duel.b
-    return player if isinstance(player, str) else side  # A URL may hold a secret.
 
 
 def _counted_points(game: Game, seat: int) -> int:

@@ -55,7 +55,9 @@ class Local(Kind):
             random.seed(dealing.draw(context.match.seed, f"local:{observation['version']}"))
         answer = self._reply(request, seconds)
         if answer.text:
-            answer = replace(judge_json(observation, answer.text), text=answer.text, elapsed_ms=answer.elapsed_ms)
+            answer = replace(
+                judge_json(observation, answer.text), text=answer.text, elapsed_ms=answer.elapsed_ms
+            )
         return replace(answer, request=request)
 
     def _reply(self, request: str, seconds: float) -> Answer:
@@ -119,8 +121,8 @@ class InProcess(Local):
             if len(sys.modules) > known:
                 new = dict(list(sys.modules.items())[known:])
                 own = {name for name, module in new.items() if "." not in name and _is_in(folder, module)}
+                own.update(self._modules)
                 self._modules |= {name: new[name] for name in new if name.partition(".")[0] in own}
-                self._modules |= {name: new[name] for name in new if name.partition(".")[0] in self._modules}
             for name in self._modules:
                 sys.modules.pop(name, None)
             with suppress(ValueError):
@@ -220,8 +222,16 @@ def _crash(error: BaseException) -> Answer:
     report.stack[:] = [
         frame for frame in report.stack if frame.filename != __file__ and "<frozen " not in frame.filename
     ]
-    where = f" at line {report.stack[-1].lineno} of {Path(report.stack[-1].filename).name}" if report.stack else ""
-    verdict, did = ("exited", "exited") if isinstance(error, SystemExit) else ("crashed", f"raised {type(error).__name__}")
+    where = (
+        f" at line {report.stack[-1].lineno} of {Path(report.stack[-1].filename).name}"
+        if report.stack
+        else ""
+    )
+    verdict, did = (
+        ("exited", "exited")
+        if isinstance(error, SystemExit)
+        else ("crashed", f"raised {type(error).__name__}")
+    )
     return Answer(verdict=verdict, detail=f"The bot {did}{where}.", traceback="".join(report.format()))
 
 

@@ -34,7 +34,9 @@ def _ask(contender: bots_to_run.Contender, number: int, position: positions.Save
     observation = position["observation"]
     answer = contender.ask(observation, position.get("earlier"))
     if answer.verdict == OK:
-        said = (" ".join(answer.choice or []) or "nothing") + (f", noting {answer.note!r}" if answer.note else "")
+        said = (" ".join(answer.choice or []) or "nothing") + (
+            f", noting {answer.note!r}" if answer.note else ""
+        )
     else:
         said = f"FAULT, {answer.verdict}: {answer.detail}"
     print(f"Position {number} (round {observation['round']}, {observation['decision']['type']}): {said}")

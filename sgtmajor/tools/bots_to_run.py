@@ -50,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=within(int, 1, 60_000),
         default=limits.THINK_MS,
         metavar="MS",
-        help=f"A move's allowance in the sandbox ({limits.THINK_MS}). The bank is {limits.MOVES_IN_BANK} of them.",
+        help=f"Per move in the sandbox ({limits.THINK_MS}); the bank is {limits.MOVES_IN_BANK} times it.",
     )
 
 

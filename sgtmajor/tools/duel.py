@@ -6,7 +6,7 @@ import secrets
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from itertools import count, islice
@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> int:
     seed = secrets.token_hex(4) if arguments.seed is None else arguments.seed
     report = DuelReport(duel.rules, seed, sequential=arguments.until_settled)
     given = {"A": arguments.a, "B": arguments.b}
-    faults, status = FaultLog(given), 0
+    faults, status = FaultLog({side: duel.name(side) for side in given}), 0
     try:
         with suppress(KeyboardInterrupt):
             _play(duel, report, faults, arguments)
@@ -110,7 +110,9 @@ def _duel(arguments: Namespace) -> Duel:
 
 
 def _names(a: Contender, b: Contender, *, same: bool) -> tuple[str, str]:
-    first, second = (side if isinstance(each.bot, Webhook) else each.name for side, each in (("A", a), ("B", b)))
+    first, second = (
+        side if isinstance(each.bot, Webhook) else each.name for side, each in (("A", a), ("B", b))
+    )
     if same:
         return first, first
     return ("A", "B") if first == second else (first, second)

@@ -65,7 +65,8 @@ class FaultLog:
         if not self._kept:
             return
         saved = [
-            {"observation": each.observation, "why": self._why(each), "earlier": each.earlier} for each in self._kept
+            {"observation": each.observation, "why": self._why(each), "earlier": each.earlier}
+            for each in self._kept
         ]
         try:
             positions.save(path, saved)
