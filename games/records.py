@@ -9,6 +9,7 @@ from games.background import release_connection
 from games.models import Match
 from games.refusals import ConflictError
 from games.rules.record import Record, build_record
+from games.services.progress import check_not_pruned
 
 
 def record_of_match(match: Match) -> Record:
@@ -16,6 +17,7 @@ def record_of_match(match: Match) -> Record:
         raise ConflictError(
             f"This match is {match.status}; only a finished one has a record.", code="not_finished"
         )
+    check_not_pruned(match)
     players = [str(seat.player) for seat in match.seats.all()]
     rounds = [played.document() for played in match.rounds.all()]
     record = build_record(match.rules, players, match.seed or None, rounds, match.totals, match.winners)
@@ -24,7 +26,7 @@ def record_of_match(match: Match) -> Record:
 
 def record_lines(matches: QuerySet[Match], batch_size: int = 50) -> Iterator[str]:
     """JSON Lines, in the order the matches ended. No connection is held while a slow reader catches up."""
-    finished = matches.filter(status=Match.Status.FINISHED).order_by("ended_at", "pk")
+    finished = matches.filter(status=Match.Status.FINISHED, pruned_at=None).order_by("ended_at", "pk")
     finished = finished.prefetch_related("rounds", "seats__player")
     after = Q()
     while batch := list(finished.filter(after)[:batch_size]):

@@ -18,7 +18,10 @@ def resolve(path: str) -> Any:
     parent, _, name = path.rpartition(".")
     if not parent:
         return import_module(name)
-    holder = resolve(parent)
+    try:
+        holder = import_module(parent)
+    except ModuleNotFoundError:
+        holder = resolve(parent)
     if hasattr(holder, "__path__") and not hasattr(holder, name):
         return import_module(f"{holder.__name__}.{name}")
     return getattr(holder, name)

@@ -20,6 +20,7 @@ Running the service
   changepassword   Set an account's password
   backup, restore  Copy everything to a file, or from one into an empty database
   rebuild          Work out all standings afresh from the results
+  prune            Move old arena matches' cards and moves to a file
   health           Exit with an error unless the service's parts are running
 
 With no server or database

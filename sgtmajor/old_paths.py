@@ -36,6 +36,7 @@ OLD_PATHS: dict[str, str] = {
     "bots.strategies.kernel.policy.QUIRK": "bots.strategies.kernel.policy.BIAS_STEP",
     "bots.strategies.luck.WHIM": "bots.strategies.luck.CHOICE_NOISE",
     # tournaments
+    "tournaments.standings.ladder.ANCHOR": "tournaments.standings.fitting.ANCHOR",
     "tournaments.admin.matches": "sgtmajor.admin",
     "tournaments.api.matches.MatchViewSet": "sgtmajor.site.matches.MatchViewSet",
     "tournaments.api.matches.TournamentMatchFilter": "sgtmajor.site.matches.MatchFilter",

@@ -12,7 +12,7 @@ from games.models import Match
 from games.signals import match_advanced
 from tournaments.services import lifecycle
 from tournaments.services.arena import schedules, waking
-from tournaments.services.results import luck, played_matches
+from tournaments.services.results import ladders, luck, played_matches
 
 
 @shared_task
@@ -41,12 +41,19 @@ def measure_luck(match_ids: list[str]) -> None:
 
 
 @shared_task
+def fit_ladder(scale: str) -> None:
+    ladders.refit(scale)
+
+
+@shared_task
 def sweep() -> None:
     """Find due schedules and tournaments, and ended matches that have no results or no luck yet."""
     for schedule_id in schedules.due().values_list("pk", flat=True):
         enqueue(fire, schedule_id)
     for tournament_id in lifecycle.owed_work():
         enqueue(advance, tournament_id)
+    for scale in ladders.take_due():
+        enqueue(fit_ladder, scale, queue=Match.Lane.COMPUTE.value)
     waking.wake_coming_fields()
     _send_for_luck()
 

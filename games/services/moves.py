@@ -13,7 +13,7 @@ from games.refusals import ConflictError, InvalidError
 from games.rules.decisions import parse_choice
 from games.rules.errors import ChoiceError, IllegalChoiceError
 from games.rules.observation import Observation
-from games.services.progress import StaleMatchError, load_game, save_game
+from games.services.progress import StaleMatchError, check_not_pruned, load_game, save_game
 
 
 class TakenMove(NamedTuple):
@@ -38,6 +38,7 @@ def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arriv
 
 def _try_move(table: SeatedMatch, version: int, choice: object, arrived: datetime) -> TakenMove:
     match, seat = table.match, table.seat
+    check_not_pruned(match)
     if version < match.version and not table.is_kept_dark and _is_repeat(match, seat, version, choice):
         return TakenMove(observation_of(match, seat), None)
     _check_turn(match, seat, version)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from games import queries
 from games.models import Exchange, Fault, Match, Round, Seat
 from games.models.seat import CLOCK_FIELDS
+from games.refusals import GoneError
 from games.rules.game import Game, Position
 from games.rules.state import RoundState
 from games.signals import match_advanced
@@ -32,8 +33,15 @@ def load_seats(match: Match) -> list[Seat]:
     return list(Seat.objects.filter(match=match).select_related("player"))
 
 
+def check_not_pruned(match: Match) -> None:
+    if match.pruned_at:
+        detail = "This match is old, and only its result is kept here. Whoever runs the site has its record."
+        raise GoneError(detail, code="pruned")
+
+
 def load_game(match: Match) -> Game:
     """The game as of `match.version`, even if later moves have been saved since `match` was read."""
+    check_not_pruned(match)
     *earlier, current = queries.rounds_so_far(match)
     position = Position(
         rules=match.rules,

@@ -159,6 +159,12 @@ class StandingsQuery(Query):
 
 class LadderQuery(StandingsQuery):
     scale = serializers.ChoiceField(list(SCALES), default=DEFAULT_SCALE, help_text="Each has its own ladder.")
+    top = serializers.IntegerField(
+        min_value=1, max_value=10**6, required=False, help_text="Only so many rows, settled ratings first."
+    )
+    player = serializers.IntegerField(
+        min_value=1, required=False, help_text="Only the rows of this `player_id`."
+    )
 
 
 def _responses(document: type[Document]) -> dict[Any, Any]:
@@ -226,7 +232,10 @@ class LadderView(APIView):
     @extend_schema(parameters=[LadderQuery], responses=_responses(LadderSerializer))
     def get(self, request: Request) -> HttpResponseBase:
         """Every bot's rating, best first, fitted over the rated matches of all public arenas."""
-        rows = ladder(LadderQuery.read(request.query_params)["scale"], by_version=by_version(request))
+        query = LadderQuery.read(request.query_params)
+        rows = ladder(
+            query["scale"], by_version=by_version(request), top=query.get("top"), player=query.get("player")
+        )
         if wants_download(request):
             return download(request, *_sheet(RungSerializer, rows), name="sgtmajor", title="Ladder")
         return Response({"results": RungSerializer(rows, many=True).data, "next": None})

@@ -4,6 +4,7 @@ from tournaments.models.event import Visibility
 from tournaments.models.extension import Extension
 from tournaments.models.import_choices import ImportChoices
 from tournaments.models.joining import JoiningLink
+from tournaments.models.ladder import LadderFit
 from tournaments.models.report import Report
 from tournaments.models.result import Penalty, Result
 from tournaments.models.schedule import Schedule
@@ -20,6 +21,7 @@ __all__ = [
     "FormerMember",
     "ImportChoices",
     "JoiningLink",
+    "LadderFit",
     "Meeting",
     "Member",
     "Penalty",

@@ -40,7 +40,7 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
 
 def ladder_rows(request: HttpRequest, *, most: int | None = None, **query: object) -> list[Any]:
     """Settled ratings first. A provisional one would squeeze the bars of the rest, so it has none."""
-    rows = sorted(read(request, "ladder/", **query)["results"], key=lambda row: row["provisional"])[:most]
+    rows = sorted(read(request, "ladder/", top=most, **query)["results"], key=lambda row: row["provisional"])
     settled = [row for row in rows if not row["provisional"]]
     return list(zip_longest(rows, interval_bars(settled, "rating")))
 

@@ -11,7 +11,7 @@ from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.scales import SCALES
 from tournaments.ranking.sums import Contestant
 from tournaments.services.results import tallies
-from tournaments.standings.ladder import is_provisional, ratings_of
+from tournaments.standings.fitting import Gain, estimate_of, is_provisional, latest
 
 VERDICTS = ("better", "worse", "too_close_to_call")
 
@@ -43,25 +43,20 @@ def version_ratings(player: Player) -> list[VersionRating]:
 
 
 def _on_scale(player: Player, scale: str) -> list[VersionRating]:
-    sums = tallies.read(Tally.objects.filter(ladder=scale))
-    ratings = ratings_of(scale, sums, by_version=True)
-    rows: list[VersionRating] = []
-    previous: Contestant | None = None
-    for who in sorted(who for who in sums if who.player == player.pk and who.version):
-        estimate = ratings.rating(who)
-        provisional = is_provisional(estimate, sums[who], scale)
-        row = VersionRating(
+    sums = tallies.read(Tally.objects.filter(ladder=scale, player=player))
+    return [
+        VersionRating(
             scale=scale,
-            version=who.version,
+            version=each.version,
             matches=sums[who].matches,
-            estimate=estimate,
-            provisional=provisional,
+            estimate=estimate_of(each.rating),
+            provisional=is_provisional(estimate_of(each.rating), sums[who], scale),
+            previous=each.previous,
+            gain=estimate_of(each.gain),
         )
-        if estimate and previous:
-            row.previous, row.gain = previous.version, ratings.gap(who, previous)
-        previous = who if estimate else previous
-        rows.append(row)
-    return rows
+        for each in map(Gain._make, latest(scale, "gains"))
+        if (who := Contestant(each.player, each.version)) in sums
+    ]
 
 
 def unrated_matches(player: Player, tournaments: QuerySet[Tournament]) -> dict[str, int]:

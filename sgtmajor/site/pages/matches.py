@@ -66,6 +66,8 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     if document["kind"] == Match.Kind.PAPER:
         return _paper_match(request, shown)
     series = read(request, f"matches/{id}/rematch/") if not (invited or document["ranked"]) else None
+    if Match.objects.filter(pk=id, pruned_at__isnull=False).exists():
+        return render(request, "site/pruned_match.html", shown)
     if document["version"] == 0:
         own_bots = [seat for seat in seats if me and seat.player and seat.player.owner_id == me.pk]
         lobby = {

@@ -40,11 +40,11 @@ def _is_known_to(me: Player | None, player: Player) -> bool:
 @page
 def bot(request: HttpRequest, handle: str) -> HttpResponse:
     found = read(request, f"bots/{handle}/")
-    rungs = read(request, "ladder/")["results"]
+    rungs = read(request, "ladder/", player=found["player_id"])["results"]
     context = {
         **_profile(request, Player.objects.get(pk=found["player_id"])),
         "bot": found,
-        "rung": next((rung for rung in rungs if rung["player_id"] == found["player_id"]), None),
+        "rung": rungs[0] if rungs else None,
         "versions": read(request, f"bots/{handle}/versions/", limit=RECENT)["results"],
     }
     return render(request, "site/profile.html", context)

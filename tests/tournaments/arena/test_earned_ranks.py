@@ -15,7 +15,7 @@ from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.sums import Sums
 from tournaments.services import lifecycle
 from tournaments.services.results import tallies
-from tournaments.standings.ladder import is_provisional
+from tournaments.standings.fitting import is_provisional
 
 
 @pytest.fixture(autouse=True)

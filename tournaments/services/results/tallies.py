@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from bots.runner.house import STAND_IN
 from bots.services.bots import house_player
 from games.rules.cards import SEATS
+from games.services.clocks import beat
 from games.services.locks import hold_lock
 from tournaments.models import Meeting, Penalty, Result, Tally, Tournament
 from tournaments.ranking.intervals import Additive, Moments
@@ -25,6 +26,8 @@ K = TypeVar("K")
 V = TypeVar("V", bound=Additive)
 
 SHARED = "tallies"
+LADDER_CHANGED = "ladder "
+"""With its scale, the name of the heartbeat that says when a ladder's sums last changed."""
 _BATCH = 500
 
 
@@ -80,6 +83,7 @@ def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[L
         sign, ladder = tournament.rules.sign, scale_of(tournament.rules)
         _add(_difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)), ladder=ladder)
         new, old = (meetings([*each, *_stand_in_lines(each)], sign=sign) for each in (lines, replacing))
+        beat(LADDER_CHANGED + ladder)
         _add_meetings(_difference(new, old), ladder)
 
 

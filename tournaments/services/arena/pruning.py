@@ -1,0 +1,57 @@
+"""Removing the cards and moves of old arena matches. Results, standings and ratings stay."""
+
+import gzip
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import IO
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bots.models import Call
+from games.models import Exchange, Match, Round
+from games.records import record_lines
+from tournaments.models import Tournament
+
+_BATCH = 200
+
+
+def prunable(ended_before: datetime) -> QuerySet[Match]:
+    """It spares unpublished contests, and matches whose results, luck or review are still owed."""
+    return Match.objects.filter(
+        status=Match.Status.FINISHED,
+        ended_at__lt=ended_before,
+        pruned_at=None,
+        hidden=False,
+        owed_analyses=None,
+        table_match__collected=True,
+        table_match__tournament__kind=Tournament.Kind.ARENA,
+    )
+
+
+def write_records(ended_before: datetime, file: IO[bytes]) -> list[UUID]:
+    """Write what could be pruned as gzipped JSON Lines, and say which matches those are."""
+    written = list(prunable(ended_before).order_by("ended_at").values_list("pk", flat=True))
+    with gzip.open(file, "wt") as text:
+        for batch in _batches(written):
+            text.writelines(record_lines(Match.objects.filter(pk__in=batch)))
+    return written
+
+
+def prune(written: Sequence[UUID], ended_before: datetime) -> int:
+    """Call this once their records are safe on disk. Small transactions leave room for play."""
+    pruned = 0
+    for batch in _batches(written):
+        with transaction.atomic():
+            matches = list(prunable(ended_before).filter(pk__in=batch).values_list("pk", flat=True))
+            Exchange.objects.filter(round__match__in=matches).delete()
+            Call.objects.filter(match__in=matches).delete()
+            Round.objects.filter(match__in=matches).update(hands=None, kitty=None, moves=[], last_trick=None)
+            pruned += Match.objects.filter(pk__in=matches).update(pruned_at=timezone.now())
+    return pruned
+
+
+def _batches(matches: Sequence[UUID]) -> Iterator[Sequence[UUID]]:
+    return (matches[start : start + _BATCH] for start in range(0, len(matches), _BATCH))

@@ -1,0 +1,167 @@
+"""Fitting a ladder. The workers store the outcome, since the cost grows with the cube of the bots."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from bots.services.bots import house_player
+from games.accounts.models import Player
+from games.models import Heartbeat
+from tournaments.models import LadderFit, Meeting, Tally
+from tournaments.ranking.intervals import Estimate, Moments
+from tournaments.ranking.ratings import Pair, Ratings
+from tournaments.ranking.sums import Contestant, Sums
+from tournaments.services.results import tallies
+from tournaments.standings.rows import Row, by_name, give_places, shown
+
+ANCHOR = "house-heuristic"
+SETTLED_MATCHES = 10
+"""A few matches may agree by chance, and so give a narrow interval that is not to be trusted."""
+SETTLED_MARGINS = {"difference": 0.4, "bid-difference": 0.4, "made-bid": 0.8, "penalty": 0.8}
+"""In points a round. The last two scales scatter about twice as widely."""
+QUICK_TO_FIT = 40
+"""With no more tallies than this, fitting takes no longer than a query or two."""
+
+Figure = tuple[float, float | None] | None
+"""An estimate, as JSON holds it."""
+
+
+class Rung(NamedTuple):
+    player: int
+    version: int
+    rank: int | None
+    rating: Figure
+    too_close: bool
+    place: int | None
+    place_too_close: bool
+    provisional: bool
+
+
+class Gain(NamedTuple):
+    player: int
+    version: int
+    rating: Figure
+    previous: int | None
+    gain: Figure
+
+
+def listed_players() -> QuerySet[Player]:
+    """A retired bot is left out, though its matches still inform the others' ratings."""
+    return Player.objects.filter(bot__retired_at=None)
+
+
+def states() -> dict[str, str]:
+    """For each ladder, a text that changes whenever its fit would."""
+    names = Heartbeat.objects.filter(name__startswith=tallies.LADDER_CHANGED)
+    changed = dict(names.values_list("name", "at"))
+    listed = Tally.objects.filter(ladder__isnull=False, player__in=listed_players())
+    counts = listed.values_list("ladder").annotate(Count("pk"))
+    return {
+        str(scale): f"{count} {changed.get(f'{tallies.LADDER_CHANGED}{scale}')}" for scale, count in counts
+    }
+
+
+def latest(scale: str, part: str) -> list[Any]:
+    """One part of the stored fit. A large ladder may be seconds behind its results; a small one never is."""
+    stored = LadderFit.objects.filter(scale=scale).values_list("state", part).first()
+    is_small = not Tally.objects.filter(ladder=scale)[QUICK_TO_FIT:].exists()
+    if is_small and (stored is None or stored[0] != states().get(scale)):
+        return fit(scale)[part]
+    return list(stored[1]) if stored else []
+
+
+def fit(scale: str) -> dict[str, list[Any]]:
+    sums = tallies.read(Tally.objects.filter(ladder=scale))
+    if not sums:
+        return {"bots": [], "versions": [], "gains": []}
+    of_bots: defaultdict[Pair, Moments] = defaultdict(Moments)
+    of_versions: dict[Pair, Moments] = {}
+    columns = ("first", "first_version", "second", "second_version", "sums")
+    for first, its_version, second, other_version, met in Meeting.objects.filter(ladder=scale).values_list(
+        *columns
+    ):
+        of_bots[Contestant(first), Contestant(second)] += Moments(**met)
+        of_versions[Contestant(first, its_version), Contestant(second, other_version)] = Moments(**met)
+    anchor = Contestant(house_player(ANCHOR).pk)
+    faults = {who: each.fault_moments for who, each in sums.items()}
+    by_bot, by_version = Ratings(of_bots, anchor, faults), Ratings(of_versions, anchor, faults)
+    players = listed_players().in_bulk({who.player for who in sums})
+    return {
+        "bots": _rungs(scale, by_bot, sums, players, by_version=False),
+        "versions": _rungs(scale, by_version, sums, players, by_version=True),
+        "gains": _gains(by_version, sums),
+    }
+
+
+def is_provisional(rating: Estimate | None, sums: Sums, scale: str) -> bool:
+    if rating is None or rating.margin is None:
+        return True
+    return sums.matches < SETTLED_MATCHES or rating.margin > SETTLED_MARGINS[scale]
+
+
+def estimate_of(figure: Figure) -> Estimate | None:
+    return Estimate(*figure) if figure else None
+
+
+def _figure(estimate: Estimate | None) -> Figure:
+    return (estimate.value, estimate.margin) if estimate else None
+
+
+def _rungs(
+    scale: str,
+    ratings: Ratings,
+    sums: Mapping[Contestant, Sums],
+    players: Mapping[int, Player],
+    *,
+    by_version: bool,
+) -> list[Rung]:
+    listed = by_name(shown((who for who in sums if who.player in players), by_version=by_version), players)
+    listed.sort(key=lambda who: -ratings.values.get(who, -math.inf))
+    rows = [
+        Row(
+            rank=rank if who in ratings.values else None,
+            player=players[who.player],
+            version=who.version or None,
+            sums=sums[who],
+            estimate=(estimate := ratings.rating(who)),
+            provisional=players[who.player].handle != ANCHOR and is_provisional(estimate, sums[who], scale),
+        )
+        for rank, who in enumerate(listed, start=1)
+    ]
+
+    def too_close(row: Row, below: Row) -> bool:
+        gap = ratings.gap(row.who, below.who)
+        return gap.margin is None or gap.value <= gap.margin
+
+    for row, below in pairwise(row for row in rows if row.rank):
+        row.too_close = too_close(row, below)
+    give_places(rows, too_close)
+    return [
+        Rung(
+            *row.who,
+            row.rank,
+            _figure(row.estimate),
+            row.too_close,
+            row.place,
+            row.place_too_close,
+            row.provisional,
+        )
+        for row in rows
+    ]
+
+
+def _gains(ratings: Ratings, sums: Mapping[Contestant, Sums]) -> list[Gain]:
+    gains = []
+    last_rated: dict[int, Contestant] = {}
+    for who in sorted(who for who in sums if who.version):
+        rating = ratings.rating(who)
+        previous = last_rated.get(who.player) if rating else None
+        gain = ratings.gap(who, previous) if previous else None
+        gains.append(Gain(*who, _figure(rating), previous.version if previous else None, _figure(gain)))
+        if rating:
+            last_rated[who.player] = who
+    return gains
