@@ -1,4 +1,4 @@
-"""The `sgtmajor` command: three tools that stand alone, and Django's management commands."""
+"""The `sgtmajor` command: tools that stand alone, and Django's management commands."""
 
 import os
 import signal
@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-TOOLS = ("duel", "ask", "verify", "compile")
+TOOLS = ("duel", "ask", "verify", "rerun", "compile")
 
 USAGE = """\
 usage: sgtmajor COMMAND [--help]
@@ -27,6 +27,7 @@ With no server or database
   duel             Play one bot against two of another
   ask              Put saved positions to a bot, such as a duel's faults
   verify           Replay a match's record and check its deals
+  rerun            Play a contest again from its zip, and compare the standings
   compile          Compile house-expert ahead of its first match
 
 Django's own commands work too; `sgtmajor help` lists them all."""

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from bots.kinds.upload import Upload
 from bots.models import Check, Pin, Version
 from games.accounts.models import Player
 from tournaments.models import Entry, Schedule, Tournament
 
-UPLOAD = "upload"
+_UNTIL_CHECKED = timedelta(minutes=1)
+"""An upload is stored a moment before its check is."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,10 @@ class Deadlines:
         if not self._contest.freezes_versions:
             return found | {each.bot_id: Candidate(each) for each in versions.filter(bot__current=F("pk"))}
         checks = Check.objects.filter(version=OuterRef("pk"))
-        versions = versions.filter(kind=UPLOAD) if self._contest.is_duplicate else versions
+        versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions
+        just_in = Q(~Exists(checks), kind=Upload.name, created_at__gt=timezone.now() - _UNTIL_CHECKED)
         judged = versions.annotate(
-            passed=Exists(checks.filter(passed=True)), pending=Exists(checks.filter(passed=None))
+            passed=Exists(checks.filter(passed=True)), pending=just_in | Exists(checks.filter(passed=None))
         )
         for version in judged.order_by("number"):
             closes_at = self.closes_at(owners[version.bot_id])

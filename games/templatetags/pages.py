@@ -47,6 +47,16 @@ def moment(when: datetime | str | None) -> str:
 
 
 @register.filter
+def duration(seconds: float) -> str:
+    """Rounded as an estimate should be."""
+    if seconds < 55:
+        return f"{max(10, round(seconds, -1)):.0f} seconds"
+    unit, length = ("minute", 60) if seconds < 90 * 60 else ("hour", 3600)
+    count = round(seconds / length)
+    return f"{count} {unit}{'s' * (count != 1)}"
+
+
+@register.filter
 def at(sequence: Any, index: int) -> Any:
     return sequence[index]
 

@@ -39,6 +39,7 @@ def values(world):
         "di": world.entry["Di"],
         "penalty": world.penalty,
         "former": world.owner.list(f"clubs/{world.club}/former-members/")[0]["id"],
+        "joining_link": world.joining_link["id"],
     }
 
 
@@ -116,6 +117,12 @@ API = [
     ("POST", "{club}/members/1/link/", OWNER),
     ("DELETE", "{club}/members/1/link/", OWNER),
     ("POST", "{club}/members/1/merge/", OWNER, {"into": 3}),
+    ("PUT", "{club}/approval/", ""),
+    *[(verb, "{club}/joining-links/" + part, OWNER) for verb in ("GET", "POST") for part in ("", "roster/")],
+    ("POST", "{club}/joining-links/revoke-all/", OWNER),
+    ("DELETE", "{club}/joining-links/{joining_link}/", OWNER),
+    ("POST", "joins/", ACCOUNTS, {"link": "unknown"}),
+    ("POST", "joins/", EVERYONE, {"link": "unknown", "handle": "new", "password": "a long sample password"}),
     ("GET", "seasons/", EVERYONE),
     ("POST", "seasons/", ACCOUNTS, RENAME),
     *[("GET", "{season}/" + view, CLUB) for view in ("", "standings/", "standings/?format=csv", "progress/")],
@@ -137,6 +144,7 @@ API = [
     *[("GET", "{arena}/" + view, CLUB_AND_BOT) for view in ("", "standings/", "entries/")],
     ("GET", "{arena}/sittings/1/", ""),
     ("POST", "{arena}/publish/", OWNER),
+    *[("GET", "{arena}/" + view, OWNER) for view in ("forecast/", "submissions/")],
     *[("GET", contest + "/extensions/", OWNER) for contest in ("{arena}", "{schedule}")],
     *[("POST", contest + "/extensions/", OWNER, EXTENSION) for contest in ("{arena}", "{schedule}")],
     *[("DELETE", contest + "/extensions/member/", OWNER) for contest in ("{arena}", "{schedule}")],
@@ -180,6 +188,9 @@ PAGES = [
     *[("GET", page, EVERYONE) for page in ("sign-in/", "sign-up/", "tournaments/", "bots/hook/", "{club}/")],
     ("GET", "players/{player}/", EVERYONE),
     ("GET", "link/unknown/", USERS),
+    ("GET", "join/unknown/", ""),
+    ("GET", "{club}/joining-links/", OWNER),
+    ("GET", "tournaments/new/contest/", ACCOUNTS),
     ("GET", "account/deleted/", EVERYONE),
     ("GET", "lesson/", EVERYONE),
     *[("POST", form, EVERYONE) for form in ("sign-in/", "sign-up/", "sign-out/", "guest/")],

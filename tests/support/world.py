@@ -22,6 +22,7 @@ class World:
         self.stranger = api.Client()
         self.guest = api.Client(self.stranger.post("guests/")["token"])
         self.club = self.owner.post("clubs/", {"name": "Trumps"})["id"]
+        self.joining_link = self.owner.post(f"clubs/{self.club}/joining-links/")
         self._event = {"club": self.club, "visibility": "public" if public else "members"}
         self._bots(mock_bots)
         self._matches(work, "public" if public else "private")
@@ -75,6 +76,7 @@ class World:
         self.arena = Night(
             owner, kind="arena", sittings=1, rules={"rounds": 3}, seconds_per_move=30, **self._event
         )
+        owner.patch(f"tournaments/{self.arena.id}/", {"directors_read_submissions": True})
         for handle in ("hook", "poll", "house-random"):
             self.arena.post("entries/", {"player": handle})
         self.arena.post("start/")
@@ -87,4 +89,6 @@ class World:
         seeds = Match.objects.filter(ended_at=None).exclude(seed="").values_list("seed", flat=True)
         tokens = [self.owner.token, self.bot.token, self.link.token, self.hook["token"]]
         for_nobody = [*seeds, *tokens, self.hook["signing_secret"], self.owner.player.user.password]
-        return dict.fromkeys(for_nobody, ()) | dict.fromkeys([EMAIL, URL_SECRET, self.invitation], ("owner",))
+        return dict.fromkeys(for_nobody, ()) | dict.fromkeys(
+            [EMAIL, URL_SECRET, self.invitation, self.joining_link["url"].split("/")[-2]], ("owner",)
+        )

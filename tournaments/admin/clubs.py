@@ -62,8 +62,8 @@ def remove(member: Member, by: Player) -> None:
 
 @admin.register(Club)
 class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
-    fields = ("name", "directors")
-    list_display = ("name", "created_at")
+    fields = ("name", "directors", "approved")
+    list_display = ("name", "approved", "created_at")
     search_fields = ("name",)
     actions = (add_member,)
 

@@ -26,11 +26,15 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
 
     class Meta:
         model = Club
-        fields = read_only_fields = ("id", "name", "directors", "created_at")
+        fields = read_only_fields = ("id", "name", "directors", "created_at", "approved")
 
 
 class ClubNameSerializer(Document):
     name = LineField(max_length=NAME_LENGTH)
+
+
+class ApprovalSerializer(Document):
+    approved = serializers.BooleanField(default=True)
 
 
 class DirectorSerializer(Document):
@@ -74,6 +78,13 @@ class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
         club = self.get_object()
         body = ClubNameSerializer.read(request.data, partial=True)
         clubs.rename_club(club, body.get("name", club.name), by=caller(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=ApprovalSerializer)
+    @action(detail=True, methods=["put"])
+    def approval(self, request: Request, pk: str) -> Response:
+        """For the operator: let the club's joining links open accounts though sign-up is closed."""
+        clubs.approve(self.get_object(), **ApprovalSerializer.read(request.data), by=caller(request))
         return self.retrieve(request)
 
     @extend_schema(request=DirectorSerializer)

@@ -105,6 +105,12 @@ class ContestChangeSerializer(EventChangeSerializer):
     results_hidden = serializers.BooleanField(
         required=False, help_text="From all but directors, until `publish/`."
     )
+    think_ms = serializers.IntegerField(
+        min_value=1,
+        allow_null=True,
+        required=False,
+        help_text="An uploaded bot's allowance for a move, up to the operator's cap; usually 100.",
+    )
     directors_read_submissions = serializers.BooleanField(
         required=False, help_text="Directors may read the code that plays, its faults and its printed output."
     )
@@ -151,6 +157,7 @@ class ContestSerializer(EventSerializer):
     )
     deals = serializers.ChoiceField(Deals.values)
     results_hidden = serializers.BooleanField(help_text="False once they are published.")
+    think_ms = serializers.IntegerField(allow_null=True, help_text="Null for the usual allowance.")
     directors_read_submissions = serializers.BooleanField()
 
     def get_extended_until(self, contest: Tournament | Schedule) -> datetime | None:

@@ -9,35 +9,26 @@ from django.utils.datastructures import MultiValueDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import ErrorDetail
 from rest_framework.parsers import BaseParser, DataAndFiles, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address, spend
-from games.refusals import ConflictError, InvalidError, TooLargeError
+from games.refusals import ConflictError
 from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs
 from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.nested import InTournament
+from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
 from tournaments.services.club.imports.results import import_results
 from tournaments.services.club.imports.roster import import_roster
 from tournaments.services.club.imports.summary import Options, Summary
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
-from tournaments.sheets.grids import too_large
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, limits
 
-MOST_PROBLEMS_LISTED = 100
 MOST_UNTHROTTLED_ROWS = 2000
-_MULTIPART_OVERHEAD = 16 * 1024
-_FILE = {"type": "string", "format": "binary"}
-_UPLOAD = {
-    "multipart/form-data": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]},
-    CSV_TYPE: _FILE,
-    XLSX_TYPE: _FILE,
-}
 
 
 class RawFileParser(BaseParser):
@@ -120,29 +111,13 @@ class ImportView(InTournament):
     def run_import(self, load: Callable[..., Summary], query: type[ImportQuery]) -> Summary:
         options, me = Options(**query.read(self.request.query_params)), caller(self.request)
         check_directs(self.tournament, by=me)
-        try:
-            return load(self.tournament, self._upload(), options, by=me)
-        except SheetError as error:
-            if error.problems[0].code == "file_too_large":
-                raise TooLargeError(str(error), code="file_too_large") from error
-            listed = error.problems[:MOST_PROBLEMS_LISTED]
-            details = [ErrorDetail(str(problem), problem.code) for problem in listed]
-            raise serializers.ValidationError({"file": details}) from error
-
-    def _upload(self) -> bytes:
-        length = self.request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > limits.MAX_BYTES + _MULTIPART_OVERHEAD:
-            raise too_large()
-        upload = self.request.FILES.get("file")
-        if upload is None:
-            detail = "Send a CSV or XLSX file, as multipart `file` or as the body itself."
-            raise InvalidError(detail, code="empty_file", attr="file")
-        return bytes(upload.read())
+        with refusing_bad_sheets():
+            return load(self.tournament, uploaded_sheet(self.request), options, by=me)
 
 
 @extend_schema(tags=["tournaments"])
 class RosterView(ImportView):
-    @extend_schema(parameters=[ImportQuery], request=_UPLOAD, responses=RosterImportSerializer)
+    @extend_schema(parameters=[ImportQuery], request=UPLOAD, responses=RosterImportSerializer)
     def post(self, request: Request, tournament_id: str) -> Response:
         """Enter everyone on a roster, and make members of the new ones. All or nothing."""
         return Response(RosterImportSerializer(self.run_import(import_roster, ImportQuery)).data)
@@ -176,7 +151,7 @@ class ResultsView(ImportView):
 
     @extend_schema(
         parameters=[ResultsImportQuery],
-        request=_UPLOAD,
+        request=UPLOAD,
         responses={(200, "application/json"): ResultsImportSerializer},
     )
     def post(self, request: Request, tournament_id: str) -> Response:

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.access import entries_of, visible_seasons
+from tournaments.access import directs, entries_of, visible_seasons
 from tournaments.api import events
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.nested import ID
@@ -20,6 +20,7 @@ from tournaments.limits import MOST_NIGHTS_ASKED
 from tournaments.models import Season
 from tournaments.services import seasons
 from tournaments.standings import season_standings
+from tournaments.standings.owners import add_owners
 from tournaments.standings.progress import season_progress
 
 
@@ -89,6 +90,7 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
         """The standings so far, best first. Under `best_of`, the sums cover the counted tournaments."""
         season = self.get_object()
         rows = season_standings(season, by_version=by_version(request))
+        add_owners(rows, season, with_emails=directs(viewer(request), season))
         return show_standings(request, rows, name=season.name)
 
     @extend_schema(responses=ProgressSerializer)

@@ -19,11 +19,20 @@ from tournaments.api.events import tie_breaks_field
 from tournaments.models.event import Ranking
 from tournaments.ranking.order import PLACES, Method
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value, write_csv
 from tournaments.standings import Standings, ladder
 from tournaments.standings.rows import Row
 
-_ADDED = ("place", "place_too_close_to_call", "owner", "fault_points", "provisional")
+_ADDED = (
+    "place",
+    "place_too_close_to_call",
+    "owner",
+    "fault_points",
+    "provisional",
+    "owner_name",
+    "version_hash",
+    "email",
+)
 """Columns that came after the first release, and so stand last."""
 
 
@@ -84,10 +93,15 @@ class StandingSerializer(RowSerializer):
     tournaments = _count("tournaments", "Those attended.")
     sittings = _count("sittings")
     byes = _count("byes")
-    number = serializers.IntegerField(allow_null=True, help_text="The club number.")
+    number = serializers.IntegerField(allow_null=True, help_text="The club number; for a bot, its owner's.")
     filler = serializers.BooleanField(help_text="A house bot that makes up the numbers.")
     withdrawn = serializers.BooleanField()
     tie_breaks = serializers.DictField(child=Number(), help_text="The value of each one in force.")
+    owner_name = serializers.CharField(source="player.owner.name", allow_null=True)
+    version_hash = serializers.CharField(
+        allow_null=True, help_text="Of the last uploaded version that played."
+    )
+    email = serializers.CharField(allow_null=True, help_text="A bot's owner's, for directors alone.")
 
 
 class RungSerializer(RowSerializer):
@@ -177,6 +191,10 @@ standings_route = extend_schema(parameters=[StandingsQuery], responses=_response
 
 def by_version(request: Request) -> bool:
     return bool(StandingsQuery.read(request.query_params)["by"] == "version")
+
+
+def standings_csv(standings: Standings) -> bytes:
+    return write_csv(*_sheet(StandingSerializer, standings, standings.method.tie_breaks))
 
 
 def show_standings(request: Request, standings: Standings, *, name: str) -> HttpResponseBase:

@@ -16,19 +16,22 @@ from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
 from games.web.rest.serializers import Document
-from tournaments.access import check_sees_results, entries_of, visible_tournaments
+from tournaments.access import check_sees_results, directs, entries_of, visible_tournaments
 from tournaments.api import events
 from tournaments.api.club_fields import reason_field
+from tournaments.api.contests import ContestRoutes
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
 from tournaments.api.removals import RemovalRoutes
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
+from tournaments.forecast import seconds_left
 from tournaments.models import Entry, Tournament
 from tournaments.services import lifecycle, tournaments
 from tournaments.services.arena import publishing
 from tournaments.services.club import desk
 from tournaments.standings import tournament_standings
+from tournaments.standings.owners import add_owners
 from tournaments.standings.progress import tournament_progress
 
 
@@ -59,11 +62,15 @@ class TournamentSerializer(events.ContestSerializer):
         help_text="Of those. Both are 0 while its results are hidden from you."
     )
     published_at = serializers.DateTimeField(allow_null=True, help_text="When its hidden results were shown.")
+    seconds_left = serializers.SerializerMethodField(help_text="For a running arena, at its latest pace.")
+
+    def get_seconds_left(self, tournament: Tournament) -> int | None:
+        return seconds_left(tournament)
 
     def to_representation(self, instance: Tournament) -> Any:
         document = super().to_representation(instance)
         if instance.results_hidden and not document["directing"]:
-            document.update(matches_planned=0, matches_ended=0)
+            document.update(matches_planned=0, matches_ended=0, seconds_left=None)
         return document
 
 
@@ -82,7 +89,9 @@ class TournamentFilter(events.EventFilter):
 
 
 @extend_schema(tags=["tournaments"])
-class TournamentViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]):
+class TournamentViewSet(
+    RemovalRoutes, ContestRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]
+):
     """Tournaments that you may see, newest first."""
 
     queryset = Tournament.objects.none()
@@ -172,6 +181,7 @@ class TournamentViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelVi
         """The standings so far, best first."""
         tournament = self._with_results()
         rows = tournament_standings(tournament, by_version=by_version(request))
+        add_owners(rows, tournament, with_emails=directs(viewer(request), tournament))
         return show_standings(request, rows, name=tournament.name)
 
     @extend_schema(responses=ProgressSerializer)

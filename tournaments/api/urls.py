@@ -5,6 +5,7 @@ from tournaments.api.clubs import ClubViewSet
 from tournaments.api.entries import EntryViewSet
 from tournaments.api.files import ResultsView, RosterView
 from tournaments.api.former_members import FormerMemberViewSet
+from tournaments.api.joining import JoiningLinkViewSet, JoinView
 from tournaments.api.members import ClaimView, MemberViewSet
 from tournaments.api.nested import ID
 from tournaments.api.penalties import PenaltyViewSet
@@ -27,6 +28,7 @@ router.register(f"{IN_TOURNAMENT}/penalties", PenaltyViewSet, basename="penalty"
 router.register("clubs", ClubViewSet, basename="club")
 router.register(f"clubs/(?P<club_id>{ID})/members", MemberViewSet, basename="member")
 router.register(f"clubs/(?P<club_id>{ID})/former-members", FormerMemberViewSet, basename="former-member")
+router.register(f"clubs/(?P<club_id>{ID})/joining-links", JoiningLinkViewSet, basename="joining-link")
 router.register("seasons", SeasonViewSet, basename="season")
 router.register("schedules", ScheduleViewSet, basename="schedule")
 router.register("players", PlayerViewSet, basename="player")
@@ -35,6 +37,7 @@ urlpatterns = [
     re_path(f"^{IN_TOURNAMENT}/roster/$", RosterView.as_view(), name="roster"),
     re_path(f"^{IN_TOURNAMENT}/results/$", ResultsView.as_view(), name="results"),
     path("claims/", ClaimView.as_view(), name="claims"),
+    path("joins/", JoinView.as_view(), name="joins"),
     path("ladder/", LadderView.as_view(), name="ladder"),
     *router.urls,
 ]

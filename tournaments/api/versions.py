@@ -30,7 +30,7 @@ class PlayingVersionFields(serializers.Serializer[Any]):
 
     def get_version_hash(self, row: Any) -> str | None:
         version = self._candidate(row).version
-        return getattr(version, "bundle_id", None)
+        return version.bundle_id if version else None
 
     def get_awaits_check(self, row: Any) -> bool:
         return self._candidate(row).awaits_check

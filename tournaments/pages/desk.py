@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from bots.pages import house_bots
 from games.refusals import ForbiddenError
 from games.web.reading import number_in, page, read, read_all
+from tournaments.pages import contests
 from tournaments.pages.events import directed_seasons, event_context, latest_seating
 from tournaments.pages.standings import standings_of
 from tournaments.pages.tables import SETTLED, Document, open_match, table_context, totals_at
@@ -54,6 +55,10 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
         "seasons": directed_seasons(request),
         "house_bots": house_bots(),
     }
+    if event["kind"] == "arena" and event["status"] == "open":
+        context["forecast"] = read(request, f"{route}forecast/")
+        context["extensions"] = extensions = contests.extensions(request, route, event)
+        context["still_open"] = contests.any_time_left([event, *extensions])
     for table in tables:
         if table["id"] == number_in(request, "table"):
             context |= table_context(request, event, table)

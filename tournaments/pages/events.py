@@ -9,7 +9,8 @@ from bots.pages import house_bots
 from games.accounts.authentication import viewer
 from games.web.reading import account_holder, number_in, page, read, read_all, read_page
 from tournaments.access import visible_seasons
-from tournaments.models import Club, Sitting
+from tournaments.models import Club, Schedule, Sitting, Tournament
+from tournaments.pages import contests
 from tournaments.pages.nights import how_it_is_ranked
 from tournaments.pages.standings import standings_of
 from tournaments.ranking.order import TieBreak
@@ -32,12 +33,14 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 @page
 def new_event(request: HttpRequest, noun: str) -> HttpResponse:
-    context = {
+    context: Document = {
         "clubs": Club.objects.filter(directors=account_holder(request)),
         "seasons": directed_seasons(request),
         "event": {"club": number_in(request, "club"), "season": number_in(request, "season")},
         "tie_breaks": _tie_break_fields([]),
     }
+    if noun == "contest":
+        context["event"] |= contests.suggested_terms(context["event"]["club"])
     return render(request, f"tournaments/new_{noun}.html", context)
 
 
@@ -57,6 +60,9 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
         "could_enter": _could_enter(request, event, bots, entered),
         "matches": read(request, "matches/", tournament=id, limit=RECENT)["results"],
     }
+    if event["kind"] == "arena":
+        context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
+        context["own_bots_entries"] = [entry for entry in entries if entry["player_id"] in ours]
     return render(request, "tournaments/tournament.html", context)
 
 
@@ -81,6 +87,9 @@ def schedule(request: HttpRequest, id: int) -> HttpResponse:
         **event_context(request, event),
         "entrants": entrants,
         "seasons": [each for each in seasons if each["club"] == event["club"]],
+        "route": f"schedules/{id}/",
+        "own": contests.own_terms(request, Schedule.objects.get(pk=id), entrants),
+        "extensions": contests.extensions(request, f"schedules/{id}/", event),
         "ours": ours,
         "could_enter": [handle for handle in ours if handle not in entered],
         "listing": read_page(request, "tournaments/", schedule=id),

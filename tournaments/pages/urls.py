@@ -1,11 +1,12 @@
 from django.urls import path
 
-from tournaments.pages import clubs, desk, events, sheets, standings, tables
+from tournaments.pages import clubs, desk, events, joining, sheets, standings, tables
 
 urlpatterns = [
     path("ladder/", standings.ladder, name="ladder"),
     path("tournaments/", events.tournaments, name="tournaments"),
     path("tournaments/new/", events.new_event, {"noun": "tournament"}, name="new-tournament"),
+    path("tournaments/new/contest/", events.new_event, {"noun": "contest"}, name="new-contest"),
     path("tournaments/<int:id>/", events.tournament, name="tournament"),
     path("tournaments/<int:id>/desk/", desk.desk, name="desk"),
     path("tournaments/<int:id>/projector/", desk.projector, name="projector"),
@@ -17,4 +18,5 @@ urlpatterns = [
     path("schedules/<int:id>/", events.schedule, name="schedule"),
     path("clubs/", clubs.clubs, name="clubs"),
     path("clubs/<int:id>/", clubs.club, name="club"),
+    path("clubs/<int:id>/joining-links/", joining.joining_links, name="joining-links"),
 ]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from tournaments.ranking.intervals import Additive, Moments
@@ -129,6 +130,17 @@ def table_scores(
         if (charge.player, charge.sitting) in seated:
             seated[charge.player, charge.sitting][charge.player] += sign * charge.points
     return dict(tables)
+
+
+def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int) -> Counter[int]:
+    """For each player here, the tables at which they beat another of them, less those they lost."""
+    margins: Counter[int] = Counter()
+    for scores in table_scores(lines, charges, sign=sign).values():
+        for winner, loser in permutations(scores, 2):
+            if scores[winner] > scores[loser]:
+                margins[winner] += 1
+                margins[loser] -= 1
+    return margins
 
 
 def placings(scores: Mapping[int, int]) -> dict[int, float]:

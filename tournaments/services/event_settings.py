@@ -41,6 +41,8 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
         check_directs(season, by=by, attr="season")
         if contest.pk is None and season.club and not values.get("club"):
             values["club"] = season.club
+    if arena and contest.pk is None:
+        values["think_ms"] = values.get("think_ms") or options.allowance_ms(None)
     if "rules" in values:
         values["rules"] = ranked_rules(values["rules"]) if arena else values["rules"]
         values["options"] = values["rules"].document
@@ -87,6 +89,7 @@ def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
         ranked=True,
         account=tournament.created_by_id,
         anonymous=tournament.is_arena,
+        think_ms=tournament.think_ms,
         hidden=tournament.results_hidden,
         frozen=tournament.freezes_versions,
     )

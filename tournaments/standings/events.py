@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -12,7 +12,7 @@ from tournaments.models.event import Event, Ranking
 from tournaments.ranking.adjusted import score_by
 from tournaments.ranking.intervals import too_close_to_call
 from tournaments.ranking.order import Method, Standing, finalists_first
-from tournaments.ranking.sums import Contestant, Sums, table_scores
+from tournaments.ranking.sums import Contestant, Sums, margins_among
 from tournaments.services.event_settings import season_rules
 from tournaments.services.results import tallies
 from tournaments.standings.adjusted import estimates_of
@@ -165,12 +165,4 @@ def _too_close(row: Row, below: Row) -> bool:
 def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], *, sign: int) -> Counter[int]:
     theirs = {"entry__tournament__in": tournaments, "entry__player__in": players}
     lines = tallies.lines_of(Result.objects.filter(**theirs))
-    margins: Counter[int] = Counter()
-    for scores in table_scores(
-        lines, tallies.charges_of(Penalty.objects.filter(**theirs)), sign=sign
-    ).values():
-        for winner, loser in permutations(scores, 2):
-            if scores[winner] > scores[loser]:
-                margins[winner] += 1
-                margins[loser] -= 1
-    return margins
+    return margins_among(lines, tallies.charges_of(Penalty.objects.filter(**theirs)), sign=sign)

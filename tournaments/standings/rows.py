@@ -30,6 +30,8 @@ class Row:
     """As `too_close`, with the row that has the next place."""
     provisional: bool = False
     fault_points: int = 0
+    version_hash: str | None = None
+    email: str | None = None
 
     @property
     def who(self) -> Contestant:

@@ -41,11 +41,20 @@ def create_account(
     handle: str, password: str | None = None, *, name: str = "", admin: bool = False
 ) -> Player:
     """Open an account, whether or not sign-up is open. Without a password it works by token alone."""
+    return open_account(new_user(handle, password, admin=admin), name=name)
+
+
+def new_user(handle: str, password: str | None, *, admin: bool = False) -> User:
+    """It is not saved. Hashing a password is slow, so do this before taking any lock."""
     user = User(username=handle, is_staff=admin, is_superuser=admin)
     if password is not None:
         _check_strength(password, user, attr="password")
     user.set_password(password)
-    with claiming_handle(handle):
+    return user
+
+
+def open_account(user: User, *, name: str = "") -> Player:
+    with claiming_handle(user.username):
         user.save()
         if name:
             rename(user.player, name)

@@ -53,7 +53,7 @@ class _GuestForm(forms.Form):
 
 @shows_and_takes_a_form
 def sign_in(request: HttpRequest) -> HttpResponse:
-    return _admit(request, SignInForm, "site/sign_in.html", accounts.sign_in)
+    return admit(request, SignInForm, "site/sign_in.html", accounts.sign_in)
 
 
 @shows_and_takes_a_form
@@ -61,14 +61,21 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     def open_account(request: HttpRequest, **fields: Any) -> User | None:
         return accounts.sign_up(request, **fields, by=viewer(request)).user
 
-    return _admit(request, SignUpForm, "site/sign_up.html", open_account)
+    return admit(request, SignUpForm, "site/sign_up.html", open_account)
 
 
 @never_cache
 @sensitive_post_parameters("password")
-def _admit(
-    request: HttpRequest, form_class: type[forms.Form], template: str, find_user: Callable[..., User | None]
+def admit(
+    request: HttpRequest,
+    form_class: type[forms.Form],
+    template: str,
+    find_user: Callable[..., User | None],
+    *,
+    context: dict[str, Any] | None = None,
+    then: str = "/",
 ) -> HttpResponse:
+    """Show a form, and start a session for the user that its fields lead to."""
     form = form_class(request.POST if request.method == "POST" else None)
     if form.is_valid():
         earlier = viewer(request)
@@ -80,8 +87,8 @@ def _admit(
             guests.hand_over(earlier, to=caller(request))
             wanted = request.GET.get("next", "")
             is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-            return redirect(wanted if is_ours else "/")
-    return render(request, template, {"form": form})
+            return redirect(wanted if is_ours else then)
+    return render(request, template, {"form": form, **(context or {})})
 
 
 @require_POST

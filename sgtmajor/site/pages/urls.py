@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import accounts, home, matches, profiles
+from sgtmajor.site.pages import accounts, home, joining, matches, profiles
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("sign-out/", accounts.sign_out, name="sign-out"),
     path("guest/", accounts.become_guest, name="guest"),
     path("link/<str:secret>/", accounts.private_link, name="private-link"),
+    path("join/<str:secret>/", joining.join, name="join"),
     path("account/", accounts.account, name="account"),
     path("account/deleted/", accounts.account_deleted, name="account-deleted"),
     path("matches/", matches.matches, name="matches"),

@@ -192,6 +192,18 @@ def test_reading_submissions_cannot_be_turned_on_behind_an_entrant(bob, alice, c
         assert error_of(refusal)["attr"] == "directors_read_submissions"
 
 
+def test_thinking_time_is_within_the_cap_and_only_rises_once_another_owner_is_in(alice, bob, contest):
+    path = contest()
+    assert alice.get(path)["think_ms"] == 100
+    assert error_of(alice.patch(path, {"think_ms": 1001}, expect=400))["attr"] == "think_ms"
+    alice.patch(path, {"think_ms": 50})
+    bob.post("bots/", {"name": "poll"})
+    enter(bob, path, "poll")
+    alice.patch(path, {"think_ms": 500})
+    for lower in (499, None):
+        assert error_of(alice.patch(path, {"think_ms": lower}, expect=409))["attr"] == "think_ms"
+
+
 @pytest.mark.parametrize(
     ("terms", "attr"),
     [

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bots.kinds.upload import Upload
+from bots.sandbox.limits import THINK_MS
 from games.accounts.models import Player
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import directs
-from tournaments.deadlines import UPLOAD, Deadlines
+from tournaments.deadlines import Deadlines
 from tournaments.models import Schedule, Tournament
 from tournaments.models.event import Contest, Deals, EntryRule, Ranking
 from tournaments.seating.field import TABLE_SIZE
@@ -20,6 +23,11 @@ OPTIONS = (
     *("results_hidden", "think_ms", "directors_read_submissions"),
 )
 CLOCK_SKEW = timedelta(minutes=1)
+
+
+def allowance_ms(think_ms: int | None) -> int:
+    """What an uploaded bot gets for a move."""
+    return min(think_ms or THINK_MS, int(settings.MOST_THINK_MS))
 
 
 def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) -> None:
@@ -35,6 +43,9 @@ def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) ->
     if contest.is_duplicate and contest.planned_sittings % TABLE_SIZE:
         detail = "Duplicate deals are played once from each seat, so sittings must be a multiple of three."
         raise InvalidError(detail, code="duplicate_sittings", attr="sittings")
+    if (values.get("think_ms") or 0) > settings.MOST_THINK_MS:
+        detail = f"This site lets a bot think for at most {settings.MOST_THINK_MS:,} ms a move."
+        raise InvalidError(detail, code="max_value", attr="think_ms")
     if closes_at := values.get("entries_close_at"):
         if closes_at < timezone.now() - CLOCK_SKEW:
             detail = "That time has passed. A deadline cannot take back uploads that came in time."
@@ -52,6 +63,9 @@ def check_change(contest: Contest, values: Mapping[str, Any], field: QuerySet[Pl
     """Call this before the values are set. The terms that an owner accepted by entering may not worsen."""
     if not field.filter(owner__isnull=False).exclude(owner=by).exists():
         return
+    if "think_ms" in values and allowance_ms(values["think_ms"]) < allowance_ms(contest.think_ms):
+        detail = "Other people's bots have entered, so their thinking time may only rise."
+        raise ConflictError(detail, code="terms_agreed", attr="think_ms")
     if values.get("directors_read_submissions"):
         detail = "Other people's bots have entered, and were not told that you would read them."
         raise ConflictError(detail, code="terms_agreed", attr="directors_read_submissions")
@@ -60,7 +74,9 @@ def check_change(contest: Contest, values: Mapping[str, Any], field: QuerySet[Pl
 def check_field(values: Mapping[str, Any], field: QuerySet[Player]) -> None:
     """Those who are entered must still be allowed."""
     bots = field.filter(owner__isnull=False)
-    if values.get("deals") == Deals.DUPLICATE and (remote := bots.exclude(bot__current__kind=UPLOAD).first()):
+    if values.get("deals") == Deals.DUPLICATE and (
+        remote := bots.exclude(bot__current__kind=Upload.name).first()
+    ):
         detail = f"{remote} has entered, and is not an uploaded bot. Withdraw it first."
         raise ConflictError(detail, code="uploads_only", attr="deals")
     if most := values.get("entries_per_owner"):
@@ -83,7 +99,7 @@ def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Pl
             f"{', '.join(map(str, entered))}. Upload a new version of that, or withdraw it first."
         )
         raise ConflictError(detail, code="too_many_entries", attr="player")
-    if contest.is_duplicate and bot.bot.kind != UPLOAD:
+    if contest.is_duplicate and bot.bot.kind != Upload.name:
         detail = (
             f"Duplicate deals are for uploaded bots, since any other could remember a deal. Upload {bot}."
         )

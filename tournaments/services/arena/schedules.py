@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from bots.runner.house import STAND_IN
@@ -18,6 +18,7 @@ from games.refusals import RefusalError
 from games.rules.ruleset import resolve
 from tournaments.access import check_directs, check_may_still_withdraw
 from tournaments.models import Entry, Schedule, Tournament
+from tournaments.models.event import Deals
 from tournaments.services import entries, event_settings, lifecycle, removals
 from tournaments.services.arena import options
 from tournaments.slots import next_slot
@@ -112,9 +113,12 @@ def fire(schedule_id: int) -> None:
 
 def with_outlook(found: QuerySet[Schedule]) -> QuerySet[Schedule]:
     """So that `why_skipping` needs no query for each."""
-    fit = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None, bot__suspension="")
+    fit = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None)
+    benches = Q(deals=Deals.FRESH, entries_close_at=None)  # See `freezes_versions`.
     unfinished = Tournament.objects.filter(schedule=OuterRef("pk"), ended_at=None).values("status")
-    return found.annotate(has_field=Exists(fit.exclude(handle=STAND_IN)), held_by=Subquery(unfinished[:1]))
+    fit = fit.exclude(handle=STAND_IN)
+    has_field = Exists(fit.filter(bot__suspension="")) | (~benches & Exists(fit))
+    return found.annotate(has_field=has_field, held_by=Subquery(unfinished[:1]))
 
 
 def why_skipping(schedule: Schedule) -> str | None:

@@ -26,6 +26,13 @@ def rename_club(club: Club, name: str, *, by: Player) -> None:
     club.save(update_fields=["name"])
 
 
+def approve(club: Club, *, approved: bool, by: Player) -> None:
+    if not by.is_admin:
+        raise ForbiddenError("Only the site's operator approves clubs.", code="not_admin")
+    club.approved = approved
+    club.save(update_fields=["approved"])
+
+
 def lock(club: Club) -> None:
     """Take it before any of the club's tournaments, so that two writers never wait for each other."""
     Club.objects.select_for_update(no_key=True).get(pk=club.pk)

@@ -28,7 +28,7 @@ def add_member(
             raise ConflictError(f"{who} is a member already.", code="already_member")
     if number:
         _check_number_is_free(club, number)
-    return _join(club, who if isinstance(who, Player) else Player.objects.create(name=who), number, email)
+    return enlist(club, who if isinstance(who, Player) else Player.objects.create(name=who), number, email)
 
 
 @transaction.atomic
@@ -39,10 +39,11 @@ def bring_back(former: FormerMember, *, by: Player) -> Member:
     check_room(former.club, 1)
     if former.player is None or not former_members.who_may_return(former.club).filter(pk=former.pk).exists():
         raise ConflictError("They have just been brought back.", code="already_member")
-    return _join(former.club, former.player)
+    return enlist(former.club, former.player)
 
 
-def _join(club: Club, player: Player, number: int | None = None, email: str = "") -> Member:
+def enlist(club: Club, player: Player, number: int | None = None, email: str = "") -> Member:
+    """Lock the club first, and check that it has room."""
     number = number or former_members.number_for(club, player)
     club.former_members.filter(player=player, number=number).delete()
     club.former_members.filter(player=player).update(player=None)
@@ -103,12 +104,17 @@ def claim(secret: str, *, by: Player) -> Member:
     digest = tokens.digest(secret)
     clubs.lock(_linked_member(digest).club)
     member = _linked_member(digest)  # Again, for someone may have claimed it while we waited.
-    if by.name == by.handle:
-        accounts.rename(by, member.player.name)
-    if own := member.club.members.filter(player=by).first():
+    return hand_over(member, to=by)
+
+
+def hand_over(member: Member, *, to: Player) -> Member:
+    """Give a membership that has no account, with all its results, to an account. Lock the club first."""
+    if to.name == to.handle:
+        accounts.rename(to, member.player.name)
+    if own := member.club.members.filter(player=to).first():
         return _absorb(member, own)
-    merging.merge_players(member.player, into=by)
-    member.player, member.claimed = by, True
+    merging.merge_players(member.player, into=to)
+    member.player, member.claimed = to, True
     member.save(update_fields=["player", "claimed"])
     return member
 

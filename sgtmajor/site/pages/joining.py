@@ -1,0 +1,50 @@
+"""The page that a club's joining link opens."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from games.accounts.authentication import viewer
+from games.accounts.models import NAME_LENGTH, User
+from games.refusals import RefusalError
+from games.web.reading import RelayedError, refusal_page
+from sgtmajor.site.pages.accounts import SignUpForm, admit, shows_and_takes_a_form
+from tournaments.services.club import joining
+
+
+class _OwnRowForm(SignUpForm):
+    name = None  # type: ignore[assignment]  # The roster has it.
+
+
+class _SharedLinkForm(SignUpForm):
+    name = forms.CharField(label="Your name, or your team’s", max_length=NAME_LENGTH)
+    email = forms.EmailField(
+        label="E-mail", max_length=254, required=False, help_text="Only the directors see it."
+    )
+
+
+@never_cache
+@shows_and_takes_a_form
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    me = viewer(request)
+    try:
+        link = joining.find(secret)
+        club_page = reverse("club", args=[link.club_id])
+        own = link.club.members.filter(player=me, claimed=True).first() if me else None
+        if own and link.member in (None, own):
+            return redirect(club_page)
+        joining.check_live(link)
+    except RefusalError as refusal:
+        return refusal_page(request, RelayedError(HTTPStatus.GONE, refusal.detail, code=refusal.code))
+
+    def open_account(request: HttpRequest, **fields: Any) -> User | None:
+        return joining.sign_up(request, secret, **fields).player.user
+
+    context = {"link": link, "opens_accounts": joining.opens_accounts(link.club)}
+    form = _OwnRowForm if link.member else _SharedLinkForm
+    return admit(request, form, "site/join.html", open_account, context=context, then=club_page)

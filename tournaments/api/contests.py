@@ -1,0 +1,78 @@
+"""What a contest's directors ask of an arena before it and after it."""
+
+import tempfile
+from typing import Any
+
+from django.http import FileResponse
+from django.utils.text import slugify
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.accounts.authentication import caller
+from games.accounts.permissions import HasAccount
+from games.accounts.services import limits
+from games.refusals import ConflictError, ForbiddenError
+from games.web.rest.serializers import Document
+from tournaments.access import check_directs
+from tournaments.api.standings import standings_csv
+from tournaments.forecast import forecast
+from tournaments.models import Tournament
+from tournaments.standings import tournament_standings
+from tournaments.standings.owners import add_owners
+from tournaments.submissions import write_zip
+
+_ZIP = "application/zip"
+
+
+class ForecastSerializer(Document):
+    matches = serializers.IntegerField()
+    rounds_each = serializers.IntegerField(help_text="Those that each entrant plays.")
+    seconds = serializers.IntegerField(
+        help_text="At the bots' measured speeds, on a server with nothing else on."
+    )
+    most_seconds = serializers.IntegerField(help_text="If every bot used all of its time.")
+    gap = serializers.FloatField(
+        allow_null=True,
+        help_text="Roughly the least lead, in points a round, that will not be too close to call. Null where "
+        "there are too few sittings for any interval.",
+    )
+
+
+class ContestRoutes(viewsets.GenericViewSet[Any]):
+    """For the viewset of tournaments."""
+
+    @extend_schema(responses=ForecastSerializer)
+    @action(detail=True, permission_classes=[HasAccount])
+    def forecast(self, request: Request, pk: str) -> Response:
+        """How long an arena should take with its present field, and how fine a gap it will resolve."""
+        return Response(ForecastSerializer(forecast(self._directed_arena())).data)
+
+    @extend_schema(responses={(200, _ZIP): OpenApiTypes.BINARY})
+    @action(detail=True, permission_classes=[HasAccount])
+    def submissions(self, request: Request, pk: str) -> FileResponse:
+        """One zip of the code that played, its faults, and all that `sgtmajor rerun` needs.
+
+        For the directors of an arena with `directors_read_submissions`.
+        """
+        arena = self._directed_arena()
+        if not arena.directors_read_submissions:
+            detail = "Its entrants were not told that directors would read their code, so it stays theirs."
+            raise ForbiddenError(detail, code="submissions_private")
+        limits.spend("exports", caller(request))
+        standings, file = tournament_standings(arena), tempfile.TemporaryFile()  # noqa: SIM115  # The reply closes it.
+        add_owners(standings, arena, with_emails=True)
+        write_zip(file, arena, standings, standings_csv(standings))
+        file.seek(0)
+        name = slugify(f"{arena.name} submissions")
+        return FileResponse(file, as_attachment=True, filename=f"{name}.zip", content_type=_ZIP)
+
+    def _directed_arena(self) -> Tournament:
+        tournament: Tournament = self.get_object()
+        check_directs(tournament, by=caller(self.request))
+        if not tournament.is_arena:
+            raise ConflictError("This is for arenas.", code="arenas_only")
+        return tournament

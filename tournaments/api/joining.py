@@ -1,0 +1,194 @@
+"""Joining links: a director's side, and their bearer's."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.accounts.api.serializers import password_field
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import HANDLE_LENGTH
+from games.accounts.services import tokens
+from games.web.rest.serializers import Document, Query
+from tournaments.access import check_directs
+from tournaments.api.club_fields import name_field
+from tournaments.api.downloads import RENDERERS, download, wants_download
+from tournaments.api.events import MomentField
+from tournaments.api.files import RawFileParser
+from tournaments.api.members import MemberSerializer
+from tournaments.api.nested import ID
+from tournaments.api.standings import WholeListSerializer
+from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
+from tournaments.limits import MOST_MEMBERS
+from tournaments.models import Club, JoiningLink
+from tournaments.services.club import joining, joining_links
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE
+
+_COLUMNS = ("name", "number", "email", "url", "expires_at")
+_EXPIRY = f"{joining_links.USUAL_LIFE.days} days from now unless given."
+
+
+class JoiningLinkSerializer(Document):
+    """Needs `request` in its context."""
+
+    id = serializers.IntegerField()
+    url = serializers.SerializerMethodField(help_text="Null unless it is live.")
+    status = serializers.ChoiceField(["live", "used", "expired", "revoked"])
+    uses = serializers.IntegerField()
+    max_uses = serializers.IntegerField()
+    expires_at = serializers.DateTimeField()
+    name = serializers.CharField(
+        source="member.player.name", allow_null=True, help_text="For a roster's row."
+    )
+    number = serializers.IntegerField(source="member.number", allow_null=True)
+    email = serializers.CharField(source="member.email", allow_null=True)
+
+    def get_url(self, link: JoiningLink) -> str | None:
+        secret = joining_links.secret_of(link) if link.status == "live" else None
+        origin = settings.PUBLIC_URL or self.context["request"].build_absolute_uri("/").rstrip("/")
+        return secret and f"{origin}/join/{secret}/"
+
+
+class JoiningLinksSerializer(WholeListSerializer):
+    results = JoiningLinkSerializer(many=True)
+
+
+class NewJoiningLinkSerializer(Document):
+    max_uses = serializers.IntegerField(min_value=1, max_value=MOST_MEMBERS, default=joining_links.USUAL_USES)
+    expires_at = MomentField(required=False, help_text=_EXPIRY)
+
+
+class RosterLinksQuery(Query):
+    expires_at = MomentField(required=False, help_text=_EXPIRY)
+    worksheet = serializers.CharField(
+        max_length=100, required=False, help_text="Where several could be meant."
+    )
+
+
+class JoiningSerializer(Document):
+    link = serializers.CharField(max_length=300, help_text="A joining link, or only its secret.")
+    handle = serializers.CharField(
+        max_length=HANDLE_LENGTH, required=False, help_text="With `password`, opens a new account."
+    )
+    password = password_field(required=False)
+    name = name_field(required=False, help_text="For a new account.")
+    email = serializers.EmailField(
+        max_length=254, required=False, help_text="For the club's directors alone."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("handle" in attrs) != ("password" in attrs):
+            raise serializers.ValidationError("A new account needs both `handle` and `password`.")
+        return attrs
+
+
+class JoinedSerializer(MemberSerializer):
+    token = serializers.SerializerMethodField(help_text="For a new account; shown this once.")
+
+    def get_token(self, member: Any) -> str | None:
+        token: str | None = self.context["token"]
+        return token
+
+
+_SHEETS = {(200, CSV_TYPE): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
+
+
+@extend_schema(tags=["clubs"], parameters=[OpenApiParameter("club_id", int, "path")])
+class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
+    queryset = JoiningLink.objects.none()
+    serializer_class = JoiningLinkSerializer
+    lookup_value_regex = ID
+
+    @cached_property
+    def club(self) -> Club:
+        club = get_object_or_404(Club, pk=self.kwargs["club_id"])
+        check_directs(club, by=caller(self.request))
+        return club
+
+    def get_queryset(self) -> QuerySet[JoiningLink]:
+        return self.club.joining_links.select_related("member__player")
+
+    def list(self, request: Request, club_id: str) -> Response:
+        """The club's joining links, newest first. For its directors."""
+        page = self.paginate_queryset(self.get_queryset())
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    @extend_schema(request=NewJoiningLinkSerializer, responses={201: JoiningLinkSerializer})
+    def create(self, request: Request, club_id: str) -> Response:
+        """Make one link for many people."""
+        link = joining_links.create(
+            self.club, by=caller(request), **NewJoiningLinkSerializer.read(request.data)
+        )
+        return Response(self.get_serializer(link).data, status=201)
+
+    def destroy(self, request: Request, club_id: str, pk: str) -> Response:
+        """Revoke a link. Those who have used it stay members."""
+        joining_links.revoke(self.get_object(), by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=False, methods=["post"], url_path="revoke-all")
+    def revoke_all(self, request: Request, club_id: str) -> Response:
+        """Revoke every live link."""
+        joining_links.revoke_all(self.club, by=caller(request))
+        return Response(status=204)
+
+    @extend_schema(responses={(200, "application/json"): JoiningLinksSerializer, **_SHEETS})
+    @action(detail=False, renderer_classes=RENDERERS, parser_classes=[MultiPartParser, RawFileParser])
+    def roster(self, request: Request, club_id: str) -> HttpResponseBase:
+        """The live link of each member who has yet to join, for a mail merge."""
+        waiting = self.club.joining_links.live().filter(member__claimed=False)
+        return self._show_all(waiting.select_related("member__player").order_by("member__number"))
+
+    @extend_schema(
+        parameters=[RosterLinksQuery],
+        request=UPLOAD,
+        responses={(200, "application/json"): JoiningLinksSerializer, **_SHEETS},
+    )
+    @roster.mapping.post
+    def load_roster(self, request: Request, club_id: str) -> HttpResponseBase:
+        """Make a member of each row of a roster, with a link that works once. All or nothing."""
+        club, options = self.club, RosterLinksQuery.read(request.query_params)
+        with refusing_bad_sheets():
+            links = joining_links.create_for_roster(
+                club, uploaded_sheet(request), by=caller(request), **options
+            )
+        return self._show_all(links)
+
+    def _show_all(self, links: Iterable[JoiningLink]) -> HttpResponseBase:
+        documents = self.get_serializer(links, many=True).data
+        if wants_download(self.request):
+            rows = [[each[column] for column in _COLUMNS] for each in documents]
+            return download(self.request, _COLUMNS, rows, name=self.club.name, title="Joining links")
+        return Response({"results": documents, "next": None})
+
+
+@extend_schema(tags=["clubs"])
+class JoinView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=JoiningSerializer, responses={200: JoinedSerializer, 201: JoinedSerializer})
+    def post(self, request: Request) -> Response:
+        """Join a club by a joining link: as yourself, or with `handle` and `password` as a new account."""
+        body, me, token = JoiningSerializer.read(request.data), viewer(request), None
+        secret = body.pop("link").rstrip("/").rpartition("/")[2]
+        if "handle" in body:
+            member, is_new = joining.sign_up(request._request, secret, **body), True
+            me, token = member.player, tokens.issue_token(member.player, "First token")[1]
+        else:
+            member, is_new = joining.join(secret, by=caller(request), email=body.get("email", ""))
+        context = {"viewer": me, "as_director": False, "token": token}
+        return Response(JoinedSerializer(member, context=context).data, status=201 if is_new else 200)

@@ -1,0 +1,122 @@
+"""How long an arena should take, and how fine a gap between two bots it will resolve."""
+
+import math
+import os
+from dataclasses import dataclass
+from datetime import timedelta
+from statistics import fmean
+
+from django.db.models import Avg
+from django.utils import timezone
+
+from bots.kinds import KINDS
+from bots.models import Call, Check, Version
+from bots.runner.answers import OK
+from bots.sandbox.limits import MOVES_IN_BANK
+from games.models import Match
+from games.rules.ruleset import Rules
+from tournaments.deadlines import Deadlines
+from tournaments.models import Entry, Tournament
+from tournaments.ranking.intervals import student_t
+from tournaments.seating.field import TABLE_SIZE
+from tournaments.services.arena.options import allowance_ms
+
+MOVES_A_ROUND = 17
+"""For each seat."""
+# The work of one move apart from the bot's own thinking, in milliseconds, as docs/performance.md measures it.
+_UPLOAD_MS, _REMOTE_MS, _HOUSE_MS = 1.0, 4.0, 0.15
+_HOUSE_THINKING_MS = {"house-search": 11, "house-expert": 14}
+# The standard deviation of a round's points, fresh (less luck) and duplicate; see benchmarks/duplicate.py.
+_SPREADS = {"exchange": (3.0, 2.7), "difference": (1.2, 0.95), "made-bid": (4.0, 3.5), "penalty": (1.0, 1.0)}
+_RECENT = timedelta(minutes=1)
+_ENOUGH_TO_TIME = 5
+
+
+@dataclass(frozen=True)
+class Forecast:
+    matches: int
+    rounds_each: int
+    seconds: int
+    most_seconds: int
+    gap: float | None
+
+
+def forecast(arena: Tournament) -> Forecast:
+    """For the field as it stands, on this machine with nothing else to do."""
+    field = list(arena.entries.filter(withdrawn_at=None).select_related("player__bot", "version"))
+    rounds = arena.planned_sittings * arena.rules.round_limit
+    versions = {pk: each.version for pk, each in Deadlines(arena).of_entries(field).items() if each.version}
+    measured = _thinking_ms(list(versions.values()))
+    usual = {player: measured.get(version.pk, 0) for player, version in versions.items()}
+    allowed = {player: _most_ms(arena, version) for player, version in versions.items()}
+    return Forecast(
+        matches=math.ceil(len(field) / TABLE_SIZE) * arena.planned_sittings,
+        rounds_each=rounds,
+        seconds=math.ceil(rounds * _seconds_a_round(field, versions, usual)),
+        most_seconds=math.ceil(rounds * _seconds_a_round(field, versions, allowed)),
+        gap=_gap(arena, rounds),
+    )
+
+
+def seconds_left(arena: Tournament) -> int | None:
+    """At its latest pace, so that neither a slow start nor a pause misleads for long."""
+    if arena.status != Tournament.Status.RUNNING or not arena.matches_ended or not arena.started_at:
+        return None
+    now = timezone.now()
+    span, ended = now - arena.started_at, arena.matches_ended
+    if span > _RECENT:
+        lately = Match.objects.filter(status=Match.Status.FINISHED, ended_at__gt=now - _RECENT)
+        if (count := lately.filter(table_match__tournament=arena).count()) >= _ENOUGH_TO_TIME:
+            span, ended = _RECENT, count
+    return math.ceil(span.total_seconds() / ended * (arena.matches_planned - arena.matches_ended))
+
+
+def _seconds_a_round(
+    field: list[Entry], versions: dict[int, Version], thinking_ms: dict[int, float]
+) -> float:
+    """Computing shares the processors. A remote bot waits, in as many matches at once as it allows."""
+    computing, waiting = 0.0, 0.0
+    for entry in field:
+        version = versions.get(entry.player_id)
+        if version is None:
+            computing += _HOUSE_MS + _HOUSE_THINKING_MS.get(entry.player.handle or "", 0)
+        elif KINDS[version.kind].remote:
+            computing += _REMOTE_MS
+            waiting = max(waiting, TABLE_SIZE * thinking_ms[entry.player_id] / entry.player.bot.max_matches)
+        else:
+            computing += _UPLOAD_MS + thinking_ms[entry.player_id]
+    return MOVES_A_ROUND * max(computing / (os.cpu_count() or 1), waiting) / 1000
+
+
+def _thinking_ms(versions: list[Version]) -> dict[int, float]:
+    """By version id: its mean over its logged moves or, before it has played, in its check."""
+    times = {}
+    for version, findings in Check.objects.filter(version__in=versions, passed=True).values_list(
+        "version", "findings"
+    ):
+        moves = [each["elapsed_ms"] or 0 for each in findings if each["decision"] != "wake"]
+        times[version] = fmean(moves) if moves else 0
+    calls = Call.objects.filter(bot__in=[each.bot_id for each in versions], version__in=versions)
+    calls = calls.filter(verdict=OK, elapsed_ms__isnull=False, match__hidden=False).exclude(decision="wake")
+    return times | dict(calls.order_by().values_list("version").annotate(Avg("elapsed_ms")))
+
+
+def _most_ms(arena: Tournament, version: Version) -> float:
+    moves = MOVES_A_ROUND * arena.rules.round_limit
+    if KINDS[version.kind].remote:
+        return 1000 * ((arena.seconds_per_move or 0) + arena.bank_seconds / moves)
+    return allowance_ms(arena.think_ms) * (1 + MOVES_IN_BANK / moves)
+
+
+def _gap(arena: Tournament, rounds: int) -> float | None:
+    """The least lead, in points a round, that the standings would not mark as too close to call."""
+    samples = arena.planned_sittings // TABLE_SIZE if arena.is_duplicate else arena.planned_sittings
+    if samples < 2:
+        return None
+    margin = student_t(samples - 1) * _spread(arena.rules)[arena.is_duplicate] / math.sqrt(rounds)
+    return round(math.sqrt(3) * margin, 2)
+
+
+def _spread(rules: Rules) -> tuple[float, float]:
+    exchanges = rules.scoring == "difference" and rules.exchange != "none"
+    return _SPREADS["exchange" if exchanges else rules.scoring]

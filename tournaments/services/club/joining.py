@@ -1,0 +1,87 @@
+"""Using a joining link."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.http import HttpRequest
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.accounts.services import accounts, limits, tokens
+from games.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.models import Club, JoiningLink, Member
+from tournaments.services.club import clubs, members
+
+_SPENT = {"revoked": "has been revoked", "expired": "has expired", "used": "has been used up"}
+
+
+def find(secret: str) -> JoiningLink:
+    """Whether or not it still works."""
+    link = JoiningLink.objects.filter(digest=tokens.digest(secret)).select_related("club", "member").first()
+    if link is None:
+        detail = "This joining link is wrong. Check that you have all of it, or ask for a new one."
+        raise InvalidError(detail, code="unknown_link", attr="link")
+    return link
+
+
+def check_live(link: JoiningLink) -> None:
+    status = "used" if link.member and link.member.claimed else link.status
+    if status in _SPENT:
+        detail = (
+            f"This joining link {_SPENT[status]}. If you have joined, sign in; if not, ask for a new one."
+        )
+        raise InvalidError(detail, code=f"link_{status}", attr="link")
+
+
+def opens_accounts(club: Club) -> bool:
+    return bool(settings.SIGN_UP_OPEN or club.approved)
+
+
+def sign_up(
+    request: HttpRequest, secret: str, handle: str, password: str, *, name: str = "", email: str = ""
+) -> Member:
+    """Open an account that is a member. It is not held to the usual limit on sign-ups from one address."""
+    link = find(secret)
+    check_live(link)
+    if not opens_accounts(link.club):
+        detail = f"Sign-up is closed here, and the operator has not approved {link.club}. Sign in to join."
+        raise ForbiddenError(detail, code="sign_up_closed")
+    limits.spend("sign-ups by joining link", limits.client_address(request))
+    user = accounts.new_user(handle, password)
+    with transaction.atomic():
+        # Or a director could revoke and make links for ever.
+        limits.spend("accounts opened by one director's links", link.created_by)
+        return join(secret, by=accounts.open_account(user, name=name), email=email)[0]
+
+
+@transaction.atomic
+def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
+    """The membership, and whether it took one of the link's uses. Joining twice does not."""
+    if not by.has_account:
+        raise ForbiddenError("Joining needs an account. Give a handle and a password.", code="needs_account")
+    clubs.lock(find(secret).club)
+    link = find(secret)  # Again, for its last use may have gone while we waited.
+    own = link.club.members.filter(player=by).first()
+    if own and link.member in (None, own):
+        return own, False
+    check_live(link)
+    JoiningLink.objects.filter(pk=link.pk).update(uses=F("uses") + 1)
+    if link.member:
+        return _take_row(link, link.member, own, by), True
+    members.check_room(link.club, 1)
+    return members.enlist(link.club, by, email=email), True
+
+
+def _take_row(link: JoiningLink, row: Member, own: Member | None, by: Player) -> Member:
+    """The roster's number and address are those that marks go by, so they outlast an earlier membership's."""
+    if own and own.joining_links.filter(uses__gt=0).exists():
+        detail = (
+            f"This account has joined already, as number {own.number}. A team needs only one of its links."
+        )
+        raise ConflictError(detail, code="already_member")
+    if own:
+        row.email = row.email or own.email
+        row.save(update_fields=["email"])
+        own.delete()
+    row.joining_links.live().update(revoked_at=timezone.now())
+    return members.hand_over(row, to=by)

@@ -1,0 +1,97 @@
+"""Making and revoking the links by which people join a club."""
+
+import base64
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, Sum
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from games.accounts.models import Player
+from games.accounts.services import limits, tokens
+from games.refusals import InvalidError
+from tournaments.access import check_directs
+from tournaments.models import Club, JoiningLink, Member
+from tournaments.services.club import clubs, enrolment
+from tournaments.sheets import read_roster
+
+USUAL_USES = 100
+USUAL_LIFE = timedelta(days=14)
+LONGEST_LIFE = timedelta(days=180)
+_SECRET_BYTES = 24
+
+
+@transaction.atomic
+def create(
+    club: Club, *, by: Player, max_uses: int = USUAL_USES, expires_at: datetime | None = None
+) -> JoiningLink:
+    """One link for many people."""
+    check_directs(club, by=by)
+    limits.spend("new joining links", by)
+    [link] = _make(club, [None], max_uses, expires_at, by=by)
+    return link
+
+
+def create_for_roster(
+    club: Club, data: bytes, *, by: Player, worksheet: str | None = None, expires_at: datetime | None = None
+) -> list[JoiningLink]:
+    """Make a member of each row, and return the link of each that has no account. Raises `SheetError`.
+
+    Whoever has a live link keeps it, so a roster can be sent again with late additions.
+    """
+    check_directs(club, by=by)
+    limits.spend("imports", by)
+    roster = read_roster(data, worksheet=worksheet)
+    with transaction.atomic():
+        clubs.lock(club)
+        waiting = [member for member in enrolment.enrol(club, roster) if not member.claimed]
+        links = {link.member_id: link for link in club.joining_links.live().select_related("member__player")}
+        made = _make(club, [member for member in waiting if member.pk not in links], 1, expires_at, by=by)
+    links |= {link.member_id: link for link in made}
+    return [links[member.pk] for member in waiting]
+
+
+def revoke(link: JoiningLink, *, by: Player) -> None:
+    """Those who have used it stay members."""
+    check_directs(link.club, by=by)
+    JoiningLink.objects.filter(pk=link.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+def revoke_all(club: Club, *, by: Player) -> None:
+    check_directs(club, by=by)
+    club.joining_links.live().update(revoked_at=timezone.now())
+
+
+def secret_of(link: JoiningLink) -> str | None:
+    """None if the site's secret key has changed since. The link then still works, but cannot be shown."""
+    secret = _derive(link)
+    return secret if tokens.digest(secret) == link.digest else None
+
+
+def _derive(link: JoiningLink) -> str:
+    # From the site's key, so that directors can see a link again though no database or backup holds it.
+    about = f"{link.club_id} {link.member_id} {link.created_at.timestamp():.6f}"
+    derived = salted_hmac("joining link", about, algorithm="sha256").digest()
+    return base64.urlsafe_b64encode(derived[:_SECRET_BYTES]).decode()
+
+
+def _make(
+    club: Club, members: Sequence[Member | None], max_uses: int, expires_at: datetime | None, *, by: Player
+) -> list[JoiningLink]:
+    now = timezone.now()
+    expires_at = expires_at or now + USUAL_LIFE
+    if not now < expires_at <= now + LONGEST_LIFE:
+        detail = f"Give a time within the next {LONGEST_LIFE.days} days."
+        raise InvalidError(detail, code="bad_expiry", attr="expires_at")
+    Player.objects.select_for_update(no_key=True).get(pk=by.pk)  # So that two requests cannot share the room.
+    unused = by.joining_links.live().aggregate(places=Sum(F("max_uses") - F("uses"), default=0))["places"]
+    limits.check_quota("unused places on joining links", by, held=unused, wanted=max_uses * len(members))
+    links = [
+        JoiningLink(club=club, member=member, max_uses=max_uses, expires_at=expires_at, created_by=by)
+        for member in members
+    ]
+    for link in links:
+        link.digest = tokens.digest(_derive(link))
+    return JoiningLink.objects.bulk_create(links)
