@@ -3,7 +3,17 @@
 import subprocess
 import sys
 
-SPEED = ("referee", "rollouts", "playouts", "house_tournament", "webhooks", "moves", "standings")
+SPEED = (
+    "referee",
+    "rollouts",
+    "playouts",
+    "house_tournament",
+    "webhooks",
+    "moves",
+    "crowd",
+    "home_page",
+    "standings",
+)
 PLAY = ("luck", "strength")
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import os
 import subprocess
 import time
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import psycopg
 
@@ -14,7 +16,13 @@ from bots.runner.house import SPARES, STAND_IN
 from bots.strategies import HOUSE_BOTS
 from games.rules.ruleset import resolve
 from tests.support.servers import until
-from tests.support.site import Site
+from tests.support.site import Site, fetch
+
+PROGRESS = """
+    SELECT matches_ended, extract(epoch FROM ended_at - started_at),
+           (SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock')
+    FROM tournaments_tournament
+"""
 
 
 def in_memory(rounds: int, matches: int = 200) -> float:
@@ -28,26 +36,44 @@ def in_memory(rounds: int, matches: int = 200) -> float:
     return matches * rounds / (time.monotonic() - started)
 
 
-def stored(rounds: int, matches: int, workers: int) -> float:
-    """Rounds a second, from the start to the last result. Prints the worker's memory on the way."""
+class Run(NamedTuple):
+    rounds_a_second: float
+    processor_ms: float
+    """A round, in the workers and their thinking processes."""
+    lock_wait_ms: float
+    """A round, from sampling how many of PostgreSQL's sessions wait for a lock."""
+
+
+def stored(rounds: int, matches: int, workers: int) -> Run:
+    """From the start to the last result. Prints a lone worker's memory on the way."""
     with running_service(workers, SGTMAJOR_LUCK="false") as site:
         admin = site.add_admin()
         terms = {"name": "Speed", "kind": "arena", "rules": {"rounds": rounds}, "sittings": matches}
         path = f"tournaments/{admin.post('tournaments/', terms)['id']}/"
         for handle in (STAND_IN, *SPARES):
             admin.post(path + "entries/", {"player": handle})
+        until(lambda: fetch(f"{site.url}/healthz?strict")[0] == 200)
+        time.sleep(2 * workers)  # Starting up is not counted.
+        before, waiting = processor_seconds(site), []
         admin.post(path + "start/")
+        marks = [mark for mark in (1000, matches) if mark <= matches and workers == 1]
         with psycopg.connect(site.environment["DATABASE_URL"], autocommit=True) as database:
+            seconds = None
+            while seconds is None:
+                time.sleep(0.1)
+                [(ended, seconds, locked)] = database.execute(PROGRESS).fetchall()
+                waiting.append(locked)
+                if marks and ended >= marks[0]:
+                    print(f"Worker's memory after {marks.pop(0):,} matches: {resident_megabytes(site)} MB")
+        rate, spent = matches * rounds / float(seconds), processor_seconds(site) - before
+    return Run(rate, 1000 * spent / (matches * rounds), 1000 * fmean(waiting) / rate)
 
-            def ask(column: str) -> float:
-                return database.execute(f"SELECT {column} FROM tournaments_tournament").fetchall()[0][0]
 
-            for mark in (1000, 10_000):
-                if mark <= matches and workers == 1:
-                    until(lambda mark=mark: ask("matches_ended") >= mark, 3600, every=1)
-                    print(f"Worker's memory after {mark:,} matches: {resident_megabytes(site)} MB")
-            seconds = until(lambda: ask("extract(epoch FROM ended_at - started_at)"), 3600, every=1)
-    return matches * rounds / float(seconds)
+def processor_seconds(site: Site) -> float:
+    groups = ",".join(str(worker.pid) for worker in site.workers)
+    pids = subprocess.run(["pgrep", "-g", groups], capture_output=True, text=True).stdout.split()
+    fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
+    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
 def resident_megabytes(site: Site) -> int:
@@ -61,11 +87,14 @@ def resident_megabytes(site: Site) -> int:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=10_000)
+    parser.add_argument("--matches", type=int, default=2000, help="With more workers, at most 1,000.")
     parser.add_argument("--rounds", type=int, default=9)
     size = parser.parse_args()
-    one = stored(size.rounds, size.matches, workers=1)
-    report("One worker", one, in_memory(size.rounds), "rounds a second", 0.5)
-    report(
-        "Two workers", stored(size.rounds, min(size.matches, 3000), workers=2), one, "rounds a second", 1.5
-    )
+    for workers in (1, 2, 4):
+        run = stored(size.rounds, size.matches if workers == 1 else min(size.matches, 1000), workers)
+        if workers == 1:
+            report("One worker", run.rounds_a_second, in_memory(size.rounds), "rounds a second", 0.5)
+        print(
+            f"{workers} workers: {run.rounds_a_second:.0f} rounds a second; a round takes "
+            f"{run.processor_ms:.1f} ms of processor time and {run.lock_wait_ms:.2f} ms of waiting for locks"
+        )

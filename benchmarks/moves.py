@@ -82,7 +82,7 @@ def main() -> None:
         runs = {"": "", f" with {POLLS} polls waiting": f"{api}/{idle}/observation/?after=1&wait=30"}
         for half, (how, poll_url) in enumerate(runs.items()):
             rate = asyncio.run(posts_a_second(api + "/{}/moves/", tables(half), tokens, poll_url))
-            report(f"POST moves/{how}", rate, bare, "a second", 0.5)
+            report(f"POST moves/{how}", rate, bare, "a second", 0.6 if poll_url else 0.5)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """The service as it is deployed, on a PostgreSQL that syncs to disk, for benchmarks to drive."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
+
+import django
+from django.core.management import call_command
 
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site
@@ -25,7 +29,27 @@ def running_service(workers: int, **environment: str) -> Iterator[Site]:
                 site.__exit__(None)
 
 
+@contextmanager
+def django_on_postgres() -> Iterator[None]:
+    """Django in this process, on a new, migrated database."""
+    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
+        os.environ.update(
+            DJANGO_SETTINGS_MODULE="sgtmajor.settings",
+            DATABASE_URL=postgres.new_database(),
+            SGTMAJOR_DATA_DIR=folder,
+        )
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
+
+
 def report(work: str, rate: float, baseline: float, unit: str, target: float) -> None:
     verdict = "met" if rate >= target * baseline else "NOT met"
     ratio = f"{rate / baseline:.2f}× (target {target}×, {verdict})"
     print(f"{work}: {rate:,.0f} against {baseline:,.0f} {unit}; {ratio}")
+
+
+def report_time(work: str, milliseconds: float, baseline: float, target: float) -> None:
+    verdict = "met" if milliseconds <= target * baseline else "NOT met"
+    ratio = f"{milliseconds / baseline:.2f}× (target at most {target}×, {verdict})"
+    print(f"{work}: {milliseconds:.1f} ms against {baseline:.1f}; {ratio}")

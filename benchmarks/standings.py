@@ -3,17 +3,13 @@
 Models are imported late, since Django can be set up only once the database is running.
 """
 
-import os
-import tempfile
 import time
 from random import Random
 
-import django
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
 
-from tests.support.servers import Postgres
+from benchmarks.service import django_on_postgres
 from tournaments.ranking.sums import Line
 
 BOTS, ROUNDS, READS = 30, 9, 200
@@ -67,11 +63,14 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
 def fill(rounds: int, rng: Random) -> dict[str, str]:
     """One rated tournament of so many rounds, and an unrated season of as many again in short tournaments."""
     from tournaments.models import Season
+    from tournaments.services.results import ladders
 
     sittings, season = -(-rounds // (ROUNDS * TABLES)), Season.objects.create(name="Speed")
     tournament = add_arena(None, sittings, rng)
     for _ in range(-(-sittings // SITTINGS_IN_A_NIGHT)):
         add_arena(season, SITTINGS_IN_A_NIGHT, rng)
+    for scale in ladders.take_due():
+        ladders.refit(scale)
     connection.cursor().execute("VACUUM ANALYZE")
     return {
         "Tournament": f"tournaments/{tournament}/standings/",
@@ -95,7 +94,6 @@ def measure() -> None:
     from bots.services.bots import register
     from games.accounts.services.accounts import create_account
 
-    call_command("migrate", verbosity=0)
     owner, rng = create_account("owner", None, admin=True), Random(0)
     for number in range(1, BOTS):
         register(f"bot-{number}", by=owner)
@@ -110,11 +108,5 @@ def measure() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="sgtmajor.settings",
-            DATABASE_URL=postgres.new_database(),
-            SGTMAJOR_DATA_DIR=folder,
-        )
-        django.setup()
+    with django_on_postgres():
         measure()

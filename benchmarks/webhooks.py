@@ -63,7 +63,7 @@ def main() -> None:
                 admin.post(f"matches/{match['id']}/leave/")
         bodies = [body.encode() for body in json.loads(fetch(f"{bot_url}/sample")[2])]
         bare = asyncio.run(bare_calls_a_second(f"{bot_url}/0", bodies))
-    report("30 tables of 50 ms bots", rates[50], TABLES / 0.05, "decisions a second", 0.8)
+    report("30 tables of 50 ms bots", rates[50], TABLES / 0.05, "decisions a second", 0.9)
     report("Instant bots", rates[0], bare, "decisions a second", 0.2)
 
 

@@ -11,6 +11,7 @@ from games.rules import dealing
 from games.rules.decisions import Decision, check_choice
 from games.rules.game import Game, Position
 from games.rules.observation import Observation, observe
+from games.rules.state import RoundState
 
 STAND_IN = "house-heuristic"
 SPARES = ("house-spare-1", "house-spare-2")
@@ -55,7 +56,20 @@ def legal_choice(handle: str, observation: Observation, rng: random.Random) -> l
 
 def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[tuple[int, list[str]]]:
     """Three house bots' seats and choices, to the end of the match or of the round in which time runs out."""
-    game, rng = Game.resume(position), house_rng(position.seed, position.version)
+    return _play(Game.resume(position), position, handles, seconds)
+
+
+def play_rounds(position: Position, handles: Sequence[str], seconds: float) -> list[RoundState]:
+    """As `play_on`, but gives the finished rounds, which need not then be refereed a second time."""
+    game = Game.resume(position)
+    _play(game, position, handles, seconds)
+    return [replace(state, settled_views={}) for state in game.rounds if state.result]
+
+
+def _play(
+    game: Game, position: Position, handles: Sequence[str], seconds: float
+) -> list[tuple[int, list[str]]]:
+    rng = house_rng(position.seed, position.version)
     bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.monotonic() + seconds
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.monotonic() < until):

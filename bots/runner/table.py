@@ -119,15 +119,13 @@ class Table:
 
     def _play_house_slice(self, handles: list[str]) -> None:
         position = self.game.position(self.seed)
-        failure = None
         try:
-            choices = self.host.think(house.play_on, position, handles, HOUSE_SLICE_SECONDS)
+            self.game.take_rounds(self.host.think(house.play_rounds, position, handles, HOUSE_SLICE_SECONDS))
         except house.HouseBotError as error:
-            choices, failure = error.choices, error
-        for seat, choice in choices:
-            self.game.apply(seat, choice)
-        if failure and (decision := self.game.decision):
-            self._cover_for(decision.seat, failure)
+            for seat, choice in error.choices:
+                self.game.apply(seat, choice)
+            if decision := self.game.decision:
+                self._cover_for(decision.seat, error)
 
     def _ask_off_the_clock(self, seat: int, bot: Kind) -> None:
         try:

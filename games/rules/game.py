@@ -104,6 +104,13 @@ class Game:
             self._finish_round()
         return move
 
+    def take_rounds(self, finished: Iterable[RoundState]) -> None:
+        """Catch up with whole rounds, from this one on, that a copy of this game has refereed."""
+        for state in finished:
+            self.version += len(state.moves) - len(self.round.moves)
+            self.round = self.rounds[-1] = state
+            self._finish_round()
+
     def _start_round(self) -> None:
         scorecard = self.scorecard
         deal = self._deal_round(scorecard.round_number)
