@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -52,6 +53,11 @@ class ClockedView(APIView):
         with delays.in_hand() as self.arrived:
             return super().dispatch(request, *args, **kwargs)
 
+    @property
+    def first_arrived(self) -> datetime:
+        """A long poll is run afresh when it wakes, but its caller has been ready since this."""
+        return min(self.arrived, timezone.now() - timedelta(seconds=time.monotonic() - waiting.arrived()))
+
 
 class ObservationView(ClockedView):
     @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
@@ -64,7 +70,9 @@ class ObservationView(ClockedView):
         if table.is_kept_dark:
             raise Http404
         observation = observation_of(table.match, table.seat)
-        delays.refund_handing_out(me, [observation], since=self.arrived)
+        # A wait for some later version was the caller's own delay.
+        awaited = observation["version"] > query["after"]
+        delays.refund_handing_out(me, [observation], since=self.first_arrived if awaited else timezone.now())
         return Response(observation)
 
 
@@ -92,5 +100,5 @@ class TurnsView(ClockedView):
             and not stopping.is_set()
         ):
             waiting.wait_for_turn(me, until - time.monotonic())
-        delays.refund_handing_out(me, turns, since=self.arrived)
+        delays.refund_handing_out(me, turns, since=self.first_arrived)
         return Response({"results": turns, "next": None})

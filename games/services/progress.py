@@ -68,10 +68,11 @@ def save_game(
 
     Without `keep_lease` the fence rises, so that a worker which still holds the match can save nothing more.
     """
-    now = timezone.now()
-    changes = _score_fields(match, game, now) | _turn_fields(match, game, seats, now, keep_lease=keep_lease)
     as_loaded = {"id": match.pk, "version": match.version, "fence": match.fence}
     with transaction.atomic(savepoint=False):
+        now = timezone.now()  # Not sooner, or the next player would pay for our wait for the database.
+        changes = _score_fields(match, game, now)
+        changes |= _turn_fields(match, game, seats, now, keep_lease=keep_lease)
         if still_ours := queries.update_row(Match, as_loaded, changes):
             if game.version != match.version:
                 _save_rounds(match, game)

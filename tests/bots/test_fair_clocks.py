@@ -1,6 +1,7 @@
 """Bots pay for their own time alone, and are told the true cause of a fault."""
 
 import threading
+import time
 from dataclasses import replace
 from datetime import timedelta
 from unittest.mock import Mock
@@ -12,7 +13,7 @@ from bots.calling import client
 from bots.models import Bot, Call
 from bots.runner import house
 from bots.services import waking
-from games import observations
+from games import observations, waiting
 from games.models import Fault, Match
 from games.rules.verify import verify
 from games.services import clocks, delays, moves
@@ -70,6 +71,16 @@ def test_a_bot_pays_for_asking_late_and_for_asking_again(alice, ada, wait, monke
     ada.get(f"matches/{match}/observation/")
     ada.list("turns/")
     assert ada.move(ada.list("turns/")[0])["last_time_ms"] == 5000
+
+
+@pytest.mark.parametrize(("after", "charged"), [(0, 0), (9, 5000)])
+def test_a_long_poll_that_is_woken_late_costs_nothing_if_it_awaited_that_turn(
+    alice, ada, wait, monkeypatch, after, charged
+):
+    match = play(alice)
+    wait(5)
+    monkeypatch.setattr(waiting, "arrived", lambda: time.monotonic() - 20)
+    assert ada.move(ada.get(f"matches/{match}/observation/?after={after}"))["last_time_ms"] == charged
 
 
 def test_a_turn_is_not_timed_out_while_its_move_may_be_in_the_servers_hands(alice, ada, wait, work):

@@ -23,6 +23,7 @@ def no_luck(settings):
     settings.MEASURE_LUCK = False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("season_terms", [{}, {"best_of": 1}])
 def test_quitting_while_ahead_gains_nothing_and_the_stand_in_rates_the_rest(
     alice, mock_bots, work, season_terms
@@ -103,6 +104,7 @@ def test_one_match_gives_no_place_on_the_ladder(alice, work):
     }
 
 
+@pytest.mark.slow
 def test_each_version_is_compared_with_the_one_before(alice, mock_bots, work):
     ratings = f"players/{alice.post('bots/', {'name': 'ada', 'url': mock_bots.url()})['player_id']}/ratings/"
     arena(alice, "ada", sittings=1)

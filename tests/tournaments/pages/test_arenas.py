@@ -41,6 +41,7 @@ def test_the_clock_and_what_is_wrong_show_before_the_start(alice, bob, text_of):
     assert "1 removed, and kept out eve Let it back" in text_of(path)
 
 
+@pytest.mark.slow
 def test_the_stand_in_stablemates_and_owed_luck_are_explained(alice, mock_bots, work, text_of, settings):
     alice.post("bots/", {"name": "ada", "url": mock_bots.url()})
     alice.post("bots/", {"name": "bea", "url": mock_bots.url("crashes")})

@@ -5,10 +5,21 @@ import { question } from "./choosing.js";
 import { newDealings } from "./dealings.js";
 import { SEATS } from "./felt.js";
 
+/** A bot that the stand-in moved for did not earn its score. */
+function winnerName(match, names, seat) {
+  const { player, stand_in_rounds } = match.seats[seat];
+  if (!stand_in_rounds || player.kind !== "bot") return names[seat];
+  return stand_in_rounds < match.round ? `${names[seat]}, helped by the stand-in,` : `The stand-in for ${names[seat]}`;
+}
+
 export function verdict({ match, names }) {
   if (match.status === "abandoned") return `Abandoned. ${match.end_reason}`;
-  const winners = match.winners.map((seat) => names[seat]);
-  return winners.length === 1 ? `${does(winners[0], "win")} the match` : `${listed(winners)} share the win`;
+  const winners = match.winners.map((seat) => winnerName(match, names, seat));
+  const result = winners.length === 1 ? `${does(winners[0], "win")} the match` : `${listed(winners)} share the win`;
+  const costs = match.seats
+    .filter((seat) => seat.fault_points)
+    .map((seat) => `. Faults cost ${names[seat.index]} ${Math.abs(seat.fault_points)} in the standings`);
+  return result + costs.join("");
 }
 
 function roundResult(summary, rules, names) {
