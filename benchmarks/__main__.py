@@ -14,7 +14,7 @@ SPEED = (
     "home_page",
     "standings",
 )
-PLAY = ("luck", "strength")
+PLAY = ("luck", "duplicate", "contest", "strength")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or (*SPEED, *PLAY):

@@ -94,7 +94,7 @@ class ContestChangeSerializer(EventChangeSerializer):
         allow_null=True,
         required=False,
         help_text="Then, or at the start if that is sooner, each entry is frozen at its latest version that "
-        "passed the check.",
+        "passed the check. Changing it to a time that has passed closes entries now.",
     )
     deals = serializers.ChoiceField(
         Deals.values,

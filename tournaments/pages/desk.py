@@ -58,6 +58,7 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
     if event["kind"] == "arena" and event["status"] == "open":
         context["forecast"] = read(request, f"{route}forecast/")
         context["extensions"] = extensions = contests.extensions(request, route, event)
+        context["entries_open"] = not event["entries_close_at"] or contests.any_time_left([event])
         context["still_open"] = contests.any_time_left([event, *extensions])
     for table in tables:
         if table["id"] == number_in(request, "table"):

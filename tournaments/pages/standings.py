@@ -19,7 +19,7 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
     except RelayedError as refusal:
         if refusal.code != "results_hidden":
             raise
-        return {"hidden": True}
+        return {"hidden": True, "only_bots": True, "rows": []}
     rows, progress = standings["results"], read(request, f"{route}progress/")
     return {
         **standings,

@@ -43,6 +43,8 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
             values["club"] = season.club
     if arena and contest.pk is None:
         values["think_ms"] = values.get("think_ms") or options.allowance_ms(None)
+    if closes_at := values.get("entries_close_at"):
+        values["entries_close_at"] = options.deadline_from(contest, closes_at)
     if "rules" in values:
         values["rules"] = ranked_rules(values["rules"]) if arena else values["rules"]
         values["options"] = values["rules"].document

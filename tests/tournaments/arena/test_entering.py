@@ -136,6 +136,16 @@ def test_more_time_is_for_one_entrant_and_known_only_to_them(alice, bob, contest
     assert entry_of(bob, path, "hook")["version"] == 1
 
 
+def test_a_deadline_set_in_the_past_takes_back_nothing_and_lets_in_nothing(alice, bob, contest, release):
+    path = contest(entries_close_at=in_hours(1))
+    release(bob, "hook")
+    enter(bob, path, "hook")
+    for hours in (-5, -4):
+        alice.patch(path, {"entries_close_at": in_hours(hours)})
+        release(bob, "hook")
+        assert entry_of(bob, path, "hook")["version"] == 1
+
+
 def test_the_start_ends_an_extension(alice, bob, release, work):
     path = arena(alice, start=False, entries_close_at=in_hours(1), **ONE_MATCH)
     let_hours_pass(2)

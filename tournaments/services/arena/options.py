@@ -1,7 +1,7 @@
 """The options that make an arena a contest: checking them, and holding entrants and directors to them."""
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -46,11 +46,16 @@ def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) ->
     if (values.get("think_ms") or 0) > settings.MOST_THINK_MS:
         detail = f"This site lets a bot think for at most {settings.MOST_THINK_MS:,} ms a move."
         raise InvalidError(detail, code="max_value", attr="think_ms")
-    if closes_at := values.get("entries_close_at"):
-        if closes_at < timezone.now() - CLOCK_SKEW:
-            detail = "That time has passed. A deadline cannot take back uploads that came in time."
-            raise InvalidError(detail, code="in_the_past", attr="entries_close_at")
-        contest.entries_close_at = max(closes_at, timezone.now())
+
+
+def deadline_from(contest: Contest, asked: datetime) -> datetime:
+    """A time that has passed closes entries now, since a deadline may not take back what came in time."""
+    now = timezone.now()
+    if contest.pk is None and asked < now - CLOCK_SKEW:
+        raise InvalidError(
+            "That time has passed. Give a later one.", code="in_the_past", attr="entries_close_at"
+        )
+    return max(asked, min(now, contest.entries_close_at or now))
 
 
 def check_ranking_outside_an_arena(ranking: str) -> None:
