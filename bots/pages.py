@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
 from bots.models import Bot
+from bots.sandbox import limits
+from bots.services import uploads
 from bots.services.checks import usual_clock
 from bots.strategies.registry import HOUSE_BOTS
 from games.accounts.authentication import viewer
@@ -24,13 +27,25 @@ def house_bots() -> list[str]:
 def bots(request: HttpRequest) -> HttpResponse:
     me = viewer(request)
     mine = read_all(request, "bots/", mine=True) if me and me.has_account else []
-    return render(request, "bots/bots.html", {"listing": read_page(request, "bots/"), "mine": mine})
+    return render(
+        request, "bots/bots.html", {"listing": read_page(request, "bots/"), "mine": mine} | _upload_context()
+    )
 
 
 @page
 def new_bot(request: HttpRequest) -> HttpResponse:
     account_holder(request)
-    return render(request, "bots/new_bot.html")
+    return render(request, "bots/new_bot.html", _upload_context())
+
+
+@page
+def upload_bot(request: HttpRequest) -> HttpResponse:
+    account_holder(request)
+    return render(request, "bots/upload/new.html", _upload_context())
+
+
+def _upload_context() -> dict[str, Any]:
+    return {"uploads": settings.UPLOADS, "sandbox": limits}
 
 
 def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
@@ -49,6 +64,8 @@ def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
         "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
         "matches": read(request, "matches/", player=handle, ranked=False, limit=RECENT)["results"],
         "house_bots": house_bots(),
+        "source": uploads.editable_source(handle, by=account_holder(request)),
+        **_upload_context(),
     }
 
 
@@ -62,5 +79,6 @@ urlpatterns = [
     path("bots/", bots, name="bots"),
     # Not under bots/, where `new` could be a handle.
     path("register-bot/", new_bot, name="new-bot"),
+    path("upload-bot/", upload_bot, name="upload-bot"),
     path("bots/<slug:handle>/calls/", calls, name="bot-calls"),
 ]

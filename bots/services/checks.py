@@ -34,8 +34,9 @@ def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) ->
 
 
 def check_upload(version: Version) -> Check:
-    """If this machine has no runner, the check is left to a worker, and `passed` is None for now."""
-    if not uploads.can_run_now([version], build=False):
+    """If it would keep the caller long, the check is left to a worker, and `passed` is None for now."""
+    uploads.check_allowed()
+    if uploads.is_slow_to_compile(version) or not uploads.can_run_now([version], build=False):
         return Check.objects.create(version=version, due_at=timezone.now())
     return _run(Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.db.models import QuerySet
 
-from bots.models import Bundle, Version
+from bots.models import Bot, Bundle, Version
 from bots.sandbox import bundles, limits, runner
 from games.access import match_access
 from games.accounts.models import Player
@@ -13,6 +13,7 @@ from games.accounts.services import limits as account_limits
 from games.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
 
 TURNED_OFF = "This site has turned uploaded bots off."
+_EDITABLE_BYTES = 200 * 1024
 
 
 def check_allowed() -> None:
@@ -48,6 +49,17 @@ def read(version: Version, *, by: Player) -> bundles.Bundle:
     return version.bundle.load()
 
 
+def editable_source(handle: str, *, by: Player) -> str | None:
+    """The code of one's own bot, if its current version is a single Python file that an editor can hold."""
+    bots = Bot.objects.filter(player__in=Player.objects.with_handle(handle), player__owner=by)
+    files = Bundle.objects.filter(pk__in=bots.values("current__bundle"), format=bundles.PYTHON)
+    file = files.filter(size__lte=_EDITABLE_BYTES).first()
+    try:
+        return file.load().content.decode("utf-8-sig") if file else None
+    except UnicodeDecodeError:
+        return None
+
+
 def erase(versions: QuerySet[Version]) -> None:
     """Delete their code, unless someone else uploaded the very same file."""
     theirs = Bundle.objects.filter(pk__in=versions.values("bundle"))
@@ -60,6 +72,10 @@ def prepare() -> None:
     """Start building the runner in the background, if this machine will need it and has none."""
     if settings.UPLOADS:
         runner.ready()
+
+
+def is_slow_to_compile(version: Version) -> bool:
+    return Bundle.objects.filter(versions=version, format=bundles.WASM, size__gt=limits.MEGABYTE).exists()
 
 
 def can_run_now(versions: Iterable[Version], *, build: bool = True) -> bool:

@@ -203,6 +203,7 @@ PAGES = [
     ("GET", "matches/{finished}/replay/", OWNER),
     *[("GET", f"{kind}/new/", ACCOUNTS) for kind in ("tournaments", "seasons", "schedules")],
     ("GET", "register-bot/", ACCOUNTS),
+    ("GET", "upload-bot/", ACCOUNTS),
     ("GET", "bots/hook/workshop/", OWNER),
     ("GET", "bots/hook/calls/", OWNER),
     *[

@@ -5,8 +5,8 @@ from tests.support.site import Site
 
 
 @pytest.fixture(scope="package")
-def site(new_site_folder):
-    with Site(new_site_folder(), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32") as running:
+def site(new_site_folder, python_runner):
+    with Site(new_site_folder(), SGTMAJOR_BOT_NETWORKS="127.0.0.1/32", SGTMAJOR_UPLOADS="true") as running:
         running.serve()
         yield running
 

@@ -25,9 +25,10 @@ async function send(method, url, body) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
+  const patience = body instanceof FormData ? 10 * PATIENCE_MS : PATIENCE_MS; // A file may be slow to send.
   let response, reply;
   try {
-    response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    response = await fetch(url, { method, headers, body, signal: AbortSignal.timeout(patience) });
     reply = response.status === 204 ? {} : await response.json();
   } catch {
     throw new Refusal(0, UNREACHABLE);

@@ -29,6 +29,12 @@ const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], r
 const tell = (form, type, detail) => form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const isEditing = (how) => /^(PUT|PATCH) /.test(how.api);
 
+function asMultipart(body) {
+  const parts = new FormData();
+  for (const [name, value] of Object.entries(body)) parts.append(name, value);
+  return parts;
+}
+
 /** The arguments for `api` that send the form as it is now. */
 function callOf(form, submitter, route) {
   const [method, template] = route.split(" ");
@@ -43,6 +49,7 @@ function callOf(form, submitter, route) {
     delete body[name];
     return encodeURIComponent(value);
   });
+  if (body.file instanceof File) return [method, path, asMultipart(body)];
   const upload = form.querySelector("[type=file]:enabled");
   if (!upload) return [method, path, body];
   const parts = new FormData();
