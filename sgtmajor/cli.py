@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-TOOLS = ("duel", "ask", "verify", "rerun", "compile")
+TOOLS = ("duel", "ask", "verify", "rerun", "compile", "submit")
 
 USAGE = """\
 usage: sgtmajor COMMAND [--help]
@@ -22,6 +22,9 @@ Running the service
   rebuild          Work out all standings afresh from the results
   prune            Move old arena matches' cards and moves to a file
   health           Exit with an error unless the service's parts are running
+
+On a server, as a bot's author
+  submit           Upload a bot from a file or a folder, and show its check
 
 With no server or database
   duel             Play one bot against two of another

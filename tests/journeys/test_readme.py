@@ -1,28 +1,26 @@
-import csv
-import io
 import re
+import shlex
 
 import pytest
 
-from tests.support.main_job import check_standings_against_records, wait_for_finish
-from tests.support.servers import free_port, program
-from tests.support.site import ROOT, Site
+from tests.support.main_job import check_standings_against_records
+from tests.support.site import COMMAND, ROOT, Site
 
 pytestmark = [pytest.mark.journey, pytest.mark.quick]
 
 
-def test_the_readmes_commands_put_a_bot_in_the_standings(tmp_path):
+def test_the_readmes_commands_put_a_bot_in_the_standings(tmp_path, python_runner):
     [commands] = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    program("curl")
-    with Site(tmp_path, no_proxy="*") as site:
+    with Site(tmp_path, no_proxy="*", SGTMAJOR_UPLOADS="true") as site:
         site.serve()
         token = site.log.read_text().partition("Admin token")[2].split()[0]
-        commands = commands.replace(":8000", f":{site.port}").replace("9000", str(free_port()))
-        assert site.spawn("sh", "-ec", f"cd '{ROOT}'\n{commands}", TOKEN=token).wait(timeout=120) == 0
-        printed = csv.DictReader(io.StringIO("rank," + site.log.read_text().rpartition("rank,")[2]))
-        assert "ada" in [row["player"] for row in printed]
-        wait_for_finish(site.client(), 1)
-        assert check_standings_against_records(site.client(), 1)["ada"]["matches"] == 6
+        commands = commands.replace(":8000", f":{site.port}").replace(
+            ".venv/bin/sgtmajor", shlex.join(COMMAND)
+        )
+        assert site.spawn("sh", "-ec", commands, SGTMAJOR_TOKEN=token).wait(timeout=240) == 0
+        ada = check_standings_against_records(site.client(), 1)["ada"]
+        assert (ada["matches"], ada["penalties"]) == (6, 0)
+        assert re.search(rf"ada +{ada['rounds']} +{ada['points']} +0\n", site.log.read_text())
 
 
 def test_every_link_in_the_docs_leads_somewhere():

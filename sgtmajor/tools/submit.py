@@ -1,0 +1,185 @@
+"""Upload a bot from a file or a folder, and show its check. Put your account's token in SGTMAJOR_TOKEN."""
+
+import json
+import os
+import re
+import secrets
+import sys
+import textwrap
+import time
+import urllib.error
+import urllib.request
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from http.client import HTTPException
+from typing import Any
+
+from bots.sandbox import bundles
+
+_PATIENCE_SECONDS = 600
+
+
+class _SubmitError(Exception):
+    """The message is for the author."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help="A .py, .zip or .wasm file, or a folder with main.py.")
+    parser.add_argument(
+        "--name", required=True, help="If you have a bot of this name, it gets a new version."
+    )
+    parser.add_argument("--server", required=True, metavar="URL", help="Such as http://127.0.0.1:8000")
+    parser.add_argument("--label", default="", help="What changed in this version.")
+    parser.add_argument(
+        "--arena",
+        action="store_true",
+        help="Then play a new arena against house bots, and print its standings.",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    """1 if the bot was uploaded and failed its check, and 2 if something stopped us."""
+    try:
+        bundle, server = bundles.from_path(arguments.path), _Server(arguments.server)
+        handle, number = _upload(server, bundle, arguments.name, arguments.label)
+        _say(f"Uploaded {handle}, version {number}. SHA-256 {bundle.digest}")
+        version = server.wait_for(
+            f"bots/{handle}/versions/{number}/",
+            lambda version: version["check"]["passed"] is not None,
+            "Waiting for the check. A new server takes about a minute to build its sandbox.",
+        )
+        _report(version["check"])
+        _say(f"Its workshop: {server.url}/bots/{handle}/workshop/")
+        if version["check"]["passed"] and arguments.arena:
+            _play_arena(server, handle, number)
+    except (bundles.BundleError, _SubmitError) as error:
+        print(f"sgtmajor submit: {_printable(str(error))}", file=sys.stderr)
+        return 2
+    return 0 if version["check"]["passed"] else 1
+
+
+class _Server:
+    def __init__(self, url: str) -> None:
+        self.url = url.rstrip("/").removesuffix("/api/v1")
+        self._token = os.environ.get("SGTMAJOR_TOKEN", "").strip()
+        if not re.match("https?://", url):
+            raise _SubmitError("--server must start with http:// or https://.")
+        if not re.fullmatch("[!-~]+", self._token):
+            raise _SubmitError(f"Set SGTMAJOR_TOKEN to your account's token. Make one at {self.url}/account/")
+        self._opener = urllib.request.build_opener(_NoRedirects)
+
+    def get(self, path: str) -> Any:
+        return self.send(path, None, "")
+
+    def post(self, path: str, **body: object) -> Any:
+        return self.send(path, json.dumps(body).encode(), "application/json")
+
+    def send(self, path: str, body: bytes | None, content_type: str) -> Any:
+        headers = {"Authorization": f"Bearer {self._token}"} | (
+            {"Content-Type": content_type} if body else {}
+        )
+        try:
+            request = urllib.request.Request(f"{self.url}/api/v1/{path}", body, headers)
+            with self._opener.open(request, timeout=_PATIENCE_SECONDS) as reply:
+                return json.load(reply)
+        except urllib.error.HTTPError as refusal:
+            raise _SubmitError(self._explain(refusal)) from refusal
+        except json.JSONDecodeError as error:
+            raise _SubmitError(f"{self.url} does not answer as sgtmajor does.") from error
+        except (OSError, HTTPException, ValueError) as error:
+            raise _SubmitError(f"Cannot reach {self.url}: {getattr(error, 'reason', error)}") from error
+
+    def wait_for(self, path: str, is_done: Callable[[Any], bool], meanwhile: str) -> Any:
+        if not is_done(document := self.get(path)):
+            _say(meanwhile)
+        give_up_at = time.monotonic() + _PATIENCE_SECONDS
+        while not is_done(document):
+            if time.monotonic() > give_up_at:
+                raise _SubmitError("The server has not got to it yet. Look at its page later.")
+            time.sleep(1)
+            document = self.get(path)
+        return document
+
+    def _explain(self, refusal: urllib.error.HTTPError) -> str:
+        if moved_to := refusal.headers.get("Location"):
+            return f"{self.url} redirects to {moved_to}. Give --server the address that it is really at."
+        try:
+            return " ".join(error["detail"] for error in json.load(refusal)["errors"])
+        except (ValueError, LookupError, TypeError):
+            return f"{self.url} answered {refusal.code} {refusal.reason}."
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """Following one would hand the token to another address, and drop the file."""
+
+    def redirect_request(self, *arguments: Any) -> None:
+        return None
+
+
+def _upload(server: _Server, bundle: bundles.Bundle, name: str, label: str) -> tuple[str, int]:
+    if handle := _own_bot(server, name):
+        return handle, server.send(f"bots/{handle}/versions/", *_multipart(bundle, label=label))["number"]
+    return server.send("bots/", *_multipart(bundle, name=name, label=label))["handle"], 1
+
+
+def _own_bot(server: _Server, name: str) -> str | None:
+    bots, path = [], "bots/?mine=true"
+    while path:
+        page = server.get(path)
+        bots += [bot for bot in page["results"] if bot["status"] != "retired"]
+        path = (page["next"] or "").partition("/api/v1/")[2]
+    named = (
+        bot for key in ("handle", "name") for bot in bots if bot[key].casefold() == name.strip().casefold()
+    )
+    return next((bot["handle"] for bot in named), None)
+
+
+def _multipart(bundle: bundles.Bundle, **fields: str) -> tuple[bytes, str]:
+    boundary = secrets.token_hex(16)
+    parts = {f'name="{name}"': value.encode(errors="replace") for name, value in fields.items()}
+    parts[f'name="file"; filename="bot.{bundle.format}"'] = bundle.content
+    body = b"".join(
+        f"--{boundary}\r\nContent-Disposition: form-data; {names}\r\n\r\n".encode() + content + b"\r\n"
+        for names, content in parts.items()
+    )
+    return body + f"--{boundary}--\r\n".encode(), f"multipart/form-data; boundary={boundary}"
+
+
+def _report(check: dict[str, Any]) -> None:
+    if check["passed"]:
+        slowest = max(finding["elapsed_ms"] for finding in check["findings"])
+        _say(f"It passed its check. The slowest decision took {slowest} ms.")
+        return
+    _say("It failed its check.")
+    by_cause: dict[str, list[dict[str, Any]]] = {}
+    for finding in check["findings"]:
+        if finding["verdict"] != "ok":
+            by_cause.setdefault(finding["detail"], []).append(finding)
+    for detail, findings in by_cause.items():
+        _say(f"{', '.join(finding['decision'] for finding in findings)}: {detail}")
+        for part in ("output", "traceback"):
+            if text := findings[0].get(part):
+                _say(textwrap.indent(text.rstrip(), "    "))
+
+
+def _play_arena(server: _Server, handle: str, number: int) -> None:
+    arena = server.post("tournaments/", name=f"{handle}, version {number}, tries out", kind="arena")
+    path = f"tournaments/{arena['id']}/"
+    server.post(f"{path}entries/", player=handle)
+    server.post(f"{path}start/")
+    _say(f"Its arena: {server.url}/{path}")
+    server.wait_for(path, lambda arena: bool(arena["ended_at"]), "Playing…")
+    rows = server.get(f"{path}standings/")["results"]
+    width = max(len(row["player"]) for row in rows)
+    _say(f"Rank  {'Bot':{width}}  Rounds  Points  Faults cost")
+    for row in rows:
+        figures = f"{row['rounds']:>6}  {row['points']:>6}  {row['penalties']:>11}"
+        _say(f"{row['rank'] or '':>4}  {row['player']:{width}}  {figures}")
+
+
+def _say(text: str) -> None:
+    print(_printable(text), flush=True)
+
+
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
