@@ -125,7 +125,7 @@ class Meter:
 
     def _fault_of(self, message: str) -> FaultError:
         stack, _, cause = message.rpartition("Caused by:")
-        cause = cause.strip().splitlines()[-1].strip().removeprefix("wasm trap: ")
+        cause = cause.strip().splitlines()[-1].rpartition("wasm trap: ")[2].strip()
         frames = "\n".join(re.findall(r"^ +\d+: .*", stack, re.MULTILINE)[:20])
         if cause.endswith("interrupt"):
             self.store.set_fuel(0)
@@ -133,6 +133,8 @@ class Meter:
             return FaultError("timeout", self._out_of_time().detail, frames)
         if cause.endswith("call stack exhausted"):
             return FaultError("crashed", "The bot recursed too deeply.", frames)
+        if cause == "out of bounds memory access":
+            cause += ", from a bad pointer or from recursing too deeply"
         if "exceeds memory limits" in cause:
             return out_of_memory()
         return FaultError("crashed", f"The bot crashed: {cause}.", frames)

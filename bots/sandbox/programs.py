@@ -1,5 +1,6 @@
 """Starting a bundle. What can be shared between matches is kept, up to a fixed size."""
 
+import atexit
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ _COMPILED_BYTES_KEPT = 256 * limits.MEGABYTE
 _COMMANDS_KEPT = 128
 
 _commands: OrderedDict[str, "Command"] = OrderedDict()
+atexit.register(_commands.clear)  # Any later, and wasmtime could no longer free them.
 
 
 def start(bundle: Bundle) -> Program:
