@@ -72,12 +72,14 @@ def refund_handing_out(player: Player, observations: Sequence[Observation], *, s
     if player.kind != Player.Kind.BOT:
         return
     fresh = [each for each in observations if each["decision"] and _is_first_handing(each)]
-    turns = _turns_of(player).filter(pk__in=[each["match"] for each in fresh])
     if fresh and _too_long_ago(since):
+        turns = _turns_of(player).filter(pk__in=[each["match"] for each in fresh])
         # A long poll may have come long before its turn did.
         starts = turns.values_list("turn_started_at", flat=True)
         if any(started and _too_long_ago(started) for started in starts):
-            _refund(turns, since, fresh)
+            # Nor could the bot learn of a turn that came too late for this reply.
+            missed = _turns_of(player).filter(turn_started_at__gte=timezone.now() - _WORTH_A_WRITE)
+            _refund(turns | missed, since, fresh)
 
 
 def refund_move(player: Player, reply: Observation, *, since: datetime) -> None:

@@ -64,6 +64,22 @@ def test_a_slow_server_costs_a_bot_nothing_in_any_of_its_matches(alice, ada, wai
     assert [(reply["last_time_ms"], reply["bank_ms"]) for reply in replies] == [(1000, 10_000)] * 3
 
 
+def test_a_turn_that_comes_while_a_reply_waits_for_the_database_is_paid_back_too(
+    alice, ada, wait, monkeypatch
+):
+    first, refund = play(alice), delays._refund
+    slow_down(monkeypatch, observations, wait, 1)
+
+    def held_up(*arguments):
+        play(alice)
+        wait(5)
+        return refund(*arguments)
+
+    monkeypatch.setattr(delays, "_refund", held_up)
+    assert [turn["match"] for turn in ada.list("turns/")] == [first]
+    assert [match.turn_started_at for match in Match.objects.all()] == [timezone.now()] * 2
+
+
 def test_a_bot_pays_for_asking_late_and_for_asking_again(alice, ada, wait, monkeypatch):
     match = play(alice)
     slow_down(monkeypatch, observations, wait, 1)
