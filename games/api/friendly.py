@@ -47,7 +47,10 @@ class FriendlyView(APIView):
 
 
 def _figures(player: Player, visible: QuerySet[Match]) -> dict[str, Any]:
-    sat_in = Seat.objects.filter(player=player).values("match")
+    seats = Seat.objects.filter(player=player)
+    if not player.is_human:  # What the stand-in wins for a bot is not the bot's.
+        seats = seats.filter(away=False, faults=None)
+    sat_in = seats.values("match")
     finished = visible.filter(pk__in=sat_in, ranked=False, status=Match.Status.FINISHED)
     columns = ("pk", "winners", "totals", "round_number", "options__scoring")
     matches = list(finished.values_list(*columns)[:MOST_MATCHES])

@@ -85,6 +85,9 @@ def test_the_stand_ins_rounds_are_told_with_their_cost_and_are_in_no_statistics(
     }
     assert told == {"ada": (3, row["penalties"]), "house-heuristic": (0, 0), "house-random": (0, 0)}
     assert alice.list(f"players/{made['player_id']}/statistics/") == []
+    alice.post("bots/ada/practice/", {"rules": {"rounds": 1}})
+    work()
+    assert alice.get(f"players/{made['player_id']}/friendly-matches/")["matches"] == 0
 
 
 @pytest.mark.parametrize(
