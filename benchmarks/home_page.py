@@ -31,7 +31,7 @@ def rate(players: list[int], rng: Random) -> None:
     from tournaments.models import Tournament
     from tournaments.services.results import tallies
 
-    lines = [Line(player, 1, 1, n // 3, rng.randint(-12, 12), ROUNDS) for n, player in enumerate(players)]
+    lines = [Line(player, 1, 1, n // 3, rng.randint(-3, 3), ROUNDS) for n, player in enumerate(players)]
     with transaction.atomic():
         tallies.rate(Tournament(kind="arena", options=resolve().document), lines)
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
-from games.accounts.models import Player
+from games.accounts.models import Ban, Player
 from games.models import FriendlyPad, Match, Seat
 
 
@@ -19,6 +19,8 @@ class MatchAccess:
         if self.viewer and self.viewer.is_admin:
             return Match.objects.all()
         public = Q(visibility=Match.Visibility.PUBLIC)
+        banned = Ban.objects.values("player")
+        public &= ~Q(account__in=banned) & ~Q(created_by__in=banned)
         admitted = public | self.admitted_to(self.viewer) if self.viewer else public
         return Match.objects.filter(admitted, self.told_of())
 

@@ -18,6 +18,8 @@ Running the service
                    The same three as separate processes (these need REDIS_URL)
   adduser          Create an account and print its API token
   changepassword   Set an account's password
+  resetlink        Print a link with which someone sets a new password
+  ban              Shut an account out, and hide what it made
   backup, restore  Copy everything to a file, or from one into an empty database
   rebuild          Work out all standings afresh from the results
   prune            Move old arena matches' cards and moves to a file

@@ -23,6 +23,7 @@ POLICY = (
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 MOST_BODY_BYTES = 16 * 1024 * 1024
+_PAGES_WITHOUT_NAMES = ("/rules/", "/lesson/")
 PLAY_PATHS = re.compile(r"/api/v1/(turns/|matches/[^/]+/(moves|observation)/)")
 REUSABLE = "sgtmajor.reusable"
 """Set in a request's environment when its page may be served again to the same cookies."""
@@ -49,6 +50,18 @@ def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def keep_search_engines_off(get_response: Handler) -> Handler:
+    """A header, since a crawler that robots.txt turns away may still list the address."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if not settings.SEARCH_ENGINES and request.path not in _PAGES_WITHOUT_NAMES:
+            response["X-Robots-Tag"] = "noindex"
         return response
 
     return middleware

@@ -8,8 +8,9 @@ from sgtmajor import _forwarding
 
 OLD_PATHS: dict[str, str] = {
     # games
+    "games.accounts.admin.UserAdmin": "sgtmajor.admin.users.UserAdmin",
     "games.accounts.api.views.MeView": "sgtmajor.site.me.MeView",
-    "games.admin": "sgtmajor.admin",
+    "games.admin": "sgtmajor.admin.matches",
     "games.api.matches": "sgtmajor.site.matches",
     "games.api.play.MoveView": "sgtmajor.site.matches.MoveView",
     "games.pages.matches": "sgtmajor.site.pages.matches",
@@ -37,7 +38,7 @@ OLD_PATHS: dict[str, str] = {
     "bots.strategies.luck.WHIM": "bots.strategies.luck.CHOICE_NOISE",
     # tournaments
     "tournaments.standings.ladder.ANCHOR": "tournaments.standings.fitting.ANCHOR",
-    "tournaments.admin.matches": "sgtmajor.admin",
+    "tournaments.admin.matches": "sgtmajor.admin.matches",
     "tournaments.api.matches.MatchViewSet": "sgtmajor.site.matches.MatchViewSet",
     "tournaments.api.matches.TournamentMatchFilter": "sgtmajor.site.matches.MatchFilter",
     "tournaments.services.results.luck.play_is_waiting": "bots.services.analysis.play_is_waiting",

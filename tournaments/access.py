@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from games import access
-from games.accounts.models import Player
+from games.accounts.models import Ban, Player
 from games.models import Match
 from games.refusals import ForbiddenError
 from tournaments.deadlines import Deadlines, submitted
@@ -74,14 +74,24 @@ def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
     return Schedule.objects.filter(_open_to(viewer, Q()))
 
 
+def banned_clubs() -> QuerySet[Any]:
+    """The ids of those whose every director is banned."""
+    directing = Club.directors.through.objects
+    with_others = directing.filter(player__ban=None).values("club")
+    return (
+        directing.filter(player__in=Ban.objects.values("player")).exclude(club__in=with_others).values("club")
+    )
+
+
 def _open_to(viewer: Player | None, also: Q) -> Q:
     public = Q(visibility=Visibility.PUBLIC)
+    not_banned = ~Q(club__in=banned_clubs()) & ~Q(club=None, created_by__in=Ban.objects.values("player"))
     if viewer is None:
-        return public
+        return public & not_banned
     if viewer.is_admin:
         return Q()
     member = Q(club__in=Member.objects.filter(player=viewer).values("club"))
-    return public | member | directed_by(viewer) | also
+    return (public | member | directed_by(viewer) | also) & not_banned
 
 
 class MatchAccess(access.MatchAccess):

@@ -51,7 +51,11 @@ class BotFilter(filters.FilterSet):  # type: ignore[misc]
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     """Bots, house bots included. Only its owner sees a bot's URL, code and logs."""
 
-    queryset = Bot.objects.select_related("player__owner", "current").exclude(player__handle=None)
+    queryset = (
+        Bot.objects.select_related("player__owner", "current")
+        .filter(player__ban=None)
+        .exclude(player__handle=None)
+    )
     serializer_class = serializers.BotSerializer
     permission_classes = [HasAccountOrReading]
     lookup_field = "player__handle"

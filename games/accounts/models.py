@@ -113,6 +113,17 @@ class Player(models.Model):
         return self.pk in (other.pk, other.owner_id)
 
 
+class Ban(models.Model):
+    """An account that the operator has shut out, or one of its bots."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="ban")
+    name = models.CharField(max_length=NAME_LENGTH, help_text="Its own, which is masked meanwhile.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Ban of {self.player}"
+
+
 class Token(models.Model):
     """A bearer secret, of which only the hash is kept."""
 

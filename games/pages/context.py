@@ -13,5 +13,7 @@ def visitor(request: HttpRequest) -> dict[str, Any]:
     return {
         "me": SimpleLazyObject(lambda: viewer(request)),
         "sign_up_open": settings.SIGN_UP_OPEN,
+        "sends_email": settings.SENDS_EMAIL,
+        "footer": settings.FOOTER,
         "guests_allowed": settings.GUESTS_ALLOWED,
     }

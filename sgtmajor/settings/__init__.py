@@ -5,6 +5,7 @@ import django_stubs_ext
 from sgtmajor.settings.api import *  # noqa: F403
 from sgtmajor.settings.core import *  # noqa: F403
 from sgtmajor.settings.environment import DATA_DIR  # noqa: F401
+from sgtmajor.settings.mail import *  # noqa: F403
 from sgtmajor.settings.product import *  # noqa: F403
 from sgtmajor.settings.security import *  # noqa: F403
 from sgtmajor.settings.storage import *  # noqa: F403

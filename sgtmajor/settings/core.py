@@ -30,6 +30,7 @@ MIDDLEWARE = [
     "sgtmajor.middleware.note_edits",
     "corsheaders.middleware.CorsMiddleware",
     "sgtmajor.middleware.content_security_policy",
+    "sgtmajor.middleware.keep_search_engines_off",
     "sgtmajor.middleware.refuse_unreadable_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "games.accounts.sessions.renew_session",

@@ -8,6 +8,8 @@ from sgtmajor.settings.environment import env
 
 SIGN_UP_OPEN = env.bool("SGTMAJOR_SIGN_UP", True)
 GUESTS_ALLOWED = env.bool("SGTMAJOR_GUESTS", SIGN_UP_OPEN)
+FOOTER = env.str("SGTMAJOR_FOOTER", "", multiline=True)
+SEARCH_ENGINES = env.bool("SGTMAJOR_SEARCH_ENGINES", False)
 
 MATCH_ACCESS = "tournaments.access.MatchAccess"
 
@@ -35,6 +37,8 @@ THROTTLES = {
     # Name: (times, in so many seconds).
     "failed sign-ins": (10, 900),
     "failed sign-ins from one address": (50, 900),
+    "password resets": (20, 3600),
+    "reset messages to one address": (3, 3600),
     "sign-ups": (30, 3600),
     "sign-ups by joining link": (600, 3600),
     "accounts opened by one director's links": (1000, 86400),

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import Q
 
 from bots.models import Bot
 from bots.services.bots import erase
@@ -12,7 +13,9 @@ from games.accounts.services import accounts
 from games.models import Match
 from games.refusals import ConflictError
 from games.services import matches, seats
-from tournaments.models import Member, Schedule
+from tournaments.access import directed_by
+from tournaments.models import Club, Member, Schedule, Tournament
+from tournaments.services import lifecycle
 
 
 @transaction.atomic
@@ -22,6 +25,22 @@ def close_account(player: Player) -> None:
     if needed := [club.name for club in sole_charge if club.members.exclude(player=player).exists()]:
         detail = f"You are the only director of {', '.join(needed)}. Add another director first."
         raise ConflictError(detail, code="only_director")
+    leave_everything(player, "Its director closed their account.")
+    for bot in Bot.objects.filter(player__owner=player).select_related("player"):
+        erase(bot)
+    Member.objects.filter(player=player).update(email="")
+    player.directed_clubs.clear()
+    accounts.anonymise(player)
+
+
+def leave_everything(player: Player, reason: str) -> None:
+    """Give up the seats of a player and their bots, and stop the events that nobody else could run."""
+    others = Club.directors.through.objects.filter(player__ban=None).exclude(player=player)
+    theirs_alone = directed_by(player) & ~Q(club__in=others.values("club"))
+    Schedule.objects.filter(theirs_alone).update(next_slot=None)
+    Schedule.entrants.through.objects.filter(player__owner=player).delete()
+    for tournament in Tournament.objects.filter(theirs_alone, status__in=Tournament.UNFINISHED):
+        lifecycle.cancel(tournament, by=player, reason=reason)
     for match in Match.objects.filter(created_by=player, status=Match.Status.WAITING, ranked=False):
         matches.abandon(match, "Its host called it off.")
     unfinished = own_seats(player).filter(match__status__in=Match.UNFINISHED, match__kind=Match.Kind.PLAYED)
@@ -29,10 +48,3 @@ def close_account(player: Player) -> None:
         with suppress(ConflictError):  # It may have ended meanwhile, or with another of their seats.
             if seat.player:
                 seats.leave(seat.match, seat.player, by=player)
-    for bot in Bot.objects.filter(player__owner=player).select_related("player"):
-        bot.player.schedules.clear()
-        erase(bot)
-    Schedule.objects.filter(created_by=player, club=None).update(next_slot=None)
-    Member.objects.filter(player=player).update(email="")
-    player.directed_clubs.clear()
-    accounts.anonymise(player)

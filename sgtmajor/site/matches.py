@@ -34,6 +34,8 @@ from games.rules.observation import Observation
 from games.rules.presets import PRESETS
 from games.services import matches, seats
 from tournaments.api.events import IdFilter
+from tournaments.featuring import run_by_the_operator
+from tournaments.models import Tournament
 
 JSON_LINES = "application/jsonl"
 WITH_PLAYERS = Prefetch("seats", Seat.objects.select_related("player"))
@@ -57,6 +59,17 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
         method="filter_active",
         help_text="In play, with a move in the last ten minutes; on paper, begun lately.",
     )
+    featured = filters.BooleanFilter(
+        method="filter_featured", help_text="Those that the operator or a club of theirs runs."
+    )
+
+    def filter_featured(self, queryset: QuerySet[Match], name: str, featured: bool) -> QuerySet[Match]:
+        in_their_events = Q(table_match__tournament__in=Tournament.objects.filter(run_by_the_operator()))
+        return (
+            queryset.filter(in_their_events | Q(created_by__user__is_superuser=True))
+            if featured
+            else queryset
+        )
 
     def filter_active(self, queryset: QuerySet[Match], name: str, active: bool) -> QuerySet[Match]:
         now = timezone.now()

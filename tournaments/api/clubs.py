@@ -15,6 +15,7 @@ from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
+from tournaments.access import banned_clubs
 from tournaments.api.club_fields import LineField
 from tournaments.api.nested import ID
 from tournaments.models import Club
@@ -60,7 +61,7 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
 class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
     """Every club's name and directors. Its members are for the club alone."""
 
-    queryset = Club.objects.prefetch_related("directors")
+    queryset = Club.objects.exclude(pk__in=banned_clubs()).prefetch_related("directors")
     serializer_class = ClubSerializer
     permission_classes = [HasAccountOrReading]
     filterset_class = ClubFilter

@@ -18,6 +18,7 @@ from games.api.documents import cards
 from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
 from tournaments.access import directed_by, visible_seasons
+from tournaments.featuring import run_by_the_operator
 from tournaments.limits import MOST_ARENA_BOTS
 from tournaments.models import Club, Schedule, Tournament, Visibility
 from tournaments.models.event import Deals, EntryRule, Event, Ranking
@@ -181,6 +182,18 @@ class IdFilter(filters.NumberFilter):  # type: ignore[misc]
 class EventFilter(filters.FilterSet):  # type: ignore[misc]
     club = IdFilter()
     mine = filters.BooleanFilter(method="filter_mine", help_text="Those that you run or take part in.")
+    featured = filters.BooleanFilter(
+        method="filter_featured", help_text="Those that the operator or a club of theirs runs, and your own."
+    )
+
+    def filter_featured(self, queryset: QuerySet[Any], name: str, featured: bool) -> QuerySet[Any]:
+        me = viewer(self.request)
+        own = (
+            directed_by(me) | self.taken_part_in(me) | Q(club__in=me.memberships.values("club"))
+            if me
+            else Q()
+        )
+        return queryset.filter(run_by_the_operator() | own) if featured else queryset
 
     def filter_mine(self, queryset: QuerySet[Any], name: str, mine: bool) -> QuerySet[Any]:
         if not mine:

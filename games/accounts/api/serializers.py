@@ -30,6 +30,16 @@ class SignUpSerializer(Document):
     handle = serializers.CharField(max_length=HANDLE_LENGTH)
     password = password_field()
     name = serializers.CharField(max_length=NAME_LENGTH, required=False, allow_blank=True)
+    email = serializers.EmailField(
+        max_length=254, required=False, allow_blank=True, help_text="For a forgotten password."
+    )
+
+
+class EmailChangeSerializer(Document):
+    email = serializers.EmailField(
+        max_length=254, allow_blank=True, default="", help_text="Empty removes it."
+    )
+    password = password_field(required=False)
 
 
 class NewAccountSerializer(Document):

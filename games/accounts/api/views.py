@@ -11,7 +11,7 @@ from games.accounts.api import serializers
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player, Token, User
 from games.accounts.permissions import HasAccount
-from games.accounts.services import accounts, tokens
+from games.accounts.services import accounts, resets, tokens
 
 
 def _welcome(player: Player) -> Response:
@@ -53,6 +53,19 @@ class PasswordView(APIView):
         accounts.set_password(user, body["new_password"])
         if request._request.session.session_key:
             update_session_auth_hash(request._request, user)
+        return Response(status=204)
+
+
+class EmailView(APIView):
+    permission_classes = [HasAccount]
+
+    @extend_schema(request=serializers.EmailChangeSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Set the address to which a link goes if you forget your password."""
+        body = serializers.EmailChangeSerializer.read(request.data)
+        user = User.objects.get(player=caller(request))
+        accounts.confirm_password(request._request, user, body.get("password", ""))
+        resets.set_address(user, body["email"])
         return Response(status=204)
 
 

@@ -13,7 +13,7 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from games.accounts.models import HANDLE_PATTERN, Player, User, validate_handle
-from games.accounts.services import limits
+from games.accounts.services import limits, resets
 from games.accounts.services.tokens import revoke_tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 
@@ -62,7 +62,13 @@ def open_account(user: User, *, name: str = "") -> Player:
 
 
 def sign_up(
-    request: HttpRequest, handle: str, password: str, *, name: str = "", by: Player | None = None
+    request: HttpRequest,
+    handle: str,
+    password: str,
+    *,
+    name: str = "",
+    by: Player | None = None,
+    email: str = "",
 ) -> Player:
     """A guest who signs up stays the same player, with all their matches."""
     if not settings.SIGN_UP_OPEN:
@@ -71,8 +77,12 @@ def sign_up(
         )
     limits.spend("sign-ups", limits.client_address(request))
     if by and by.kind == Player.Kind.GUEST:
-        return _give_guest_an_account(by, handle, password, name)
-    return create_account(handle, password, name=name)
+        player = _give_guest_an_account(by, handle, password, name)
+    else:
+        player = create_account(handle, password, name=name)
+    if email and player.user:
+        resets.set_address(player.user, email)
+    return player
 
 
 def _give_guest_an_account(guest: Player, handle: str, password: str, name: str) -> Player:

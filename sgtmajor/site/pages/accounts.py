@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import login, logout
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -47,6 +48,15 @@ class SignUpForm(SignInForm):
     )
 
 
+class _SignUpWithEmailForm(SignUpForm):
+    email = forms.EmailField(
+        label="E-mail",
+        max_length=254,
+        required=False,
+        help_text="Optional. It is used only if you forget your password.",
+    )
+
+
 class _GuestForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH, required=False)
 
@@ -61,11 +71,16 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     def open_account(request: HttpRequest, **fields: Any) -> User | None:
         return accounts.sign_up(request, **fields, by=viewer(request)).user
 
-    return admit(request, SignUpForm, "site/sign_up.html", open_account)
+    return admit(
+        request,
+        _SignUpWithEmailForm if settings.SENDS_EMAIL else SignUpForm,
+        "site/sign_up.html",
+        open_account,
+    )
 
 
 @never_cache
-@sensitive_post_parameters("password")
+@sensitive_post_parameters("password", "new_password")
 def admit(
     request: HttpRequest,
     form_class: type[forms.Form],

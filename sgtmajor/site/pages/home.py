@@ -21,15 +21,19 @@ def home(request: HttpRequest) -> HttpResponse:
     def first(route: str, **query: object) -> list[Any]:
         return list(read(request, route, limit=SHOWN, **query)["results"])
 
+    def is_earned_or_ours(row: dict[str, Any]) -> bool:
+        return not row["provisional"] or row["owner"] in (None, me and me.handle)
+
+    me = viewer(request)
     context = {
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
-        "matches": first("matches/", active=True),
-        "running": first("tournaments/", status=Tournament.Status.RUNNING),
-        "coming": first("tournaments/", status=Tournament.Status.OPEN),
-        "schedules": [schedule for schedule in first("schedules/") if schedule["active"]],
-        "rows": ladder_rows(request, most=SHOWN),
+        "matches": first("matches/", active=True, featured=True),
+        "running": first("tournaments/", status=Tournament.Status.RUNNING, featured=True),
+        "coming": first("tournaments/", status=Tournament.Status.OPEN, featured=True),
+        "schedules": [schedule for schedule in first("schedules/", featured=True) if schedule["active"]],
+        "rows": [(row, bar) for row, bar in ladder_rows(request, most=SHOWN) if is_earned_or_ours(row)],
     }
-    if viewer(request):
+    if me:
         context["own_matches"] = [
             match for status in Match.UNFINISHED for match in first("matches/", mine=True, status=status)
         ]

@@ -19,7 +19,7 @@ RECENT = 10
 
 @page
 def player(request: HttpRequest, id: int) -> HttpResponse:
-    found, me = get_object_or_404(Player, pk=id), viewer(request)
+    found, me = get_object_or_404(Player, pk=id, ban=None), viewer(request)
     if found.handle and not found.is_human:
         return redirect("bot", found.handle)
     if not (found.handle or _is_known_to(me, found)):

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import accounts, home, joining, matches, profiles
+from sgtmajor.site.pages import accounts, home, joining, matches, passwords, profiles
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-up/", accounts.sign_up, name="sign-up"),
     path("sign-out/", accounts.sign_out, name="sign-out"),
+    path("password/", passwords.forgotten, name="forgotten-password"),
+    path("password/<int:id>/<str:secret>/", passwords.reset, name="reset-password"),
     path("guest/", accounts.become_guest, name="guest"),
     path("link/<str:secret>/", accounts.private_link, name="private-link"),
     path("join/<str:secret>/", joining.join, name="join"),

@@ -1,0 +1,41 @@
+"""Banning an account: what it made is hidden and what it runs is stopped, but nothing is deleted."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from bots.models import Bot
+from games.accounts.models import Ban, Player, User
+from games.accounts.services.accounts import rename
+from games.models import Match
+from games.refusals import ConflictError
+from games.services.matches import abandon
+from sgtmajor.site.closing import leave_everything
+
+
+@transaction.atomic
+def ban(account: Player) -> None:
+    """Its name and its bots' are masked, since they stay in other people's results."""
+    if account.is_admin:
+        raise ConflictError(f"{account} is an admin, and cannot be banned.", code="admin")
+    if Ban.objects.filter(player=account).exists():
+        return
+    for match in Match.objects.filter(account=account, status__in=Match.UNFINISHED, ranked=False):
+        abandon(match, "Its host was banned.")
+    now = timezone.now()
+    for player in Player.objects.filter(Q(pk=account.pk) | Q(owner=account)):
+        Ban.objects.create(player=player, name=player.name, created_at=now)
+        rename(player, "Banned player" if player.is_human else "Banned bot")
+    leave_everything(account, "Its director was banned.")
+    Bot.objects.filter(player__owner=account, retired_at=None).update(retired_at=now)
+    User.objects.filter(player=account).update(is_active=False)
+
+
+@transaction.atomic
+def lift_ban(account: Player) -> None:
+    """Names, bots and events come back. What was cancelled stays so, and schedules stay paused."""
+    for each in Ban.objects.filter(Q(player=account) | Q(player__owner=account)).select_related("player"):
+        rename(each.player, each.name)
+        Bot.objects.filter(player=each.player, retired_at=each.created_at).update(retired_at=None)
+        each.delete()
+    User.objects.filter(player=account).update(is_active=True)

@@ -1,0 +1,63 @@
+"""A forgotten password: asking for a link, and following it."""
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from games.accounts.models import User
+from games.accounts.services import accounts, limits, resets
+from games.accounts.tasks import send_reset_links
+from games.background import enqueue
+from games.refusals import RefusalError
+from games.web.reading import refusal_page
+from sgtmajor.site.pages.accounts import admit, password_field, shows_and_takes_a_form
+
+
+class _WhoForm(forms.Form):
+    who = forms.CharField(
+        label="Handle or e-mail address",
+        max_length=254,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+
+
+class _NewPasswordForm(forms.Form):
+    new_password = password_field("new-password", "Eight characters or more.")
+
+
+def origin_of(request: HttpRequest) -> str:
+    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
+
+
+@never_cache
+@shows_and_takes_a_form
+def forgotten(request: HttpRequest) -> HttpResponse:
+    form, sent = _WhoForm(request.POST if request.method == "POST" else None), False
+    if settings.SENDS_EMAIL and form.is_valid():
+        try:
+            limits.spend("password resets", limits.client_address(request))
+        except RefusalError as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            enqueue(send_reset_links, form.cleaned_data["who"], origin_of(request))
+            sent = True
+    return render(request, "site/forgotten_password.html", {"form": form, "sent": sent})
+
+
+@shows_and_takes_a_form
+def reset(request: HttpRequest, id: int, secret: str) -> HttpResponse:
+    try:
+        user = resets.holder_of_link(id, secret)
+    except RefusalError as refusal:
+        return refusal_page(request, refusal)
+
+    def set_password(request: HttpRequest, new_password: str) -> User:
+        accounts.set_password(user, new_password)
+        return user
+
+    context = {"handle": user.username}
+    return admit(
+        request, _NewPasswordForm, "site/reset_password.html", set_password, context=context, then="/account/"
+    )
