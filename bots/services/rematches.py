@@ -38,6 +38,7 @@ def _terms_after(match: Match) -> Terms:
         rules=match.rules,
         seconds_per_move=match.seconds_per_move,
         bank_seconds=match.bank_seconds,
+        think_ms=match.think_ms,
         visibility=match.visibility,
         first_dealer=(match.first_dealer + 1) % 3,
     )

@@ -46,7 +46,8 @@ def _tricks() -> Iterator[_Step]:
         game,
         "These 16 cards are yours",
         "You each play one card in turn. Those three cards are a trick, and you want to win tricks. "
-        "The ace is highest, then king, queen, jack, and 10 down to 2.",
+        "The suits are spades ♠, hearts ♥, clubs ♣ and diamonds ♦. In each, the ace is highest, "
+        "then king, queen, jack, and 10 down to 2.",
     )
     yield from _ask(
         game,

@@ -5,23 +5,27 @@ from django.db.models import Q
 
 from games.accounts.models import Player
 from games.models import Match, Seat
+from games.models.pad import FriendlyPad
 from games.services.progress import load_game, load_seats, save_game
 
 
 @transaction.atomic
 def hand_over(guest: Player | None, *, to: Player) -> None:
-    """Give a guest's seats and tables to `to`, except where both sit. Anyone but a guest keeps theirs."""
+    """Give a guest's seats, tables and pads to `to`, except where both sit. Anyone but a guest keeps theirs."""
     if guest is None or guest.kind != Player.Kind.GUEST or guest == to:
         return
+    for pad in FriendlyPad.objects.filter(keepers=guest):
+        pad.keepers.remove(guest)
+        pad.keepers.add(to)
     theirs = Q(created_by=guest) | Q(pk__in=Seat.objects.filter(player=guest).values("match"))
     for match in Match.objects.filter(theirs).select_for_update(no_key=True).order_by("pk"):
         if match.created_by_id == guest.pk:
-            match.created_by = to
+            match.created_by = match.account = to
         seats = Seat.objects.filter(match=match)
         moved = not seats.filter(player=to).exists() and seats.filter(player=guest).update(player=to)
         if moved and match.awaiting_id == guest.pk:
             match.awaiting = to
-        match.save(update_fields=["created_by", "awaiting"])
+        match.save(update_fields=["created_by", "account", "awaiting"])
         if moved and match.kind == Match.Kind.PLAYED and match.status == Match.Status.PLAYING:
             # This takes the match from any worker, which would otherwise pass the turn to the guest.
             save_game(match, load_game(match), load_seats(match))

@@ -24,6 +24,7 @@ class RematchOfferSerializer(Document):
     match = serializers.UUIDField()
     status = serializers.ChoiceField(Match.UNFINISHED)
     accepted = serializers.ListField(child=serializers.BooleanField(), help_text="By seat.")
+    declined = serializers.BooleanField(help_text="You gave up your seat, and it is still open.")
 
 
 class RunningScoreSerializer(Document):
@@ -62,4 +63,9 @@ class RematchView(APIView):
 
 def _offer(seat: Seat) -> dict[str, object]:
     accepted = [each.accepted for each in seat.match.seats.all()]
-    return {"match": seat.match_id, "status": seat.match.status, "accepted": accepted}
+    return {
+        "match": seat.match_id,
+        "status": seat.match.status,
+        "accepted": accepted,
+        "declined": seat.player_id is None,
+    }

@@ -74,6 +74,13 @@ def test_signing_up_with_a_guests_token_keeps_the_player_and_a_refusal_keeps_the
     assert guest.post("accounts/", {"handle": "dan", "password": PASSWORD})["player"]["id"] != player["id"]
 
 
+def test_a_pad_that_was_shared_with_a_guest_is_still_theirs_after_signing_in(guest, alice):
+    cara, pad = api.account("cara", password=PASSWORD), alice.post("paper-matches/", PAD)
+    guest.post(f"paper-matches/{pad['id']}/join/", {"key": pad["key"]})
+    guest.form("/sign-in/", handle="cara", password=PASSWORD)
+    cara.post(f"paper-matches/{pad['id']}/rounds/", {"revision": 0, "tricks_won": [8, 5, 3]})
+
+
 def test_signing_in_never_gives_one_player_two_seats(guest):
     cara = api.account("cara", password=PASSWORD)
     match = deal(guest, ["cara", "house-random"])

@@ -40,6 +40,7 @@ def test_friends_meet_at_one_table_with_the_next_dealer_and_a_running_score(alic
         "match": offered["id"],
         "status": "waiting",
         "accepted": [False, True, True],
+        "declined": False,
     }
     accepted, original = alice.post(route), alice.get(f"matches/{first.pk}/")
     assert (accepted["id"], accepted["status"]) == (offered["id"], "playing")
@@ -65,6 +66,7 @@ def test_players_may_change_their_minds(alice, bob, first):
     assert bob.get(route)["offer"] is None
     offered = alice.post(route)["id"]
     bob.post(f"matches/{offered}/leave/")
+    assert bob.get(route)["offer"]["declined"]
     after_all = bob.post(route)
     assert (after_all["id"], after_all["status"]) == (offered, "playing")
 

@@ -6,7 +6,8 @@
 //   data-queue                  empty the form at once for the next entry, and send the entries in order. One that is
 //                               refused waits below; `data-remedy="CODE"` on a checkbox offers to resend it with that ticked
 //   data-next="/bots/{handle}/" then go there, filled in from the reply; otherwise refresh this page
-//   data-reveal="ID"            then unhide that element, and fill its `data-reply` parts from the reply
+//   data-reveal="ID"            then unhide that element, and fill its `data-reply` parts from the reply;
+//                               it is hidden again by the call in its `data-revoked-by`, filled in likewise
 //   data-stay                   then leave the page and the form as they are
 //   data-sticky                 then keep the choices, though a POST's form is otherwise emptied
 //   data-done="Saved."          then say so
@@ -26,6 +27,7 @@ import { isLive, refresh } from "./live.js";
 const LEAVING_MS = 3000;
 const PLACEHOLDER = /\{([\w.]+)\}/g;
 const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], reply);
+const filled = (template, reply) => template.replace(PLACEHOLDER, (_, path) => lookUp(reply, path));
 const tell = (form, type, detail) => form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const isEditing = (how) => /^(PUT|PATCH) /.test(how.api);
 
@@ -63,8 +65,17 @@ function reveal(box, reply) {
     if (part.matches("a")) part.href = part.dataset.href.replace("{}", value);
     else part[part.matches("input") ? "value" : "textContent"] = value;
   }
+  box.dataset.until = filled(box.dataset.revokedBy ?? "", reply);
   box.hidden = false;
   box.focus();
+}
+
+function hideRevoked(call) {
+  for (const box of document.querySelectorAll("[data-revoked-by]")) {
+    if (box.dataset.until !== call) continue;
+    box.hidden = true;
+    for (const field of box.querySelectorAll("input")) field.value = "";
+  }
 }
 
 async function send(form, submitter, how, draft) {
@@ -83,10 +94,11 @@ async function send(form, submitter, how, draft) {
     redrawNext(form);
   }
   if (how.next) {
-    location.assign(how.next.replace(PLACEHOLDER, (_, path) => lookUp(reply, path)));
+    location.assign(filled(how.next, reply));
     await sleep(LEAVING_MS); // Stay busy meanwhile, so that a second press sends nothing.
     return;
   }
+  hideRevoked(how.api);
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
   tell(form, "answered", reply);
   if ("stay" in how) return;

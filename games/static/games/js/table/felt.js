@@ -64,7 +64,7 @@ export function plate(view, seat, name, away = false) {
           : [
               el("b", {}, won),
               view.trump === "misere" ? ` of max ${target}` : ` of ${target}`,
-              el("small", {}, " tricks"),
+              view.trump !== "misere" && el("small", {}, " tricks"),
             ],
       ),
       el("span", {}, el("b", {}, points(view.rules, view.totals[seat])), el("small", {}, " pts")),

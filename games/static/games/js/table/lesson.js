@@ -21,6 +21,7 @@ function next() {
 
 function finish() {
   document.getElementById("lesson").hidden = true;
+  document.getElementById("felt").replaceChildren();
   document.getElementById("learnt").hidden = false;
   document.querySelector("#learnt h2").focus();
   document.title = document.title.replace("Your turn · ", "");

@@ -8,7 +8,7 @@ import { adviceText } from "./advice.js";
 import { needsConfirming } from "./choosing.js";
 import { persist } from "./connection.js";
 import { framesBetween } from "./frames.js";
-import { offerText } from "./results.js";
+import { isInvited, offerText } from "./results.js";
 import { bringIntoView, complain, leadKeyboard, queue, redraw, say, table, tell } from "./stage.js";
 
 const OFFER_LOOK_MS = 2000;
@@ -71,7 +71,7 @@ async function followRematch() {
       table.series = series;
       redraw();
       say(offerText(table));
-      if (series.offer && !series.offer.accepted[table.seat]) alertInvitation(series.offer.match);
+      if (isInvited(table)) alertInvitation(series.offer.match);
     }
     if (!friends || table.seat === null) return;
     // Looking less often from a hidden tab must not delay the offer once the player is back.

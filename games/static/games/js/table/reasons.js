@@ -45,7 +45,7 @@ function giveBack(view, names) {
   const { to, max } = view.decision;
   const exchange = view.exchanges.find((each) => each.from === to && each.to === view.seat);
   const why = `You fell short last round, so ${names[to]} passed you ${count(exchange.count, "card")}.`;
-  const next = "Then, after the exchange, comes the kitty.";
+  const next = "The kitty comes after the exchange.";
   if (view.rules.exchange === "free") return `${why} Send back as many: any you like, even the same. ${next}`;
   if (max === 0) return `${why} Your highest of the same suits had to go back. ${next}`;
   const forced = forcedReturns(exchange, view);
@@ -60,10 +60,12 @@ function discard(view, names) {
       return "You did best last round, so you took the kitty, the 4 spare cards. Put 4 back. Then the others draw from them.";
     return `You came ${max === 2 ? "second" : "last"} last round, so you swap ${max} cards with the kitty, the spare cards. Discard first. Then you draw ${max}, unseen.`;
   }
+  const usual = view.rules.scoring === "penalty" ? "4 cards" : "your 4 weakest";
+  const which = view.trump === "misere" ? "your 4 strongest" : usual;
   if (!view.drawn.length)
-    return `${whyYours(view)} the kitty, 4 spare cards, is yours. Put aside your 4 weakest. Then you draw the kitty.`;
+    return `${whyYours(view)} the kitty, 4 spare cards, is yours. Put aside ${which}. Then you draw the kitty.`;
   const next = view.trump ? afterKitty(view, names) : "Then you name trumps.";
-  return `${whyYours(view)} you took the kitty, 4 spare cards. Put aside your 4 weakest, to hold 16 again. ${next}`;
+  return `${whyYours(view)} you took the kitty, 4 spare cards. Put aside ${which}, to hold 16 again. ${next}`;
 }
 
 function trump(view, names) {
@@ -100,16 +102,16 @@ function play(view) {
   }
   if (view.hand.some(([, suit]) => suit === view.trump))
     return `You have no ${SUIT_NAMES[led]}, so you may play a trump (${trumps}). The highest trump ${winner}.`;
-  return `You have no ${SUIT_NAMES[led]}, so you cannot win this trick. Its winner leads next.`;
+  return `You have no ${SUIT_NAMES[led]}${trumps && led !== view.trump ? " or trumps" : ""}, so you cannot win this trick. Its winner leads next.`;
 }
 
 /** For the decision in `view`. */
 export function reason(view, names) {
   const { type } = view.decision;
   const why = { give, return: giveBack, discard, trump, bid, meez, play }[type](view, names);
-  // Under penalty scoring the usual advice to keep strong cards can be wrong.
-  const withAim = type === "play" || (view.rules.scoring === "penalty" && ["discard", "trump"].includes(type));
-  return withAim ? `${why.replace("4 weakest", "4 cards")} ${aim(view)}` : why;
+  // Where more tricks are not always better, the player must know it before shaping their hand.
+  const unusual = view.rules.scoring === "penalty" || view.trump === "misere";
+  return type === "play" || (unusual && ["discard", "trump"].includes(type)) ? `${why} ${aim(view)}` : why;
 }
 
 export function afterRound({ rules }) {

@@ -47,10 +47,21 @@ export function offerText({ series, names, seat, match }) {
   const offer = series?.offer;
   if (!offer) return "";
   if (offer.status === "playing") return "The rematch has begun.";
+  if (offer.declined) return "You declined the rematch, but your seat is still open.";
   if (offer.accepted[seat]) return "The rematch is waiting for the others.";
   const keen = SEATS.filter((each) => offer.accepted[each] && match.seats[each].player.kind !== "house");
   return `${listed(keen.map((each) => names[each]))} ${keen.length === 1 ? "offers" : "offer"} a rematch.`;
 }
+
+export const isInvited = ({ series, seat }) =>
+  Boolean(series?.offer) && !series.offer.accepted[seat] && !series.offer.declined;
+
+const declineForm = ({ match }) =>
+  el(
+    "form",
+    { id: "decline", method: "post", "data-api": `POST matches/${match}/leave/`, "data-next": "/" },
+    el("button", {}, "No, thank you"),
+  );
 
 /** The page's `afterwards` template supplies the ways on. */
 export function matchSlate(table) {
@@ -61,6 +72,7 @@ export function matchSlate(table) {
   const rematch = ways.querySelector("#rematch button");
   if (rematch && series?.offer)
     rematch.textContent = series.offer.accepted[seat] ? "Go to the rematch" : "Accept the rematch";
+  if (isInvited(table)) rematch?.form.after(declineForm(series.offer));
   return el(
     "div",
     { id: "ending", class: "slate" },

@@ -21,7 +21,8 @@ function middle(table) {
   if (!focus) return dealings(view, names);
   // Bots lead at once, so what became of the player's cards stays in sight until they play one.
   const yetToPlay = view.seat !== null && view.hand.length >= 16;
-  return [yetToPlay && dealings({ ...view, discards: [] }, names, true), focus];
+  const unchosen = table.notice ? view : { ...view, discards: [] }; // The notice may be of a stand-in.
+  return [yetToPlay && dealings(unchosen, names, true), focus];
 }
 
 function situation(table) {
