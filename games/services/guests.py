@@ -11,7 +11,7 @@ from games.services.progress import load_game, load_seats, save_game
 
 @transaction.atomic
 def hand_over(guest: Player | None, *, to: Player) -> None:
-    """Give a guest's seats, tables and pads to `to`, except where both sit. Anyone but a guest keeps theirs."""
+    """Give a guest's seats, tables and pads to `to`, except where both sit. Others keep theirs."""
     if guest is None or guest.kind != Player.Kind.GUEST or guest == to:
         return
     for pad in FriendlyPad.objects.filter(keepers=guest):
