@@ -30,5 +30,5 @@ def check_name(name: str, *, of: Player | None = None) -> None:
         raise InvalidError(detail, code="reserved_handle", attr="name")
     namesakes = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=name, handle__isnull=False)
     for others in (Player.objects.with_handle(handle), namesakes):
-        if others.exclude(pk=of.pk if of else None).exists():
+        if others.exclude(pk__in=[of.pk] if of else []).exists():
             raise InvalidError(f"The name {name} is taken. Pick another.", code="handle_taken", attr="name")

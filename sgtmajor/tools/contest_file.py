@@ -114,7 +114,7 @@ class ContestFile:
                 self.rules.round_limit,
                 seat.fault_points,
                 seat.luck,
-                match.seed if self.is_duplicate else "",
+                seed=match.seed if self.is_duplicate else "",
             )
             for table, match in enumerate(matches, start=1)
             for seat, points in zip(match.seats, match.totals, strict=True)

@@ -77,7 +77,7 @@ def season_standings(season: Season, *, by_version: bool = False) -> Standings:
     players = found.in_bulk({who.player for who in contestants})
     standings = _in_order(season, method, unordered, players, counted_tournaments(season))
     for row in standings:
-        row.filler = players[row.player.pk].filler
+        row.filler = players[row.player.pk].filler  # type: ignore[attr-defined]
     give_places(standings, _too_close)
     return standings
 
