@@ -81,8 +81,8 @@ class Thinkers:
 class Sandboxes:
     """Processes for uploaded bots. A match returns to the one that holds its instances."""
 
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
+    def __init__(self, niceness: int, extra_processes: int = 0) -> None:
+        self._niceness, self._extra_processes = niceness, extra_processes
         self._lock = threading.Lock()
         self._jobs: dict[Thinkers, list[Future[Any]]] = {}
         self._homes: OrderedDict[object, Thinkers] = OrderedDict()
@@ -102,7 +102,7 @@ class Sandboxes:
             thinker.stop()
 
     def _least_busy(self) -> Thinkers:
-        if all(self._jobs.values()) and len(self._jobs) < settings.THINKING_PROCESSES:
+        if all(self._jobs.values()) and len(self._jobs) < settings.THINKING_PROCESSES + self._extra_processes:
             self._jobs[Thinkers(self._niceness, processes=1)] = []
         return min(self._jobs, key=lambda thinker: len(self._jobs[thinker]))
 
@@ -114,7 +114,8 @@ bulk = Thinkers(niceness=4)
 # And apart from those, so that no house bot waits behind a stranger's code.
 sandboxes_for_people = Sandboxes(niceness=1)
 sandboxes_for_bots = Sandboxes(niceness=2)
-bulk_sandboxes = Sandboxes(niceness=4)
+# A worker does little for a table of uploads alone, so the core kept for it would stand idle.
+bulk_sandboxes = Sandboxes(niceness=4, extra_processes=1)
 
 
 def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:

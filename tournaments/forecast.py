@@ -4,8 +4,8 @@ import math
 import os
 from dataclasses import dataclass
 from datetime import timedelta
-from statistics import fmean
 
+from django.conf import settings
 from django.db.models import Avg
 from django.utils import timezone
 
@@ -23,7 +23,7 @@ from tournaments.services.arena.options import allowance_ms
 
 MOVES_A_ROUND = 17
 """For each seat."""
-# The work of one move apart from the bot's own thinking, in milliseconds, as docs/performance.md measures it.
+# Milliseconds of work for one move, besides the bot's thinking, on the machine of docs/performance.md.
 _UPLOAD_MS, _REMOTE_MS, _HOUSE_MS = 1.0, 4.0, 0.15
 _HOUSE_THINKING_MS = {"house-search": 11, "house-expert": 14}
 # The standard deviation of a round's points, fresh (less luck) and duplicate; see benchmarks/duplicate.py.
@@ -85,18 +85,21 @@ def _seconds_a_round(
             waiting = max(waiting, TABLE_SIZE * thinking_ms[entry.player_id] / entry.player.bot.max_matches)
         else:
             computing += _UPLOAD_MS + thinking_ms[entry.player_id]
-    return MOVES_A_ROUND * max(computing / (os.cpu_count() or 1), waiting) / 1000
+    processes: int = min(os.cpu_count() or 1, settings.THINKING_PROCESSES + 1)
+    return MOVES_A_ROUND * max(computing / processes, waiting) / 1000
 
 
 def _thinking_ms(versions: list[Version]) -> dict[int, float]:
-    """By version id: its mean over its logged moves or, before it has played, in its check."""
-    times = {}
-    for version, findings in Check.objects.filter(version__in=versions, passed=True).values_list(
-        "version", "findings"
-    ):
-        moves = [each["elapsed_ms"] or 0 for each in findings if each["decision"] != "wake"]
-        times[version] = fmean(moves) if moves else 0
-    calls = Call.objects.filter(bot__in=[each.bot_id for each in versions], version__in=versions)
+    """By version id: the time of the card play in its check or, for a remote bot, of its logged moves."""
+    checks = Check.objects.filter(version__in=versions, passed=True).order_by("pk")
+    times = {
+        version: max(0, (finding["elapsed_ms"] or 0) - 1)  # A time is rounded up.
+        for version, findings in checks.values_list("version", "findings")
+        for finding in findings
+        if finding["decision"] == "play"
+    }
+    remote = [version for version in versions if KINDS[version.kind].remote]
+    calls = Call.objects.filter(bot__in=[version.bot_id for version in remote], version__in=remote)
     calls = calls.filter(verdict=OK, elapsed_ms__isnull=False, match__hidden=False).exclude(decision="wake")
     return times | dict(calls.order_by().values_list("version").annotate(Avg("elapsed_ms")))
 
