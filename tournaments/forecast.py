@@ -20,6 +20,7 @@ from tournaments.models import Entry, Tournament
 from tournaments.ranking.intervals import student_t
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.services.arena.options import allowance_ms
+from tournaments.services.event_settings import bot_clock
 
 MOVES_A_ROUND = 17
 """For each seat."""
@@ -107,7 +108,8 @@ def _thinking_ms(versions: list[Version]) -> dict[int, float]:
 def _most_ms(arena: Tournament, version: Version) -> float:
     moves = MOVES_A_ROUND * arena.rules.round_limit
     if KINDS[version.kind].remote:
-        return 1000 * ((arena.seconds_per_move or 0) + arena.bank_seconds / moves)
+        seconds, bank_seconds = bot_clock(arena)
+        return 1000 * (seconds + bank_seconds / moves)
     return allowance_ms(arena.think_ms) * (1 + MOVES_IN_BANK / moves)
 
 

@@ -119,7 +119,8 @@ def test_a_season_and_the_ladder_take_the_results_once_on_publishing(alice, bob,
     alice.patch(path, {"results_hidden": True}, expect=409)
 
 
-def test_cancelling_a_hidden_arena_takes_nothing_from_its_season(alice, work):
+def test_cancelling_a_hidden_arena_takes_nothing_from_its_season(alice, work, settings):
+    settings.MEASURE_LUCK = False
     season = alice.post("seasons/", {"name": "Term"})["id"]
     path = arena(alice, "house-random", results_hidden=True, season=season)
     work()
@@ -129,6 +130,7 @@ def test_cancelling_a_hidden_arena_takes_nothing_from_its_season(alice, work):
         assert alice.list(f"seasons/{season}/standings/") == []
 
 
+@pytest.mark.slow
 def test_a_polling_bot_gets_its_turns_and_nothing_afterwards(alice, bob, work):
     bot = Client(bob.post("bots/", {"name": "poll"})["token"])
     path = arena(alice, HOUSE[0], start=False, sittings=1, results_hidden=True, seconds_per_move=60)
@@ -143,5 +145,6 @@ def test_a_polling_bot_gets_its_turns_and_nothing_afterwards(alice, bob, work):
     assert rows(alice, path)["poll"]["penalties"] == 0
     bot.get(observation, expect=404)
     bot.move(last, expect=409)
+    assert [each["elapsed_ms"] for each in bob.post("bots/poll/checks/")["findings"]] == [None]
     alice.post(f"{path}publish/")
     assert bot.get(observation)["status"] == "finished"
