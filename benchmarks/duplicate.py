@@ -20,6 +20,7 @@ from bots.strategies import heuristic
 from bots.strategies.luck import match_luck
 from bots.strategies.registry import choose_at_random
 from games.rules.cards import SEATS
+from games.rules.dealing import first_dealer
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules, resolve
 from tournaments.ranking.adjusted import adjusted_estimates
@@ -40,7 +41,9 @@ CONTESTS, CONTEST_RULES, CONTEST_SITTINGS = 120, resolve({"rounds": 3}), 12
 def from_each_seat(rules: Rules, name: str, number: int) -> list[Sequence[int]]:
     """For each independent part of a match, the points from each seat. Only an exchange links the rounds."""
     seed, rounds = seed_for(f"duplicate {name}", number), []
-    for seat in SEATS:
+    for place in SEATS:
+        # Counted from the dealer, or the gap between the targets' means would pass for variance.
+        seat = (first_dealer(seed) + place) % len(SEATS)
         table = [SEARCH_COMPILED if each == seat else heuristic.choose for each in SEATS]
         rounds.append([result.scores[seat] for result in play_match(rules, seed, table).scorecard.results])
     if rules.exchange == "none" and not rules.contracts:

@@ -12,6 +12,11 @@ from tournaments.models import Schedule
 ONE_MATCH = {"sittings": 1}
 
 
+@pytest.fixture(autouse=True)
+def no_luck(settings):
+    settings.MEASURE_LUCK = False
+
+
 @pytest.fixture(params=["arena", "schedule"])
 def contest(request, alice):
     """Call it for the path of alice's arena or schedule."""

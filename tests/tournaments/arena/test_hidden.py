@@ -131,7 +131,8 @@ def test_cancelling_a_hidden_arena_takes_nothing_from_its_season(alice, work, se
 
 
 @pytest.mark.slow
-def test_a_polling_bot_gets_its_turns_and_nothing_afterwards(alice, bob, work):
+def test_a_polling_bot_gets_its_turns_and_nothing_afterwards(alice, bob, work, settings):
+    settings.MEASURE_LUCK = False
     bot = Client(bob.post("bots/", {"name": "poll"})["token"])
     path = arena(alice, HOUSE[0], start=False, sittings=1, results_hidden=True, seconds_per_move=60)
     bob.post(f"{path}entries/", {"player": "poll"})
