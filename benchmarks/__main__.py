@@ -13,6 +13,7 @@ SPEED = (
     "crowd",
     "home_page",
     "standings",
+    "imports",
 )
 PLAY = ("luck", "duplicate", "contest", "strength")
 

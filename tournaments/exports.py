@@ -1,11 +1,14 @@
 """A club event's results as rows, in the form that the import reads back whole."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
+
+from django.db.models import Q
 
 from games.accounts.models import Player
 from games.models import Match, Round
+from tournaments.limits import MOST_CLUB_SITTINGS
 from tournaments.models import Penalty, Result, Tournament
 from tournaments.people import free_numbers, numbers_in
 from tournaments.seating.field import TABLE_SIZE
@@ -29,11 +32,12 @@ def estimate_rows(tournament: Tournament) -> int:
     """Roughly how many `result_rows` there are, without the work of making them."""
     rounds = Round.objects.filter(match__table_match__tournament=tournament)
     results = Result.objects.filter(sitting__tournament=tournament, current=True, match=None)
-    penalties = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
+    penalties = Penalty.objects.filter(entry__tournament=tournament)
     return TABLE_SIZE * rounds.count() + results.count() + penalties.count()
 
 
-def result_rows(tournament: Tournament) -> list[list[Value]]:
+def result_rows(tournament: Tournament, sittings: Collection[int] | None = None) -> list[list[Value]]:
+    """With `sittings`, a part that imports by itself. A penalty of no sitting is in every part."""
     people = _people(tournament)
     results = (
         Result.objects.filter(sitting__tournament=tournament, current=True)
@@ -42,6 +46,9 @@ def result_rows(tournament: Tournament) -> list[list[Value]]:
         .order_by("sitting__number", "table__number", "match_number", "id")
     )
     penalties = Penalty.objects.filter(entry__tournament=tournament)
+    if sittings is not None:
+        wanted = Q(sitting__number__in=[number for number in sittings if number <= MOST_CLUB_SITTINGS])
+        results, penalties = results.filter(wanted), penalties.filter(wanted | Q(sitting=None))
     rows: list[_Row] = []
     for _, together in groupby(
         results, lambda result: (result.sitting_id, result.table_id, result.match_number)

@@ -62,7 +62,8 @@ def load_roster(tournament: Tournament, by: Player, file: UploadedFile, **option
 
 @step("Import results", ResultsForm, permission="change")
 def load_results(tournament: Tournament, by: Player, file: UploadedFile, **options: Any) -> str:
-    return _described(import_results(tournament, file.read(limits.MAX_BYTES + 1), Options(**options), by=by))
+    data = file.read(limits.RESULTS_SIZE.packed + 1)
+    return _described(import_results(tournament, data, Options(**options), by=by))
 
 
 @step("Draft the next sitting", DraftForm, permission="change")
@@ -88,4 +89,6 @@ def _described(summary: Summary) -> str:
         "penalties": summary.penalties_added,
     }
     added = ", ".join(f"{name}: {count}" for name, count in counts.items() if count) or "nothing"
-    return " ".join([f"{'would add' if summary.dry_run else 'added'} {added}.", *map(str, summary.warnings)])
+    done = f"{'would add' if summary.dry_run else 'added'} {added}."
+    warnings = (str(each) for each in summary.warnings if each.code != "skipped_row")
+    return " ".join([done, str(summary.reading), *warnings])

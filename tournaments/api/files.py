@@ -20,13 +20,14 @@ from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs
 from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
+from tournaments.api.import_options import ChoicesQuery, ImportRefusalSerializer, ReadingSerializer, RowsField
 from tournaments.api.nested import InTournament
 from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
 from tournaments.services.club.imports.results import import_results
 from tournaments.services.club.imports.roster import import_roster
-from tournaments.services.club.imports.summary import Options, Summary
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, limits
+from tournaments.services.club.imports.summary import Summary
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
 
 MOST_UNTHROTTLED_ROWS = 2000
 
@@ -39,10 +40,11 @@ class RawFileParser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        return DataAndFiles({}, MultiValueDict({"file": [ContentFile(stream.read(limits.MAX_BYTES + 1))]}))
+        content = stream.read(limits.RESULTS_SIZE.packed + 1)
+        return DataAndFiles({}, MultiValueDict({"file": [ContentFile(content)]}))
 
 
-class ImportQuery(Query):
+class ImportQuery(ChoicesQuery):
     dry_run = serializers.BooleanField(default=False, help_text="Check and describe it, and change nothing.")
     accept_new_names = serializers.BooleanField(
         default=False, help_text="Names that are only close to a known one are new people."
@@ -53,7 +55,17 @@ class ImportQuery(Query):
 
 
 class ResultsImportQuery(ImportQuery):
-    reason = reason_field(default="", help_text="Lets the file correct scores that are in already.")
+    reason = reason_field(
+        default="", help_text="Lets the file replace scores and penalties that are in already."
+    )
+
+
+class ResultsQuery(Query):
+    sittings = RowsField(
+        max_length=200,
+        required=False,
+        help_text="Only these, such as `1-12`, for a night too long for one file.",
+    )
 
 
 class ImportWarningSerializer(Document):
@@ -76,6 +88,7 @@ class RosterImportSerializer(Document):
     changed = serializers.BooleanField(help_text="False when the file holds nothing new.")
     people = ImportedPersonSerializer(many=True)
     warnings = ImportWarningSerializer(many=True)
+    reading = ReadingSerializer()
 
 
 class ResultsImportSerializer(RosterImportSerializer):
@@ -86,6 +99,7 @@ class ResultsImportSerializer(RosterImportSerializer):
     matches_unchanged = serializers.IntegerField()
     byes_added = serializers.IntegerField()
     penalties_added = serializers.IntegerField()
+    penalties_cancelled = serializers.IntegerField()
 
 
 class ResultRowSerializer(Document):
@@ -107,17 +121,28 @@ class ResultRowsSerializer(Document):
 
 class ImportView(InTournament):
     parser_classes = [MultiPartParser, RawFileParser]
+    size = limits.USUAL_SIZE
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc.__cause__, SheetError) and exc.__cause__.reading:
+            response.data["reading"] = ReadingSerializer(exc.__cause__.reading).data
+        return response
 
     def run_import(self, load: Callable[..., Summary], query: type[ImportQuery]) -> Summary:
-        options, me = Options(**query.read(self.request.query_params)), caller(self.request)
+        options, me = query.options(self.request.query_params), caller(self.request)
         check_directs(self.tournament, by=me)
         with refusing_bad_sheets():
-            return load(self.tournament, uploaded_sheet(self.request), options, by=me)
+            return load(self.tournament, uploaded_sheet(self.request, self.size), options, by=me)
 
 
 @extend_schema(tags=["tournaments"])
 class RosterView(ImportView):
-    @extend_schema(parameters=[ImportQuery], request=UPLOAD, responses=RosterImportSerializer)
+    @extend_schema(
+        parameters=[ImportQuery],
+        request=UPLOAD,
+        responses={200: RosterImportSerializer, 400: ImportRefusalSerializer},
+    )
     def post(self, request: Request, tournament_id: str) -> Response:
         """Enter everyone on a roster, and make members of the new ones. All or nothing."""
         return Response(RosterImportSerializer(self.run_import(import_roster, ImportQuery)).data)
@@ -126,13 +151,15 @@ class RosterView(ImportView):
 @extend_schema(tags=["tournaments"])
 class ResultsView(ImportView):
     renderer_classes = RENDERERS
+    size = limits.RESULTS_SIZE
 
     @extend_schema(
+        parameters=[ResultsQuery],
         responses={
             (200, "application/json"): ResultRowsSerializer,
             (200, CSV_TYPE): OpenApiTypes.STR,
             (200, XLSX_TYPE): OpenApiTypes.BINARY,
-        }
+        },
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
         """Every result that counts, with byes and penalties, in a form that imports back whole."""
@@ -142,7 +169,7 @@ class ResultsView(ImportView):
             # A director can make private links at will, so only an account has an allowance of its own.
             me = viewer(request)
             spend("exports", me if me and me.has_account else client_address(request._request))
-        rows = result_rows(self.tournament)
+        rows = result_rows(self.tournament, **ResultsQuery.read(request.query_params))
         if wants_download(request):
             return download(request, RESULT_COLUMNS, rows, name=self.tournament.name, title="Results")
         return Response(
@@ -152,7 +179,10 @@ class ResultsView(ImportView):
     @extend_schema(
         parameters=[ResultsImportQuery],
         request=UPLOAD,
-        responses={(200, "application/json"): ResultsImportSerializer},
+        responses={
+            (200, "application/json"): ResultsImportSerializer,
+            (400, "application/json"): ImportRefusalSerializer,
+        },
     )
     def post(self, request: Request, tournament_id: str) -> Response:
         """Load a paper tournament's results, making any sittings, tables and entries. All or nothing."""

@@ -21,10 +21,10 @@ UPLOAD = {
 }
 
 
-def uploaded_sheet(request: Request) -> bytes:
+def uploaded_sheet(request: Request, size: limits.Size = limits.USUAL_SIZE) -> bytes:
     length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > limits.MAX_BYTES + _MULTIPART_OVERHEAD:
-        raise too_large()
+    if length.isdecimal() and int(length) > size.packed + _MULTIPART_OVERHEAD:
+        raise too_large(size)
     upload = request.FILES.get("file")
     if upload is None:
         detail = "Send a CSV or XLSX file, as multipart `file` or as the body itself."

@@ -31,7 +31,7 @@ def table_context(request: HttpRequest, event: Document, table: Document) -> Doc
     asked = [each for each in table["matches"] if each["number"] == number_in(request, "match")]
     match = asked[0] if asked else open_match(table)
     context = {"table": table, "match": match, "table_route": route}
-    if event["kind"] != "paper":
+    if event["kind"] != "paper" or len(table["players"]) < 3:  # Or it was imported from an online night.
         return context
     seated = me is not None and any(each["player_id"] == me.pk for each in table["players"])
     player_may_write = seated and event["players_report"] and not event["ended_at"]

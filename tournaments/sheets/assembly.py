@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import permutations
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
 from tournaments.seating.field import TABLE_SIZE, SeatingError
 from tournaments.seating.matches import LARGEST_TABLE
+from tournaments.sheets.names import Person
 from tournaments.sheets.problems import Problem, SheetError, refusal
 from tournaments.sheets.results import MatchPlace, Results, ScoreLine
 
@@ -27,32 +29,41 @@ class SheetMatch(Generic[Who]):
     seats: list[Who]
     paper: PaperMatch
     outcome: Outcome
+    rows: list[int] = field(default_factory=list)
+    """By seat, the first that names its player."""
 
 
 def assemble(
     results: Results,
-    who: Mapping[int, Who],
+    who: Mapping[int, Who] | Mapping[Person, Who],
     table_sizes: Mapping[tuple[int, int], int],
     rules_at: Callable[[int], Rules],
 ) -> list[SheetMatch[Who]]:
     """Adds to `results.warnings`, and raises `SheetError` with the first problem of each match.
 
-    `who` is the player of each row. `table_sizes` covers the tables that are seated already, by sitting and
-    table, and `rules_at` gives the rules of each match at a table of some size.
+    `who` is the player of each row, or of each person. `table_sizes` covers the tables that are seated
+    already, by sitting and table, and `rules_at` gives the rules of each match at a table of some size.
     """
+    players_by: Mapping[Any, Who] = who
+    is_by_row = isinstance(next(iter(who), None), int)
+
+    def player_of(line: ScoreLine) -> Who:
+        return players_by[line.row if is_by_row else line.person]
+
+    rules_at = cache(rules_at)
     by_match: defaultdict[MatchPlace, list[ScoreLine]] = defaultdict(list)
     at_table: defaultdict[tuple[int, int], set[Who]] = defaultdict(set)
     for line in results.scores:
         by_match[line.place].append(line)
-        at_table[line.place[:2]].add(who[line.row])
+        at_table[line.place[:2]].add(player_of(line))
     matches, problems = [], []
     last_round: dict[Who, int] = {}
     last_at_table: dict[tuple[int, int], int] = {}
     for place, lines in sorted(by_match.items()):
         # Some sheets number the rounds on through a table's matches, or through the night.
-        rounds, players = [line.round or 0 for line in lines], [who[line.row] for line in lines]
+        rounds, players = [line.round or 0 for line in lines], [player_of(line) for line in lines]
         runs_on = min(rounds) - 1 in (last_at_table.get(place[:2]), *map(last_round.get, players))
-        reader = _MatchReader(results, place, lines, who, first_round=min(rounds) if runs_on else 1)
+        reader = _MatchReader(results, place, lines, player_of, first_round=min(rounds) if runs_on else 1)
         last_at_table[place[:2]] = max(rounds)
         last_round |= dict.fromkeys(players, max(rounds))
         try:
@@ -71,7 +82,7 @@ class _MatchReader(Generic[Who]):
     results: Results
     place: MatchPlace
     lines: list[ScoreLine]
-    who: Mapping[int, Who]
+    player_of: Callable[[ScoreLine], Who]
     first_round: int
 
     def read(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
@@ -91,11 +102,12 @@ class _MatchReader(Generic[Who]):
         if len(seats) > TABLE_SIZE:  # These totals cover all three of each player's matches.
             rules = rules_at(TABLE_SIZE)
         paper = PaperMatch(totals=[line.points or 0 for line in self.lines], rounds_played=first.rounds)
-        return SheetMatch(first.row, self.place, seats, paper, self._work_out(paper, rules, len(seats)))
+        outcome = self._work_out(paper, rules, len(seats))
+        return SheetMatch(first.row, self.place, seats, paper, outcome, [line.row for line in self.lines])
 
     def _from_rounds(self, rounds: list[dict[Who, ScoreLine]], rules: Rules) -> SheetMatch[Who]:
         # Rows come in any order, so the seats are those that best explain the targets and the dealers.
-        seats = list(min(permutations(rounds[0]), key=lambda order: _misfits(order, rounds, rules)))
+        seats = _likeliest_seats(rounds, rules)
         by_seat = [[lines[seat] for seat in seats] for lines in rounds]
         paper = PaperMatch(rounds=[self._round(lines, index, rules) for index, lines in enumerate(by_seat)])
         outcome = self._work_out(paper, rules, TABLE_SIZE)
@@ -113,7 +125,9 @@ class _MatchReader(Generic[Who]):
                 f"The match is taken as ended after round {self.first_round + len(rounds) - 1}.",
             )
             paper, outcome = replace(paper, ended_early=True), replace(outcome, finished=True)
-        return SheetMatch(self.lines[0].row, self.place, seats, paper, outcome)
+        return SheetMatch(
+            self.lines[0].row, self.place, seats, paper, outcome, [line.row for line in by_seat[0]]
+        )
 
     def _rounds(self) -> Iterator[dict[Who, ScoreLine]]:
         by_number = defaultdict(list)
@@ -158,7 +172,7 @@ class _MatchReader(Generic[Who]):
     def _by_player(self, lines: list[ScoreLine]) -> dict[Who, ScoreLine]:
         found: dict[Who, ScoreLine] = {}
         for line in lines:
-            if (earlier := found.setdefault(self.who[line.row], line)) is not line:
+            if (earlier := found.setdefault(self.player_of(line), line)) is not line:
                 cause = f"{line.person} is in row {earlier.row} too. Delete one, or give namesakes numbers."
                 raise self._refusal(line, "name", cause)
         return found
@@ -184,6 +198,15 @@ class _MatchReader(Generic[Who]):
 
     def _warn(self, line: ScoreLine, code: str, cause: str) -> None:
         self.results.warnings.append(Problem(code, f"{cause} ({self.place})", line.row))
+
+
+def _likeliest_seats(rounds: list[dict[Who, ScoreLine]], rules: Rules) -> list[Who]:
+    misfits = {}
+    for order in permutations(rounds[0]):
+        misfits[order] = _misfits(order, rounds, rules)
+        if not misfits[order]:
+            break
+    return list(min(misfits, key=misfits.__getitem__))
 
 
 def _misfits(order: tuple[Who, ...], rounds: list[dict[Who, ScoreLine]], rules: Rules) -> int:

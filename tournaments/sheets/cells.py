@@ -19,6 +19,30 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|S
 _NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "nan", "#n/a", "\\n"}
 _YES = {"1", "1.0", "y", "yes", "true", "x", "✓", "✔", "bye", "dealer", "meez", "*"}
 _NO = {"0", "0.0", "n", "no", "false", "pass"}
+_YES_WORDS = {
+    "yes",
+    "y",
+    "true",
+    "x",
+    "✓",
+    "✔",
+    "checked",
+    "ja",
+    "oui",
+    "sí",
+    "tak",
+    "ano",
+    "igen",
+    "evet",
+    "да",
+}
+_NO_WORDS = {"no", "n", "false", "unchecked", "nein", "non", "nee", "nie", "ne", "nem", "hayır", "нет", "ні"}
+_ABSENT = re.compile(
+    r"(?:not|no longer) (?:attending|going|coming|playing)|declined?|cancell?ed(?: by .*)?"
+    r"|(?:fully )?refunded|withdrawn|void(?:ed)?|deleted|rejected"
+    r"|(?:sorry,? )?(?:i )?(?:can['’]?t|cannot|won['’]t) (?:come|make|attend|be)\b.*",
+    re.IGNORECASE,
+)
 _CONTRACTS = {
     "S": ("s", "spade", "spades", "♠"),
     "H": ("h", "heart", "hearts", "♥"),
@@ -118,6 +142,41 @@ def flag(text: str) -> bool:
 
 def is_flag(text: str) -> bool:
     return text.casefold() in _YES | _NO
+
+
+def says_yes(text: str) -> bool:
+    return _first_clause(text) in _YES_WORDS
+
+
+def says_no(text: str) -> bool:
+    return _first_clause(text) in _NO_WORDS
+
+
+def is_yes_or_no(text: str) -> bool:
+    return says_yes(text) or says_no(text)
+
+
+def says_absent(text: str) -> bool:
+    return _ABSENT.fullmatch(text) is not None
+
+
+def is_email(text: str) -> bool:
+    return len(text) <= 254 and _EMAIL.fullmatch(text) is not None
+
+
+def is_ordinal(text: str) -> bool:
+    return _LABEL.sub("", text, count=1).isdecimal()
+
+
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "\ufffd" for character in text)
+
+
+def _first_clause(text: str) -> str:
+    """Of an answer such as "No, sorry"."""
+    return (
+        re.split("[,.!(]| [-–] ", text[:40], maxsplit=1)[0].strip().casefold() if text[1:2] != "." else text
+    )
 
 
 def contract(text: str) -> str:

@@ -2,7 +2,12 @@
 
 import re
 
-_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_START = r"""'*[\s"]*[=+\-@＝＋－＠]"""
+_FORMULA = re.compile(_START)
+# Where Excel splits on semicolons or tabs, a CSV file's quotes fall inside its cells and protect nothing.
+_CELL_START = r"(?:^|(?<=[;\t\r\n])(?<!^\s))"
+_LIVE = re.compile(f"{_CELL_START}(?={_START})")
+_DEFUSED = re.compile(f"{_CELL_START}'(?={_START})")
 
 
 def looks_like_formula(text: str) -> bool:
@@ -10,8 +15,8 @@ def looks_like_formula(text: str) -> bool:
 
 
 def defuse(text: str) -> str:
-    return f"'{text}" if looks_like_formula(text) else text
+    return _LIVE.sub("'", text)
 
 
 def restore(text: str) -> str:
-    return text[1:] if text.startswith("'") and looks_like_formula(text) else text
+    return _DEFUSED.sub("", text)

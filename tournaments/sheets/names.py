@@ -4,10 +4,27 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 _UNACCENTED = str.maketrans("łŁøØđĐı", "lLoOdDi")
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 _SHORTEST_TO_MISSPELL = 4
+
+
+@dataclass(frozen=True)
+class Person:
+    """Whom a row is about: a name, a club number, or both."""
+
+    name: str
+    number: int | None = None
+
+    def __str__(self) -> str:
+        return self.name or f"number {self.number}"
+
+
+def joined_name(whole: str, first: str, last: str) -> str:
+    """Some people put their whole name where the first is asked for."""
+    return whole or (first if first.endswith(f" {last}") else f"{first} {last}".strip())
 
 
 def name_key(name: str) -> str:
@@ -16,6 +33,8 @@ def name_key(name: str) -> str:
 
 
 def without_accents(text: str) -> str:
+    if text.isascii():
+        return text
     decomposed = unicodedata.normalize("NFKD", text.translate(_UNACCENTED))
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 

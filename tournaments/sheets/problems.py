@@ -1,7 +1,10 @@
 """What can be wrong with a sheet, said so that its author can find the cell and mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+from tournaments.sheets.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -16,12 +19,14 @@ class Problem:
     def __str__(self) -> str:
         place = [f"Row {self.row}"] if self.row else []
         if self.column:
-            place.append(f'column "{self.column}"')
+            place.append(f'column "{self.column}"' if place else f'Column "{self.column}"')
         return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
 class SheetError(Exception):
     """The file cannot be used. It carries every problem found, in row order."""
+
+    reading: Reading | None = None
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.row or 0)
@@ -30,3 +35,13 @@ class SheetError(Exception):
 
 def refusal(code: str, cause: str, row: int | None = None, column: str | None = None) -> SheetError:
     return SheetError([Problem(code, cause, row, column)])
+
+
+@contextmanager
+def showing(reading: Reading) -> Iterator[None]:
+    """A refusal from within says how the file was read, since another reading may be the remedy."""
+    try:
+        yield
+    except SheetError as error:
+        error.reading = reading
+        raise

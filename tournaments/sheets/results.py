@@ -1,16 +1,23 @@
 """Reads results: rounds, totals, byes and penalties, which one file may mix. Knows nothing of the rules."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tournaments.sheets import cells
+from tournaments.seating.field import TABLE_SIZE
+from tournaments.sheets import cells, limits
+from tournaments.sheets.formulas import restore
 from tournaments.sheets.headings import RESULTS
-from tournaments.sheets.names import name_key
+from tournaments.sheets.names import Person, name_key
 from tournaments.sheets.problems import Problem
-from tournaments.sheets.tables import Person, Row, Sheet, read_sheet
+from tournaments.sheets.reading import Choices, Reading
+from tournaments.sheets.tables import Row, Sheet, read_sheet
 
 _PLACE_COLUMNS = ("sitting", "table", "match", "round")
 _SCORE_COLUMNS = ("target", "bid", "tricks", "points")
+_BYE = re.compile(r"\(?(?:bye|s[ai]t(?:s|ting)? out)\)?", re.IGNORECASE)
 
 
 class MatchPlace(NamedTuple):
@@ -54,6 +61,8 @@ class PenaltyLine:
     sitting: int | None
     points: int
     reason: str
+    cancelled_points: int = 0
+    cancel_reason: str = ""
 
 
 @dataclass
@@ -64,41 +73,29 @@ class Results:
     byes: list[ByeLine] = field(default_factory=list)
     penalties: list[PenaltyLine] = field(default_factory=list)
     """A row with nothing but a penalty of 0 names an entrant who did not play."""
+    reading: Reading = field(default_factory=Reading)
 
 
-def read_results(data: bytes, *, worksheet: str | None = None) -> Results:
-    sheet = read_sheet(data, RESULTS, _missing_columns, worksheet)
-    if "sitting" not in sheet.headings:
-        _read_round_as_sitting(sheet)
-    results = Results(sheet.headings, sheet.warnings)
-    above: dict[str, str] = {}
+def read_results(
+    data: bytes, *, worksheet: str | None = None, choices: Choices | None = None, known: Sequence[Person] = ()
+) -> Results:
+    sheet = read_sheet(
+        data, RESULTS, _missing_columns, worksheet, choices=choices, known=known, size=limits.RESULTS_SIZE
+    )
+    if not {"sitting", "round"} <= sheet.headings.keys():
+        _read_as_totals(sheet)
+    reader = _Reader(sheet, Results(sheet.headings, sheet.warnings, reading=sheet.reading))
     for row in sheet.rows:
-        if (person := row.person()) is None:
-            continue
-        penalty = row.optional("penalty", cells.points)
-        if row.optional("bye", cells.flag) or row.texts.get("table", "").casefold() == "bye":
-            _fill_down(row, above, ("sitting",))
-            if row.has("tricks"):
-                row.complain(
-                    "bye", "invalid_value", "A player with a bye takes no tricks. Clear one of the two."
-                )
-            if sitting := row.required("sitting", cells.ordinal):
-                results.byes.append(ByeLine(row.number, person, sitting))
-        elif not row.has("penalty") or any(map(row.has, _SCORE_COLUMNS)):
-            by_round = row.has("tricks") or row.has("round") or "points" not in sheet.headings
-            _fill_down(row, above, _PLACE_COLUMNS if by_round else _PLACE_COLUMNS[:-1])
-            results.scores.append(_score_line(row, person, by_round=by_round))
-        elif penalty == 0:
-            results.penalties.append(PenaltyLine(row.number, person, None, 0, ""))
-        if penalty:
-            sitting, reason = row.optional("sitting", cells.ordinal), row.optional("reason", cells.reason)
-            results.penalties.append(PenaltyLine(row.number, person, sitting, penalty, reason or ""))
+        reader.read(row)
+    sheet.doubt_hidden()
     sheet.raise_problems()
-    return results
+    return reader.results
 
 
 def _missing_columns(present: set[str]) -> list[str]:
-    by_round = "tricks" in present
+    # Beside points, tricks with no round of their own are a match's total, which nothing needs.
+    has_rounds = "round" in present and bool(present & {"sitting", "target", "bid"})
+    by_round = "tricks" in present and (has_rounds or "points" not in present)
     wanted = {
         '"sitting"': "sitting" in present or ("round" in present and not by_round),
         '"table"': "table" in present,
@@ -107,25 +104,142 @@ def _missing_columns(present: set[str]) -> list[str]:
         '"target"': bool(present & {"target", "bid"}) or not by_round,
         '"tricks" or "points"': by_round or "points" in present,
     }
+    if by_round and not present & {"points", "target", "bid"}:
+        del wanted['"round"'], wanted['"target"']
+        rounds = '"target"' if "round" in present else '"round" and "target"'
+        wanted[f'{rounds} (or for totals, "points")'] = False
     return [column for column, found in wanted.items() if not found]
 
 
-def _read_round_as_sitting(sheet: Sheet) -> None:
+def _read_as_totals(sheet: Sheet) -> None:
     """On a sheet of totals, many clubs call a sitting a round."""
-    sheet.headings["sitting"] = sheet.headings.pop("round")
-    for row in sheet.rows:
-        row.texts["sitting"] = row.texts.pop("round", "")
+    renamed = {"round": "sitting", "tricks": None, "target": None, "bid": None}
+    for old in renamed.keys() & sheet.headings.keys():
+        new, heading = renamed[old], sheet.headings.pop(old)
+        sheet.headings |= {new: heading} if new else {}
+        for row in sheet.rows:
+            text = row.texts.pop(old, "")
+            row.texts |= {new: text} if new else {}
+        for column in sheet.reading.columns:
+            if column.field == old:
+                column.field = new
+                column.note = "On a sheet of totals, " + (
+                    "a round is a sitting." if new else "only points count."
+                )
 
 
-def _fill_down(row: Row, above: dict[str, str], columns: tuple[str, ...]) -> None:
-    """Merged cells save as one value and then blanks. A new table ends the match and round above it."""
-    for depth, column in enumerate(columns):
-        if not row.has(column):
-            row.texts[column] = above.get(column, "")
-        elif row.texts[column] != above.get(column):
-            above[column] = row.texts[column]
-            for inner in _PLACE_COLUMNS[depth + 1 :]:
-                above.pop(inner, None)
+@dataclass
+class _Reader:
+    sheet: Sheet
+    results: Results
+    above: dict[str, str] = field(default_factory=dict)
+    written: int = 0
+    """How many rows in a run have given the number of the table above."""
+    repeated: int = 0
+    """How many have left it to be filled down."""
+    has_dittos: bool = False
+    tables_in_sitting: Counter[str] = field(default_factory=Counter)
+    last_row: int = 0
+
+    def read(self, row: Row) -> None:
+        if "table" not in self.sheet.headings:
+            self._number_table(row)
+        elif not any(text for column, text in row.texts.items() if column not in _PLACE_COLUMNS):
+            self._fill_down(row, _PLACE_COLUMNS)  # A row that only heads those below: "Table 2".
+            self.sheet.leave_out(
+                row.number, " ".join(row.line.texts).strip() if row.line else "", "It names nobody."
+            )
+            return
+        if (person := row.person()) is None:
+            return
+        penalty = row.optional("penalty", cells.points)
+        is_only_penalty = row.has("penalty") and not any(map(row.has, _SCORE_COLUMNS))
+        if self._is_marked_bye(row) or (not is_only_penalty and self._is_unmarked_bye(row, person)):
+            self._add_bye(row, person)
+        elif not is_only_penalty:
+            by_round = row.has("tricks") or row.has("round") or "points" not in self.sheet.headings
+            self._fill_down(row, _PLACE_COLUMNS if by_round else _PLACE_COLUMNS[:-1])
+            self.results.scores.append(_score_line(row, person, by_round=by_round))
+        if penalty or (is_only_penalty and penalty == 0):
+            self._add_penalty(row, person, penalty or 0)
+
+    def _add_penalty(self, row: Row, person: Person, points: int) -> None:
+        def reason(column: str) -> str:
+            is_meant = self.sheet.layout and self.sheet.layout.is_download  # Even if it is "None".
+            return row.optional(column, cells.reason) or (
+                restore(row.texts.get(column, "")) if is_meant else ""
+            )
+
+        sitting, cancelled = (
+            row.optional("sitting", cells.ordinal),
+            row.optional("cancelled_penalty", cells.points),
+        )
+        self.results.penalties.append(
+            PenaltyLine(
+                row.number, person, sitting, points, reason("reason"), cancelled or 0, reason("cancel_reason")
+            )
+        )
+
+    def _number_table(self, row: Row) -> None:
+        """Rows that each hold a whole table need not number them."""
+        self._fill_down(row, ("sitting",))
+        if row.number != self.last_row and row.texts.get("round", "1") == "1":
+            self.tables_in_sitting[row.texts["sitting"]] += 1
+        row.texts["table"], self.last_row = str(self.tables_in_sitting[row.texts["sitting"]]), row.number
+
+    def _is_marked_bye(self, row: Row) -> bool:
+        marked = [
+            column for column in ("table", "points", "tricks") if _BYE.fullmatch(row.texts.get(column, ""))
+        ]
+        row.texts |= dict.fromkeys(marked, "")
+        return bool(marked or row.optional("bye", cells.flag))
+
+    def _is_unmarked_bye(self, row: Row, person: Person) -> bool:
+        """No table and no score, unless the number is only left out, as under a merged cell."""
+        if row.has("table") or row.has("tricks") or row.has("target"):
+            return False
+        if not self._stands_apart(row):
+            return False
+        if row.has("points") and not re.fullmatch(r"[+-]?0+(?:[.,]0*)?", row.texts["points"]):
+            cause = f"{person} has a score but no table, and is put at the table above."
+            self.sheet.warnings.append(Problem("table_assumed", cause, row.number))
+            return False
+        cause = f"{person} has no table and no score, which is read as a bye."
+        self.sheet.warnings.append(Problem("bye_assumed", cause, row.number))
+        return True
+
+    def _stands_apart(self, row: Row) -> bool:
+        """Whether a row with no table number is unlike those of the table above."""
+        is_new_sitting = row.has("sitting") and row.texts["sitting"] != self.above.get("sitting")
+        seated = 0 if is_new_sitting else self.written + self.repeated
+        if row.texts.get("table"):  # A dash, or the like.
+            return not seated or self.written > 1 or (seated >= TABLE_SIZE and not self.has_dittos)
+        return seated >= TABLE_SIZE and not self.repeated
+
+    def _add_bye(self, row: Row, person: Person) -> None:
+        self._fill_down(row, ("sitting",))
+        if row.has("tricks"):
+            row.complain("bye", "invalid_value", "A player with a bye takes no tricks. Clear one of the two.")
+        if sitting := row.required("sitting", cells.ordinal):
+            self.results.byes.append(ByeLine(row.number, person, sitting))
+
+    def _fill_down(self, row: Row, columns: tuple[str, ...]) -> None:
+        """Merged cells save as one value and then blanks. A new table ends the match and round above it."""
+        above = self.above
+        for depth, column in enumerate(columns):
+            is_given = row.has(column)
+            if is_given and row.texts[column] != above.get(column):
+                above[column] = row.texts[column]
+                for inner in _PLACE_COLUMNS[depth + 1 :]:
+                    above.pop(inner, None)
+                if column in ("sitting", "table"):
+                    self.written = self.repeated = 0
+                    self.has_dittos = False
+            if column == "table":
+                self.written, self.repeated = self.written + is_given, self.repeated + (not is_given)
+                self.has_dittos |= not is_given and bool(row.texts.get(column))
+            if not is_given:
+                row.texts[column] = above.get(column, "")
 
 
 def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
@@ -152,7 +266,8 @@ def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
 
 def _is_dealer(row: Row, person: Person) -> bool:
     """The column either marks the dealer's row or names the dealer on every row."""
-    text = row.texts.get("dealer", "")
+    if not (text := row.texts.get("dealer")):
+        return False
     if person.name and name_key(text) == name_key(person.name):
         return True
     return cells.is_flag(text) and cells.flag(text)

@@ -4,12 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any
 
 from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from tournaments.sheets.formulas import defuse, looks_like_formula
+from tournaments.sheets.formulas import defuse, looks_like_formula, restore
 
 Value = str | int | float | None
 
@@ -17,6 +20,7 @@ CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _WIDEST_COLUMN = 40
 
 
@@ -31,30 +35,33 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
 
 
 def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Value]], *, title: str) -> bytes:
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title = title
+    workbook, body = Workbook(write_only=True), list(rows)
+    sheet = workbook.create_sheet(title)
     sheet.freeze_panes = "A2"
-    widths = [0] * len(header)
-    for row_number, row in enumerate((header, *rows), start=1):
-        for index, value in enumerate(row):
-            cell = sheet.cell(row_number, index + 1)
-            if isinstance(value, str):
-                # A typed cell needs no apostrophe, unless reading would strip one of the text's own.
-                text = _writable(value)
-                cell.value = defuse(text) if text.startswith("'") else text
-                cell.data_type = "s"
-                if looks_like_formula(text):
-                    cell.quotePrefix = True
-            else:
-                cell.value = value
-            widths[index] = max(widths[index], len(str(value or "")))
-    for index, width in enumerate(widths, start=1):
-        sheet.cell(1, index).font = Font(bold=True)
+    for index, column in enumerate(zip_longest(header, *body), start=1):
+        width = max(len(str(value or "")) for value in set(column))
         sheet.column_dimensions[get_column_letter(index)].width = min(width + 3, _WIDEST_COLUMN)
+    headings = [_text_cell(sheet, text) for text in header]
+    for cell in headings:
+        cell.font = Font(bold=True)
+    sheet.append(headings)
+    for row in body:
+        sheet.append([_text_cell(sheet, value) if isinstance(value, str) else value for value in row])
     buffer = io.BytesIO()
     workbook.save(buffer)
     return buffer.getvalue()
+
+
+def _text_cell(sheet: Any, value: str) -> Cell:
+    # A typed cell needs no apostrophe, unless reading would strip one of the text's own.
+    text = _writable(value)
+    cell = WriteOnlyCell(
+        sheet, _LIKE_AN_ESCAPE.sub("_x005F_", text if restore(text) == text else defuse(text))
+    )
+    cell.data_type = "s"
+    if looks_like_formula(text):
+        cell.quotePrefix = True
+    return cell
 
 
 def _writable(text: str) -> str:

@@ -40,7 +40,9 @@ def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work):
     night.post("close/")
 
 
-def test_house_bots_fill_in_outside_the_standings_and_the_export_still_loads(alice, night, work):
+def test_house_bots_fill_in_outside_the_standings_and_the_export_imports_back_whole(
+    alice, night, work, client
+):
     night.post("entries/", {"name": "Cy"})
     for table in night.seat()["tables"]:
         assert alice.get(match_of(table))["players"][2] == "house-heuristic"
@@ -51,7 +53,18 @@ def test_house_bots_fill_in_outside_the_standings_and_the_export_still_loads(ali
     assert night.standings("rounds") == dict.fromkeys(["Ada", "Ben", "Cy", "house-random"], 2)
     copy = Night(alice, club=None, rules={"rounds": 2})
     copy.upload("results/", night.download("csv"))
-    assert copy.standings().items() > night.standings().items()
+    for column in ("total", "placing_points", "rounds"):
+        assert copy.standings(column) == night.standings(column)
+    assert [row["player"] for row in copy.list("results/")] == [
+        row["player"] for row in night.list("results/")
+    ]
+    assert not copy.upload("results/", night.download("xlsx"))["changed"]
+    table = copy.list("tables/")[0]
+    assert refusal(copy.report(table, 409, totals=[0, 0, 0], reason="Recount")) == "not_paper"
+    client.force_login(alice.player.user)
+    for page in (f"desk/?table={table['id']}", f"tables/{table['id']}/", "sittings/1/sheets/", ""):
+        assert client.get(f"/{copy.path}{page}").status_code == 200
+    copy.post("close/")
 
 
 def test_the_finished_rounds_of_an_abandoned_table_can_count(alice, night, work):

@@ -112,8 +112,6 @@ def test_of_two_likely_worksheets_one_must_be_named():
         ("name\n#REF!", "spreadsheet error"),
         ("name\nAnn\nB\x00b", "Row 3: This is not UTF-8"),
         ("name\nZoë\n".encode() + "René".encode("cp1252"), "Row 3: This is not UTF-8"),
-        ("name\nMichał".encode("cp1250"), "Row 2: This is not UTF-8"),
-        ("name\nIvan\nИван".encode("cp1251"), "Row 3: This is not UTF-8"),
         (b"\xd0\xcf\x11\xe0 and so on", "old Excel file"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],

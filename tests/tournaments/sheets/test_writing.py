@@ -6,7 +6,16 @@ from openpyxl import load_workbook
 
 from tournaments.sheets import read_roster, write_csv, write_xlsx
 
-FORMULAS = ["=1+1", "+44 20", "-2", "@SUM(A1)", '=HYPERLINK("x","y")', "'=already quoted"]
+FORMULAS = [
+    "=1+1",
+    "+44 20",
+    "-2",
+    "@SUM(A1)",
+    '=HYPERLINK("x","y")',
+    "'=already quoted",
+    "Ann;=1+1;",
+    "A;'-1",
+]
 
 
 def test_csv_keeps_formulas_as_text_and_negative_scores_as_numbers():
@@ -29,6 +38,18 @@ def test_xlsx_keeps_formulas_as_text_and_negative_scores_as_numbers():
 
 @pytest.mark.parametrize("write", [write_csv, lambda *table: write_xlsx(*table, title="Roster")])
 def test_what_is_written_reads_back(write):
-    names = [*FORMULAS, "O'Neil, Pat", 'Al "Ace" Ng', "'t Hart", "Łucja"]
+    names = [*FORMULAS, "O'Neil, Pat", 'Al "Ace" Ng', "'t Hart", "Łucja", "a_x000D_b"]
     roster = read_roster(write(["name"], [[name] for name in names]))
     assert [line.person.name for line in roster.lines] == names
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "name", ["Ann;=1+1;", "Ann\t=1+1\t", 'Ann;"=1+1";', "Ann,=1+1,", "Ann\n=1+1", ";;@A1"]
+)
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_line(name, delimiter):
+    written = write_csv(["rank", "name"], [[1, name]]).decode()
+    cells = [
+        cell for row in csv.reader(io.StringIO(written, newline=""), delimiter=delimiter) for cell in row
+    ]
+    assert [cell for cell in cells if cell.lstrip('" ').startswith(("=", "@"))] == []

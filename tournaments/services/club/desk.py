@@ -16,11 +16,15 @@ _MOST_TABLES_NAMED = 10
 def lock_event(tournament: Tournament) -> Tournament:
     """A locked copy of a club event. One lock for the whole event keeps every rule here free of races."""
     tournament = lifecycle.lock(tournament)
+    check_club_event(tournament)
+    return tournament
+
+
+def check_club_event(tournament: Tournament) -> None:
     if tournament.is_arena:
         raise ConflictError("An arena seats, scores and ends itself.", code="arena")
     if tournament.status == Tournament.Status.CANCELLED:
         raise ConflictError(f"{tournament} was cancelled.", code="tournament_ended")
-    return tournament
 
 
 def lock_unfinished(tournament: Tournament, *, by: Player) -> Tournament:

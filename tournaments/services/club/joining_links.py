@@ -15,7 +15,7 @@ from games.refusals import InvalidError
 from tournaments.access import check_directs
 from tournaments.models import Club, JoiningLink, Member
 from tournaments.services.club import clubs, enrolment
-from tournaments.sheets import read_roster
+from tournaments.sheets import Person, read_roster
 
 USUAL_USES = 100
 USUAL_LIFE = timedelta(days=14)
@@ -43,7 +43,8 @@ def create_for_roster(
     """
     check_directs(club, by=by)
     limits.spend("imports", by)
-    roster = read_roster(data, worksheet=worksheet)
+    known = [Person(name, number) for name, number in club.members.values_list("player__name", "number")]
+    roster = read_roster(data, worksheet=worksheet, known=known)
     with transaction.atomic():
         clubs.lock(club)
         waiting = [member for member in enrolment.enrol(club, roster) if not member.claimed]

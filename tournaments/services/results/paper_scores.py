@@ -186,6 +186,9 @@ def _open(
         raise ForbiddenError(detail, code="not_director")
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("An online table scores itself. Adjust it with a penalty.", code="not_paper")
+    if len(state.entries) < TABLE_SIZE:
+        detail = "A house bot filled a seat here, online. Correct it by importing a file, or with a penalty."
+        raise ConflictError(detail, code="not_paper")
     if submission.revision != state.revision:
         detail = f"Someone else has just saved these scores, as version {state.revision}. Look at them first."
         raise ConflictError(detail, code="stale_revision")

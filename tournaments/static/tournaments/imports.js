@@ -1,62 +1,139 @@
-// A file is previewed as soon as it is chosen, and can be imported only once its preview is clean.
+// A file is previewed as soon as it is chosen, and again after each choice. It can be imported once its
+// preview is clean and has no question left.
 
-import { el, morph, on } from "../games/js/dom.js";
+import { api, Refusal } from "../games/js/api.js";
+import { morph, on, toast } from "../games/js/dom.js";
+import { refresh } from "../games/js/live.js";
 import { count } from "../games/js/words.js";
+import { choose, noChoices, queryOf } from "./imports/choices.js";
+import { preview } from "./imports/preview.js";
 
-const COUNTS = {
-  sittings_added: "Sittings added",
-  tables_added: "Tables added",
-  matches_added: "Matches added",
-  matches_corrected: "Matches corrected",
-  matches_unchanged: "Matches unchanged",
-  byes_added: "Byes added",
-  penalties_added: "Penalties added",
-};
+const ROWS = /^\d{1,6}(-\d{1,6})?(,\d{1,6}(-\d{1,6})?)*$/;
+const TYPING_MS = 700;
 
-function change(person) {
-  if (person.new) return "New";
-  return [person.entered ? "Known" : "Entered already", person.email_changed && "new e-mail"]
-    .filter(Boolean)
-    .join(", ");
+// By form: the `file`, the `choices`, the last `outcome`, what it is `busy` with, and the `latest` request's number.
+const states = new WeakMap();
+
+const part = (form, name) => form.querySelector(`[data-${name}]`);
+
+function status({ busy, outcome: { reading, summary } }) {
+  if (busy) return busy;
+  if (reading?.questions.length) return `Answer ${count(reading.questions.length, "question")} above to go on.`;
+  if (!summary) return "Nothing has been imported.";
+  if (!summary.changed) return "This file holds nothing new.";
+  return `${count(summary.people.length, "player")} found. Nothing is changed until you import.`;
 }
 
-function preview(summary) {
-  const row = (person) =>
-    el(
-      "tr",
-      {},
-      [person.row, person.name, person.number ?? "", change(person)].map((text) => el("td", {}, text)),
-    );
-  const headings = ["Row", "Name", "Number", "Status"].map((text) => el("th", {}, text));
-  const counts = Object.entries(COUNTS).filter(([key]) => summary[key]);
-  return [
-    el(
-      "b",
-      {},
-      summary.changed
-        ? `${count(summary.people.length, "player")} found. Nothing is changed until you import.`
-        : "This file holds nothing new.",
-    ),
-    counts.length > 0 && el("p", {}, counts.map(([key, label]) => `${label}: ${summary[key]}.`).join(" ")),
-    summary.warnings.map(({ detail }) => el("p", { class: "notice" }, detail)),
-    el(
-      "div",
-      { class: "scroll", tabindex: 0 },
-      el("table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, summary.people.map(row))),
-    ),
-  ];
+function draw(form) {
+  const state = states.get(form);
+  part(form, "preview").hidden = !state;
+  part(form, "import-options").hidden = !state;
+  if (!state) return morph(part(form, "preview"));
+  const { outcome, busy, choices } = state;
+  if (!busy || !outcome.reading) {
+    morph(part(form, "preview"), preview(outcome, form.dataset.noun === "roster"));
+    for (const field of form.querySelectorAll("[data-value]")) field.value = field.dataset.value;
+  }
+  form.setAttribute("aria-busy", Boolean(busy));
+  part(form, "status").textContent = status(state);
+  part(form, "commit").disabled = Boolean(busy) || !outcome.summary?.changed || outcome.reading.questions.length > 0;
+  part(form, "retry").hidden = !outcome.isTemporary;
+  part(form, "afresh").hidden = !queryOf(choices);
+  const isDoubted = outcome.errors?.some(({ code }) => code === "near_match");
+  part(form, "for").hidden = !isDoubted && !form.elements.accept_new_names.checked;
 }
 
-function show(form, summary) {
-  const box = form.querySelector("[data-preview]");
-  morph(box, summary && preview(summary));
-  box.hidden = !summary;
-  form.querySelector("[data-commit]").hidden = !summary?.changed;
+async function send(form, { dryRun }) {
+  const state = states.get(form);
+  const mine = ++state.latest;
+  const { accept_new_names, reason } = form.elements;
+  const options = { accept_new_names: accept_new_names.checked, reason: reason?.value.trim() };
+  const query = queryOf({ ...state.choices, ...options, dry_run: dryRun, remember: true });
+  const body = new FormData();
+  state.busy = dryRun ? "Reading the file…" : "Importing…";
+  draw(form);
+  body.append("file", await state.file, "file");
+  let outcome;
+  try {
+    const summary = await api("POST", `${form.dataset.import}?${query}`, body);
+    outcome = { summary, reading: summary.reading };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { errors, reply } = error;
+    // Where the file itself was not judged, its menus stay, with another try on offer.
+    const isTemporary = error.isTemporary || error.status === 409;
+    outcome = { errors, isTemporary, reading: reply?.reading ?? state.outcome.reading };
+  }
+  if (states.get(form) !== state || mine !== state.latest) return;
+  Object.assign(state, { outcome, busy: null });
+  if (!dryRun && outcome.summary) {
+    form.reset();
+    states.delete(form);
+    form.removeAttribute("aria-busy");
+    toast("Imported.");
+    refresh();
+  }
+  draw(form);
 }
 
-on("change", "[data-import]", (form) => {
-  show(form, null);
-  if (form.elements.file.files.length) form.requestSubmit(form.elements.dry_run);
+const isImporting = (form) => states.get(form)?.busy === "Importing…";
+
+function previewAgain(form, change = (choices) => choices) {
+  const state = states.get(form);
+  if (!state || isImporting(form)) return;
+  clearTimeout(state.typing);
+  state.choices = change(state.choices);
+  send(form, { dryRun: true });
+}
+
+const decide = (form, parameters) =>
+  previewAgain(form, (choices) => choose(choices, parameters, { wholeTables: form.dataset.noun === "results" }));
+
+// Or choosing the same file again, after mending it, would go unnoticed.
+on("click", "[data-import] [type=file]", (field) => {
+  field.value = "";
 });
-on("answered", "[data-import]", (form, { detail: summary }) => show(form, summary.dry_run ? summary : null));
-on("refused", "[data-import]", (form) => show(form, null));
+
+on("change", "[data-import]", (form, { target }) => {
+  const { column, sets } = target.dataset;
+  if (target.type === "file") {
+    const [chosen] = target.files;
+    if (!chosen) return;
+    // A copy, so that what is imported is what was previewed.
+    const file = chosen.arrayBuffer().then(
+      (bytes) => new Blob([bytes]),
+      () => chosen,
+    );
+    form.elements.accept_new_names.checked = false;
+    states.set(form, { file, choices: noChoices(), outcome: {}, latest: 0 });
+    previewAgain(form);
+  } else if (column) {
+    decide(form, { columns: `${column}:${target.value}` });
+  } else if (sets === "leave_out") {
+    const rows = target.value.replace(/\s*[-–]\s*/g, "-").trim().replace(/[\s,]+/g, ",");
+    if (ROWS.test(rows)) decide(form, { leave_out: rows });
+    else if (rows) toast("Give row numbers, such as 12, 20-25.");
+  } else if (sets) {
+    decide(form, { [sets]: target.value });
+  } else if (target.type === "checkbox") {
+    previewAgain(form);
+  }
+});
+
+// A reason changes what the file would do, so nothing is imported until that has been shown.
+on("input", "[data-import] [name=reason]", ({ form }) => {
+  const state = states.get(form);
+  if (isImporting(form)) return;
+  clearTimeout(state.typing);
+  Object.assign(state, { busy: "Reading the file…", latest: state.latest + 1 });
+  state.typing = setTimeout(() => previewAgain(form), TYPING_MS);
+  draw(form);
+});
+
+on("submit", "[data-import]", (form, event) => {
+  event.preventDefault();
+  previewAgain(form);
+});
+on("click", "[data-import] [data-choose]", ({ form, dataset }) => decide(form, JSON.parse(dataset.choose)));
+on("click", "[data-import] [data-afresh]", ({ form }) => previewAgain(form, noChoices));
+on("click", "[data-import] [data-commit]", ({ form }) => send(form, { dryRun: false }));

@@ -2,10 +2,11 @@
 
 export class Refusal extends Error {
   /** `status` is 0 when the server could not be reached. */
-  constructor(status, errors) {
+  constructor(status, errors, reply) {
     super(errors.map((error) => error.detail).join(" "));
     this.status = status;
     this.errors = errors;
+    this.reply = reply;
   }
 
   get isTemporary() {
@@ -33,7 +34,7 @@ async function send(method, url, body) {
   } catch {
     throw new Refusal(0, UNREACHABLE);
   }
-  if (!response.ok) throw new Refusal(response.status, reply.errors ?? UNREACHABLE);
+  if (!response.ok) throw new Refusal(response.status, reply.errors ?? UNREACHABLE, reply);
   return reply;
 }
 

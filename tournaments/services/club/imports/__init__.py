@@ -1,1 +1,1 @@
-"""Loading rosters and results from files. A preview is the same import, rolled back."""
+"""Loading rosters and results from files. Each is planned with no lock held, and a preview stops there."""

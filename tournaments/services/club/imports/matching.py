@@ -23,13 +23,14 @@ class Mention:
 
 
 class Matcher:
-    """`found` has everyone mentioned, by row. A newcomer's player is not saved yet."""
+    """`people` has who each mention is, and `found` the same by row. A newcomer's player is not saved yet."""
 
     def __init__(self, directory: Directory, headings: dict[str, str], *, prefer_entrants: bool) -> None:
         self.directory = directory
         self.headings = headings
         self.prefer_entrants = prefer_entrants
         self.found: dict[int, Known] = {}
+        self.people: dict[Mention, Known] = {}
         self.problems: list[Problem] = []
         self._by_number = dict(directory.by_number)
         self._newcomers: defaultdict[str, list[Known]] = defaultdict(list)
@@ -38,13 +39,19 @@ class Matcher:
 
     def match(self, mentions: Sequence[Mention], *, accept_new_names: bool) -> list[Problem]:
         """Raises `SheetError`, or returns the near matches that the caller chose to accept as new people."""
-        for mention in sorted(mentions, key=self._surest_first):
-            known = self._numbered(mention) if mention.person.number else self._named(mention)
-            if known:
-                self.found[mention.row] = known
+        firsts: dict[tuple[Person, str], Mention] = {}
+        for mention in mentions:
+            firsts.setdefault((mention.person, mention.email), mention)
+        settled = {}
+        for mention in sorted(firsts.values(), key=self._surest_first):
+            if known := self._numbered(mention) if mention.person.number else self._named(mention):
+                settled[mention.person, mention.email] = known
                 if mention.email:
                     self._emails[known] = mention.email.casefold()
-        near = self._near_matches([mention for mention in mentions if mention.row in self.found])
+        for mention in mentions:
+            if known := settled.get((mention.person, mention.email)):
+                self.found[mention.row] = self.people[mention] = known
+        near = self._near_matches()
         if self.problems or (near and not accept_new_names):
             raise SheetError(self.problems + ([] if accept_new_names else near))
         return near
@@ -83,13 +90,15 @@ class Matcher:
             return self._doubt(mention, "name", "ambiguous_name", cause)
         return bearers[0] if bearers else self._newcomer(mention)
 
-    def _near_matches(self, mentions: Sequence[Mention]) -> list[Problem]:
+    def _near_matches(self) -> list[Problem]:
         sittings: defaultdict[Known, set[int | None]] = defaultdict(set)
         first_rows: dict[Known, int] = {}
-        for mention in mentions:
-            sittings[self.found[mention.row]].add(mention.sitting)
-            first_rows.setdefault(self.found[mention.row], mention.row)
+        for mention, known in self.people.items():
+            sittings[known].add(mention.sitting)
+            first_rows.setdefault(known, mention.row)
         newcomers = [known for known in first_rows if not known.player.pk]
+        if not newcomers:
+            return []
         near_names = NearNames(known.player.name for known in (*self.directory.people, *newcomers))
         problems = []
         for new in newcomers:

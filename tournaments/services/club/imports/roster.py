@@ -1,21 +1,25 @@
-"""A roster enters everyone on it."""
+"""A roster enters everyone on it, and removes nobody."""
 
 from games.accounts.models import Player
 from tournaments.models import Tournament
 from tournaments.people import Directory
-from tournaments.services.club.imports.entering import enter_mentioned
+from tournaments.services.club.imports.entering import plan_entering
 from tournaments.services.club.imports.matching import Matcher, Mention
-from tournaments.services.club.imports.summary import Options, Summary, check_may_import, importing
+from tournaments.services.club.imports.remembering import choices_for
+from tournaments.services.club.imports.running import Write, known_people, run
+from tournaments.services.club.imports.summary import Options, Summary, check_may_import
 from tournaments.sheets import read_roster
 
 
 def import_roster(tournament: Tournament, data: bytes, options: Options, *, by: Player) -> Summary:
     """Raises `SheetError` with all that is wrong in the file. Someone who has withdrawn stays withdrawn."""
     check_may_import(tournament, by=by)
-    roster = read_roster(data, worksheet=options.worksheet)
+    choices, known = choices_for(tournament, options), known_people(tournament)
+    roster = read_roster(data, worksheet=options.worksheet, choices=choices, known=known)
     mentions = [Mention(line.row, line.person, email=line.email) for line in roster.lines]
-    summary = Summary(options.dry_run, roster.warnings)
-    with importing(tournament, summary) as tournament:
+
+    def plan(tournament: Tournament, summary: Summary) -> Write:
         matcher = Matcher(Directory(tournament), roster.headings, prefer_entrants=False)
-        enter_mentioned(tournament, mentions, matcher, options, summary)
-    return summary
+        return plan_entering(tournament, mentions, matcher, options, summary).save
+
+    return run(tournament, roster, options, plan)

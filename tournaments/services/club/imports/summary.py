@@ -12,7 +12,7 @@ from tournaments.access import check_directs
 from tournaments.models import Tournament
 from tournaments.services.club import clubs, desk
 from tournaments.services.results import tallies
-from tournaments.sheets import Problem
+from tournaments.sheets import Choices, Problem, Reading
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Options:
     accept_new_names: bool = False
     worksheet: str | None = None
     reason: str = ""
+    choices: Choices = field(default_factory=Choices)
+    remember: bool = False
+    """Start from the club's earlier choices for the same headings, and keep these for next time."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,14 @@ class Summary:
     matches_unchanged: int = 0
     byes_added: int = 0
     penalties_added: int = 0
+    penalties_cancelled: int = 0
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def changed(self) -> bool:
         people = any(line.entered or line.email_changed for line in self.people)
-        return people or any(
-            (self.matches_added, self.matches_corrected, self.byes_added, self.penalties_added)
-        )
+        penalties = self.penalties_added or self.penalties_cancelled
+        return any((people, self.matches_added, self.matches_corrected, self.byes_added, penalties))
 
 
 def check_may_import(tournament: Tournament, *, by: Player) -> None:

@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { choose, inPageWords, noChoices, queryOf } from "../../tournaments/static/tournaments/imports/choices.js";
+
+const after = (...steps) =>
+  decodeURIComponent(queryOf(steps.reduce((choices, step) => choose(choices, step), noChoices())));
+
+test("a field moves to the column last chosen for it", () => {
+  assert.equal(after({ columns: "A:name,B:ignore" }, { columns: "C:name" }), "columns=B:ignore,C:name");
+});
+
+test("a row of results may have several players", () => {
+  const first = choose(noChoices(), { columns: "A:name" });
+  assert.deepEqual(choose(first, { columns: "C:name" }, { wholeTables: true }).columns, { A: "name", C: "name" });
+});
+
+test("a row can be left out and put back", () => {
+  assert.equal(after({ leave_out: "3-6" }, { leave_out: 9 }, { keep: 4 }), "leave_out=3,5-6,9&keep=4");
+});
+
+test("another worksheet forgets columns and rows, and a file may have no headings", () => {
+  assert.equal(after({ columns: "A:name", leave_out: 2 }, { worksheet: "May" }), "worksheet=May");
+  assert.equal(after({ header_row: "0" }), "header_row=0");
+});
+
+test("advice names the page's controls", () => {
+  assert.equal(inPageWords("To replace it, import with a `reason`."), "To replace it, give a reason below.");
+});

@@ -1,0 +1,36 @@
+"""A club's choices of columns and encoding, kept for the next file with the same headings."""
+
+from dataclasses import replace
+
+from tournaments.models import ImportChoices, Tournament
+from tournaments.services.club.imports.summary import Options
+from tournaments.sheets import Choices, Reading
+from tournaments.sheets.code_pages import CODE_PAGES
+from tournaments.sheets.reading import IGNORE
+
+MOST_REMEMBERED = 50
+
+
+def choices_for(tournament: Tournament, options: Options) -> Choices:
+    if not options.remember or tournament.club is None:
+        return options.choices
+    earlier = {
+        row.signature: Choices(encoding=row.encoding or None, columns=row.columns)
+        for row in tournament.club.import_choices.all()
+    }
+    return replace(options.choices, remembered=earlier)
+
+
+def keep(tournament: Tournament, options: Options, reading: Reading) -> None:
+    """Call it with the club locked."""
+    club = tournament.club
+    if not options.remember or club is None or not reading.header_row:
+        return
+    columns = {column.letter: column.field or IGNORE for column in reading.columns if column.chosen}
+    encoding = {"encoding": options.choices.encoding} if options.choices.encoding in CODE_PAGES else {}
+    if columns or encoding:
+        ImportChoices.objects.update_or_create(
+            club=club, signature=reading.signature, defaults={"columns": columns, **encoding}
+        )
+        oldest = club.import_choices.order_by("-chosen_at").values_list("pk", flat=True)[MOST_REMEMBERED:]
+        club.import_choices.filter(pk__in=list(oldest)).delete()

@@ -1,0 +1,84 @@
+"""Every import plans with no lock held; then it locks, checks that the plan stands, and writes."""
+
+from collections.abc import Callable, Sequence
+
+from django.db.models import Count, Max, Q
+
+from games.refusals import ConflictError
+from tournaments.models import Member, Penalty, Place, Report, Tournament
+from tournaments.people import Directory
+from tournaments.services.club import desk
+from tournaments.services.club.imports import remembering
+from tournaments.services.club.imports.summary import Options, Summary, importing
+from tournaments.sheets import Person, Results, Roster
+from tournaments.sheets.problems import showing
+
+Write = Callable[[Tournament], None]
+
+_ATTEMPTS = 4
+
+
+def known_people(tournament: Tournament) -> Sequence[Person]:
+    return [Person(known.player.name, known.number) for known in Directory(tournament).people]
+
+
+def run(
+    tournament: Tournament,
+    sheet: Roster | Results,
+    options: Options,
+    plan: Callable[[Tournament, Summary], Write],
+) -> Summary:
+    """`plan` only reads. It fills in the summary, and returns what will write it."""
+    for _ in range(_ATTEMPTS):
+        planned_on = _standing(tournament.pk)
+        tournament = Tournament.objects.select_related("club").get(pk=tournament.pk)
+        desk.check_club_event(tournament)
+
+        summary = Summary(options.dry_run, list(sheet.warnings), reading=sheet.reading)
+        with showing(sheet.reading):
+            write = plan(tournament, summary)
+        if options.dry_run:
+            return summary
+        try:
+            _write(tournament, summary, options, write, planned_on)
+        except _OvertakenError:
+            continue
+        return summary
+    detail = "The night kept changing while this file was checked, so nothing was imported. Send it again."
+    raise ConflictError(detail, code="night_changed")
+
+
+class _OvertakenError(Exception):
+    """Someone changed what the plan rests on."""
+
+
+def _write(
+    tournament: Tournament, summary: Summary, options: Options, write: Write, planned_on: object
+) -> None:
+    with importing(tournament, summary) as locked:
+        if _standing(locked.pk) != planned_on:
+            raise _OvertakenError
+        write(locked)
+        remembering.keep(locked, options, summary.reading)
+
+
+def _standing(tournament_id: int) -> list[object]:
+    """All that a plan rests on, in a form that is cheap to read and compare."""
+    tournament = Tournament.objects.get(pk=tournament_id)
+    night = {"sitting__tournament": tournament}
+    rows = (
+        Member.objects.filter(club=tournament.club_id).values_list(
+            "pk", "player", "player__name", "number", "email"
+        ),
+        tournament.entries.values_list("pk", "player", "player__name", "number"),
+        tournament.sittings.values_list("pk", "published_at"),
+        Place.objects.filter(**night).values_list("entry", "table", "position"),
+        Penalty.objects.filter(entry__tournament=tournament).values_list(
+            "pk", "entry", "sitting", "cancelled_at"
+        ),
+    )
+    reports = Report.objects.filter(table__sitting__tournament=tournament).aggregate(
+        Count("pk"), Max("pk"), counted=Count("pk", filter=Q(status=Report.Status.COUNTED))
+    )
+    terms = (tournament.status, tournament.options, tournament.club_id)
+    return [terms, reports, *(list(each.order_by("pk")) for each in rows)]

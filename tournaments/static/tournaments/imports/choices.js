@@ -1,0 +1,73 @@
+// What a director has chosen about a file, and the query that says so to the API.
+
+// A row of results may hold a whole table, and so have several of each of these.
+const PER_PLAYER = ["name", "number", "points", "tricks", "target", "bid", "penalty", "reason"];
+
+export const noChoices = () => ({ columns: {}, leave_out: [], keep: [] });
+
+function rowsIn(text) {
+  return String(text)
+    .split(",")
+    .flatMap((run) => {
+      const [first, last = first] = run.split("-").map(Number);
+      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    });
+}
+
+function inRanges(rows) {
+  const runs = [];
+  for (const row of [...rows].sort((a, b) => a - b)) {
+    if (runs.at(-1)?.[1] === row - 1) runs.at(-1)[1] = row;
+    else runs.push([row, row]);
+  }
+  return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(",");
+}
+
+/** The choices with some of the API's parameters laid on top. */
+export function choose(choices, parameters, { wholeTables = false } = {}) {
+  // Columns and rows mean nothing in another grid.
+  const isAnotherGrid = "worksheet" in parameters || "delimiter" in parameters;
+  const next = isAnotherGrid ? { ...choices, ...noChoices(), header_row: undefined } : { ...choices };
+  for (const [name, value] of Object.entries(parameters)) {
+    if (name === "columns") {
+      const chosen = Object.fromEntries(value.split(",").map((pair) => pair.split(":")));
+      const isMoved = (field) =>
+        field !== "ignore" &&
+        Object.values(chosen).includes(field) &&
+        !(wholeTables && PER_PLAYER.includes(field));
+      const earlier = Object.entries(next.columns).filter(([, field]) => !isMoved(field));
+      next.columns = { ...Object.fromEntries(earlier), ...chosen };
+    } else if (name === "leave_out" || name === "keep") {
+      const [rows, other] = [new Set(rowsIn(value)), name === "keep" ? "leave_out" : "keep"];
+      next[name] = [...new Set([...next[name], ...rows])];
+      next[other] = next[other].filter((row) => !rows.has(row));
+    } else {
+      next[name] = value;
+    }
+  }
+  return next;
+}
+
+export function queryOf({ columns, leave_out, keep, ...rest }) {
+  const all = {
+    ...rest,
+    columns: Object.entries(columns)
+      .map((pair) => pair.join(":"))
+      .join(","),
+    leave_out: inRanges(leave_out),
+    keep: inRanges(keep),
+  };
+  return new URLSearchParams(Object.entries(all).filter(([, value]) => value)).toString();
+}
+
+const PARAMETER_WORDS = [
+  [/import with `accept_new_names`/g, "tick the box below"],
+  [/import with a `reason`/g, "give a reason below"],
+  [/Name one with `worksheet`/g, "Choose one"],
+  [/choose `columns`/g, "use the menus over the columns"],
+  [/ in `columns`/g, " with the menus over the columns"],
+  [/`/g, ""],
+];
+
+/** The API's advice, for someone who has this page before them. */
+export const inPageWords = (text) => PARAMETER_WORDS.reduce((said, swap) => said.replace(...swap), text);

@@ -1,0 +1,200 @@
+// Draws how a file was read and what it would do. A control's `data-choose` or `data-sets` says what it changes.
+
+import { el } from "../../games/js/dom.js";
+import { capital } from "../../games/js/words.js";
+import { inPageWords } from "./choices.js";
+
+const MOST_LISTED = 200;
+const COUNTS = {
+  sittings_added: "Sittings added",
+  tables_added: "Tables added",
+  matches_added: "Matches added",
+  matches_corrected: "Matches corrected",
+  matches_unchanged: "Matches unchanged",
+  byes_added: "Byes added",
+  penalties_added: "Penalties added",
+  penalties_cancelled: "Penalties cancelled",
+};
+const FIELD_NAMES = {
+  ignore: "Ignore",
+  name: "Full name",
+  number: "Club number",
+  email: "E-mail",
+  attending: "Is coming",
+  cancelled: "Has cancelled",
+  rounds: "Rounds played",
+};
+const DELIMITERS = ["comma", "semicolon", "tab", "bar"];
+
+const fieldName = (field) => FIELD_NAMES[field] ?? capital(field.replace("_", " "));
+const button = (attributes, parameters, ...words) =>
+  el("button", { type: "button", "data-choose": JSON.stringify(parameters), ...attributes }, words);
+const rowButton = (words, name, row) =>
+  button({ class: "small", "aria-label": `${words}: row ${row}` }, { [name]: row }, words);
+
+function menu(attributes, value, options) {
+  const drawn = options.map(([each, words]) => el("option", { value: each }, words));
+  return el("select", { ...attributes, "data-value": String(value) }, drawn);
+}
+
+function table(key, label, head, rows) {
+  const body = el("table", {}, el("thead", {}, head), el("tbody", {}, rows));
+  return el("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label, "data-key": key }, body);
+}
+
+const headings = (...texts) =>
+  el(
+    "tr",
+    {},
+    texts.map((text) => el("th", {}, text)),
+  );
+const cells = (attributes, ...contents) =>
+  el(
+    "tr",
+    attributes,
+    contents.map((each) => el("td", {}, each)),
+  );
+
+function question({ text, row, answers }) {
+  const answer = ({ label, gives, parameters }) =>
+    button({}, parameters, el("b", {}, label), gives.length > 0 && el("small", {}, gives.join(" · ")));
+  return el(
+    "fieldset",
+    { class: "notice question" },
+    el("legend", {}, row && !text.includes(`row ${row}`) ? `Row ${row}: ${text}` : text),
+    answers.map(answer),
+  );
+}
+
+function fileMenus({ encoding, encodings, worksheet, worksheets, delimiter, header_row, columns }) {
+  const labelled = (words, name, value, options) =>
+    el("label", { "data-key": name }, words, menu({ "data-sets": name }, value ?? "", options));
+  const unchosen = (value) => (value ? [] : [["", "Choose…"]]);
+  const spelt = encodings.map(({ label, gives, parameters }) => [
+    parameters.encoding,
+    gives.length ? `${gives.join(", ")} · ${label}` : label,
+  ]);
+  const rows = Array.from({ length: 51 }, (_, index) => [index + 1, `Row ${index + 1}`]);
+  const separators = DELIMITERS.map((name) => [name, capital(name)]);
+  return el(
+    "div",
+    { class: "fields", "data-key": "menus" },
+    worksheets.length > 1 &&
+      labelled("Worksheet", "worksheet", worksheet, [
+        ...unchosen(worksheet),
+        ...worksheets.map((title) => [title, title]),
+      ]),
+    spelt.length > 0 && labelled("Spelling (encoding)", "encoding", encoding, [...unchosen(encoding), ...spelt]),
+    columns.length > 0 && labelled("Headings", "header_row", header_row, [[0, "None"], ...rows]),
+    encoding &&
+      labelled("Separator", "delimiter", delimiter, [...(delimiter ? [] : [["", "None"]]), ...separators]),
+  );
+}
+
+function firstRows({ columns, first_rows, left_out, column_choices }) {
+  const options = ["ignore", ...column_choices].map((field) => [field, fieldName(field)]);
+  const isOut = new Set(left_out.map(({ row }) => row));
+  const ignored = (column) => ({ class: column.field ? null : "ignored" });
+  const columnMenu = ({ letter, heading, field }) =>
+    menu({ "data-column": letter, "aria-label": `Column ${letter} ${heading}` }, field ?? "ignore", options);
+  const head = el(
+    "tr",
+    {},
+    el("th", {}, "Row"),
+    columns.map((each) => el("th", ignored(each), columnMenu(each), el("span", {}, each.heading))),
+  );
+  const rows = first_rows.map(({ row, cells: texts }) =>
+    el(
+      "tr",
+      { class: isOut.has(row) ? "left-out" : null },
+      el("td", {}, row),
+      columns.map((each, index) => el("td", ignored(each), texts[index] ?? "")),
+    ),
+  );
+  return table("rows", "The file’s first rows", head, rows);
+}
+
+function account({ encoding, worksheet, columns, remembered }) {
+  const source = worksheet ? `the worksheet “${worksheet}”` : `${encoding.toUpperCase()} text`;
+  const named = ({ letter, heading }) => (heading ? `“${heading}”` : `column ${letter}`);
+  const read = columns
+    .filter(({ field }) => field)
+    .map((each) => `${named(each)} as ${fieldName(each.field).toLowerCase()}`);
+  const notes = columns.filter(({ note }) => note).map((each) => `${capital(named(each))}: ${each.note}`);
+  const earlier = remembered ? ["This follows your club’s earlier choices for these headings."] : [];
+  const said = [`Read from ${source}${read.length ? ": " : ""}${read.join(", ")}.`, ...notes, ...earlier];
+  return el("p", { "data-key": "account" }, said.join(" "));
+}
+
+function leftOut({ left_out, header_row }) {
+  const rows = left_out
+    .slice(0, MOST_LISTED)
+    .map(({ row, text, reason }) =>
+      cells({}, row, [text, el("small", {}, reason)], row > header_row && rowButton("Put back", "keep", row)),
+    );
+  const more = left_out.length > MOST_LISTED ? `, the first ${MOST_LISTED} of ${left_out.length}` : "";
+  return table("left-out", "Rows left out", headings("Row", `Left out${more}`, ""), rows);
+}
+
+function change(person) {
+  if (person.new) return "New";
+  return [person.entered ? "Known" : "Entered already", person.email_changed && "new e-mail"]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function people(summary, isRoster) {
+  const rows = summary.people.map((person) =>
+    cells(
+      { "data-key": isRoster ? `row-${person.row}` : null },
+      person.row,
+      [person.name, el("small", {}, `No. ${person.number ?? "–"} · ${change(person)}`)],
+      isRoster && rowButton("Leave out", "leave_out", person.row),
+    ),
+  );
+  return table("people", "Players", headings("Row", "Player", ""), rows);
+}
+
+function problem({ detail }) {
+  const [, row] = detail.match(/^Row (\d+)/) ?? [];
+  return { row: Number(row), words: el("span", { class: "error", role: "alert" }, inPageWords(detail)) };
+}
+
+const rowsField = () =>
+  el(
+    "label",
+    { "data-key": "more-rows" },
+    "Leave out other rows",
+    el("input", { "data-sets": "leave_out", "data-value": "", placeholder: "Such as 12, 20-25", size: 1 }),
+  );
+
+/** `summary` is absent if the file was refused, and `reading` too if it could not be opened. */
+export function preview({ reading, summary, errors = [] }, isRoster) {
+  const questions = reading?.questions ?? [];
+  const hasGrid = reading?.columns.length > 0;
+  const shownElsewhere = ["skipped_row", "numbers_ignored", "numbers_changed", ...questions.map(({ code }) => code)];
+  const isNews = ({ code }) => !shownElsewhere.includes(code);
+  const counts = Object.entries(COUNTS).filter(([key]) => summary?.[key]);
+  const mayLeaveOut = (row) => hasGrid && row > reading.header_row;
+  return [
+    el("div", { class: "stack tight", "data-key": "said" }, [
+      questions.map(question),
+      errors
+        .filter(isNews)
+        .map(problem)
+        .map(({ row, words }) =>
+          el("p", { class: "row" }, words, mayLeaveOut(row) && rowButton("Leave out", "leave_out", row)),
+        ),
+      summary?.warnings
+        .filter(isNews)
+        .slice(0, MOST_LISTED)
+        .map(({ detail }) => el("p", { class: "notice" }, inPageWords(detail))),
+    ]),
+    hasGrid && [account(reading), firstRows(reading)],
+    reading && fileMenus(reading),
+    reading?.left_out.length > 0 && leftOut(reading),
+    summary && people(summary, isRoster),
+    hasGrid && !isRoster && rowsField(),
+    counts.length > 0 && el("p", {}, counts.map(([key, label]) => `${label}: ${summary[key]}.`).join(" ")),
+  ];
+}
