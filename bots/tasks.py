@@ -7,7 +7,7 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.dispatch import receiver
 
-from bots.services import admission, checks, driver, log
+from bots.services import admission, checks, driver, log, reviews
 from bots.thinking import StoppingError
 from games.accounts.services.limits import forget_expired_uses
 from games.background import enqueue
@@ -33,6 +33,11 @@ def run_check(check_id: int) -> None:
 
 
 @shared_task
+def review(match_id: str) -> None:
+    reviews.make(match_id)
+
+
+@shared_task
 def sweep() -> None:
     """Find overdue turns, matches that no worker holds, and anything else whose message went astray."""
     for match_id, lane in leases.take_due():
@@ -42,11 +47,14 @@ def sweep() -> None:
     admission.admit()
     clocks.beat("sweep")
     clocks.beat("worker")
+    if to_review := reviews.take_due():
+        enqueue(review, to_review, queue=Match.Lane.COMPUTE.value)
 
 
 @shared_task
 def prune() -> None:
     log.prune()
+    reviews.drop_outdated()
     matches.abandon_forgotten()
     forget_expired_uses()
     SessionStore.clear_expired()

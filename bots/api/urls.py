@@ -1,7 +1,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from bots.api import hints
+from bots.api import hints, reviews
 from bots.api.bots import BotViewSet
 
 router = SimpleRouter()
@@ -9,5 +9,9 @@ router.register("bots", BotViewSet, basename="bot")
 
 urlpatterns = [
     path("matches/<uuid:id>/hint/", hints.HintView.as_view(), name="hint"),
+    path("matches/<uuid:id>/review/", reviews.ReviewView.as_view(), name="review"),
+    path("matches/<uuid:id>/review/worth/", reviews.WorthView.as_view(), name="review-worth"),
+    path("players/<int:id>/reviews/", reviews.PlayerReviewsView.as_view(), name="player-reviews"),
+    path("bots/<slug:handle>/reviews/", reviews.BotReviewsView.as_view(), name="bot-reviews"),
     *router.urls,
 ]

@@ -47,6 +47,7 @@ class SeatSummary(TypedDict):
     luck: float
     """What the cards were worth, signed so that more is better."""
     points_lost: float
+    points_lost_per_round: float | None
     judged: int
     mistakes: int
     unjudged: int
@@ -125,11 +126,12 @@ def _summary(seat: int, luck: float, rounds: list[RoundState], decisions: list[D
     for decision in judged:
         by_kind = losses[decision["round"]]["points_lost"]
         by_kind[decision["type"]] = tidy(by_kind.get(decision["type"], 0) + (decision["loss"] or 0))
-    mistakes = costliest_first(own)
+    mistakes, lost = costliest_first(own), sum(decision["loss"] or 0 for decision in judged)
     return SeatSummary(
         seat=seat,
         luck=tidy(luck),
-        points_lost=tidy(sum(decision["loss"] or 0 for decision in judged)),
+        points_lost=tidy(lost),
+        points_lost_per_round=tidy(lost / len(losses)) if losses else None,
         judged=len(judged),
         mistakes=len(mistakes),
         unjudged=len(own) - len(judged),

@@ -17,6 +17,10 @@ from games.models import Match
 from games.services.locks import hold_lock
 
 LUCK = "luck"
+REVIEW = "review"
+"""A review that somebody may be waiting for."""
+BACKLOG = "backlog"
+"""A review of a match of bots, or of an old one."""
 
 BATCH = 25
 BATCH_DURING_PLAY = 2
@@ -40,7 +44,7 @@ def play_is_waiting() -> bool:
     return Match.objects.filter(queued=True, ranked=True, lane=Match.Lane.COMPUTE).exists()
 
 
-def take_due(kind: str) -> list[str]:
+def take_due(kind: str, size: int | None = None) -> list[str]:
     """The next batch of matches, or none while another batch is out."""
     waiting = OwedAnalysis.objects.filter(kind=kind)
     if not waiting.exists():
@@ -50,7 +54,7 @@ def take_due(kind: str) -> list[str]:
         now = timezone.now()
         if OwedAnalysis.objects.filter(due_at__gt=now).exists():
             return []
-        size = BATCH_DURING_PLAY if play_is_waiting() else BATCH
+        size = size or (BATCH_DURING_PLAY if play_is_waiting() else BATCH)
         batch = list(waiting.order_by("due_at").values_list("match", flat=True)[:size])
         owed(kind, batch).update(due_at=now + TIME_TO_RUN)
     return [str(pk) for pk in batch]
