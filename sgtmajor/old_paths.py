@@ -14,6 +14,7 @@ OLD_PATHS: dict[str, str] = {
     "games.api.matches": "sgtmajor.site.matches",
     "games.api.play.MoveView": "sgtmajor.site.matches.MoveView",
     "games.pages.matches": "sgtmajor.site.pages.matches",
+    "games.pages.replay.replay": "sgtmajor.site.pages.replay.replay",
     "games.rest": "games.web.rest",
     "games.pages.reading": "games.web.reading",
     "games.admin_base": "games.web.admin",

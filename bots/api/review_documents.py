@@ -27,7 +27,9 @@ class ReviewedDecisionSerializer(Document):
     type = serializers.ChoiceField(DECISION_TYPES)
     position = GlimpseSerializer(allow_null=True, help_text="For a mistake.")
     choice = cards()
-    verdict = serializers.ChoiceField(VERDICTS, help_text="`sound` is too close to the best to call a mistake.")
+    verdict = serializers.ChoiceField(
+        VERDICTS, help_text="`sound` is too close to the best to call a mistake."
+    )
     best = cards(allow_null=True)
     loss = serializers.FloatField(allow_null=True, help_text="The best's lead. Noise can make it negative.")
     noise = serializers.FloatField(allow_null=True, help_text="A lead as large as this could be chance.")
@@ -95,6 +97,7 @@ class BreakdownSerializer(CountsSerializer):
 
 class MatchLossSerializer(BreakdownSerializer):
     match = serializers.UUIDField()
+    seat = serializers.IntegerField()
     ended_at = serializers.DateTimeField()
 
 
@@ -104,7 +107,9 @@ class PlayerReviewsSerializer(BreakdownSerializer):
 
 class WorstPositionSerializer(ReviewedDecisionSerializer):
     match = serializers.UUIDField()
-    note = serializers.CharField(allow_null=True, help_text="The bot's own, for its owner, while it is logged.")
+    note = serializers.CharField(
+        allow_null=True, help_text="The bot's own, for its owner, while it is logged."
+    )
 
 
 class VersionReviewsSerializer(BreakdownSerializer):

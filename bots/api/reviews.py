@@ -42,7 +42,7 @@ class ReviewView(APIView):
 
     @extend_schema(responses=_READY_OR_QUEUED)
     def get(self, request: Request, id: UUID) -> Response:
-        """What each decision of a finished match was worth. 202 while it is queued; 409 until it is asked for."""
+        """What each decision of a finished match was worth. 202 while queued; 409 until it is asked for."""
         match = _visible_match(request, id)
         return _reply(match, reviews.review_of(match))
 

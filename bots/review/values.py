@@ -72,7 +72,7 @@ def is_forced(observation: Observation) -> bool:
 def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
     """Value each sensible choice and the one made, which changes neither the others' values nor the best."""
     effort, decision = effort or best_effort(), observation["decision"]
-    rng = Random(json.dumps([observation[name] for name in _SEEDED_BY], sort_keys=True))
+    rng = Random(json.dumps([effort.name, *(observation[name] for name in _SEEDED_BY)], sort_keys=True))
     picking, measuring = view_of(observation, rng), view_of(observation, rng)
     field = _sensible(picking, observation, effort)
     spellings = dict(_spellings(picking, decision["type"], field))

@@ -17,7 +17,12 @@ def of_player(player: Player, *, viewer: Player | None) -> dict[str, Any]:
     """Over their latest reviewed matches, and in each of those, newest first."""
     rows = _latest(SeatReview.objects.filter(seat__player=player), viewer)
     results = [
-        {"match": row["seat__match"], "ended_at": row["seat__match__ended_at"], **_figures([row])}
+        {
+            "match": row["seat__match"],
+            "seat": row["summary"]["seat"],
+            "ended_at": row["seat__match__ended_at"],
+            **_figures([row]),
+        }
         for row in rows
     ]
     return {**_figures(rows), "results": results}

@@ -55,8 +55,12 @@ def review_of(match: Match) -> MatchReview | None:
     if is_coming:
         return None
     if review:
-        raise ConflictError("The review of this match failed. You may ask for it again.", code="review_failed")
-    raise ConflictError("This match has not been reviewed. Ask for its review with a POST.", code="not_reviewed")
+        raise ConflictError(
+            "The review of this match failed. You may ask for it again.", code="review_failed"
+        )
+    raise ConflictError(
+        "This match has not been reviewed. Ask for its review with a POST.", code="not_reviewed"
+    )
 
 
 def request_review(match: Match, *, by: Player) -> MatchReview | None:
@@ -90,7 +94,7 @@ def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, b
 
 
 def owe_finished() -> None:
-    """Queue the matches of people and bots that ended since the sweep last looked, however long ago that was."""
+    """Queue the matches of people and bots that ended since the sweep last looked, however long ago."""
     now, mark = timezone.now(), _mark()
     until = now - SETTLING
     ended = _finished().filter(_HAS_PERSON | _HAS_BOT, ended_at__gt=mark, ended_at__lte=until)
@@ -111,7 +115,9 @@ def drop_outdated() -> None:
     """Bots can play faster than they are reviewed, and only each version's latest matches are owed."""
     backlog = OwedAnalysis.objects.filter(kind=analysis.BACKLOG)
     started = timezone.now()
-    versions = set(Pin.objects.filter(seat__match__in=backlog.values("match")).values_list("version", flat=True))
+    versions = set(
+        Pin.objects.filter(seat__match__in=backlog.values("match")).values_list("version", flat=True)
+    )
     latest = {match for version in versions for match in _latest_of(version)}
     bots_only = Match.objects.filter(~_HAS_PERSON, owed_analyses__kind=analysis.BACKLOG)
     backlog.filter(match__in=bots_only, due_at__lte=started).exclude(match__in=latest).delete()

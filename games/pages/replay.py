@@ -1,34 +1,12 @@
 """A finished match, move by move. The referee replays it, so the browser needs no rules."""
 
 from typing import Any
-from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-
-from games.models import Match
-from games.pages.seats import seat_names
+from games.rules.observation import observe
 from games.rules.record import Record
 from games.rules.replay import ReplayPosition, positions
-from games.web.reading import number_in, page, read
 
-
-@page
-def replay(request: HttpRequest, id: UUID) -> HttpResponse:
-    match = read(request, f"matches/{id}/")
-    if match["kind"] == Match.Kind.PAPER or match["status"] != Match.Status.FINISHED:
-        return redirect("match", id)
-    record = read(request, f"matches/{id}/record/")
-    rounds = range(1, len(record["rounds"]) + 1)
-    number = min(number_in(request, "round") or 1, rounds[-1])
-    setup = {
-        "names": seat_names(match),
-        "rules": record["rules"],
-        "steps": steps_of(record, number),
-        "start": number_in(request, "move") or 0,
-    }
-    context = {"match": match, "names": setup["names"], "rounds": rounds, "round": number, "setup": setup}
-    return render(request, "games/replay.html", context)
+_PRIVATE_FIELDS = ("hand", "decision", "discards", "drawn", "shown", "exchanges", "kitty_taker")
 
 
 def steps_of(record: Record, number: int) -> list[dict[str, Any]]:
@@ -65,4 +43,18 @@ def _step(position: ReplayPosition, move: dict[str, Any] | None) -> dict[str, An
             for e in state.exchanges
         ],
     }
-    return {"move": move, "view": view, "hands": [hand[:] for hand in state.hands], "kitty": state.kitty[:]}
+    return {
+        "move": move,
+        "view": view,
+        "hands": [hand[:] for hand in state.hands],
+        "kitty": state.kitty[:],
+        "asked": _what_the_mover_knew(position),
+    }
+
+
+def _what_the_mover_knew(position: ReplayPosition) -> dict[str, Any] | None:
+    """Laid over the step's view, it gives the table as the next player saw it."""
+    if position.move is None:
+        return None
+    seen = observe(position.game, position.move.seat)
+    return {"seat": position.move.seat} | {name: seen[name] for name in _PRIVATE_FIELDS}

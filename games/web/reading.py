@@ -47,7 +47,7 @@ def read(request: HttpRequest, route: str, **query: object) -> Any:
     call.META = request.META | {"QUERY_STRING": query_string, "HTTP_AUTHORIZATION": ""}
     call.resolver_match = found = resolve(call.path)
     response = found.func(call, *found.args, **found.kwargs)
-    if response.status_code != HTTPStatus.OK:
+    if response.status_code not in (HTTPStatus.OK, HTTPStatus.ACCEPTED):
         error = response.data["errors"][0]
         raise RelayedError(response.status_code, error["detail"], code=error["code"])
     return response.data

@@ -10,6 +10,7 @@ from bots.services.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web.reading import page, read
+from sgtmajor.site.pages.losses import player_losses, version_losses
 from tournaments.access import visible_schedules, visible_tournaments
 from tournaments.models import Tournament
 from tournaments.services.event_settings import bot_clock
@@ -61,6 +62,7 @@ def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
         "tournaments": visible_tournaments(viewer(request)).filter(entries__player=player)[:RECENT],
         "matches": matches,
         "friendly": read(request, f"players/{player.pk}/friendly-matches/"),
+        "losses": player_losses(request, player),
         "bots": player.owned.exclude(handle=None),
     }
 
@@ -73,6 +75,7 @@ def workshop(request: HttpRequest, handle: str) -> HttpResponse:
     entered = tournaments.filter(entries__player=player_id, entries__withdrawn_at=None)
     schedules = visible_schedules(me).exclude(next_slot=None)
     context |= {
+        "losses": version_losses(request, handle),
         "tournaments": entered,
         "schedules": schedules.filter(entrants=player_id),
         "open_tournaments": tournaments.filter(status=Tournament.Status.OPEN).exclude(pk__in=entered)[

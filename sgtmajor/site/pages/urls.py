@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import accounts, home, joining, matches, passwords, profiles
+from sgtmajor.site.pages import accounts, home, joining, matches, passwords, profiles, replay
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -18,6 +18,7 @@ urlpatterns = [
     path("matches/new/", matches.new_match, name="new-match"),
     path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),
     path("matches/<uuid:id>/", matches.match, name="match"),
+    path("matches/<uuid:id>/replay/", replay.replay, name="replay"),
     path("players/<int:id>/", profiles.player, name="player"),
     path("bots/<slug:handle>/", profiles.bot, name="bot"),
     path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),

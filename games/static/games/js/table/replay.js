@@ -1,32 +1,32 @@
 // Stepping through one round of a finished match, with every hand open.
 
-import { card, chips, contractLabel, sorted } from "../cards.js";
+import { card, sorted } from "../cards.js";
 import { el, embedded, morph, on } from "../dom.js";
-import { does } from "../words.js";
+import { awaitReview, requestReview } from "../review/fetching.js";
+import { retry } from "../review/retry.js";
+import { story } from "../review/story.js";
+import { deed, verdictPanel } from "../review/verdict.js";
+import { tenths } from "../review/words.js";
 import { dealings, feltBar, plate, SEATS, trickOnTable } from "./felt.js";
 
-const { names, rules, steps, start } = embedded("setup");
+const setup = embedded("setup");
+const { names, rules, steps, start } = setup;
+const { round } = steps[0].view;
 const slider = document.getElementById("slider");
 const moves = document.getElementById("moves");
 const trickEnds = steps.flatMap(({ move, view }, i) =>
   move?.type === "play" && !view.trick.cards.length ? [i] : [],
 );
 let at = start;
+let { review, seat: storySeat } = setup;
 
-function caption({ move }) {
-  if (!move) return "The cards as dealt";
-  const [name, [choice]] = [names[move.seat], move.choice];
-  const cards = move.choice.length ? chips(move.choice) : " nothing";
-  const said = {
-    trump: () => [does(name, "name"), " ", contractLabel(choice)],
-    bid: () => `${does(name, "bid")} ${choice}`,
-    meez: () => (choice === "meez" ? `${does(name, "call")} Meez` : does(name, "pass")),
-  }[move.type];
-  return [
-    said?.() ?? [does(name, move.type), cards, "to" in move && ` to ${names[move.to]}`],
-    move.stand_in && " (stand-in)",
-  ];
-}
+const caption = ({ move }) =>
+  move
+    ? [deed(move, names[move.seat]), "to" in move && ` to ${names[move.to]}`, move.stand_in && " (stand-in)"]
+    : "The cards as dealt";
+
+/** The review's entry for a move of this round, counted from 0. Step `move + 1` shows its outcome. */
+const decisionAt = (move) => review?.decisions?.find((each) => each.round === round && each.move === move);
 
 const openHand = (name, codes) =>
   el(
@@ -38,11 +38,14 @@ const openHand = (name, codes) =>
 
 function addressOf(index) {
   const address = new URL(location.href);
+  address.hash = "";
+  address.searchParams.delete("try");
+  address.searchParams.set("round", round);
   address.searchParams.set("move", index);
   return address.href;
 }
 
-function show(index) {
+function draw(index) {
   at = Math.max(0, Math.min(steps.length - 1, index));
   const step = steps[at];
   const view = { drawn: [], shown: [], discards: [], ...step.view, rules };
@@ -67,13 +70,60 @@ function show(index) {
     SEATS.map((seat) => openHand(names[seat], step.hands[seat])),
     spare,
   );
+  const [verdict, decision] = [document.getElementById("verdict"), decisionAt(at - 1)];
+  verdict.hidden = !decision;
+  morph(verdict, decision && verdictPanel(decision, steps[at - 1].asked, setup));
   moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
   const current = moves.children[at];
   current.firstChild.setAttribute("aria-current", "step");
   moves.scrollTop = current.offsetTop - moves.clientHeight / 2;
   slider.value = at;
   document.getElementById("move-link").value = addressOf(at);
+}
+
+function show(index) {
+  draw(index);
   history.replaceState(null, "", addressOf(at));
+}
+
+function moveLink(step, index) {
+  const decision = decisionAt(index - 1);
+  return el(
+    "li",
+    { class: trickEnds.includes(index) && "ends-trick" },
+    el(
+      "a",
+      { href: addressOf(index), "data-move": index },
+      caption(step),
+      decision?.verdict === "mistake" && [" ", el("span", { class: "tag bad" }, `Cost ${tenths(decision.loss)}`)],
+    ),
+  );
+}
+
+function drawStory() {
+  if (review) morph(document.getElementById("story-body"), story(review, storySeat, setup));
+}
+
+function drawReview(latest) {
+  review = latest;
+  drawStory();
+  morph(moves, steps.map(moveLink));
+  draw(at);
+}
+
+async function keepReviewComing(first) {
+  drawReview(await first);
+  if (review?.status === "queued") drawReview(await awaitReview(setup.match));
+}
+
+/** The rest of the page would give the answer away, so it goes until the player is done. */
+async function tryAgain(decision) {
+  const others = [document.getElementById("story"), document.getElementById("replay")];
+  for (const part of others) part.hidden = true;
+  await retry(document.getElementById("retry"), decision, setup);
+  for (const part of others) part.hidden = false;
+  show(decision.move + 1);
+  document.getElementById("verdict").scrollIntoView({ block: "nearest" });
 }
 
 const STEPS = {
@@ -91,18 +141,21 @@ on("click", "#moves a", (link, event) => {
 });
 on("keydown", "body", (_, event) => {
   const step = { ArrowLeft: "back", ArrowRight: "forward" }[event.key];
-  if (step && !event.altKey && !event.target.matches("input"))
+  if (step && !event.altKey && !document.getElementById("replay").hidden && !event.target.matches("input"))
     show(STEPS[event.shiftKey ? `trick-${step}` : step]());
 });
 
-moves.append(
-  ...steps.map((step, i) =>
-    el(
-      "li",
-      { class: trickEnds.includes(i) && "ends-trick" },
-      el("a", { href: addressOf(i), "data-move": i }, caption(step)),
-    ),
-  ),
-);
+on("click", "#story [data-seat]", (button) => {
+  storySeat = Number(button.dataset.seat);
+  drawStory();
+});
+on("click", "#ask-for-review", (button) => {
+  button.disabled = true;
+  keepReviewComing(requestReview(setup.match, setup.known));
+});
+on("click", "#try-again", () => tryAgain(decisionAt(at - 1)));
+
 slider.max = steps.length - 1;
-show(at);
+drawReview(review);
+keepReviewComing(review);
+if (setup.trying && decisionAt(start)?.values.length) tryAgain(decisionAt(start));
