@@ -15,7 +15,7 @@ SPEED = (
     "standings",
     "imports",
 )
-PLAY = ("luck", "duplicate", "contest", "strength")
+PLAY = ("luck", "duplicate", "contest", "strength", "review")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or (*SPEED, *PLAY):

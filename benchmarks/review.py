@@ -229,7 +229,7 @@ def speed(size: float) -> None:
 
     times = [seconds(record, THOROUGH) for record in records]
     print(
-        f"A nine-round match takes {fmean(times):.1f} s of processor time, and {max(times):.1f} at most. Target: 3."
+        f"Nine rounds take {fmean(times):.1f} s of processor time, and {max(times):.1f} at most. Target: 3."
     )
     print(f"A rough review, in plain Python, takes {seconds(records[0], ROUGH):.0f} s.")
 

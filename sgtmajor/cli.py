@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-TOOLS = ("duel", "ask", "verify", "rerun", "compile", "submit")
+TOOLS = ("duel", "ask", "review", "verify", "rerun", "compile", "submit")
 
 USAGE = """\
 usage: sgtmajor COMMAND [--help]
@@ -31,6 +31,7 @@ On a server, as a bot's author
 With no server or database
   duel             Play one bot against two of another
   ask              Put saved positions to a bot, such as a duel's faults
+  review           Show where the players of recorded matches lost points
   verify           Replay a match's record and check its deals
   rerun            Play a contest again from its zip, and compare the standings
   compile          Compile house-expert ahead of its first match

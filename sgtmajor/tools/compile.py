@@ -1,4 +1,4 @@
-"""Compile house-expert and the measuring of luck now, so that the first match need not wait."""
+"""Compile house-expert, the measuring of luck and the review now, so that the first match need not wait."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -18,8 +18,8 @@ def run(arguments: Namespace) -> int:
         elif bot.compiled:
             print(f"Compiling {bot.handle}. The first time, this takes up to a minute.", flush=True)
             bot.warm_up()
-    values.warm_up()
     if can_compile():
-        print("Compiling the measuring of luck.", flush=True)
+        print("Compiling the measuring of luck, and the review.", flush=True)
         luck.warm_up()
+        values.warm_up()
     return 0

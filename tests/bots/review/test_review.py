@@ -108,7 +108,7 @@ def test_forced_moves_and_the_stand_ins_are_not_counted():
     assert {decision["round"] for decision in review["decisions"] if decision["seat"] == 1} == {2}
     assert [len(seat["rounds"]) for seat in review["seats"]] == [2, 1, 2]
     assert all(len(decision["values"]) > 1 for decision in review["decisions"])
-    equals = position("3S 2S AH KH QH JH TH 9H 8H 7H 6H 5H 4H 3H 2H AD", trick="AS")
+    equals = position("3S 2S AH KH QH JH TH 9H 8H 7H 6H 5H 4H 3H 2H AD", trick="AS KS")
     assert judge(equals, equals["decision"]["options"][:1]) is None
     assert values_on_offer(equals, equals["decision"]["options"][:1]) == []
 
