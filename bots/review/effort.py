@@ -22,6 +22,8 @@ class Effort:
     """Fresh guesses on which every choice is then valued."""
     width: int
     """How many ways to give, return or discard cards count as sensible."""
+    swaps: int
+    """Attempts to swap two hidden cards, between one guess and the next."""
     readings: int
     """How many guesses are weighed against the play so far, for each that is used."""
     rough: bool = False
@@ -36,8 +38,12 @@ class Effort:
         return self.kernel().with_weights(WEIGHTS_FILE)
 
 
-THOROUGH = Effort("thorough", compiled_engine, contenders=8, picking=100, measuring=200, width=8, readings=1)
-ROUGH = Effort("rough", plain_engine, contenders=2, picking=10, measuring=20, width=3, readings=0, rough=True)
+THOROUGH = Effort(
+    "thorough", compiled_engine, contenders=8, picking=100, measuring=200, width=8, swaps=24, readings=1
+)
+ROUGH = Effort(
+    "rough", plain_engine, contenders=2, picking=10, measuring=20, width=3, swaps=12, readings=0, rough=True
+)
 
 
 def best_effort() -> Effort:

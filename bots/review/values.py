@@ -27,7 +27,6 @@ _BATCHES = 10
 _STANDARD_ERRORS = 2.8
 """With ten batches, about one gap in a hundred between equal choices is this far above nothing."""
 _WARM_UP_GUESSES = 6
-_SWAPS = 24
 _TRUST = 30
 """How many guesses the weights' own opinion counts for, in picking the best."""
 _SEEDED_BY = ("seat", "round", "hand", "trump", "targets", "tricks", "trick", "decision")
@@ -66,7 +65,8 @@ def is_forced(observation: Observation) -> bool:
     decision = observation["decision"]
     if decision["min"] == len(decision["options"]) or decision["max"] == 0:
         return True
-    return decision["type"] == "play" and len(_equal_cards(view_of(observation, Random(0)))) == 1
+    is_one_suit = decision["type"] == "play" and len({card[1] for card in decision["options"]}) == 1
+    return is_one_suit and len(_equal_cards(view_of(observation, Random(0)))) == 1
 
 
 def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
@@ -167,7 +167,9 @@ def _scores(
     seat, hidden, possible, style, opening, plays = view.clues
     clues = Clues(seat, ints(hidden), ints(possible), style, ints(opening), ints(plays))
     readings, totals = effort.readings if plays else 0, ints([0] * (_BATCHES * len(choices)))
-    engine.score_choices(tools, table, clues, steps, ints([]), totals, (_WARM_UP_GUESSES, _SWAPS, readings))
-    engine.score_choices(tools, table, clues, steps, ints(choices), totals, (guesses, _SWAPS, readings))
+    engine.score_choices(
+        tools, table, clues, steps, ints([]), totals, (_WARM_UP_GUESSES, effort.swaps, readings)
+    )
+    engine.score_choices(tools, table, clues, steps, ints(choices), totals, (guesses, effort.swaps, readings))
     means = [int(total) * _BATCHES / guesses for total in totals]
     return {choice: means[index * _BATCHES : (index + 1) * _BATCHES] for index, choice in enumerate(choices)}

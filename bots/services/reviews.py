@@ -214,7 +214,7 @@ def _other_work_waits() -> bool:
 
 
 def _finished() -> QuerySet[Match]:
-    return Match.objects.filter(status=Match.Status.FINISHED, kind=Match.Kind.PLAYED)
+    return Match.objects.filter(status=Match.Status.FINISHED, kind=Match.Kind.PLAYED, pruned_at=None)
 
 
 def _reviewed() -> QuerySet[Review]:

@@ -35,6 +35,7 @@ def finish(player, work, each_turn=lambda turn: None):
             work()
 
 
+@pytest.mark.slow
 def test_a_persons_match_is_reviewed_unasked_with_the_values_that_hints_gave(alice, stranger, work):
     match, hints = start(alice, ["alice", *HOUSE]), {}
     assert error_of(alice.get(f"{match}review/", expect=409))["code"] == "not_finished"
@@ -70,6 +71,7 @@ def test_a_persons_match_is_reviewed_unasked_with_the_values_that_hints_gave(ali
     assert "Card play" in Browser().get(f"/players/{alice.player.pk}/").text
 
 
+@pytest.mark.slow
 def test_a_match_of_house_bots_is_reviewed_on_a_throttled_request(alice, stranger, work, settings):
     settings.THROTTLES = settings.THROTTLES | {"review requests": (1, 60)}
     first, second = (start(alice, ["house-random", *HOUSE]) + "review/" for _ in range(2))
@@ -105,6 +107,7 @@ def test_reviews_wait_for_play_and_luck_and_peoples_go_first(alice, mock_bots, w
     assert (reviews.take_due(), reviews.take_due()) == (persons, None)
 
 
+@pytest.mark.slow
 def test_each_versions_latest_matches_are_reviewed_and_notes_are_the_owners(alice, bob, mock_bots, work):
     alice.post("bots/", {"name": "hook", "url": mock_bots.url()})
     for version in (1, 1, 1, 2):
@@ -132,6 +135,7 @@ def test_each_versions_latest_matches_are_reviewed_and_notes_are_the_owners(alic
     alice.get(f"matches/{old['worst'][0]['match']}/review/", expect=404)
 
 
+@pytest.mark.slow
 def test_a_private_match_counts_only_for_those_who_may_see_it(alice, bob, work):
     match = start(alice, ["alice", *HOUSE], visibility="private")
     finish(alice, work)
@@ -142,6 +146,7 @@ def test_a_private_match_counts_only_for_those_who_may_see_it(alice, bob, work):
     assert [caller.get(route)["matches"] for caller in (alice, bob, api.Client())] == [1, 0, 0]
 
 
+@pytest.mark.slow
 def test_a_review_that_fails_holds_up_no_other_and_may_be_asked_for_again(alice, work):
     match = start(alice, ["alice", *HOUSE])
     finish(alice, work)
