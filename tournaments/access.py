@@ -15,7 +15,7 @@ from tournaments.models.event import Event
 
 
 def directs_club(player: Player | None, club: Club) -> bool:
-    if player is None:
+    if player is None or player.reads_only:
         return False
     return player.is_admin or club.directors.filter(pk=player.pk).exists()
 
@@ -23,7 +23,9 @@ def directs_club(player: Player | None, club: Club) -> bool:
 def directs(player: Player | None, event: Event) -> bool:
     if event.club:
         return directs_club(player, event.club)
-    return player is not None and (player.is_admin or player.pk == event.created_by_id)
+    return (
+        player is not None and not player.reads_only and (player.is_admin or player.pk == event.created_by_id)
+    )
 
 
 def check_directs(event: Event | Club, *, by: Player, attr: str | None = None) -> None:

@@ -15,12 +15,12 @@ _EXAMPLE = 'Give minute, hour, day, month and weekday, such as "30 19 * * fri".'
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
-_time_zones = cache(available_timezones)
+time_zones = cache(available_timezones)
 
 
 def next_slot(cron: str, time_zone: str, *, after: datetime) -> datetime:
     """A time of day that a clock change skips or repeats falls due once."""
-    if time_zone not in _time_zones():
+    if time_zone not in time_zones():
         detail = 'There is no such time zone. Give one such as "Europe/London".'
         raise InvalidError(detail, code="bad_time_zone", attr="time_zone")
     try:

@@ -1,5 +1,6 @@
 """Who is calling. Every kind of caller is a Player, found in `request.auth`."""
 
+import re
 from typing import Any
 
 from django.contrib.auth import logout
@@ -9,12 +10,18 @@ from django.utils.functional import SimpleLazyObject
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from games.accounts.models import Player, Token, User
 from games.accounts.services import tokens
+from games.refusals import ForbiddenError
 
 LINK_SESSION_KEY = "private_link"
+# A read-only token may stand in another site's script, so it opens no hand, invitation, code or address.
+_READ_ONLY_ROUTES = re.compile(
+    r"/api/v1/(me/|rules/|ladder/|(tournaments|seasons|schedules|clubs)/(\d+/((standings|progress|all-time|champions)/)?)?)"
+)
 
 
 def viewer(request: HttpRequest) -> Player | None:
@@ -62,6 +69,12 @@ class BearerAuthentication(BaseAuthentication):
         player = tokens.holder_of(tokens.digest(secret.strip()))
         if player is None:
             raise AuthenticationFailed("This token is unknown or revoked. Use another.")
+        if player.reads_only and not (
+            request.method in SAFE_METHODS and _READ_ONLY_ROUTES.fullmatch(request.path)
+        ):
+            raise ForbiddenError(
+                "A read-only token reads events and standings, and nothing else.", code="read_only_token"
+            )
         return _authenticated(player)
 
     def authenticate_header(self, request: Request) -> str:

@@ -78,6 +78,9 @@ class Player(models.Model):
 
     objects = PlayerQuerySet.as_manager()
 
+    reads_only = False
+    """True of a caller who came with a read-only token, and so has no powers."""
+
     class Meta:
         constraints = [
             models.UniqueConstraint(Lower("handle"), name="player_handle_unique"),
@@ -101,7 +104,7 @@ class Player(models.Model):
 
     @property
     def is_admin(self) -> bool:
-        return self.user is not None and self.user.is_superuser
+        return not self.reads_only and self.user is not None and self.user.is_superuser
 
     @property
     def allowance_key(self) -> str:
@@ -130,6 +133,7 @@ class Token(models.Model):
     class Kind(models.TextChoices):
         API = "api", "API token"
         LINK = "link", "Private link"
+        READ = "read", "Read-only token"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.API)

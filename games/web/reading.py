@@ -7,6 +7,7 @@ from http import HTTPStatus
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -68,6 +69,11 @@ def read_page(request: HttpRequest, route: str, **query: object) -> dict[str, An
     number = max(1, number_in(request, "page") or 1)
     listing = read(request, route, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE, **query)
     return {"results": listing["results"], "previous": number - 1, "next": listing["next"] and number + 1}
+
+
+def origin_of(request: HttpRequest) -> str:
+    """The site's address, for links that leave the page."""
+    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
 def number_in(request: HttpRequest, parameter: str) -> int | None:

@@ -7,8 +7,8 @@ from games.accounts.models import User
 from games.accounts.services import resets
 from games.refusals import RefusalError
 from games.web.admin import ListedFiltersOnly
+from games.web.reading import origin_of
 from sgtmajor.site import banning
-from sgtmajor.site.pages.passwords import origin_of
 
 
 @admin.register(User)

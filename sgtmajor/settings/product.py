@@ -55,6 +55,7 @@ THROTTLES = {
     "new versions": (60, 3600),
     "megabytes of uploads": (200, 86400),
     "new tournaments": (30, 3600),
+    "new club nights": (400, 3600),
     "new clubs": (30, 3600),
     "imports": (120, 3600),
 }
@@ -66,6 +67,7 @@ QUOTAS = {
     "clubs": 5,
     "unused places on joining links": 500,
     "unfinished tournaments": 20,
+    "planned club nights": 200,
     "schedules": 5,
     "seasons": 50,
 }

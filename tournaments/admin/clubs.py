@@ -62,7 +62,7 @@ def remove(member: Member, by: Player) -> None:
 
 @admin.register(Club)
 class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
-    fields = ("name", "directors", "approved")
+    fields = ("name", "directors", "approved", "is_home")
     list_display = ("name", "approved", "created_at")
     search_fields = ("name",)
     actions = (add_member,)

@@ -6,8 +6,10 @@ from rest_framework import serializers
 
 from games.web.rest.serializers import Document
 from tournaments.models import Entry
+from tournaments.models.club import NOTICE_LENGTH
 from tournaments.models.result import REASON_LENGTH
 from tournaments.sheets import cells, limits
+from tournaments.slots import time_zones
 
 LARGEST_ID = 2**31 - 1
 
@@ -30,6 +32,22 @@ class LineField(serializers.CharField):
         if cells.has_control_character(text):
             raise serializers.ValidationError("This holds a control character. Type it again.")
         return text
+
+
+class TimeZoneField(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        name = super().to_internal_value(data)
+        if name not in time_zones():
+            raise serializers.ValidationError(
+                'There is no such time zone. Give one such as "Europe/London".', "bad_time_zone"
+            )
+        return name
+
+
+def notice_field() -> serializers.CharField:
+    return serializers.CharField(
+        max_length=NOTICE_LENGTH, allow_blank=True, required=False, help_text="Plain text."
+    )
 
 
 def name_field(**options: Any) -> LineField:

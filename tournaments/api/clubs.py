@@ -16,7 +16,8 @@ from games.accounts.permissions import HasAccountOrReading
 from games.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
 from tournaments.access import banned_clubs
-from tournaments.api.club_fields import LineField
+from tournaments.api.all_time import AllTimeRoutes
+from tournaments.api.club_fields import LineField, TimeZoneField, notice_field
 from tournaments.api.nested import ID
 from tournaments.models import Club
 from tournaments.services.club import clubs
@@ -27,11 +28,33 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
 
     class Meta:
         model = Club
-        fields = read_only_fields = ("id", "name", "directors", "created_at", "approved")
+        fields = read_only_fields = (
+            "id",
+            "name",
+            "directors",
+            "created_at",
+            "approved",
+            "notice",
+            "time_zone",
+            "minimum_attendance",
+            "is_home",
+        )
 
 
 class ClubNameSerializer(Document):
     name = LineField(max_length=NAME_LENGTH)
+
+
+class ClubChangeSerializer(ClubNameSerializer):
+    notice = notice_field()
+    time_zone = TimeZoneField(required=False, help_text="In which its nights repeat.")
+    minimum_attendance = serializers.IntegerField(
+        min_value=0, max_value=1000, required=False, help_text="For an all-time rank."
+    )
+
+
+class HomeSerializer(Document):
+    is_home = serializers.BooleanField(default=True)
 
 
 class ApprovalSerializer(Document):
@@ -58,7 +81,7 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
         return queryset.filter(Q(pk__in=me.directed_clubs.all()) | Q(pk__in=me.memberships.values("club")))
 
 
-class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
+class ClubViewSet(AllTimeRoutes, viewsets.ReadOnlyModelViewSet[Club]):
     """Every club's name and directors. Its members are for the club alone."""
 
     queryset = Club.objects.exclude(pk__in=banned_clubs()).prefetch_related("directors")
@@ -73,12 +96,18 @@ class ClubViewSet(viewsets.ReadOnlyModelViewSet[Club]):
         club = clubs.create_club(ClubNameSerializer.read(request.data)["name"], by=caller(request))
         return Response(ClubSerializer(club).data, status=201)
 
-    @extend_schema(request=ClubNameSerializer)
+    @extend_schema(request=ClubChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Rename a club."""
+        """Change a club's name, notice or settings."""
         club = self.get_object()
-        body = ClubNameSerializer.read(request.data, partial=True)
-        clubs.rename_club(club, body.get("name", club.name), by=caller(request))
+        clubs.change_club(club, ClubChangeSerializer.read(request.data, partial=True), by=caller(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=HomeSerializer)
+    @action(detail=True, methods=["put"])
+    def home(self, request: Request, pk: str) -> Response:
+        """For the operator: make the club's page the site's home page."""
+        clubs.make_home(self.get_object(), **HomeSerializer.read(request.data), by=caller(request))
         return self.retrieve(request)
 
     @extend_schema(request=ApprovalSerializer)

@@ -137,6 +137,8 @@ class EventSerializer(serializers.Serializer[Any]):
         )
 
     def get_directing(self, event: Event) -> bool:
+        if getattr(viewer(self.context["request"]), "reads_only", False):
+            return False
         me = viewer(self.context["request"])
         if me is None or me.is_admin:
             return me is not None

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -18,9 +19,10 @@ from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
 from games.api.fields import HandleField
 from games.refusals import ForbiddenError, InvalidError
-from games.web.rest.serializers import Document
+from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs, directs_club
 from tournaments.api.club_fields import name_field, number_field
+from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.nested import ID
 from tournaments.models import Club, Member
 from tournaments.services.club import former_members, members
@@ -67,6 +69,12 @@ class NewMemberSerializer(MemberChangeSerializer):
 class LinkSerializer(Document):
     link = serializers.CharField(help_text="Shown this once. It also works as a bearer token.")
     url = serializers.CharField(help_text="Opens the site as this member.")
+
+
+class LeavingQuery(Query):
+    hide_name = serializers.BooleanField(
+        default=False, help_text="For good, their results here show “Former member”."
+    )
 
 
 class MergeSerializer(Document):
@@ -123,10 +131,24 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
         member, changes = self.get_object(), MemberChangeSerializer.read(request.data)
         return self._show(members.change_member(member, changes, by=caller(request)))
 
+    @extend_schema(parameters=[LeavingQuery])
     def destroy(self, request: Request, club_id: str, number: str) -> Response:
         """Remove a member, or leave. Their results stay."""
-        members.remove_member(self.get_object(), by=caller(request))
+        members.remove_member(
+            self.get_object(), **LeavingQuery.read(request.query_params), by=caller(request)
+        )
         return Response(status=204)
+
+    def get_renderers(self) -> list[BaseRenderer]:
+        return [each() for each in RENDERERS] if self.action == "list" else super().get_renderers()
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        """For a director, `?format=csv` or `xlsx` gives them all, as a file that imports as a roster."""
+        if not wants_download(request):
+            return super().list(request, *args, **kwargs)
+        check_directs(self.club, by=caller(request))
+        rows = [[each.number, each.player.name, each.email] for each in self.get_queryset()]
+        return download(request, ["number", "name", "email"], rows, name=self.club.name, title="Members")
 
     @extend_schema(request=None, responses={201: LinkSerializer})
     @action(detail=True, methods=["post"])

@@ -35,6 +35,7 @@ class SeasonChangeSerializer(events.EventChangeSerializer):
     minimum_attendance = serializers.IntegerField(
         min_value=0, max_value=MOST_NIGHTS_ASKED, required=False, help_text="Tournaments needed for a rank."
     )
+    finished = serializers.BooleanField(required=False, help_text="Whoever leads it is then its champion.")
 
 
 class NewSeasonSerializer(SeasonChangeSerializer):
@@ -44,6 +45,7 @@ class NewSeasonSerializer(SeasonChangeSerializer):
 class SeasonSerializer(events.EventSerializer):
     best_of = serializers.IntegerField(allow_null=True)
     minimum_attendance = serializers.IntegerField()
+    finished = serializers.BooleanField()
 
 
 class SeasonFilter(events.EventFilter):

@@ -169,6 +169,11 @@ class ProgressSerializer(Document):
 
 class StandingsQuery(Query):
     by = serializers.ChoiceField(["bot", "version"], default="bot", help_text="A row for each.")
+    columns = serializers.ChoiceField(
+        ["all", "brief"],
+        required=False,
+        help_text="`brief` cuts a download of standings to what members care about.",
+    )
 
 
 class LadderQuery(StandingsQuery):
@@ -181,12 +186,12 @@ class LadderQuery(StandingsQuery):
     )
 
 
-def _responses(document: type[Document]) -> dict[Any, Any]:
+def json_or_file(document: type[Document]) -> dict[Any, Any]:
     files = {(200, CSV_TYPE): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
     return {(200, "application/json"): document, **files}
 
 
-standings_route = extend_schema(parameters=[StandingsQuery], responses=_responses(StandingsSerializer))
+standings_route = extend_schema(parameters=[StandingsQuery], responses=json_or_file(StandingsSerializer))
 
 
 def by_version(request: Request) -> bool:
@@ -199,6 +204,8 @@ def standings_csv(standings: Standings) -> bytes:
 
 def show_standings(request: Request, standings: Standings, *, name: str) -> HttpResponseBase:
     method = standings.method
+    if wants_download(request) and StandingsQuery.read(request.query_params).get("columns") == "brief":
+        return download(request, *_brief_sheet(standings), name=name, title="Results")
     if wants_download(request):
         header, rows = _sheet(StandingSerializer, standings, method.tie_breaks)
         return download(request, header, rows, name=name, title="Standings")
@@ -212,6 +219,23 @@ def show_standings(request: Request, standings: Standings, *, name: str) -> Http
             "finalists": standings.finalists,
         }
     )
+
+
+def _brief_sheet(standings: Standings) -> tuple[list[str], list[list[Value]]]:
+    columns = {
+        "Place": "place",
+        "Name": "name",
+        "Number": "number",
+        "Nights": "tournaments",
+        "Sittings": "sittings",
+    }
+    columns |= {"Tables won": "wins", "Points": "total"}
+    if standings.method.by_placing:
+        columns["Placing points"] = "score"
+    rows = StandingSerializer(
+        [row for row in standings if row.sums.sittings and not row.filler], many=True
+    ).data
+    return list(columns), [[row[name] for name in columns.values()] for row in rows]
 
 
 def _ranking(method: Method) -> Ranking:
@@ -247,7 +271,7 @@ class LadderView(APIView):
     permission_classes = [AllowAny]
     renderer_classes = RENDERERS
 
-    @extend_schema(parameters=[LadderQuery], responses=_responses(LadderSerializer))
+    @extend_schema(parameters=[LadderQuery], responses=json_or_file(LadderSerializer))
     def get(self, request: Request) -> HttpResponseBase:
         """Every bot's rating, best first, fitted over the rated matches of all public arenas."""
         query = LadderQuery.read(request.query_params)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpResponseBase
 from django_filters import rest_framework as filters
@@ -18,11 +18,12 @@ from games.accounts.permissions import HasAccountOrReading
 from games.web.rest.serializers import Document
 from tournaments.access import check_sees_results, directs, entries_of, visible_tournaments
 from tournaments.api import events
-from tournaments.api.club_fields import reason_field
+from tournaments.api.club_fields import notice_field, reason_field
 from tournaments.api.contests import ContestRoutes
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.extensions import ExtensionRoutes
 from tournaments.api.nested import ID
+from tournaments.api.planning import PlanningRoutes
 from tournaments.api.removals import RemovalRoutes
 from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
 from tournaments.forecast import seconds_left
@@ -36,6 +37,7 @@ from tournaments.standings.progress import tournament_progress
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):
+    notice = notice_field()
     starts_at = events.MomentField(required=False, allow_null=True, help_text="Null waits for `start/`.")
     players_report = serializers.BooleanField(
         required=False, help_text="On paper, one player may enter a result and another confirm it."
@@ -62,6 +64,7 @@ class TournamentSerializer(events.ContestSerializer):
         help_text="Of those. Both are 0 while its results are hidden from you."
     )
     published_at = serializers.DateTimeField(allow_null=True, help_text="When its hidden results were shown.")
+    notice = serializers.CharField(allow_blank=True)
     seconds_left = serializers.SerializerMethodField(help_text="For a running arena, at its latest pace.")
 
     def get_seconds_left(self, tournament: Tournament) -> int | None:
@@ -83,6 +86,16 @@ class TournamentFilter(events.EventFilter):
     kind = filters.ChoiceFilter(choices=Tournament.Kind.choices)
     season = events.IdFilter()
     schedule = events.IdFilter()
+    order = filters.ChoiceFilter(
+        method="put_in_order",
+        choices=[(name, name) for name in ("soonest", "latest")],
+        help_text="By its start, with those on now first; or by its end. Else the newest comes first.",
+    )
+
+    def put_in_order(self, queryset: QuerySet[Tournament], name: str, order: str) -> QuerySet[Tournament]:
+        if order == "soonest":
+            return queryset.order_by(Coalesce("started_at", "starts_at").asc(nulls_last=True), "pk")
+        return queryset.order_by(F("ended_at").desc(nulls_last=True), "-pk")
 
     def taken_part_in(self, me: Player) -> Q:
         return Q(pk__in=entries_of(me).values("tournament"))
@@ -90,7 +103,7 @@ class TournamentFilter(events.EventFilter):
 
 @extend_schema(tags=["tournaments"])
 class TournamentViewSet(
-    RemovalRoutes, ContestRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]
+    PlanningRoutes, RemovalRoutes, ContestRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Tournament]
 ):
     """Tournaments that you may see, newest first."""
 

@@ -1,8 +1,13 @@
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import NAME_LENGTH, Player
+
+NOTICE_LENGTH = 2000
 
 
 class Club(models.Model):
@@ -14,12 +19,30 @@ class Club(models.Model):
     approved = models.BooleanField(
         default=False, help_text="Its joining links open accounts even where sign-up is closed."
     )
+    is_home = models.BooleanField("is the home page", default=False)
+    notice = models.TextField(max_length=NOTICE_LENGTH, blank=True, help_text="Venue, time and news.")
+    time_zone = models.CharField(max_length=64, blank=True, help_text="Empty for the site's.")
+    minimum_attendance = models.PositiveSmallIntegerField(
+        default=3, help_text="Nights needed for an all-time rank."
+    )
 
     class Meta:
         ordering = ["name", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["is_home"],
+                condition=Q(is_home=True),
+                name="club_home_once",
+                violation_error_message="Another club is the home page. Untick it first.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 
 
 class Member(models.Model):

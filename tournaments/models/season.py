@@ -13,6 +13,7 @@ class Season(Event):
     minimum_attendance = models.PositiveSmallIntegerField(
         default=0, help_text="Tournaments that a player needs in order to be ranked."
     )
+    finished = models.BooleanField(default=False, help_text="Whoever leads it is its champion.")
 
     class Meta:
         ordering = ["-id"]

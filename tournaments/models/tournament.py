@@ -1,7 +1,9 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from games.models import Match
+from tournaments.models.club import NOTICE_LENGTH
 from tournaments.models.event import Contest, Visibility
 from tournaments.models.schedule import Schedule
 
@@ -26,6 +28,7 @@ class Tournament(Contest):
     players_report = models.BooleanField(
         default=False, help_text="On paper, a player may enter the table's scores, for another to confirm."
     )
+    notice = models.TextField(max_length=NOTICE_LENGTH, blank=True)
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty waits for a director.")
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
@@ -60,6 +63,16 @@ class Tournament(Contest):
     def counting_season_id(self) -> int | None:
         """A cancelled tournament adds nothing to its season, nor does one whose results are hidden."""
         return None if self.status == Tournament.Status.CANCELLED or self.results_hidden else self.season_id
+
+    @property
+    def is_planned_night(self) -> bool:
+        """A club's, on a date to come. It costs the workers nothing, so it has a larger quota."""
+        return (
+            not self.is_arena
+            and self.club_id is not None
+            and self.starts_at is not None
+            and self.starts_at > timezone.now()
+        )
 
     @property
     def is_arena(self) -> bool:

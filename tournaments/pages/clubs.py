@@ -1,10 +1,17 @@
 """Clubs, their members and their events."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from games.accounts.authentication import viewer
-from games.web.reading import page, read, read_all, read_page
+from games.web.reading import number_in, origin_of, page, read, read_all, read_page
+from tournaments.pages.listing import coming_and_past
+from tournaments.pages.telling import brief_rows
+
+LEADERS = 5
 
 
 @page
@@ -18,12 +25,46 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
     found, me = read(request, f"clubs/{id}/"), viewer(request)
     directing = me is not None and (me.is_admin or any(each["id"] == me.pk for each in found["directors"]))
     belongs = directing or (me is not None and me.memberships.filter(club=id).exists())
-    context = {
+    context: dict[str, Any] = {
         "club": found,
         "directing": directing,
         "members": read_all(request, f"clubs/{id}/members/") if belongs else None,
         "former_members": read_all(request, f"clubs/{id}/former-members/") if directing else [],
         "seasons": read_all(request, "seasons/", club=id),
-        "listing": read_page(request, "tournaments/", club=id),
+        "calendar": origin_of(request) + reverse("club-calendar", args=[id]),
+        **coming_and_past(request, club=id),
     }
-    return render(request, "tournaments/club.html", context)
+    return render(request, "tournaments/club.html", context | _news(request, id, context))
+
+
+@page
+def all_time(request: HttpRequest, id: int) -> HttpResponse:
+    route = f"clubs/{id}/"
+    context = {
+        "club": read(request, route),
+        "route": f"/api/v1/{route}all-time/",
+        "table": read(
+            request, f"{route}all-time/", minimum_attendance=number_in(request, "minimum_attendance")
+        ),
+        "titles": read(request, f"{route}champions/")["results"],
+    }
+    return render(request, "tournaments/all_time.html", context)
+
+
+def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any]:
+    """The next night, the last one's winners, and the leaders of the season that is being played."""
+    next_night = next((each for each in shown["coming"]["results"] if each["kind"] != "arena"), None)
+    finished = read(request, "tournaments/", club=id, status="finished", order="latest", limit=LEADERS)[
+        "results"
+    ]
+    last_night = next((each for each in finished if each["kind"] != "arena"), None)
+    news: dict[str, Any] = {"next_night": next_night, "last_night": last_night}
+    if last_night:
+        rows = brief_rows(read(request, f"tournaments/{last_night['id']}/standings/"))
+        news["winners"] = [row for row in rows if row["place"] == 1]
+    seasons = {each["id"]: each for each in shown["seasons"]}
+    for night in (next_night, last_night):
+        if night and night["season"] in seasons and not news.get("leaders"):
+            news["league"] = seasons[night["season"]]
+            news["leaders"] = brief_rows(read(request, f"seasons/{night['season']}/standings/"))[:LEADERS]
+    return news

@@ -11,8 +11,10 @@ from games.web.reading import account_holder, number_in, page, read, read_all, r
 from tournaments.access import visible_seasons
 from tournaments.models import Club, Schedule, Sitting, Tournament
 from tournaments.pages import contests
+from tournaments.pages.listing import coming_and_past
 from tournaments.pages.nights import how_it_is_ranked
 from tournaments.pages.standings import standings_of
+from tournaments.pages.telling import told
 from tournaments.ranking.order import TieBreak
 
 Document = dict[str, Any]
@@ -24,7 +26,7 @@ TIE_BREAK_FIELDS = 3
 @page
 def tournaments(request: HttpRequest) -> HttpResponse:
     context = {
-        "listing": read_page(request, "tournaments/", mine=request.GET.get("mine")),
+        **coming_and_past(request, mine=request.GET.get("mine")),
         "seasons": read(request, "seasons/", limit=RECENT)["results"],
         "schedules": read(request, "schedules/", limit=RECENT)["results"],
     }
@@ -63,6 +65,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     if event["kind"] == "arena":
         context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
         context["own_bots_entries"] = [entry for entry in entries if entry["player_id"] in ours]
+    context["told"] = told(request, event, route, context["standings"])
     return render(request, "tournaments/tournament.html", context)
 
 
@@ -71,9 +74,10 @@ def season(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         **event_context(request, read(request, f"seasons/{id}/")),
         "standings": standings_of(request, f"seasons/{id}/"),
-        "listing": read_page(request, "tournaments/", season=id),
+        **coming_and_past(request, season=id),
     }
     context["how_it_is_ranked"] = how_it_is_ranked(context["event"], context["standings"])
+    context["told"] = told(request, context["event"], f"seasons/{id}/", context["standings"])
     return render(request, "tournaments/season.html", context)
 
 

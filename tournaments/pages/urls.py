@@ -1,6 +1,17 @@
 from django.urls import path
 
-from tournaments.pages import clubs, desk, events, joining, sheets, standings, tables
+from tournaments.pages import (
+    calendar,
+    clubs,
+    desk,
+    events,
+    joining,
+    sheets,
+    slips,
+    standings,
+    tables,
+    telling,
+)
 
 urlpatterns = [
     path("ladder/", standings.ladder, name="ladder"),
@@ -16,6 +27,14 @@ urlpatterns = [
     path("seasons/<int:id>/", events.season, name="season"),
     path("schedules/new/", events.new_event, {"noun": "schedule"}, name="new-schedule"),
     path("schedules/<int:id>/", events.schedule, name="schedule"),
+    *(
+        path(f"{kind}/<int:id>/{ending}/", view, {"kind": kind}, name=f"{kind}-{ending}")
+        for kind in ("tournaments", "seasons")
+        for ending, view in (("print", telling.printed), ("embed", telling.framed))
+    ),
+    path("clubs/<int:id>/all-time/", clubs.all_time, name="all-time"),
+    path("clubs/<int:id>/nights.ics", calendar.nights, name="club-calendar"),
+    path("clubs/<int:id>/slips/", slips.slips, name="slips"),
     path("clubs/", clubs.clubs, name="clubs"),
     path("clubs/<int:id>/", clubs.club, name="club"),
     path("clubs/<int:id>/joining-links/", joining.joining_links, name="joining-links"),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -33,13 +34,24 @@ _FIXED_IN_AN_ARENA = (
 
 @transaction.atomic
 def create(kind: str, *, by: Player, **values: Any) -> Tournament:
-    unfinished = Tournament.objects.filter(created_by=by, ended_at=None, schedule=None)
-    limits.check_quota("unfinished tournaments", by, held=unfinished)
-    limits.spend("new tournaments", by)
     tournament = Tournament(kind=kind, created_by=by)
     defaults = {"rules": resolve(), **(event_settings.ARENA_CLOCK if tournament.is_arena else {})}
     _apply(tournament, defaults | values, by=by)
+    check_room_for(tournament, by=by)
+    limits.spend("new club nights" if tournament.is_planned_night else "new tournaments", by)
     return tournament
+
+
+def check_room_for(tournament: Tournament, *, by: Player) -> None:
+    """Call this in the transaction that makes it or reopens it."""
+    others = Tournament.objects.filter(
+        created_by=tournament.created_by_id, ended_at=None, schedule=None
+    ).exclude(pk=tournament.pk)
+    planned = Q(club__isnull=False, starts_at__gt=timezone.now()) & ~Q(kind=Tournament.Kind.ARENA)
+    if tournament.is_planned_night:
+        limits.check_quota("planned club nights", by, held=others.filter(planned))
+    else:
+        limits.check_quota("unfinished tournaments", by, held=others.exclude(planned))
 
 
 @transaction.atomic

@@ -53,13 +53,21 @@ class PasswordChangeSerializer(Document):
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):
+    read_only = serializers.SerializerMethodField()  # type: ignore[assignment]
+
     class Meta:
         model = Token
-        fields = read_only_fields = ("id", "name", "prefix", "created_at", "last_used_at")
+        fields = read_only_fields = ("id", "name", "prefix", "created_at", "last_used_at", "read_only")
+
+    def get_read_only(self, token: Token) -> bool:
+        return token.kind == Token.Kind.READ
 
 
 class TokenOrderSerializer(Document):
     name = serializers.CharField(max_length=NAME_LENGTH, default="API")
+    read_only = serializers.BooleanField(
+        default=False, help_text="It reads events and standings, and nothing else."
+    )  # type: ignore[assignment]
     handle = serializers.CharField(
         max_length=HANDLE_LENGTH, required=False, help_text="With `password`, in place of a token."
     )

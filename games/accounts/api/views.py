@@ -72,7 +72,7 @@ class EmailView(APIView):
 class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Token]):
     """Your API tokens. Deleting one revokes it."""
 
-    queryset = Token.objects.filter(kind=Token.Kind.API, revoked_at=None)
+    queryset = Token.objects.filter(revoked_at=None).exclude(kind=Token.Kind.LINK)
     serializer_class = serializers.TokenSerializer
     permission_classes = [HasAccount]
 
@@ -91,7 +91,9 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gen
             player = accounts.sign_in(request._request, body["handle"], body.get("password", "")).player
         else:
             player = caller(request)
-        token, secret = tokens.issue_token(player, body["name"])
+        token, secret = tokens.issue_token(
+            player, body["name"], kind=Token.Kind.READ if body["read_only"] else Token.Kind.API
+        )
         return Response({"id": token.pk, "name": token.name, "token": secret}, status=201)
 
     def perform_destroy(self, instance: Token) -> None:

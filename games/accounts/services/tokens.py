@@ -36,7 +36,8 @@ def digest(secret: str) -> str:
 
 # Plain SQL, because every request runs it and the ORM takes several times as long to build it.
 _HOLDER = """
-    SELECT player.*, (token.last_used_at IS NULL OR token.last_used_at < %s) AS use_is_news
+    SELECT player.*, token.kind = 'read' AS reads_only,
+           (token.last_used_at IS NULL OR token.last_used_at < %s) AS use_is_news
     FROM accounts_token token
     JOIN accounts_player player ON player.id = token.player_id
     LEFT JOIN accounts_player author ON author.id = player.owner_id

@@ -10,7 +10,9 @@ from games.accounts.authentication import viewer
 from games.models import Match
 from games.pages.seats import level_name
 from games.web.reading import page, read
-from tournaments.models import Tournament
+from tournaments.access import banned_clubs
+from tournaments.models import Club, Tournament
+from tournaments.pages.clubs import club
 from tournaments.pages.standings import ladder_rows
 
 SHOWN = 5
@@ -18,6 +20,12 @@ SHOWN = 5
 
 @page
 def home(request: HttpRequest) -> HttpResponse:
+    chosen = Club.objects.filter(is_home=True).exclude(pk__in=banned_clubs()).first()
+    return club(request, chosen.pk) if chosen else play(request)
+
+
+@page
+def play(request: HttpRequest) -> HttpResponse:
     def first(route: str, **query: object) -> list[Any]:
         return list(read(request, route, limit=SHOWN, **query)["results"])
 
@@ -29,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
         "matches": first("matches/", active=True, featured=True),
         "running": first("tournaments/", status=Tournament.Status.RUNNING, featured=True),
-        "coming": first("tournaments/", status=Tournament.Status.OPEN, featured=True),
+        "coming": first("tournaments/", status=Tournament.Status.OPEN, featured=True, order="soonest"),
         "schedules": [schedule for schedule in first("schedules/", featured=True) if schedule["active"]],
         "rows": [(row, bar) for row, bar in ladder_rows(request, most=SHOWN) if is_earned_or_ours(row)],
     }
@@ -37,5 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
         context["own_matches"] = [
             match for status in Match.UNFINISHED for match in first("matches/", mine=True, status=status)
         ]
-        context["own_tournaments"] = first("tournaments/", mine=True, status=list(Tournament.UNFINISHED))
+        context["own_tournaments"] = first(
+            "tournaments/", mine=True, status=list(Tournament.UNFINISHED), order="soonest"
+        )
     return render(request, "site/home.html", context)

@@ -11,7 +11,7 @@ from games.accounts.services import accounts, limits, resets
 from games.accounts.tasks import send_reset_links
 from games.background import enqueue
 from games.refusals import RefusalError
-from games.web.reading import refusal_page
+from games.web.reading import origin_of, refusal_page
 from sgtmajor.site.pages.accounts import admit, password_field, shows_and_takes_a_form
 
 
@@ -25,10 +25,6 @@ class _WhoForm(forms.Form):
 
 class _NewPasswordForm(forms.Form):
     new_password = password_field("new-password", "Eight characters or more.")
-
-
-def origin_of(request: HttpRequest) -> str:
-    return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
 
 
 @never_cache

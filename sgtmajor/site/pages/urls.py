@@ -4,6 +4,7 @@ from sgtmajor.site.pages import accounts, home, joining, matches, passwords, pro
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("play/", home.play, name="play"),
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-up/", accounts.sign_up, name="sign-up"),
     path("sign-out/", accounts.sign_out, name="sign-out"),

@@ -1,10 +1,14 @@
 """Clubs and their directors."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.db import transaction
 
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.services.locks import hold_lock
 from tournaments.access import check_directs
 from tournaments.models import Club
 
@@ -21,9 +25,24 @@ def create_club(name: str, *, by: Player) -> Club:
 
 
 def rename_club(club: Club, name: str, *, by: Player) -> None:
+    change_club(club, {"name": name}, by=by)
+
+
+def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
     check_directs(club, by=by)
-    club.name = name
-    club.save(update_fields=["name"])
+    for name, value in changes.items():
+        setattr(club, name, value)
+    club.save(update_fields=list(changes))
+
+
+@transaction.atomic
+def make_home(club: Club, *, is_home: bool, by: Player) -> None:
+    if not by.is_admin:
+        raise ForbiddenError("Only the site's operator chooses its home page.", code="not_admin")
+    if is_home:
+        hold_lock("home page")
+        Club.objects.filter(is_home=True).update(is_home=False)
+    Club.objects.filter(pk=club.pk).update(is_home=is_home)
 
 
 def approve(club: Club, *, approved: bool, by: Player) -> None:

@@ -8,6 +8,7 @@ from tournaments.access import check_directs
 from tournaments.models import Result, Tournament
 from tournaments.services import event_settings, lifecycle
 from tournaments.services.results import tallies
+from tournaments.services.tournaments import check_room_for
 from tournaments.tables import TableState, outstanding_tables
 
 _MOST_TABLES_NAMED = 10
@@ -83,6 +84,7 @@ def reopen(tournament: Tournament, *, by: Player) -> Tournament:
         event_settings.check_fits(tournament, tournament.season)  # The season may have changed its scale.
     tournament.status = Tournament.Status.RUNNING if tournament.started_at else Tournament.Status.OPEN
     tournament.ended_at, tournament.end_reason = None, ""
+    check_room_for(tournament, by=by)
     tournament.save(update_fields=["status", "ended_at", "end_reason"])
     tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
     return tournament

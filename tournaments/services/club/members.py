@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
@@ -10,7 +11,9 @@ from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs
 from tournaments.limits import MOST_MEMBERS
 from tournaments.models import Club, FormerMember, Member
-from tournaments.services.club import clubs, former_members, merging
+from tournaments.services.club import clubs, former_members, leaving, merging
+
+MOST_LINKS_AT_ONCE = 500
 
 
 @transaction.atomic
@@ -73,12 +76,14 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
 
 
 @transaction.atomic
-def remove_member(member: Member, *, by: Player) -> None:
+def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> None:
     """Their results stay. A member with an account may leave of their own accord."""
     if not (member.claimed and member.player_id == by.pk):
         member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
     _revoke_links(member.player)
-    former_members.remember(member)
+    if hide_name:
+        leaving.take_name_off(member.player, member.club)
+    former_members.remember(member, may_return=not hide_name)
     member.delete()
 
 
@@ -89,6 +94,26 @@ def issue_link(member: Member, *, by: Player) -> str:
     _check_unclaimed(member, "signs in with it, and needs no link")
     _revoke_links(member.player)
     return tokens.issue_token(member.player, member.club.name, kind=Token.Kind.LINK)[1]
+
+
+def needing_links(club: Club) -> QuerySet[Member]:
+    """Those who have neither a link nor an account."""
+    linked = Token.objects.filter(kind=Token.Kind.LINK, revoked_at=None).values("player")
+    return club.members.filter(claimed=False).exclude(player__in=linked)
+
+
+@transaction.atomic
+def issue_links(club: Club, *, replace: bool = False, by: Player) -> list[tuple[Member, str]]:
+    """New links for those who need them. With `replace`, every link in force is revoked first."""
+    check_directs(club, by=by)
+    clubs.lock(club)
+    if replace:
+        unclaimed = club.members.filter(claimed=False).values("player")
+        tokens.revoke_tokens(Token.objects.filter(kind=Token.Kind.LINK, player__in=unclaimed))
+    chosen = (
+        needing_links(club).select_related("player").order_by("player__name", "number")[:MOST_LINKS_AT_ONCE]
+    )
+    return [(each, tokens.issue_token(each.player, club.name, kind=Token.Kind.LINK)[1]) for each in chosen]
 
 
 def revoke_link(member: Member, *, by: Player) -> None:

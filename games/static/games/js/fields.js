@@ -6,6 +6,7 @@ import { isEdited } from "./edits.js";
 const PARSERS = {
   json: JSON.parse,
   number: Number,
+  lines: (text) => text.split(/[\n,;]/).filter((line) => line.trim()),
   "datetime-local": (text) => new Date(text).toISOString(),
   numbers: (text) =>
     /^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase(),

@@ -6,12 +6,17 @@ import "./forms.js";
 import { localiseTimes, stayLive } from "./live.js";
 
 on("click", "[data-copy]", async (button) => {
-  const field = button.parentElement.querySelector("input");
+  const field = button.parentElement.querySelector("input, textarea");
   field.select();
   // The clipboard API is missing over plain http, as on a hall's network.
   if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
   else document.execCommand("copy");
   toast("Copied.");
+});
+
+// An empty time zone is taken to be the browser's, once its form is being filled in.
+on("focusin", "form:has([data-own-zone])", (form) => {
+  form.querySelector("[data-own-zone]").value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 
 on("click", "[data-print]", () => print());

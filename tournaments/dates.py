@@ -1,0 +1,43 @@
+"""The dates on which a night repeats. They keep its time of day, whatever the clocks do."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, tzinfo
+from enum import StrEnum
+
+from dateutil import rrule
+
+_LAST = -1
+_SHORTEST_MONTH = 28
+
+Holiday = tuple[date, date]
+"""Its first day and its last."""
+
+
+class Every(StrEnum):
+    WEEK = "week"
+    FORTNIGHT = "fortnight"
+    MONTH = "month"
+    """Such as the second Tuesday. A fifth is taken for the last."""
+    MONTH_BY_DATE = "month-by-date"
+    """Such as the 14th. A month that is too short has its last day instead."""
+
+
+def repeats(
+    first: datetime, every: Every, until: date, zone: tzinfo, holidays: Sequence[Holiday]
+) -> list[datetime]:
+    """Those after the first, up to and including `until`."""
+    start, end = first.astimezone(zone).replace(tzinfo=None), datetime.combine(until, time.max)
+    if every is Every.MONTH:
+        nth = (start.day - 1) // 7 + 1
+        weekday = rrule.weekday(start.weekday(), nth if nth < 5 else _LAST)
+        rule = rrule.rrule(rrule.MONTHLY, start, until=end, byweekday=weekday)
+    elif every is Every.MONTH_BY_DATE:
+        days = range(min(start.day, _SHORTEST_MONTH), start.day + 1)
+        rule = rrule.rrule(rrule.MONTHLY, start, until=end, bymonthday=days, bysetpos=_LAST)
+    else:
+        rule = rrule.rrule(rrule.WEEKLY, start, until=end, interval=2 if every is Every.FORTNIGHT else 1)
+    return [
+        each.replace(tzinfo=zone)
+        for each in rule
+        if each.date() > start.date() and not any(begins <= each.date() <= ends for begins, ends in holidays)
+    ]

@@ -1,0 +1,54 @@
+"""Slips to cut out, each with a member's private link as a QR code."""
+
+from urllib.parse import urlsplit
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from games.refusals import RefusalError
+from games.web.reading import account_holder, origin_of, refusal_page
+from tournaments.access import check_directs
+from tournaments.models import Club
+from tournaments.pages.sheets import THIS_COMPUTER
+from tournaments.services.club import members
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def slips(request: HttpRequest, id: int) -> HttpResponse:
+    """A link is shown only once, so the page that makes them is the page that is printed."""
+    club, origin = get_object_or_404(Club, pk=id), origin_of(request)
+    try:
+        me = account_holder(request)
+        check_directs(club, by=me)
+    except RefusalError as refusal:
+        return refusal_page(request, refusal)
+    replacing = "replace" in request.POST
+    asks_first = replacing and "sure" not in request.POST
+    made = (
+        members.issue_links(club, replace=replacing, by=me)
+        if request.method == "POST" and not asks_first
+        else []
+    )
+    addresses = [(member, origin + reverse("private-link", args=[secret])) for member, secret in made]
+    context = {
+        "club": club,
+        "slips": [
+            {
+                "member": member,
+                "address": address,
+                "code": segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff"),
+            }
+            for member, address in addresses
+        ],
+        "asks_first": asks_first,
+        "without": members.needing_links(club).count(),
+        "linked": club.members.filter(claimed=False).count() - members.needing_links(club).count(),
+        "most": members.MOST_LINKS_AT_ONCE,
+        "out_of_reach": urlsplit(origin).hostname in THIS_COMPUTER,
+    }
+    return render(request, "tournaments/slips.html", context)

@@ -1,0 +1,27 @@
+"""Taking a leaver's name off a club's results."""
+
+from games.accounts.models import Player
+from games.models import Seat
+from games.refusals import ConflictError
+from tournaments.models import Club, Entry, Report, Result, Tally
+from tournaments.services import lifecycle
+
+NAMELESS = "Former member"
+
+
+def take_name_off(player: Player, club: Club) -> None:
+    """Call it in a transaction. Their results here pass to a nameless player, and all others stay theirs."""
+    entered = club.tournaments.filter(entries__player=player).order_by("pk")
+    tournaments = [lifecycle.lock(each) for each in entered]
+    seats = Seat.objects.filter(player=player, match__table_match__tournament__in=tournaments)
+    if seats.filter(match__ended_at=None, match__kind="played").exists():
+        raise ConflictError(f"{player.name} is in a match. Try again when it ends.", code="in_a_match")
+    nameless = Player.objects.create(name=NAMELESS)
+    seats.update(player=nameless)
+    Entry.objects.filter(player=player, tournament__in=tournaments).update(player=nameless)
+    Tally.objects.filter(player=player, tournament__in=tournaments).update(player=nameless)
+    Tally.objects.filter(player=player, season__club=club).update(player=nameless)
+    Result.objects.filter(author=player, sitting__tournament__in=tournaments).update(author=nameless)
+    reports = Report.objects.filter(table__sitting__tournament__in=tournaments)
+    reports.filter(author=player).update(author=nameless)
+    reports.filter(confirmed_by=player).update(confirmed_by=nameless)
