@@ -4,7 +4,7 @@ import mmap
 import time
 import uuid
 from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from bots.kinds.base import Answer, judge_json
@@ -42,24 +42,29 @@ class SeatedProgram:
         self.version = 0
         """Of the last observation that it was given."""
 
-    def answer(self, observation: Observation, allowance_ms: int) -> Answer:
+    def answer(self, observation: Observation, allowance_ms: int, *, in_match: bool = True) -> Answer:
         self.version = observation["version"]
         request = request_body(observation | _FIXED | {"time_left_ms": allowance_ms})
         # An HMAC, so that the bot's random numbers tell it nothing of the deal.
         seed = dealing.draw(self._seed, f"sandbox:{observation['seat']}:{self.version}")
         outcome = self._program.ask(request, allowance_ms, seed)
+        traceback = ""
         if fault := outcome.fault:
-            answer = Answer(verdict=fault.verdict, detail=fault.detail, traceback=fault.traceback)
+            judged, traceback = Answer(verdict=fault.verdict, detail=fault.detail), fault.traceback
+            if fault.verdict == "timeout" and not traceback and not in_match:
+                traceback = self._program.locate_timeout(request, allowance_ms, seed)
         else:
-            answer = judge_json(observation, outcome.reply)
-        answer = replace(
-            answer,
-            detail=storable(answer.detail, DETAIL_LENGTH),
+            judged = judge_json(observation, outcome.reply)
+        answer = Answer(
+            verdict=judged.verdict,
+            detail=storable(judged.detail, DETAIL_LENGTH),
+            choice=judged.choice,
+            note=judged.note,
             elapsed_ms=outcome.elapsed_ms,
             request=request,
             text=outcome.reply,
             output=storable(outcome.output, limits.OUTPUT_KEPT),
-            traceback=storable(answer.traceback, limits.OUTPUT_KEPT),
+            traceback=storable(traceback, limits.OUTPUT_KEPT),
         )
         note = FaultNote(version=self.version, cause=answer.verdict, detail=answer.detail)
         self._clock.charge(answer.elapsed_ms, None if answer.verdict == OK else note)
@@ -102,7 +107,8 @@ def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
 def answer_afresh(bundle: Bundle, observation: Observation) -> Answer:
     """Outside any match, with the default allowance."""
     observation = observation | {"bank_ms": limits.BANK_MS}
-    return SeatedProgram(bundle, "00", limits.THINK_MS).answer(observation, limits.THINK_MS + limits.BANK_MS)
+    program = SeatedProgram(bundle, "00", limits.THINK_MS)
+    return program.answer(observation, limits.THINK_MS + limits.BANK_MS, in_match=False)
 
 
 def release(match_id: str) -> None:

@@ -23,9 +23,11 @@ VERDICTS = (
 DETAIL_LENGTH = 300
 NOTE_LENGTH = 200
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 def request_body(observation: Observation) -> str:
-    return json.dumps(observation, separators=(",", ":"))
+    return _COMPACT.encode(observation)
 
 
 def verdict_on_refused(choice: object) -> str:
@@ -36,4 +38,4 @@ def verdict_on_refused(choice: object) -> str:
 
 def storable(text: str, length: int) -> str:
     """A bot's text, cut short, without the characters that a database would refuse."""
-    return re.sub("[\0\ud800-\udfff]", "\ufffd", text[:length])
+    return text and re.sub("[\0\ud800-\udfff]", "\ufffd", text[:length])

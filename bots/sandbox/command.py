@@ -45,6 +45,9 @@ class Command:
             finally:
                 meter.store.close()
 
+    def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
+        return ""  # A trap comes with the command's own frames.
+
 
 def _run(linked: wasmtime.InstancePre, process: wasi.Process, allowance_ms: int) -> None:
     store = process.meter.store

@@ -25,3 +25,6 @@ class Program(Protocol):
 
     def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
         """`seed` starts its randomness, if this call has to start the program."""
+
+    def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
+        """After `ask` has run out of time with no traceback: one of where it was, if that can be found."""

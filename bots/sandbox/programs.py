@@ -28,7 +28,8 @@ def start(bundle: Bundle) -> Program:
     if bundle.format != WASM:
         return PythonProgram(bundle.files())
     with lock:
-        command = _commands[bundle.digest] = _commands.pop(bundle.digest, None) or Command(bundle.content)
+        known = _commands.pop(bundle.digest, None)
+        command = _commands[bundle.digest] = known or Command(bundle.content)
         while (
             len(_commands) > _COMMANDS_KEPT
             or sum(each.size for each in _commands.values()) > _COMPILED_BYTES_KEPT

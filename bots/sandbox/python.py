@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any, ClassVar, NoReturn
 
 from wasmtime import WasmtimeError
@@ -24,6 +25,7 @@ from bots.sandbox import limits, runner
 from bots.sandbox.engine import Meter, lock, shared_engine
 from bots.sandbox.outcomes import FaultError, Outcome
 
+_EXPORTS = ("load", "watch", "choose")
 _GUEST_VERDICTS = ("crashed", "exited", "out_of_memory", "blocked", "garbled")
 _REFUSALS = {
     "wasi:sockets": ("blocked", "The sandbox has no network."),
@@ -42,7 +44,8 @@ class PythonProgram:
     def __init__(self, files: dict[str, bytes]) -> None:
         self._files = files
         self._meter: Meter | None = None
-        self._choose: Func
+        self._exports: dict[str, Func] = {}
+        self._has_loaded = False
 
     def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
         with lock:
@@ -55,7 +58,7 @@ class PythonProgram:
                     return Outcome(output=meter.take_output(), fault=_while_loading(fault))
             try:
                 self._meter = None
-                reply = self._call(meter, self._choose, observation, allowance_ms)
+                reply = self._call(meter, self._exports["choose"], observation, allowance_ms)
                 self._meter = meter
                 return Outcome(_unless_failure(reply), meter.take_output(), meter.elapsed_ms)
             except FaultError as fault:
@@ -63,23 +66,43 @@ class PythonProgram:
                     self._meter = None
                 return Outcome("", meter.take_output(), meter.elapsed_ms, fault.with_traceback(None))
 
-    def _load(self, meter: Meter) -> None:
+    def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
+        """Run it again, and stop it from inside halfway through the allowance that it overran."""
+        with lock:
+            PythonProgram._running, meter = self._files, Meter(seed)
+            try:
+                self._load(meter, watched=not self._has_loaded)
+                self._call(meter, self._exports["watch"], allowance_ms / 2000, limits.LOAD_MS)
+                _unless_failure(self._call(meter, self._exports["choose"], observation, allowance_ms))
+            except FaultError as fault:
+                return fault.traceback
+            return ""
+
+    def _load(self, meter: Meter, *, watched: bool = False) -> None:
         component, linker = _linked_runner()
         with meter.running(limits.LOAD_MS):
             instance = linker.instantiate(meter.store, component)
-        load, choose = (instance.get_func(meter.store, name) for name in ("load", "choose"))
-        assert load is not None
-        assert choose is not None
-        self._choose = choose
+        self._exports = {name: found for name in _EXPORTS if (found := instance.get_func(meter.store, name))}
+        _remember_type(self._exports["choose"], meter)
+        if watched:
+            self._call(meter, self._exports["watch"], limits.LOAD_MS / 2000, limits.LOAD_MS)
         sizes = json.dumps({name: len(content) for name, content in self._files.items()})
-        _unless_failure(self._call(meter, load, sizes, limits.LOAD_MS))
+        _unless_failure(self._call(meter, self._exports["load"], sizes, limits.LOAD_MS))
+        self._has_loaded = True
 
-    def _call(self, meter: Meter, function: Func, argument: str, allowance_ms: int) -> str:
+    def _call(self, meter: Meter, function: Func, argument: object, allowance_ms: int) -> str:
         try:
             with meter.running(allowance_ms):
                 return str(function(meter.store, argument))
         except FaultError as fault:  # Its frames are the interpreter's, and would mean nothing to the author.
             raise FaultError(fault.verdict, fault.detail) from None
+
+
+def _remember_type(function: Func, meter: Meter) -> None:
+    """The bindings would look it up again for each call, which is a tenth of a simple bot's move."""
+    signature = function.type(meter.store)
+    known = SimpleNamespace(params=signature.params, result=signature.result)
+    vars(function)["type"] = lambda store: known
 
 
 def _while_loading(fault: FaultError) -> FaultError:

@@ -36,7 +36,8 @@ def version() -> str:
 
 
 def path() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sgtmajor"
+    home = os.path.expanduser("~")  # noqa: PTH111  # Path.home() raises for a user who has none.
+    default = Path(os.environ.get("XDG_CACHE_HOME") or f"{home}/.cache", "sgtmajor")
     return Path(os.environ.get("SGTMAJOR_CACHE_DIR") or default).absolute() / f"runner-{_build_key()}.cwasm"
 
 

@@ -16,6 +16,7 @@ world runner {
     import fetch: func(path: string) -> string;
     import write: func(text: string);
     export load: func(sizes: string) -> string;
+    export watch: func(seconds: f64);
     export choose: func(observation: string) -> string;
 }
 """
@@ -29,6 +30,7 @@ program = bots.sandbox.guest.program.Program(wit_world.fetch, wit_world.write)
 
 class WitWorld:
     load = staticmethod(program.load)
+    watch = staticmethod(program.watch)
     choose = staticmethod(program.choose)
 """
 

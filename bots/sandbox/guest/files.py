@@ -35,7 +35,7 @@ class Folder:
         vars(os).update(stat=self.stat, lstat=self.stat, listdir=self.listdir, scandir=self.scandir)
         vars(os).update(getcwd=lambda: ROOT)
         sys.path[:] = [ROOT]
-        sys.path_hooks[:] = [lambda path: _Importer(self, _absolute(path))]  # type: ignore[list-item]
+        sys.path_hooks[:] = [lambda path: _Importer(self, _absolute(path))]
         sys.path_importer_cache.clear()
         # As beside any script, the author's own statistics.py comes before the standard library's.
         own = {name.removesuffix(".py") for name in self.folders[ROOT] if name.endswith(".py")}

@@ -5,6 +5,7 @@ A reply is the bot's JSON. A failure is "!" and then JSON with a verdict, a deta
 
 import gc
 import io
+import itertools
 import json
 import logging
 import os
@@ -23,10 +24,6 @@ from bots.sandbox.guest.files import ROOT, Folder
 _FRAMES_SHOWN = 20
 
 
-class NotAllowedError(PermissionError):
-    """The bot tried something that the sandbox does not do."""
-
-
 class Program:
     def __init__(self, fetch: Callable[[str], str], write: Callable[[str], None]) -> None:
         """This much happens once, while the runner is built."""
@@ -40,6 +37,7 @@ class Program:
         no_network = _refusal("The sandbox has no network.")
         vars(socket).update(getaddrinfo=no_network, gethostbyname=no_network)
         socket.socket.__init__ = no_network  # type: ignore[method-assign]
+        _seed_cheaply()
         gc.collect()
         gc.freeze()  # Or each match's first collection would walk, and so copy, the whole library.
 
@@ -47,7 +45,7 @@ class Program:
         os.environ.clear()
         sys.argv = ["main.py"]
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._output, self._output
-        random.seed(os.urandom(32))
+        random.seed()
         Folder(json.loads(sizes), self._fetch).mount()
         try:
             main = import_module("main")
@@ -57,6 +55,17 @@ class Program:
             return _failure("crashed", "The file must define a function choose(observation).")
         self._choose = main.choose
         return ""
+
+    def watch(self, seconds: float) -> None:
+        """Raise wherever the bot is after this long, which running out of fuel cannot do. It is slow."""
+        stop_at, steps = time.monotonic() + seconds, itertools.count()
+
+        def trace(*event: object) -> Any:
+            if next(steps) % 1000 == 0 and time.monotonic() > stop_at:
+                raise TimeoutError("The bot was still thinking here.")
+            return trace
+
+        sys.settrace(trace)
 
     def choose(self, observation: str) -> str:
         try:
@@ -83,9 +92,20 @@ class _Output(io.TextIOBase):
         return len(text)
 
 
+def _seed_cheaply() -> None:
+    """By default a generator asks the host for 2,496 bytes, which took half of a bot's time to load."""
+    seed = random.Random.seed
+
+    def seed_from_16_bytes(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, int.from_bytes(os.urandom(16)) if a is None else a, version)
+
+    random.Random.seed = seed_from_16_bytes  # type: ignore[method-assign]
+    vars(random)["seed"] = vars(random)["_inst"].seed
+
+
 def _refusal(reason: str) -> Callable[..., NoReturn]:
     def refuse(*args: object, **kwargs: object) -> NoReturn:
-        raise NotAllowedError(reason)
+        raise PermissionError(reason)
 
     return refuse
 
@@ -109,8 +129,9 @@ def _explain(error: BaseException) -> str:
         return _failure("out_of_memory", f"The bot ran out of memory{where}.", text)
     if isinstance(error, SystemExit):
         return _failure("exited", f"The bot exited{where}.", text)
-    if isinstance(error, PermissionError):
-        return _failure("blocked", f"{error.strerror or error}".rstrip(".") + f". It tried{where}.", text)
+    for cause in (error, error.__context__):  # urllib wraps the refusal in an error of its own.
+        if isinstance(cause, PermissionError):
+            return _failure("blocked", f"{cause.strerror or cause}".rstrip(".") + f". It tried{where}.", text)
     return _failure("crashed", f"The bot raised {type(error).__name__}{where}.", text)
 
 
