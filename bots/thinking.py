@@ -90,7 +90,8 @@ class Sandboxes:
     def submit(self, match: object, function: Callable[..., T], *args: Any) -> Future[T]:
         with self._lock:
             self._jobs = {each: [job for job in jobs if not job.done()] for each, jobs in self._jobs.items()}
-            home = self._homes[match] = self._homes.pop(match, None) or self._least_busy()
+            last_home = self._homes.pop(match, None)
+            home = self._homes[match] = last_home or self._least_busy()
             if len(self._homes) > _HOMES_REMEMBERED:
                 self._homes.popitem(last=False)
             future = home.submit(function, *args)

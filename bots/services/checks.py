@@ -1,5 +1,7 @@
 """Trying a bot on sample positions, and saying in words what was wrong."""
 
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -7,11 +9,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from bots.fair_queue import on_behalf_of
 from bots.models import Bot, Check, Version
 from bots.runner.answers import OK
 from bots.services import health, uploads
 from bots.services.bots import check_manages
 from bots.services.calls import outside_a_match
+from bots.thinking import StoppingError
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.models import Seat
@@ -38,7 +42,11 @@ def check_upload(version: Version) -> Check:
     uploads.check_allowed()
     if uploads.is_slow_to_compile(version) or not uploads.can_run_now([version], build=False):
         return Check.objects.create(version=version, due_at=timezone.now())
-    return _run(Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN))
+    check = Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN)
+    # The version is stored, so its author must hear of it even if the sandbox's process is lost.
+    with suppress(BrokenProcessPool, StoppingError):
+        _run(check)
+    return check
 
 
 def usual_clock(bot: Bot) -> float:
@@ -92,7 +100,8 @@ def run_requested(check_id: int) -> None:
 def _run(check: Check) -> Check:
     version = check.version
     seconds = check.seconds_per_move = check.seconds_per_move or usual_clock(version.bot)
-    check.findings = version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
+    with on_behalf_of(version.bot.player.owner_id):
+        check.findings = version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
     check.passed = all(finding["verdict"] == OK for finding in check.findings)
     check.due_at = None
     with transaction.atomic():
