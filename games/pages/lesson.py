@@ -22,7 +22,7 @@ _RULES = {"preset": "standard", "rounds": 3}
 
 @page
 def lesson(request: HttpRequest) -> HttpResponse:
-    match = {"seats": [], "seconds_per_move": None}
+    match: dict[str, Any] = {"seats": [], "seconds_per_move": None}
     setup = {"inLesson": True, "names": _NAMES, "seat": 0, "match": match, "steps": lesson_steps()}
     return render(request, "games/lesson.html", {"setup": setup})
 

@@ -15,7 +15,8 @@ class RefusalHandler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
         if isinstance(exc, OperationalError | InterfaceError):
             return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
-        if isinstance(exc, exceptions.NotAuthenticated) and "X-CSRFToken" in self.context["request"].headers:
+        request = self.context["request"]
+        if isinstance(exc, exceptions.NotAuthenticated) and request and "X-CSRFToken" in request.headers:
             exc.detail = exceptions.ErrorDetail(
                 SIGNED_OUT, exc.default_code
             )  # It came from one of our pages.

@@ -62,7 +62,12 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     else:
         document = read(request, f"matches/{id}/")
     is_host = me is not None and Match.objects.filter(pk=id, created_by=me).exists()
-    shown = {"match": document, "own_seat": own_seat, "is_host": is_host, "names": seat_names(document)}
+    shown: Document = {
+        "match": document,
+        "own_seat": own_seat,
+        "is_host": is_host,
+        "names": seat_names(document),
+    }
     if document["kind"] == Match.Kind.PAPER:
         return _paper_match(request, shown)
     series = read(request, f"matches/{id}/rematch/") if not (invited or document["ranked"]) else None
