@@ -20,13 +20,16 @@ def choose(observation: dict) -> list[str]:
         return [max(decision["options"], key=lambda suit: promise(hand, suit))]
     if decision["type"] in ("bid", "meez"):
         return ["4" if decision["type"] == "bid" else "pass"]
-    # Part with low cards from short suits, so as to trump those later.
     trump = observation["trump"] or max(kit.SUITS, key=lambda suit: promise(hand, suit))
-    cheapest_first = sorted(
-        decision["options"],
-        key=lambda card: (card[1] == trump, card[0] in "AK", promise(hand, card[1]), kit.RANK[card]),
-    )
+    cheapest_first = sorted(decision["options"], key=lambda card: (card[1] == trump, cost(hand, card)))
     return cheapest_first[: decision["min"]]
+
+
+def cost(hand: list[str], card: str) -> tuple[bool, int, int]:
+    """Part with low cards of short suits, to trump those later; but keep aces, kings and their guards."""
+    suit = [each for each in hand if each[1] == card[1]]
+    kept = 2 if f"K{card[1]}" in suit and len(suit) > 1 else 1 if f"A{card[1]}" in suit else 0
+    return card in suit[:kept], len(suit) + 2 * kept, kit.RANK[card]
 
 
 def promise(hand: list[str], suit: str) -> int:
