@@ -1,7 +1,8 @@
 PYTHON ?= python3
 ARGS ?= --demo
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(PIP) --editable
 BIOME := npm exec --yes --package @biomejs/biome@2.6.11 -- biome
 
 # The tests start hundreds of processes, and each would compile the source afresh.
@@ -52,6 +53,11 @@ bench: .venv/.has-test .venv/.has-bench
 	@$(INSTALL) .
 	@$(INSTALL) '.[fast]' || echo "numba does not install here, so house-expert will not play."
 	@$(BIN)/sgtmajor compile
+	@touch $@
+
+# For one slow test, of examples/learner. Point pip at a CPU build first, or this may take gigabytes.
+.venv/.has-torch: .venv/.has-base
+	$(PIP) torch==2.13.0
 	@touch $@
 
 .venv/.has-%: .venv/.has-base

@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-TOOLS = ("duel", "ask", "review", "verify", "rerun", "compile", "submit")
+TOOLS = ("duel", "ask", "review", "verify", "rerun", "compile", "submit", "connect")
 
 USAGE = """\
 usage: sgtmajor COMMAND [--help]
@@ -27,6 +27,7 @@ Running the service
 
 On a server, as a bot's author
   submit           Upload a bot from a file or a folder, and show its check
+  connect          Play a program on this machine as a polling bot
 
 With no server or database
   duel             Play one bot against two of another

@@ -150,11 +150,17 @@ class Subprocess(Local):
             )
         return self._process
 
+    def kill(self) -> None:
+        """With any that it started, as a shell script does. Unlike `close`, any thread may call it."""
+        if process := self._process:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
     def close(self) -> None:
-        process, self._process, self._has_answered = self._process, None, False
-        if process:
-            with process, suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)  # With any that it started, as a shell script does.
+        if self._process:
+            with self._process:
+                self.kill()
+        self._process, self._has_answered = None, False
 
     def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         answer = super().ask(observation, seconds, context)

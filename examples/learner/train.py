@@ -1,7 +1,7 @@
 """Learn to play by PPO self-play, and write a bundle that is ready to upload.
 
     pip install torch==2.13.0  # The CPU build is enough.
-    python examples/learner/train.py --minutes 8 --out learner.zip
+    python examples/learner/train.py --out learner.zip
     sgtmajor duel learner.zip house-heuristic --set exchange=none
 
 Every seat of many rounds at once is played by one small network. A second, the critic, sees all three hands
@@ -176,7 +176,7 @@ def write_bundle(player: Network, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train a bot by self-play, and write it as a bundle.")
-    parser.add_argument("--minutes", type=float, default=10, help="Of processor time, on one core (10).")
+    parser.add_argument("--minutes", type=float, default=12, help="Of processor time, on one core (12).")
     parser.add_argument("--out", type=Path, default=Path("learner.zip"))
     parser.add_argument("--check-deals", type=int, default=300, help="For each report of its strength (300).")
     parser.add_argument("--seed", type=int, default=0)

@@ -1,26 +1,20 @@
 """Upload a bot from a file or a folder, and show its check. Put your account's token in SGTMAJOR_TOKEN."""
 
-import json
 import os
 import re
 import secrets
 import sys
 import textwrap
 import time
-import urllib.error
-import urllib.request
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from http.client import HTTPException
 from typing import Any
 
 from bots.sandbox import bundles
+from sgtmajor.tools.server import Server, ServerError
 
 _PATIENCE_SECONDS = 600
-
-
-class _SubmitError(Exception):
-    """The message is for the author."""
+_HOW_TO_GET_A_TOKEN = "Set SGTMAJOR_TOKEN to your account's token. Make one at {url}/account/"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,10 +34,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     """1 if the bot was uploaded and failed its check, and 2 if something stopped us."""
     try:
-        bundle, server = bundles.from_path(arguments.path), _Server(arguments.server)
+        bundle = bundles.from_path(arguments.path)
+        server = Server(
+            arguments.server, os.environ.get("SGTMAJOR_TOKEN"), _HOW_TO_GET_A_TOKEN, _PATIENCE_SECONDS
+        )
         handle, number = _upload(server, bundle, arguments.name, arguments.label)
         _say(f"Uploaded {handle}, version {number}. SHA-256 {bundle.digest}")
-        version = server.wait_for(
+        version = _wait_for(
+            server,
             f"bots/{handle}/versions/{number}/",
             lambda version: version["check"]["passed"] is not None,
             "Waiting for the check. A new server takes about a minute to build its sandbox.",
@@ -52,77 +50,31 @@ def run(arguments: Namespace) -> int:
         _say(f"Its workshop: {server.url}/bots/{handle}/workshop/")
         if version["check"]["passed"] and arguments.arena:
             _play_arena(server, handle, number)
-    except (bundles.BundleError, _SubmitError) as error:
+    except (bundles.BundleError, ServerError) as error:
         print(f"sgtmajor submit: {_printable(str(error))}", file=sys.stderr)
         return 2
     return 0 if version["check"]["passed"] else 1
 
 
-class _Server:
-    def __init__(self, url: str) -> None:
-        self.url = url.rstrip("/").removesuffix("/api/v1")
-        self._token = os.environ.get("SGTMAJOR_TOKEN", "").strip()
-        if not re.match("https?://", url):
-            raise _SubmitError("--server must start with http:// or https://.")
-        if not re.fullmatch("[!-~]+", self._token):
-            raise _SubmitError(f"Set SGTMAJOR_TOKEN to your account's token. Make one at {self.url}/account/")
-        self._opener = urllib.request.build_opener(_NoRedirects)
-
-    def get(self, path: str) -> Any:
-        return self.send(path, None, "")
-
-    def post(self, path: str, **body: object) -> Any:
-        return self.send(path, json.dumps(body).encode(), "application/json")
-
-    def send(self, path: str, body: bytes | None, content_type: str) -> Any:
-        headers = {"Authorization": f"Bearer {self._token}"} | (
-            {"Content-Type": content_type} if body else {}
-        )
-        try:
-            request = urllib.request.Request(f"{self.url}/api/v1/{path}", body, headers)
-            with self._opener.open(request, timeout=_PATIENCE_SECONDS) as reply:
-                return json.load(reply)
-        except urllib.error.HTTPError as refusal:
-            raise _SubmitError(self._explain(refusal)) from refusal
-        except json.JSONDecodeError as error:
-            raise _SubmitError(f"{self.url} does not answer as sgtmajor does.") from error
-        except (OSError, HTTPException, ValueError) as error:
-            raise _SubmitError(f"Cannot reach {self.url}: {getattr(error, 'reason', error)}") from error
-
-    def wait_for(self, path: str, is_done: Callable[[Any], bool], meanwhile: str) -> Any:
-        if not is_done(document := self.get(path)):
-            _say(meanwhile)
-        give_up_at = time.monotonic() + _PATIENCE_SECONDS
-        while not is_done(document):
-            if time.monotonic() > give_up_at:
-                raise _SubmitError("The server has not got to it yet. Look at its page later.")
-            time.sleep(1)
-            document = self.get(path)
-        return document
-
-    def _explain(self, refusal: urllib.error.HTTPError) -> str:
-        if moved_to := refusal.headers.get("Location"):
-            return f"{self.url} redirects to {moved_to}. Give --server the address that it is really at."
-        try:
-            return " ".join(error["detail"] for error in json.load(refusal)["errors"])
-        except (ValueError, LookupError, TypeError):
-            return f"{self.url} answered {refusal.code} {refusal.reason}."
+def _wait_for(server: Server, path: str, is_done: Callable[[Any], bool], meanwhile: str) -> Any:
+    if not is_done(document := server.get(path)):
+        _say(meanwhile)
+    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    while not is_done(document):
+        if time.monotonic() > give_up_at:
+            raise ServerError("The server has not got to it yet. Look at its page later.")
+        time.sleep(1)
+        document = server.get(path)
+    return document
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would hand the token to another address, and drop the file."""
-
-    def redirect_request(self, *arguments: Any) -> None:
-        return None
-
-
-def _upload(server: _Server, bundle: bundles.Bundle, name: str, label: str) -> tuple[str, int]:
+def _upload(server: Server, bundle: bundles.Bundle, name: str, label: str) -> tuple[str, int]:
     if handle := _own_bot(server, name):
         return handle, server.send(f"bots/{handle}/versions/", *_multipart(bundle, label=label))["number"]
     return server.send("bots/", *_multipart(bundle, name=name, label=label))["handle"], 1
 
 
-def _own_bot(server: _Server, name: str) -> str | None:
+def _own_bot(server: Server, name: str) -> str | None:
     bots, path = [], "bots/?mine=true"
     while path:
         page = server.get(path)
@@ -162,13 +114,13 @@ def _report(check: dict[str, Any]) -> None:
                 _say(textwrap.indent(text.rstrip(), "    "))
 
 
-def _play_arena(server: _Server, handle: str, number: int) -> None:
+def _play_arena(server: Server, handle: str, number: int) -> None:
     arena = server.post("tournaments/", name=f"{handle}, version {number}, tries out", kind="arena")
     path = f"tournaments/{arena['id']}/"
     server.post(f"{path}entries/", player=handle)
     server.post(f"{path}start/")
     _say(f"Its arena: {server.url}/{path}")
-    server.wait_for(path, lambda arena: bool(arena["ended_at"]), "Playing…")
+    _wait_for(server, path, lambda arena: bool(arena["ended_at"]), "Playing…")
     rows = server.get(f"{path}standings/")["results"]
     width = max(len(row["player"]) for row in rows)
     _say(f"Rank  {'Bot':{width}}  Rounds  Points  Faults cost")
