@@ -94,8 +94,8 @@ def test_a_duel_stops_at_a_module_that_the_sandbox_lacks(run, tmp_path, python_r
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", ["standard", "penalty", "polish"])
 def test_the_search_starter_keeps_within_its_allowance(run, preset, python_runner):
-    # With 60 in place of 100 the bank is smaller too, so this leaves room to spare.
-    arguments = ["--deals", "1", "--set", "rounds=2", "--rules", preset, "--seed", "a", "--think-ms", "60"]
+    # One round has a whole match's bank, so it gets a smaller allowance.
+    arguments = ["--deals", "1", "--set", "rounds=1", "--rules", preset, "--seed", "a", "--think-ms", "50"]
     played = result(run, ROOT / "examples/search_bot.py", "house-random", *arguments)
     assert played["faults"] == 0
 
