@@ -58,6 +58,7 @@ THROTTLES = {
     "new club nights": (400, 3600),
     "new clubs": (30, 3600),
     "imports": (120, 3600),
+    "opened records": (60, 3600),
 }
 QUOTAS = {
     # Name: how many one account may have at a time.

@@ -211,6 +211,8 @@ PAGES = [
     ("GET", "tournaments/new/contest/", ACCOUNTS),
     ("GET", "account/deleted/", EVERYONE),
     ("GET", "lesson/", EVERYONE),
+    *[("GET", page, EVERYONE) for page in ("replay/", "replay/unknown/")],
+    ("POST", "replay/", EVERYONE),
     *[("POST", form, EVERYONE) for form in ("sign-in/", "sign-up/", "sign-out/", "guest/")],
     ("GET", "account/", "guest member rival link owner"),
     ("GET", "matches/new/", EVERYONE),

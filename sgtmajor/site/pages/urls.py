@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import accounts, home, joining, matches, passwords, profiles, replay
+from sgtmajor.site.pages import accounts, home, joining, local_records, matches, passwords, profiles, replay
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -20,6 +20,8 @@ urlpatterns = [
     path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),
     path("matches/<uuid:id>/", matches.match, name="match"),
     path("matches/<uuid:id>/replay/", replay.replay, name="replay"),
+    path("replay/", local_records.open_record, name="open-record"),
+    path("replay/<slug:key>/", local_records.local_replay, name="local-replay"),
     path("players/<int:id>/", profiles.player, name="player"),
     path("bots/<slug:handle>/", profiles.bot, name="bot"),
     path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),
