@@ -21,7 +21,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 Encoded = dict[str, NDArray[np.int8]]
-Environment = AECEnv[str, Encoded, int]
+Environment = AECEnv[str, Encoded, Any]
 
 _AGENTS = [f"player_{seat}" for seat in SEATS]
 
@@ -95,7 +95,7 @@ class SergeantMajor(Environment):
     def step(self, action: int | None) -> None:
         agent = self.agent_selection
         if self.terminations[agent]:
-            self._was_dead_step(action)  # type: ignore[arg-type]
+            self._was_dead_step(action)
             return
         if action is None:
             raise ValueError(f"{agent} is still playing, and needs an action.")
