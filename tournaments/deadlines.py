@@ -55,8 +55,12 @@ class Deadlines:
         owners = {player.pk: player.owner_id for player in players}
         versions = Version.objects.filter(bot__in=[pk for pk, owner in owners.items() if owner])
         found = dict.fromkeys(owners, Candidate())
+        if isinstance(self._contest, Tournament) and self._contest.ended_at:
+            versions = versions.filter(created_at__lte=self._contest.ended_at)  # No later one was ever in it.
+        elif not self._contest.freezes_versions:
+            versions = versions.filter(bot__current=F("pk"))
         if not self._contest.freezes_versions:
-            return found | {each.bot_id: Candidate(each) for each in versions.filter(bot__current=F("pk"))}
+            return found | {each.bot_id: Candidate(each) for each in versions.order_by("number")}
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions
         just_in = Q(~Exists(checks), kind=Upload.name, created_at__gt=timezone.now() - _UNTIL_CHECKED)

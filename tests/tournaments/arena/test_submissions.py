@@ -105,6 +105,19 @@ def test_directors_get_marks_code_copies_and_faults_and_the_rerun_agrees(alice, 
     assert (swapped.returncode, "is not the file that played" in swapped.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("deals", ["fresh", "duplicate"])
+def test_cancelling_before_the_start_does_not_open_later_versions(alice, bob, deals):
+    path = arena(alice, start=False, sittings=3, deals=deals, directors_read_submissions=True)
+    enter(bob, path, "original")
+    alice.post(f"{path}cancel/")
+    upload(bob, "bots/original/versions/", CHANCY)
+    assert alice.http.get("/api/v1/bots/original/versions/2/file/").status_code == 403
+    assert [name for name in download(alice, path).namelist() if name.endswith(".py")] == [
+        "submissions/bob/original-v1.py"
+    ]
+    assert entry_of(alice, path, "original")["version"] == 1
+
+
 @pytest.mark.sqlite_only
 def test_a_rerun_of_fresh_deals_allows_for_luck_benched_bots_withdrawals_and_remote_ones(
     alice, bob, work, mock_bots, tmp_path
