@@ -50,7 +50,11 @@ def run(arguments: Namespace) -> int:
     formats = {player.format for table in tables for player in table if isinstance(player, bundles.Bundle)}
     if formats - {bundles.WASM} and not runner.is_built():
         _note("Building the runner for Python bots. That takes about a minute, once.")
-        runner.build()
+        try:
+            runner.build()
+        except runner.RunnerError as error:
+            _note(str(error))
+            return 2
     again = list(_play_all(arguments.file, len(contest.matches), arguments.jobs))
     standings = contest.rank(again)
     print(f"{contest.name}: played {len(tables):,} matches again, at {contest.think_ms} ms a move.")
