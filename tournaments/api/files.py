@@ -20,14 +20,20 @@ from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs
 from tournaments.api.club_fields import reason_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.import_options import ChoicesQuery, ImportRefusalSerializer, ReadingSerializer, RowsField
+from tournaments.api.import_options import (
+    ChoicesQuery,
+    ImportRefusalSerializer,
+    ReadingSerializer,
+    RowsField,
+    with_reading,
+)
 from tournaments.api.nested import InTournament
 from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
 from tournaments.services.club.imports.results import import_results
 from tournaments.services.club.imports.roster import import_roster
 from tournaments.services.club.imports.summary import Summary
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
+from tournaments.sheets import CSV_TYPE, XLSX_TYPE, limits
 
 MOST_UNTHROTTLED_ROWS = 2000
 
@@ -124,10 +130,7 @@ class ImportView(InTournament):
     size = limits.USUAL_SIZE
 
     def handle_exception(self, exc: Exception) -> Response:
-        response = super().handle_exception(exc)
-        if isinstance(exc.__cause__, SheetError) and exc.__cause__.reading:
-            response.data["reading"] = ReadingSerializer(exc.__cause__.reading).data
-        return response
+        return with_reading(super().handle_exception(exc), exc)
 
     def run_import(self, load: Callable[..., Summary], query: type[ImportQuery]) -> Summary:
         options, me = query.options(self.request.query_params), caller(self.request)

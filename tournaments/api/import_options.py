@@ -5,10 +5,11 @@ from dataclasses import fields
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.response import Response
 
 from games.web.rest.serializers import Document, ErrorSerializer, Query
 from tournaments.services.club.imports.summary import Options
-from tournaments.sheets import Choices, limits
+from tournaments.sheets import Choices, SheetError, limits
 from tournaments.sheets.decoding import ENCODINGS, encoding_named
 from tournaments.sheets.grids import DELIMITER_NAMES
 
@@ -57,7 +58,10 @@ class ChoicesQuery(Query):
 
     @classmethod
     def options(cls, data: Any) -> Options:
-        values = cls.read(data)
+        return cls.options_from(cls.read(data))
+
+    @staticmethod
+    def options_from(values: dict[str, Any]) -> Options:
         chosen = {each.name: values.pop(each.name) for each in fields(Choices) if each.name in values}
         return Options(**values, choices=Choices(**chosen))
 
@@ -135,3 +139,9 @@ class ReadingSerializer(Document):
 
 class ImportRefusalSerializer(ErrorSerializer):
     reading = ReadingSerializer(required=False, help_text="As far as it came.")
+
+
+def with_reading(response: Response, refusal: Exception) -> Response:
+    if isinstance(refusal.__cause__, SheetError) and refusal.__cause__.reading:
+        response.data["reading"] = ReadingSerializer(refusal.__cause__.reading).data
+    return response

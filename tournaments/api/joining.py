@@ -22,12 +22,13 @@ from games.accounts.api.serializers import password_field
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_LENGTH
 from games.accounts.services import tokens
-from games.web.rest.serializers import Document, Query
+from games.web.rest.serializers import Document
 from tournaments.access import check_directs
 from tournaments.api.club_fields import name_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.events import MomentField
-from tournaments.api.files import RawFileParser
+from tournaments.api.files import ImportQuery, RawFileParser, RosterImportSerializer
+from tournaments.api.import_options import ImportRefusalSerializer, with_reading
 from tournaments.api.members import MemberSerializer
 from tournaments.api.nested import ID
 from tournaments.api.standings import WholeListSerializer
@@ -71,11 +72,13 @@ class NewJoiningLinkSerializer(Document):
     expires_at = MomentField(required=False, help_text=_EXPIRY)
 
 
-class RosterLinksQuery(Query):
+class RosterLinksQuery(ImportQuery):
+    accept_new_names = None  # type: ignore[assignment]
     expires_at = MomentField(required=False, help_text=_EXPIRY)
-    worksheet = serializers.CharField(
-        max_length=100, required=False, help_text="Where several could be meant."
-    )
+
+
+class RosterLinksSerializer(JoiningLinksSerializer, RosterImportSerializer):
+    """The links, and how the roster was read. Of its `people`, those `entered` get a new link."""
 
 
 class JoiningSerializer(Document):
@@ -118,6 +121,9 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
         check_directs(club, by=caller(self.request))
         return club
 
+    def handle_exception(self, exc: Exception) -> Response:
+        return with_reading(super().handle_exception(exc), exc)
+
     def get_queryset(self) -> QuerySet[JoiningLink]:
         return self.club.joining_links.select_related("member__player")
 
@@ -156,24 +162,30 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @extend_schema(
         parameters=[RosterLinksQuery],
         request=UPLOAD,
-        responses={(200, "application/json"): JoiningLinksSerializer, **_SHEETS},
+        responses={
+            (200, "application/json"): RosterLinksSerializer,
+            **_SHEETS,
+            (400, "application/json"): ImportRefusalSerializer,
+        },
     )
     @roster.mapping.post
     def load_roster(self, request: Request, club_id: str) -> HttpResponseBase:
         """Make a member of each row of a roster, with a link that works once. All or nothing."""
-        club, options = self.club, RosterLinksQuery.read(request.query_params)
+        club, query = self.club, RosterLinksQuery.read(request.query_params)
+        expires_at = query.pop("expires_at", None)
+        options = RosterLinksQuery.options_from(query)
         with refusing_bad_sheets():
-            links = joining_links.create_for_roster(
-                club, uploaded_sheet(request), by=caller(request), **options
+            links, summary = joining_links.create_for_roster(
+                club, uploaded_sheet(request), options, by=caller(request), expires_at=expires_at
             )
-        return self._show_all(links)
+        return self._show_all(links, **RosterImportSerializer(summary).data)
 
-    def _show_all(self, links: Iterable[JoiningLink]) -> HttpResponseBase:
+    def _show_all(self, links: Iterable[JoiningLink], **more: Any) -> HttpResponseBase:
         documents = self.get_serializer(links, many=True).data
         if wants_download(self.request):
             rows = [[each[column] for column in _COLUMNS] for each in documents]
             return download(self.request, _COLUMNS, rows, name=self.club.name, title="Joining links")
-        return Response({"results": documents, "next": None})
+        return Response({"results": documents, "next": None, **more})
 
 
 @extend_schema(tags=["clubs"])

@@ -108,6 +108,22 @@ def test_each_row_of_a_roster_gets_a_link_that_works_once(alice, club):
     assert listed == [("'=Ben Sample", ben["url"]), ("Cy Sample", cy["url"])]
 
 
+def test_a_roster_is_previewed_with_its_warnings_and_read_as_the_director_chooses(alice, club):
+    def send(text, query):
+        return alice.http.post(f"/api/v1/{club}joining-links/roster/?{query}", text, "text/csv").json()
+
+    text = "Name,Tutor\nAda Sample,Cy Sample\nBen Sample?,Di Sample\n"
+    preview = send(text, "dry_run=true")
+    assert "garbled_name" in [each["code"] for each in preview["warnings"]]
+    assert [(each["row"], each["new"]) for each in preview["people"]] == [(2, True), (3, True)]
+    assert (preview["changed"], preview["results"], members_of(alice, club)) == (True, [], [])
+    chosen = "columns=A:ignore,B:name&leave_out=3"
+    assert [link["name"] for link in send(text, chosen)["results"]] == ["Cy Sample"]
+    assert not send(text, chosen)["changed"]
+    refusal = send("Name,Number\nDi Sample,1\n", "columns=B:number")
+    assert (error_of(refusal)["code"], refusal["reading"]["header_row"]) == ("number_taken", 1)
+
+
 def test_a_roster_that_contradicts_the_club_changes_nothing(alice, club):
     load(alice, club, ROSTER)
     refusal = load(alice, club, "Name,Number\nCy Sample,13\nDi Sample,11\n", 400)

@@ -15,7 +15,10 @@ from games.refusals import InvalidError
 from tournaments.access import check_directs
 from tournaments.models import Club, JoiningLink, Member
 from tournaments.services.club import clubs, enrolment
+from tournaments.services.club.imports import remembering
+from tournaments.services.club.imports.summary import Options, PersonLine, Summary
 from tournaments.sheets import Person, read_roster
+from tournaments.sheets.problems import showing
 
 USUAL_USES = 100
 USUAL_LIFE = timedelta(days=14)
@@ -35,23 +38,41 @@ def create(
 
 
 def create_for_roster(
-    club: Club, data: bytes, *, by: Player, worksheet: str | None = None, expires_at: datetime | None = None
-) -> list[JoiningLink]:
+    club: Club, data: bytes, options: Options, *, by: Player, expires_at: datetime | None = None
+) -> tuple[list[JoiningLink], Summary]:
     """Make a member of each row, and return the link of each that has no account. Raises `SheetError`.
 
-    Whoever has a live link keeps it, so a roster can be sent again with late additions.
+    Whoever has a live link keeps it, so a roster can be sent again with late additions. A dry run has none.
     """
     check_directs(club, by=by)
     limits.spend("imports", by)
     known = [Person(name, number) for name, number in club.members.values_list("player__name", "number")]
-    roster = read_roster(data, worksheet=worksheet, known=known)
-    with transaction.atomic():
+    choices = remembering.choices_for(club, options)
+    roster = read_roster(data, worksheet=options.worksheet, choices=choices, known=known)
+    with transaction.atomic(), showing(roster.reading):
         clubs.lock(club)
-        waiting = [member for member in enrolment.enrol(club, roster) if not member.claimed]
+        emails = dict(club.members.values_list("pk", "email"))
+        enrolled = enrolment.enrol(club, roster)
+        waiting = [member for member in enrolled if not member.claimed]
         links = {link.member_id: link for link in club.joining_links.live().select_related("member__player")}
-        made = _make(club, [member for member in waiting if member.pk not in links], 1, expires_at, by=by)
-    links |= {link.member_id: link for link in made}
-    return [links[member.pk] for member in waiting]
+        unlinked = [member for member in waiting if member.pk not in links]
+        links |= {link.member_id: link for link in _make(club, unlinked, 1, expires_at, by=by)}
+        remembering.keep(club, options, roster.reading)
+        if options.dry_run:
+            transaction.set_rollback(True)
+    people = [
+        PersonLine(
+            line.row,
+            member.player.name,
+            member.number,
+            new=member.pk not in emails,
+            entered=member in unlinked,
+            email_changed=emails.get(member.pk, member.email) != member.email,
+        )
+        for line, member in zip(roster.lines, enrolled, strict=True)
+    ]
+    summary = Summary(options.dry_run, roster.warnings, people, reading=roster.reading)
+    return [] if options.dry_run else [links[member.pk] for member in waiting], summary
 
 
 def revoke(link: JoiningLink, *, by: Player) -> None:

@@ -46,8 +46,9 @@ function draw(form) {
 async function send(form, { dryRun }) {
   const state = states.get(form);
   const mine = ++state.latest;
-  const { accept_new_names, reason } = form.elements;
+  const { accept_new_names, reason, expires_at } = form.elements;
   const options = { accept_new_names: accept_new_names.checked, reason: reason?.value.trim() };
+  if (expires_at?.value) options.expires_at = new Date(expires_at.value).toISOString();
   const query = queryOf({ ...state.choices, ...options, dry_run: dryRun, remember: true });
   const body = new FormData();
   state.busy = dryRun ? "Reading the file…" : "Importing…";
@@ -115,7 +116,7 @@ on("change", "[data-import]", (form, { target }) => {
     else if (rows) toast("Give row numbers, such as 12, 20-25.");
   } else if (sets) {
     decide(form, { [sets]: target.value });
-  } else if (target.type === "checkbox") {
+  } else if (target.type === "checkbox" || target.name === "expires_at") {
     previewAgain(form);
   }
 });

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tournaments.models import ImportChoices, Tournament
+from tournaments.models import Club, ImportChoices
 from tournaments.services.club.imports.summary import Options
 from tournaments.sheets import Choices, Reading
 from tournaments.sheets.code_pages import CODE_PAGES
@@ -11,19 +11,18 @@ from tournaments.sheets.reading import IGNORE
 MOST_REMEMBERED = 50
 
 
-def choices_for(tournament: Tournament, options: Options) -> Choices:
-    if not options.remember or tournament.club is None:
+def choices_for(club: Club | None, options: Options) -> Choices:
+    if not options.remember or club is None:
         return options.choices
     earlier = {
         row.signature: Choices(encoding=row.encoding or None, columns=row.columns)
-        for row in tournament.club.import_choices.all()
+        for row in club.import_choices.all()
     }
     return replace(options.choices, remembered=earlier)
 
 
-def keep(tournament: Tournament, options: Options, reading: Reading) -> None:
+def keep(club: Club | None, options: Options, reading: Reading) -> None:
     """Call it with the club locked."""
-    club = tournament.club
     if not options.remember or club is None or not reading.header_row:
         return
     columns = {column.letter: column.field or IGNORE for column in reading.columns if column.chosen}

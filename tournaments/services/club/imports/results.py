@@ -28,7 +28,7 @@ def import_results(tournament: Tournament, data: bytes, options: Options, *, by:
     check_may_import(tournament, by=by)
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("Results can be loaded only into a paper tournament.", code="not_paper")
-    choices, known = choices_for(tournament, options), known_people(tournament)
+    choices, known = choices_for(tournament.club, options), known_people(tournament)
     results = read_results(data, worksheet=options.worksheet, choices=choices, known=known)
     return run(tournament, results, options, partial(_plan, results, options, by))
 

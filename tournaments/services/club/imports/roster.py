@@ -14,7 +14,7 @@ from tournaments.sheets import read_roster
 def import_roster(tournament: Tournament, data: bytes, options: Options, *, by: Player) -> Summary:
     """Raises `SheetError` with all that is wrong in the file. Someone who has withdrawn stays withdrawn."""
     check_may_import(tournament, by=by)
-    choices, known = choices_for(tournament, options), known_people(tournament)
+    choices, known = choices_for(tournament.club, options), known_people(tournament)
     roster = read_roster(data, worksheet=options.worksheet, choices=choices, known=known)
     mentions = [Mention(line.row, line.person, email=line.email) for line in roster.lines]
 

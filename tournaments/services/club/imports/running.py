@@ -59,7 +59,7 @@ def _write(
         if _standing(locked.pk) != planned_on:
             raise _OvertakenError
         write(locked)
-        remembering.keep(locked, options, summary.reading)
+        remembering.keep(locked.club, options, summary.reading)
 
 
 def _standing(tournament_id: int) -> list[object]:
