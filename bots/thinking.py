@@ -126,6 +126,8 @@ def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) ->
         try:
             return future.result(timeout=0.5)
         except TimeoutError:
+            if future.done():  # The error may be the job's own.
+                return future.result()
             meanwhile()
         except Exception:
             if not stopping.is_set():
