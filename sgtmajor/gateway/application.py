@@ -42,7 +42,8 @@ class Gateway:
         self._play = Threads("play", size + 1, per_sender=size + 1)
         self._reads = Threads("read", size, per_sender=size - 1)
         self._writes = Threads("write", size, per_sender=size - 1)
-        self._bot_calls = Threads("bot-call", 64, per_sender=4)  # These wait with no connection.
+        # These wait with no connection, but for long, and one account can have many credentials.
+        self._bot_calls = Threads("bot-call", 64, per_sender=4, per_address=16)
         self._bodies = exchange.BodyReader()
         self._pages = PageCache()
         self._spectating: dict[tuple[str, ...], asyncio.Task[Reply]] = {}

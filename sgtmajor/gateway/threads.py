@@ -18,10 +18,11 @@ class Sender(NamedTuple):
 class Threads:
     """Use it from the event loop only."""
 
-    def __init__(self, name: str, size: int, *, per_sender: int) -> None:
+    def __init__(self, name: str, size: int, *, per_sender: int, per_address: int | None = None) -> None:
         self._pool = ThreadPoolExecutor(size, name)
-        self._free, self._per_sender = size, per_sender
+        self._free, self._per_sender, self._per_address = size, per_sender, per_address or size
         self._held: Counter[str] = Counter()
+        self._held_at: Counter[str] = Counter()
         self._waiting: dict[str, dict[str, deque[asyncio.Future[None]]]] = {}
 
     async def run(self, sender: Sender, function: Callable[[], T]) -> T:
@@ -36,6 +37,7 @@ class Threads:
             if not turn.cancelled():
                 self._free += 1
                 self._held -= Counter([sender.credentials])
+                self._held_at -= Counter([sender.address])
                 self._give_turns()
 
     def _give_turns(self) -> None:
@@ -51,10 +53,13 @@ class Threads:
             if not turn.cancelled():
                 self._free -= 1
                 self._held[sender.credentials] += 1
+                self._held_at[sender.address] += 1
                 turn.set_result(None)
 
     def _next_sender(self) -> Sender | None:
         for address, queues in self._waiting.items():
+            if self._held_at[address] >= self._per_address:
+                continue
             for credentials in queues:
                 if self._held[credentials] < self._per_sender:
                     return Sender(address, credentials)
