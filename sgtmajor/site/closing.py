@@ -21,7 +21,9 @@ from tournaments.services import lifecycle
 @transaction.atomic
 def close_account(player: Player) -> None:
     """The player and their bots become anonymous. The stand-in plays out any ranked match of theirs."""
-    sole_charge = [club for club in player.directed_clubs.all() if club.directors.count() == 1]
+    sole_charge = [
+        club for club in player.directed_clubs.all() if club.directors.filter(ban=None).count() == 1
+    ]
     if needed := [club.name for club in sole_charge if club.members.exclude(player=player).exists()]:
         detail = f"You are the only director of {', '.join(needed)}. Add another director first."
         raise ConflictError(detail, code="only_director")

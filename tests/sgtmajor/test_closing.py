@@ -1,9 +1,14 @@
 import json
 
+import pytest
 from django.apps import apps
 from django.core import serializers
 
+from games.accounts.models import Player
+from games.refusals import ConflictError
 from games.rules.verify import verify
+from sgtmajor.site.banning import ban
+from sgtmajor.site.closing import close_account
 from tests.support.api import error_of
 from tests.support.world import PASSWORD, URL_SECRET, World
 
@@ -35,3 +40,12 @@ def test_an_account_goes_and_everyone_elses_results_stay(work, mock_bots):
     assert not {"owner", "hook", "poll"} & {str(value) for fields in stored for value in fields.values()}
     assert URL_SECRET not in str(stored)
     world.stranger.post("accounts/", {"handle": "owner", "password": PASSWORD})
+
+
+def test_a_banned_director_is_nobody_to_leave_a_club_to(alice, bob):
+    club = alice.post("clubs/", {"name": "Sample club"})["id"]
+    alice.post(f"clubs/{club}/directors/", {"player": "bob"})
+    alice.post(f"clubs/{club}/members/", {"name": "Sample member"})
+    ban(Player.objects.get(handle="bob"))
+    with pytest.raises(ConflictError, match="only director"):
+        close_account(Player.objects.get(handle="alice"))
