@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -27,3 +27,14 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
             copy.replace(path)
         finally:
             copy.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Or a power cut could lose the new name, after pruning has removed what the file holds."""
+    with suppress(OSError):  # Not every file system can.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
