@@ -6,6 +6,8 @@ import time
 from contextlib import redirect_stdout
 from io import StringIO
 
+from django.conf import settings
+
 from bots.sandbox import runner
 from tests.support.servers import until
 from tests.support.site import HttpClient, Site
@@ -57,6 +59,7 @@ def main() -> None:
     parser.add_argument("--entrants", type=int, default=60)
     parser.add_argument("--sittings", type=int, default=30)
     size = parser.parse_args()
+    settings.configure()  # For the encoder of uploads.
     runner.build()
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, **DEFAULTS)

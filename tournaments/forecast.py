@@ -28,7 +28,7 @@ MOVES_A_ROUND = 17
 _UPLOAD_MS, _REMOTE_MS, _HOUSE_MS = 1.0, 4.0, 0.15
 _HOUSE_THINKING_MS = {"house-search": 11, "house-expert": 14}
 # The standard deviation of a round's points, fresh (less luck) and duplicate; see benchmarks/duplicate.py.
-_SPREADS = {"exchange": (3.0, 2.7), "difference": (1.2, 0.95), "made-bid": (4.0, 3.5), "penalty": (1.0, 1.0)}
+_SPREADS = {"exchange": (1.5, 1.3), "difference": (1.2, 1.1), "made-bid": (2.8, 2.6), "penalty": (1.9, 1.9)}
 _RECENT = timedelta(minutes=1)
 _ENOUGH_TO_TIME = 5
 

@@ -33,8 +33,9 @@ def allowance_ms(think_ms: int | None) -> int:
 def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) -> None:
     """Call this once the values are set on the contest."""
     if not arena:
+        usual = Tournament()
         for name in OPTIONS:
-            if getattr(contest, name) != contest._meta.get_field(name).get_default():
+            if getattr(contest, name) != getattr(usual, name):
                 raise InvalidError(f"Only an arena can have {name}.", code="arenas_only", attr=name)
         check_ranking_outside_an_arena(contest.ranking)
     if contest.entry == EntryRule.MEMBERS and contest.club is None:

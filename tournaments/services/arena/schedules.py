@@ -149,8 +149,8 @@ def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> No
         Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)
         for player in field:
             request_first_check(player, event_settings.bot_clock(schedule)[0])
-        for owner, until in schedule.extensions.values_list("owner", "entries_close_at"):
-            tournament.extensions.create(owner_id=owner, entries_close_at=until)
+        for each in schedule.extensions.all():
+            tournament.extensions.create(owner_id=each.owner_id, entries_close_at=each.entries_close_at)
         lifecycle.advance(tournament.pk)
 
 
