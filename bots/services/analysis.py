@@ -4,10 +4,12 @@ Whoever owns a kind of analysis calls `owe`, sends what `take_due` gives to a ta
 for each match that it did and `hand_back` for the batch.
 """
 
+import random
 from collections.abc import Iterable
 from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -25,6 +27,7 @@ BACKLOG = "backlog"
 BATCH = 25
 BATCH_DURING_PLAY = 2
 TIME_TO_RUN = timedelta(seconds=90)
+MOST_WAIT = timedelta(seconds=20)
 
 MatchIds = Iterable[UUID | str]
 
@@ -44,6 +47,12 @@ def play_is_waiting() -> bool:
     return Match.objects.filter(queued=True, ranked=True, lane=Match.Lane.COMPUTE).exists()
 
 
+def review_is_overdue() -> bool:
+    """Reviews go behind all other work, but that could be hours of one account's arenas."""
+    waited = OwedAnalysis.objects.filter(kind=REVIEW, due_at__lt=timezone.now() - MOST_WAIT)
+    return bool(settings.MAKE_REVIEWS) and waited.exists()
+
+
 def take_due(kind: str, size: int | None = None) -> list[str]:
     """The next batch of matches, or none while another batch is out."""
     waiting = OwedAnalysis.objects.filter(kind=kind)
@@ -52,10 +61,14 @@ def take_due(kind: str, size: int | None = None) -> list[str]:
     with transaction.atomic():
         hold_lock("analysis")
         now = timezone.now()
-        if OwedAnalysis.objects.filter(due_at__gt=now).exists():
+        # One that is due later still was dated before the clock was set back.
+        if OwedAnalysis.objects.filter(due_at__gt=now, due_at__lt=now + 2 * TIME_TO_RUN).exists():
             return []
         size = size or (BATCH_DURING_PLAY if play_is_waiting() else BATCH)
-        batch = list(waiting.order_by("due_at").values_list("match", flat=True)[:size])
+        # By lot among the accounts, so that a long line of one's holds up nobody else's.
+        account = random.choice(list(waiting.values_list("match__account", flat=True).distinct()))
+        theirs = waiting.filter(match__account=account).order_by("due_at")
+        batch = list(theirs.values_list("match", flat=True)[:size])
         owed(kind, batch).update(due_at=now + TIME_TO_RUN)
     return [str(pk) for pk in batch]
 

@@ -210,7 +210,7 @@ def _latest_of(version: int) -> list[UUID]:
 
 def _other_work_waits() -> bool:
     luck_waits = settings.MEASURE_LUCK and OwedAnalysis.objects.filter(kind=analysis.LUCK).exists()
-    return luck_waits or analysis.play_is_waiting()
+    return (luck_waits or analysis.play_is_waiting()) and not analysis.review_is_overdue()
 
 
 def _finished() -> QuerySet[Match]:

@@ -3,7 +3,6 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -15,6 +14,7 @@ from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, Se
 from games.models import Match
 from games.rules.ruleset import resolve
 from games.stand_ins import StoodIn, stood_in
+from games.web.reading import origin_of
 from games.web.rest.serializers import Document, Query
 
 MOST_WAIT_SECONDS = 30
@@ -122,7 +122,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
     def _invitation(self, match: Match, secret: str) -> dict[str, str | None]:
         if not secret:
             return {"invitation": None, "invitation_url": None}
-        origin = settings.PUBLIC_URL or self.context["request"].build_absolute_uri("/").rstrip("/")
+        origin = origin_of(self.context["request"])
         return {"invitation": secret, "invitation_url": f"{origin}/matches/{match.pk}/?invitation={secret}"}
 
 

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 import segno
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,14 +11,14 @@ from django.urls import reverse
 from games.accounts.authentication import viewer
 from games.services import paper
 from games.services.progress import load_seats
-from games.web.reading import page
+from games.web.reading import origin_of, page
 
 
 def sharing_of(request: HttpRequest, friendly: dict[str, Any]) -> dict[str, str] | None:
     """The link that shares a pad, and its QR code, for someone who keeps its score."""
     if not friendly["key"]:
         return None
-    origin = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    origin = origin_of(request)
     address = f"{origin}{reverse('shared-pad', args=[friendly['id']])}?key={friendly['key']}"
     return {"address": address, "code": segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff")}
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -22,6 +21,7 @@ from games.accounts.api.serializers import password_field
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_LENGTH
 from games.accounts.services import tokens
+from games.web.reading import origin_of
 from games.web.rest.serializers import Document
 from tournaments.access import check_directs
 from tournaments.api.club_fields import name_field
@@ -59,7 +59,7 @@ class JoiningLinkSerializer(Document):
 
     def get_url(self, link: JoiningLink) -> str | None:
         secret = joining_links.secret_of(link) if link.status == "live" else None
-        origin = settings.PUBLIC_URL or self.context["request"].build_absolute_uri("/").rstrip("/")
+        origin = origin_of(self.context["request"])
         return secret and f"{origin}/join/{secret}/"
 
 

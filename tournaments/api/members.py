@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -19,6 +18,7 @@ from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
 from games.api.fields import HandleField
 from games.refusals import ForbiddenError, InvalidError
+from games.web.reading import origin_of
 from games.web.rest.serializers import Document, Query
 from tournaments.access import check_directs, directs_club
 from tournaments.api.club_fields import name_field, number_field
@@ -155,7 +155,7 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
     def link(self, request: Request, club_id: str, number: str) -> Response:
         """Make the member's private link. Any earlier one stops working."""
         secret = members.issue_link(self.get_object(), by=caller(request))
-        origin = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        origin = origin_of(request)
         return Response({"link": secret, "url": f"{origin}/link/{secret}/"}, status=201)
 
     @extend_schema(responses={204: None})

@@ -4,14 +4,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
-from games.web.reading import page, read
+from games.web.reading import origin_of, page, read
 from tournaments.pages.tables import Document, names_at
 
 OPEN_ENDED_ROWS = 18
@@ -25,7 +24,7 @@ def score_sheets(request: HttpRequest, id: int, number: int) -> HttpResponse:
         read(request, f"tournaments/{id}/sittings/{number}/"),
     )
     origin, rules = (
-        settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        origin_of(request),
         Rules.restore(event["rules"]),
     )
     sheets = []

@@ -72,7 +72,7 @@ def test_a_secretary_runs_a_short_season(site, visit):
         secretary.fill(New_member=name)
         secretary.press("Add member")
     secretary.sees("6 members")
-    page.get_by_text("Notice and settings").click()
+    page.get_by_text("Notice and settings", exact=True).click()
     secretary.fill(**{"Notice: venue": "Fridays at the sample hall"})
     secretary.press("Save the notice and settings")
     expect(page.locator("#club-notice")).to_have_text("Fridays at the sample hall")

@@ -22,7 +22,9 @@ logger = logging.getLogger(__name__)
 
 
 def take_due() -> list[str]:
-    return analysis.take_due(analysis.LUCK) if settings.MEASURE_LUCK else []
+    return (
+        analysis.take_due(analysis.LUCK) if settings.MEASURE_LUCK and not analysis.review_is_overdue() else []
+    )
 
 
 def measure(match_ids: Sequence[str]) -> None:

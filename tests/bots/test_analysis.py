@@ -1,0 +1,40 @@
+import random
+from datetime import timedelta
+
+from django.db.models import F
+
+from bots.models import OwedAnalysis
+from bots.services import analysis, reviews
+from games.models import Match
+from tests.support.api import HOUSE
+from tests.support.arenas import arena
+from tournaments.services.results import luck
+
+
+def open_matches(client, count):
+    terms = {"seats": ["house-random", *HOUSE], "rules": {"rounds": 1}}
+    return [client.post("matches/", terms)["id"] for _ in range(count)]
+
+
+def test_accounts_are_served_alike_however_much_each_is_owed(alice, bob):
+    random.seed(0)
+    hers, his = open_matches(alice, 12), open_matches(bob, 1)
+    analysis.owe(analysis.LUCK, hers + his)
+    taken = []
+    for _ in range(6):
+        taken += (batch := analysis.take_due(analysis.LUCK, size=1))
+        analysis.finish(analysis.LUCK, batch)
+    assert his[0] in taken
+
+
+def test_a_review_waits_behind_other_work_but_not_for_long(alice, bob, work, settings):
+    settings.MEASURE_LUCK = False
+    [match] = open_matches(bob, 1)
+    work()
+    settings.MAKE_REVIEWS = settings.MEASURE_LUCK = True
+    arena(alice, "house-random")
+    analysis.owe(analysis.LUCK, Match.objects.values_list("pk", flat=True))
+    analysis.owe(analysis.REVIEW, [match])
+    assert reviews.take_due() is None
+    OwedAnalysis.objects.update(due_at=F("due_at") - analysis.MOST_WAIT - timedelta(seconds=1))
+    assert (luck.take_due(), reviews.take_due()) == ([], match)
