@@ -13,10 +13,6 @@ pytestmark = pytest.mark.journey
 NAMES = ["Ada", "Ben", "Cleo", "Dov", "Eve", "Fay"]
 
 
-def shot(page, name):
-    page.screenshot(path=f"/tmp/shots/{name}.png", full_page=True)
-
-
 def type_tricks(visitor, first, second):
     """Against targets of 8, 5 and 3."""
     tricks = visitor.page.locator("[data-tricks]")
@@ -80,7 +76,6 @@ def test_a_secretary_runs_a_short_season(site, visit):
     secretary.press("Make their slips")
     expect(page.locator(".slips section")).to_have_count(6)
     links = dict(zip(NAMES, page.locator(".slips section > div > small").all_text_contents(), strict=True))
-    shot(page, "slips")
 
     # Plan four weeks, with a holiday in the third.
     page.goto(club)
@@ -99,7 +94,6 @@ def test_a_secretary_runs_a_short_season(site, visit):
         Holidays=f"{first_night + timedelta(weeks=2):%Y-%m-%d}",
     )
     expect(page.get_by_label("time zone")).to_have_value("Europe/London")
-    shot(page, "planning")
     secretary.press("Plan the nights")
     expect(page.locator("#nights li")).to_have_count(3)
 
@@ -136,14 +130,12 @@ def test_a_secretary_runs_a_short_season(site, visit):
         f"1. {first[2]} +4",
         f"2. {first[0]} +2",
     ]
-    shot(page, "night")
     secretary.follow("Print")
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf())) == 1
 
     # The second is cancelled, and the third is the final, which the runner-up wins.
     page.goto(club)
     expect(page.locator("#last-winner")).to_contain_text(first[2])
-    shot(page, "club")
     secretary.follow("Open its desk")
     page.get_by_text("Settings", exact=True).click()
     secretary.fill(Why_it_is_cancelled="Snow")
@@ -164,13 +156,10 @@ def test_a_secretary_runs_a_short_season(site, visit):
     reader.page.goto(club)
     reader.follow("All-time table and champions")
     expect(reader.page.locator("#champions b")).to_have_text([first[0]])
-    shot(reader.page, "all-time")
     reader.page.goto(season)
-    shot(reader.page, "season")
     snippet = reader.page.locator("#snippet").input_value()
     reader.page.route(
         "http://localhost/", lambda route: route.fulfill(body=snippet, content_type="text/html")
     )
     reader.page.goto("http://localhost/")
     expect(reader.page.frame_locator("iframe").locator("tbody th").first).to_have_text(first[0])
-    shot(reader.page, "embed")
