@@ -1,5 +1,6 @@
 """Processes for CPU-bound work, which would otherwise slow the threads that time remote bots."""
 
+import faulthandler
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,7 @@ from games.background import release_connection, stopping
 
 T = TypeVar("T")
 
+_MOST_SANDBOX_SECONDS = 900
 _HOMES_REMEMBERED = 1000
 
 
@@ -94,7 +96,7 @@ class Sandboxes:
             home = self._homes[match] = last_home or self._least_busy()
             if len(self._homes) > _HOMES_REMEMBERED:
                 self._homes.popitem(last=False)
-            future = home.submit(function, *args)
+            future = home.submit(_within_the_deadline, function, *args)
             self._jobs[home].append(future)
             return future
 
@@ -143,6 +145,15 @@ def stop_thinking() -> None:
         sandboxes.stop()
     for child in multiprocessing.active_children():
         child.kill()
+
+
+def _within_the_deadline(function: Callable[..., T], *args: Any) -> T:
+    """The last backstop, for a hang that neither fuel nor wasmtime's timer reaches. The process exits."""
+    faulthandler.dump_traceback_later(_MOST_SANDBOX_SECONDS, exit=True, file=2)
+    try:
+        return function(*args)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _settle_in(niceness: int) -> None:

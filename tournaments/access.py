@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from games import access
 from games.accounts.models import Ban, Player
@@ -76,13 +76,15 @@ def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
     return Schedule.objects.filter(_open_to(viewer, Q()))
 
 
-def banned_clubs() -> QuerySet[Any]:
-    """The ids of those whose every director is banned."""
+def founders() -> QuerySet[Any]:
+    """Each club's first director. The others prove nothing, since anyone can be made one unasked."""
     directing = Club.directors.through.objects
-    with_others = directing.filter(player__ban=None).values("club")
-    return (
-        directing.filter(player__in=Ban.objects.values("player")).exclude(club__in=with_others).values("club")
-    )
+    return directing.filter(pk__in=directing.values("club").annotate(first=Min("pk")).values("first"))
+
+
+def banned_clubs() -> QuerySet[Any]:
+    """The ids of those that a banned account founded, unless the operator approves of them."""
+    return founders().filter(player__in=Ban.objects.values("player"), club__approved=False).values("club")
 
 
 def _open_to(viewer: Player | None, also: Q) -> Q:

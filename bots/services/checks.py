@@ -1,5 +1,6 @@
 """Trying a bot on sample positions, and saying in words what was wrong."""
 
+import logging
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from datetime import timedelta
@@ -10,6 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from bots.fair_queue import on_behalf_of
+from bots.kinds.base import Finding
 from bots.models import Bot, Check, Version
 from bots.runner.answers import OK
 from bots.services import health, uploads
@@ -21,6 +23,8 @@ from games.accounts.services import limits
 from games.models import Seat
 from games.refusals import ConflictError
 from games.services.matches import ARENA_SECONDS_PER_MOVE
+
+logger = logging.getLogger(__name__)
 
 TIME_TO_RUN = timedelta(minutes=2, seconds=settings.BOT_WAKE_SECONDS)
 _STILL_FRESH = timedelta(minutes=10)
@@ -92,9 +96,24 @@ def run_requested(check_id: int) -> None:
         .first()
     ):
         if uploads.can_run_now([check.version]):
-            _run(check)
+            _run_or_give_up(check)
         else:
             Check.objects.filter(pk=check_id, passed=None).update(due_at=timezone.now())
+
+
+def _run_or_give_up(check: Check) -> None:
+    """A check that keeps failing on our side must end, since a contest may be waiting for it."""
+    try:
+        _run(check)
+    except StoppingError:
+        raise
+    except Exception:
+        if timezone.now() - check.created_at < 2 * TIME_TO_RUN:
+            raise
+        logger.exception("Gave up check %d.", check.pk)
+        detail = "The server could not run this version, though it tried again. Check it once more."
+        finding = Finding(decision="load", verdict="crashed", detail=detail, elapsed_ms=None)
+        Check.objects.filter(pk=check.pk).update(passed=False, findings=[finding], due_at=None)
 
 
 def _run(check: Check) -> Check:

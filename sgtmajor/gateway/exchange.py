@@ -6,6 +6,7 @@ The stock bridges read the body from inside the WSGI thread, and pass a hang-up 
 import asyncio
 import json
 import sys
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ Application = Callable[[Environ, Callable[..., Any]], Iterable[bytes]]
 
 SILENCE_SECONDS = 30
 """How long a sender may pause in the middle of a body."""
+MOST_BODY_SECONDS = 600
 MOST_HELD_PER_ADDRESS = 8 * MOST_BODY_BYTES
 _IN_MEMORY_BYTES = 128 * 1024
 _PART_BYTES = 1024 * 1024
@@ -148,13 +150,13 @@ class BodyReader:
                 del self._held[address]
 
     async def read(self, environ: Environ, receive: Receive) -> None:
-        more = _length(environ) > 0
+        more, until = _length(environ) > 0, time.monotonic() + MOST_BODY_SECONDS
         while more:
             try:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                async with asyncio.timeout(min(SILENCE_SECONDS, until - time.monotonic())):
                     message = await receive()
             except TimeoutError:
-                detail = f"The body stopped coming for {SILENCE_SECONDS} seconds. Nothing was changed."
+                detail = "The body stopped coming, or came too slowly. Nothing was changed."
                 raise UnreadError(408, "body_timeout", detail) from None
             if message["type"] == "http.disconnect":
                 raise HungUpError

@@ -8,6 +8,7 @@ import gzip
 import hashlib
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.conf import settings
@@ -24,6 +25,7 @@ MOST_SECONDS = 30
 LEAST_SECONDS = 1
 RENDERING_SHARE = 0.05
 """While workers keep changing things, a page may take this share of the time. People's edits never wait."""
+_TAKE_OVER_SECONDS = 3
 _MOST_BYTES = 256 * 1024
 _IN_KEY = ("HTTP_HOST", "HTTP_X_FORWARDED_PROTO", "HTTP_AUTHORIZATION", "PATH_INFO", "QUERY_STRING")
 _OF_ONE_REPLY = ("set-cookie", "x-request-id")
@@ -44,7 +46,7 @@ class _Copy:
 class PageCache:
     def __init__(self) -> None:
         self._copies = caches.create_connection("pages")
-        self._rendering: dict[str, asyncio.Event] = {}
+        self._rendering: dict[str, tuple[asyncio.Event, float]] = {}
 
     async def serve(self, environ: Environ, render: Render) -> Reply:
         arrived, stamps = time.monotonic(), await _stamps()
@@ -54,11 +56,7 @@ class PageCache:
         has_csrf_cookie = cookies.pop(settings.CSRF_COOKIE_NAME, None) is not None
         parts = [environ.get(name) for name in _IN_KEY], sorted(cookies.items())
         key = hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
-        # The rendering under way may predate a change; the one after it cannot.
-        for _ in range(2):
-            if self._good_copy(key, stamps, arrived) or key not in self._rendering:
-                break
-            await self._rendering[key].wait()
+        await self._await_rendering(key, lambda: bool(self._good_copy(key, stamps, arrived)))
         if copy := self._good_copy(key, stamps, arrived):
             reply = copy.reply
             if not has_csrf_cookie:
@@ -66,6 +64,19 @@ class PageCache:
         else:
             reply = await self._render(key, stamps, environ, render)
         return _as_asked(reply, environ)
+
+    async def _await_rendering(self, key: str, is_served: Callable[[], bool]) -> None:
+        """The rendering under way may predate a change, but the one after it cannot."""
+        ended = 0
+        while ended < 2 and not is_served() and key in self._rendering:
+            done, began = self._rendering[key]
+            # It may be stuck behind its own sender's flood of requests. Then one of us takes over.
+            patience = began + _TAKE_OVER_SECONDS - time.monotonic()
+            if patience <= 0:
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), patience)
+                ended += 1
 
     def _good_copy(self, key: str, stamps: changes.Stamps, arrived: float) -> _Copy | None:
         copy: _Copy | None = self._copies.get(key)
@@ -78,8 +89,7 @@ class PageCache:
     async def _render(self, key: str, stamps: changes.Stamps, environ: Environ, render: Render) -> Reply:
         whole = environ | {"HTTP_ACCEPT_ENCODING": "gzip"}
         whole.pop("HTTP_IF_NONE_MATCH", None)
-        done = self._rendering[key] = asyncio.Event()
-        began = time.monotonic()
+        done, began = mine = self._rendering[key] = asyncio.Event(), time.monotonic()
         try:
             reply = await render(whole)
             if whole.get(REUSABLE) and _can_keep(reply):
@@ -92,7 +102,7 @@ class PageCache:
             return reply
         finally:
             done.set()
-            if self._rendering.get(key) is done:
+            if self._rendering.get(key) is mine:
                 del self._rendering[key]
 
 

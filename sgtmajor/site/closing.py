@@ -13,7 +13,7 @@ from games.accounts.services import accounts
 from games.models import Match
 from games.refusals import ConflictError
 from games.services import matches, seats
-from tournaments.access import directed_by
+from tournaments.access import banned_clubs, directed_by
 from tournaments.models import Club, Member, Schedule, Tournament
 from tournaments.services import lifecycle
 
@@ -38,7 +38,7 @@ def close_account(player: Player) -> None:
 def leave_everything(player: Player, reason: str) -> None:
     """Give up the seats of a player and their bots, and stop the events that nobody else could run."""
     others = Club.directors.through.objects.filter(player__ban=None).exclude(player=player)
-    theirs_alone = directed_by(player) & ~Q(club__in=others.values("club"))
+    theirs_alone = directed_by(player) & (~Q(club__in=others.values("club")) | Q(club__in=banned_clubs()))
     Schedule.objects.filter(theirs_alone).update(next_slot=None)
     Schedule.entrants.through.objects.filter(player__owner=player).delete()
     for tournament in Tournament.objects.filter(theirs_alone, status__in=Tournament.UNFINISHED):

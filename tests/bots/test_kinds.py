@@ -1,9 +1,12 @@
 """The recipe for a new kind of bot: one class, and one line in the registry."""
 
 import pytest
+from django.utils import timezone
 
 from bots import kinds
 from bots.kinds.base import Answer, Kind
+from bots.models import Check, Version
+from bots.services import checks
 from games.models import Fault, Match
 from games.rules.verify import verify
 from tests.support.api import HOUSE
@@ -50,3 +53,14 @@ def test_a_bot_that_is_waited_for_keeps_the_match_on_a_waiting_lane(alice, mock_
     lineups = [["ada", "hook", HOUSE[0]], ["ada", "hook", "alice"], ["ada", HOUSE[0], "alice"]]
     made = [alice.post("matches/", {"seats": seats})["id"] for seats in lineups]
     assert [Match.objects.get(pk=pk).lane for pk in made] == ["arena", "mixed", "live"]
+
+
+def test_a_check_that_keeps_breaking_is_given_up(alice, monkeypatch):
+    monkeypatch.setattr(FirstOptions, "ask", lambda *arguments: 1 / 0)
+    alice.post("bots/", {"name": "ada", "url": "first:"})
+    check = Check.objects.create(version=Version.objects.get(), due_at=timezone.now())
+    with pytest.raises(ZeroDivisionError):
+        checks.run_requested(check.pk)
+    Check.objects.update(created_at=timezone.now() - 3 * checks.TIME_TO_RUN)
+    checks.run_requested(check.pk)
+    assert [each["passed"] for each in alice.list("bots/ada/checks/")] == [False]

@@ -60,6 +60,7 @@ def test_a_ban_hides_what_an_account_made_and_stops_what_it_runs(alice, bob, str
     bob.post(theirs + "start/")
     work()
     club = alice.post("clubs/", {"name": "SPAM club"})["id"]
+    alice.post(f"clubs/{club}/directors/", {"player": "bob"})  # Unasked, to keep the club up.
     alice.post("seasons/", {"name": "SPAM season", "club": club})
     alice.post("schedules/", {"name": "SPAM schedule", "cron": "0 3 * * *"})
     own = arena(alice, "house-random", name="SPAM arena")

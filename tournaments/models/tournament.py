@@ -1,6 +1,5 @@
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
 from games.models import Match
 from tournaments.models.club import NOTICE_LENGTH
@@ -66,13 +65,8 @@ class Tournament(Contest):
 
     @property
     def is_planned_night(self) -> bool:
-        """A club's, on a date to come. It costs the workers nothing, so it has a larger quota."""
-        return (
-            not self.is_arena
-            and self.club_id is not None
-            and self.starts_at is not None
-            and self.starts_at > timezone.now()
-        )
+        """A club's, with a date. It costs the workers nothing, so it has a larger quota."""
+        return not self.is_arena and self.club_id is not None and self.starts_at is not None
 
     @property
     def is_arena(self) -> bool:

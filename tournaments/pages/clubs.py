@@ -1,5 +1,6 @@
 """Clubs, their members and their events."""
 
+from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -54,10 +55,14 @@ def all_time(request: HttpRequest, id: int) -> HttpResponse:
 def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any]:
     """The next night, the last one's winners, and the leaders of the season that is being played."""
     next_night = next((each for each in shown["coming"]["results"] if each["kind"] != "arena"), None)
-    finished = read(request, "tournaments/", club=id, status="finished", order="latest", limit=LEADERS)[
-        "results"
+    latest = [
+        night
+        for kind in ("paper", "online")
+        for night in read(
+            request, "tournaments/", club=id, kind=kind, status="finished", order="latest", limit=1
+        )["results"]
     ]
-    last_night = next((each for each in finished if each["kind"] != "arena"), None)
+    last_night = max(latest, key=lambda night: datetime.fromisoformat(night["ended_at"]), default=None)
     news: dict[str, Any] = {"next_night": next_night, "last_night": last_night}
     if last_night:
         rows = brief_rows(read(request, f"tournaments/{last_night['id']}/standings/"))

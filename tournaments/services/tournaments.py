@@ -47,7 +47,7 @@ def check_room_for(tournament: Tournament, *, by: Player) -> None:
     others = Tournament.objects.filter(
         created_by=tournament.created_by_id, ended_at=None, schedule=None
     ).exclude(pk=tournament.pk)
-    planned = Q(club__isnull=False, starts_at__gt=timezone.now()) & ~Q(kind=Tournament.Kind.ARENA)
+    planned = Q(club__isnull=False, starts_at__isnull=False) & ~Q(kind=Tournament.Kind.ARENA)
     if tournament.is_planned_night:
         limits.check_quota("planned club nights", by, held=others.filter(planned))
     else:
