@@ -33,6 +33,15 @@ def new_match(ann, seats):
     return f"matches/{ann.post('matches/', body)['id']}/"
 
 
+def match_with_a_long_suit(ann):
+    """With a flat hand, the worst trumps might cost less than some honest slip."""
+    while True:
+        match = new_match(ann, ["ann", *HOUSE])
+        suits = [card[1] for card in ann.get(f"{match}observation/")["hand"]]
+        if max(map(suits.count, SUITS)) >= 7:
+            return match
+
+
 def play_well_but_for_trumps(player, ann, match):
     """Name the shortest suit, and make every other choice as house-search would. Returns that suit."""
     page = player.page
@@ -51,7 +60,7 @@ def play_well_but_for_trumps(player, ann, match):
 
 
 def test_a_deliberate_blunder_is_at_the_top_of_the_review_and_may_be_tried_again(ann, visit):
-    player, match = visit(viewport=PHONE).sign_in("ann"), new_match(ann, ["ann", *HOUSE])
+    player, match = visit(viewport=PHONE).sign_in("ann"), match_with_a_long_suit(ann)
     page = player.page
     page.goto(f"/{match}")
     blunder = play_well_but_for_trumps(player, ann, match)

@@ -47,7 +47,7 @@ function seatStory(review, seat, { names, rules, totals, you }) {
   if (!summary.rounds.length) return el("p", { class: "empty" }, "A stand-in made every move for this seat.");
   const others = review.seats
     .filter((other) => other !== summary && other.rounds.length)
-    .map((other) => `${other.seat === you ? "you" : names[other.seat]} ${gaveAway(other)}`);
+    .map((other) => `${other.seat === you ? "you" : names[other.seat]} gave away ${gaveAway(other)}`);
   return [
     el(
       "dl",
@@ -61,9 +61,9 @@ function seatStory(review, seat, { names, rules, totals, you }) {
       {},
       cardsSentence(summary.luck),
       ` ${name} gave away about ${gaveAway(summary)} points`,
-      others.length > 0 && ` (${listed(others)})`,
       `, with ${count(summary.mistakes, "clear mistake")} in ${count(summary.judged, "decision")}.`,
       summary.unjudged > 0 && ` The review could not judge ${summary.unjudged} more.`,
+      others.length > 0 && ` By comparison, ${listed(others)}.`,
     ),
     summary.costliest.length > 0 && [
       el("h2", {}, "The costliest moments"),
