@@ -9,7 +9,10 @@ Document = dict[str, Any]
 def versions_of(match: Document, table: Document, history: list[Document]) -> Document:
     """Gives each line of `history` its `totals` by name, and picks out the match's notable ones."""
     names = {each["entry"]: each["shown_name"] for each in table["players"]}
+    seated = {each["player_id"]: each["shown_name"] for each in table["players"]}
     for version in history:
+        for person in filter(None, (version["author"], version["confirmed_by"])):
+            person["name"] = seated.get(person["id"], person["name"])
         scorecard = version["scorecard"]
         scored = zip(version["entries"], scorecard["totals"], strict=True)
         has_scores = scorecard["rounds"] or scorecard["finished"]

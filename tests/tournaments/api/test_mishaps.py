@@ -1,8 +1,12 @@
 """What goes wrong during an evening, and how the desk puts it right."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from tests.support.night import Night, names_at, refusal
+from tournaments.models import Member
 
 PAR = [{"tricks_won": tricks} for tricks in ([8, 5, 3], [3, 8, 5], [5, 3, 8])]
 
@@ -213,3 +217,13 @@ def test_a_friendly_pad_is_shared_by_its_key_and_erased_rounds_come_back(alice, 
     assert (erased["rounds"], erased["erased_rounds"]) == ([], 3)
     restored = bob.post(f"{route}restore/", {"revision": erased["revision"]})
     assert (restored["rounds"], restored["erased_rounds"]) == (saved["rounds"], 0)
+
+
+def test_the_upgrade_finds_those_who_were_removed_before_it(alice, bob, night):
+    bob.post(f"{night.path}entries/")
+    Member.objects.filter(player__name="Cy").delete()
+    import_module("tournaments.migrations.0006_find_former_members").find_former_members(apps, None)
+    [former] = alice.list(f"clubs/{night.club}/former-members/")
+    assert (former["name"], former["number"]) == ("Cy", None)
+    back = alice.post(f"clubs/{night.club}/former-members/{former['id']}/return/")
+    assert back["player_id"] == night.get(f"entries/{night.entry['Cy']}/")["player_id"]

@@ -37,7 +37,16 @@ export function draftOf(form) {
 /** The form that shows a draft now, if any: a refresh may have replaced the one that was sent. */
 export const formOf = (draft) => formsIn(document).get(draft.key);
 
+let isStoreDue = false;
+
+// Once for a whole refresh, however many forms the page has.
+function storeSoon() {
+  if (!isStoreDue) queueMicrotask(store);
+  isStoreDue = true;
+}
+
 function store() {
+  isStoreDue = false;
   const kept = [...drafts.values()]
     .filter(({ edits, aside }) => Object.keys(edits).length || aside.length)
     .map(({ key, edits, aside }) => ({ key, edits, aside }));
@@ -110,7 +119,7 @@ export function noteEdits(form) {
   morph(box, notes.filter(Boolean));
   if (!box.hasChildNodes()) box.remove();
   else if (!box.isConnected) form.append(box);
-  store();
+  storeSoon();
 }
 
 /** Put edits in a form as if they had been typed, so that its scripts hear of them. */
@@ -154,9 +163,11 @@ export function morphUnderDrafts(main, fresh) {
   for (const [key, form] of formsIn(main)) {
     if (held.has(form) || form.closest("[data-keep]")) continue;
     markup.set(form, arriving.get(key));
-    const { edits, errors } = draftOf(form);
-    lay(form, "readOnly" in form.dataset ? {} : edits);
-    showErrors(form, errors);
+    const draft = draftOf(form);
+    lay(form, "readOnly" in form.dataset ? {} : draft.edits);
+    // The save arrived after all, and only its answer was lost.
+    if (draft.unanswered && !Object.keys(editsOf(form)).length) draft.errors = [];
+    showErrors(form, draft.errors);
     form.dispatchEvent(new Event("redrawn", { bubbles: true }));
     noteEdits(form);
   }

@@ -25,6 +25,7 @@ import { changedAmong, documentOf, showErrors } from "./fields.js";
 import { isLive, refresh } from "./live.js";
 
 const LEAVING_MS = 3000;
+const MAY_HAVE_ARRIVED = { detail: "It may have arrived all the same, so look before you send it again." };
 const PLACEHOLDER = /\{([\w.]+)\}/g;
 const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], reply);
 const filled = (template, reply) => template.replace(PLACEHOLDER, (_, path) => lookUp(reply, path));
@@ -107,11 +108,13 @@ async function send(form, submitter, how, draft) {
   tell(form, "settled");
 }
 
-async function showRefusal(draft, refusal) {
-  draft.errors = refusal.errors;
+async function showRefusal(draft, refusal, how) {
+  draft.unanswered = refusal.status === 0;
+  const mayRepeat = draft.unanswered && navigator.onLine && !isEditing(how) && !("stay" in how);
+  draft.errors = mayRepeat ? [...refusal.errors, MAY_HAVE_ARRIVED] : refusal.errors;
   const form = formOf(draft);
   if (form) {
-    showErrors(form, refusal.errors);
+    showErrors(form, draft.errors);
     tell(form, "refused", refusal);
   }
   const fix = () => formOf(draft)?.querySelector("[aria-invalid]");
@@ -137,7 +140,7 @@ async function submit(form, submitter, how) {
     if (!(error instanceof Refusal)) throw error;
     draft.busy = false;
     form.removeAttribute("aria-busy");
-    await showRefusal(draft, error);
+    await showRefusal(draft, error, how);
   } finally {
     if (!draft.busy) form.removeAttribute("aria-busy");
   }
