@@ -21,6 +21,7 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
             raise
         return {"hidden": True, "only_bots": True, "rows": []}
     rows, progress = standings["results"], read(request, f"{route}progress/")
+    nights = night_columns(progress, rows)
     return {
         **standings,
         "route": f"/api/v1/{route}standings/",
@@ -32,9 +33,10 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
         "shows": {
             column: any(row[column] for row in rows)
             for column in ("bye_points", "penalties", "interval", "luck_measured", "fault_points")
-        },
+        }
+        | ({"interval": False} if nights else {}),  # The nights need the room.
         "chart": progress_chart(as_ranked(progress, standings)),
-        "nights": night_columns(progress, rows),
+        "nights": nights,
     }
 
 

@@ -83,9 +83,9 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
             "series": series,
         }
         return render(request, "site/lobby.html", shown | lobby)
-    shown["night_sitting"] = online_sitting_of(id) if document["ranked"] else None
+    sitting = online_sitting_of(id) if document["ranked"] else None
     setup = _table_setup(document, own_seat) | {"series": series}
-    return render(request, "games/table.html", shown | {"setup": setup})
+    return render(request, "games/table.html", shown | {"setup": setup, "night_sitting": sitting})
 
 
 def _spent_invitation(request: HttpRequest, id: UUID, invitation: str) -> HttpResponse:

@@ -21,6 +21,8 @@ PAGES = {
     "clubs/": "{club}",
     "{club}": "{club}",
     "tournaments/new/": "{club}",
+    "tournaments/new/contest/": "{club}",
+    "{club}joining-links/": "{club}",
     "seasons/new/": "{club}",
     "schedules/new/": "{club}",
     "{season}": "{season}",

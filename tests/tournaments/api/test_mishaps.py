@@ -227,3 +227,13 @@ def test_the_upgrade_finds_those_who_were_removed_before_it(alice, bob, night):
     assert (former["name"], former["number"]) == ("Cy", None)
     back = alice.post(f"clubs/{night.club}/former-members/{former['id']}/return/")
     assert back["player_id"] == night.get(f"entries/{night.entry['Cy']}/")["player_id"]
+
+
+def test_reopening_is_no_way_round_the_quota(alice, settings):
+    settings.QUOTAS = settings.QUOTAS | {"unfinished tournaments": 1}
+    cancelled = Night(alice, club=None)
+    cancelled.post("cancel/")
+    another = Night(alice, club=None)
+    assert refusal(cancelled.post("reopen/", expect=409)) == "quota_reached"
+    another.post("cancel/")
+    assert cancelled.post("reopen/")["status"] == "open"

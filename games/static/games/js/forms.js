@@ -15,7 +15,8 @@
 // A part with `data-offered-for="CODE"` is shown once the form has been refused with that code.
 //
 // Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused`, `settled`, and
-// `redrawn`, when a refresh has changed the form. drafts.js keeps whatever is typed and not yet stored.
+// `redrawn`, when a refresh has changed the form. On `answered`, setting `data-leave-for` goes to that address.
+// drafts.js keeps whatever is typed and not yet stored.
 
 import { api, becomeGuest, Refusal, sleep } from "./api.js";
 import { on, toast } from "./dom.js";
@@ -79,6 +80,11 @@ function hideRevoked(call) {
   }
 }
 
+async function leaveFor(address) {
+  location.assign(address);
+  await sleep(LEAVING_MS); // Stay busy meanwhile, so that a second press sends nothing.
+}
+
 async function send(form, submitter, how, draft) {
   if ("guest" in how) {
     const { handle } = await becomeGuest(form.querySelector("[data-guest-name]")?.value);
@@ -94,14 +100,11 @@ async function send(form, submitter, how, draft) {
     noteEdits(form);
     redrawNext(form);
   }
-  if (how.next) {
-    location.assign(filled(how.next, reply));
-    await sleep(LEAVING_MS); // Stay busy meanwhile, so that a second press sends nothing.
-    return;
-  }
+  if (how.next) return leaveFor(filled(how.next, reply));
   hideRevoked(how.api);
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
   tell(form, "answered", reply);
+  if (form.dataset.leaveFor) return leaveFor(form.dataset.leaveFor);
   if ("stay" in how) return;
   await refresh();
   if (how.done) toast(how.done);

@@ -164,7 +164,7 @@ on("answered", "#pad", (form, { detail: saved }) => {
   form.elements.revision.value = saved.revision;
   update();
   const isIn = saved.matches?.find(({ number }) => number === Number(form.elements.match.value))?.status === "reported";
-  if (isIn && form.dataset.whenFinished && !form.hasAttribute("data-unsaved")) location.assign(form.dataset.whenFinished);
+  if (isIn && form.dataset.whenFinished && !form.hasAttribute("data-unsaved")) form.dataset.leaveFor = form.dataset.whenFinished;
 });
 
 // The cells that held the scores may be new ones.
