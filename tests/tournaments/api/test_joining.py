@@ -110,7 +110,9 @@ def test_each_row_of_a_roster_gets_a_link_that_works_once(alice, club):
 
 def test_a_roster_is_previewed_with_its_warnings_and_read_as_the_director_chooses(alice, club):
     def send(text, query):
-        return alice.http.post(f"/api/v1/{club}joining-links/roster/?{query}", text, "text/csv").json()
+        return alice.http.post(
+            f"/api/v1/{club}joining-links/roster/?{query}", text, content_type="text/csv"
+        ).json()
 
     text = "Name,Tutor\nAda Sample,Cy Sample\nBen Sample?,Di Sample\n"
     preview = send(text, "dry_run=true")
