@@ -9,6 +9,7 @@ SPEED = (
     "playouts",
     "house_tournament",
     "webhooks",
+    "uploads",
     "moves",
     "crowd",
     "home_page",

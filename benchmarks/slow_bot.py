@@ -1,10 +1,13 @@
 """A webhook bot that takes the milliseconds in its path to answer, and counts its answers."""
 
 import asyncio
+import runpy
 import sys
+from pathlib import Path
 
 from aiohttp import web
 
+starter = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "starter_bot.py"))["choose"]
 answered = 0
 bodies: list[str] = []
 
@@ -20,6 +23,11 @@ async def answer(request: web.Request) -> web.Response:
     return web.json_response({"choice": decision["options"][: decision["min"]]})
 
 
+async def answer_as_the_starter(request: web.Request) -> web.Response:
+    observation = await request.json()
+    return web.json_response({"choice": starter(observation)} if observation["decision"] else {})
+
+
 async def count(request: web.Request) -> web.Response:
     return web.json_response(answered)
 
@@ -30,5 +38,6 @@ async def sample(request: web.Request) -> web.Response:
 
 if __name__ == "__main__":
     app = web.Application()
+    app.add_routes([web.post("/starter", answer_as_the_starter)])
     app.add_routes([web.post("/{delay}", answer), web.get("/count", count), web.get("/sample", sample)])
     web.run_app(app, host="127.0.0.1", port=int(sys.argv[1]), access_log=None, print=None)
