@@ -24,6 +24,10 @@ if not ON_POSTGRES:
     # The in-memory test database refuses writes from several threads.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+else:
+    del DATABASES["default"]["OPTIONS"][
+        "options"
+    ]  # A test is one transaction, which may idle while bots think.
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or every test client would index the static files afresh.

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games import access
 from games.accounts.models import Ban, Player
@@ -79,7 +79,8 @@ def visible_schedules(viewer: Player | None) -> QuerySet[Schedule]:
 def founders() -> QuerySet[Any]:
     """Each club's first director. The others prove nothing, since anyone can be made one unasked."""
     directing = Club.directors.through.objects
-    return directing.filter(pk__in=directing.values("club").annotate(first=Min("pk")).values("first"))
+    earlier = directing.filter(club=OuterRef("club"), pk__lt=OuterRef("pk"))
+    return directing.filter(~Exists(earlier))
 
 
 def banned_clubs() -> QuerySet[Any]:

@@ -81,7 +81,7 @@ class _RunningClock:
 
 
 class _Loop(uvloop.Loop):
-    async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:  # type: ignore[override]
+    async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:
         """On the loop's own threads. libuv has four, which one slow name could fill."""
         with suppress(ValueError):
             ip_address(host)

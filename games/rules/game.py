@@ -36,6 +36,8 @@ class Position:
 
 
 class Game:
+    round: RoundState
+
     def __init__(
         self,
         rules: Rules,

@@ -29,7 +29,7 @@ _AGENTS = [f"player_{seat}" for seat in SEATS]
 def env(rules: AnyRules = None, render_mode: str | None = None, **options: Any) -> Environment:
     """An episode is a match. Keywords override the rules: `env("penalty", rounds=1)`."""
     if options:
-        named = {"preset": rules} if isinstance(rules, str) else getattr(rules, "document", rules or {})
+        named: Any = {"preset": rules} if isinstance(rules, str) else getattr(rules, "document", rules or {})
         rules = {**named, **options}
     return OrderEnforcingWrapper(SergeantMajor(rules, render_mode))
 
@@ -44,13 +44,13 @@ class SergeantMajor(Environment):
     }
 
     def __init__(self, rules: AnyRules = None, render_mode: str | None = None) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"The render modes are ansi and human, not {render_mode}.")
         self.rules, self.render_mode = rules_from(rules), render_mode
         self.possible_agents = _AGENTS[:]
         highest = _array(encoding.HIGHEST)
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, highest, dtype=np.int8),
                 action_mask=spaces.Box(0, 1, (encoding.ACTIONS,), np.int8),

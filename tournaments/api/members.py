@@ -147,7 +147,7 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
         if not wants_download(request):
             return super().list(request, *args, **kwargs)
         check_directs(self.club, by=caller(request))
-        rows = [[each.number, each.player.name, each.email] for each in self.get_queryset()]
+        rows = [(each.number, each.player.name, each.email) for each in self.get_queryset()]
         return download(request, ["number", "name", "email"], rows, name=self.club.name, title="Members")
 
     @extend_schema(request=None, responses={201: LinkSerializer})
