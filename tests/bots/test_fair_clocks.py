@@ -185,6 +185,7 @@ def test_a_match_waits_for_a_host_that_is_starting(alice, mock_bots, work, monke
     assert (Match.objects.get().status, alice.list("bots/ada/calls/?failed=true")) == ("finished", [])
 
 
+@pytest.mark.slow
 def test_only_a_host_that_has_just_lost_a_match_is_not_waited_for(alice, mock_bots, work):
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("crashes")})
     assert waking.patience(Bot.objects.get(player__handle="ada").current) == 120

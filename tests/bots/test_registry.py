@@ -21,7 +21,7 @@ def test_secrets_are_shown_once_and_the_url_only_to_the_owner(alice, bob, mock_b
     assert (made["handle"], made["kind"], made["signing_secret"][:6]) == ("ada-the-bold", "webhook", "whsec_")
     assert api.Client(made["token"]).get("me/")["kind"] == "bot"
     own = alice.get("bots/ada-the-bold/")
-    assert made.keys() - own.keys() == {"token", "signing_secret"}
+    assert made.keys() - own.keys() == {"token", "signing_secret", "check"}
     assert bob.get("bots/ada-the-bold/") == own | {"url": None}
     assert bob.list("bots/ada-the-bold/versions/")[0]["url"] is None
     assert bob.list("bots/?mine=true") == []

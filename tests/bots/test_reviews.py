@@ -94,6 +94,7 @@ def test_a_paper_match_has_none(alice):
     assert error_of(alice.post(f"matches/{match}/review/", expect=404))["code"] == "paper_match"
 
 
+@pytest.mark.slow
 def test_reviews_wait_for_play_and_luck_and_peoples_go_first(alice, mock_bots, work):
     alice.post("bots/", {"name": "hook", "url": mock_bots.url()})
     start(alice, ["hook", *HOUSE])

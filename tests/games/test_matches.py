@@ -120,7 +120,7 @@ def test_a_spectator_sees_no_hand_and_has_no_observation(alice, bob, stranger):
 def test_lists_page_and_take_the_same_queries_however_long(alice, django_assert_max_num_queries):
     made = [new_match(alice, ["alice", *HOUSE])["id"] for _ in range(7)]
     assert [match["id"] for match in alice.list("matches/?limit=3")] == made[::-1]
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(5):  # The caller twice, matches, seats, the stand-in's rounds.
         alice.get("matches/")
 
 

@@ -18,6 +18,7 @@ def everything_stored():
     return serializers.serialize("json", [row for model in models for row in model.objects.all()])
 
 
+@pytest.mark.slow
 def test_an_account_goes_and_everyone_elses_results_stay(work, mock_bots):
     world = World(work, mock_bots, public=True)
     owner, member = world.owner, world.member

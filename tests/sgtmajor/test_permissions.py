@@ -112,6 +112,7 @@ def test_only_the_right_callers_get_in_and_no_secret_gets_out(request, world, ca
     assert [secret for secret in secrets if secret in caplog.text] == []
 
 
+@pytest.mark.slow
 def test_the_admin_is_for_admins_and_keeps_secrets_even_from_them(work, mock_bots):
     world = World(work, mock_bots, public=True)
     root = Browser()

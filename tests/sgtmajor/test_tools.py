@@ -25,6 +25,7 @@ def duel(shell, *arguments):
     return json.loads(shell.run("duel", *arguments, "--json").stdout)
 
 
+@pytest.mark.slow
 def test_a_duel_repeats_from_its_seed_and_its_records_add_up(shell):
     arguments = ["house-heuristic", "house-random", "--deals", "10", "--set", "rounds=3", "--seed", "7"]
     result = duel(shell, *arguments, "--records", "duel.jsonl")
@@ -71,6 +72,7 @@ def test_a_bad_duel_says_why(shell, arguments, words):
     assert words in done.stderr
 
 
+@pytest.mark.slow
 def test_looking_after_every_triple_rarely_crowns_one_of_two_equals():
     rng, crowned = random.Random(0), 0
     for _ in range(500):

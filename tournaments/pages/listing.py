@@ -1,4 +1,4 @@
-"""Lists of tournaments, as tournaments/parts/nights.html shows them."""
+"""Lists of tournaments, as tournaments/parts/coming_and_past.html shows them."""
 
 from typing import Any
 

@@ -15,7 +15,7 @@ class RefusalHandler(ExceptionHandler):
     def convert_known_exceptions(self, exc: Exception) -> Exception:
         if isinstance(exc, OperationalError | InterfaceError):
             return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
-        request = self.context["request"]
+        request = self.context.get("request")
         if isinstance(exc, exceptions.NotAuthenticated) and request and "X-CSRFToken" in request.headers:
             exc.detail = exceptions.ErrorDetail(
                 SIGNED_OUT, exc.default_code

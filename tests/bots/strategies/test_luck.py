@@ -60,6 +60,7 @@ def test_any_rules_have_luck_which_adds_up_to_zero_where_the_scores_do():
     ("options", "cut"),
     [({"exchange": "none"}, 2.3), ({}, 1.5), ({"preset": "polish"}, 1.3)],
 )
+@pytest.mark.slow
 def test_luck_cuts_the_variance(options, cut):
     pytest.importorskip("numba")
     matches = [played(resolve({**options, "rounds": 3}), number) for number in range(150)]
@@ -86,6 +87,7 @@ def made_up_results(rules, seed, dealer):
 
 
 @pytest.mark.parametrize(("preset", "matches"), [("standard", 1200), ("polish", 2400)])
+@pytest.mark.slow
 def test_luck_favours_no_position(preset, matches, monkeypatch):
     """Each position holds each hand in turn, so good and bad cards nearly cancel and any bias remains."""
     pytest.importorskip("numba")

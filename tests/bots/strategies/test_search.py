@@ -69,6 +69,7 @@ def test_guesses_come_closer_to_the_truth_by_reading_the_trumps_discards_and_pla
     assert fmean(read) > fmean(blind) + 1
 
 
+@pytest.mark.slow
 def test_every_choice_is_legal_under_any_rules(quick_search):
     for number, rules in enumerate(varied_rules(20, rounds=4)):
         players = [quick_search, choose_at_random, quick_search]

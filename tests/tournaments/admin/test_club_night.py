@@ -29,6 +29,7 @@ def entry(name):
     return Entry.objects.get(player__name=name)
 
 
+@pytest.mark.slow
 def test_a_night_through_the_admin(alice, act, client):
     night = Night(alice, rules={"rounds": 2})
     tournament = Tournament.objects.get()

@@ -174,6 +174,7 @@ def some_rounds(rules, count, rng):
         ({"preset": "penalty", "meez": True, "targets": "bid"}, "csv"),
     ],
 )
+@pytest.mark.slow
 def test_an_export_imports_back_whole(alice, rules, extension):
     night, rng = Night(alice, 5, rules=rules), Random(1)
     for name in ("=SUM(A1)", "Ada"):

@@ -41,6 +41,7 @@ def members_of(director, club):
     ]
 
 
+@pytest.mark.slow
 def test_a_class_of_sixty_joins_from_one_address(alice, club):
     link = alice.post(f"{club}joining-links/")
     joined = [sign_up(link, f"student{number}", email="s@example.org") for number in range(60)]

@@ -23,6 +23,7 @@ def play(work, players, until=lambda observation: False):
         turns[0][0].move(turns[0][1])
 
 
+@pytest.mark.slow
 def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work):
     alice.patch(night.path, {"rules": {"rounds": 1}})
     [table] = night.seat("Ada Ben house-random")["tables"]

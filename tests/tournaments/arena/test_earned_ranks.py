@@ -74,6 +74,7 @@ def test_places_leave_out_fillers_and_are_the_downloads_new_columns(alice, mock_
     assert last[header.index("place")] == "1"
 
 
+@pytest.mark.slow
 def test_the_stand_ins_rounds_are_told_with_their_cost_and_are_in_no_statistics(alice, mock_bots, work):
     made = alice.post("bots/", {"name": "ada", "url": mock_bots.url("crashes")})
     path = arena(alice, "ada", sittings=1)

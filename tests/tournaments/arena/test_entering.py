@@ -87,6 +87,7 @@ def test_an_owner_enters_only_so_many_and_may_swap_them(alice, bob, contest):
     assert error_of(alice.patch(path, {"entries_per_owner": 1}, expect=409))["attr"] == "entries_per_owner"
 
 
+@pytest.mark.slow
 def test_the_deadline_freezes_the_latest_version_that_passed(alice, bob, contest, release, work):
     path = contest(entries_close_at=in_hours(1), **ONE_MATCH)
     release(bob, "hook")

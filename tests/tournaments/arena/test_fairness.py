@@ -75,6 +75,7 @@ def test_the_clock_is_not_cut_once_another_owners_bot_has_entered(alice, bob, ro
     assert api.account("root", admin=True).patch(path, {"bank_seconds": 0})["bank_seconds"] == 0
 
 
+@pytest.mark.slow
 def test_seating_is_unrelated_to_the_order_of_entry_and_stays_even_between_draws(alice, monkeypatch):
     monkeypatch.setattr(arena_service, "MATCHES_AHEAD", 3)
     owners = {f"bot{number}": api.account(f"owner{number}") for number in range(9)}
@@ -96,6 +97,7 @@ def test_seating_is_unrelated_to_the_order_of_entry_and_stays_even_between_draws
     assert len(seatings) > 1
 
 
+@pytest.mark.slow
 def test_every_seat_has_a_row_even_when_the_usual_fillers_have_entered(alice, mock_bots, work):
     for name in ("ada", "bea"):
         alice.post("bots/", {"name": name, "url": mock_bots.url()})

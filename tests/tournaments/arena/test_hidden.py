@@ -91,6 +91,7 @@ def test_no_route_answers_differently_for_a_hidden_arena_having_been_played(alic
     assert [each for each in expected if f"/api/v1/{each}" not in told] == []
 
 
+@pytest.mark.slow
 def test_a_season_and_the_ladder_take_the_results_once_on_publishing(alice, bob, work):
     season = alice.post("seasons/", {"name": "Term"})["id"]
     path = arena(alice, "house-heuristic", "house-random", results_hidden=True, season=season)

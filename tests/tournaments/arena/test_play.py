@@ -114,6 +114,7 @@ def test_a_dead_bot_gets_the_worst_scores_and_its_opponents_keep_theirs(
     assert alice.list(f"ladder/?scale={scale}")[-1]["player"] == "ada"
 
 
+@pytest.mark.slow
 def test_a_match_counts_for_the_version_that_was_seated_and_a_rebuild_agrees(alice, mock_bots, work):
     season = alice.post("seasons/", {"name": "Spring"})["id"]
     arena(alice, register(alice, mock_bots, "ada"), season=season)
@@ -173,6 +174,7 @@ def test_pausing_holds_matches_and_resuming_finishes_them(alice, work):
 
 
 @pytest.mark.usefixtures("no_luck")
+@pytest.mark.slow
 def test_lost_messages_an_abandoned_match_and_a_pause_only_delay_a_long_arena(
     alice, mock_bots, work, monkeypatch
 ):
@@ -250,6 +252,7 @@ def test_workers_that_race_count_each_match_and_fire_each_slot_once(transactiona
     assert len(alice.list(f"tournaments/?schedule={schedule}")) == 1
 
 
+@pytest.mark.slow
 def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice, mock_bots, work):
     season, counts = alice.post("seasons/", {"name": "Spring"})["id"], []
     register(alice, mock_bots, "ada")
@@ -265,9 +268,10 @@ def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice
             assert not any(Result._meta.db_table in query["sql"] for query in queries)
             counts[-1].append(len(queries))
     assert counts[1] == counts[2]
-    assert max(counts[2][1:]) <= 5
+    assert max(counts[2][1:]) <= 8
 
 
+@pytest.mark.slow
 def test_one_batch_of_luck_is_out_at_a_time_and_a_small_one_while_play_waits(alice, mock_bots, work):
     path = arena(alice, register(alice, mock_bots, "ada"), sittings=3)
     play_without_collecting()

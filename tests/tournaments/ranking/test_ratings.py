@@ -60,6 +60,7 @@ def test_bots_with_no_link_to_the_anchor_have_no_rating():
 
 
 @pytest.mark.parametrize(("players", "matches"), [(3, 8), (6, 16), (6, 40)])
+@pytest.mark.slow
 def test_intervals_cover_the_truth(players, matches):
     rng, covered = Random(matches), []
     for _ in range(400):

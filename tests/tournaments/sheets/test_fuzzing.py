@@ -50,6 +50,7 @@ def with_one_part_mutated(data, rng):
     ],
     ids=["utf-8", "utf-16", "xlsx"],
 )
+@pytest.mark.slow
 def test_damage_never_crashes_the_reader(read, original, mutate, runs):
     rng, outcomes = Random(358), Counter()
     for _ in range(runs):
