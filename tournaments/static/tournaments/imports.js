@@ -72,7 +72,8 @@ async function send(form, { dryRun }) {
     states.delete(form);
     form.removeAttribute("aria-busy");
     toast("Imported.");
-    refresh();
+    // The long preview goes, which would leave a phone looking at whatever lay far below it.
+    refresh().then(() => form.closest("section")?.scrollIntoView({ block: "nearest" }));
   }
   draw(form);
 }

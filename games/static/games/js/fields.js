@@ -70,7 +70,7 @@ export function showErrors(form, errors) {
     const field =
       visible.findLast(({ name }) => name === error.attr) ??
       visible.find(({ name }) => name.startsWith(`${error.attr}.`));
-    const label = field?.closest("label:not(.check, .inline > *, td *)");
+    const label = field?.closest("label:not(.check, .inline > *, td *, #pad-totals *)");
     const blank = label ? "Fill this in." : "Fill in what is missing.";
     const text = isAboutNothing(error) ? blank : error.detail;
     const message = el("p", { class: "error", role: "alert", id: `error-${++errorsShown}` }, text);
