@@ -111,7 +111,7 @@ def _before_play() -> Iterator[_Step]:
     yield from _ask(
         game,
         "5D 4D 3D 2D",
-        "The dealer gets help with that target: the kitty, 4 spare cards. Now put 4 aside, out of play. "
+        "To help make 8, the dealer gets the kitty: 4 spare cards. Now put 4 aside, out of play. "
         "Pick your four lowest diamonds, and press Discard.",
         "Any four are allowed, but for now pick just the four marked diamonds.",
     )

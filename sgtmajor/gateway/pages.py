@@ -97,7 +97,7 @@ class PageCache:
                 kept = replace(
                     reply, headers=[each for each in reply.headers if each[0] not in _OF_ONE_REPLY]
                 )
-                patience = max(LEAST_SECONDS, (now - began) / RENDERING_SHARE)
+                patience = min(max(LEAST_SECONDS, (now - began) / RENDERING_SHARE), MOST_SECONDS / 5)
                 self._copies.set(key, _Copy(kept, stamps, began, now + patience), MOST_SECONDS)
             return reply
         finally:

@@ -6,6 +6,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -158,7 +159,8 @@ def test_a_kept_page_follows_what_the_workers_do(site):
     terms = {"name": "Sample arena", "kind": "arena", "sittings": 1, "rules": {"rounds": 3}}
     path = f"tournaments/{owner.post('tournaments/', terms)['id']}/"
     owner.post(path + "entries/", {"player": "house-random"})
-    owner.post(path + "start/")
+    # The workers start it and play it, so nobody's edit comes between the two readings.
+    owner.patch(path, {"starts_at": (datetime.now(UTC) + timedelta(seconds=5)).isoformat()})
     assert b"Finished" not in fetch(f"{site.url}/{path}")[2]
     until(lambda: owner.get(path)["status"] == "finished")
     until(lambda: b"Finished" in fetch(f"{site.url}/{path}")[2], 20, "the page, well before it expires")

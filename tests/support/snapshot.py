@@ -17,6 +17,7 @@ def populate():
     from games.accounts.services.tokens import digest
     from tests.support.mock_bots import MockBots
     from tests.support.night import Night
+    from tests.support.uploading import compiled_c, upload
     from tests.support.workers import work
     from tests.support.world import World
 
@@ -26,6 +27,8 @@ def populate():
         arena = Night(world.owner, kind="arena", club=None, sittings=2, rules={"rounds": 3})
         arena.post("entries/", {"player": "hook"})
         arena.post("start/")
+        upload(world.owner, "bots/", compiled_c(), "bot.wasm", name="file")
+        world.owner.post(f"matches/{world.finished}/review/")
         work()
     round_played = {"revision": 0, "tricks_won": [10, 2, 4]}
     world.owner.post(f"paper-matches/{world.friendly}/rounds/", round_played)
@@ -34,6 +37,7 @@ def populate():
         *(f"matches/{world.live}/observation/", f"matches/{world.finished}/record/"),
         *(f"paper-matches/{world.friendly}/", "bots/hook/versions/", f"clubs/{world.club}/members/"),
         *(world.night.path + view for view in ("standings/", "sittings/", "penalties/", "entries/")),
+        *("bots/file/versions/", f"matches/{world.finished}/review/", f"clubs/{world.club}/all-time/"),
         *(arena.path + "standings/", f"seasons/{world.season}/standings/"),
     ]
     answers = {path: world.owner.get(path) for path in paths}

@@ -27,7 +27,7 @@ function moment(decision, name) {
       {},
       el("b", {}, `Round ${round}, ${when}`),
       " ",
-      el("span", { class: "tag bad" }, `Cost ${tenths(loss)}`),
+      el("span", { class: "tag bad" }, `Cost ${tenths(loss)} points`),
       el("p", {}, deed(decision, name)),
     ),
     el(
