@@ -86,12 +86,12 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
     return middleware
 
 
-class CompressReads(GZipMiddleware):
-    """Compressing a player's small replies would cost them more time than it saved."""
+class CompressPages(GZipMiddleware):
+    """The API's replies are mostly small, and compressing one would cost more time than it saved."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        is_text = response.get("Content-Type", "").startswith(("text/", "application/json", "image/svg"))
-        if request.method != "GET" or response.streaming or not is_text or PLAY_PATHS.match(request.path):
+        is_text = response.get("Content-Type", "").startswith("text/")
+        if request.method != "GET" or response.streaming or not is_text or request.path.startswith("/api/"):
             return response
         return super().process_response(request, response)
 

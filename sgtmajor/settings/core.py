@@ -25,7 +25,7 @@ MIDDLEWARE = [
     "sgtmajor.middleware.tag_request",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "sgtmajor.middleware.CompressReads",
+    "sgtmajor.middleware.CompressPages",
     "django.middleware.http.ConditionalGetMiddleware",
     "sgtmajor.middleware.note_edits",
     "corsheaders.middleware.CorsMiddleware",

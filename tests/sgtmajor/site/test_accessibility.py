@@ -17,8 +17,8 @@ from tests.support.accessibility import serious_violations
 
 ORIGIN = "http://localhost"
 NOWHERE = "/no/such/page/"
-# A field named "matches" hides its form's method of that name, which axe-core calls.
-RENAME = """(fields) => fields.forEach((field) =>
+# A field named "matches" hides its form's method of that name, which axe-core and Playwright call.
+RENAME = """document.querySelectorAll("form [name=matches]").forEach((field) =>
   field.replaceWith(Object.assign(field.cloneNode(true), { name: "renamed" })))"""
 
 
@@ -61,9 +61,9 @@ def test_no_page_has_a_serious_fault(world, alice, rf, monkeypatch):  # noqa: F8
         page.route("**/*", lambda route: serve(route, client, connection))
         for client, address in visits:  # noqa: B007
             assert page.goto(ORIGIN + address).status == (404 if address == NOWHERE else 200), address
+            page.evaluate(RENAME)
             page.wait_for_selector("text=Fetching the cards", state="detached")
             page.locator("details").evaluate_all("all => all.forEach((each) => (each.open = true))")
-            page.locator("form [name=matches]").evaluate_all(RENAME)
             found += serious_violations(page)
         page.emulate_media(color_scheme="dark")
         client = owner

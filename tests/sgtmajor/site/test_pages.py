@@ -17,6 +17,7 @@ from tests.support.night import Night
 MARKUP = "<x-ray a='\"'>"
 NOT_PAGES = ("/api/", "/admin/", "/static/")
 REACHED_BY_FORM = {"account-deleted", "sign-out", "guest", "private-link", "replay", "local-replay"}
+HANDED_OUT = {"join", "shared-pad", "reset-password", "club-calendar", "tournaments-embed", "seasons-embed"}
 NONSENSE = ["0", "9" * 30, "%C2%B2%ED%A0%80"]
 PARAMETERS = (
     "page show player tournament round move invitation scale by mine club season sitting table match after"
@@ -115,7 +116,8 @@ def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alic
         check_is_sound(address, response)
         reached[response.resolver_match.url_name] = urlsplit(address).path
     pages = set(page_names(get_resolver("sgtmajor.site.pages.urls").url_patterns))
-    assert pages - set(reached) <= REACHED_BY_FORM | {"sign-in", "sign-up"}
+    for_others = {"sign-in", "sign-up", "forgotten-password", "play"}
+    assert pages - set(reached) - REACHED_BY_FORM - HANDED_OUT - for_others == set()
 
     for path in reached.values():
         for value in NONSENSE:

@@ -21,7 +21,8 @@ _COPIED = (
     *("club", "season", "visibility", "ranking", "tie_breaks", "rules", "planned_sittings"),
     *("seconds_per_move", "bank_seconds", "players_report"),
 )
-_DATE_IN_A_NAME = re.compile(r", \d{1,2} [A-Z][a-z]{2} \d{4}$")
+_COPY = ", copy"
+_DATE_IN_A_NAME = re.compile(r", (\d{1,2} [A-Z][a-z]{2} \d{4}|copy)$")
 
 
 @transaction.atomic
@@ -87,5 +88,5 @@ def delete(tournament: Tournament, *, by: Player) -> None:
 
 def _dated_name(night: Tournament, starts_at: datetime | None) -> str:
     zone = night.club.zone if night.club else timezone.get_default_timezone()
-    ending = formats.date_format(starts_at.astimezone(zone), ", j M Y") if starts_at else ""
+    ending = formats.date_format(starts_at.astimezone(zone), ", j M Y") if starts_at else _COPY
     return _DATE_IN_A_NAME.sub("", night.name)[: NAME_LENGTH - len(ending)] + ending
