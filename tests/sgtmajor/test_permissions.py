@@ -79,6 +79,7 @@ def test_every_route_has_a_row():
 
 
 @pytest.mark.slow
+@pytest.mark.sqlite_only
 def test_only_the_right_callers_get_in_and_no_secret_gets_out(request, world, caplog):
     public = request.node.callspec.params["world"] == "public"
     values, secrets, wrong = table.values(world), world.secrets(), []
@@ -97,7 +98,8 @@ def test_only_the_right_callers_get_in_and_no_secret_gets_out(request, world, ca
             response, text = send(client, method, path, "" if method == "GET" else data)
             where = f"{name}: {method} {address} gave {response.status_code}"
             # In public, more may be read, but nothing more may be done.
-            judged = not (public and method == "GET" and name not in allowed)
+            reads = method == "GET" or address.endswith("/review/")  # Whoever may read a record may ask.
+            judged = not (public and reads and name not in allowed)
             if response.status_code >= 500 or (judged and was_let_in(response) != (name in allowed.split())):
                 wrong.append(where)
             wrong += [

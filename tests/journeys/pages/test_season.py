@@ -1,12 +1,14 @@
 """A short season, run from the pages alone, on a phone."""
 
 import re
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.journeys.pages.browsing import PASSWORD, PHONE
+from tests.support.servers import free_port, listening, until
 
 pytestmark = pytest.mark.journey
 
@@ -52,7 +54,7 @@ def close_the_night(secretary):
         secretary.press("Close the tournament")
 
 
-def test_a_secretary_runs_a_short_season(site, visit):
+def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
     secretary = visit(
         viewport=PHONE, timezone_id="Europe/London", permissions=["clipboard-read", "clipboard-write"]
     )
@@ -158,8 +160,9 @@ def test_a_secretary_runs_a_short_season(site, visit):
     expect(reader.page.locator("#champions b")).to_have_text([first[0]])
     reader.page.goto(season)
     snippet = reader.page.locator("#snippet").input_value()
-    reader.page.route(
-        "http://localhost/", lambda route: route.fulfill(body=snippet, content_type="text/html")
-    )
-    reader.page.goto("http://localhost/")
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{snippet}')
+    port = free_port()
+    site.spawn(sys.executable, "-m", "http.server", str(port), "--bind", "127.0.0.1", "--directory", tmp_path)
+    until(lambda: listening(port))
+    reader.page.goto(f"http://127.0.0.1:{port}/")
     expect(reader.page.frame_locator("iframe").locator("tbody th").first).to_have_text(first[0])
