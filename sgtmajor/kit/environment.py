@@ -62,7 +62,8 @@ class SergeantMajor(Environment):
         self._seeds = Random()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        return self.observation_spaces[agent]
+        space: spaces.Space[Any] = self.observation_spaces[agent]
+        return space
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
