@@ -41,6 +41,7 @@ def populate():
         *(arena.path + "standings/", f"seasons/{world.season}/standings/"),
     ]
     answers = {path: world.owner.get(path) for path in paths}
+    del answers[f"paper-matches/{world.friendly}/"]["key"]  # Not stored: it comes from the site's secret key.
     Token.objects.filter(digest=digest(world.owner.token)).update(digest=digest(TOKEN))
     return answers
 
