@@ -32,6 +32,7 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
         "members": read_all(request, f"clubs/{id}/members/") if belongs else None,
         "former_members": read_all(request, f"clubs/{id}/former-members/") if directing else [],
         "seasons": read_all(request, "seasons/", club=id),
+        "schedules": read_all(request, "schedules/", club=id),
         "calendar": origin_of(request) + reverse("club-calendar", args=[id]),
         **coming_and_past(request, club=id),
     }

@@ -85,6 +85,15 @@ def test_a_schedule_says_that_it_is_skipping_and_offers_a_season(alice, text_of)
     assert "Skipping its slots" in text_of("tournaments/")
 
 
+def test_a_clubs_page_leads_to_its_own_schedules(alice, text_of):
+    club = alice.post("clubs/", {"name": "Class"})["id"]
+    alice.post("schedules/", {"name": "Practice", "cron": "0 * * * *", "club": club})
+    alice.post("schedules/", {"name": "Elsewhere", "cron": "0 * * * *"})
+    page = text_of(f"clubs/{club}/")
+    assert "Practice Next arena" in page
+    assert "Elsewhere" not in page
+
+
 def test_a_retired_bot_offers_nothing_and_an_arenas_form_opens_on_arena(alice, client, text_of):
     alice.post("bots/", {"name": "ada"})
     assert "/tournaments/new/?kind=arena" in client.get("/bots/ada/workshop/").text
