@@ -27,7 +27,8 @@ class HouseBot:
     def unavailable(self) -> str | None:
         """Why this bot cannot play here, and what to do about it."""
         if self.compiled and not can_compile():
-            return f"{self.handle} needs the 'fast' extra. In the sgtmajor folder, run: pip install '.[fast]'"
+            how = "In the sgtmajor folder, run: pip install -e '.[fast]'"
+            return f"{self.handle} needs the 'fast' extra. {how}"
         return None
 
     def warm_up(self) -> None:

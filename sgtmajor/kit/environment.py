@@ -16,7 +16,7 @@ try:
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "kit.env needs the 'train' extra. In the sgtmajor folder, run: pip install '.[train]'",
+        "kit.env needs the 'train' extra. In the sgtmajor folder, run: pip install -e '.[train]'",
         name=error.name,
     ) from error
 

@@ -12,7 +12,7 @@ from bots.runner.house import HOUSE_PLAYERS
 from games.rules.record import Record
 from sgtmajor.kit.positions import SavedPosition
 
-ROUGH_WARNING = "This review is rough, and misses smaller mistakes. For a full one: pip install '.[fast]'"
+ROUGH_WARNING = "This review is rough, and misses smaller mistakes. For a full one: pip install -e '.[fast]'"
 
 
 class _Mistake(NamedTuple):

@@ -40,7 +40,7 @@ def test_importing_the_bots_loads_neither_numba_nor_numpy():
 def test_without_numba_only_the_expert_is_missing_and_says_how_to_get_it():
     *others, expert = run_python(WITHOUT_NUMBA).splitlines()
     assert others == ["None"] * 3
-    assert "pip install '.[fast]'" in expert
+    assert "pip install -e '.[fast]'" in expert
 
 
 @pytest.mark.parametrize("handle", HOUSE_BOTS)
