@@ -50,7 +50,7 @@ def test_the_manuals_code_runs():
     dealers = match.observation()
     assert -8 <= names["try_out"](dealers, dealers["hand"][:4], "H", Random(0)) <= 8
     while match.observation()["decision"]["type"] != "play":
-        match.move(match.house_choice("house-heuristic"))
+        match.move(names["choose"](match.observation()))
     assert names["best_card"](match.observation()) in match.observation()["hand"]
 
 
