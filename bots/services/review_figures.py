@@ -34,6 +34,7 @@ def of_version(version: Version, *, viewer: Player | None) -> dict[str, Any]:
     mistakes = [
         {**mistake, "match": row["seat__match"], "note": None}
         for row in rows
+        if not row["seat__match__pruned_at"]  # Its figures count, but it can no longer be replayed.
         for mistake in row["summary"]["costliest"]
     ]
     worst = sorted(mistakes, key=lambda mistake: -mistake["loss"])[:WORST_POSITIONS]
@@ -44,7 +45,7 @@ def of_version(version: Version, *, viewer: Player | None) -> dict[str, Any]:
 
 def _latest(reviews: QuerySet[SeatReview], viewer: Player | None) -> list[Any]:
     visible = reviews.filter(seat__match__in=match_access(viewer).matches())
-    rows = visible.values("summary", "rough", "seat__match", "seat__match__ended_at")
+    rows = visible.values("summary", "rough", "seat__match", "seat__match__ended_at", "seat__match__pruned_at")
     return list(rows.order_by("-seat__match__ended_at", "pk")[:MOST_MATCHES])
 
 

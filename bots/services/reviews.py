@@ -22,6 +22,7 @@ from games.records import record_of_match
 from games.refusals import ConflictError, InvalidError, RefusalError
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import ChoiceError
+from games.services.progress import check_not_pruned
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ def review_of(match: Match) -> MatchReview | None:
     review = Review.objects.filter(match=match).first()
     if review and (document := review.document):
         return document
+    check_not_pruned(match)
     if not settings.MAKE_REVIEWS:
         raise ConflictError("This service has reviews turned off.", code="reviews_off")
     if is_coming:

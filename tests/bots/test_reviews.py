@@ -5,6 +5,7 @@ from unittest import mock
 
 import pytest
 from django.test import Client as Browser
+from django.utils import timezone
 
 from bots.models import OwedAnalysis, Review
 from bots.review.match import review_match
@@ -130,6 +131,13 @@ def test_each_versions_latest_matches_are_reviewed_and_notes_are_the_owners(alic
     workshop = browser.get("/bots/hook/workshop/").text
     assert "With a target of 8" in workshop
     assert "<code>first option</code>" in workshop
+
+    pruned = old["worst"][0]["match"]
+    Match.objects.filter(pk=pruned).update(pruned_at=timezone.now())
+    after = alice.list("bots/hook/reviews/")[1]
+    assert after["points_lost_per_round"] == old["points_lost_per_round"]
+    assert pruned not in [position["match"] for position in after["worst"]]
+    assert alice.get(f"matches/{pruned}/review/")["status"] == "ready"
 
     Match.objects.update(hidden=True)
     assert [(each["matches"], each["worst"]) for each in alice.list("bots/hook/reviews/")] == [(0, [])] * 2

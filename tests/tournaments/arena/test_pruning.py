@@ -48,7 +48,8 @@ def test_records_go_to_the_file_and_every_figure_stays(alice, old_arena, tmp_pat
     ] * 2
     assert b"".join(alice.http.get("/api/v1/matches/records/").streaming_content) == b""
     assert b"only its result is kept" in alice.http.get(f"/{path}").content
-    assert alice.http.get(f"/{path}replay/").status_code == 410
+    assert alice.http.get(f"/{path}replay/?round=1").url == f"/{path}"
+    assert error_of(alice.get(f"{path}review/", expect=410))["code"] == "pruned"
 
 
 def test_recent_friendly_hidden_and_owed_matches_are_spared(alice, old_arena, work, tmp_path):
