@@ -13,9 +13,8 @@ import wasmtime
 from wasmtime.component import Component
 
 from bots.sandbox.engine import new_engine
+from bots.sandbox.runner import UNUSED_SECONDS
 from bots.sandbox.sources import runner_sources
-
-_UNUSED_SECONDS = 14 * 24 * 3600
 
 
 def _build(target: Path) -> None:
@@ -67,7 +66,7 @@ def _componentize(scratch: Path) -> bytes:
 
 def _remove_unused(folder: Path) -> None:
     for runner in folder.glob("runner-*.cwasm"):
-        if time.time() - runner.stat().st_mtime > _UNUSED_SECONDS:
+        if time.time() - runner.stat().st_mtime > UNUSED_SECONDS:
             runner.unlink(missing_ok=True)
             runner.with_suffix(".lock").unlink(missing_ok=True)
 

@@ -1,14 +1,12 @@
 """A bot in any language, as a WASI command. It is run afresh for each decision, with one line of input."""
 
-import signal
-import subprocess
-import sys
 from contextlib import suppress
 
 import wasmtime
 
 from bots.sandbox import limits, wasi
-from bots.sandbox.compiling import INVALID
+from bots.sandbox.bundles import WASM, Bundle
+from bots.sandbox.compiled import native_code
 from bots.sandbox.engine import Meter, lock, out_of_memory, shared_engine
 from bots.sandbox.outcomes import FaultError, Outcome
 
@@ -22,7 +20,7 @@ class Command:
         self.size = 0
         self._linked: wasmtime.InstancePre | FaultError
         try:
-            compiled = _compile(content)
+            compiled = native_code(Bundle(WASM, content))
             self.size = len(compiled)
             with lock:
                 self._linked = _link(wasmtime.Module.deserialize(shared_engine(), compiled))
@@ -68,20 +66,6 @@ def _blame_memory(fault: FaultError, process: wasi.Process) -> FaultError:
     if fault.verdict in ("crashed", "exited") and size > limits.MEMORY_BYTES * 0.95:
         return out_of_memory()
     return fault
-
-
-def _compile(content: bytes) -> bytes:
-    command = [sys.executable, "-P", "-m", "bots.sandbox.compiling"]
-    done = subprocess.run(command, input=content, capture_output=True, check=False)
-    complaint = done.stderr.decode(errors="replace").strip()
-    if done.returncode == INVALID:
-        raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
-    if done.returncode in (1, -signal.SIGTERM, -signal.SIGINT):  # Python failed, or we are being stopped.
-        raise RuntimeError(f"Could not run the compiler: {complaint}")
-    if done.returncode:
-        detail = f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds, or too much memory."
-        raise FaultError("too_large", detail)
-    return done.stdout
 
 
 def _link(module: wasmtime.Module) -> wasmtime.InstancePre:

@@ -7,10 +7,8 @@ from contextlib import suppress
 import wasmtime
 
 from bots.sandbox import limits
+from bots.sandbox.compiled import INVALID
 from bots.sandbox.engine import new_engine
-
-INVALID = 3
-"""The exit status when the module is at fault, and standard error says how."""
 
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 _ENGINE_REVISION = 1
 """Raise it with any change to `new_engine`, since compiled code depends on those settings."""
 _RETRY_SECONDS = 300
+UNUSED_SECONDS = 14 * 24 * 3600
+"""After this, compiled code is removed."""
 
 _building = threading.Lock()
 

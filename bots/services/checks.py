@@ -44,9 +44,12 @@ def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) ->
 def check_upload(version: Version) -> Check:
     """If it would keep the caller long, the check is left to a worker, and `passed` is None for now."""
     uploads.check_allowed()
-    if uploads.is_slow_to_compile(version) or not uploads.can_run_now([version], build=False):
-        return Check.objects.create(version=version, due_at=timezone.now())
     check = Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN)
+    if not uploads.is_slow_to_compile(version):
+        uploads.wait_for_compiler(version)
+    if not uploads.can_run_now([version], build=False):
+        _put_off(check)
+        return check
     # The version is stored, so its author must hear of it even if the sandbox's process is lost.
     with suppress(BrokenProcessPool, StoppingError):
         _run(check)
@@ -98,7 +101,14 @@ def run_requested(check_id: int) -> None:
         if uploads.can_run_now([check.version]):
             _run_or_give_up(check)
         else:
-            Check.objects.filter(pk=check_id, passed=None).update(due_at=timezone.now())
+            _put_off(check)
+
+
+def _put_off(check: Check) -> None:
+    """Until the next sweep at first, and then for longer, since one account's may be waiting by the dozen."""
+    now = timezone.now()
+    pause = timedelta(seconds=10 if now - check.created_at > timedelta(minutes=1) else 0)
+    Check.objects.filter(pk=check.pk, passed=None).update(due_at=now + pause)
 
 
 def _run_or_give_up(check: Check) -> None:

@@ -45,7 +45,9 @@ def of_version(version: Version, *, viewer: Player | None) -> dict[str, Any]:
 
 def _latest(reviews: QuerySet[SeatReview], viewer: Player | None) -> list[Any]:
     visible = reviews.filter(seat__match__in=match_access(viewer).matches())
-    rows = visible.values("summary", "rough", "seat__match", "seat__match__ended_at", "seat__match__pruned_at")
+    rows = visible.values(
+        "summary", "rough", "seat__match", "seat__match__ended_at", "seat__match__pruned_at"
+    )
     return list(rows.order_by("-seat__match__ended_at", "pk")[:MOST_MATCHES])
 
 

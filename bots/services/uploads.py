@@ -1,19 +1,23 @@
 """Storing uploaded code, reading it back, and knowing when it can be run."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from threading import Thread
 
 from django.conf import settings
 from django.db.models import QuerySet
 
 from bots.models import Bot, Bundle, Version
-from bots.sandbox import bundles, limits, runner
+from bots.sandbox import bundles, compiled, limits, runner
 from games.access import match_access
 from games.accounts.models import Player
 from games.accounts.services import limits as account_limits
+from games.background import release_connection
 from games.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
 
 TURNED_OFF = "This site has turned uploaded bots off."
 _EDITABLE_BYTES = 200 * 1024
+_WAIT_SECONDS = 15
 
 
 def check_allowed() -> None:
@@ -78,9 +82,36 @@ def is_slow_to_compile(version: Version) -> bool:
     return Bundle.objects.filter(versions=version, format=bundles.WASM, size__gt=limits.MEGABYTE).exists()
 
 
+def wait_for_compiler(version: Version) -> None:
+    """For a few seconds, and only where the sandbox has its cache: a web process may have none."""
+    if _needs_compiling(version) and runner.path().parent.is_dir() and (compiler := _compile(version)):
+        release_connection()
+        compiler.join(_WAIT_SECONDS)
+
+
 def can_run_now(versions: Iterable[Version], *, build: bool = True) -> bool:
-    """False while one of them must wait for the runner, which this starts building unless told not to."""
-    digests = [version.bundle_id for version in versions if version.bundle_id]
-    if not digests or not settings.UPLOADS or (runner.ready() if build else runner.is_built()):
+    """False while one must wait for the runner or the compiler, which this starts unless told not to."""
+    uploaded = [version for version in versions if version.bundle_id]
+    if not uploaded or not settings.UPLOADS:
         return True
-    return not Bundle.objects.filter(pk__in=digests).exclude(format=bundles.WASM).exists()
+    uncompiled = [version for version in uploaded if _needs_compiling(version)]
+    for version in uncompiled if build else ():
+        _compile(version)
+    has_runner = runner.ready() if build else runner.is_built()
+    return not uncompiled and (has_runner or all(_is_wasm(version.bundle_id) for version in uploaded))
+
+
+def _needs_compiling(version: Version) -> bool:
+    return bool(
+        version.bundle_id and _is_wasm(version.bundle_id) and not compiled.is_ready(version.bundle_id)
+    )
+
+
+def _compile(version: Version) -> Thread | None:
+    digest = version.bundle_id or ""
+    return compiled.start(digest, lambda: Bundle.objects.get(pk=digest).load(), version.bot.player.owner_id)
+
+
+@lru_cache(maxsize=4096)
+def _is_wasm(digest: str) -> bool:
+    return Bundle.objects.filter(pk=digest, format=bundles.WASM).exists()

@@ -1,14 +1,15 @@
 """Uploading bots through the API, and playing them in stored matches."""
 
 import hashlib
+from threading import Event
 
 import pytest
 
 from bots import thinking
 from bots.models import Bundle, Call, Check
 from bots.runner import sandboxed
-from bots.sandbox import bundles, limits, runner
-from bots.services import checks, driver
+from bots.sandbox import bundles, compiled, limits, runner
+from bots.services import checks, driver, uploads
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
 from games.models import Match
@@ -196,6 +197,37 @@ def test_nothing_is_held_against_a_bot_while_the_runner_is_built(alice, work, mo
     assert alice.get("bots/early/versions/1/")["check"]["passed"] is True
     assert alice.get(f"matches/{match}/")["status"] == "finished"
     assert alice.list("bots/early/faults/") == []
+
+
+@pytest.mark.sqlite_only
+def test_slow_compiling_holds_up_only_its_own_account(alice, bob, work, monkeypatch, tmp_path):
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(runner, "ready", lambda: False)
+    slow, compiling, may_finish = [b"\0asm\1\0\0\0" + bytes([each]) for each in range(3)], [], Event()
+
+    def held_up(content, compile=compiled._compile):
+        compiling.append(content)
+        if content in slow:
+            may_finish.wait(120)
+        return compile(content)
+
+    monkeypatch.setattr(compiled, "_compile", held_up)
+    with monkeypatch.context() as impatient:
+        impatient.setattr(uploads, "_WAIT_SECONDS", 0)
+        for number, content in enumerate(slow):
+            assert upload(alice, "bots/", content, "a.wasm", name=f"slow{number}")["check"]["passed"] is None
+    assert upload(bob, "bots/", compiled_c(), "a.wasm", name="quick")["check"]["passed"] is True
+    matches = play(alice, ["slow0", *HOUSE]), play(bob, ["quick", *HOUSE])
+    for match in matches:
+        driver.drive(match)
+    assert [Match.objects.get(pk=each).status for each in matches] == ["playing", "finished"]
+    assert compiling == [slow[0], compiled_c()]
+
+    may_finish.set()
+    work()
+    assert "not valid WebAssembly" in alice.list("bots/slow2/checks/")[0]["findings"][0]["detail"]
+    assert alice.get(f"matches/{matches[0]}/")["status"] == "finished"
+    assert len(compiling) == 4
 
 
 def test_an_operator_can_turn_uploads_off(alice, work, settings):

@@ -3,7 +3,7 @@
 import pytest
 from wasmtime import wat2wasm
 
-from bots.sandbox import bundles, engine
+from bots.sandbox import bundles, compiled, engine
 from games.rules.presets import PRESETS
 from tests.bots.sandbox.playing import ask, c, moves, play
 from tests.support.site import ROOT
@@ -107,3 +107,21 @@ def test_work_that_burns_little_fuel_is_stopped_too(monkeypatch):
     monkeypatch.setattr(engine, "_BACKSTOP_FACTOR", 0)
     monkeypatch.setattr(engine.limits, "FUEL_PER_MS", 10**12)
     assert ask(written(f'{MEMORY} (func (export "_start") (loop (br 0)))')).verdict == "timeout"
+
+
+def test_compiled_code_is_kept_within_a_bound_and_a_cache_that_cannot_be_written_stops_nothing(
+    tmp_path, monkeypatch
+):
+    first, second = (written(f"{MEMORY} {START} (global i32 (i32.const {each}))") for each in (1, 2))
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(compiled, "_BYTES_KEPT", len(compiled.native_code(first)))
+    assert compiled.is_ready(first.digest)
+    compiled.native_code(second)
+    assert [compiled.is_ready(each.digest) for each in (first, second)] == [False, True]
+
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path / "file" / "cache"))
+    if compiler := compiled.start(first.digest, lambda: first, "ada"):
+        compiler.join()
+    assert compiled.is_ready(first.digest)
+    assert ask(first).verdict == "exited"

@@ -1,0 +1,142 @@
+"""Uploaded WebAssembly as native code. It is made ahead and kept on disk, so that no table waits for it."""
+
+import atexit
+import logging
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from pathlib import Path
+
+from bots.sandbox import limits, runner
+from bots.sandbox.bundles import Bundle
+from bots.sandbox.outcomes import FaultError
+
+logger = logging.getLogger(__name__)
+
+INVALID = 3
+"""The compiler's exit status when the module is at fault, and standard error says how."""
+
+_BYTES_KEPT = 2048 * limits.MEGABYTE
+_REFUSAL_SECONDS = 3600
+"""Then it is tried again, since the machine may have been short of memory."""
+
+_compilers = threading.Semaphore(2)
+_lock = threading.Lock()
+_under_way: dict[Hashable, tuple[str, threading.Thread]] = {}
+"""By account. Each has one at a time, so none can hold both compilers."""
+_not_kept: set[str] = set()
+"""Compiling these ahead came to nothing, so they are left to the process that runs them."""
+
+
+def native_code(bundle: Bundle) -> bytes:
+    """From the disk, or else compiled now. A module that cannot be compiled raises a FaultError."""
+    with suppress(OSError):
+        return _path(bundle.digest, "cwasm").read_bytes()
+    if refusal := _refusal(bundle.digest):
+        raise refusal
+    try:
+        code = _compile(bundle.content)
+    except FaultError as fault:
+        _keep(_path(bundle.digest, "refused"), f"{fault.verdict} {fault.detail}".encode())
+        raise
+    _keep(_path(bundle.digest, "cwasm"), code)
+    return code
+
+
+def is_ready(digest: str) -> bool:
+    """Whether there is nothing to wait for. Asking counts as a use."""
+    return digest in _not_kept or _is_kept(digest)
+
+
+def start(digest: str, load: Callable[[], Bundle], account: Hashable) -> threading.Thread | None:
+    """Compile it in the background. None while the account has another under way; ask again later."""
+    if account not in _under_way:
+        thread = threading.Thread(target=_compile_ahead, args=[load(), account], name="compiler", daemon=True)
+        with _lock:
+            if _under_way.setdefault(account, (digest, thread))[1] is thread:
+                thread.start()
+    with _lock:
+        theirs = _under_way.get(account)
+    return theirs[1] if theirs and theirs[0] == digest else None
+
+
+def _compile_ahead(bundle: Bundle, account: Hashable) -> None:
+    try:
+        with _compilers, suppress(FaultError):
+            native_code(bundle)
+    except (RuntimeError, OSError) as error:
+        logger.error("%s", error)
+    finally:
+        if not _is_kept(bundle.digest):
+            _not_kept.add(bundle.digest)
+        with _lock:
+            del _under_way[account]
+
+
+def _compile(content: bytes) -> bytes:
+    command, pipe = [sys.executable, "-P", "-m", "bots.sandbox.compiling"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as compiler:
+        atexit.register(compiler.terminate)
+        code, errors = compiler.communicate(content)
+        atexit.unregister(compiler.terminate)
+    status, complaint = compiler.returncode, errors.decode(errors="replace").strip()
+    if status == INVALID:
+        raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
+    if status in (1, -signal.SIGTERM, -signal.SIGINT):  # Python failed, or we are being stopped.
+        raise RuntimeError(f"Could not run the compiler: {complaint}")
+    if status:
+        detail = f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds, or too much memory."
+        raise FaultError("too_large", detail)
+    return code
+
+
+def _path(digest: str, suffix: str) -> Path:
+    return runner.path().parent / "commands" / f"{runner.version()}-{digest}.{suffix}"
+
+
+def _is_kept(digest: str) -> bool:
+    with suppress(OSError):
+        os.utime(_path(digest, "cwasm"))
+        return True
+    return _refusal(digest) is not None
+
+
+def _refusal(digest: str) -> FaultError | None:
+    path = _path(digest, "refused")
+    with suppress(OSError):
+        if time.time() - path.stat().st_mtime < _REFUSAL_SECONDS:
+            verdict, _, detail = path.read_text(encoding="utf-8").partition(" ")
+            return FaultError(verdict, detail)
+    return None
+
+
+def _keep(path: Path, content: bytes) -> None:
+    try:
+        for folder in (path.parent.parent, path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _make_room(path.parent, len(content))
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+        Path(draft.name).replace(path)
+    except OSError as error:
+        logger.warning("Could not keep compiled code in %s: %s.", path.parent, error.strerror)
+
+
+def _make_room(folder: Path, size: int) -> None:
+    """Those that have gone longest unused give way."""
+    found = []
+    for path in folder.iterdir():
+        with suppress(FileNotFoundError):  # Another process is at work here too.
+            found.append((path.stat(), path))
+    for status, path in sorted(found, key=lambda each: -each[0].st_mtime):
+        size += status.st_size
+        if size > _BYTES_KEPT or time.time() - status.st_mtime > runner.UNUSED_SECONDS:
+            path.unlink(missing_ok=True)
