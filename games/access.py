@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Expression, IntegerField, Q, QuerySet, Value
 from django.utils.module_loading import import_string
 
 from games.accounts.models import Ban, Player
@@ -40,6 +40,10 @@ class MatchAccess:
     def open_to_inspection(self) -> QuerySet[Any]:
         """The ids of the ended matches in which the viewer may read every bot's faults and output."""
         return Match.objects.none().values("pk")
+
+    def inspecting_event(self, path: str = "") -> Expression:
+        """The id of a match's event, if its directors may need to read the faults long after; else null."""
+        return Value(None, IntegerField())
 
     def may_read_code(self, bot: Player, version: int) -> bool:
         """Whether the viewer may read this version, by its number, of an uploaded bot."""

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, When
 
 from games import access
 from games.accounts.models import Ban, Player
@@ -114,6 +114,12 @@ class MatchAccess(access.MatchAccess):
         return TableMatch.objects.filter(tournament__in=readable, match__ended_at__isnull=False).values(
             "match"
         )
+
+    def inspecting_event(self, path: str = "") -> Expression:
+        """Not a schedule's arenas, which come without end."""
+        event = f"{path}table_match__tournament"
+        reads = Q(**{f"{event}__directors_read_submissions": True, f"{event}__slot__isnull": True})
+        return Case(When(reads, then=F(event)))
 
     def may_read_code(self, bot: Player, version: int) -> bool:
         if super().may_read_code(bot, version):

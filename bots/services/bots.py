@@ -13,7 +13,7 @@ from bots.models import Bot, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.house import HOUSE_PLAYERS
 from bots.sandbox.bundles import Bundle
-from bots.services import names, uploads
+from bots.services import log, names, uploads
 from games.access import match_access
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
@@ -97,7 +97,7 @@ def retire(bot: Bot, *, by: Player) -> None:
     bot.retired_at = timezone.now()
     bot.save(update_fields=["retired_at"])
     tokens.revoke_tokens(bot.player.tokens.all())
-    bot.calls.all().delete()
+    log.forget(bot.calls.all())
 
 
 @transaction.atomic

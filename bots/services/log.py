@@ -7,13 +7,14 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from bots.kinds.base import Answer
 from bots.models import Bot, Call, Check, Pin, Version
 from bots.runner import table
 from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
+from games.access import match_access
 from games.accounts.models import Player
 from games.models import Fault, Match
 from games.refusals import InvalidError, RefusalError
@@ -23,6 +24,8 @@ CALLS_KEPT = 200
 """Of sound calls, and as many again of failed ones, for each bot."""
 CHECKS_KEPT = 10
 KEPT_FOR = timedelta(days=30)
+EVIDENCE_KEPT_FOR = timedelta(days=365)
+"""Failed calls that a contest's directors may read. Each contest has its own `CALLS_KEPT` for each bot."""
 REPLY_LENGTH = 1000
 
 
@@ -141,17 +144,32 @@ def timings(bot: Bot) -> dict[str, int | None]:
 
 
 def prune() -> None:
-    Call.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+    now = timezone.now()
+    ordinary, evidence = _without_and_with_evidence(Call.objects.all())
+    ordinary.filter(created_at__lt=now - KEPT_FOR).delete()
     for hidden in (False, True):  # Apart, or the calls that vanished would tell how many hidden ones failed.
-        calls = Call.objects.filter(match__hidden=hidden)
-        _keep_newest(calls.filter(verdict=OK), "bot", CALLS_KEPT)
-        _keep_newest(calls.exclude(verdict=OK), "bot", CALLS_KEPT)
-    _keep_newest(Check.objects.all(), "version", CHECKS_KEPT)
+        calls = ordinary.filter(match__hidden=hidden)
+        _keep_newest(calls.filter(verdict=OK), ["bot"], CALLS_KEPT)
+        _keep_newest(calls.exclude(verdict=OK), ["bot"], CALLS_KEPT)
+    evidence.filter(created_at__lt=now - EVIDENCE_KEPT_FOR).delete()
+    _keep_newest(evidence, ["bot", "event"], CALLS_KEPT)
+    _keep_newest(Check.objects.all(), ["version"], CHECKS_KEPT)
 
 
-def _keep_newest(rows: QuerySet[Call] | QuerySet[Check], per: str, count: int) -> None:
-    crowded = rows.order_by().values(per).annotate(held=Count("pk")).filter(held__gt=count)
-    for key in list(crowded.values_list(per, flat=True)):
-        group = rows.filter(**{per: key})
+def forget(calls: QuerySet[Call]) -> None:
+    """Delete them, apart from those that a contest's directors may yet have to read."""
+    _without_and_with_evidence(calls)[0].delete()
+
+
+def _without_and_with_evidence(calls: QuerySet[Call]) -> tuple[QuerySet[Call], QuerySet[Call]]:
+    marked: QuerySet[Call] = calls.annotate(event=match_access(None).inspecting_event("match__"))
+    is_evidence = ~Q(verdict=OK) & Q(event__isnull=False)
+    return marked.filter(~is_evidence), marked.filter(is_evidence)
+
+
+def _keep_newest(rows: QuerySet[Call] | QuerySet[Check], per: list[str], count: int) -> None:
+    crowded = rows.order_by().values(*per).annotate(held=Count("pk")).filter(held__gt=count)
+    for key in list(crowded):
+        group = rows.filter(**{name: key[name] for name in per})
         for newest_to_go in group.order_by("-pk").values_list("pk", flat=True)[count : count + 1]:
             group.filter(pk__lte=newest_to_go).delete()

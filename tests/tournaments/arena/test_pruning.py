@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
-from bots.services import analysis
+from bots.models import Call
+from bots.services import analysis, log
 from games.models import Match, Round
 from games.rules.verify import verify
 from tests.support.api import HOUSE, error_of
@@ -65,6 +66,37 @@ def test_recent_friendly_hidden_and_owed_matches_are_spared(alice, old_arena, wo
     assert Match.objects.filter(status="finished", table_match__tournament=id_of(recent)).exists()
     call_command("prune", tmp_path / "old.jsonl.gz", older_than=30)
     assert list(Match.objects.exclude(pruned_at=None)) == [pruned]
+
+
+def test_a_contests_failed_calls_outlast_every_kind_of_pruning_for_a_year(
+    alice, bob, mock_bots, work, settings, monkeypatch, tmp_path
+):
+    settings.MEASURE_LUCK = False
+    bob.post("bots/", {"name": "hook", "url": mock_bots.url("crashes")})
+    for reads in (True, True, False):
+        path = arena(alice, start=False, sittings=1, directors_read_submissions=reads)
+        bob.post(f"{path}entries/", {"player": "hook"})
+        alice.post(f"{path}start/")
+        work()
+    analysis.finish(analysis.LUCK, Match.objects.values("pk"))
+
+    def kept():
+        failed = Call.objects.exclude(verdict="ok")
+        return [failed.filter(match=match).count() for match in Match.objects.order_by("ended_at")]
+
+    monkeypatch.setattr(log, "CALLS_KEPT", 2)
+    log.prune()
+    assert kept() == [2, 2, 2]
+    bob.delete("bots/hook/")
+    assert kept() == [2, 2, 0]
+    age_everything()
+    Call.objects.update(created_at=F("created_at") - timedelta(days=40))
+    log.prune()
+    call_command("prune", tmp_path / "old.jsonl.gz", older_than=30)
+    assert (Match.objects.filter(pruned_at=None).count(), len(alice.list("bots/hook/calls/"))) == (0, 4)
+    Call.objects.update(created_at=F("created_at") - timedelta(days=330))
+    log.prune()
+    assert not Call.objects.exists()
 
 
 def test_nothing_is_pruned_unless_its_record_was_written(old_arena, tmp_path):

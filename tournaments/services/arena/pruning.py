@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from bots.models import Call
+from bots.services import log
 from games.models import Exchange, Match, Round
 from games.records import record_lines
 from tournaments.models import Tournament
@@ -47,7 +48,7 @@ def prune(written: Sequence[UUID], ended_before: datetime) -> int:
         with transaction.atomic():
             matches = list(prunable(ended_before).filter(pk__in=batch).values_list("pk", flat=True))
             Exchange.objects.filter(round__match__in=matches).delete()
-            Call.objects.filter(match__in=matches).delete()
+            log.forget(Call.objects.filter(match__in=matches))
             Round.objects.filter(match__in=matches).update(hands=None, kitty=None, moves=[], last_trick=None)
             pruned += Match.objects.filter(pk__in=matches).update(pruned_at=timezone.now())
     return pruned
