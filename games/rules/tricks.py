@@ -1,8 +1,8 @@
-"""The play of the cards. `playable` and `winning_position` alone say what may be played, and what wins."""
+"""The play of the cards. `follow_suit` and `BEATEN_BY` alone say what may be played, and what wins."""
 
 from collections.abc import Sequence
 
-from games.rules.cards import DECK, HAND_SIZE, RANK, SUITS, Card, leftwards
+from games.rules.cards import CONTRACTS, DECK, HAND_SIZE, RANK, SUITS, Card, leftwards
 from games.rules.decisions import Decision, Phase
 from games.rules.state import RoundState
 
@@ -11,25 +11,32 @@ def _beats(card: Card, best: Card, trump: str | None) -> bool:
     return RANK[card] > RANK[best] if card[1] == best[1] else card[1] == trump
 
 
-_BEATEN_BY = {
-    trump: {best: frozenset(card for card in DECK if _beats(card, best, trump)) for best in DECK}
-    for trump in (*SUITS, None)
-}
+def _beaten_by(trump: str | None) -> dict[Card, frozenset[Card]]:
+    return {best: frozenset(card for card in DECK if _beats(card, best, trump)) for best in DECK}
+
+
+BEATEN_BY = dict.fromkeys((*CONTRACTS, None), _beaten_by(None)) | {suit: _beaten_by(suit) for suit in SUITS}
+"""By trump, and then by the card that is winning a trick: the cards that would take it over."""
 
 
 def playable(hand: list[Card], trick: Sequence[Card]) -> list[Card]:
     if not trick:
         return hand.copy()
     suit_led, following = trick[0][1], []
-    for card in hand:  # Searches spend most of their time here, and a comprehension takes half as long again.
+    for card in hand:  # A comprehension takes half as long again.
         if suit_led in card:
             following.append(card)
-    return following or hand.copy()
+    return follow_suit(hand, following).copy()
+
+
+def follow_suit(hand: list[Card], of_suit_led: list[Card]) -> list[Card]:
+    """Which of these two lists a seat plays from, when it is not leading."""
+    return of_suit_led or hand
 
 
 def winning_position(cards: Sequence[Card], trump: str | None) -> int:
     """Which card, counted from the lead, is winning the trick."""
-    beaten_by, best = _BEATEN_BY.get(trump) or _BEATEN_BY[None], cards[0]
+    beaten_by, best = BEATEN_BY.get(trump) or BEATEN_BY[None], cards[0]
     for card in cards:
         if card in beaten_by[best]:
             best = card

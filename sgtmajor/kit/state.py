@@ -4,18 +4,20 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
-from games.rules.cards import CONTRACTS, HAND_SIZE, RANK, SEATS, Card, in_order, leftwards
+from games.rules.cards import CONTRACTS, DECK, HAND_SIZE, RANK, SEATS, SUITS, Card, in_order
 from games.rules.decisions import Decision, check_choice
-from games.rules.errors import OutOfTurnError, quote
+from games.rules.errors import ChoiceError, OutOfTurnError, quote
 from games.rules.ruleset import Rules, resolve
 from games.rules.scorecard import Scorecard
 from games.rules.scoring import score_round
-from games.rules.tricks import playable, winning_position
+from games.rules.tricks import BEATEN_BY, follow_suit, winning_position
 
 AnyRules = Rules | Mapping[str, Any] | str | None
 """A preset's name, a preset with overrides, or an observation's `rules`. None is `standard`."""
 
-_IN_TURN = [leftwards(leader) for leader in SEATS]
+_BySuit = list[list[Card]]
+_SUIT = {card: SUITS.index(card[1]) for card in DECK}
+_NEXT = (1, 2, 0)
 
 
 def rules_from(rules: AnyRules) -> Rules:
@@ -27,7 +29,10 @@ def rules_from(rules: AnyRules) -> Rules:
 class State:
     """A round from its first lead or any later card. Read its fields, and change them only through `play`."""
 
-    __slots__ = ("_options", "hands", "leader", "rules", "targets", "to_move", "trick", "tricks_won", "trump")
+    __slots__ = (
+        *("hands", "leader", "rules", "targets", "to_move", "trick", "tricks_won", "trump"),
+        *("_beaters", "_options", "_suit_led", "_suits", "_winner"),
+    )
 
     hands: list[list[Card]]
     """By seat: spades, hearts, diamonds, clubs, each from the ace down."""
@@ -35,6 +40,14 @@ class State:
     """None once the round is over."""
     trick: list[Card]
     """The cards on the table, from `leader`'s on."""
+    _suits: list[_BySuit]
+    """The hands again, so that following suit needs no search."""
+    _options: list[Card]
+    """The very list in `hands` or `_suits`, not a copy."""
+    _suit_led: int
+    _winner: int
+    _beaters: frozenset[Card]
+    """Like the two above, of the trick so far. They mean nothing at a lead."""
 
     def __init__(
         self,
@@ -69,41 +82,41 @@ class State:
 
     def play(self, card: Card) -> None:
         """Play a card for the seat to move, or raise a ValueError that says why not and change nothing."""
-        seat = self.to_move
+        # Searches spend most of their time here: see `benchmarks.playouts` before tidying it.
+        seat, options, trick = self.to_move, self._options, self.trick
         if seat is None:
             raise OutOfTurnError("The round is over.")
-        hands, trick = self.hands, self.trick
-        if card not in self._options:
-            [card] = check_choice(Decision(seat, "play", self._options), [card], hands[seat])
-        hands[seat].remove(card)
+        hand = self.hands[seat]
+        try:
+            options.remove(card)
+        except ValueError:
+            options.remove(card := self._checked(seat, card))
+        (self._suits[seat][_SUIT[card]] if options is hand else hand).remove(card)
+        if not trick:
+            self._suit_led, self._winner, self._beaters = _SUIT[card], seat, BEATEN_BY[self.trump][card]
+        elif card in self._beaters:
+            self._winner, self._beaters = seat, BEATEN_BY[self.trump][card]
         trick.append(card)
-        if len(trick) < 3:
-            seat = self.to_move = (seat + 1) % 3
+        seat = _NEXT[seat]
+        if seat != self.leader:
+            self.to_move = seat
+            self._options = follow_suit(self.hands[seat], self._suits[seat][self._suit_led])
         else:
-            seat = self.leader = (self.leader + winning_position(trick, self.trump)) % 3
+            seat = self.leader = self._winner
             self.tricks_won[seat] += 1
-            trick = self.trick = []
-            self.to_move = seat if hands[seat] else None
-        self._options: list[Card] = playable(hands[seat], trick)
+            self.trick = []
+            hand = self._options = self.hands[seat]
+            self.to_move = seat if hand else None
 
     def play_out(self, rng: Random) -> None:
-        """Play the rest of the round at random, faster than a loop over `play` does."""
-        hands, trick, leader, fraction = self.hands, self.trick, self.leader, rng.random
-        while hands[(leader + 2) % 3]:
-            for seat in _IN_TURN[leader][len(trick) :]:
-                options = playable(hands[seat], trick)
-                card = options[int(fraction() * len(options))]
-                hands[seat].remove(card)
-                trick.append(card)
-            leader = (leader + winning_position(trick, self.trump)) % 3
-            self.tricks_won[leader] += 1
-            trick.clear()
-        self.leader = leader
-        self._hold(hands)
+        """Play the rest of the round at random, faster than a loop over `options` and `play` does."""
+        fraction = rng.random
+        while options := self._options:
+            self.play(options[int(fraction() * len(options))])
 
     def wins_so_far(self, card: Card) -> bool:
         """Whether this card would beat those on the table."""
-        return winning_position([*self.trick, card], self.trump) == len(self.trick)
+        return not self.trick or card in self._beaters
 
     @property
     def is_over(self) -> bool:
@@ -119,7 +132,8 @@ class State:
 
     def copy(self) -> Self:
         first, second, third = self.hands
-        return self._with_hands([first[:], second[:], third[:]])
+        suits = [[s.copy(), h.copy(), d.copy(), c.copy()] for s, h, d, c in self._suits]
+        return self._with_hands([first.copy(), second.copy(), third.copy()], suits)
 
     __copy__ = copy
 
@@ -127,19 +141,39 @@ class State:
         hands = " | ".join(" ".join(hand) for hand in self.hands)
         return f"<State {hands}; trump {self.trump}, trick {self.trick}, to move {self.to_move}>"
 
-    def _with_hands(self, hands: list[list[Card]]) -> Self:
+    def _with_hands(self, hands: list[list[Card]], suits: list[_BySuit] | None = None) -> Self:
         """The same position with other hands, which must be in order and of the same sizes."""
         other = object.__new__(type(self))
         other.rules, other.trump, other.targets = self.rules, self.trump, self.targets
-        other.leader, other.trick, other.tricks_won = self.leader, self.trick[:], self.tricks_won[:]
-        other._hold(hands)
+        other.leader, other.trick, other.tricks_won = self.leader, self.trick.copy(), self.tricks_won.copy()
+        other._hold(hands, suits)
         return other
 
-    def _hold(self, hands: list[list[Card]]) -> None:
-        seat = (self.leader + len(self.trick)) % 3
-        self.hands = hands
+    def _hold(self, hands: list[list[Card]], suits: list[_BySuit] | None = None) -> None:
+        trick = self.trick
+        seat = (self.leader + len(trick)) % 3
+        self.hands, self._suits = hands, suits or [_by_suit(hand) for hand in hands]
         self.to_move = seat if hands[seat] else None
-        self._options = playable(hands[seat], self.trick)
+        self._options = hands[seat]
+        if trick:
+            best = winning_position(trick, self.trump)
+            self._winner, self._beaters = (self.leader + best) % 3, BEATEN_BY[self.trump][trick[best]]
+            self._suit_led = _SUIT[trick[0]]
+            self._options = follow_suit(hands[seat], self._suits[seat][self._suit_led])
+
+    def _checked(self, seat: int, card: Card) -> Card:
+        """The card as the referee spells it, or the referee's refusal."""
+        try:
+            return check_choice(Decision(seat, "play", self.options()), [card], self.hands[seat])[0]
+        except ChoiceError as refusal:
+            raise refusal from None
+
+
+def _by_suit(hand: list[Card]) -> _BySuit:
+    suits: _BySuit = [[], [], [], []]
+    for card in hand:
+        suits[_SUIT[card]].append(card)
+    return suits
 
 
 def _check_hands(hands: Sequence[Sequence[Card]]) -> None:

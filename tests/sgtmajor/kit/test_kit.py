@@ -11,6 +11,7 @@ from pettingzoo.test import api_test, seed_test
 
 from games.rules.game import Game
 from games.rules.presets import PRESETS
+from games.rules.tricks import winning_position
 from games.rules.verify import verify
 from sgtmajor import kit
 from sgtmajor.kit import encoding, positions
@@ -42,7 +43,11 @@ def test_a_state_plays_and_scores_as_the_referee_does():
                 state = state or kit.State(
                     truth.hands, truth.trump, dealer=truth.dealer, rules=rules.document, targets=given
                 )
+                state = state.copy() if rng.random() < 0.3 else state
                 assert (state.to_move, state.options()) == (decision.seat, decision.options)
+                assert (state.hands, state.trick) == (list(truth.hands), truth.trick)
+                wins = winning_position([*truth.trick, *choice], truth.trump) == len(truth.trick)
+                assert state.wins_so_far(*choice) == wins
                 state.play(*choice)
             game.apply(decision.seat, choice)
             if truth.result:
