@@ -27,6 +27,7 @@ def ban(account: Player) -> None:
         Ban.objects.create(player=player, name=player.name, created_at=now)
         rename(player, "Banned player" if player.is_human else "Banned bot")
     leave_everything(account, "Its director was banned.")
+    account.joining_links.live().update(revoked_at=now)
     Bot.objects.filter(player__owner=account, retired_at=None).update(retired_at=now)
     User.objects.filter(player=account).update(is_active=False)
 

@@ -4,6 +4,7 @@ import csv
 import io
 
 import pytest
+from django.core.management import call_command
 from django.test import Client as Browser
 from django.utils import timezone
 
@@ -72,6 +73,12 @@ def test_a_link_expires_and_can_be_revoked(alice, club):
     assert sign_up(swept, "cy", 400) == "link_revoked"
     assert sign_up({"url": "wrong"}, "cy", 400) == "unknown_link"
     alice.post(f"{club}joining-links/", {"expires_at": in_hours(24 * 200)}, expect=400)
+
+
+def test_a_banned_directors_link_opens_no_more_accounts(alice, club):
+    link = alice.post(f"{club}joining-links/")
+    call_command("ban", "alice")
+    assert sign_up(link, "cy", 400) == "link_revoked"
 
 
 def test_a_director_has_one_quota_over_all_clubs_and_revoking_does_not_renew_the_accounts(
