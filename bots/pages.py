@@ -51,16 +51,19 @@ def _upload_context() -> dict[str, Any]:
 def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
     """What a bot's owner works with."""
     route = f"bots/{handle}/"
-    checks = read(request, f"{route}checks/", limit=1)["results"]
+    checks = read(request, f"{route}checks/", limit=RECENT)["results"]
     bot = read(request, route)
     others = [each for each in read_all(request, "bots/", mine=True) if each["status"] != "retired"]
+    versions = read(request, f"{route}versions/", limit=RECENT)["results"]
+    shown = (bot["version"], versions[0]["number"])
     return {
         "bot": bot,
-        "check": checks[0] if checks and checks[0]["bot_version"] == bot["version"] else None,
+        "newest": versions[0],
+        "check": next((check for check in checks if check["bot_version"] in shown), None),
         "usual_clock": usual_clock(Bot.objects.get(pk=bot["player_id"])),
         "own_others": [each["handle"] for each in others if each["handle"] != bot["handle"]],
         "timings": read(request, f"{route}timings/"),
-        "versions": read(request, f"{route}versions/", limit=RECENT)["results"],
+        "versions": versions,
         "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
         "matches": read(request, "matches/", player=handle, ranked=False, limit=RECENT)["results"],
         "house_bots": house_bots(),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from bots.kinds.upload import Upload
 from bots.models import Check, Pin, Version
+from bots.services.bots import fittest_last
 from games.accounts.models import Player
 from tournaments.models import Entry, Schedule, Tournament
 
@@ -55,12 +56,17 @@ class Deadlines:
         owners = {player.pk: player.owner_id for player in players}
         versions = Version.objects.filter(bot__in=[pk for pk, owner in owners.items() if owner])
         found = dict.fromkeys(owners, Candidate())
-        if isinstance(self._contest, Tournament) and self._contest.ended_at:
-            versions = versions.filter(created_at__lte=self._contest.ended_at)  # No later one was ever in it.
+        ended_at = self._contest.ended_at if isinstance(self._contest, Tournament) else None
+        if ended_at:
+            versions = versions.filter(created_at__lte=ended_at)  # No later one was ever in it.
         elif not self._contest.freezes_versions:
             versions = versions.filter(bot__current=F("pk"))
         if not self._contest.freezes_versions:
-            return found | {each.bot_id: Candidate(each) for each in versions.order_by("number")}
+            later = Check.objects.filter(
+                version__bot=OuterRef("bot"), version__number__gt=OuterRef("number"), passed=None
+            )
+            versions = fittest_last(versions).annotate(rivalled=Exists(later))
+            return found | {each.bot_id: Candidate(each, each.rivalled and not ended_at) for each in versions}
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions
         just_in = Q(~Exists(checks), kind=Upload.name, created_at__gt=timezone.now() - _UNTIL_CHECKED)

@@ -112,7 +112,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     )
     @versions.mapping.post
     def add_version(self, request: Request, handle: str) -> Response:
-        """Release a new version. Matches already made keep the old one."""
+        """Release a new version. An upload must first pass its check. Matches already made keep theirs."""
         bot = self.get_object()
         body = read_body(request, serializers.NewVersionSerializer, UploadedVersionSerializer)
         if bot.current and not body.keys() & {"url", "bundle"}:

@@ -136,7 +136,7 @@ class NewVersionSerializer(Document):
         required=False,
         allow_blank=True,
         allow_null=True,
-        help_text="Empty or null makes a polling bot. Left out, the last version's URL or file is kept.",
+        help_text="Empty or null makes a polling bot. Left out, the current version's URL or file is kept.",
     )
     label = serializers.CharField(max_length=100, required=False, allow_blank=True)  # type: ignore[assignment]
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from bots.calling.signing import new_signing_secret
@@ -41,7 +42,7 @@ def register(
 def add_version(
     bot: Bot, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None
 ) -> Version:
-    """Matches made from now on use the new version; those already made keep theirs."""
+    """New matches use it, though an upload must first pass its check. Those already made keep theirs."""
     check_manages(bot, by=by)
     if bundle and url:
         raise InvalidError("Send a file or a URL, not both.", code="file_and_url", attr="url")
@@ -52,7 +53,7 @@ def add_version(
         raise InvalidError(str(error), code="bad_url", attr="url") from error
     limits.spend("new versions", by)
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
-    bot.current = Version.objects.create(
+    version = Version.objects.create(
         bot=bot,
         number=bot.versions.count() + 1,
         kind=kind.name,
@@ -60,8 +61,22 @@ def add_version(
         url=url,
         bundle=uploads.store(bundle, by=by) if bundle else None,
     )
+    settle_current(bot)
+    return version
+
+
+@transaction.atomic
+def settle_current(bot: Bot) -> None:
+    """Call this when it has gained a version, or one has passed its check."""
+    Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    bot.current = fittest_last(bot.versions.all()).last()
     bot.save(update_fields=["current"])
-    return bot.current
+
+
+def fittest_last(versions: QuerySet[Version]) -> QuerySet[Version]:
+    """By number, but an upload that has not passed its check takes the place only of another such."""
+    fit = ~Q(kind=Upload.name) | Exists(Check.objects.filter(version=OuterRef("pk"), passed=True))
+    return versions.order_by(Case(When(fit, then=1), default=0), "number")
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from bots.kinds.base import Finding
 from bots.models import Bot, Check, Version
 from bots.runner.answers import OK
 from bots.services import health, uploads
-from bots.services.bots import check_manages
+from bots.services.bots import check_manages, settle_current
 from bots.services.calls import outside_a_match
 from bots.thinking import StoppingError
 from games.accounts.models import Player
@@ -121,7 +121,7 @@ def _run_or_give_up(check: Check) -> None:
         if timezone.now() - check.created_at < 2 * TIME_TO_RUN:
             raise
         logger.exception("Gave up check %d.", check.pk)
-        detail = "The server could not run this version, though it tried again. Check it once more."
+        detail = "The server could not run this version, though it tried again. Upload or check it once more."
         finding = Finding(decision="load", verdict="crashed", detail=detail, elapsed_ms=None)
         Check.objects.filter(pk=check.pk).update(passed=False, findings=[finding], due_at=None)
 
@@ -136,5 +136,7 @@ def _run(check: Check) -> Check:
     with transaction.atomic():
         check.save()
         if check.passed:
+            if version.bundle_id:
+                settle_current(version.bot)
             health.reinstate(version)
     return check

@@ -54,10 +54,10 @@ def read(version: Version, *, by: Player) -> bundles.Bundle:
 
 
 def editable_source(handle: str, *, by: Player) -> str | None:
-    """The code of one's own bot, if its current version is a single Python file that an editor can hold."""
+    """The code of one's own bot, if its newest version is a single Python file that an editor can hold."""
     bots = Bot.objects.filter(player__in=Player.objects.with_handle(handle), player__owner=by)
-    files = Bundle.objects.filter(pk__in=bots.values("current__bundle"), format=bundles.PYTHON)
-    file = files.filter(size__lte=_EDITABLE_BYTES).first()
+    digest = Version.objects.filter(bot__in=bots).values_list("bundle", flat=True).first()
+    file = Bundle.objects.filter(pk=digest or "", format=bundles.PYTHON, size__lte=_EDITABLE_BYTES).first()
     try:
         return file.load().content.decode("utf-8-sig") if file else None
     except UnicodeDecodeError:

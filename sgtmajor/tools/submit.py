@@ -47,6 +47,8 @@ def run(arguments: Namespace) -> int:
             "Waiting for the check. A new server takes about a minute to build its sandbox.",
         )
         _report(version["check"])
+        if (playing := server.get(f"bots/{handle}/")["version"]) < number:
+            _say(f"Version {playing} still plays.")
         _say(f"Its workshop: {server.url}/bots/{handle}/workshop/")
         if version["check"]["passed"] and arguments.arena:
             _play_arena(server, handle, number)

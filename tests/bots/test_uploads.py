@@ -4,6 +4,7 @@ import hashlib
 from threading import Event
 
 import pytest
+from django.test import Client as Browser
 
 from bots import thinking
 from bots.models import Bundle, Call, Check
@@ -18,6 +19,8 @@ from games.rules.ruleset import resolve
 from games.services.matches import Terms
 from tests.support import api
 from tests.support.api import HOUSE, error_of
+from tests.support.arenas import arena
+from tests.support.contests import entry_of
 from tests.support.uploading import STARTER, compiled_c, python_bot, upload, zipped
 
 pytestmark = [pytest.mark.usefixtures("python_runner"), pytest.mark.slow]
@@ -100,6 +103,37 @@ def test_a_failed_check_shows_the_authors_own_traceback(alice, source, decision,
     assert detail in first["detail"]
     assert line in first.get("traceback", "")
     assert "sandbox/guest" not in first.get("traceback", "")
+
+
+def test_an_upload_takes_over_only_once_it_has_passed(alice, work, monkeypatch):
+    broken = python_bot("1 / 0")
+    upload(alice, "bots/", broken, name="mine")
+    path = arena(alice, "mine", start=False)
+    browser = Browser()
+    browser.force_login(alice.player.user)
+
+    def playing():
+        entry = entry_of(alice, path, "mine")
+        assert entry["version"] == alice.get("bots/mine/")["version"]
+        return entry["version"], entry["awaits_check"]
+
+    for source, number in ((broken, 2), (STARTER, 3), (broken, 3)):
+        upload(alice, "bots/mine/versions/", source)
+        assert playing() == (number, False)
+    assert Match.objects.get(pk=play(alice, ["mine", *HOUSE])).seats.first().pin.version.number == 3
+    workshop = browser.get("/bots/mine/workshop/").text
+    for words in ("since version 4 failed", "ZeroDivisionError", "1 / 0\n", "Upload version 5"):
+        assert words in workshop
+
+    with monkeypatch.context() as unbuilt:
+        unbuilt.setattr(runner, "is_built", lambda: False)
+        for source in (STARTER, STARTER, broken):
+            upload(alice, "bots/mine/versions/", source)
+    assert playing() == (3, True)
+    work()
+    assert playing() == (6, False)
+    alice.post(f"{path}cancel/")
+    assert playing() == (6, False)
 
 
 def test_a_bad_file_is_refused_and_leaves_nothing(alice):

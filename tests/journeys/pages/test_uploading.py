@@ -44,7 +44,10 @@ def test_an_author_edits_the_starter_breaks_it_mends_it_and_drops_a_zip(site, vi
     broken = editor.input_value()
     page.reload()
     expect(editor).to_have_value(broken)
-    assert client.get("bots/in-the-browser/")["hash"] == hashlib.sha256(broken.encode()).hexdigest()
+    assert (
+        client.get("bots/in-the-browser/versions/2/")["hash"] == hashlib.sha256(broken.encode()).hexdigest()
+    )
+    author.sees("Version 1 still plays")
 
     editor.fill(python_bot())
     page.reload()
