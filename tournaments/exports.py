@@ -6,10 +6,9 @@ from itertools import groupby
 
 from django.db.models import Q
 
-from games.accounts.models import Player
 from games.models import Match, Round
 from tournaments.limits import MOST_CLUB_SITTINGS
-from tournaments.models import Penalty, Result, Tournament
+from tournaments.models import Entry, Penalty, Result, Tournament
 from tournaments.people import free_numbers, numbers_in
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.sheets import Value
@@ -19,10 +18,11 @@ RESULT_COLUMNS = (
     *("sitting", "table", "match", "round", "player", "number", "target", "tricks", "points"),
     *("dealer", "contract", "bid", "meez", "rounds_played", "penalty", "reason", "bye"),
     *("recorded_by", "recorded_at", "cancelled_penalty", "cancelled_by", "cancelled_at", "cancel_reason"),
+    *("withdrawn", "decides"),
 )
 TEXT_COLUMNS = (
     *("player", "dealer", "contract", "meez", "reason", "bye"),
-    *("recorded_by", "recorded_at", "cancelled_by", "cancelled_at", "cancel_reason"),
+    *("recorded_by", "recorded_at", "cancelled_by", "cancelled_at", "cancel_reason", "withdrawn", "decides"),
 )
 
 _Row = dict[str, Value]
@@ -38,7 +38,8 @@ def estimate_rows(tournament: Tournament) -> int:
 
 def result_rows(tournament: Tournament, sittings: Collection[int] | None = None) -> list[list[Value]]:
     """With `sittings`, a part that imports by itself. A penalty of no sitting is in every part."""
-    people = _people(tournament)
+    entries = list(tournament.entries.select_related("player"))
+    people = _people(tournament, entries)
     results = (
         Result.objects.filter(sitting__tournament=tournament, current=True)
         .select_related("entry", "sitting", "table")
@@ -57,9 +58,8 @@ def result_rows(tournament: Tournament, sittings: Collection[int] | None = None)
     for line in penalties.select_related("entry", "sitting", "author", "cancelled_by"):
         rows.append(people[line.entry.player_id] | _penalty_row(line))
     named = {(row["player"], row["number"]) for row in rows}
-    rows += [
-        each | {"penalty": 0} for each in people.values() if (each["player"], each["number"]) not in named
-    ]
+    admitted = (people[entry.player_id] for entry in entries if not entry.waiting)
+    rows += [each | {"penalty": 0} for each in admitted if (each["player"], each["number"]) not in named]
     return [[row.get(column) for column in RESULT_COLUMNS] for row in rows]
 
 
@@ -83,15 +83,17 @@ def _penalty_row(line: Penalty) -> _Row:
     }
 
 
-def _people(tournament: Tournament) -> dict[int, _Row]:
+def _people(tournament: Tournament, entries: list[Entry]) -> dict[int, _Row]:
     """By player id. Namesakes who have no number are lent one, so that they stay two people."""
-    players = list(Player.objects.filter(entries__tournament=tournament).order_by("entries__id"))
+    players = [entry.player for entry in entries]
+    leavers = {entry.player_id for entry in entries if entry.withdrawn_at}
     numbers, bearers = numbers_in(tournament), Counter(name_key(player.name) for player in players)
     spare = free_numbers(numbers.values())
     return {
         player.pk: {
             "player": player.name,
             "number": numbers.get(player.pk) or (next(spare) if bearers[name_key(player.name)] > 1 else None),
+            "withdrawn": "yes" if player.pk in leavers else None,
         }
         for player in players
     }
@@ -104,6 +106,8 @@ def _match_rows(results: list[Result], people: dict[int, _Row]) -> Iterator[_Row
             yield {"sitting": first.sitting.number, **people[bye.entry.player_id], "bye": "yes"}
         return
     place: _Row = {"sitting": first.sitting.number, "table": first.table.number, "match": first.match_number}
+    if first.table.number == 1 and first.sitting.decides:
+        place["decides"] = first.sitting.decides
     if first.match is None:
         for total in results:
             played = total.rounds or None

@@ -59,6 +59,14 @@ def shown_names_in(tournament: Tournament) -> dict[int, str]:
     return {player: f"{name} ({numbers[player]})" for player, name in namesakes.items() if player in numbers}
 
 
+def club_namesakes(club_id: int | None) -> dict[int, str]:
+    """As `shown_names_in`, for a club's members alone."""
+    members = Member.objects.filter(club=club_id).values_list("player", "player__name", "number")
+    rows = list(members) if club_id else []
+    bearers = Counter(name_key(name) for _, name, _ in rows)
+    return {player: f"{name} ({number})" for player, name, number in rows if bearers[name_key(name)] > 1}
+
+
 def numbers_given(club: Club) -> list[int | None]:
     """Every number that a member has or had, so that none goes to someone new."""
     return [

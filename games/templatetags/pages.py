@@ -6,12 +6,13 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from games.pages.seats import seat_names
+from games.pages.seats import among_people, seat_names
 from games.rules.options import OPTIONS, Choice, Number, Switch
 from games.rules.presets import PRESETS
 from games.rules.ruleset import CONDITIONS, Rules
 
 register = template.Library()
+register.filter(among_people)
 register.filter(seat_names)
 
 

@@ -101,7 +101,8 @@ def test_a_players_page_counts_the_friendly_matches_that_its_visitor_may_see(
     assert against == {"bob": (1, 0, 0), "house-random": (0, 0, 1)}
     assert stranger.get(route)["matches"] == 0
     client.force_login(alice.player.user)
-    assert "Friendly matches" in client.get(f"/players/{alice.player.pk}/").text
+    page = client.get(f"/players/{alice.player.pk}/").text
+    assert ("Friendly matches" in page, "Easy bot</a>" in page, "house-random" in page) == (True, True, False)
     Match.objects.update(ranked=True)
     assert alice.get(route)["matches"] == 0
 

@@ -35,6 +35,11 @@ test("a lone checkbox is true or false, and those with values list the ticked", 
   assert.deepEqual(documentOf([...fields, box("days.", "wed", true)]), { meez: false, days: ["mon", "wed"] });
 });
 
+test("a comma parts the items of a list, but not a day from its year", () => {
+  const typed = field("skip", "Dec 24, 2027,2027-12-31\n\n1 May", { dataset: { type: "lines" } });
+  assert.deepEqual(documentOf([typed]).skip, ["Dec 24, 2027", "2027-12-31", "1 May"]);
+});
+
 test("targets are numbers however they are parted, or else a word", () => {
   const read = (text) => documentOf([field("targets", text, { dataset: { type: "numbers" } })]).targets;
   for (const text of ["3-5-8", "3, 5, 8", "3/5/8", " 3 5 8 "]) assert.deepEqual(read(text), [3, 5, 8]);

@@ -50,6 +50,11 @@ class SubstituteSerializer(NewEntrySerializer):
         default="substitute",
         help_text="Of a paper match that has begun. With `leaver`, it is played out under their name.",
     )
+    sitting = id_field(
+        allow_null=True,
+        default=None,
+        help_text="On paper, the one that they leave in: it counts as begun, and earlier tables stay theirs.",
+    )
 
 
 class EntryChangeSerializer(Document):
@@ -144,8 +149,8 @@ class EntryViewSet(ClubEventViewSet):
     def substitute(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Withdraw this entry, and give its place at any table without a result to the one returned."""
         entry, body = self.get_object(), SubstituteSerializer.read(request.data)
-        keeps = body.pop("rounds_go_to") == "leaver"
-        who = attendance.Entrant(**body)
-        return Response(
-            self.show(attendance.substitute(entry, who, by=caller(request), leaver_keeps_rounds=keeps))
+        keeps, sitting = body.pop("rounds_go_to") == "leaver", body.pop("sitting")
+        incoming = attendance.substitute(
+            entry, attendance.Entrant(**body), by=caller(request), leaver_keeps_rounds=keeps, sitting=sitting
         )
+        return Response(self.show(incoming))

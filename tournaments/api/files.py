@@ -106,6 +106,8 @@ class ResultsImportSerializer(RosterImportSerializer):
     byes_added = serializers.IntegerField()
     penalties_added = serializers.IntegerField()
     penalties_cancelled = serializers.IntegerField()
+    withdrawals_added = serializers.IntegerField()
+    finals_added = serializers.IntegerField()
 
 
 class ResultRowSerializer(Document):

@@ -35,6 +35,7 @@ class PenaltySerializer(Document):
     cancelled_by = PlayerSerializer(allow_null=True)
     cancel_reason = serializers.CharField()
     shown_name = ShownNameField()
+    imported = serializers.BooleanField(help_text="It came from a file, which its `author` imported.")
 
 
 class NewPenaltySerializer(Document):

@@ -1,9 +1,8 @@
 """Repeating, copying and deleting nights."""
 
-import re
-from datetime import date
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -15,26 +14,19 @@ from games.accounts.models import NAME_LENGTH
 from games.web.rest.serializers import Document
 from tournaments.api.club_fields import TimeZoneField
 from tournaments.api.events import MomentField
-from tournaments.dates import Every, Holiday
+from tournaments.dates import Every
+from tournaments.holidays import HolidayError, WrittenHoliday, read_holiday
 from tournaments.models import Tournament
 from tournaments.services.club import planning
 
-_DAYS = re.compile(r"(\d{4}-\d\d-\d\d)(?:\s*(?:to|\.\.)\s*(\d{4}-\d\d-\d\d))?")
-
 
 @extend_schema_field({"type": "string"})
-class HolidayField(serializers.Field[Holiday, Any, str, Any]):
-    def to_internal_value(self, data: Any) -> Holiday:
-        found = _DAYS.fullmatch(data.strip()) if isinstance(data, str) else None
+class HolidayField(serializers.Field[WrittenHoliday, Any, str, Any]):
+    def to_internal_value(self, data: Any) -> WrittenHoliday:
         try:
-            days = [date.fromisoformat(each or found[1]) for each in found.groups()] if found else []
-        except ValueError:
-            days = []
-        if not days or days[0] > days[1]:
-            raise serializers.ValidationError(
-                "Give a day as 2027-12-24, or days as 2027-12-20 to 2028-01-03."
-            )
-        return days[0], days[1]
+            return read_holiday(str(data))
+        except HolidayError as error:
+            raise serializers.ValidationError(str(error)) from error
 
 
 class RepeatSerializer(Document):
@@ -43,9 +35,13 @@ class RepeatSerializer(Document):
     )
     until = serializers.DateField(help_text="The last day on which one may fall.")
     skip = serializers.ListField(
-        child=HolidayField(), max_length=100, default=list, help_text="Each a day, or `DAY to DAY`."
+        child=HolidayField(),
+        max_length=100,
+        default=list,
+        help_text="Each a day, or `DAY to DAY`: `2027-12-24`, `24 Dec 2027`, or for every year `24 Dec`.",
     )
     time_zone = TimeZoneField(required=False, help_text="Becomes the club's.")
+    dry_run = serializers.BooleanField(default=False, help_text="Give the `dates`, and change nothing.")
 
 
 class CopySerializer(Document):
@@ -61,25 +57,36 @@ class PlannedNightSerializer(Document):
     starts_at = serializers.DateTimeField(allow_null=True)
 
 
+class PlannedDateSerializer(Document):
+    starts_at = serializers.DateTimeField()
+    label = serializers.CharField(help_text="Its day in the club's time zone, as `skip` reads it.")  # type: ignore[assignment]
+    left_out = serializers.ChoiceField(
+        ["holiday", "planned"], allow_null=True, help_text="Why it gets no night; `planned` has one already."
+    )
+
+
 class PlannedNightsSerializer(Document):
     nights = PlannedNightSerializer(many=True)
+    dates = PlannedDateSerializer(many=True)
 
 
 class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
-    @extend_schema(request=RepeatSerializer, responses={201: PlannedNightsSerializer})
+    @extend_schema(request=RepeatSerializer, responses=dict.fromkeys((200, 201), PlannedNightsSerializer))
     @action(detail=True, methods=["post"])
     def repeat(self, request: Request, pk: str) -> Response:
         """Make more nights like this, at the same time of day in the club's time zone."""
         night, body = self.get_object(), RepeatSerializer.read(request.data)
-        made = planning.repeat(
-            night,
-            Every(body["every"]),
-            body["until"],
-            holidays=body["skip"],
-            time_zone=body.get("time_zone", ""),
-            by=caller(request),
-        )
-        return Response(PlannedNightsSerializer({"nights": made}).data, status=201)
+        every, until = Every(body["every"]), body["until"]
+        years = range(max(timezone.now().year, until.year - 2) - 1, until.year + 1)
+        terms: dict[str, Any] = {
+            "holidays": [days for written in body["skip"] for days in written.within(years)],
+            "time_zone": body.get("time_zone", ""),
+            "by": caller(request),
+        }
+        dates = planning.dates_of_repeats(night, every, until, **terms)
+        made = [] if body["dry_run"] else planning.repeat(night, every, until, **terms)
+        planned = PlannedNightsSerializer({"nights": made, "dates": dates})
+        return Response(planned.data, status=200 if body["dry_run"] else 201)
 
     @extend_schema(request=CopySerializer, responses={201: PlannedNightSerializer})
     @action(detail=True, methods=["post"])

@@ -11,6 +11,7 @@ from games.accounts.authentication import viewer
 from games.web.reading import number_in, origin_of, page, read, read_all, read_page
 from tournaments.pages.listing import coming_and_past
 from tournaments.pages.telling import brief_rows
+from tournaments.people import club_namesakes
 
 LEADERS = 5
 
@@ -49,6 +50,7 @@ def all_time(request: HttpRequest, id: int) -> HttpResponse:
             request, f"{route}all-time/", minimum_attendance=number_in(request, "minimum_attendance")
         ),
         "titles": read(request, f"{route}champions/")["results"],
+        "namesakes": club_namesakes(id),
     }
     return render(request, "tournaments/all_time.html", context)
 
@@ -65,12 +67,14 @@ def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any
     ]
     last_night = max(latest, key=lambda night: datetime.fromisoformat(night["ended_at"]), default=None)
     news: dict[str, Any] = {"next_night": next_night, "last_night": last_night}
+    namesakes = club_namesakes(id)
     if last_night:
-        rows = brief_rows(read(request, f"tournaments/{last_night['id']}/standings/"))
+        rows = brief_rows(read(request, f"tournaments/{last_night['id']}/standings/"), namesakes)
         news["winners"] = [row for row in rows if row["place"] == 1]
     seasons = {each["id"]: each for each in shown["seasons"]}
     for night in (next_night, last_night):
         if night and night["season"] in seasons and not news.get("leaders"):
             news["league"] = seasons[night["season"]]
-            news["leaders"] = brief_rows(read(request, f"seasons/{night['season']}/standings/"))[:LEADERS]
+            standings = read(request, f"seasons/{night['season']}/standings/")
+            news["leaders"] = brief_rows(standings, namesakes)[:LEADERS]
     return news

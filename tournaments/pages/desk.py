@@ -1,9 +1,11 @@
 """The director's desk, and the projector beside it."""
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from bots.pages import house_bots
 from games.refusals import ForbiddenError
@@ -22,6 +24,7 @@ SPARES = {
     ),
     "online": (("house-bots", "House bots"), ("byes", "Byes")),
 }
+_EARLY = timedelta(hours=3)
 
 
 @page
@@ -47,6 +50,7 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
         **_people(request, event, missing),
         "route": route,
         "draft": draft,
+        "is_early": _is_early(event),
         "draw": _draw_choices(event, sittings),
         "disputed": [table for table in missing if table["disputed"]],
         "published": published,
@@ -64,6 +68,12 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
         if table["id"] == number_in(request, "table"):
             context |= table_context(request, event, table)
     return render(request, "tournaments/desk.html", context)
+
+
+def _is_early(event: Document) -> bool:
+    """Whether to start it now would be a surprise, as when next week's desk is taken for tonight's."""
+    due = event["status"] == "open" and event["starts_at"]
+    return bool(due and datetime.fromisoformat(due) > timezone.now() + _EARLY)
 
 
 def _people(request: HttpRequest, event: Document, unreported: list[Document]) -> Document:
@@ -95,7 +105,7 @@ def _people(request: HttpRequest, event: Document, unreported: list[Document]) -
             entry for entry in entries if entry["withdrawn_at"] and entry["table"] and entry["checked_in"]
         ],
         "renameable": [entry for entry in entries if not entry["player"]],
-        "rounds_in_play": any(table["status"] == "playing" for table in open_tables),
+        "open_sittings": sorted({table["sitting"] for table in open_tables}),
     }
 
 

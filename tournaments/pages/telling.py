@@ -1,5 +1,6 @@
 """Standings for use elsewhere: on paper, in a group chat, in a link's preview and in another site's frame."""
 
+from collections.abc import Collection
 from copy import copy
 from typing import Any
 
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_safe
 from games.refusals import RefusalError
 from games.templatetags.pages import signed
 from games.web.reading import origin_of, page, read
+from tournaments.people import club_namesakes
 
 Document = dict[str, Any]
 
@@ -21,8 +23,11 @@ _REFRESH_SECONDS = 60
 _IN_A_PREVIEW = 3
 
 
-def brief_rows(standings: Document) -> list[Document]:
-    """Those who have played, with what a member wants to know of each. Namesakes get their numbers."""
+def brief_rows(standings: Document, namesakes: Collection[int] = ()) -> list[Document]:
+    """Those who have played, with what a member wants to know of each. Namesakes get their numbers.
+
+    `namesakes` are the players who share a name with someone who may not be among these rows.
+    """
     rows = [row for row in standings.get("results", []) if row["sittings"] and not row["filler"]]
     names = [row["name"] for row in rows]
     has_sign = standings.get("ranking") != "placing" and not standings.get("lowest_wins")
@@ -30,7 +35,7 @@ def brief_rows(standings: Document) -> list[Document]:
         row
         | {
             "name": f"{row['name']} ({row['number']})"
-            if row["number"] and names.count(row["name"]) > 1
+            if row["number"] and (row["player_id"] in namesakes or names.count(row["name"]) > 1)
             else row["name"],
             "figure": signed(row["score"]) if has_sign else signed(row["score"]).lstrip("+"),
         }
@@ -40,7 +45,7 @@ def brief_rows(standings: Document) -> list[Document]:
 
 def told(request: HttpRequest, event: Document, route: str, standings: Document) -> Document:
     """What tournaments/parts/telling.html and preview.html need."""
-    rows, address = brief_rows(standings), f"{origin_of(request)}/{route}"
+    rows, address = brief_rows(standings, club_namesakes(event["club"])), f"{origin_of(request)}/{route}"
     lines = [f"{row['place'] or '–'}. {row['name']} {row['figure']}" for row in rows]
     return {
         "address": address,
@@ -78,7 +83,7 @@ def _brief(request: HttpRequest, route: str) -> Document:
     return {
         "event": event,
         "route": route,
-        "rows": brief_rows(standings),
+        "rows": brief_rows(standings, club_namesakes(event["club"])),
         "is_season": route.startswith("seasons/"),
         "by_placing": standings["ranking"] == "placing",
     }

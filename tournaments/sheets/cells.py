@@ -187,6 +187,12 @@ def contract(text: str) -> str:
     raise CellError(f"{quoted(text)} is not a contract. Write one of {', '.join(_CONTRACTS)}.")
 
 
+def decides(text: str) -> str:
+    if text.casefold() not in ("night", "season"):
+        raise CellError(f'A final decides the "night" or the "season", not {quoted(text)}.')
+    return text.casefold()
+
+
 def _plain_text(text: str, longest: int) -> str:
     text = restore(text)
     if len(text) > longest:

@@ -47,6 +47,8 @@ RESULTS: Headings = {
     "bye": ("bye", "sat out", "sit out"),
     "cancelled_penalty": ("cancelled penalty",),
     "cancel_reason": ("cancel reason",),
+    "withdrawn": ("withdrawn",),
+    "decides": ("decides",),
 }
 DOWNLOAD_START = (
     "sitting",
@@ -123,6 +125,7 @@ _FIRST, _LAST = {"first", "given", "forename", "firstname"}, {"last", "family", 
 _OTHER_PARTS = {"prefix", "suffix", "middle"}
 _NAME_WORDS = {"name", "names", "fullname", "forename", "firstname", "surname", "lastname"}
 _ATTENDING = {"attending", "attend", "attendance", "coming", "come", "going", "playing", "rsvp", "status"}
+_NOT = {"not", "unable", "cannot", "cant", "t"}  # The last is what is left of "can't".
 _SEAT = re.compile(r"(?<=[^\W\d])[\s_#]*[1-5](?!\d)|\s[A-E]$")
 
 
@@ -213,6 +216,8 @@ class Vocabulary:
             return Meaning(field, Fit.CLEAR)
         if others & {"email", "mail"}:
             return Meaning("email", Fit.CLEAR if others <= {"e", "email", "mail", "address"} else Fit.WEAK)
+        if others & _ATTENDING and others & _NOT and others <= _ATTENDING | _NOT | {"to", "able"}:
+            return Meaning("cancelled", Fit.CLEAR)  # Under "Unable to attend", it is yes that means no.
         if others & _ATTENDING:
             return Meaning("attending", Fit.CLEAR if others <= _ATTENDING else Fit.WEAK)
         return Meaning("name", Fit.LOOSE) if words == ["attendee"] else None

@@ -74,6 +74,10 @@ class Results:
     penalties: list[PenaltyLine] = field(default_factory=list)
     """A row with nothing but a penalty of 0 names an entrant who did not play."""
     reading: Reading = field(default_factory=Reading)
+    withdrawn: dict[Person, int] = field(default_factory=dict)
+    """The first row that says so."""
+    finals: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """By sitting, the first row that makes its table 1 a final, and what that decides."""
 
 
 def read_results(
@@ -87,9 +91,18 @@ def read_results(
     reader = _Reader(sheet, Results(sheet.headings, sheet.warnings, reading=sheet.reading))
     for row in sheet.rows:
         reader.read(row)
+    if any(line.points or line.cancelled_points for line in reader.results.penalties):
+        _note_authors(sheet)
     sheet.doubt_hidden()
     sheet.raise_problems()
     return reader.results
+
+
+def _note_authors(sheet: Sheet) -> None:
+    """Anyone can type a name in a file, so the ledger takes no author from one."""
+    for column in sheet.reading.columns:
+        if column.heading == "recorded_by" and not column.field:
+            column.note = "A penalty that this file adds is recorded as imported by you, today."
 
 
 def _missing_columns(present: set[str]) -> list[str]:
@@ -152,6 +165,8 @@ class _Reader:
             return
         if (person := row.person()) is None:
             return
+        if row.has("withdrawn") and _is_ticked(row.texts["withdrawn"]):
+            self.results.withdrawn.setdefault(person, row.number)
         penalty = row.optional("penalty", cells.points)
         is_only_penalty = row.has("penalty") and not any(map(row.has, _SCORE_COLUMNS))
         if self._is_marked_bye(row) or (not is_only_penalty and self._is_unmarked_bye(row, person)):
@@ -159,9 +174,19 @@ class _Reader:
         elif not is_only_penalty:
             by_round = row.has("tricks") or row.has("round") or "points" not in self.sheet.headings
             self._fill_down(row, _PLACE_COLUMNS if by_round else _PLACE_COLUMNS[:-1])
-            self.results.scores.append(_score_line(row, person, by_round=by_round))
+            self.results.scores.append(line := _score_line(row, person, by_round=by_round))
+            self._note_final(row, line.place)
         if penalty or (is_only_penalty and penalty == 0):
             self._add_penalty(row, person, penalty or 0)
+
+    def _note_final(self, row: Row, place: MatchPlace) -> None:
+        if not (decides := row.optional("decides", cells.decides)):
+            return
+        first, said = self.results.finals.setdefault(place.sitting, (row.number, decides))
+        if place.table != 1:
+            row.complain("decides", "invalid_value", "A final is table 1. Renumber it, or clear this cell.")
+        elif said != decides:
+            row.complain("decides", "invalid_value", f"Row {first} says that this final decides the {said}.")
 
     def _add_penalty(self, row: Row, person: Person, points: int) -> None:
         def reason(column: str) -> str:
@@ -262,6 +287,11 @@ def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
         dealer=_is_dealer(row, person),
         contract=row.optional("contract", cells.contract),
     )
+
+
+def _is_ticked(text: str) -> bool:
+    """A club's own sheet may have notes under the same heading, which are no reason to refuse it."""
+    return cells.says_yes(text) or (cells.is_flag(text) and cells.flag(text))
 
 
 def _is_dealer(row: Row, person: Person) -> bool:

@@ -5,10 +5,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from bots.models import Bot
-from bots.pages import workshop_context
+from bots.pages import house_bots, workshop_context
 from bots.services.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
+from games.pages.seats import among_people
 from games.web.reading import page, read
 from sgtmajor.site.pages.losses import player_losses, version_losses
 from tournaments.access import visible_schedules, visible_tournaments
@@ -57,6 +58,7 @@ def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
     )
     return {
         "player": player,
+        "house_names": {handle: among_people(handle) for handle in house_bots()} if player.is_human else {},
         "targets": read(request, f"players/{player.pk}/statistics/")["results"],
         "opponents": read(request, f"players/{player.pk}/head-to-head/")["results"],
         "tournaments": visible_tournaments(viewer(request)).filter(entries__player=player)[:RECENT],

@@ -107,6 +107,16 @@ def test_the_director_says_who_keeps_a_leavers_rounds(night, keeper, totals):
     assert sorted(names_at(night.seat()["tables"][0])) == ["Ben", "Cy", "Zed"]
 
 
+@pytest.mark.parametrize(("keeper", "held"), [("leaver", "Ada Ada Zed"), ("substitute", "Ada Zed Zed")])
+def test_rounds_that_are_only_on_a_sheet_are_the_leavers_to_keep_too(night, keeper, held):
+    for _ in range(3):
+        night.seat("Ada Ben Cy")
+    route, body = f"entries/{night.entry['Ada']}/substitute/", {"name": "Zed", "rounds_go_to": keeper}
+    assert refusal(night.post(route, body | {"sitting": 4}, 400)) == "unknown_sitting"
+    night.post(route, body | {"sitting": 2})
+    assert [names_at(table)[0] for table in night.list("tables/")] == held.split()
+
+
 @pytest.mark.parametrize("has_begun", [False, True])
 def test_a_strangers_entry_waits_for_a_director(night, bob, has_begun):
     if has_begun:

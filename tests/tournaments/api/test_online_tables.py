@@ -24,7 +24,7 @@ def play(work, players, until=lambda observation: False):
 
 
 @pytest.mark.slow
-def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work):
+def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work, client):
     alice.patch(night.path, {"rules": {"rounds": 1}})
     [table] = night.seat("Ada Ben house-random")["tables"]
     assert refusal(night.report(table, 409, totals=[0, 0, 0])) == "not_paper"
@@ -39,6 +39,8 @@ def test_people_and_bots_play_a_table_that_scores_itself(alice, night, work):
         == "results_in"
     )
     night.post("close/")
+    ada = night.list("entries/")[0]["player_id"]
+    assert all("Easy bot" in client.get(page).text for page in (f"/players/{ada}/", f"/{night.path}"))
 
 
 def test_house_bots_fill_in_outside_the_standings_and_the_export_imports_back_whole(

@@ -75,6 +75,22 @@ def test_a_year_of_weekly_nights_skips_holidays_follows_summer_time_and_is_plann
     alice.post("tournaments/", {"name": "Still room", "kind": "arena"})
 
 
+def test_a_plan_is_previewed_date_by_date_and_its_labels_can_be_skipped(alice):
+    night = Night(alice, starts_at=f"{YEAR}-01-07T23:30Z")
+    night.post("copy/", {"starts_at": f"{YEAR}-01-28T23:30Z"})
+    plan = {"every": "week", "until": f"{YEAR}-02-05", "skip": ["15 Jan"], "time_zone": "Europe/Warsaw"}
+    dates = night.post("repeat/", plan | {"dry_run": True}, 200)["dates"]
+    assert [(each["label"][4:-5], each["left_out"]) for each in dates] == [
+        ("15 Jan", "holiday"),
+        ("22 Jan", None),
+        ("29 Jan", "planned"),
+        ("5 Feb", None),
+    ]
+    assert (len(alice.list("tournaments/")), alice.get(f"clubs/{night.club}/")["time_zone"]) == (2, "")
+    plan["skip"].append(dates[1]["label"])
+    assert [each["name"] for each in night.post("repeat/", plan, 201)["nights"]] == [f"Night, 5 Feb {YEAR}"]
+
+
 @pytest.mark.parametrize(
     ("change", "attr"),
     [
@@ -176,6 +192,14 @@ def test_results_are_told_as_text_in_a_preview_and_in_a_short_file(alice, league
         "Place,Name,Number,Nights,Sittings,Tables won,Points",
         "1,Ada,1,1,1,1,3",
     ]
+
+
+def test_a_winner_is_numbered_though_their_namesake_never_came(alice, league):
+    alice.post(f"clubs/{league.club}/members/", {"name": "Ada"})
+    alice.patch(f"seasons/{league.season}/", {"finished": True})
+    club = f"clubs/{league.club}/"
+    pages = (club, f"{club}all-time/", f"{league.path}print/", f"seasons/{league.season}/")
+    assert [page for page in pages if "Ada (1)" not in Browser().get(f"/{page}").text] == []
 
 
 def test_only_the_embedded_standings_can_be_framed_and_only_as_a_stranger_sees_them(alice, league):

@@ -1,7 +1,9 @@
 import re
+from datetime import timedelta
 
 import pytest
 import segno
+from django.utils import timezone
 
 from tests.support.api import account
 from tests.support.night import Night
@@ -99,6 +101,49 @@ def test_a_withdrawal_from_a_table_is_flagged_until_someone_takes_the_seat(alice
     assert f"{ada}substitute/" in director.get(f"/{night.path}desk/").text
     night.post(f"{ada}substitute/", {"name": "Zed"})
     assert director.get(f"/{night.path}desk/").context["stranded"] == []
+
+
+def test_the_director_is_asked_who_keeps_the_rounds_though_none_is_typed_in(alice, director):
+    night = Night(alice, 3)
+
+    def form():
+        return re.search(r'<form id="substitute".*?</form>', director.get(f"/{night.path}desk/").text, re.S)[
+            0
+        ]
+
+    assert "rounds_go_to" not in form()
+    night.seat()
+    assert re.findall(r'type="(\w+)" name="(?:sitting|rounds_go_to)" value="(\w+)"', form()) == [
+        ("hidden", "1"),
+        ("radio", "leaver"),
+        ("radio", "substitute"),
+    ]
+    night.seat()
+    assert "In which sitting" in form()
+
+
+@pytest.mark.parametrize(("hours", "asks"), [(1, False), (24, True)])
+def test_starting_a_night_long_before_its_time_asks_first_and_can_be_undone(alice, director, hours, asks):
+    night = Night(alice, 3, starts_at=(timezone.now() + timedelta(hours=hours)).isoformat())
+    night.post("sittings/")
+    assert ("Start it now?" in director.get(f"/{night.path}desk/").text) == asks
+    night.post("sittings/1/publish/")
+    night.post("sittings/1/undo/")
+    assert (night.get()["status"], night.get()["started_at"]) == ("open", None)
+
+
+def test_a_no_show_has_neither_a_place_nor_a_score_on_the_nights_page(alice, client):
+    night = Night(alice, 4)
+    night.post("entries/check-in/", {"entries": list(night.entry.values())[:3]})
+    night.report(night.seat("Ada Ben Cy")["tables"][0], totals=[8, 0, -8])
+    body = re.search(r"<tbody>(.*?)</tbody>", client.get(f"/{night.path}").text, re.S)[1]
+    rows = [" ".join(re.sub(r"<.*?>", " ", row).split()) for row in body.split("</tr>")]
+    assert rows[1].startswith("2 Ben")
+    assert rows[3].startswith("– Di #4 0 no result")
+
+
+def test_a_tournament_on_a_slow_clock_is_offered_one_round(director):
+    assert 'value="1">Play one round' in director.get("/tournaments/new/").text
 
 
 def test_the_projector_says_whose_scores_are_to_come_and_every_grid_names_its_table(alice, director):

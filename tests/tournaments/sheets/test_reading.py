@@ -56,6 +56,8 @@ def questions(sheet):
         "1,2026,Standard,Di Vane,Di Vane\n2,2026,Standard,Gus Wren,Di Vane",
         "Name,Attending\nDi Vane,1\nHal Yew,0\nGus Wren,1",
         "Name,Cancelled\nDi Vane,No\nHal Yew,Yes\nGus Wren,",
+        "Name,Unable to attend\nDi Vane,No\nHal Yew,Yes\nGus Wren,No",
+        "Name,I can't come\nDi Vane,\nHal Yew,x\nGus Wren,",
         "Respondent ID,Your name\n,Open-Ended Response\n118,Di Vane\n119,Gus Wren",
         "No,Name\n1,Di Vane\n2,Gus Wren\n3,\n4,",
         "Name,Email\nDi Vane,\n\nWaiting list,\nGus Wren,\n\nLast updated 5 January 2026,\n2 players,",

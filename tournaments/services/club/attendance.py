@@ -102,10 +102,13 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
 
 
 @transaction.atomic
-def substitute(entry: Entry, who: Entrant, *, by: Player, leaver_keeps_rounds: bool = False) -> Entry:
+def substitute(
+    entry: Entry, who: Entrant, *, by: Player, leaver_keeps_rounds: bool = False, sitting: int | None = None
+) -> Entry:
     """Withdraw one player, and give another their place at each table that has finished no match.
 
     With `leaver_keeps_rounds`, a paper match that has begun is played out under the leaver's name.
+    Rounds are often on a sheet that is not typed in yet, so `sitting` can say which match that is.
     """
     check_directs(entry.tournament, by=by)
     if not who.is_named:
@@ -115,9 +118,10 @@ def substitute(entry: Entry, who: Entrant, *, by: Player, leaver_keeps_rounds: b
     if incoming == entry:
         raise InvalidError("A player cannot stand in for themselves.", code="invalid")
     unfinished = [state for state in outstanding_tables(tournament) if not state.has_finished_match]
+    if sitting and not tournament.sittings.filter(number=sitting).exclude(published_at=None).exists():
+        raise InvalidError(f"Sitting {sitting} is not published.", code="unknown_sitting", attr="sitting")
     for state in unfinished:
-        has_begun = tournament.kind == Tournament.Kind.PAPER and state.progress is Progress.PLAYING
-        if entry in state.entries and not (has_begun and leaver_keeps_rounds):
+        if entry in state.entries and not _stays_with_leaver(state, sitting, leaver_keeps_rounds):
             _hand_over(state, entry, incoming)
     if not incoming.places.filter(sitting__published_at=None).exists():
         entry.places.filter(sitting__published_at=None).update(entry=incoming)
@@ -140,6 +144,14 @@ def rename(entry: Entry, name: str, *, by: Player) -> None:
         raise ConflictError(f"{player.name}'s name is not this event's to change.", code="not_your_player")
     else:
         accounts.rename(player, name)
+
+
+def _stays_with_leaver(state: TableState, left_in: int | None, keeps_rounds: bool) -> bool:
+    if state.tournament.kind != Tournament.Kind.PAPER:
+        return False
+    number = state.table.sitting.number
+    has_begun = number == left_in or state.progress is Progress.PLAYING
+    return number < (left_in or 0) or (has_begun and keeps_rounds)
 
 
 def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import formats, timezone
@@ -37,6 +38,51 @@ def copy(night: Tournament, *, by: Player, name: str = "", starts_at: datetime |
     )
 
 
+class PlannedDate(NamedTuple):
+    starts_at: datetime
+    """In the club's time zone."""
+    left_out: str | None
+
+    @property
+    def label(self) -> str:
+        return formats.date_format(self.starts_at, "D j M Y")
+
+
+def dates_of_repeats(
+    night: Tournament,
+    every: Every,
+    until: date,
+    *,
+    holidays: Sequence[Holiday] = (),
+    time_zone: str = "",
+    by: Player,
+) -> list[PlannedDate]:
+    """What `repeat` would do with each date to come. It only reads."""
+    check_directs(night, by=by)
+    first = night.starts_at or night.started_at
+    if night.club is None or first is None:
+        raise ConflictError(
+            "Only a club's night that has a starting time can be repeated.", code="cannot_repeat"
+        )
+    now, zone = timezone.now(), ZoneInfo(time_zone) if time_zone else night.club.zone
+    if until > (max(now, first) + FURTHEST).date():
+        raise InvalidError("Plan at most 13 months ahead.", code="too_far", attr="until")
+    planned = night.club.tournaments.exclude(kind=Tournament.Kind.ARENA).filter(
+        starts_at__gt=now, season=night.season
+    )
+    taken = {each.astimezone(zone).date() for each in planned.values_list("starts_at", flat=True) if each}
+    wanted = {each for each in repeats(first, every, until, zone, holidays) if each > now}
+    if not wanted:
+        raise InvalidError(
+            "No night would fall between now and then. Give a later date.", code="no_dates", attr="until"
+        )
+    return [
+        PlannedDate(each, "planned" if each.date() in taken else None if each in wanted else "holiday")
+        for each in repeats(first, every, until, zone, ())
+        if each > now
+    ]
+
+
 @transaction.atomic
 def repeat(
     night: Tournament,
@@ -49,29 +95,12 @@ def repeat(
 ) -> list[Tournament]:
     """Copies on each date to come that has no night yet, so sending this twice is safe."""
     check_directs(night, by=by)
-    first = night.starts_at or night.started_at
-    if night.club is None or first is None:
-        raise ConflictError(
-            "Only a club's night that has a starting time can be repeated.", code="cannot_repeat"
-        )
-    now, club = timezone.now(), night.club
-    if until > (max(now, first) + FURTHEST).date():
-        raise InvalidError("Plan at most 13 months ahead.", code="too_far", attr="until")
-    clubs.lock(club)
-    if time_zone:
-        clubs.change_club(club, {"time_zone": time_zone}, by=by)
-    planned = club.tournaments.exclude(kind=Tournament.Kind.ARENA).filter(
-        starts_at__gt=now, season=night.season
-    )
-    taken = {
-        each.astimezone(club.zone).date() for each in planned.values_list("starts_at", flat=True) if each
-    }
-    starts = [each for each in repeats(first, every, until, club.zone, holidays) if each > now]
-    if not starts:
-        raise InvalidError(
-            "No night would fall between now and then. Give a later date.", code="no_dates", attr="until"
-        )
-    return [copy(night, starts_at=each, by=by) for each in starts if each.date() not in taken]
+    if night.club:
+        clubs.lock(night.club)
+        if time_zone:
+            clubs.change_club(night.club, {"time_zone": time_zone}, by=by)
+    dates = dates_of_repeats(night, every, until, holidays=holidays, time_zone=time_zone, by=by)
+    return [copy(night, starts_at=each.starts_at, by=by) for each in dates if not each.left_out]
 
 
 @transaction.atomic

@@ -185,7 +185,16 @@ def undo(sitting: Sitting, *, by: Player) -> None:
     sitting.tables.update(end_reason="")
     sitting.published_at = None
     sitting.save(update_fields=["published_at"])
+    _wait_again(tournament)
     tallies.refresh(tournament)
+
+
+def _wait_again(tournament: Tournament) -> None:
+    """A night that was started before its time, and now has nobody seated, is no longer on."""
+    is_early = tournament.starts_at and tournament.starts_at > timezone.now()
+    if is_early and not tournament.sittings.exclude(published_at=None).exists():
+        tournament.status, tournament.started_at = Tournament.Status.OPEN, None
+        tournament.save(update_fields=["status", "started_at"])
 
 
 def _call_off(state: TableState) -> None:

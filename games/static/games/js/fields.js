@@ -6,7 +6,8 @@ import { isEdited } from "./edits.js";
 const PARSERS = {
   json: JSON.parse,
   number: Number,
-  lines: (text) => text.split(/[\n,;]/).filter((line) => line.trim()),
+  // A comma parts two items, but not "Dec 24" from its year.
+  lines: (text) => text.split(/[\n;]|,(?!\s*\d{4}(?![\d/-]))/).filter((line) => line.trim()),
   "datetime-local": (text) => new Date(text).toISOString(),
   numbers: (text) =>
     /^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase(),

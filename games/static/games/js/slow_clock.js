@@ -16,15 +16,15 @@ function roughly(seconds) {
 function advise(form) {
   const box = form.querySelector("[data-slow-clock]");
   const seconds = Number(form.elements.seconds_per_move.value);
-  const rounds = Number(form.elements["rules.rounds"]?.value) || USUAL_ROUNDS;
-  const offer = box.querySelector("button");
-  box.hidden = seconds < SLOW_SECONDS;
+  const rounds = Number(form.elements["rules.rounds"].value) || USUAL_ROUNDS;
+  // Paper has no clock, and an arena's is never slow.
+  box.hidden = seconds < SLOW_SECONDS || (form.elements.kind?.value ?? "online") !== "online";
   if (box.hidden) return;
-  offer.hidden = !form.elements["rules.rounds"] || rounds <= Number(offer.value);
+  for (const offer of box.querySelectorAll("button")) offer.hidden = rounds === Number(offer.value);
   const longest = (length) => roughly(length * MOVES_A_ROUND * seconds);
   box.querySelector("p").textContent =
     `On this clock, ${count(rounds, "round")} can take up to ${longest(rounds)}` +
-    (offer.hidden ? "." : `, and ${count(Number(offer.value), "round")} up to ${longest(Number(offer.value))}.`);
+    (rounds === 1 ? "." : `, and one round up to ${longest(1)}.`);
 }
 
 on("input", "form:has([data-slow-clock])", advise);

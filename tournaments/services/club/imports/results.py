@@ -9,6 +9,7 @@ from tournaments.models import Tournament
 from tournaments.people import Directory, Known
 from tournaments.services.club.imports.entering import plan_entering
 from tournaments.services.club.imports.ledger import LedgerPlanner
+from tournaments.services.club.imports.marks import MarksPlanner
 from tournaments.services.club.imports.matching import Matcher, Mention
 from tournaments.services.club.imports.night import NightPlanner
 from tournaments.services.club.imports.remembering import choices_for
@@ -46,11 +47,14 @@ def _plan(results: Results, options: Options, by: Player, tournament: Tournament
     night.plan()
     ledger = LedgerPlanner(tournament, results, who, night, options.reason, summary)
     ledger.plan()
+    marks = MarksPlanner(tournament, results, who, night, options.reason, summary)
+    marks.plan()
 
     def write(tournament: Tournament) -> None:
         entering.save(tournament)
         store_night(tournament, night, by=by)
         ledger.save(tournament, by=by)
+        marks.save(tournament)
 
     return write
 

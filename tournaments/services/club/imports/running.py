@@ -70,8 +70,8 @@ def _standing(tournament_id: int) -> list[object]:
         Member.objects.filter(club=tournament.club_id).values_list(
             "pk", "player", "player__name", "number", "email"
         ),
-        tournament.entries.values_list("pk", "player", "player__name", "number"),
-        tournament.sittings.values_list("pk", "published_at"),
+        tournament.entries.values_list("pk", "player", "player__name", "number", "withdrawn_at"),
+        tournament.sittings.values_list("pk", "published_at", "decides"),
         Place.objects.filter(**night).values_list("entry", "table", "position"),
         Penalty.objects.filter(entry__tournament=tournament).values_list(
             "pk", "entry", "sitting", "cancelled_at"

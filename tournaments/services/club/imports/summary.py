@@ -50,12 +50,15 @@ class Summary:
     penalties_added: int = 0
     penalties_cancelled: int = 0
     reading: Reading = field(default_factory=Reading)
+    withdrawals_added: int = 0
+    finals_added: int = 0
 
     @property
     def changed(self) -> bool:
         people = any(line.entered or line.email_changed for line in self.people)
         penalties = self.penalties_added or self.penalties_cancelled
-        return any((people, self.matches_added, self.matches_corrected, self.byes_added, penalties))
+        marks = self.withdrawals_added or self.finals_added
+        return any((people, self.matches_added, self.matches_corrected, self.byes_added, penalties, marks))
 
 
 def check_may_import(tournament: Tournament, *, by: Player) -> None:

@@ -14,6 +14,8 @@ const COUNTS = {
   byes_added: "Byes added",
   penalties_added: "Penalties added",
   penalties_cancelled: "Penalties cancelled",
+  withdrawals_added: "Players withdrawn",
+  finals_added: "Finals, which decide the first places",
 };
 const FIELD_NAMES = {
   ignore: "Ignore",
@@ -23,6 +25,7 @@ const FIELD_NAMES = {
   attending: "Is coming",
   cancelled: "Has cancelled",
   rounds: "Rounds played",
+  decides: "What a final decides",
 };
 const DELIMITERS = ["comma", "semicolon", "tab", "bar"];
 

@@ -1,0 +1,97 @@
+"""Holidays as a secretary writes them: "24 Dec", "20 to 27 December 2027", "24.12.2027" or "2027-12-24"."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from typing import NamedTuple
+
+from tournaments.dates import Holiday
+
+_MONTHS = ["january", "february", "march", "april", "may", "june"]
+_MONTHS += ["july", "august", "september", "october", "november", "december"]
+_LEAP_YEAR = 2000
+_LONGEST = 80
+_TO = re.compile(r"\s*(?:\.\.|–|—|(?<![a-z])(?:to|until)(?![a-z]))\s*|\s-\s")
+_SHORT_RANGE = re.compile(r"^(\d\d?)-(?=\d\d? [a-z])")  # 20-27 Dec
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? ")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b(?: of\b)?")
+_SLASHED = re.compile(r"(\d\d?)/(\d\d?)(/\d{4})?")
+_FORMS = [
+    re.compile(form, re.ASCII)
+    for form in (
+        r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)",
+        r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)(?:\. ?(?P<year>\d{4})?)?",
+        r"(?P<day>\d\d?)\.? ?(?P<month>[a-z]{3,9})\.?(?: (?P<year>\d{4}))?",
+        r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?)(?: (?P<year>\d{4}))?",
+        r"(?P<day>\d\d?)",
+    )
+]
+
+
+class HolidayError(ValueError):
+    pass
+
+
+class _Day(NamedTuple):
+    """What was not written is 0."""
+
+    year: int
+    month: int
+    day: int
+
+
+class WrittenHoliday(NamedTuple):
+    first: _Day
+    last: _Day
+
+    def within(self, years: Iterable[int]) -> list[Holiday]:
+        """One with no year falls in each of these."""
+        wraps = self.last[1:] < self.first[1:]
+        written = self.first.year or (self.last.year and self.last.year - wraps)
+        found = []
+        for year in [written] if written else years:
+            with suppress(ValueError):  # No such day in that year.
+                found.append(
+                    (date(year, *self.first[1:]), date(self.last.year or year + wraps, *self.last[1:]))
+                )
+        return found
+
+
+def read_holiday(text: str) -> WrittenHoliday:
+    plain = " ".join(text[: _LONGEST + 1].casefold().replace(",", " ").split())
+    ends = _TO.split(_SHORT_RANGE.sub(r"\1 to ", _ORDINAL.sub("", plain)))
+    days = [day for each in ends if (day := _read_day(_WEEKDAY.sub("", each)))]
+    if len(text) <= _LONGEST and len(days) == len(ends) <= 2:
+        first, last = days[0], days[-1]
+        shares_month = not (first.month and last.month)
+        first, last = (each._replace(month=each.month or first.month or last.month) for each in (first, last))
+        holiday = WrittenHoliday(first, last)
+        spans = holiday.within([_LEAP_YEAR - 1, _LEAP_YEAR])
+        if spans and spans[0][0] <= spans[0][1] and not (shares_month and last.day < first.day):
+            return holiday
+    advice = "Write a day as 24 Dec, or a first and a last as 20 Dec 2027 to 3 Jan 2028."
+    raise HolidayError(f"“{text[:_LONGEST].strip()}” cannot be read. {advice}")
+
+
+def _read_day(text: str) -> _Day | None:
+    if slashed := _SLASHED.fullmatch(text):
+        month, day = sorted(map(int, slashed.group(1, 2)))
+        if 0 < month < day <= len(_MONTHS):
+            readings = f"{day} {_MONTHS[month - 1].title()} or {month} {_MONTHS[day - 1].title()}"
+            raise HolidayError(f"{text} could be {readings}. Write the month as a word.")
+        text = f"{day}.{month}.{(slashed[3] or '')[1:]}"
+    found = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    if found is None:
+        return None
+    parts = found.groupdict()
+    month = _month(parts["month"]) if "month" in parts else 0
+    if "month" in parts and not month:
+        return None
+    return _Day(int(parts.get("year") or 0), month, int(parts["day"]))
+
+
+def _month(text: str) -> int:
+    if text.isdecimal():
+        return int(text)
+    return next((number for number, name in enumerate(_MONTHS, start=1) if name.startswith(text)), 0)
