@@ -23,7 +23,8 @@ def type_in(page, *entries):
 def standings_on(page):
     names = page.locator("#standings tbody th a").all_text_contents()
     totals = page.locator("#standings .score").all_text_contents()
-    return {name: int(total.replace("−", "-")) for name, total in zip(names, totals, strict=True)}
+    figures = [None if "no" in total else int(total.replace("−", "-")) for total in totals]
+    return dict(zip(names, figures, strict=True))
 
 
 def test_a_paper_sitting_from_import_to_standings(site, visit):
@@ -96,7 +97,7 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     director.press("Close the tournament")
     page.wait_for_url(f"/{night}")
 
-    expected = dict(zip([*first, *second, "Gus"], [1, -3, 2, 4, 0, -4, 0], strict=True))
+    expected = dict(zip([*first, *second, "Gus"], [1, -3, 2, 4, 0, -4, None], strict=True))
     assert standings_on(page) == expected
     hall.sees("Final standings")
     assert standings_on(hall.page) == expected
