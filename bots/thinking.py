@@ -1,6 +1,7 @@
 """Processes for CPU-bound work, which would otherwise slow the threads that time remote bots."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -70,7 +71,7 @@ class Thinkers:
             self._processes or settings.THINKING_PROCESSES,
             multiprocessing.get_context("spawn"),
             _settle_in,
-            (self._niceness,),
+            (self._niceness, gc.get_threshold()),
         )
         # Ctrl-C reaches the whole group, but stopping is the parent's job. A new child inherits this mask.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -156,8 +157,9 @@ def _within_the_deadline(function: Callable[..., T], *args: Any) -> T:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _settle_in(niceness: int) -> None:
+def _settle_in(niceness: int, gc_threshold: tuple[int, ...]) -> None:
     os.nice(niceness)
+    gc.set_threshold(*gc_threshold)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

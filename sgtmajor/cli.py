@@ -1,5 +1,6 @@
 """The `sgtmajor` command: tools that stand alone, and Django's management commands."""
 
+import gc
 import os
 import signal
 import sys
@@ -41,6 +42,7 @@ Django's own commands work too; `sgtmajor help` lists them all."""
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Loading and playing make many small objects, but hardly any cycles.
     try:
         try:
             _run_command()

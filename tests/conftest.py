@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -7,7 +8,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from bots.sandbox import runner
-from tests.support import api, servers, workers
+from tests.support import api, migrated, servers, workers
 from tests.support.mock_bots import MockBots
 from tests.support.site import Site
 
@@ -15,6 +16,10 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # As a server does with its loaded code.
 
 
 @pytest.hookimpl(wrapper=True)
@@ -54,26 +59,51 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def new_postgres_database(postgres, tmp_path_factory):
-    """Call it for the URL of a migrated database. Copying one is far quicker than migrating."""
-    template = postgres.new_database()
-    Site(tmp_path_factory.mktemp("template"), DATABASE_URL=template).run("migrate")
+def postgres_dump(pytestconfig):
+    """Of a migrated database."""
+    return migrated.postgres_dump(pytestconfig.cache.mkdir("migrated"))
+
+
+@pytest.fixture(scope="session")
+def sqlite_file(pytestconfig):
+    """A migrated database, to copy."""
+    return migrated.sqlite_file(pytestconfig.cache.mkdir("migrated"))
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database(postgres, postgres_dump):
+    """Call it for the URL of a migrated database."""
+    template = postgres.restore(postgres_dump)
     return lambda: postgres.new_database(copy_of=template)
 
 
 @pytest.fixture(scope="session")
-def new_site_folder(tmp_path_factory):
+def new_site_folder(tmp_path_factory, sqlite_file):
     """Call it for a folder to give to `Site`, with its SQLite database already migrated."""
-    template = tmp_path_factory.mktemp("template")
-    Site(template).run("migrate")
-    (template / "data" / "secret-key").unlink()
-    return lambda: shutil.copytree(template, tmp_path_factory.mktemp("site"), dirs_exist_ok=True)
+
+    def new_folder():
+        folder = tmp_path_factory.mktemp("site")
+        (folder / "data").mkdir()
+        shutil.copy(sqlite_file, folder / "data" / "sgtmajor.sqlite3")
+        return folder
+
+    return new_folder
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+def django_db_modify_db_settings(request):
+    """Give Django a test database that is migrated already."""
+    database = settings.DATABASES["default"]
     if settings.ON_POSTGRES:
-        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+        database["PORT"] = request.getfixturevalue("postgres").port
+        database["TEST"]["NAME"] = request.getfixturevalue("new_postgres_database")().rpartition("/")[2]
+    else:
+        shutil.copy(request.getfixturevalue("sqlite_file"), database["TEST"]["NAME"])
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return True
 
 
 @pytest.fixture

@@ -1,9 +1,12 @@
 """The real settings, in a scratch folder. TEST_DATABASE=postgres moves the database tests to PostgreSQL."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+gc.set_threshold(20_000)  # As the `sgtmajor` command does.
 
 for name in [name for name in os.environ if name.startswith("SGTMAJOR_") or name.endswith("_URL")]:
     if not name.startswith("PIP_"):

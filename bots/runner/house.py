@@ -70,9 +70,9 @@ def _play(
     game: Game, position: Position, handles: Sequence[str], seconds: float
 ) -> list[tuple[int, list[str]]]:
     rng = house_rng(position.seed, position.version)
-    bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.monotonic() + seconds
+    bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.thread_time() + seconds
     choices: list[tuple[int, list[str]]] = []
-    while game.decision and (game.round.moves or not choices or time.monotonic() < until):
+    while game.decision and (game.round.moves or not choices or time.thread_time() < until):
         seat = game.decision.seat
         if not game.round.moves:  # A slice may begin at any round, and must play as a longer one would.
             rng = house_rng(position.seed, game.version)

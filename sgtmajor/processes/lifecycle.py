@@ -38,9 +38,7 @@ def keep_doing(action: Callable[[], None], *, every: float) -> None:
 
 def settle_in() -> None:
     """Prepare for a long run, which a signal ends. Call it in the main thread."""
-    # The loaded code stays for good, and a move makes many small objects but hardly any cycles.
-    gc.freeze()
-    gc.set_threshold(20_000)
+    gc.freeze()  # The loaded code stays for good.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
 

@@ -90,10 +90,10 @@ def test_redis_is_flushed_and_restarted(cluster, mock_bots):
         evening.ends_whole()
 
 
-def test_postgres_is_restarted(tmp_path, mock_bots):
+def test_postgres_is_restarted(tmp_path, mock_bots, postgres_dump):
     with (
         servers.Postgres() as postgres,  # Its own, since other tests share the usual one.
-        running_cluster(tmp_path, postgres.new_database()) as cluster,
+        running_cluster(tmp_path, postgres.restore(postgres_dump)) as cluster,
         Evening(cluster.site, mock_bots) as evening,
     ):
         postgres.stop()

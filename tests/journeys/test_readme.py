@@ -9,9 +9,9 @@ from tests.support.site import COMMAND, ROOT, Site
 pytestmark = [pytest.mark.journey, pytest.mark.quick]
 
 
-def test_the_readmes_commands_put_a_bot_in_the_standings(tmp_path, python_runner):
+def test_the_readmes_commands_put_a_bot_in_the_standings(new_site_folder, python_runner):
     [commands] = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    with Site(tmp_path, no_proxy="*", SGTMAJOR_UPLOADS="true") as site:
+    with Site(new_site_folder(), no_proxy="*", SGTMAJOR_UPLOADS="true") as site:
         site.serve()
         token = site.log.read_text().partition("Admin token")[2].split()[0]
         commands = commands.replace(":8000", f":{site.port}").replace(

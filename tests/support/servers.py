@@ -30,10 +30,11 @@ def free_port():
 
 def until(condition, seconds=60, what="the condition", every=0.1):
     """Wait for something true, and return it. The limit only stops a broken test from hanging."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"Waited {seconds} seconds for {what}."
-        time.sleep(every)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Waited {seconds} seconds for {what}."
+        time.sleep(max(every, min(waited / 8, 1)))  # Asking takes the processor from what we wait for.
     return result
 
 
@@ -76,6 +77,16 @@ class Postgres:
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return f"{server}/{name}"
+
+    def dump(self, url):
+        return subprocess.check_output([Path(self._pg_ctl).with_name("pg_dump"), "--format=custom", url])
+
+    def restore(self, dump):
+        """The URL of a new database that holds what the file does."""
+        url = self.new_database()
+        command = [Path(self._pg_ctl).with_name("pg_restore"), "--single-transaction", "--dbname", url, dump]
+        subprocess.run(command, check=True)
+        return url
 
     def _control(self, *arguments, check=True):
         command = [self._pg_ctl, "-D", f"{self._folder}/data", *arguments]

@@ -23,7 +23,7 @@ def add_sample_arena() -> None:
         name=NAME,
         kind=Tournament.Kind.ARENA,
         season=Season.objects.create(name="Sample season"),
-        options=resolve({"rounds": 6}).document,
+        options=resolve({"rounds": 3}).document,  # Short, so that the first results come at once.
         planned_sittings=SITTINGS,
     )
     for handle in FIELD:
