@@ -19,6 +19,7 @@ from sgtmajor.gateway.exchange import Application, Environ, Message, Receive, Re
 from sgtmajor.gateway.pages import PageCache, may_be_page
 from sgtmajor.gateway.threads import Sender, Threads
 from sgtmajor.middleware import PLAY_PATHS
+from sgtmajor.stack import call_with_room
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -71,7 +72,7 @@ class Gateway:
         """Run the view, and run it again each time that what it waits for may have come."""
         loop, woken, threads = asyncio.get_running_loop(), asyncio.Event(), self._threads_for(environ, sender)
         visit = waiting.Visit(wake=lambda: loop.call_soon_threadsafe(woken.set))
-        run_view = partial(visit.run, exchange.call, self._application, environ)
+        run_view = partial(call_with_room, visit.run, exchange.call, self._application, environ)
         while True:
             try:
                 with delays.queued() if threads is self._play else nullcontext():

@@ -48,10 +48,19 @@ def parameters(key):
     if not callable(found):
         return None
     try:
-        listed = list(inspect.signature(found).parameters.values())
+        listed = list(inspect.signature(_what_takes_the_call(found)).parameters.values())
     except ValueError:  # An exception that keeps the built-in constructor.
         return [["args", "VAR_POSITIONAL", "optional"]]
     return [[each.name, each.kind.name, _default(each)] for each in listed if each.name != "self"]
+
+
+def _what_takes_the_call(found):
+    """Early releases of Python 3.11 prefer a far `__new__` to a near `__init__`."""
+    if inspect.isclass(found) and not inspect.isfunction(type(found).__call__):
+        nearest = next(vars(base) for base in found.__mro__ if {"__new__", "__init__"} & vars(base).keys())
+        if "__new__" not in nearest and inspect.isfunction(nearest["__init__"]):
+            return nearest["__init__"]
+    return found
 
 
 def signature_breaks(old, new):
