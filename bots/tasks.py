@@ -22,8 +22,8 @@ def drive(match_id: str) -> None:
 
 
 @shared_task
-def admit() -> None:
-    admission.admit()
+def admit(unless_busy: bool = False) -> None:
+    admission.admit(unless_busy=unless_busy)
 
 
 @shared_task
@@ -44,7 +44,7 @@ def sweep() -> None:
         enqueue(drive, str(match_id), queue=lane)
     for check_id in checks.take_due():
         enqueue(run_check, check_id, queue=Match.Lane.ARENA.value)
-    admission.admit()
+    admission.admit(unless_busy=True)
     clocks.beat("sweep")
     clocks.beat("worker")
     if to_review := reviews.take_due():
@@ -66,6 +66,7 @@ def _wake_a_worker(match: Match, **kwargs: Any) -> None:
         enqueue(drive, str(match.pk), queue=str(match.lane))
     elif match.has_ended and match.kind == Match.Kind.PLAYED:
         # House bots end matches so fast that refilling their tables several at a time is soon enough.
-        if match.lane == Match.Lane.COMPUTE and match.pk.int % 8:
-            return
-        enqueue(admit)
+        if match.lane != Match.Lane.COMPUTE:
+            enqueue(admit)
+        elif match.pk.int % 8 == 0:
+            enqueue(admit, True)

@@ -3,10 +3,12 @@
 Building and compiling them through the ORM took two thirds of a move's time.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
@@ -53,6 +55,31 @@ def update_row(model: type[Model], where: Mapping[str, Any], changes: Mapping[st
         return bool(cursor.rowcount)
 
 
+def update_rows(
+    model: type[Model],
+    rows: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]],
+    for_all: Mapping[str, Any],
+    returning: Sequence[str] = ("id",),
+) -> list[tuple[Any, ...]]:
+    """As `update_row` for each pair of `where` and `changes`, in one statement. Returns the rows changed."""
+    table, (where, changes) = model._meta.db_table, rows[0]
+    # PostgreSQL cannot guess the types in VALUES. Both databases name its columns column1, column2 and so on.
+    typed = "CAST(%s AS {})" if connection.vendor == "postgresql" else "%s"
+    row = ", ".join(typed.format(_field(model, name).cast_db_type(connection)) for name in (*where, *changes))
+    columns = _columns(model, where) + _columns(model, changes)
+    pairs = [f"{column} = given.column{number}" for number, column in enumerate(columns, start=1)]
+    assignments = [*(f"{column} = %s" for column in _columns(model, for_all)), *pairs[len(where) :]]
+    sql = f"""
+        UPDATE {table} SET {", ".join(assignments)} FROM (VALUES {", ".join([f"({row})"] * len(rows))}) given
+        WHERE {" AND ".join(pairs[: len(where)])} RETURNING {", ".join(returning)}
+    """
+    given = [value for pair in rows for values in pair for value in _parameters(model, values)]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _parameters(model, for_all) + given)
+        read = [_field(model, name).to_python for name in returning]
+        return [tuple(map(operator.call, read, found)) for found in cursor.fetchall()]
+
+
 def put_round(values: Mapping[str, Any]) -> int:
     """Insert a round, or overwrite the one with its match and number. Returns its id."""
     return put_rounds([values])[values["number"]]
@@ -79,7 +106,12 @@ def _columns(model: type[Model], values: Mapping[str, Any]) -> list[str]:
 
 def _parameters(model: type[Model], values: Mapping[str, Any]) -> list[Any]:
     database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up again for every value.
-    return [_field(model, name).get_db_prep_save(value, database) for name, value in values.items()]
+    return [
+        orjson.dumps(value).decode()  # A round's moves are most of what is written.
+        if name == "moves"
+        else _field(model, name).get_db_prep_save(value, database)
+        for name, value in values.items()
+    ]
 
 
 def _field(model: type[Model], name: str) -> Any:

@@ -2,6 +2,9 @@
 
 import json
 import re
+from contextlib import suppress
+
+import orjson
 
 from games.rules.observation import Observation
 
@@ -27,6 +30,10 @@ _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def request_body(observation: Observation) -> str:
+    """ASCII, whatever text a fault quotes. orjson is ten times quicker, but escapes nothing."""
+    with suppress(TypeError):
+        if (body := orjson.dumps(observation)).isascii():
+            return body.decode()
     return _COMPACT.encode(observation)
 
 

@@ -16,7 +16,7 @@ from django.utils import timezone
 from games.accounts.models import Player
 from games.models import Match, Seat
 from games.services import matches
-from games.services.locks import hold_lock
+from games.services.locks import hold_lock, take_lock_if_free
 
 HOUSE_TABLES = 24
 """Enough matches of house bots alone to keep several workers' processes busy."""
@@ -96,15 +96,17 @@ class _Occupancy:
 
 
 @transaction.atomic
-def admit(only: Match | None = None) -> None:
-    """Start whatever can start: friendly matches first, and for the account that holds the fewest tables."""
+def admit(only: Match | None = None, *, unless_busy: bool = False) -> None:
+    """Start whatever can start: friendly matches first, and for the account that holds the fewest tables.
+
+    With `unless_busy`, leave it to whoever is admitting already, and to the next sweep.
+    """
     queued = Match.objects.filter(queued=True, **({"pk": only.pk} if only else {}))
     rows = queued.values_list("lane", "ranked", "account").annotate(since=Min("created_at"))
     accounts = defaultdict(list)
     for lane, ranked, account, _ in rows.order_by("lane", "ranked", "since"):
         accounts[lane, ranked].append(account)
-    if accounts:
-        hold_lock("admission")
+    if accounts and (take_lock_if_free if unless_busy else hold_lock)("admission"):
         occupancy = _Occupancy()
         for (lane, ranked), waiting in accounts.items():
             _admit_to_lane(queued.filter(lane=lane, ranked=ranked), lane, ranked, waiting, occupancy)

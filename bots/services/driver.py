@@ -85,11 +85,13 @@ class _Driver(Host):
         self._store(last=True)
 
     def save(self) -> None:
-        if on_loop.is_carried():
+        if not on_loop.is_carried():
+            self._store(last=False)
+        elif self._has_only_moves_to_save():
+            on_loop.wait(saving.save_moves_soon(self.match, self.table.game))
+        else:
             faulted = bool(self.table.lapses)
             on_loop.wait(saving.save_soon(self.match.pk, lambda: self._store(last=False), alone=faulted))
-        else:
-            self._store(last=False)
 
     def wait(self, future: Future[T]) -> T:
         if on_loop.is_carried():
@@ -116,6 +118,12 @@ class _Driver(Host):
         bots = [bot for chair in self.table.chairs if (bot := chair.bot)]
         calls_out = any(bot.remote for bot in bots) and not any(bot.metered for bot in bots)
         return calls_out and not connection.in_atomic_block
+
+    def _has_only_moves_to_save(self) -> bool:
+        table = self.table
+        same_round = table.game.round.number == self.match.round_number and not table.game.is_over
+        same_clocks = not any(map(_clock_has_changed, self.seats, table.chairs))
+        return same_round and same_clocks and not table.lapses and table.game.version > self.match.version
 
     def _play_on_the_loop(self) -> None:
         """Meanwhile this thread only keeps the lease."""
@@ -173,15 +181,8 @@ class _Driver(Host):
     def _changed_seats(self, *, last: bool) -> list[Seat]:
         changed = []
         for seat, chair in zip(self.seats, self.table.chairs, strict=True):
-            before, after = seat.clock, chair.clock
-            # The time last taken changes with every call, and is not worth a write until we let go.
-            matters = (before.bank_ms, before.faults_running, before.last_fault) != (
-                after.bank_ms,
-                after.faults_running,
-                after.last_fault,
-            )
-            if matters or (last and before != after):
-                seat.clock, seat.away = after, chair.away
+            if _clock_has_changed(seat, chair) or (last and seat.clock != chair.clock):
+                seat.clock, seat.away = chair.clock, chair.away
                 changed.append(seat)
         return changed
 
@@ -204,3 +205,11 @@ class _Driver(Host):
                 health.note_forfeit(pin.version, seat.last_fault["detail"] if seat.last_fault else "")
             elif self.match.has_ended and not seat.away:
                 health.note_sound_match(pin.version)
+
+
+def _clock_has_changed(seat: Seat, chair: Chair) -> bool:
+    """Apart from the time last taken, which changes with every call and can wait until we let go."""
+    return any(
+        getattr(seat, name) != getattr(chair.clock, name)
+        for name in ("bank_ms", "faults_running", "last_fault")
+    )

@@ -10,15 +10,18 @@ from uuid import UUID
 from django.db import connection, transaction
 
 from games import queries
-from games.services.progress import StaleMatchError
+from games.models import Match
+from games.rules.game import Game
+from games.services.progress import StaleMatchError, save_moves
 
 _PAUSE_FOR_A_LOCK = 0.01
 
 
-@dataclass
+@dataclass(eq=False)
 class _Save:
     match_id: UUID
-    write: Callable[[], None]
+    write: Callable[[], None] | tuple[Match, Game]
+    """Or a match that has only moves to save, which share two statements with all the others."""
     alone: bool
     done: Future[None] = field(default_factory=Future)
 
@@ -30,7 +33,15 @@ _waiting: list[_Save] = []
 
 def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Future[None]:
     """The future is done once `write` has committed. One that locks more than its match must go `alone`."""
-    save = _Save(match_id, write, alone)
+    return _start(_Save(match_id, write, alone))
+
+
+def save_moves_soon(match: Match, game: Game) -> Future[None]:
+    """For a match that `save_moves` suits. Leave both as they are until the future is done."""
+    return _start(_Save(match.pk, (match, game), alone=False))
+
+
+def _start(save: _Save) -> Future[None]:
     save.done.set_running_or_notify_cancel()
     _add(save)
     return save.done
@@ -61,24 +72,34 @@ def _save_waiting() -> None:
 
 def _commit(saves: list[_Save]) -> list[_Save]:
     """Returns those whose match someone else has locked. Waiting could deadlock, or stall the rest."""
-    stale = set()
     try:
         with transaction.atomic():
             busy = queries.lock_matches_or_skip([each.match_id for each in saves])
-            for each in saves:
-                try:
-                    if each.match_id not in busy:
-                        each.write()
-                except StaleMatchError:
-                    stale.add(id(each))
+            free = [each for each in saves if each.match_id not in busy]
+            stale = _write(free)
     except Exception as error:
         connection.close()
         for each in saves:
             each.done.set_exception(error)
         return []
-    for each in saves:
-        if id(each) in stale:
+    for each in free:
+        if each in stale:
             each.done.set_exception(StaleMatchError())
-        elif each.match_id not in busy:
+        else:
             each.done.set_result(None)
     return [each for each in saves if each.match_id in busy]
+
+
+def _write(saves: list[_Save]) -> set[_Save]:
+    """Returns those that were stale."""
+    stale, only_moves = set(), {}
+    for each in saves:
+        if isinstance(each.write, tuple):
+            only_moves[each] = each.write
+            continue
+        try:
+            each.write()
+        except StaleMatchError:
+            stale.add(each)
+    saved = save_moves(list(only_moves.values())) if only_moves else set()
+    return stale | {each for each, (match, _) in only_moves.items() if (match.pk, match.fence) not in saved}

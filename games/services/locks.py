@@ -5,6 +5,12 @@ from django.utils import timezone
 from games.models import Heartbeat
 
 
+def take_lock_if_free(name: str) -> bool:
+    """As `hold_lock`, but say no rather than wait."""
+    row = Heartbeat.objects.filter(name=name)
+    return row.select_for_update(skip_locked=True).exists() or (not row.exists() and bool(hold_lock(name)))
+
+
 def hold_lock(name: str) -> Heartbeat:
     """Wait until nobody else holds this name, and hold it until the transaction ends."""
     rows = Heartbeat.objects.select_for_update()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -84,6 +85,31 @@ def save_game(
             announce(match)
     if not still_ours:
         raise StaleMatchError
+
+
+def save_moves(played: Sequence[tuple[Match, Game]]) -> set[tuple[UUID, int]]:
+    """As `save_game` with `keep_lease`, for many matches that are each still in the round last saved.
+
+    Call it in a transaction. Returns the id and fence of each that was not stale.
+    """
+    now = timezone.now()
+    held = {"attempts": 0, "turn_started_at": now, "lease_until": now + LEASE, "due_at": now + LEASE}
+    held |= {"awaiting_id": None, "deadline": None}
+    versions = [
+        ({"id": match.pk, "version": match.version, "fence": match.fence}, {"version": game.version})
+        for match, game in played
+    ]
+    saved = set(queries.update_rows(Match, versions, held, returning=("id", "fence")))
+    if played := [(match, game) for match, game in played if (match.pk, match.fence) in saved]:
+        rounds = [
+            ({"match": match.pk, "number": match.round_number}, _changing_fields(game.round))
+            for match, game in played
+        ]
+        queries.update_rows(Round, rounds, {})
+    for match, game in played:
+        vars(match).update(held, version=game.version)
+        announce(match)
+    return saved
 
 
 def announce(match: Match) -> None:

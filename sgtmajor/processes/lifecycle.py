@@ -3,6 +3,7 @@
 import gc
 import logging
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -39,6 +40,8 @@ def keep_doing(action: Callable[[], None], *, every: float) -> None:
 def settle_in() -> None:
     """Prepare for a long run, which a signal ends. Call it in the main thread."""
     gc.freeze()  # The loaded code stays for good.
+    # A move lets go of the GIL at each query. Beside a busy thread it would wait 5 ms every time.
+    sys.setswitchinterval(0.0005)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
 

@@ -9,8 +9,8 @@ from django.db import connection, transaction
 from bots.services import driver, saving
 from games.models import Fault, Match
 from games.rules.verify import verify
-from games.services import matches
-from games.services.progress import StaleMatchError
+from games.services import leases, matches
+from games.services.progress import StaleMatchError, load_game
 from tests.support.api import HOUSE
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -58,3 +58,30 @@ def test_a_stale_or_locked_match_holds_up_no_other(alice):
     saves[locked].result(60)
     assert isinstance(saves[stale].exception(60), StaleMatchError)
     assert set(Match.objects.filter(end_reason="Saved")) == {locked, free}
+
+
+def test_moves_saved_together_reach_only_the_matches_that_are_still_ours(alice, mock_bots):
+    alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
+    first, second = open_matches(alice, ["sound", *HOUSE], 2)
+
+    def take_and_play(match_id, moves):
+        match = leases.claim(match_id)
+        game = load_game(match)
+        for _ in range(moves):
+            game.apply(game.decision.seat, game.decision.options[: game.decision.min])
+        return match, game
+
+    overtaken = take_and_play(first, 9)
+    leases.release(overtaken[0])
+    ours = [take_and_play(first, 4), take_and_play(second, 7)]
+    gate = threading.Event()
+    saving._thread.submit(gate.wait)
+    refused, *saves = (saving.save_moves_soon(*each) for each in [overtaken, *ours])
+    gate.set()
+    assert isinstance(refused.exception(60), StaleMatchError)
+    for save, (match, game) in zip(saves, ours, strict=True):
+        save.result(60)
+        stored = Match.objects.get(pk=match.pk)
+        assert (stored.version, stored.lease_until) == (game.version, match.lease_until)
+        assert load_game(stored).round.moves == game.round.moves
+        assert stored.rounds.get().trump == game.round.trump

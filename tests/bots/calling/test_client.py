@@ -1,5 +1,6 @@
 """Calls to mocks on loopback. No other address is ever dialled."""
 
+import json
 import socket
 import time
 from ipaddress import ip_network
@@ -94,3 +95,9 @@ def test_a_bot_does_not_pay_for_our_stall(mock_bots):
 
     mock_bots.scripts["stalls"] = stall_the_caller
     assert ask(mock_bots.url("stalls"), seconds=2).verdict == "ok"
+
+
+@pytest.mark.parametrize("detail", ["plain", "Wzorzyńska", "half a pair \ud800"])
+def test_a_request_is_ascii_whatever_a_fault_quotes(detail):
+    observation = {"last_fault": {"detail": detail}}
+    assert request_body(observation) == json.dumps(observation, separators=(",", ":"))
