@@ -25,7 +25,7 @@ test-js:
 
 # More processes than cores, since journeys mostly wait.
 test-slow: .venv/.has-test
-	$(BIN)/pytest -m slow --numprocesses 4 --dist loadgroup --durations 10
+	$(BIN)/pytest -m "slow and not left_to_postgres" --numprocesses 4 --dist loadgroup --durations 10
 
 test-postgres: .venv/.has-test
 	TEST_DATABASE=postgres $(BIN)/pytest --numprocesses 3 --dist worksteal --durations 5
@@ -57,7 +57,7 @@ bench: .venv/.has-test .venv/.has-bench
 
 # For one slow test, of examples/learner. Point pip at a CPU build first, or this may take gigabytes.
 .venv/.has-torch: .venv/.has-base
-	$(PIP) torch==2.13.0
+	$(PIP) --no-compile torch==2.13.0
 	@touch $@
 
 .venv/.has-%: .venv/.has-base

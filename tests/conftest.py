@@ -36,18 +36,21 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("pages"))
         if item.get_closest_marker("journey") and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.slow)
+        once = item.get_closest_marker("slow") and not item.get_closest_marker("both_databases")
+        if once and _suits_postgres(item):
+            item.add_marker(pytest.mark.left_to_postgres)
     yield
     if settings.ON_POSTGRES:
-        # The tests that do not use the test database would merely repeat.
-        items[:] = [
-            item for item in items if _uses_test_database(item) and not item.get_closest_marker("sqlite_only")
-        ]
+        items[:] = filter(_suits_postgres, items)
     else:
         _spread_journeys(items)
 
 
-def _uses_test_database(item):
-    return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
+def _suits_postgres(item):
+    uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(
+        item.fixturenames
+    )
+    return uses_database and not item.get_closest_marker("sqlite_only")
 
 
 def _spread_journeys(items):

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from games.background import stopping
+from games.background import release_connection, stopping
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,14 @@ logger = logging.getLogger(__name__)
 def migrate() -> None:
     call_command("migrate", verbosity=0, interactive=False)
     connection.close()
+
+
+def checkpoint() -> None:
+    """Threads keep their SQLite connections to the end. Leave the file whole, for whoever copies it alone."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        connection.close()
 
 
 def keep_doing(action: Callable[[], None], *, every: float) -> None:
@@ -31,8 +39,8 @@ def keep_doing(action: Callable[[], None], *, every: float) -> None:
                 action()
             except DatabaseError as error:
                 logger.warning("The database is not answering (%s).", type(error).__name__)
-            finally:
                 connection.close()
+            release_connection()
 
     threading.Thread(target=loop, name="heartbeat", daemon=True).start()
 

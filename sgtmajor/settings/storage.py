@@ -26,7 +26,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         )
     # An immediate transaction takes the write lock at its start, which stands in for row locks.
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command="PRAGMA journal_mode=WAL")
-    _database["CONN_MAX_AGE"] = 0
+    _database["CONN_MAX_AGE"] = None  # A new connection reads the whole schema, which costs more than a move.
 else:
     _options.setdefault("connect_timeout", 5)
     # A worker that freezes inside a transaction must not hold its row locks for ever.

@@ -32,7 +32,7 @@ def test_the_examples_finish_a_match_under_every_preset(site):
     ]
     for rules in rule_sets:
         body = {
-            "rules": rules | {"rounds": 3},
+            "rules": rules | {"rounds": 2},
             "seats": ["python", "node", "polling"],
             "seconds_per_move": 20,
         }

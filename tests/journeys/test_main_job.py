@@ -41,6 +41,10 @@ def test_on_the_embedded_default_with_a_clean_stop_and_a_restart(tmp_path):
         until(lambda: all(row["luck_measured"] == row["matches"] for row in director.list(path)), 120, "luck")
         standings = director.list(path)
         stop(server, signal.SIGINT)
+        for beside in (tmp_path / "data").glob(
+            "sgtmajor.sqlite3-*"
+        ):  # After a clean stop, the file is whole.
+            beside.unlink()
         site.serve()
         again = director.list(path)
         assert [(row["player"], row["total"]) for row in again] == [

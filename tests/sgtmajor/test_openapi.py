@@ -66,6 +66,7 @@ def real_path_values(world, path):
 
 @pytest.mark.parametrize("share", range(3))
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_generated_requests_get_no_500_and_no_undocumented_reply(world, share, monkeypatch):
     monkeypatch.setattr("games.api.serializers.MOST_WAIT_SECONDS", 0)
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)

@@ -42,6 +42,7 @@ class Command(BaseCommand):
         lifecycle.settle_in()
         with workers.running_workers(settings.WORKER_THREADS), workers.running_scheduler():
             web.run_web(listener)
+        lifecycle.checkpoint()
         self.stdout.write("Stopped.")
 
     def _greet(self, url: str) -> None:

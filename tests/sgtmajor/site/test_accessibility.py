@@ -44,7 +44,6 @@ def one_of_each_template(client):
 
 
 @pytest.mark.slow
-@pytest.mark.timeout(900)
 @pytest.mark.sqlite_only
 def test_no_page_has_a_serious_fault(world, alice, rf, monkeypatch):  # noqa: F811
     owner, played = browser_of(alice.player), Match.objects.filter(kind="played", status="finished")[0]

@@ -110,6 +110,7 @@ def check_is_sound(address, response):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alice):
     browser, reached = browser_of(alice.player), {}
     for address, response in crawl(browser):
