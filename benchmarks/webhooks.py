@@ -8,23 +8,26 @@ from itertools import cycle
 
 import aiohttp
 
+from benchmarks.house_tournament import processor_seconds
 from benchmarks.service import report, running_service
 from tests.support.servers import free_port, listening, until
-from tests.support.site import ROOT, fetch
+from tests.support.site import ROOT, Site, fetch
 
 TABLES = 30
 SECONDS = 10
 
 
-def decisions_a_second(bot_url: str) -> float:
+def decisions_a_second(bot_url: str, site: Site) -> float:
     def count() -> int:
         return int(fetch(f"{bot_url}/count")[2])
 
     idle = count()
     until(lambda: count() > idle + 50 * TABLES)
-    started, before = time.monotonic(), count()
+    spent, started, before = processor_seconds(site), time.monotonic(), count()
     time.sleep(SECONDS)
-    return (count() - before) / (time.monotonic() - started)
+    made, seconds = count() - before, time.monotonic() - started
+    print(f"The worker's processor time: {1000 * (processor_seconds(site) - spent) / made:.2f} ms a decision")
+    return made / seconds
 
 
 async def bare_calls_a_second(url: str, bodies: list[bytes]) -> float:
@@ -58,13 +61,14 @@ def main() -> None:
             matches = [
                 admin.post("matches/", {"seats": seats, "rules": {"rounds": 99}}) for _ in range(TABLES)
             ]
-            rates[delay] = decisions_a_second(bot_url)
+            rates[delay] = decisions_a_second(bot_url, site)
             for match in matches:
                 admin.post(f"matches/{match['id']}/leave/")
         bodies = [body.encode() for body in json.loads(fetch(f"{bot_url}/sample")[2])]
-        bare = asyncio.run(bare_calls_a_second(f"{bot_url}/0", bodies))
+        bare = {delay: asyncio.run(bare_calls_a_second(f"{bot_url}/{delay}", bodies)) for delay in rates}
     report("30 tables of 50 ms bots", rates[50], TABLES / 0.05, "decisions a second", 0.9)
-    report("Instant bots", rates[0], bare, "decisions a second", 0.2)
+    print(f"A bare aiohttp loop makes {bare[50]:,.0f} such calls a second.")
+    report("Instant bots", rates[0], bare[0], "decisions a second", 0.2)
 
 
 if __name__ == "__main__":
