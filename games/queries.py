@@ -18,8 +18,13 @@ from games.models import Match, Round, Seat
 def match_and_seats(match_id: UUID) -> tuple[Match | None, list[Seat]]:
     """The match is read first, so that its version and fence guard whatever is done with the seats."""
     match = next(iter(Match.objects.raw("SELECT * FROM games_match WHERE id = %s", [match_id.hex])), None)
-    seats = Seat.objects.raw('SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"', [match_id.hex])
-    return match, list(seats)
+    return match, seats_of(match_id)
+
+
+def seats_of(match_id: UUID) -> list[Seat]:
+    return list(
+        Seat.objects.raw('SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"', [match_id.hex])
+    )
 
 
 def rounds_so_far(match: Match) -> list[Round]:

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from games import queries
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.models import Match, Seat
@@ -18,7 +19,7 @@ from games.refusals import InvalidError
 from games.rules import dealing
 from games.rules.game import Game
 from games.rules.ruleset import Rules
-from games.services.progress import announce, load_seats, save_game
+from games.services.progress import announce, save_game
 
 logger = logging.getLogger(__name__)
 
@@ -141,7 +142,7 @@ def lock(match: Match) -> Match:
 
 def start_if_seated(match: Match) -> None:
     """Deal the first round of a locked match, if it is waiting and all have accepted."""
-    seats = load_seats(match)
+    seats = queries.seats_of(match.pk)
     if match.status == Match.Status.WAITING and all(seat.accepted for seat in seats):
         save_game(match, Game.from_seed(match.rules, match.seed, match.first_dealer), seats)
 

@@ -37,8 +37,8 @@ def test_a_released_database_opens(tmp_path, release):
 
 
 @releases
-def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, release, postgres):
-    with Site(tmp_path, DATABASE_URL=postgres.new_database(), SGTMAJOR_BOT_NETWORKS="") as site:
+def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, release, new_postgres_database):
+    with Site(tmp_path, DATABASE_URL=new_postgres_database(), SGTMAJOR_BOT_NETWORKS="") as site:
         backup = release / "backup.jsonl.gz"
         (tmp_path / "cut.gz").write_bytes(backup.read_bytes()[:-200])
         assert "damaged" in site.run("restore", "cut.gz", check=False).stderr
@@ -58,7 +58,7 @@ def test_a_backup_taken_during_play_is_played_to_its_end_on_the_other_database(
         with Evening(old, mock_bots) as evening:
             old.run("backup", backup)
     assert backup.stat().st_mode & 0o077 == 0
-    with Site(tmp_path, DATABASE_URL=urls[1]) as new:
+    with Site(new_site_folder(), DATABASE_URL=urls[1]) as new:
         new.run("restore", backup)
         new.serve()
         person = new.client(evening.person.token)
