@@ -89,8 +89,9 @@ def measure(site: Site) -> None:
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as others:
         others.submit(report_results, director, path, tables[:5])
         alone = list(move_times(people))
-        watching = others.submit(crowd, f"{site.url}/{path}", SECONDS + REFRESH_SECONDS + 2)
+        watching = others.submit(crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2)
         time.sleep(REFRESH_SECONDS + 1)
+        unchanging = list(move_times(people))
         reporting = others.submit(report_results, director, path, tables[5:])
         watched = list(move_times(people))
         reporting.result()
@@ -101,6 +102,7 @@ def measure(site: Site) -> None:
         "95th percentile": lambda times: quantiles(times, n=20)[-1],
     }.items():
         report_time(f"A move with {VIEWERS:,} viewers, {name}", figure(watched), figure(alone), 2)
+        print(f"  While no result comes in: {figure(unchanging):.1f} ms")
 
 
 if __name__ == "__main__":

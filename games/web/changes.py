@@ -6,10 +6,10 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
+from django.core.cache import BaseCache, caches
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
@@ -36,7 +36,7 @@ class Stamps(NamedTuple):
 def stamps() -> Stamps | None:
     """None if the cache is away, for then changes go unnoted."""
     try:
-        found = cache.get_many(Stamps._fields)
+        found = _shared_cache().get_many(Stamps._fields)
         return Stamps(*(found.get(name) or _renew(name) for name in Stamps._fields))
     except RedisError:
         return None
@@ -55,6 +55,12 @@ def noting_edits() -> Iterator[None]:
             _renew("edits")
 
 
+@cache
+def _shared_cache() -> BaseCache:
+    """Django's `cache` is one for each context, so under the gateway every request would dial Redis anew."""
+    return caches.create_connection("default")
+
+
 def _note_progress() -> None:
     _renew("progress")
 
@@ -62,7 +68,7 @@ def _note_progress() -> None:
 def _renew(name: str) -> str:
     stamp = secrets.token_hex(8)
     try:
-        cache.set(name, stamp, None)
+        _shared_cache().set(name, stamp, None)
     except RedisError as error:
         logger.debug("Could not note a change (%s).", type(error).__name__)
     return stamp

@@ -26,6 +26,7 @@ LEAST_SECONDS = 1
 RENDERING_SHARE = 0.05
 """While workers keep changing things, a page may take this share of the time. People's edits never wait."""
 _TAKE_OVER_SECONDS = 3
+_BETWEEN_STAMP_READS = 0.015
 _MOST_BYTES = 256 * 1024
 _IN_KEY = ("HTTP_HOST", "HTTP_X_FORWARDED_PROTO", "HTTP_AUTHORIZATION", "PATH_INFO", "QUERY_STRING")
 _OF_ONE_REPLY = ("set-cookie", "x-request-id")
@@ -43,13 +44,33 @@ class _Copy:
     """Whatever the workers do."""
 
 
+class _StampReader:
+    """Visitors who come together share one trip to Redis, which begins after the last of them came."""
+
+    def __init__(self) -> None:
+        self._next: asyncio.Task[changes.Stamps | None] | None = None
+        self._not_before = 0.0
+
+    async def read(self) -> changes.Stamps | None:
+        if not settings.REDIS_URL:
+            return changes.stamps()
+        self._next = self._next or asyncio.create_task(self._read_soon())
+        return await asyncio.shield(self._next)
+
+    async def _read_soon(self) -> changes.Stamps | None:
+        await asyncio.sleep(self._not_before - time.monotonic())
+        self._next, self._not_before = None, time.monotonic() + _BETWEEN_STAMP_READS
+        return await asyncio.to_thread(changes.stamps)
+
+
 class PageCache:
     def __init__(self) -> None:
+        self._stamps = _StampReader()
         self._copies = caches.create_connection("pages")
         self._rendering: dict[str, tuple[asyncio.Event, float]] = {}
 
     async def serve(self, environ: Environ, render: Render) -> Reply:
-        arrived, stamps = time.monotonic(), await _stamps()
+        arrived, stamps = time.monotonic(), await self._stamps.read()
         if stamps is None:
             return await render(environ)
         cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
@@ -110,10 +131,6 @@ def may_be_page(environ: Environ) -> bool:
     return environ["REQUEST_METHOD"] == "GET" and not environ["PATH_INFO"].startswith(
         ("/api/", "/admin/", "/healthz", str(settings.STATIC_URL))
     )
-
-
-async def _stamps() -> changes.Stamps | None:
-    return await asyncio.to_thread(changes.stamps) if settings.REDIS_URL else changes.stamps()
 
 
 def _can_keep(reply: Reply) -> bool:

@@ -10,10 +10,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import redis
 
 from games import waiting
 from tests.support.api import HOUSE
-from tests.support.servers import until
+from tests.support.servers import Redis, until
 from tests.support.site import Site, fetch
 
 pytestmark = [pytest.mark.journey, pytest.mark.xdist_group("crowds")]
@@ -22,7 +23,11 @@ pytestmark = [pytest.mark.journey, pytest.mark.xdist_group("crowds")]
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, new_postgres_database):
     settings = {"SGTMAJOR_PROXIES": "1", "SGTMAJOR_LOG_LEVEL": "DEBUG"}
-    with Site(tmp_path_factory.mktemp("site"), DATABASE_URL=new_postgres_database(), **settings) as running:
+    settings["DATABASE_URL"] = new_postgres_database()
+    with (
+        Redis() as broker,
+        Site(tmp_path_factory.mktemp("site"), REDIS_URL=broker.url, **settings) as running,
+    ):
         running.process = running.serve()
         yield running
 
@@ -124,8 +129,10 @@ def test_many_viewers_cost_one_rendering_and_see_an_edit_at_once(site):
     director = site.sign_up("night-director")
     path = f"tournaments/{director.post('tournaments/', {'name': 'First name', 'kind': 'paper'})['id']}/"
     url, before = f"{site.url}/{path}", renderings(site, "tournament")
-    with ThreadPoolExecutor(20) as pool:
+    with ThreadPoolExecutor(20) as pool, redis.from_url(site.environment["REDIS_URL"]) as cache:
+        dialled = cache.info()["total_connections_received"]
         replies = list(pool.map(fetch, [url] * 60))
+        assert cache.info()["total_connections_received"] - dialled < 20
     assert {(status, b"First name" in page) for status, _, page in replies} == {(200, True)}
     assert renderings(site, "tournament") - before <= 2
     assert len({re.match(r"csrftoken=(\w+)", headers["Set-Cookie"])[1] for _, headers, _ in replies}) == 60
