@@ -62,6 +62,10 @@ class Host:
     def save(self) -> None:
         """Store the moves so far."""
 
+    def save_within(self, seconds: float) -> None:
+        """As `save`, while a bot thinks. It may wait this long for other tables to share a commit."""
+        self.save()
+
     def wait(self, future: Future[T]) -> T:
         return future.result()
 

@@ -20,6 +20,7 @@ from games.rules.observation import Observation, observe
 logger = logging.getLogger(__name__)
 
 HOUSE_SLICE_SECONDS = 2
+_MOST_PATIENCE = 0.05
 
 
 @dataclass
@@ -178,11 +179,13 @@ class Table:
         self._save_during_call |= self.watched or not self.game.round.trick
 
     def _save_if_due(self) -> None:
-        if self._save_during_call:
-            self._save()
+        if self._save_during_call and (decision := self.game.decision):
+            # The bot will be a while, if its last move is a guide.
+            thinking = (self.chairs[decision.seat].clock.last_time_ms or 0) / 1000
+            self._save(0 if self.watched else min(thinking / 2, _MOST_PATIENCE))
 
-    def _save(self) -> None:
-        self.host.save()
+    def _save(self, patience: float = 0) -> None:
+        self.host.save_within(patience)
         self._save_before_call = self._save_during_call = False
 
     def _observe(self, seat: int) -> Observation:

@@ -85,10 +85,13 @@ class _Driver(Host):
         self._store(last=True)
 
     def save(self) -> None:
+        self.save_within(0)
+
+    def save_within(self, seconds: float) -> None:
         if not on_loop.is_carried():
             self._store(last=False)
         elif self._has_only_moves_to_save():
-            on_loop.wait(saving.save_moves_soon(self.match, self.table.game))
+            on_loop.wait(saving.save_moves_soon(self.match, self.table.game, patience=seconds))
         else:
             faulted = bool(self.table.lapses)
             on_loop.wait(saving.save_soon(self.match.pk, lambda: self._store(last=False), alone=faulted))

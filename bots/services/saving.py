@@ -23,11 +23,13 @@ class _Save:
     write: Callable[[], None] | tuple[Match, Game]
     """Or a match that has only moves to save, which share two statements with all the others."""
     alone: bool
+    due: float = 0
+    """By `time.monotonic`. Until then it may wait for others to share its commit."""
     done: Future[None] = field(default_factory=Future)
 
 
 _thread = ThreadPoolExecutor(1, "saver")
-_lock = threading.Lock()
+_lock = threading.Condition()
 _waiting: list[_Save] = []
 
 
@@ -36,9 +38,9 @@ def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Futu
     return _start(_Save(match_id, write, alone))
 
 
-def save_moves_soon(match: Match, game: Game) -> Future[None]:
+def save_moves_soon(match: Match, game: Game, *, patience: float = 0) -> Future[None]:
     """For a match that `save_moves` suits. Leave both as they are until the future is done."""
-    return _start(_Save(match.pk, (match, game), alone=False))
+    return _start(_Save(match.pk, (match, game), alone=False, due=time.monotonic() + patience))
 
 
 def _start(save: _Save) -> Future[None]:
@@ -51,11 +53,15 @@ def _add(save: _Save) -> None:
     with _lock:
         if not _waiting:
             _thread.submit(_save_waiting)
+        elif save.due < min(each.due for each in _waiting):
+            _lock.notify()
         _waiting.append(save)
 
 
 def _save_waiting() -> None:
     with _lock:
+        while (left := min(each.due for each in _waiting) - time.monotonic()) > 0:
+            _lock.wait(left)
         saves = _waiting[:]
         _waiting.clear()
     groups = [[each for each in saves if not each.alone], *([each] for each in saves if each.alone)]
