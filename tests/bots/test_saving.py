@@ -20,6 +20,14 @@ def open_matches(client, seats, count):
     return [client.post("matches/", {"seats": seats, "rules": {"rounds": 1}})["id"] for _ in range(count)]
 
 
+def take_and_play(match_id, moves):
+    match = leases.claim(match_id)
+    game = load_game(match)
+    for _ in range(moves):
+        game.apply(game.decision.seat, game.decision.options[: game.decision.min])
+    return match, game
+
+
 def test_tables_played_side_by_side_end_whole_and_keep_their_faults(alice, mock_bots):
     alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
     alice.post("bots/", {"name": "cheat", "url": mock_bots.url("cheats")})
@@ -64,13 +72,6 @@ def test_moves_saved_together_reach_only_the_matches_that_are_still_ours(alice, 
     alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
     first, second = open_matches(alice, ["sound", *HOUSE], 2)
 
-    def take_and_play(match_id, moves):
-        match = leases.claim(match_id)
-        game = load_game(match)
-        for _ in range(moves):
-            game.apply(game.decision.seat, game.decision.options[: game.decision.min])
-        return match, game
-
     overtaken = take_and_play(first, 9)
     leases.release(overtaken[0])
     ours = [take_and_play(first, 4), take_and_play(second, 7)]
@@ -85,3 +86,14 @@ def test_moves_saved_together_reach_only_the_matches_that_are_still_ours(alice, 
         assert (stored.version, stored.lease_until) == (game.version, match.lease_until)
         assert load_game(stored).round.moves == game.round.moves
         assert stored.rounds.get().trump == game.round.trump
+
+
+def test_a_patient_save_goes_with_the_first_that_cannot_wait(alice, mock_bots):
+    alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
+    first, second = open_matches(alice, ["sound", *HOUSE], 2)
+    patient = saving.save_moves_soon(*take_and_play(first, 2), patience=300)
+    with pytest.raises(TimeoutError):
+        patient.result(0.1)
+    saving.save_moves_soon(*take_and_play(second, 1)).result(60)
+    patient.result(60)
+    assert [Match.objects.get(pk=pk).version for pk in (first, second)] == [3, 2]
