@@ -40,6 +40,8 @@ class Run(NamedTuple):
     rounds_a_second: float
     processor_ms: float
     """A round, in the workers and their thinking processes."""
+    machine_ms: float
+    """The same in every process, PostgreSQL's among them."""
     lock_wait_ms: float
     """A round, from sampling how many of PostgreSQL's sessions wait for a lock."""
 
@@ -54,7 +56,7 @@ def stored(rounds: int, matches: int, workers: int) -> Run:
             admin.post(path + "entries/", {"player": handle})
         until(lambda: fetch(f"{site.url}/healthz?strict")[0] == 200)
         time.sleep(2 * workers)  # Starting up is not counted.
-        before, waiting = processor_seconds(site), []
+        before, machine_before, waiting = processor_seconds(site), machine_seconds(), []
         admin.post(path + "start/")
         marks = [mark for mark in (1000, matches) if mark <= matches and workers == 1]
         with psycopg.connect(site.environment["DATABASE_URL"], autocommit=True) as database:
@@ -66,7 +68,13 @@ def stored(rounds: int, matches: int, workers: int) -> Run:
                 if marks and ended >= marks[0]:
                     print(f"Worker's memory after {marks.pop(0):,} matches: {resident_megabytes(site)} MB")
         rate, spent = matches * rounds / float(seconds), processor_seconds(site) - before
-    return Run(rate, 1000 * spent / (matches * rounds), 1000 * fmean(waiting) / rate)
+        each = [1000 * taken / (matches * rounds) for taken in (spent, machine_seconds() - machine_before)]
+    return Run(rate, *each, 1000 * fmean(waiting) / rate)
+
+
+def machine_seconds() -> float:
+    user, nice, system, _, _, interrupts, soft = map(int, Path("/proc/stat").read_text().split()[1:8])
+    return (user + nice + system + interrupts + soft) / os.sysconf("SC_CLK_TCK")
 
 
 def processor_seconds(site: Site) -> float:
@@ -96,5 +104,6 @@ if __name__ == "__main__":
             report("One worker", run.rounds_a_second, in_memory(size.rounds), "rounds a second", 0.5)
         print(
             f"{workers} workers: {run.rounds_a_second:.0f} rounds a second; a round takes "
-            f"{run.processor_ms:.1f} ms of processor time and {run.lock_wait_ms:.2f} ms of waiting for locks"
+            f"{run.processor_ms:.1f} ms of their processor time, {run.machine_ms:.1f} ms of the machine's, "
+            f"and {run.lock_wait_ms:.2f} ms of waiting for locks"
         )

@@ -1,4 +1,4 @@
-"""The queries that run for every move, as plain SQL for both databases.
+"""The queries that run for every move or match, as plain SQL for both databases.
 
 Building and compiling them through the ORM took two thirds of a move's time.
 """
@@ -12,6 +12,7 @@ import orjson
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
+from games.accounts.models import Player
 from games.models import Match, Round, Seat
 
 
@@ -24,6 +25,22 @@ def match_and_seats(match_id: UUID) -> tuple[Match | None, list[Seat]]:
 def seats_of(match_id: UUID) -> list[Seat]:
     return list(
         Seat.objects.raw('SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"', [match_id.hex])
+    )
+
+
+def with_players(seats: list[Seat]) -> list[Seat]:
+    sql = f"SELECT * FROM accounts_player WHERE id IN ({', '.join(['%s'] * len(seats))})"
+    players = {player.pk: player for player in Player.objects.raw(sql, [seat.player_id for seat in seats])}
+    for seat in seats:
+        seat.player = players.get(seat.player_id)
+    return seats
+
+
+def lock_match(match_id: UUID, *, skip_locked: bool = False) -> Match | None:
+    """Until the transaction ends. On SQLite the transaction has every row already."""
+    lock = "" if connection.vendor == "sqlite" else "FOR NO KEY UPDATE" + " SKIP LOCKED" * skip_locked
+    return next(
+        iter(Match.objects.raw(f"SELECT * FROM games_match WHERE id = %s {lock}", [match_id.hex])), None
     )
 
 
@@ -92,17 +109,26 @@ def put_round(values: Mapping[str, Any]) -> int:
 
 def put_rounds(rounds: Sequence[Mapping[str, Any]]) -> dict[int, int]:
     """As `put_round`, for rounds of one match that have the same fields. Returns their ids by number."""
-    columns = _columns(Round, rounds[0])
-    row = f"({', '.join(['%s'] * len(columns))})"
-    sql = f"""
-        INSERT INTO games_round ({", ".join(columns)}) VALUES {", ".join([row] * len(rounds))}
-        ON CONFLICT (match_id, number)
-        DO UPDATE SET {", ".join(f"{each} = EXCLUDED.{each}" for each in columns)}
-        RETURNING number, id
-    """
+    overwrite = ", ".join(f"{column} = EXCLUDED.{column}" for column in _columns(Round, rounds[0]))
+    insert, parameters = _insert(Round, rounds)
     with connection.cursor() as cursor:
-        cursor.execute(sql, [value for values in rounds for value in _parameters(Round, values)])
+        sql = f"{insert} ON CONFLICT (match_id, number) DO UPDATE SET {overwrite} RETURNING number, id"
+        cursor.execute(sql, parameters)
         return dict(cursor.fetchall())
+
+
+def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
+    """Like `bulk_create`, for a few rows that give every field."""
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.execute(*_insert(model, rows))
+
+
+def _insert(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> tuple[str, list[Any]]:
+    columns = _columns(model, rows[0])
+    values = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * len(rows))
+    sql = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES {values}"
+    return sql, [value for row in rows for value in _parameters(model, row)]
 
 
 def _columns(model: type[Model], values: Mapping[str, Any]) -> list[str]:

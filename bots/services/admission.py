@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
+from games import queries
 from games.accounts.models import Player
 from games.models import Match, Seat
 from games.services import matches
@@ -151,8 +152,8 @@ def _start_in_order(
 
 
 def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:
-    match = Match.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=pk, queued=True).first()
-    if match is None:
+    match = queries.lock_match(pk, skip_locked=True)
+    if match is None or not match.queued:
         return False
     if benched := [each.bot for each in seated if each.benched]:
         match.seats.filter(player__in=benched).update(away=True)

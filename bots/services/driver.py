@@ -23,11 +23,12 @@ from bots.runner.answers import OK
 from bots.runner.table import Call, Chair, Table
 from bots.services import health, log, saving, uploads, waking
 from bots.services.calls import server_caller
+from games import queries
 from games.accounts.models import Player
 from games.logs import tagged
 from games.models import Fault, Match, Round, Seat
 from games.services import leases
-from games.services.progress import LEASE, StaleMatchError, load_game, load_seats, save_game
+from games.services.progress import LEASE, StaleMatchError, load_game, save_game
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ def drive(match_id: UUID | str) -> None:
 class _Driver(Host):
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.seats = load_seats(match)
+        self.seats = queries.with_players(queries.seats_of(match.pk))
         self.pins: dict[int, Pin] = {}
         if any(seat.player and seat.player.kind == Player.Kind.BOT for seat in self.seats):
             pins = Pin.objects.filter(seat__match=match).select_related("seat", "version__bot")

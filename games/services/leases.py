@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from games import queries
 from games.models import Match
 from games.services import clocks
 from games.services.matches import abandon
@@ -21,8 +22,8 @@ MOST_ATTEMPTS = 5
 def claim(match_id: UUID | str) -> Match | None:
     """Take a match that owes a worker's move or an overdue one, unless another worker holds it."""
     now = timezone.now()
-    match = Match.objects.select_for_update(no_key=True).filter(pk=match_id, due_at__isnull=False).first()
-    if match is None or (match.lease_until and match.lease_until > now):
+    match = queries.lock_match(UUID(str(match_id)))
+    if match is None or match.due_at is None or (match.lease_until and match.lease_until > now):
         return None
     if match.awaiting_id and (match.deadline is None or match.deadline >= clocks.web_last_up()):
         return None
@@ -30,10 +31,10 @@ def claim(match_id: UUID | str) -> Match | None:
         logger.error("Match %s is set aside: %d workers took it and made no move.", match.pk, match.attempts)
         abandon(match, "Set aside: it stopped its worker again and again.")
         return None
-    match.fence += 1
-    match.attempts += 1
-    match.lease_until = match.due_at = now + LEASE
-    match.save(update_fields=["fence", "attempts", "lease_until", "due_at"])
+    until = now + LEASE
+    held = {"fence": match.fence + 1, "attempts": match.attempts + 1, "lease_until": until, "due_at": until}
+    queries.update_row(Match, {"id": match.pk}, held)
+    vars(match).update(held)
     return match
 
 

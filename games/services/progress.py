@@ -22,6 +22,7 @@ RESEND_AFTER = timedelta(seconds=5)
 """How long a message to a worker is given before the sweep takes it for lost."""
 
 _SEAT_STATE = (*CLOCK_FIELDS, "away")
+_EXCHANGE_FIELDS = ("giver", "receiver", "given", "returned")
 _NO_RESULT: dict[str, Any] = dict.fromkeys(("bids", "meez", "tricks_won", "scores", "last_trick"))
 _NO_RESULT["stand_in_seats"] = []
 
@@ -164,13 +165,12 @@ def _save_rounds(match: Match, game: Game) -> None:
         rows.append(place | dealt | _NO_RESULT | _changing_fields(state))
         version += len(state.moves)
     ids = queries.put_rounds(rows)
-    Exchange.objects.bulk_create(
-        Exchange(
-            round_id=ids[state.number], giver=e.giver, receiver=e.receiver, given=e.given, returned=e.returned
-        )
+    exchanges = [
+        {"round": ids[state.number]} | {name: getattr(exchange, name) for name in _EXCHANGE_FIELDS}
         for state in states
-        for e in (state.exchanges if state.result else [])
-    )
+        for exchange in (state.exchanges if state.result else [])
+    ]
+    queries.insert_rows(Exchange, exchanges)
 
 
 def _changing_fields(state: RoundState) -> dict[str, Any]:
