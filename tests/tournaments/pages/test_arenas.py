@@ -12,6 +12,8 @@ from tournaments import tasks
 from tournaments.models import Schedule
 from tournaments.pages import charts
 
+pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
+
 
 @pytest.fixture
 def text_of(alice, client, settings):

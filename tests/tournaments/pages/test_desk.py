@@ -8,6 +8,8 @@ from django.utils import timezone
 from tests.support.api import account
 from tests.support.night import Night
 
+pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
+
 
 @pytest.fixture
 def director(alice, client):

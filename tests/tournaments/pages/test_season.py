@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.night import Night, names_at
 
+pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
+
 
 def season_of(director, *nights, **terms):
     """Each night is the totals of Ada, Ben and Cy, and then perhaps of Di, Eve and Fay."""
