@@ -32,7 +32,7 @@ def with_players(seats: list[Seat]) -> list[Seat]:
     sql = f"SELECT * FROM accounts_player WHERE id IN ({', '.join(['%s'] * len(seats))})"
     players = {player.pk: player for player in Player.objects.raw(sql, [seat.player_id for seat in seats])}
     for seat in seats:
-        seat.player = players.get(seat.player_id)
+        seat.player = players[seat.player_id] if seat.player_id else None
     return seats
 
 

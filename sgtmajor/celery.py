@@ -16,7 +16,7 @@ class _Task(Task):  # type: ignore[type-arg]
 
 
 def make_app() -> Celery:
-    celery = Celery("sgtmajor", set_as_current=False, task_cls=_Task)
+    celery: Celery = Celery("sgtmajor", set_as_current=False, task_cls=_Task)
     celery.config_from_object("django.conf:settings", namespace="CELERY")
     celery.autodiscover_tasks()
     return celery
