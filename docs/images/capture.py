@@ -38,6 +38,7 @@ def capture_table(visitor: Visitor, api: HttpClient) -> None:
     visitor.page.mouse.move(0, 0)
     visitor.page.locator(":focus").blur()
     visitor.page.select_option("#pace", "1")
+    visitor.page.evaluate("scrollTo(0, 0)")
     visitor.page.screenshot(path=HERE / "table.png")
 
 
@@ -62,7 +63,12 @@ def capture_standings(visitor: Visitor, api: HttpClient) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, Site(folder) as site, chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(folder, SGTMAJOR_LUCK="true") as site,
+        chromium() as browser,
+    ):
+        site.run("compile")  # Or the first hint waits for it.
         site.serve()
         api = site.sign_up("sample", PASSWORD)
         visitor = Visitor(browser, site.url, viewport={"width": 1200, "height": 740}, locale="en-GB")
