@@ -1,6 +1,7 @@
 """Holidays as a secretary writes them: "24 Dec", "20 to 27 December 2027", "24.12.2027" or "2027-12-24"."""
 
 import re
+from calendar import isleap
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
@@ -52,10 +53,16 @@ class WrittenHoliday(NamedTuple):
         found = []
         for year in [written] if written else years:
             with suppress(ValueError):  # No such day in that year.
-                found.append(
-                    (date(year, *self.first[1:]), date(self.last.year or year + wraps, *self.last[1:]))
-                )
+                first = _date(year, self.first, or_else=(3, 1))
+                last = _date(self.last.year or year + wraps, self.last, or_else=(2, 28))
+                if first <= last:
+                    found.append((first, last))
         return found
+
+
+def _date(year: int, day: _Day, or_else: tuple[int, int]) -> date:
+    """A holiday that begins or ends on 29 February has its other days in every year."""
+    return date(year, *(or_else if day[1:] == (2, 29) and not isleap(year) else day[1:]))
 
 
 def read_holiday(text: str) -> WrittenHoliday:
@@ -68,7 +75,7 @@ def read_holiday(text: str) -> WrittenHoliday:
         first, last = (each._replace(month=each.month or first.month or last.month) for each in (first, last))
         holiday = WrittenHoliday(first, last)
         spans = holiday.within([_LEAP_YEAR - 1, _LEAP_YEAR])
-        if spans and spans[0][0] <= spans[0][1] and not (shares_month and last.day < first.day):
+        if spans and not (shares_month and last.day < first.day):
             return holiday
     advice = "Write a day as 24 Dec, or a first and a last as 20 Dec 2027 to 3 Jan 2028."
     raise HolidayError(f"“{text[:_LONGEST].strip()}” cannot be read. {advice}")

@@ -47,7 +47,7 @@ def test_an_old_file_does_not_withdraw_someone_who_has_come_back(alice):
         ["entry_kept"],
         False,
     )
-    night.upload("results/?reason=She did leave", text)
+    assert codes(night.upload("results/?reason=She did leave", text)) == ["entry_withdrawn"]
     assert night.standings("withdrawn") == {"Ada": True, "Ben": False, "Cy": False}
 
 

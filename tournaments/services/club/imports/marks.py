@@ -53,8 +53,11 @@ class MarksPlanner:
                     f"{known.player.name} has not withdrawn here, and stays. A `reason` would withdraw them."
                 )
                 self.summary.warnings.append(Problem("entry_kept", cause, row))
-            else:
-                self.leavers.append(known)
+                continue
+            self.leavers.append(known)
+            if known.entry:
+                cause = f"{known.player.name} is entered here, and this file withdraws them."
+                self.summary.warnings.append(Problem("entry_withdrawn", cause, row))
 
     def _plan_finals(self) -> None:
         stored = dict(self.tournament.sittings.values_list("number", "decides"))
