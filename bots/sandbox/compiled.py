@@ -21,15 +21,17 @@ logger = logging.getLogger(__name__)
 
 INVALID = 3
 """The compiler's exit status when the module is at fault, and standard error says how."""
+OUT_OF_MEMORY = 4
 
 _BYTES_KEPT = 2048 * limits.MEGABYTE
 _REFUSAL_SECONDS = 3600
 """Then it is tried again, since the machine may have been short of memory."""
 
-_compilers = threading.Semaphore(2)
+_compilers = {for_match: threading.Semaphore(2) for for_match in (False, True)}
+"""Matches have their own, or a table would wait behind every file that one of its owners has uploaded."""
 _lock = threading.Lock()
 _under_way: dict[Hashable, tuple[str, threading.Thread]] = {}
-"""By account. Each has one at a time, so none can hold both compilers."""
+"""By account and purpose. Each has one at a time, so none can hold both compilers."""
 _not_kept: set[str] = set()
 """Compiling these ahead came to nothing, so they are left to the process that runs them."""
 
@@ -54,21 +56,28 @@ def is_ready(digest: str) -> bool:
     return digest in _not_kept or _is_kept(digest)
 
 
-def start(digest: str, load: Callable[[], Bundle], account: Hashable) -> threading.Thread | None:
+def start(
+    digest: str, load: Callable[[], Bundle], account: Hashable, *, for_match: bool = False
+) -> threading.Thread | None:
     """Compile it in the background. None while the account has another under way; ask again later."""
-    if account not in _under_way:
-        thread = threading.Thread(target=_compile_ahead, args=[load(), account], name="compiler", daemon=True)
+    turn = account, for_match
+    if turn not in _under_way and not _compiler_of(digest):
+        thread = threading.Thread(target=_compile_ahead, args=[load(), turn], name="compiler", daemon=True)
         with _lock:
-            if _under_way.setdefault(account, (digest, thread))[1] is thread:
+            if _under_way.setdefault(turn, (digest, thread))[1] is thread:
                 thread.start()
+    return _compiler_of(digest)
+
+
+def _compiler_of(digest: str) -> threading.Thread | None:
     with _lock:
-        theirs = _under_way.get(account)
-    return theirs[1] if theirs and theirs[0] == digest else None
+        return next((thread for each, thread in _under_way.values() if each == digest), None)
 
 
-def _compile_ahead(bundle: Bundle, account: Hashable) -> None:
+def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool]) -> None:
+    _, for_match = turn
     try:
-        with _compilers, suppress(FaultError):
+        with _compilers[for_match], suppress(FaultError):
             native_code(bundle)
     except (RuntimeError, OSError) as error:
         logger.error("%s", error)
@@ -76,7 +85,7 @@ def _compile_ahead(bundle: Bundle, account: Hashable) -> None:
         if not _is_kept(bundle.digest):
             _not_kept.add(bundle.digest)
         with _lock:
-            del _under_way[account]
+            del _under_way[turn]
 
 
 def _compile(content: bytes) -> bytes:
@@ -88,7 +97,8 @@ def _compile(content: bytes) -> bytes:
     status, complaint = compiler.returncode, errors.decode(errors="replace").strip()
     if status == INVALID:
         raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
-    if status in (1, -signal.SIGTERM, -signal.SIGINT):  # Python failed, or we are being stopped.
+    # Python failed, we are being stopped, or the machine is short of memory. None is the bot's doing.
+    if status in (1, -signal.SIGTERM, -signal.SIGINT, -signal.SIGKILL):
         raise RuntimeError(f"Could not run the compiler: {complaint}")
     if status:
         detail = f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds, or too much memory."

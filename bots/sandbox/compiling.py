@@ -7,7 +7,7 @@ from contextlib import suppress
 import wasmtime
 
 from bots.sandbox import limits
-from bots.sandbox.compiled import INVALID
+from bots.sandbox.compiled import INVALID, OUT_OF_MEMORY
 from bots.sandbox.engine import new_engine
 
 if __name__ == "__main__":
@@ -20,3 +20,5 @@ if __name__ == "__main__":
     except wasmtime.WasmtimeError as error:
         print(str(error).strip().splitlines()[-1].strip(), file=sys.stderr)
         sys.exit(INVALID)
+    except MemoryError:
+        sys.exit(OUT_OF_MEMORY)

@@ -69,7 +69,7 @@ class _Driver(Host):
         self.sound_calls: list[deque[Call]] = [deque(maxlen=SOUND_CALLS_KEPT) for _ in self.seats]
 
     def run(self) -> None:
-        if not uploads.can_run_now(pin.version for pin in self.pins.values()):
+        if not uploads.can_run_now([pin.version for pin in self.pins.values()], for_match=True):
             leases.release(self.match)  # The sweep will offer it again.
             return
         decision = self.table.game.decision

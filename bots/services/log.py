@@ -22,6 +22,8 @@ from games.services.progress import load_game
 
 CALLS_KEPT = 200
 """Of sound calls, and as many again of failed ones, for each bot."""
+EVIDENCE_KEPT = 2000
+"""Of a bot's failed calls, over all the contests whose directors may read them."""
 CHECKS_KEPT = 10
 KEPT_FOR = timedelta(days=30)
 EVIDENCE_KEPT_FOR = timedelta(days=365)
@@ -151,9 +153,12 @@ def prune() -> None:
         calls = ordinary.filter(match__hidden=hidden)
         _keep_newest(calls.filter(verdict=OK), ["bot"], CALLS_KEPT)
         _keep_newest(calls.exclude(verdict=OK), ["bot"], CALLS_KEPT)
+        _keep_newest(evidence.filter(match__hidden=hidden), ["bot"], EVIDENCE_KEPT)
     evidence.filter(created_at__lt=now - EVIDENCE_KEPT_FOR).delete()
     _keep_newest(evidence, ["bot", "event"], CALLS_KEPT)
-    _keep_newest(Check.objects.all(), ["version"], CHECKS_KEPT)
+    # Apart, since an upload plays only while it has a check that passed.
+    _keep_newest(Check.objects.filter(passed=True), ["version"], CHECKS_KEPT)
+    _keep_newest(Check.objects.exclude(passed=True), ["version"], CHECKS_KEPT)
 
 
 def forget(calls: QuerySet[Call]) -> None:

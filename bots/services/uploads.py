@@ -89,14 +89,14 @@ def wait_for_compiler(version: Version) -> None:
         compiler.join(_WAIT_SECONDS)
 
 
-def can_run_now(versions: Iterable[Version], *, build: bool = True) -> bool:
+def can_run_now(versions: Iterable[Version], *, build: bool = True, for_match: bool = False) -> bool:
     """False while one must wait for the runner or the compiler, which this starts unless told not to."""
     uploaded = [version for version in versions if version.bundle_id]
     if not uploaded or not settings.UPLOADS:
         return True
     uncompiled = [version for version in uploaded if _needs_compiling(version)]
     for version in uncompiled if build else ():
-        _compile(version)
+        _compile(version, for_match=for_match)
     has_runner = runner.ready() if build else runner.is_built()
     return not uncompiled and (has_runner or all(_is_wasm(version.bundle_id) for version in uploaded))
 
@@ -107,9 +107,9 @@ def _needs_compiling(version: Version) -> bool:
     )
 
 
-def _compile(version: Version) -> Thread | None:
-    digest = version.bundle_id or ""
-    return compiled.start(digest, lambda: Bundle.objects.get(pk=digest).load(), version.bot.player.owner_id)
+def _compile(version: Version, *, for_match: bool = False) -> Thread | None:
+    digest, owner = version.bundle_id or "", version.bot.player.owner_id
+    return compiled.start(digest, lambda: Bundle.objects.get(pk=digest).load(), owner, for_match=for_match)
 
 
 @lru_cache(maxsize=4096)

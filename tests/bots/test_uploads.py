@@ -10,7 +10,7 @@ from bots import thinking
 from bots.models import Bundle, Call, Check
 from bots.runner import sandboxed
 from bots.sandbox import bundles, compiled, limits, runner
-from bots.services import checks, driver, uploads
+from bots.services import checks, driver, log, uploads
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
 from games.models import Match
@@ -21,6 +21,7 @@ from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.arenas import arena
 from tests.support.contests import entry_of
+from tests.support.servers import until
 from tests.support.uploading import STARTER, compiled_c, python_bot, upload, zipped
 
 pytestmark = [pytest.mark.usefixtures("python_runner"), pytest.mark.slow]
@@ -135,6 +136,12 @@ def test_an_upload_takes_over_only_once_it_has_passed(alice, work, monkeypatch):
     alice.post(f"{path}cancel/")
     assert playing() == (6, False)
 
+    passed = Check.objects.filter(version__number=6).get()
+    Check.objects.bulk_create(Check(version=passed.version, passed=False) for _ in range(log.CHECKS_KEPT))
+    log.prune()
+    upload(alice, "bots/mine/versions/", broken)
+    assert playing() == (6, False)
+
 
 def test_a_bad_file_is_refused_and_leaves_nothing(alice):
     assert error_of(upload(alice, "bots/", b"x", "bot.exe", name="a1", expect=400))["attr"] == "file"
@@ -241,7 +248,7 @@ def test_slow_compiling_holds_up_only_its_own_account(alice, bob, work, monkeypa
 
     def held_up(content, compile=compiled._compile):
         compiling.append(content)
-        if content in slow:
+        if content in slow[:2]:
             may_finish.wait(120)
         return compile(content)
 
@@ -256,6 +263,8 @@ def test_slow_compiling_holds_up_only_its_own_account(alice, bob, work, monkeypa
         driver.drive(match)
     assert [Match.objects.get(pk=each).status for each in matches] == ["playing", "finished"]
     assert compiling == [slow[0], compiled_c()]
+    driver.drive(play(alice, ["slow2", *HOUSE]))
+    until(lambda: slow[2] in compiling, what="a match's file to pass its owner's checks")
 
     may_finish.set()
     work()

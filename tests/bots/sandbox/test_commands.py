@@ -125,3 +125,15 @@ def test_compiled_code_is_kept_within_a_bound_and_a_cache_that_cannot_be_written
         compiler.join()
     assert compiled.is_ready(first.digest)
     assert ask(first).verdict == "exited"
+
+
+def test_a_compiler_that_the_machine_kills_is_not_held_against_the_file(tmp_path, monkeypatch):
+    bundle, killed = written(f"{MEMORY} {START}"), tmp_path / "killed"
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
+    killed.write_text("#!/bin/sh\nkill -KILL $$\n")
+    killed.chmod(0o700)
+    with monkeypatch.context() as short_of_memory:
+        short_of_memory.setattr("sys.executable", str(killed))
+        with pytest.raises(RuntimeError, match="Could not run"):
+            compiled.native_code(bundle)
+    assert compiled.native_code(bundle)

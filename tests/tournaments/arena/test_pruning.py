@@ -94,6 +94,9 @@ def test_a_contests_failed_calls_outlast_every_kind_of_pruning_for_a_year(
     log.prune()
     call_command("prune", tmp_path / "old.jsonl.gz", older_than=30)
     assert (Match.objects.filter(pruned_at=None).count(), len(alice.list("bots/hook/calls/"))) == (0, 4)
+    monkeypatch.setattr(log, "EVIDENCE_KEPT", 3)
+    log.prune()
+    assert Call.objects.count() == 3
     Call.objects.update(created_at=F("created_at") - timedelta(days=330))
     log.prune()
     assert not Call.objects.exists()
