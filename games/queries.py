@@ -5,7 +5,8 @@ Building and compiling them through the ORM took two thirds of a move's time.
 
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 from uuid import UUID
 
 import orjson
@@ -15,22 +16,21 @@ from django.db.models import Model
 from games.accounts.models import Player
 from games.models import Match, Round, Seat
 
+M = TypeVar("M", bound=Model)
+
 
 def match_and_seats(match_id: UUID) -> tuple[Match | None, list[Seat]]:
     """The match is read first, so that its version and fence guard whatever is done with the seats."""
-    match = next(iter(Match.objects.raw("SELECT * FROM games_match WHERE id = %s", [match_id.hex])), None)
-    return match, seats_of(match_id)
+    return next(iter(_select(Match, "id = %s", [match_id.hex])), None), seats_of(match_id)
 
 
 def seats_of(match_id: UUID) -> list[Seat]:
-    return list(
-        Seat.objects.raw('SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"', [match_id.hex])
-    )
+    return _select(Seat, 'match_id = %s ORDER BY "index"', [match_id.hex])
 
 
 def with_players(seats: list[Seat]) -> list[Seat]:
-    sql = f"SELECT * FROM accounts_player WHERE id IN ({', '.join(['%s'] * len(seats))})"
-    players = {player.pk: player for player in Player.objects.raw(sql, [seat.player_id for seat in seats])}
+    found = _select(Player, f"id IN ({', '.join(['%s'] * len(seats))})", [seat.player_id for seat in seats])
+    players = {player.pk: player for player in found}
     for seat in seats:
         seat.player = players[seat.player_id] if seat.player_id else None
     return seats
@@ -39,19 +39,43 @@ def with_players(seats: list[Seat]) -> list[Seat]:
 def lock_match(match_id: UUID, *, skip_locked: bool = False) -> Match | None:
     """Until the transaction ends. On SQLite the transaction has every row already."""
     lock = "" if connection.vendor == "sqlite" else "FOR NO KEY UPDATE" + " SKIP LOCKED" * skip_locked
-    return next(
-        iter(Match.objects.raw(f"SELECT * FROM games_match WHERE id = %s {lock}", [match_id.hex])), None
-    )
+    return next(iter(_select(Match, f"id = %s {lock}", [match_id.hex])), None)
 
 
 def rounds_so_far(match: Match) -> list[Round]:
     """Up to the match's current round, without the deals; only the current one has its moves."""
-    sql = """
-        SELECT id, dealer, trump, targets, tricks_won, scores, last_trick, first_version,
-               CASE WHEN number = %s THEN moves END AS moves
-        FROM games_round WHERE match_id = %s AND number <= %s ORDER BY number
-    """
-    return list(Round.objects.raw(sql, [match.round_number, match.pk.hex, match.round_number]))
+    names = ("id", "dealer", "trump", "targets", "tricks_won", "scores", "last_trick", "first_version")
+    only = {name: name for name in names} | {"moves": "CASE WHEN number = %s THEN moves END"}
+    parameters = [match.round_number, match.pk.hex, match.round_number]
+    return _select(Round, "match_id = %s AND number <= %s ORDER BY number", parameters, only)
+
+
+def _select(
+    model: type[M], where: str, parameters: list[Any], only: Mapping[str, str] | None = None
+) -> list[M]:
+    """Like `raw`, which would work out the columns afresh each time. `only` has the SQL for some fields."""
+    select, names, converters = _reading(model, tuple(only.items()) if only else None)
+    database, found = connections[DEFAULT_DB_ALIAS], []
+    with database.cursor() as cursor:
+        cursor.execute(f"{select} WHERE {where}", parameters)
+        for values in map(list, cursor.fetchall()):
+            for index, column, convert in converters:
+                values[index] = convert(values[index], column, database)
+            found.append(model.from_db(DEFAULT_DB_ALIAS, names, values))
+    return found
+
+
+@cache
+def _reading(model: Any, only: tuple[tuple[str, str], ...] | None) -> tuple[str, list[str], list[Any]]:
+    wanted = dict(only or ((field.name, f'"{field.column}"') for field in model._meta.concrete_fields))
+    fields = [field for field in model._meta.concrete_fields if field.name in wanted]
+    converters = [
+        (index, column, convert)
+        for index, column in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
+    select = f"SELECT {', '.join(wanted[field.name] for field in fields)} FROM {model._meta.db_table}"
+    return select, [field.attname for field in fields], converters
 
 
 def lock_matches_or_skip(match_ids: Sequence[UUID]) -> set[UUID]:

@@ -177,9 +177,12 @@ class _Watcher:
         matches = Match.objects.order_by()
         match_ids = {waiter.match_id for waiter in waiters} - {None}
         player_ids = {waiter.player_id for waiter in waiters} - {None}
-        unfinished = matches.filter(pk__in=match_ids, ended_at=None).values_list("pk", "version", "fence")
-        states = {pk: (version, fence) for pk, version, fence in unfinished}
-        awaited = set(matches.filter(awaiting__in=player_ids).values_list("awaiting", flat=True))
+        states, awaited = {}, set()
+        if match_ids:
+            unfinished = matches.filter(pk__in=match_ids, ended_at=None).values_list("pk", "version", "fence")
+            states = {pk: (version, fence) for pk, version, fence in unfinished}
+        if player_ids:
+            awaited = set(matches.filter(awaiting__in=player_ids).values_list("awaiting", flat=True))
         for waiter in waiters:
             if waiter.match_id:
                 ready = waiter.match_id not in states or waiter.is_behind(*states[waiter.match_id])

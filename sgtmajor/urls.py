@@ -15,12 +15,13 @@ router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")
 
 api: list[URLPattern | URLResolver] = [
+    # Routes are tried in order, and these two carry the play.
+    path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
+    path("", include("games.api.urls")),
     path("", include(router.urls)),
     path("", include("games.accounts.api.urls")),
-    path("", include("games.api.urls")),
     path("", include("bots.api.urls")),
     path("", include("tournaments.api.urls")),
-    path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
     path("matches/<uuid:id>/rematch/", RematchView.as_view(), name="rematch"),
     path("me/", MeView.as_view(), name="me"),
     path("schema/", SchemaView.as_view(), name="schema"),
