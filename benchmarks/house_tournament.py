@@ -11,7 +11,7 @@ from typing import NamedTuple
 import psycopg
 
 from benchmarks.matches import play_match, seed_for
-from benchmarks.service import report, running_service
+from benchmarks.service import processor_seconds, report, running_service
 from bots.runner.house import SPARES, STAND_IN
 from bots.strategies import HOUSE_BOTS
 from games.rules.ruleset import resolve
@@ -56,7 +56,7 @@ def stored(rounds: int, matches: int, workers: int) -> Run:
             admin.post(path + "entries/", {"player": handle})
         until(lambda: fetch(f"{site.url}/healthz?strict")[0] == 200)
         time.sleep(2 * workers)  # Starting up is not counted.
-        before, machine_before, waiting = processor_seconds(site), machine_seconds(), []
+        before, machine_before, waiting = processor_seconds(*site.workers), machine_seconds(), []
         admin.post(path + "start/")
         marks = [mark for mark in (1000, matches) if mark <= matches and workers == 1]
         with psycopg.connect(site.environment["DATABASE_URL"], autocommit=True) as database:
@@ -67,7 +67,7 @@ def stored(rounds: int, matches: int, workers: int) -> Run:
                 waiting.append(locked)
                 if marks and ended >= marks[0]:
                     print(f"Worker's memory after {marks.pop(0):,} matches: {resident_megabytes(site)} MB")
-        rate, spent = matches * rounds / float(seconds), processor_seconds(site) - before
+        rate, spent = matches * rounds / float(seconds), processor_seconds(*site.workers) - before
         each = [1000 * taken / (matches * rounds) for taken in (spent, machine_seconds() - machine_before)]
     return Run(rate, *each, 1000 * fmean(waiting) / rate)
 
@@ -75,13 +75,6 @@ def stored(rounds: int, matches: int, workers: int) -> Run:
 def machine_seconds() -> float:
     user, nice, system, _, _, interrupts, soft = map(int, Path("/proc/stat").read_text().split()[1:8])
     return (user + nice + system + interrupts + soft) / os.sysconf("SC_CLK_TCK")
-
-
-def processor_seconds(site: Site) -> float:
-    groups = ",".join(str(worker.pid) for worker in site.workers)
-    pids = subprocess.run(["pgrep", "-g", groups], capture_output=True, text=True).stdout.split()
-    fields = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
-    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
 
 
 def resident_megabytes(site: Site) -> int:

@@ -9,9 +9,10 @@ from typing import Any
 import aiohttp
 import psycopg
 
-from benchmarks.service import report, running_service
+from benchmarks.service import processor_seconds, report, running_service
 from games.rules.game import Game
 from games.rules.ruleset import resolve
+from tests.support.site import Site
 
 TABLES = 4
 POLLS = 300
@@ -33,7 +34,7 @@ def planned_moves(matches: list[tuple[str, str]]) -> Iterator[Post]:
 
 
 async def posts_a_second(
-    url: str, tables: list[Iterator[Post]], tokens: list[str], poll_url: str = ""
+    site: Site, url: str, tables: list[Iterator[Post]], tokens: list[str], poll_url: str = ""
 ) -> float:
     headers, done = [{"Authorization": f"Bearer {token}"} for token in tokens], 0
 
@@ -53,9 +54,12 @@ async def posts_a_second(
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         polls = [asyncio.create_task(poll(session, number)) for number in range(POLLS if poll_url else 0)]
         await asyncio.sleep(5 if polls else 0)
-        started = time.monotonic()
+        spent, started = processor_seconds(site.web), time.monotonic()
         await asyncio.gather(*(post(session, moves, started + SECONDS) for moves in tables))
         rate = done / (time.monotonic() - started)
+        print(
+            f"The web's processor time: {1000 * (processor_seconds(site.web) - spent) / done:.1f} ms a request"
+        )
         if any(each.done() for each in polls):
             raise RuntimeError("A long poll did not last.")
         for each in polls:
@@ -78,10 +82,10 @@ def main() -> None:
             """Each run has matches of its own, since a move costs more in a later round."""
             return [iter(list(planned_moves(matches[half::2][table::TABLES]))) for table in range(TABLES)]
 
-        bare = asyncio.run(posts_a_second(site.url + "/bare/{}/", tables(0), tokens))
+        bare = asyncio.run(posts_a_second(site, site.url + "/bare/{}/", tables(0), tokens))
         runs = {"": "", f" with {POLLS} polls waiting": f"{api}/{idle}/observation/?after=1&wait=30"}
         for half, (how, poll_url) in enumerate(runs.items()):
-            rate = asyncio.run(posts_a_second(api + "/{}/moves/", tables(half), tokens, poll_url))
+            rate = asyncio.run(posts_a_second(site, api + "/{}/moves/", tables(half), tokens, poll_url))
             report(f"POST moves/{how}", rate, bare, "a second", 0.6 if poll_url else 0.5)
 
 

@@ -1,10 +1,12 @@
 """The service as it is deployed, on a PostgreSQL that syncs to disk, for benchmarks to drive."""
 
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
+from pathlib import Path
 
 import django
 from django.core.management import call_command
@@ -20,7 +22,7 @@ def running_service(workers: int, **environment: str) -> Iterator[Site]:
         environment.setdefault("SGTMAJOR_LUCK", "true")
         site = Site(folder, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **environment)
         try:
-            site.serve(command="web")
+            site.web = site.serve(command="web")
             site.workers = [site.start("worker") for _ in range(workers)]
             site.start("beat")
             yield site
@@ -43,9 +45,17 @@ def django_on_postgres() -> Iterator[None]:
         yield
 
 
+def processor_seconds(*leaders: subprocess.Popen) -> float:
+    """Of these processes and all that they have started."""
+    groups = ",".join(str(each.pid) for each in leaders)
+    pids = subprocess.run(["pgrep", "-g", groups], capture_output=True, text=True).stdout.split()
+    stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
 def report(work: str, rate: float, baseline: float, unit: str, target: float) -> None:
     verdict = "met" if rate >= target * baseline else "NOT met"
-    ratio = f"{rate / baseline:.2f}× (target {target}×, {verdict})"
+    ratio = f"{rate / baseline:.3f}× (target {target}×, {verdict})"
     print(f"{work}: {rate:,.0f} against {baseline:,.0f} {unit}; {ratio}")
 
 

@@ -1,18 +1,16 @@
 """A stored arena of uploaded starters beside the same bots as instant webhooks, and a worker's memory."""
 
 import argparse
-import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import psycopg
 from django.conf import settings
 
 from benchmarks.house_tournament import resident_megabytes
-from benchmarks.service import report, running_service
+from benchmarks.service import processor_seconds, report, running_service
 from bots.sandbox import runner
 from tests.support.servers import free_port, listening, until
 from tests.support.site import ROOT, HttpClient, Site
@@ -39,22 +37,16 @@ def arena(
 
 
 def rates(
-    site: Site, admin: HttpClient, handles: list[str], sittings: int, groups: list[int]
+    site: Site, admin: HttpClient, handles: list[str], sittings: int, groups: list[subprocess.Popen]
 ) -> tuple[float, float]:
     """Decisions for each second, and for each second of the processor time of those process groups."""
-    before = processor_seconds(groups)
+    before = processor_seconds(*groups)
     with arena(site, admin, handles, sittings=sittings, seconds_per_move=30) as ask:
         seconds = until(lambda: ask("extract(epoch FROM ended_at - started_at)"), 3600, every=0.5)
         decisions = ask(
             "(SELECT sum(version - 1) FROM games_match WHERE created_at >= tournaments_tournament.created_at)"
         )
-    return decisions / float(seconds), decisions / (processor_seconds(groups) - before)
-
-
-def processor_seconds(groups: list[int]) -> float:
-    found = subprocess.run(["pgrep", "-g", ",".join(map(str, groups))], capture_output=True, text=True)
-    stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in found.stdout.split()]
-    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+    return decisions / float(seconds), decisions / (processor_seconds(*groups) - before)
 
 
 def speed(site: Site, admin: HttpClient, sittings: int) -> None:
@@ -65,7 +57,7 @@ def speed(site: Site, admin: HttpClient, sittings: int) -> None:
     for hook, file in zip(hooks, files, strict=True):
         admin.post("bots/", {"name": hook, "url": f"http://127.0.0.1:{port}/starter", "max_matches": 32})
         upload(admin, "bots/", name=file)
-    groups = [site.workers[0].pid, host.pid]
+    groups = [site.workers[0], host]
     called, uploaded = (rates(site, admin, handles, sittings, groups) for handles in (hooks, files))
     report("Uploaded starters", uploaded[0], called[0], "decisions a second", 3)
     print(

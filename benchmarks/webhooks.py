@@ -8,8 +8,7 @@ from itertools import cycle
 
 import aiohttp
 
-from benchmarks.house_tournament import processor_seconds
-from benchmarks.service import report, running_service
+from benchmarks.service import processor_seconds, report, running_service
 from tests.support.servers import free_port, listening, until
 from tests.support.site import ROOT, Site, fetch
 
@@ -23,10 +22,12 @@ def decisions_a_second(bot_url: str, site: Site) -> float:
 
     idle = count()
     until(lambda: count() > idle + 50 * TABLES)
-    spent, started, before = processor_seconds(site), time.monotonic(), count()
+    spent, started, before = processor_seconds(*site.workers), time.monotonic(), count()
     time.sleep(SECONDS)
     made, seconds = count() - before, time.monotonic() - started
-    print(f"The worker's processor time: {1000 * (processor_seconds(site) - spent) / made:.2f} ms a decision")
+    print(
+        f"The worker's processor time: {1000 * (processor_seconds(*site.workers) - spent) / made:.2f} ms a decision"
+    )
     return made / seconds
 
 
