@@ -57,9 +57,8 @@ async def posts_a_second(
         spent, started = processor_seconds(site.web), time.monotonic()
         await asyncio.gather(*(post(session, moves, started + SECONDS) for moves in tables))
         rate = done / (time.monotonic() - started)
-        print(
-            f"The web's processor time: {1000 * (processor_seconds(site.web) - spent) / done:.1f} ms a request"
-        )
+        each = (processor_seconds(site.web) - spent) / done
+        print(f"The web's processor time: {1000 * each:.1f} ms a request")
         if any(each.done() for each in polls):
             raise RuntimeError("A long poll did not last.")
         for each in polls:

@@ -25,9 +25,8 @@ def decisions_a_second(bot_url: str, site: Site) -> float:
     spent, started, before = processor_seconds(*site.workers), time.monotonic(), count()
     time.sleep(SECONDS)
     made, seconds = count() - before, time.monotonic() - started
-    print(
-        f"The worker's processor time: {1000 * (processor_seconds(*site.workers) - spent) / made:.2f} ms a decision"
-    )
+    each = (processor_seconds(*site.workers) - spent) / made
+    print(f"The worker's processor time: {1000 * each:.2f} ms a decision")
     return made / seconds
 
 
