@@ -13,8 +13,12 @@ from bots.calling.addresses import LOOPBACK
 ALL_INTERFACES = "0.0.0.0"
 
 
-def adopt_listener(listener: socket.socket) -> str:
-    """Fit the settings to where we listen, and return the address at which people find us."""
+def adopt_listener(listener: socket.socket, *, lan: bool) -> str:
+    """Fit the settings to where we listen, and return the address at which people find us.
+
+    With `lan`, links carry this machine's network address. Otherwise they carry the address that the
+    visitor used, since in a container the machine's own is of no use to anyone outside.
+    """
     host, port = listener.getsockname()[:2]
     address = ip_address(host)
     if settings.PUBLIC_URL:
@@ -27,8 +31,10 @@ def adopt_listener(listener: socket.socket) -> str:
     reachable = _own_addresses() if address.is_unspecified else [_in_url(host)]
     name = socket.gethostname().lower()
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *reachable, name, f"{name}.local"]
-    settings.PUBLIC_URL = f"http://{reachable[0]}:{port}"
-    return str(settings.PUBLIC_URL)
+    url = f"http://{reachable[0]}:{port}"
+    if lan:
+        settings.PUBLIC_URL = url
+    return url
 
 
 def _in_url(host: str) -> str:

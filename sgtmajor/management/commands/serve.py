@@ -23,18 +23,16 @@ class Command(BaseCommand):
         where.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
         where.add_argument(
             "--lan",
-            dest="host",
-            action="store_const",
-            const=addresses.ALL_INTERFACES,
+            action="store_true",
             help="Open it to the local network, such as the phones in a hall.",
         )
         parser.add_argument(
             "--demo", action="store_true", help="Add a sample tournament for the workers to play."
         )
 
-    def handle(self, *args: str, host: str, port: int, demo: bool, **options: Any) -> None:
-        listener = web.listen(host, port)
-        url = addresses.adopt_listener(listener)
+    def handle(self, *args: str, host: str, lan: bool, port: int, demo: bool, **options: Any) -> None:
+        listener = web.listen(addresses.ALL_INTERFACES if lan else host, port)
+        url = addresses.adopt_listener(listener, lan=lan)
         lifecycle.migrate()
         if demo:
             add_sample_arena()
