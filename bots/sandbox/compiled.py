@@ -69,6 +69,12 @@ def start(
     return _compiler_of(digest)
 
 
+def forget(digest: str) -> None:
+    """Delete whatever was compiled from this file, by any version of the runner."""
+    for path in _path(digest, "cwasm").parent.glob(f"*-{digest}.*"):
+        path.unlink(missing_ok=True)
+
+
 def _compiler_of(digest: str) -> threading.Thread | None:
     with _lock:
         return next((thread for each, thread in _under_way.values() if each == digest), None)

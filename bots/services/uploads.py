@@ -69,7 +69,10 @@ def erase(versions: QuerySet[Version]) -> None:
     theirs = Bundle.objects.filter(pk__in=versions.values("bundle"))
     digests = list(theirs.select_for_update().values_list("pk", flat=True))
     versions.update(bundle=None)
-    Bundle.objects.filter(pk__in=digests, versions=None).only("pk").delete()
+    unused = Bundle.objects.filter(pk__in=digests, versions=None).only("pk")
+    for bundle in unused:
+        compiled.forget(bundle.pk)
+    unused.delete()
 
 
 def prepare() -> None:

@@ -299,3 +299,14 @@ def test_deleting_an_account_erases_its_code_but_not_anothers_copy(bob, work):
     assert [bytes(bundle.content).decode() for bundle in Bundle.objects.all()] == [STARTER]
     assert not Call.objects.exists()
     assert [check.version.bot.player.handle for check in Check.objects.all()] == ["his"]
+
+
+def test_deleting_an_account_erases_its_compiled_code(db):
+    password = "a long sample password"
+    ada, code = api.account("ada", password=password), compiled_c("int main(void) { return 21; }")
+    upload(ada, "bots/", code, "bot.wasm", name="hers")
+    bundle = Bundle.objects.get().load()
+    compiled.native_code(bundle)
+    assert compiled.is_ready(bundle.digest)
+    ada.delete("me/", {"password": password})
+    assert not compiled.is_ready(bundle.digest)
