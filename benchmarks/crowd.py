@@ -49,7 +49,7 @@ def crowd(url: str, seconds: float) -> Counter[int]:
 
 
 def seat_a_night(director: HttpClient) -> tuple[str, list[dict[str, Any]]]:
-    club = director.post("clubs/", {"name": "Sample club"})["id"]
+    club = director.post("clubs/", {"name": "Sample club", "is_public": True})["id"]
     terms = {"name": "Sample night", "kind": "paper", "club": club, "rules": {"rounds": 3}}
     path = f"tournaments/{director.post('tournaments/', terms)['id']}/"
     for number in range(PLAYERS):

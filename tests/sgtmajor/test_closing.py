@@ -44,7 +44,7 @@ def test_an_account_goes_and_everyone_elses_results_stay(work, mock_bots):
 
 
 def test_a_banned_director_is_nobody_to_leave_a_club_to(alice, bob):
-    club = alice.post("clubs/", {"name": "Sample club"})["id"]
+    club = alice.post("clubs/", {"name": "Sample club", "is_public": True})["id"]
     alice.post(f"clubs/{club}/directors/", {"player": "bob"})
     alice.post(f"clubs/{club}/members/", {"name": "Sample member"})
     ban(Player.objects.get(handle="bob"))

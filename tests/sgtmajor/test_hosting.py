@@ -59,7 +59,7 @@ def test_a_ban_hides_what_an_account_made_and_stops_what_it_runs(alice, bob, str
     alice.post(theirs + "entries/", {"player": "spam-bot"})
     bob.post(theirs + "start/")
     work()
-    club = alice.post("clubs/", {"name": "SPAM club"})["id"]
+    club = alice.post("clubs/", {"name": "SPAM club", "is_public": True})["id"]
     alice.post(f"clubs/{club}/directors/", {"player": "bob"})  # Unasked, to keep the club up.
     alice.post("seasons/", {"name": "SPAM season", "club": club})
     alice.post("schedules/", {"name": "SPAM schedule", "cron": "0 3 * * *"})
@@ -101,10 +101,10 @@ def test_deleting_an_account_stops_its_arenas(alice, stranger):
 
 def test_the_home_page_features_the_operators_events_and_the_visitors_own(alice, bob):
     root = api.account("root", admin=True)
-    founded = root.post("clubs/", {"name": "Founded"})["id"]
+    founded = root.post("clubs/", {"name": "Founded", "is_public": True})["id"]
     root.post(f"clubs/{founded}/directors/", {"player": "bob"})
     bob.post("tournaments/", {"name": "The club night", "kind": "paper", "club": founded})
-    pretending = alice.post("clubs/", {"name": "Pretending"})["id"]
+    pretending = alice.post("clubs/", {"name": "Pretending", "is_public": True})["id"]
     alice.post(f"clubs/{pretending}/directors/", {"player": "root"})
     alice.post("tournaments/", {"name": "SPAM night", "kind": "paper", "club": pretending})
     alice.post("schedules/", {"name": "SPAM schedule", "cron": "0 3 * * *"})

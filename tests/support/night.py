@@ -15,7 +15,7 @@ class Night:
     def __init__(self, director, players=0, **terms):
         self.director = director
         if "club" not in terms:
-            terms["club"] = director.post("clubs/", {"name": "Trumps"})["id"]
+            terms["club"] = director.post("clubs/", {"name": "Trumps", "is_public": True})["id"]
         self.club = terms["club"]
         self.id = director.post("tournaments/", {"name": "Night", "kind": "paper", **terms})["id"]
         self.path = f"tournaments/{self.id}/"

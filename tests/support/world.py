@@ -21,7 +21,7 @@ class World:
         self.rival.post("clubs/", {"name": "Rivals"})
         self.stranger = api.Client()
         self.guest = api.Client(self.stranger.post("guests/")["token"])
-        self.club = self.owner.post("clubs/", {"name": "Trumps"})["id"]
+        self.club = self.owner.post("clubs/", {"name": "Trumps", "is_public": True})["id"]
         self.joining_link = self.owner.post(f"clubs/{self.club}/joining-links/")
         self._event = {"club": self.club, "visibility": "public" if public else "members"}
         self._bots(mock_bots)

@@ -17,6 +17,7 @@ from games.rules.errors import OptionError
 from games.rules.ruleset import Rules, resolve
 from games.web.admin import ListedFiltersOnly
 from tournaments.limits import MOST_NIGHTS_ASKED
+from tournaments.models import Visibility
 from tournaments.ranking.order import TieBreak
 from tournaments.standings.rows import Row
 
@@ -27,6 +28,15 @@ class EventForm(forms.ModelForm[Any]):
     tie_breaks = forms.JSONField(
         required=False, help_text=f'In order, such as ["wins"]: {", ".join(TieBreak)}.'
     )
+
+    visibility = forms.ChoiceField(
+        choices=[("", "As its club; with none, public"), *Visibility.choices], required=False
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk is None:
+            self.initial["visibility"] = ""
 
     def clean_tie_breaks(self) -> list[str]:
         names = self.cleaned_data["tie_breaks"] or []

@@ -50,6 +50,10 @@ def notice_field() -> serializers.CharField:
     )
 
 
+def notice_is_public_field() -> serializers.BooleanField:
+    return serializers.BooleanField(required=False, help_text="Show the notice to people outside the club.")
+
+
 def name_field(**options: Any) -> LineField:
     return LineField(max_length=limits.MAX_NAME_LENGTH, **options)
 

@@ -17,7 +17,7 @@ from games.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
 from tournaments.access import banned_clubs
 from tournaments.api.all_time import AllTimeRoutes
-from tournaments.api.club_fields import LineField, TimeZoneField, notice_field
+from tournaments.api.club_fields import LineField, TimeZoneField, notice_field, notice_is_public_field
 from tournaments.api.nested import ID
 from tournaments.models import Club
 from tournaments.services.club import clubs
@@ -38,15 +38,23 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
             "time_zone",
             "minimum_attendance",
             "is_home",
+            "is_public",
+            "notice_is_public",
         )
 
 
-class ClubNameSerializer(Document):
+class NewClubSerializer(Document):
     name = LineField(max_length=NAME_LENGTH)
+    is_public = serializers.BooleanField(
+        required=False,
+        help_text="Show its results to everyone; false unless given. Its events follow, "
+        "except those that are `kept_private` and arenas that have started.",
+    )
 
 
-class ClubChangeSerializer(ClubNameSerializer):
+class ClubChangeSerializer(NewClubSerializer):
     notice = notice_field()
+    notice_is_public = notice_is_public_field()
     time_zone = TimeZoneField(required=False, help_text="In which its nights repeat.")
     minimum_attendance = serializers.IntegerField(
         min_value=0, max_value=1000, required=False, help_text="For an all-time rank."
@@ -90,10 +98,10 @@ class ClubViewSet(AllTimeRoutes, viewsets.ReadOnlyModelViewSet[Club]):
     filterset_class = ClubFilter
     lookup_value_regex = ID
 
-    @extend_schema(request=ClubNameSerializer, responses={201: ClubSerializer})
+    @extend_schema(request=NewClubSerializer, responses={201: ClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, with yourself as its director."""
-        club = clubs.create_club(ClubNameSerializer.read(request.data)["name"], by=caller(request))
+        club = clubs.create_club(**NewClubSerializer.read(request.data), by=caller(request))
         return Response(ClubSerializer(club).data, status=201)
 
     @extend_schema(request=ClubChangeSerializer)

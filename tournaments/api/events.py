@@ -63,7 +63,12 @@ def tie_breaks_field(**options: Any) -> serializers.ListField:
 
 class EventChangeSerializer(Document):
     name = serializers.CharField(max_length=NAME_LENGTH)
-    visibility = serializers.ChoiceField(Visibility.values, required=False)
+    visibility = serializers.ChoiceField(
+        Visibility.values,
+        required=False,
+        allow_null=True,
+        help_text="Null, the default, follows its club's `is_public`. With no club, that is `public`.",
+    )
     ranking = serializers.ChoiceField(Ranking.values, required=False, help_text="`adjusted` is for arenas.")
     tie_breaks = tie_breaks_field(required=False)
 
@@ -124,6 +129,7 @@ class EventSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     club = serializers.IntegerField(source="club_id", allow_null=True)
     visibility = serializers.ChoiceField(Visibility.values)
+    kept_private = serializers.BooleanField(help_text="It stays for members even if its club is public.")
     ranking = serializers.ChoiceField(Ranking.values)
     tie_breaks = tie_breaks_field()
     created_by = PlayerSerializer(allow_null=True)

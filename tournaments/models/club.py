@@ -20,7 +20,15 @@ class Club(models.Model):
         default=False, help_text="Its joining links open accounts even where sign-up is closed."
     )
     is_home = models.BooleanField("is the home page", default=False)
+    is_public = models.BooleanField("shows its results to everyone", default=False)
     notice = models.TextField(max_length=NOTICE_LENGTH, blank=True, help_text="Venue, time and news.")
+    notice_is_public = models.BooleanField(default=False)
+    removed = models.ManyToManyField(
+        Player,
+        related_name="removed_from_clubs",
+        blank=True,
+        help_text="Those whom a director removed. No joining link lets them back.",
+    )
     time_zone = models.CharField(max_length=64, blank=True, help_text="Empty for the site's.")
     minimum_attendance = models.PositiveSmallIntegerField(
         default=3, help_text="Nights needed for an all-time rank."

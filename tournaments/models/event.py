@@ -51,6 +51,9 @@ class Event(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="%(class)ss")
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.PUBLIC)
+    kept_private = models.BooleanField(
+        default=False, help_text="It stays for members even when its club shows its results to everyone."
+    )
     ranking = models.CharField(max_length=8, choices=Ranking, default=Ranking.POINTS)
     tie_breaks = models.JSONField(default=list, blank=True, help_text="In order.")
     created_by = models.ForeignKey(

@@ -28,6 +28,7 @@ class Tournament(Contest):
         default=False, help_text="On paper, a player may enter the table's scores, for another to confirm."
     )
     notice = models.TextField(max_length=NOTICE_LENGTH, blank=True)
+    notice_is_public = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty waits for a director.")
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)

@@ -10,7 +10,7 @@ from games.accounts.authentication import viewer
 from games.web.reading import read_all
 from tournaments.deadlines import Deadlines
 from tournaments.models import Schedule, Tournament
-from tournaments.models.event import Deals, EntryRule, Ranking, Visibility
+from tournaments.models.event import Deals, EntryRule, Ranking
 from tournaments.services.arena.options import why_owner_is_refused
 
 Document = dict[str, Any]
@@ -20,7 +20,7 @@ def suggested_terms(club: int | None) -> Document:
     """What the form for a new contest starts with."""
     return {
         "entry": EntryRule.MEMBERS if club else EntryRule.ANYONE,
-        "visibility": Visibility.MEMBERS if club else Visibility.PUBLIC,
+        "kept_private": club is not None,
         "entries_per_owner": 1,
         "deals": Deals.DUPLICATE,
         "ranking": Ranking.ADJUSTED,

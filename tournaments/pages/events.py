@@ -43,6 +43,8 @@ def new_event(request: HttpRequest, noun: str) -> HttpResponse:
     }
     if noun == "contest":
         context["event"] |= contests.suggested_terms(context["event"]["club"])
+    if noun == "schedule":  # A club's bots practise among its members, even if its nights are public.
+        context["event"]["kept_private"] = context["event"]["club"] is not None
     return render(request, f"tournaments/new_{noun}.html", context)
 
 

@@ -13,7 +13,7 @@ from games.services.locks import hold_lock
 from games.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
 from tournaments import limits
 from tournaments.access import check_directs
-from tournaments.models import Schedule, Season, Tournament
+from tournaments.models import Club, Schedule, Season, Tournament, Visibility
 from tournaments.models.event import Contest, Event
 from tournaments.ranking.scales import SCALES, scale_of
 from tournaments.services.arena import options
@@ -23,10 +23,21 @@ ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_B
 _ENDINGS = (*CONDITIONS, "max_rounds")
 
 
+def with_visibility(values: Mapping[str, Any], club: Club | None) -> dict[str, Any]:
+    """Return the values with a chosen `visibility` made definite. An empty choice follows the club."""
+    if "visibility" not in values:
+        return dict(values)
+    chosen = values["visibility"]
+    usual = Visibility.MEMBERS if club and not club.is_public else Visibility.PUBLIC
+    return {"kept_private": chosen == Visibility.MEMBERS, **values, "visibility": chosen or usual}
+
+
 def apply_to_event(event: Event, values: Mapping[str, Any], *, by: Player) -> None:
     """Set the values on the event, which is not saved."""
     if club := values.get("club"):
         check_directs(club, by=by, attr="club")
+    if event.pk is None:
+        values = with_visibility({"visibility": None, **values}, club)
     tie_breaks = values.get("tie_breaks", [])
     if len(set(tie_breaks)) < len(tie_breaks):
         raise InvalidError("Name each tie-break once.", code="repeated_tie_break", attr="tie_breaks")

@@ -22,6 +22,7 @@ def create(*, by: Player, **values: Any) -> Season:
 
 @transaction.atomic
 def change(season: Season, *, by: Player, **values: Any) -> Season:
+    values = event_settings.with_visibility(values, season.club)
     return _apply(_lock_to_direct(season, by=by), values, by=by)
 
 

@@ -58,6 +58,7 @@ def check_room_for(tournament: Tournament, *, by: Player) -> None:
 def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
     tournament = lifecycle.lock(tournament)
     check_directs(tournament, by=by)
+    values = event_settings.with_visibility(values, tournament.club)
     values = {name: value for name, value in values.items() if getattr(tournament, name) != value}
     if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
         fixed = [name for name in _FIXED_IN_AN_ARENA if name in values]

@@ -65,7 +65,7 @@ def world(alice, work, mock_bots):
     alice.post("matches/", {"seats": ["alice", None, None]})
     alice.post("paper-matches/", {"seats": [{"name": MARKUP}] * 3, "visibility": "public"})
 
-    club = alice.post("clubs/", {"name": MARKUP})["id"]
+    club = alice.post("clubs/", {"name": MARKUP, "is_public": True})["id"]
     season = alice.post("seasons/", {"name": MARKUP, "club": club})["id"]
     night = Night(alice, 6, name=MARKUP, club=club, season=season, players_report=True, tie_breaks=["wins"])
     marked = night.post("entries/", {"name": MARKUP})["id"]

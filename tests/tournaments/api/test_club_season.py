@@ -69,7 +69,7 @@ def play_sitting(night, book, **wishes):
 
 @pytest.mark.slow
 def test_two_nights_make_the_season_table(alice, stranger):
-    club = alice.post("clubs/", {"name": "Trumps"})["id"]
+    club = alice.post("clubs/", {"name": "Trumps", "is_public": True})["id"]
     season = alice.post("seasons/", {"name": "Winter", "club": club})["id"]
     book, first = Book(), Night(alice, club=club, season=season, sittings=4)
     roster = "Winter members\n\nName;E-mail\n" + "".join(f"{name};{name}@example.org\n" for name in NAMES)

@@ -157,7 +157,7 @@ def test_a_slip_for_someone_who_has_entered_is_questioned_and_a_name_can_be_corr
 
 @pytest.mark.parametrize("way", ["name", "number", "members", "list"])
 def test_a_former_member_is_offered_back_with_their_number_and_results(alice, way):
-    club = alice.post("clubs/", {"name": "Trumps"})["id"]
+    club = alice.post("clubs/", {"name": "Trumps", "is_public": True})["id"]
     season, members = alice.post("seasons/", {"name": "Winter", "club": club})["id"], f"clubs/{club}/members/"
     night = Night(alice, 3, club=club, season=season)
     night.report(night.seat("Ada Ben Cy")["tables"][0], totals=[-1, -1, 2])

@@ -32,7 +32,7 @@ def play(night, table="Ada Ben Cy", totals=(3, -1, -2)):
 @pytest.fixture
 def league(alice):
     """A season whose one finished night Ada won."""
-    club = alice.post("clubs/", {"name": "Sample club"})["id"]
+    club = alice.post("clubs/", {"name": "Sample club", "is_public": True})["id"]
     season = alice.post("seasons/", {"name": "Winter", "club": club})["id"]
     night = Night(alice, 3, club=club, season=season, rules={"rounds": 3})
     night.season = season

@@ -60,7 +60,7 @@ def played_versions(handle):
 
 
 def test_entry_can_be_for_members_or_directors(alice, bob, contest):
-    club = alice.post("clubs/", {"name": "Class"})["id"]
+    club = alice.post("clubs/", {"name": "Class", "is_public": True})["id"]
     for owner, handle in ((alice, "reference"), (bob, "first"), (bob, "second")):
         owner.post("bots/", {"name": handle})
     path = contest(club=club, entry="members")

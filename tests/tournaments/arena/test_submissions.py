@@ -52,7 +52,11 @@ def rerun(archive, folder, **replaced):
 
 
 def test_directors_get_marks_code_copies_and_faults_and_the_rerun_agrees(alice, bob, work, tmp_path):
-    club, cy, di = alice.post("clubs/", {"name": "Class"})["id"], account("cy"), account("di")
+    club, cy, di = (
+        alice.post("clubs/", {"name": "Class", "is_public": True})["id"],
+        account("cy"),
+        account("di"),
+    )
     alice.post(f"clubs/{club}/members/", {"player": "bob", "number": 7, "email": "bob@example.org"})
     terms = {"deals": "duplicate", "sittings": 6, "ranking": "adjusted", "entries_close_at": in_hours(1)}
     path = arena(alice, start=False, club=club, think_ms=40, directors_read_submissions=True, **terms)

@@ -88,7 +88,7 @@ def test_a_schedule_says_that_it_is_skipping_and_offers_a_season(alice, text_of)
 
 
 def test_a_clubs_page_leads_to_its_own_schedules(alice, text_of):
-    club = alice.post("clubs/", {"name": "Class"})["id"]
+    club = alice.post("clubs/", {"name": "Class", "is_public": True})["id"]
     alice.post("schedules/", {"name": "Practice", "cron": "0 * * * *", "club": club})
     alice.post("schedules/", {"name": "Elsewhere", "cron": "0 * * * *"})
     page = text_of(f"clubs/{club}/")

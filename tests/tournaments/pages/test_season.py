@@ -11,7 +11,7 @@ pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests 
 
 def season_of(director, *nights, **terms):
     """Each night is the totals of Ada, Ben and Cy, and then perhaps of Di, Eve and Fay."""
-    club = director.post("clubs/", {"name": "Trumps"})["id"]
+    club = director.post("clubs/", {"name": "Trumps", "is_public": True})["id"]
     season = director.post("seasons/", {"name": "Winter", "club": club, **terms})["id"]
     for totals in nights:
         night = Night(director, len(totals), club=club, season=season)

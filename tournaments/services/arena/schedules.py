@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 _NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
 _HANDED_ON = (
-    *("name", "club_id", "season_id", "created_by_id", "visibility", "ranking", "tie_breaks"),
+    *("name", "club_id", "season_id", "created_by_id", "visibility", "kept_private", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
     *options.OPTIONS,
 )
@@ -47,6 +47,7 @@ def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
 def change(schedule: Schedule, *, by: Player, active: bool | None = None, **values: Any) -> Schedule:
     schedule = _lock(schedule)
     check_directs(schedule, by=by)
+    values = event_settings.with_visibility(values, schedule.club)
     values = {name: value for name, value in values.items() if getattr(schedule, name) != value}
     event_settings.check_clock_kept(schedule, values, entrants(schedule), by=by)
     options.check_change(schedule, values, entrants(schedule), by=by)

@@ -4,22 +4,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from games.accounts.models import Player
 from games.accounts.services import limits
+from games.models import Match
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from games.services.locks import hold_lock
 from tournaments.access import check_directs
-from tournaments.models import Club
+from tournaments.models import Club, TableMatch, Tournament, Visibility
 
 
 @transaction.atomic
-def create_club(name: str, *, by: Player) -> Club:
+def create_club(name: str, *, by: Player, is_public: bool = False) -> Club:
     if not by.has_account:
         raise ForbiddenError("Only someone with an account can found a club.", code="needs_account")
     limits.check_quota("clubs", by, held=by.directed_clubs.all())
     limits.spend("new clubs", by)
-    club = Club.objects.create(name=name)
+    club = Club.objects.create(name=name, is_public=is_public)
     club.directors.add(by)
     return club
 
@@ -28,11 +30,33 @@ def rename_club(club: Club, name: str, *, by: Player) -> None:
     change_club(club, {"name": name}, by=by)
 
 
+@transaction.atomic
 def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
     check_directs(club, by=by)
+    lock(club)
+    club.refresh_from_db(fields=["is_public"])
+    if changes.get("is_public", club.is_public) != club.is_public:
+        _show_events(club, public=changes["is_public"])
     for name, value in changes.items():
         setattr(club, name, value)
     club.save(update_fields=list(changes))
+
+
+def _show_events(club: Club, *, public: bool) -> None:
+    """Open or close the club's events to strangers, apart from those that are kept private.
+
+    An arena that has started stays as it is, since that decided whether it counts on the ladder.
+    """
+    started_arena = Q(kind=Tournament.Kind.ARENA) & ~Q(status=Tournament.Status.OPEN)
+    tournaments = club.tournaments.filter(kept_private=False).exclude(started_arena)
+    for events in (tournaments, club.seasons, club.schedules):
+        events.filter(kept_private=False).update(
+            visibility=Visibility.PUBLIC if public else Visibility.MEMBERS
+        )
+    played = TableMatch.objects.filter(tournament__in=tournaments).values("match")
+    Match.objects.filter(pk__in=played).update(
+        visibility=Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
+    )
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ from tournaments.services.club import clubs
 
 FURTHEST = timedelta(days=400)
 _COPIED = (
-    *("club", "season", "visibility", "ranking", "tie_breaks", "rules", "planned_sittings"),
+    *("club", "season", "visibility", "kept_private", "ranking", "tie_breaks", "rules", "planned_sittings"),
     *("seconds_per_move", "bank_seconds", "players_report"),
 )
 _COPY = ", copy"
