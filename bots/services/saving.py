@@ -82,30 +82,47 @@ def _commit(saves: list[_Save]) -> list[_Save]:
         with transaction.atomic():
             busy = queries.lock_matches_or_skip([each.match_id for each in saves])
             free = [each for each in saves if each.match_id not in busy]
-            stale = _write(free)
+            errors = _write(free)
     except Exception as error:
         connection.close()
         for each in saves:
             each.done.set_exception(error)
         return []
     for each in free:
-        if each in stale:
-            each.done.set_exception(StaleMatchError())
+        if each in errors:
+            each.done.set_exception(errors[each])
         else:
             each.done.set_result(None)
     return [each for each in saves if each.match_id in busy]
 
 
-def _write(saves: list[_Save]) -> set[_Save]:
-    """Returns those that were stale."""
-    stale, only_moves = set(), {}
+def _write(saves: list[_Save]) -> dict[_Save, Exception]:
+    """Returns the error of each that failed. A savepoint undoes its writes, and leaves the others'."""
+    errors, only_moves = {}, {}
     for each in saves:
         if isinstance(each.write, tuple):
             only_moves[each] = each.write
             continue
         try:
-            each.write()
-        except StaleMatchError:
-            stale.add(each)
-    saved = save_moves(list(only_moves.values())) if only_moves else set()
-    return stale | {each for each, (match, _) in only_moves.items() if (match.pk, match.fence) not in saved}
+            with transaction.atomic():
+                each.write()
+        except Exception as error:
+            errors[each] = error
+    return errors | _write_moves(only_moves) if only_moves else errors
+
+
+def _write_moves(played: dict[_Save, tuple[Match, Game]]) -> dict[_Save, Exception]:
+    """Saves them together or, if that fails, one by one. Returns the error of each that failed."""
+    try:
+        with transaction.atomic():
+            saved = save_moves(list(played.values()))
+    except Exception as error:
+        if len(played) == 1:
+            return dict.fromkeys(played, error)
+        errors: dict[_Save, Exception] = {}
+        for each, moves in played.items():
+            errors |= _write_moves({each: moves})
+        return errors
+    return {
+        each: StaleMatchError() for each, (match, _) in played.items() if (match.pk, match.fence) not in saved
+    }
