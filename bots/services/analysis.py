@@ -65,9 +65,11 @@ def take_due(kind: str, size: int | None = None) -> list[str]:
         if OwedAnalysis.objects.filter(due_at__gt=now, due_at__lt=now + 2 * TIME_TO_RUN).exists():
             return []
         size = size or (BATCH_DURING_PLAY if play_is_waiting() else BATCH)
+        accounts = list(waiting.values_list("match__account", flat=True).distinct())
+        if not accounts:  # A worker finished the last of them while we waited for the lock.
+            return []
         # By lot among the accounts, so that a long line of one's holds up nobody else's.
-        account = random.choice(list(waiting.values_list("match__account", flat=True).distinct()))
-        theirs = waiting.filter(match__account=account).order_by("due_at")
+        theirs = waiting.filter(match__account=random.choice(accounts)).order_by("due_at")
         batch = list(theirs.values_list("match", flat=True)[:size])
         owed(kind, batch).update(due_at=now + TIME_TO_RUN)
     return [str(pk) for pk in batch]
