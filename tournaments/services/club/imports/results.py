@@ -3,6 +3,8 @@
 import re
 from functools import partial
 
+from django.utils import formats, timezone
+
 from games.accounts.models import Player
 from games.refusals import ConflictError
 from tournaments.models import Tournament
@@ -29,9 +31,23 @@ def import_results(tournament: Tournament, data: bytes, options: Options, *, by:
     check_may_import(tournament, by=by)
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("Results can be loaded only into a paper tournament.", code="not_paper")
+    _check_day_has_come(tournament)
     choices, known = choices_for(tournament.club, options), known_people(tournament)
     results = read_results(data, worksheet=options.worksheet, choices=choices, known=known)
     return run(tournament, results, options, partial(_plan, results, options, by))
+
+
+def _check_day_has_come(night: Tournament) -> None:
+    """Refuse a night that is planned for a later day, since results would start it."""
+    if night.status != Tournament.Status.OPEN or night.starts_at is None:
+        return
+    zone = night.club.zone if night.club else None
+    if (day := timezone.localdate(night.starts_at, zone)) > timezone.localdate(timezone=zone):
+        detail = (
+            f"{night} is planned for {formats.date_format(day, 'j F Y')}, so it has no results yet. "
+            "Import them into the night that was played, or first change this one's date."
+        )
+        raise ConflictError(detail, code="night_to_come")
 
 
 def _plan(results: Results, options: Options, by: Player, tournament: Tournament, summary: Summary) -> Write:
