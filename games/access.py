@@ -1,5 +1,6 @@
 """Who may see what of a match. A higher app widens this by naming a subclass in MATCH_ACCESS."""
 
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,8 @@ from django.utils.module_loading import import_string
 
 from games.accounts.models import Ban, Player
 from games.models import FriendlyPad, Match, Seat
+from games.rules.ruleset import Rules
+from games.shared_deals import seeds_in_play
 
 
 class MatchAccess:
@@ -51,6 +54,18 @@ class MatchAccess:
 
     def check_may_quit(self, player: Player) -> None:
         """Refuse if an event holds this bot, so that the viewer may not retire it or give up its seats."""
+
+    def events_entered(self, bot: Player) -> list[tuple[str, Rules]]:
+        """The name and rules of each event in which a bot has yet to play."""
+        return []
+
+    def shows_seed(self, match: Match) -> bool:
+        """Whether the match has ended, and so has every other on the same deal."""
+        return match.has_ended and not (match.frozen and match.seed in self._seeds_in_play)
+
+    @cached_property
+    def _seeds_in_play(self) -> set[str]:
+        return set(seeds_in_play().values_list("seed", flat=True))
 
     def admitted_to(self, viewer: Player) -> Q:
         """The private matches that this player may see."""

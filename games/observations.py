@@ -16,6 +16,7 @@ from games.rules.clock import countdown
 from games.rules.game import Game
 from games.rules.observation import Observation, observe, observe_undealt
 from games.services.progress import load_game
+from games.shared_deals import check_cards_may_show
 
 
 @dataclass
@@ -32,6 +33,8 @@ class SeatedMatch:
         seat = next((seat for seat in seats if seat.player_id == player.pk), None)
         if match and seat and not (match.hidden and seat.driven):
             _check_has_cards(match)
+            if seat.driven:
+                check_cards_may_show(match)
             return cls(match, seats, seat)
         if not match_access(player).matches().filter(pk=match_id).exists():
             raise Http404
@@ -47,6 +50,8 @@ class SeatedMatch:
 def observation_of(match: Match, seat: Seat | None, game: Game | None = None) -> Observation:
     """The referee's observation, with the clock and the match's status. No seat means a spectator."""
     _check_has_cards(match)
+    if seat is None:
+        check_cards_may_show(match)
     index = seat.index if seat else None
     if match.version == 0:
         observation = observe_undealt(match.rules, index, str(match.pk))

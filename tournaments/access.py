@@ -9,6 +9,7 @@ from games import access
 from games.accounts.models import Ban, Player
 from games.models import Match
 from games.refusals import ForbiddenError
+from games.rules.ruleset import Rules
 from tournaments.deadlines import Deadlines, submitted
 from tournaments.models import Club, Entry, Member, Schedule, Season, TableMatch, Tournament, Visibility
 from tournaments.models.event import Event
@@ -130,11 +131,16 @@ class MatchAccess(access.MatchAccess):
         )
 
     def check_may_quit(self, player: Player) -> None:
+        for contest in self._contests_of(player):
+            check_may_still_withdraw(contest, player, by=self.viewer)
+
+    def events_entered(self, bot: Player) -> list[tuple[str, Rules]]:
+        return [(contest.name, contest.rules) for contest in self._contests_of(bot)]
+
+    def _contests_of(self, player: Player) -> list[Tournament | Schedule]:
         entered = Entry.objects.filter(player=player, withdrawn_at=None, tournament__ended_at=None)
         scheduled = Schedule.objects.filter(entrants=player, next_slot__isnull=False)
-        contests: list[Tournament | Schedule] = [*Tournament.objects.filter(entries__in=entered), *scheduled]
-        for contest in contests:
-            check_may_still_withdraw(contest, player, by=self.viewer)
+        return [*Tournament.objects.filter(entries__in=entered), *scheduled]
 
     def _directed(self, **conditions: Any) -> QuerySet[Tournament]:
         if self.viewer is None:

@@ -35,6 +35,7 @@ from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount, HasAccountOrReading
 from games.models import Fault
 from games.services.matches import Terms
+from games.shared_deals import dealt_elsewhere
 
 PRIVATE: dict[str, Any] = {"detail": True, "permission_classes": [HasAccount]}
 _NUMBER = OpenApiParameter("number", int, "path")
@@ -224,9 +225,9 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         access = match_access(me)
         inspected = access.open_to_inspection()
         if me.pk != bot.player.owner_id and bot.player.seats.filter(match__in=inspected).exists():
-            return Q(**{f"{path}pk__in": inspected})
+            return Q(**{f"{path}pk__in": inspected}) & ~dealt_elsewhere(path)
         bots.check_owns(bot, by=me)
-        return access.told_of(path)
+        return access.told_of(path) & ~dealt_elsewhere(path)
 
     def _page(self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]]) -> Response:
         page = self.paginate_queryset(rows)

@@ -29,6 +29,7 @@ from games.logs import tagged
 from games.models import Fault, Match, Round, Seat
 from games.services import leases
 from games.services.progress import LEASE, StaleMatchError, load_game, save_game
+from games.shared_deals import is_dealt_elsewhere
 
 logger = logging.getLogger(__name__)
 
@@ -206,7 +207,9 @@ class _Driver(Host):
         for index, pin in sorted(self.pins.items(), key=lambda item: item[1].version.bot_id):
             seat = self.seats[index]
             if index in forfeits:
-                health.note_forfeit(pin.version, seat.last_fault["detail"] if seat.last_fault else "")
+                # A fault's detail is in the bot's own words, which may name its cards.
+                part = "cause" if is_dealt_elsewhere(self.match) else "detail"
+                health.note_forfeit(pin.version, seat.last_fault[part] if seat.last_fault else "")
             elif self.match.has_ended and not seat.away:
                 health.note_sound_match(pin.version)
 

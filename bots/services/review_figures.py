@@ -8,6 +8,7 @@ from bots.models import Call, SeatReview, Version
 from bots.review.breakdown import breakdown
 from games.access import match_access
 from games.accounts.models import Player
+from games.shared_deals import dealt_elsewhere
 
 MOST_MATCHES = 100
 WORST_POSITIONS = 5
@@ -44,7 +45,7 @@ def of_version(version: Version, *, viewer: Player | None) -> dict[str, Any]:
 
 
 def _latest(reviews: QuerySet[SeatReview], viewer: Player | None) -> list[Any]:
-    visible = reviews.filter(seat__match__in=match_access(viewer).matches())
+    visible = reviews.filter(seat__match__in=match_access(viewer).matches().exclude(dealt_elsewhere()))
     rows = visible.values(
         "summary", "rough", "seat__match", "seat__match__ended_at", "seat__match__pruned_at"
     )

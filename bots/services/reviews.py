@@ -23,6 +23,7 @@ from games.refusals import ConflictError, InvalidError, RefusalError
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import ChoiceError
 from games.services.progress import check_not_pruned
+from games.shared_deals import check_cards_may_show
 
 logger = logging.getLogger(__name__)
 
@@ -191,6 +192,7 @@ def _check_reviewable(match: Match) -> None:
         raise ConflictError(
             f"This match is {match.status}; only a finished one has a review.", code="not_finished"
         )
+    check_cards_may_show(match)
 
 
 def _is_coming(match: Match) -> bool:

@@ -74,7 +74,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
     totals = numbers(read_only=True)
     winners = numbers(read_only=True)
     seed_hash = serializers.CharField(read_only=True, allow_null=True)
-    seed = serializers.SerializerMethodField(help_text="Revealed when the match ends.")
+    seed = serializers.SerializerMethodField(help_text="Revealed when every match on it has ended.")
 
     class Meta:
         model = Match
@@ -88,7 +88,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         return [player.handle if player else None for player in self.context["access"].players(match)]
 
     def get_seed(self, match: Match) -> str | None:
-        return (match.seed or None) if match.has_ended else None
+        return (match.seed or None) if self.context["access"].shows_seed(match) else None
 
     @extend_schema_field(SeatSerializer(many=True))
     def get_seats(self, match: Match) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Matches with their rounds and exchanges. No card or seed is shown until the match has ended."""
+"""Matches with their rounds and exchanges. No card or seed is shown until every match on the deal has ended."""
 
 import re
 from typing import Any
@@ -11,6 +11,7 @@ from django.utils.html import format_html_join
 from games.models import Exchange, Match, Round, Seat
 from games.rules.cards import in_order
 from games.services.matches import abandon
+from games.shared_deals import is_dealt_elsewhere
 from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
 from tournaments.api.nested import ID
 from tournaments.models import Tournament
@@ -45,13 +46,17 @@ class RoundInline(ReadOnlyInline):
         return _lines([_describe(exchange, played.match) for exchange in played.exchanges.all()])
 
     def dealt(self, played: Round) -> str:
-        if not played.match.has_ended:
+        if _is_secret(played.match):
             return HIDDEN
         return _lines([" ".join(in_order(cards)) for cards in [*(played.hands or []), played.kitty or []]])
 
 
+def _is_secret(match: Match) -> bool:
+    return not match.has_ended or is_dealt_elsewhere(match)
+
+
 def _describe(exchange: Exchange, match: Match) -> str:
-    if not match.has_ended:
+    if _is_secret(match):
         return f"{exchange}: {len(exchange.given)}"
     return (
         f"{exchange}: {' '.join(exchange.given) or 'nothing'} for {' '.join(exchange.returned) or 'nothing'}"
@@ -116,7 +121,7 @@ class MatchAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Seed")
     def revealed_seed(self, match: Match) -> str:
-        return match.seed if match.has_ended else HIDDEN
+        return HIDDEN if _is_secret(match) else match.seed
 
     @admin.action(description="Abandon the selected matches", permissions=["act"])
     def call_off(self, request: HttpRequest, queryset: QuerySet[Match]) -> None:

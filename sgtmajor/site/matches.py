@@ -33,6 +33,7 @@ from games.records import record_lines, record_of_match
 from games.rules.observation import Observation
 from games.rules.presets import PRESETS
 from games.services import matches, seats
+from games.shared_deals import check_cards_may_show, dealt_elsewhere
 from tournaments.api.events import IdFilter
 from tournaments.featuring import run_by_the_operator
 from tournaments.models import Tournament
@@ -140,13 +141,15 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @action(detail=True)
     def record(self, request: Request, pk: str) -> Response:
         """The finished match, whole."""
-        return Response(record_of_match(self.get_object()))
+        match = self.get_object()
+        check_cards_may_show(match)
+        return Response(record_of_match(match))
 
     @extend_schema(responses={(200, JSON_LINES): RecordSerializer}, filters=True)
     @action(detail=False, permission_classes=[IsPlayer], pagination_class=None)
     def records(self, request: Request) -> StreamingHttpResponse:
         """The records of finished matches as JSON Lines, oldest first, streamed."""
-        chosen = self.filter_queryset(self.access.matches())
+        chosen = self.filter_queryset(self.access.matches()).exclude(dealt_elsewhere())
         limits.spend("exports", caller(request))
         response = StreamingHttpResponse(record_lines(chosen), content_type=JSON_LINES)
         response["Content-Disposition"] = 'attachment; filename="records.jsonl"'

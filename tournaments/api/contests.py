@@ -16,6 +16,7 @@ from games.accounts.authentication import caller
 from games.accounts.permissions import HasAccount
 from games.accounts.services import limits
 from games.refusals import ConflictError, ForbiddenError
+from games.shared_deals import dealt_elsewhere
 from games.web.rest.serializers import Document
 from tournaments.access import check_directs
 from tournaments.api.standings import standings_csv
@@ -62,6 +63,9 @@ class ContestRoutes(viewsets.GenericViewSet[Any]):
         if not arena.directors_read_submissions:
             detail = "Its entrants were not told that directors would read their code, so it stays theirs."
             raise ForbiddenError(detail, code="submissions_private")
+        if arena.table_matches.filter(dealt_elsewhere("match__"), collected=True).exists():
+            detail = "The zip would show deals that are still being played. Download it when the arena ends."
+            raise ConflictError(detail, code="deal_in_play")
         limits.spend("exports", caller(request))
         standings, file = tournament_standings(arena), tempfile.TemporaryFile()  # noqa: SIM115  # The reply closes it.
         add_owners(standings, arena, with_emails=True)

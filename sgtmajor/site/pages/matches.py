@@ -16,6 +16,7 @@ from games.pages.pad import Pad
 from games.pages.seats import Document, level_name, seat_names
 from games.pages.sharing import sharing_of
 from games.services.seats import invited_seat
+from games.shared_deals import dealt_elsewhere
 from games.web.reading import page, read, read_page
 from tournaments.pages.tables import online_sitting_of
 
@@ -83,6 +84,8 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
             "series": series,
         }
         return render(request, "site/lobby.html", shown | lobby)
+    if document["ranked"] and Match.objects.filter(dealt_elsewhere(), pk=id).exists():
+        return render(request, "site/shared_deal.html", shown)
     sitting = online_sitting_of(id) if document["ranked"] else None
     setup = _table_setup(document, own_seat) | {"series": series}
     return render(request, "games/table.html", shown | {"setup": setup, "night_sitting": sitting})

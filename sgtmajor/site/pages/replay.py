@@ -22,8 +22,8 @@ def replay(request: HttpRequest, id: UUID) -> HttpResponse:
     match = read(request, f"matches/{id}/")
     if match["kind"] == Match.Kind.PAPER or match["status"] != Match.Status.FINISHED:
         return redirect("match", id)
-    if Match.objects.filter(pk=id, pruned_at__isnull=False).exists():
-        return redirect("match", id)  # Its page has the result, and says where the rest went.
+    if match["seed"] is None or Match.objects.filter(pk=id, pruned_at__isnull=False).exists():
+        return redirect("match", id)  # Its page has the result, and says why the cards are not shown.
     record = read(request, f"matches/{id}/record/")
     context = replay_context(request, record, seat_names(match), _review(request, id))
     context["setup"] |= {

@@ -14,14 +14,16 @@ from bots.models import Call
 from bots.services import log
 from games.models import Exchange, Match, Round
 from games.records import record_lines
+from games.shared_deals import dealt_elsewhere
 from tournaments.models import Tournament
 
 _BATCH = 200
 
 
 def prunable(ended_before: datetime) -> QuerySet[Match]:
-    """It spares unpublished contests, and matches whose results, luck or review are still owed."""
+    """It spares unpublished contests, deals in play, and matches whose results, luck or review are owed."""
     return Match.objects.filter(
+        ~dealt_elsewhere(),
         status=Match.Status.FINISHED,
         ended_at__lt=ended_before,
         pruned_at=None,
