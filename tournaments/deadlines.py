@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from bots.kinds.upload import Upload
 from bots.models import Check, Pin, Version
+from bots.models.log import passes_under
 from bots.services.bots import fittest_last
 from games.accounts.models import Player
 from tournaments.models import Entry, Schedule, Tournament
@@ -59,19 +60,19 @@ class Deadlines:
         ended_at = self._contest.ended_at if isinstance(self._contest, Tournament) else None
         if ended_at:
             versions = versions.filter(created_at__lte=ended_at)  # No later one was ever in it.
-        elif not self._contest.freezes_versions:
-            versions = versions.filter(bot__current=F("pk"))
+        rules = self._contest.rules
         if not self._contest.freezes_versions:
             later = Check.objects.filter(
                 version__bot=OuterRef("bot"), version__number__gt=OuterRef("number"), passed=None
             )
-            versions = fittest_last(versions).annotate(rivalled=Exists(later))
+            versions = fittest_last(versions, rules).annotate(rivalled=Exists(later))
             return found | {each.bot_id: Candidate(each, each.rivalled and not ended_at) for each in versions}
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions
         just_in = Q(~Exists(checks), kind=Upload.name, created_at__gt=timezone.now() - _UNTIL_CHECKED)
         judged = versions.annotate(
-            passed=Exists(checks.filter(passed=True)), pending=just_in | Exists(checks.filter(passed=None))
+            passed=Exists(checks.filter(passes_under(rules))),
+            pending=just_in | Exists(checks.filter(passed=None)),
         )
         for version in judged.order_by("number"):
             closes_at = self.closes_at(owners[version.bot_id])

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from django.db.models import Exists, OuterRef
 
-from bots.models import Bundle, Call, Version
+from bots.models import Bundle, Call, Pin, Version
 from bots.sandbox import bundles, runner
 from games.models import Fault, Match, Seat
 from tournaments.deadlines import submitted
@@ -103,10 +103,13 @@ def _faults(arena: Tournament) -> Iterator[list[Value]]:
 
 def _contest(arena: Tournament, standings: Standings, paths: dict[Version, str]) -> Document:
     metered = Seat.objects.filter(match__table_match__tournament=arena, pin__version__bundle__isnull=False)
+    pins = Pin.objects.filter(seat__in=metered).exclude(runner="").order_by("release", "runner")
+    played_by = list(pins.values_list("release", "runner").distinct())  # Several, after an upgrade in play.
+    releases, runners = zip(*played_by or [(metadata.version("sgtmajor"), runner.version())], strict=True)
     return {
         "sgtmajor_contest": FORMAT,
-        "sgtmajor": metadata.version("sgtmajor"),
-        "runner": runner.version(),
+        "sgtmajor": " and ".join(dict.fromkeys(releases)),
+        "runner": " and ".join(dict.fromkeys(runners)),
         "name": arena.name,
         "status": arena.status,
         "rules": arena.options,

@@ -11,6 +11,7 @@ from bots.models import Bot, Bundle, Call, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
 from bots.runner.answers import VERDICTS
 from bots.runner.house import HOUSE_PLAYERS
+from bots.services import readiness
 from games.access import match_access
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
@@ -39,6 +40,9 @@ class FindingSerializer(Document):
 class CheckSerializer(serializers.ModelSerializer[Check]):
     bot_version = serializers.IntegerField(source="version.number", read_only=True)
     findings = FindingSerializer(many=True, read_only=True)
+    warnings = serializers.SerializerMethodField(
+        help_text="If it passed: the decisions that it got wrong, and the events entered that ask for them."
+    )
 
     class Meta:
         model = Check
@@ -49,7 +53,11 @@ class CheckSerializer(serializers.ModelSerializer[Check]):
             "findings",
             "created_at",
             "seconds_per_move",
+            "warnings",
         )
+
+    def get_warnings(self, check: Check) -> list[str]:
+        return readiness.check_warnings(check)
 
 
 def _is_owner(context: Any, bot: Bot) -> bool:

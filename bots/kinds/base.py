@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NotRequired, Self, TypedDict, T
 from bots.calling.addresses import Network
 from bots.calling.client import Caller
 from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
+from bots.runner.asked import ALWAYS_ASKED
 from bots.runner.positions import sample_positions
-from games.rules.decisions import Decision, check_choice
+from games.rules.decisions import DECISION_TYPES, Decision, check_choice
 from games.rules.errors import ChoiceError
 from games.rules.game import Game
 from games.rules.observation import Observation
@@ -141,16 +142,26 @@ class Kind:
 
     def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         """Wake it, and put a position of each decision type to it."""
-        positions: list[Observation] = [each | {"match": str(uuid.uuid4())} for each in sample_positions()]
+        positions: list[Observation] = [each | {"match": str(uuid.uuid4())} for each in positions_to_check()]
         findings = []
         if self.sleeps:
-            woken = self.wake(positions[-1] | {"decision": None}, wake_seconds, context)
+            woken = self.wake(positions[0] | {"decision": None}, wake_seconds, context)
             findings.append(finding("wake", woken()))
         for position in positions:
-            if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON:
+            if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON and not is_optional(findings[-1]):
                 break
             findings.append(finding(position["decision"]["type"], self.ask(position, seconds, context)))
         return findings
+
+
+def positions_to_check() -> list[Observation]:
+    """The sample positions, starting with those that all rules ask, so that a dead bot is soon given up."""
+    return sorted(sample_positions(), key=lambda each: each["decision"]["type"] not in ALWAYS_ASKED)
+
+
+def is_optional(found: Finding) -> bool:
+    """Whether it is of a decision that only some rules ask for."""
+    return found["decision"] in DECISION_TYPES and found["decision"] not in ALWAYS_ASKED
 
 
 def judge_json(observation: Observation, text: bytes | str) -> Answer:

@@ -4,9 +4,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from bots.kinds import _seated
-from bots.kinds.base import Answer, Context, Finding, Kind, MatchInPlay, finding
+from bots.kinds.base import (
+    Answer,
+    Context,
+    Finding,
+    Kind,
+    MatchInPlay,
+    finding,
+    is_optional,
+    positions_to_check,
+)
 from bots.runner.answers import OK
-from bots.runner.positions import sample_positions
 from bots.sandbox.bundles import Bundle
 from games.rules.cards import SEATS
 from games.rules.game import Position
@@ -59,11 +67,12 @@ class Upload(Kind):
 
     def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         findings = []
-        for position in sample_positions():
+        for position in positions_to_check():
             answer = self.ask(position, seconds, context)
             never_ran = answer.verdict != OK and not answer.elapsed_ms
             findings.append(finding("load" if never_ran else position["decision"]["type"], answer))
-            if never_ran or answer.verdict in ("timeout", "out_of_memory", "too_large"):
+            is_costly = answer.verdict in ("timeout", "out_of_memory", "too_large")
+            if never_ran or (is_costly and not is_optional(findings[-1])):
                 break
         return findings
 

@@ -99,6 +99,12 @@ class Pin(models.Model):
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="pin")
     version = models.ForeignKey(Version, models.PROTECT, related_name="pins")
     woken = models.BooleanField(default=False, help_text="It has had its wake-up call.")
+    runner = models.CharField(
+        max_length=16, blank=True, default="", help_text="The version of the runner that played an upload."
+    )
+    release = models.CharField(
+        max_length=40, blank=True, default="", help_text="The version of sgtmajor that played an upload."
+    )
 
     def __str__(self) -> str:
         return f"{self.version} in {self.seat}"

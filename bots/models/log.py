@@ -4,7 +4,9 @@ from django.utils import timezone
 
 from bots.models.bot import Bot, Version
 from bots.runner.answers import DETAIL_LENGTH, NOTE_LENGTH
+from bots.runner.asked import decisions_asked
 from games.models import Match
+from games.rules.ruleset import Rules
 
 
 class Call(models.Model):
@@ -39,7 +41,14 @@ class Check(models.Model):
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
     due_at = models.DateTimeField(null=True, blank=True, help_text="Set until a worker has run it.")
-    passed = models.BooleanField(null=True, blank=True)
+    passed = models.BooleanField(
+        null=True,
+        blank=True,
+        help_text="Under the standard rules, or those of an event that the bot entered.",
+    )
+    answered = models.CharField(
+        max_length=100, blank=True, default="", help_text="The decision types that it got right, with spaces."
+    )
     findings = models.JSONField(default=list, blank=True)
     seconds_per_move = models.FloatField(null=True, blank=True, help_text="The clock that it was held to.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -50,3 +59,12 @@ class Check(models.Model):
 
     def __str__(self) -> str:
         return f"Check of {self.version}"
+
+    def unanswered(self, rules: Rules) -> list[str]:
+        """The decision types that these rules ask for, and that the version did not get right."""
+        return sorted(decisions_asked(rules) - set(self.answered.split()))
+
+
+def passes_under(rules: Rules) -> Q:
+    """Selects the checks that got right every type of decision that these rules ask for."""
+    return Q(*(("answered__contains", name) for name in sorted(decisions_asked(rules))))

@@ -12,6 +12,7 @@ from bots.kinds import kind_for
 from bots.kinds.upload import Upload
 from bots.models import Bot, Check, Version
 from bots.models.bot import MOST_MATCHES_AT_ONCE
+from bots.models.log import passes_under
 from bots.runner.house import HOUSE_PLAYERS
 from bots.sandbox.bundles import Bundle
 from bots.services import log, names, uploads
@@ -19,6 +20,7 @@ from games.access import match_access
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.rules.ruleset import Rules
 
 
 @transaction.atomic
@@ -73,10 +75,16 @@ def settle_current(bot: Bot) -> None:
     bot.save(update_fields=["current"])
 
 
-def fittest_last(versions: QuerySet[Version]) -> QuerySet[Version]:
-    """By number, but an upload that has not passed its check takes the place only of another such."""
-    fit = ~Q(kind=Upload.name) | Exists(Check.objects.filter(version=OuterRef("pk"), passed=True))
-    return versions.order_by(Case(When(fit, then=1), default=0), "number")
+def fittest_last(versions: QuerySet[Version], rules: Rules | None = None) -> QuerySet[Version]:
+    """Order versions so that the last is the one to play.
+
+    That is the newest that passed its check under these rules, or else under any, or else the newest.
+    Only an upload needs a check.
+    """
+    checks, remote = Check.objects.filter(version=OuterRef("pk")), ~Q(kind=Upload.name)
+    grades = [When(remote | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
+    grades.append(When(remote | Exists(checks.filter(passed=True)), then=1))
+    return versions.order_by(Case(*grades, default=0), "number")
 
 
 @transaction.atomic

@@ -13,15 +13,19 @@ from django.utils import timezone
 from bots.fair_queue import on_behalf_of
 from bots.kinds.base import Finding
 from bots.models import Bot, Check, Version
+from bots.models.log import passes_under
 from bots.runner.answers import OK
 from bots.services import health, uploads
 from bots.services.bots import check_manages, settle_current
 from bots.services.calls import outside_a_match
 from bots.thinking import StoppingError
+from games.access import match_access
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.models import Seat
 from games.refusals import ConflictError
+from games.rules.decisions import DECISION_TYPES
+from games.rules.ruleset import Rules, resolve
 from games.services.matches import ARENA_SECONDS_PER_MOVE
 
 logger = logging.getLogger(__name__)
@@ -72,10 +76,16 @@ def request_first_check(player: Player, seconds_per_move: float | None = None) -
 
 
 @transaction.atomic
-def request_entry_check(player: Player, seconds_per_move: float) -> None:
-    """Call this when a player is entered. A bot gets a check, unless it has just had one on that clock."""
+def request_entry_check(player: Player, seconds_per_move: float, rules: Rules | None = None) -> None:
+    """Call this when a player is entered. A bot gets a check, unless it has just had one on that clock.
+
+    Its earlier checks pass if they failed only on decisions that these rules never ask for.
+    """
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current:
+        failed = Check.objects.filter(version__bot=bot, passed=False)
+        if rules and failed.filter(passes_under(rules)).update(passed=True):
+            settle_current(bot)
         fresh = Q(seconds_per_move=seconds_per_move, created_at__gt=timezone.now() - _STILL_FRESH)
         fresh |= Q(version__bundle__isnull=False)  # Neither an upload nor its allowance can have changed.
         if not bot.current.checks.filter(fresh | Q(due_at__isnull=False)).exists():
@@ -131,7 +141,9 @@ def _run(check: Check) -> Check:
     seconds = check.seconds_per_move = check.seconds_per_move or usual_clock(version.bot)
     with on_behalf_of(version.bot.player.owner_id):
         check.findings = version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
-    check.passed = all(finding["verdict"] == OK for finding in check.findings)
+    check.answered = " ".join(_answered(check.findings))
+    entered = [rules for _, rules in match_access(None).events_entered(version.bot.player)]
+    check.passed = any(not check.unanswered(rules) for rules in (resolve(), *entered))
     check.due_at = None
     with transaction.atomic():
         check.save()
@@ -140,3 +152,14 @@ def _run(check: Check) -> Check:
                 settle_current(version.bot)
             health.reinstate(version)
     return check
+
+
+def _answered(findings: list[Finding]) -> list[str]:
+    """The decision types that a bot got right: none if it could not be woken, loaded or found polling."""
+    failed = {each["decision"] for each in findings if each["verdict"] != OK}
+    if not failed:
+        return list(DECISION_TYPES)
+    if not failed.issubset(DECISION_TYPES):
+        return []
+    tried = {each["decision"] for each in findings}
+    return [name for name in DECISION_TYPES if name in tried - failed]

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
+from functools import cache
+from importlib import metadata
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -21,6 +23,7 @@ from bots.models import Pin
 from bots.runner import sandboxed
 from bots.runner.answers import OK
 from bots.runner.table import Call, Chair, Table
+from bots.sandbox import runner
 from bots.services import health, log, saving, uploads, waking
 from bots.services.calls import server_caller
 from games import queries
@@ -73,6 +76,7 @@ class _Driver(Host):
         if not uploads.can_run_now([pin.version for pin in self.pins.values()], for_match=True):
             leases.release(self.match)  # The sweep will offer it again.
             return
+        self._note_runner()
         decision = self.table.game.decision
         if self.match.awaiting_id and decision:
             pin = self.pins.get(decision.seat)
@@ -149,6 +153,12 @@ class _Driver(Host):
         others = [each.player for each in self.seats if each != seat and not each.away]
         return self.match.ranked or any(player and player.kind != Player.Kind.HOUSE for player in others)
 
+    def _note_runner(self) -> None:
+        """Record what plays the uploads, since a rerun may come after an upgrade."""
+        uploaded = [pin for pin in self.pins.values() if pin.version.bundle_id]
+        if new := [pin.pk for pin in uploaded if (pin.runner, pin.release) != (runner.version(), _release())]:
+            Pin.objects.filter(pk__in=new).update(runner=runner.version(), release=_release())
+
     def _wake_bots(self) -> None:
         asleep = {
             i: pin
@@ -212,6 +222,11 @@ class _Driver(Host):
                 health.note_forfeit(pin.version, seat.last_fault[part] if seat.last_fault else "")
             elif self.match.has_ended and not seat.away:
                 health.note_sound_match(pin.version)
+
+
+@cache
+def _release() -> str:
+    return metadata.version("sgtmajor")
 
 
 def _clock_has_changed(seat: Seat, chair: Chair) -> bool:

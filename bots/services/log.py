@@ -156,9 +156,9 @@ def prune() -> None:
         _keep_newest(evidence.filter(match__hidden=hidden), ["bot"], EVIDENCE_KEPT)
     evidence.filter(created_at__lt=now - EVIDENCE_KEPT_FOR).delete()
     _keep_newest(evidence, ["bot", "event"], CALLS_KEPT)
-    # Apart, since an upload plays only while it has a check that passed.
-    _keep_newest(Check.objects.filter(passed=True), ["version"], CHECKS_KEPT)
-    _keep_newest(Check.objects.exclude(passed=True), ["version"], CHECKS_KEPT)
+    # Apart, since an upload plays only while it has a check that passed under the rules.
+    _keep_newest(Check.objects.filter(passed=True), ["version", "answered"], CHECKS_KEPT)
+    _keep_newest(Check.objects.exclude(passed=True), ["version", "answered"], CHECKS_KEPT)
 
 
 def forget(calls: QuerySet[Call]) -> None:

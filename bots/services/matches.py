@@ -12,16 +12,17 @@ from django.utils import timezone
 
 from bots import tasks
 from bots.kinds import KINDS
-from bots.models import Bot, Pin
+from bots.models import Bot, Pin, Version
 from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS
 from bots.services import admission, log
-from bots.services.bots import check_can_play, check_manages
+from bots.services.bots import check_can_play, check_manages, fittest_last
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.background import enqueue
 from games.models import Match, Seat
 from games.refusals import ConflictError, InvalidError
 from games.rules.observation import Observation
+from games.rules.ruleset import Rules
 from games.services import delays, matches
 from games.services.moves import take_move
 from games.services.progress import load_seats
@@ -74,12 +75,13 @@ def queue_matches(
 ) -> list[Match]:
     """Make matches whose players need not accept. Each starts when its bots have room, in this order.
 
-    `versions` gives, by player id, the id of a version to play in place of the current one.
+    `versions` gives, by player id, the id of a version to play in place of the one that suits the rules.
     """
     made = matches.create_matches(terms, lineups, host=host, seeds=seeds)
     for start in range(0, len(made), _BATCH):
         batch = [match.pk for match in made[start : start + _BATCH]]
-        _pin_versions(list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT)), versions)
+        seats = list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT))
+        _pin_versions(seats, terms.rules, versions)
         _choose_lanes(made[start : start + _BATCH])
         Match.objects.filter(pk__in=batch).update(queued=True)
     enqueue(tasks.admit)
@@ -99,7 +101,7 @@ def seats_changed(match: Match) -> None:
     for pin in Pin.objects.filter(seat__match=match).select_related("seat", "version"):
         if pin.version.bot_id != pin.seat.player_id:
             pin.delete()
-    _pin_versions(bot_seats)
+    _pin_versions(bot_seats, match.rules)
     _choose_lanes([match])
     if match.ranked or not all(seat.accepted for seat in seats):
         return  # A tournament queues its own matches, and may be holding this one.
@@ -130,11 +132,11 @@ def practise(
     return queue_matches(terms, [lineup[-turn % 3 :] + lineup[: -turn % 3] for turn in range(count)], host=by)
 
 
-def _pin_versions(seats: list[Seat], versions: Mapping[int, int] | None = None) -> None:
-    bots = Bot.objects.filter(player__in={seat.player_id for seat in seats})
-    current: dict[int | None, int] = dict(bots.values_list("player", "current"))
-    current.update((versions or {}).items())
-    pins = [Pin(seat=seat, version_id=current[seat.player_id]) for seat in seats]
+def _pin_versions(seats: list[Seat], rules: Rules, versions: Mapping[int, int] | None = None) -> None:
+    theirs = Version.objects.filter(bot__in={seat.player_id for seat in seats})
+    playing: dict[int | None, int] = dict(fittest_last(theirs, rules).values_list("bot", "pk"))
+    playing.update((versions or {}).items())
+    pins = [Pin(seat=seat, version_id=playing[seat.player_id]) for seat in seats]
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.
     driven = [name for name, kind in KINDS.items() if kind.driven]
     Seat.objects.filter(pk__in=[seat.pk for seat in seats], pin__version__kind__in=driven).update(driven=True)

@@ -1,22 +1,55 @@
-"""What an author should know before a bot plays on a given clock."""
+"""What an author should know before a bot plays on a given clock, and under given rules."""
 
 import statistics
+from collections.abc import Iterable
 
 from bots.kinds import KINDS
-from bots.models import Bot, Version
+from bots.models import Bot, Check, Version
 from bots.runner.answers import OK
 from bots.services.calls import outside_a_match
+from games.access import match_access
+from games.rules.decisions import DECISION_TYPES
+from games.rules.ruleset import Rules
 
 _MOVES_TIMED = 100
 _MOVES_A_MATCH = 160
 """One seat's, in nine rounds."""
 
 
-def entry_warnings(bot: Bot, seconds: float, bank_seconds: float) -> list[str]:
-    """Sentences for its owner."""
+def entry_warnings(
+    bot: Bot, seconds: float, bank_seconds: float, events: Iterable[tuple[str, Rules]] = ()
+) -> list[str]:
+    """Sentences for its owner. `events` has the name and rules of each event that it is to play in."""
     if bot.current is None:
         return []
-    return [each for each in (_health(bot, bot.current), speed_warning(bot, seconds, bank_seconds)) if each]
+    found = (_health(bot, bot.current), speed_warning(bot, seconds, bank_seconds))
+    return [each for each in found if each] + rules_warnings(bot, events)
+
+
+def rules_warnings(bot: Bot, events: Iterable[tuple[str, Rules]]) -> list[str]:
+    """A sentence for each event that asks for a decision on which the bot's current version failed."""
+    check = Check.objects.filter(version=bot.current_id).exclude(passed=None).first()
+    return _failures_in(check, events) if check and check.passed else []
+
+
+def check_warnings(check: Check) -> list[str]:
+    """What a check that passed got wrong, and which of the bot's events ask for it."""
+    unanswered = [name for name in DECISION_TYPES if name not in check.answered.split()]
+    if not (check.passed and unanswered):
+        return []
+    events = match_access(None).events_entered(check.version.bot.player)
+    general = f"It cannot answer {' or '.join(unanswered)}. That matters only under rules that ask for it."
+    return [general, *_failures_in(check, events)]
+
+
+def _failures_in(check: Check, events: Iterable[tuple[str, Rules]]) -> list[str]:
+    version = check.version
+    return [
+        f"Version {version.number} of {version.bot} fails the check for {name}: "
+        f"it cannot answer {' or '.join(unanswered)}, which those rules ask for."
+        for name, rules in events
+        if (unanswered := check.unanswered(rules))
+    ]
 
 
 def speed_warning(bot: Bot, seconds: float, bank_seconds: float) -> str | None:

@@ -101,10 +101,12 @@ def _multipart(bundle: bundles.Bundle, **fields: str) -> tuple[bytes, str]:
 
 def _report(check: dict[str, Any]) -> None:
     if check["passed"]:
-        slowest = max(finding["elapsed_ms"] for finding in check["findings"])
+        slowest = max(finding["elapsed_ms"] for finding in check["findings"] if finding["verdict"] == "ok")
         _say(f"It passed its check. The slowest decision took {slowest} ms.")
-        return
-    _say("It failed its check.")
+    else:
+        _say("It failed its check.")
+    for warning in check.get("warnings", ()):  # A server on release 0.2 sends none.
+        _say(f"Warning: {warning}")
     by_cause: dict[str, list[dict[str, Any]]] = {}
     for finding in check["findings"]:
         if finding["verdict"] != "ok":

@@ -19,4 +19,4 @@ def warnings_field() -> serializers.ListField:
 def warnings_for(player: Player, event: Contest, viewer: Player) -> list[str]:
     if player.kind != Player.Kind.BOT or not viewer.speaks_for(player):
         return []
-    return readiness.entry_warnings(player.bot, *bot_clock(event))
+    return readiness.entry_warnings(player.bot, *bot_clock(event), [(event.name, event.rules)])

@@ -30,7 +30,7 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
     if tournament.is_arena:
         options.check_admits(tournament, player, field_of(tournament))
     check_room(tournament.entries.filter(withdrawn_at=None).count(), arena=tournament.is_arena)
-    request_entry_check(player, event_settings.bot_clock(tournament)[0])
+    request_entry_check(player, event_settings.bot_clock(tournament)[0], tournament.rules)
     return Entry.objects.update_or_create(
         tournament=tournament, player=player, defaults={"withdrawn_at": None}
     )

@@ -79,7 +79,7 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
     _apply(tournament, values, by=by)
     if tournament.is_arena and tournament.status == Tournament.Status.OPEN:
         options.check_field(values, entries.field_of(tournament))
-        if values.keys() & {"entries_close_at", "deals"}:
+        if values.keys() & {"entries_close_at", "deals", "rules"}:
             freezing.thaw(tournament.entries.all())
     tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
     if "visibility" in values:

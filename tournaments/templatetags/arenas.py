@@ -50,14 +50,13 @@ def entry_notes(request: HttpRequest, event: Document) -> Document:
         entered = set(contest.entrants.values_list("pk", flat=True))
     else:
         entered = set(contest.entries.filter(withdrawn_at=None).values_list("player", flat=True))
-    warnings = []
+    warnings, events = [], [(contest.name, contest.rules)]
     for bot in own.select_related("player", "current"):
         if bot.pk in entered:
-            warnings += [(bot, each) for each in readiness.entry_warnings(bot, *bot_clock(contest))]
-        elif event.get("status", "open") == "open" and (
-            slow := readiness.speed_warning(bot, *bot_clock(contest))
-        ):
-            warnings.append((bot, slow))
+            warnings += [(bot, each) for each in readiness.entry_warnings(bot, *bot_clock(contest), events)]
+        elif event.get("status", "open") == "open":
+            slow = readiness.speed_warning(bot, *bot_clock(contest))
+            warnings += [(bot, each) for each in (slow, *readiness.rules_warnings(bot, events)) if each]
     return {
         "contest": contest,
         "route": route,

@@ -35,7 +35,7 @@ on("answered", FORM, (form, { detail: { number, check } }) => {
   form.elements.label.value = form.elements.label.defaultValue = "";
   choose(form, null);
   const verdict = { true: "passed its check", false: "failed its check", null: "is being checked" };
-  toast(`Version ${number} ${verdict[check.passed]}.`);
+  toast(`Version ${number} ${verdict[check.passed]}${check.warnings.length ? ", with a warning" : ""}.`);
 });
 
 on("settled", FORM, (form) => {

@@ -74,7 +74,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     options.check_admits(schedule, player, entrants(schedule))
     entries.check_room(entrants(schedule).count(), arena=True)
     schedule.entrants.add(player)
-    request_entry_check(player, event_settings.bot_clock(schedule)[0])
+    request_entry_check(player, event_settings.bot_clock(schedule)[0], schedule.rules)
     return True
 
 

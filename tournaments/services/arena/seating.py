@@ -43,7 +43,9 @@ def complete_field(tournament: Tournament) -> None:
     if not field:
         detail = "Nobody has entered. Enter a bot first."
         if tournament.entries.filter(frozen=True, version=None).exists():
-            detail = "No bot that has entered has a version that came in time and passed the check."
+            detail = (
+                "No bot that has entered has a version that came in time and passed the check for its rules."
+            )
         raise ConflictError(detail, code="empty_field")
     tables = math.ceil(len(field) / TABLE_SIZE)
     if tables * tournament.planned_sittings > MOST_ARENA_MATCHES:
