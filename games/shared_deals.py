@@ -17,7 +17,7 @@ def seeds_in_play() -> QuerySet[Any]:
 
 
 def dealt_elsewhere(path: str = "") -> Q:
-    """Selects the matches whose deal another match has yet to finish. `path` leads from rows to their match."""
+    """Selects the matches whose deal another match has yet to finish. `path` leads to a row's match."""
     at_several_tables = seeds_in_play().annotate(tables=Count("pk")).filter(tables__gt=1).values("seed")
     ended = Q(**{f"{path}ended_at__isnull": False, f"{path}seed__in": seeds_in_play()})
     return ended | Q(**{f"{path}seed__in": at_several_tables})

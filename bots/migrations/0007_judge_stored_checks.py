@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -8,7 +10,7 @@ OPTIONAL = ("give", "return", "bid", "meez")
 RUNNER_OF_0_2 = "54aed9724babeffc"
 
 
-def judge_checks(apps, schema_editor):
+def judge_checks(apps: Any, schema_editor: Any) -> None:
     """Read from each stored check which decisions it got right, and pass it if the standard rules ask no more."""
     Check = apps.get_model("bots", "Check")
     Check.objects.filter(passed=True).update(answered=" ".join(DECISION_TYPES))
@@ -34,15 +36,15 @@ def judge_checks(apps, schema_editor):
             Check.objects.create(version_id=version, due_at=timezone.now())
 
 
-def settle_current(apps, version_ids):
-    Bot, Check, Version = (apps.get_model("bots", name) for name in ("Bot", "Check", "Version"))
-    fit = ~Q(kind="upload") | Exists(Check.objects.filter(version=OuterRef("pk"), passed=True))
+def settle_current(apps: Any, version_ids: set[int]) -> None:
+    bots, checks, versions = (apps.get_model("bots", name).objects for name in ("Bot", "Check", "Version"))
+    fit = ~Q(kind="upload") | Exists(checks.filter(version=OuterRef("pk"), passed=True))
     for version in version_ids:
-        bot = Version.objects.get(pk=version).bot_id
-        Bot.objects.filter(pk=bot).update(current=Version.objects.filter(fit, bot=bot).latest("number"))
+        bot = versions.get(pk=version).bot_id
+        bots.filter(pk=bot).update(current=versions.filter(fit, bot=bot).latest("number"))
 
 
-def name_runner(apps, schema_editor):
+def name_runner(apps: Any, schema_editor: Any) -> None:
     """Uploads came with release 0.2, so its runner played every one so far."""
     pins = apps.get_model("bots", "Pin").objects.filter(version__kind="upload")
     pins.filter(seat__match__started_at__isnull=False).update(runner=RUNNER_OF_0_2, release="0.2.0")

@@ -16,6 +16,7 @@ from games.services import matches, seats
 from tournaments.access import banned_clubs, directed_by
 from tournaments.models import Club, Member, Schedule, Tournament
 from tournaments.services import lifecycle
+from tournaments.services.arena import marks
 
 
 @transaction.atomic
@@ -31,6 +32,7 @@ def close_account(player: Player) -> None:
     for bot in Bot.objects.filter(player__owner=player).select_related("player"):
         erase(bot)
     Member.objects.filter(player=player).update(email="")
+    marks.erase(player)
     player.directed_clubs.clear()
     accounts.anonymise(player)
 

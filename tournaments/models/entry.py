@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from bots.models import Version
-from games.accounts.models import Player
+from games.accounts.models import NAME_LENGTH, Player
 from tournaments.models.tournament import Tournament
 
 
@@ -30,6 +30,16 @@ class Entry(models.Model):
         related_name="entries",
         help_text="The one that plays, once frozen. Empty if none had passed the check.",
     )
+
+    # What a bot's marks say, kept from changing.
+    bot_name = models.CharField(max_length=NAME_LENGTH, blank=True, default="", help_text="At the deadline.")
+    owner_name = models.CharField(
+        max_length=NAME_LENGTH, blank=True, default="", help_text="At the deadline."
+    )
+    owner_number = models.PositiveIntegerField(
+        null=True, blank=True, help_text="Set if the owner left the club after the deadline."
+    )
+    owner_email = models.EmailField(blank=True, default="", help_text="Set with the number.")
 
     class Meta:
         verbose_name_plural = "entries"

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Max
+
 from bots.models import Version
-from tournaments.models import Member, Season, Tournament
+from tournaments.models import Entry, Member, Season, Tournament
 from tournaments.standings.rows import Row
 
 
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
-    """A bot takes its owner's club number and e-mail address."""
+    """A bot takes its owner's club number. Directors also get the address, and names as at the deadline."""
     rows = [row for row in rows if row.player.owner_id]
     if not rows:
         return
@@ -23,3 +25,22 @@ def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: 
         row.number, email = members.get(row.player.owner_id or 0, (None, ""))
         row.email = email if with_emails and email else None
         row.version_hash = hashes.get((row.player.pk, row.version or latest.get(row.player.pk, 0)))
+    if with_emails:
+        _put_back_what_was_kept(rows, event)
+
+
+def _put_back_what_was_kept(rows: list[Row], event: Tournament | Season) -> None:
+    """Change the rows' own copies of their players. A season goes by each bot's latest entry."""
+    entries = Entry.objects.filter(
+        **{"tournament__season" if isinstance(event, Season) else "tournament": event}
+    )
+    latest = entries.order_by().values("player").annotate(last=Max("pk")).values("last")
+    columns = ("player", "player__ban", "bot_name", "owner_name", "owner_number", "owner_email")
+    kept = {player: rest for player, *rest in Entry.objects.filter(pk__in=latest).values_list(*columns)}
+    for row in rows:
+        if row.player.pk in kept and (owner := row.player.owner):
+            ban, bot_name, owner_name, number, email = kept[row.player.pk]
+            if owner_name and not ban:
+                row.player.name, owner.name = bot_name, owner_name
+            if number:
+                row.number, row.email = number, email or None

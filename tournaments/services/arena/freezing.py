@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tournaments.deadlines import Deadlines
 from tournaments.models import Entry, Extension, Tournament
+from tournaments.services.arena import marks
 
 
 def due() -> set[int]:
@@ -20,11 +21,14 @@ def due() -> set[int]:
 
 def freeze(tournament: Tournament) -> None:
     """Each entry whose time is up, except while a version that came in time waits for its check."""
+    loose = tournament.entries.filter(frozen=False, withdrawn_at=None).select_related("player__owner")
     if not tournament.freezes_versions:
+        if tournament.club_id and tournament.started_at:  # With no deadline, a club's marks go by the start.
+            marks.keep_names(list(loose))
         return
     deadlines = Deadlines(tournament)
-    loose = tournament.entries.filter(frozen=False, withdrawn_at=None).select_related("player")
     closed = [entry for entry in loose if deadlines.have_closed(entry.player.owner_id)]
+    marks.keep_names(closed)
     candidates = deadlines.of_entries(closed)
     settled = [entry for entry in closed if not candidates[entry.player_id].awaits_check]
     for entry in settled:

@@ -11,6 +11,7 @@ from games.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.access import check_directs
 from tournaments.limits import MOST_MEMBERS
 from tournaments.models import Club, FormerMember, Member
+from tournaments.services.arena import marks
 from tournaments.services.club import clubs, former_members, leaving, merging
 
 MOST_LINKS_AT_ONCE = 500
@@ -81,6 +82,7 @@ def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> Non
     if not (member.claimed and member.player_id == by.pk):
         member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
     _revoke_links(member.player)
+    marks.keep_membership(member)
     if hide_name:
         leaving.take_name_off(member.player, member.club)
     former_members.remember(member, may_return=not hide_name)

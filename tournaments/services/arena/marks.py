@@ -1,0 +1,39 @@
+"""Keeping on each entry what its marks say of its owner, so that no later step of theirs changes them."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+from django.utils import timezone
+
+from games.accounts.models import Ban, Player
+from tournaments.deadlines import Deadlines
+from tournaments.models import Entry, Member, Tournament
+
+
+def keep_names(entries: Sequence[Entry]) -> None:
+    """Store the present names of these bots and their owners, where none is stored yet."""
+    unnamed = [entry for entry in entries if not entry.owner_name and entry.player.owner_id]
+    masked = set(Ban.objects.values_list("player", flat=True)) if unnamed else set()
+    for entry in unnamed:
+        if (owner := entry.player.owner) and owner.handle and owner.pk not in masked:
+            entry.bot_name, entry.owner_name = entry.player.name, owner.name
+    Entry.objects.bulk_update(unnamed, ["bot_name", "owner_name"], batch_size=200)
+
+
+def keep_membership(member: Member) -> None:
+    """Store a leaver's number and address on their bots' entries in the club's arenas that have closed."""
+    entries = Entry.objects.filter(
+        Q(tournament__started_at__isnull=False) | Q(tournament__entries_close_at__lte=timezone.now()),
+        tournament__club=member.club_id,
+        tournament__kind=Tournament.Kind.ARENA,
+        player__owner=member.player_id,
+        owner_number=None,
+    )
+    unstarted = Tournament.objects.filter(pk__in=entries.values("tournament"), started_at=None)
+    extended = [arena for arena in unstarted if not Deadlines(arena).have_closed(member.player_id)]
+    entries.exclude(tournament__in=extended).update(owner_number=member.number, owner_email=member.email)
+
+
+def erase(owner: Player) -> None:
+    """Remove the names and address of a deleted account from its bots' entries. The club number stays."""
+    Entry.objects.filter(player__owner=owner).update(bot_name="", owner_name="", owner_email="")
