@@ -1,4 +1,4 @@
-"""Who directs an event, and who may see it."""
+"""Who directs a club or an event, and who may see what of it."""
 
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,19 @@ from games.models import Match
 from games.refusals import ForbiddenError
 from games.rules.ruleset import Rules
 from tournaments.deadlines import Deadlines, submitted
-from tournaments.models import Club, Entry, Member, Schedule, Season, TableMatch, Tournament, Visibility
+from tournaments.models import (
+    Club,
+    Entry,
+    Member,
+    Penalty,
+    Place,
+    Result,
+    Schedule,
+    Season,
+    TableMatch,
+    Tournament,
+    Visibility,
+)
 from tournaments.models.event import Event
 
 
@@ -42,6 +54,94 @@ def directed_by(player: Player) -> Q:
 def entries_of(player: Player) -> QuerySet[Entry]:
     """Those of a player and of their bots."""
     return Entry.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))
+
+
+def clubs_of(player: Player | None) -> QuerySet[Club]:
+    """Return the clubs that a player belongs to or directs."""
+    if player is None:
+        return Club.objects.none()
+    return Club.objects.filter(
+        Q(pk__in=player.memberships.values("club")) | Q(pk__in=player.directed_clubs.values("pk"))
+    )
+
+
+def visible_clubs(viewer: Player | None) -> QuerySet[Club]:
+    """Return the viewer's own clubs, the public ones, and the one that is the site's home page."""
+    clubs = Club.objects.exclude(pk__in=banned_clubs())
+    if viewer and viewer.is_admin:
+        return clubs
+    return clubs.filter(Q(is_public=True) | Q(is_home=True) | Q(pk__in=clubs_of(viewer)))
+
+
+def nights_admitted_to(player: Player | None) -> QuerySet[Tournament]:
+    """Return the nights to which a player was admitted, other than those of clubs that they have left."""
+    if player is None:
+        return Tournament.objects.none()
+    admitted = Entry.objects.filter(player=player, waiting=False).values("tournament")
+    left = Q(club__in=player.former_memberships.values("club"))
+    left |= Q(club__in=player.removed_from_clubs.values("pk"))
+    return Tournament.objects.filter(pk__in=admitted).exclude(kind=Tournament.Kind.ARENA).exclude(left)
+
+
+class ClubAccess:
+    """Tells whether a viewer is inside a club or an event, or is a stranger to it.
+
+    A stranger sees only seating and results: no member numbers, nobody who has yet to be seated,
+    no reasons that people typed, and no notice unless it is marked public.
+    """
+
+    def __init__(self, viewer: Player | None) -> None:
+        self.viewer = viewer
+
+    def is_inside_club(self, club_id: int) -> bool:
+        return self.viewer is not None and (self.viewer.is_admin or club_id in self._clubs)
+
+    def is_inside(self, event: Event) -> bool:
+        """A visitor whom a director admitted is inside that night. An event with no club has no strangers."""
+        if event.club_id is None or self.is_inside_club(event.club_id):
+            return True
+        return isinstance(event, Tournament) and event.pk in self._nights
+
+    def sees_notice(self, of: Club | Tournament) -> bool:
+        if of.notice_is_public:
+            return True
+        return self.is_inside_club(of.pk) if isinstance(of, Club) else self.is_inside(of)
+
+    @cached_property
+    def _clubs(self) -> set[int]:
+        return set(clubs_of(self.viewer).values_list("pk", flat=True))
+
+    @cached_property
+    def _nights(self) -> set[int]:
+        return set(nights_admitted_to(self.viewer).values_list("pk", flat=True))
+
+
+def visible_entries(viewer: Player | None) -> QuerySet[Entry]:
+    """Return the entries that the viewer may know of, in whichever tournaments they may see.
+
+    A stranger learns that someone came to a club's night only once that person is seated.
+    """
+    if viewer and viewer.is_admin:
+        return Entry.objects.all()
+    seated = Exists(Place.objects.filter(entry=OuterRef("pk"), sitting__published_at__isnull=False))
+    scored = Exists(Result.objects.filter(entry=OuterRef("pk")))
+    known = Q(tournament__club=None) | Q(tournament__kind=Tournament.Kind.ARENA) | seated | scored
+    if viewer:
+        known |= Q(tournament__club__in=clubs_of(viewer)) | Q(tournament__in=nights_admitted_to(viewer))
+        known |= Q(player=viewer) | Q(player__owner=viewer)
+    return Entry.objects.filter(known)
+
+
+def visible_penalties(viewer: Player | None, tournament: Tournament) -> QuerySet[Penalty]:
+    """Return the ledger's lines that the viewer may read: all for a director, and otherwise their own.
+
+    The line that makes amends for a revoke carries the offender's reason, so it counts as the offender's.
+    """
+    ledger = Penalty.objects.filter(entry__tournament=tournament)
+    if directs(viewer, tournament):
+        return ledger
+    own = entries_of(viewer) if viewer else Entry.objects.none()
+    return ledger.filter(Q(entry__in=own, offence=None) | Q(offence__entry__in=own))
 
 
 def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:

@@ -6,7 +6,9 @@ from itertools import groupby
 
 from django.db.models import Q
 
+from games.accounts.models import Player
 from games.models import Match, Round
+from tournaments.access import ClubAccess, visible_entries, visible_penalties
 from tournaments.limits import MOST_CLUB_SITTINGS
 from tournaments.models import Entry, Penalty, Result, Tournament
 from tournaments.people import free_numbers, numbers_in
@@ -36,17 +38,23 @@ def estimate_rows(tournament: Tournament) -> int:
     return TABLE_SIZE * rounds.count() + results.count() + penalties.count()
 
 
-def result_rows(tournament: Tournament, sittings: Collection[int] | None = None) -> list[list[Value]]:
-    """With `sittings`, a part that imports by itself. A penalty of no sitting is in every part."""
-    entries = list(tournament.entries.select_related("player"))
-    people = _people(tournament, entries)
+def result_rows(
+    tournament: Tournament, viewer: Player | None, sittings: Collection[int] | None = None
+) -> list[list[Value]]:
+    """Return the rows that the viewer may see. A penalty that they may not read gives only its points.
+
+    With `sittings`, it is a part that imports by itself. A penalty of no sitting is in every part.
+    """
+    entries = list(visible_entries(viewer).filter(tournament=tournament).select_related("player"))
+    people = _people(entries, numbers_in(tournament) if ClubAccess(viewer).is_inside(tournament) else {})
     results = (
         Result.objects.filter(sitting__tournament=tournament, current=True)
         .select_related("entry", "sitting", "table")
         .prefetch_related("match__rounds", "match__seats__player")
         .order_by("sitting__number", "table__number", "match_number", "id")
     )
-    penalties = Penalty.objects.filter(entry__tournament=tournament)
+    penalties = Penalty.objects.filter(entry__in=entries)
+    readable = set(visible_penalties(viewer, tournament).values_list("pk", flat=True))
     if sittings is not None:
         wanted = Q(sitting__number__in=[number for number in sittings if number <= MOST_CLUB_SITTINGS])
         results, penalties = results.filter(wanted), penalties.filter(wanted | Q(sitting=None))
@@ -56,7 +64,11 @@ def result_rows(tournament: Tournament, sittings: Collection[int] | None = None)
     ):
         rows += _match_rows(list(together), people)
     for line in penalties.select_related("entry", "sitting", "author", "cancelled_by"):
-        rows.append(people[line.entry.player_id] | _penalty_row(line))
+        row = people[line.entry.player_id] | {"sitting": line.sitting.number if line.sitting else None}
+        if line.pk in readable:
+            rows.append(row | _penalty_row(line))
+        elif line.cancelled_at is None:
+            rows.append(row | {"penalty": line.points})
     named = {(row["player"], row["number"]) for row in rows}
     admitted = (people[entry.player_id] for entry in entries if not entry.waiting)
     rows += [each | {"penalty": 0} for each in admitted if (each["player"], each["number"]) not in named]
@@ -66,7 +78,6 @@ def result_rows(tournament: Tournament, sittings: Collection[int] | None = None)
 def _penalty_row(line: Penalty) -> _Row:
     """A cancelled line has a penalty of 0, so that neither a sum nor an import counts it."""
     row: _Row = {
-        "sitting": line.sitting.number if line.sitting else None,
         "penalty": line.points,
         "reason": line.reason,
         "recorded_by": line.author.name if line.author else None,
@@ -83,11 +94,11 @@ def _penalty_row(line: Penalty) -> _Row:
     }
 
 
-def _people(tournament: Tournament, entries: list[Entry]) -> dict[int, _Row]:
+def _people(entries: list[Entry], numbers: dict[int, int]) -> dict[int, _Row]:
     """By player id. Namesakes who have no number are lent one, so that they stay two people."""
     players = [entry.player for entry in entries]
     leavers = {entry.player_id for entry in entries if entry.withdrawn_at}
-    numbers, bearers = numbers_in(tournament), Counter(name_key(player.name) for player in players)
+    bearers = Counter(name_key(player.name) for player in players)
     spare = free_numbers(numbers.values())
     return {
         player.pk: {

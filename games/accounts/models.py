@@ -121,6 +121,7 @@ class Ban(models.Model):
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="ban")
     name = models.CharField(max_length=NAME_LENGTH, help_text="Its own, which is masked meanwhile.")
+    handle = models.CharField(max_length=HANDLE_LENGTH, blank=True, help_text="Its own, likewise.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -162,3 +163,13 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class RestoredKey(models.Model):
+    """A key that came with a backup, and is used in place of the one that this site's secret key makes."""
+
+    purpose = models.CharField(max_length=32, primary_key=True)
+    key = models.CharField(max_length=64, editable=False)
+
+    def __str__(self) -> str:
+        return self.purpose

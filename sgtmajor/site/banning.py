@@ -1,5 +1,7 @@
 """Banning an account: what it made is hidden and what it runs is stopped, but nothing is deleted."""
 
+import secrets
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -15,7 +17,7 @@ from sgtmajor.site.closing import leave_everything
 
 @transaction.atomic
 def ban(account: Player) -> None:
-    """Its name and its bots' are masked, since they stay in other people's results."""
+    """Ban an account. Its name and handle, and its bots', are masked, since they stay in others' results."""
     if account.is_admin:
         raise ConflictError(f"{account} is an admin, and cannot be banned.", code="admin")
     if Ban.objects.filter(player=account).exists():
@@ -24,7 +26,9 @@ def ban(account: Player) -> None:
         abandon(match, "Its host was banned.")
     now = timezone.now()
     for player in Player.objects.filter(Q(pk=account.pk) | Q(owner=account)):
-        Ban.objects.create(player=player, name=player.name, created_at=now)
+        Ban.objects.create(player=player, name=player.name, handle=player.handle or "", created_at=now)
+        if player.handle:
+            Player.objects.filter(pk=player.pk).update(handle=f"banned-{secrets.token_hex(5)}")
         rename(player, "Banned player" if player.is_human else "Banned bot")
     leave_everything(account, "Its director was banned.")
     account.joining_links.live().update(revoked_at=now)
@@ -34,9 +38,10 @@ def ban(account: Player) -> None:
 
 @transaction.atomic
 def lift_ban(account: Player) -> None:
-    """Names, bots and events come back. What was cancelled stays so, and schedules stay paused."""
+    """Names, handles, bots and events come back. What was cancelled stays so, and schedules stay paused."""
     for each in Ban.objects.filter(Q(player=account) | Q(player__owner=account)).select_related("player"):
         rename(each.player, each.name)
+        Player.objects.filter(pk=each.pk).update(handle=each.handle or None)
         Bot.objects.filter(player=each.player, retired_at=each.created_at).update(retired_at=None)
         each.delete()
     User.objects.filter(player=account).update(is_active=True)

@@ -121,6 +121,7 @@ API = [
     ("DELETE", "{club}/directors/owner/", OWNER),
     ("GET", "{club}/former-members/", OWNER),
     ("POST", "{club}/former-members/{former}/return/", OWNER),
+    ("DELETE", "{club}/former-members/{former}/", OWNER),
     ("GET", "{club}/members/", CLUB),
     ("POST", "{club}/members/", OWNER, RENAME),
     ("GET", "{club}/members/1/", CLUB),

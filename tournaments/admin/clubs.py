@@ -6,11 +6,12 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
+from games.accounts.authentication import caller
 from games.accounts.models import Player
 from games.web.admin import ListedFiltersOnly, ReadOnlyAdmin
 from tournaments.admin.steps import StepForm, name_field, number_field, step
 from tournaments.models import Club, Member
-from tournaments.services.club import members
+from tournaments.services.club import clubs, members
 
 
 class MemberForm(StepForm):
@@ -62,7 +63,7 @@ def remove(member: Member, by: Player) -> None:
 
 @admin.register(Club)
 class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
-    fields = ("name", "directors", "approved", "is_home")
+    fields = ("name", "directors", "is_public", "approved", "is_home")
     list_display = ("name", "approved", "created_at")
     search_fields = ("name",)
     actions = (add_member,)
@@ -70,6 +71,11 @@ class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         accounts = Player.objects.filter(kind=Player.Kind.PERSON, user__isnull=False).order_by("handle")
         return super().formfield_for_manytomany(db_field, request, queryset=accounts, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Club, form: Any, change: bool) -> None:
+        if change:  # Its events follow the switch.
+            clubs.change_club(obj, {"is_public": obj.is_public}, by=caller(request))
+        super().save_model(request, obj, form, change)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import viewer
 from games.web.rest.serializers import Document, Query
-from tournaments.access import visible_seasons, visible_tournaments
+from tournaments.access import ClubAccess, visible_seasons, visible_tournaments
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.standings import Number, WholeListSerializer, json_or_file
 from tournaments.models import Club
@@ -25,7 +25,7 @@ class AllTimeQuery(Query):
 
 class CareerSerializer(Document):
     rank = serializers.IntegerField(allow_null=True)
-    number = serializers.IntegerField(source="member.number")
+    number = serializers.IntegerField(source="member.number", allow_null=True, help_text="Null to strangers.")
     name = serializers.CharField(source="member.player.name")
     nights = serializers.IntegerField(source="sums.tournaments")
     sittings = serializers.IntegerField(source="sums.sittings")
@@ -59,6 +59,9 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
         least = AllTimeQuery.read(request.query_params).get("minimum_attendance", club.minimum_attendance)
         careers = all_time.careers(club, visible_tournaments(viewer(request)), least)
         rows = CareerSerializer(careers, many=True).data
+        if not ClubAccess(viewer(request)).is_inside_club(club.pk):
+            for row in rows:
+                row["number"] = None
         if wants_download(request):
             header = list(CareerSerializer().fields)
             return download(
@@ -70,5 +73,6 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
     @action(detail=True)
     def champions(self, request: Request, pk: str) -> Response:
         """Who won each of its seasons that is over, latest first."""
-        titles = all_time.titles(self.get_object(), visible_seasons(viewer(request)))
+        me = viewer(request)
+        titles = all_time.titles(self.get_object(), visible_seasons(me), visible_tournaments(me))
         return Response({"results": TitleSerializer(titles, many=True).data, "next": None})

@@ -9,7 +9,7 @@ from rest_framework import viewsets
 from rest_framework.response import Response
 
 from games.accounts.authentication import viewer
-from tournaments.access import directs
+from tournaments.access import ClubAccess, directs
 from tournaments.api.nested import InTournament
 from tournaments.models import Sitting
 from tournaments.people import numbers_in, shown_names_in
@@ -30,8 +30,11 @@ class ClubEventViewSet(InTournament, viewsets.GenericViewSet[Any]):
         )
 
     def naming(self) -> dict[str, Any]:
-        """The context that numbers entries and tells namesakes apart."""
-        return {"numbers": numbers_in(self.tournament), "shown_names": shown_names_in(self.tournament)}
+        """Return the context that gives numbers and typed reasons to those inside the event."""
+        if not ClubAccess(viewer(self.request)).is_inside(self.tournament):
+            return {"inside": False, "numbers": {}, "shown_names": {}}
+        numbers, shown_names = numbers_in(self.tournament), shown_names_in(self.tournament)
+        return {"inside": True, "numbers": numbers, "shown_names": shown_names}
 
     def show(self, subject: Any, *, many: bool = False) -> Any:
         return self.get_serializer_class()(subject, many=many, context=self.naming()).data

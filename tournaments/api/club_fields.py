@@ -66,11 +66,18 @@ class ClubNumberField(serializers.IntegerField):
     """An entry's club number. Needs `numbers`, by player id, in the context."""
 
     def __init__(self) -> None:
-        super().__init__(read_only=True, allow_null=True, help_text="The club number.")
+        super().__init__(read_only=True, allow_null=True, help_text="The club number; null to strangers.")
 
     def get_attribute(self, instance: Entry) -> int | None:
         numbers: dict[int, int] = self.context["numbers"]
         return numbers.get(instance.player_id)
+
+
+class TypedReasonField(serializers.CharField):
+    """Free text that is empty to strangers. Needs `inside` in the context."""
+
+    def to_representation(self, value: str) -> str:
+        return value if self.context["inside"] else ""
 
 
 class ShownNameField(serializers.CharField):

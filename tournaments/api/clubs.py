@@ -1,6 +1,9 @@
 """Clubs and their directors."""
 
-from django.db.models import Q, QuerySet
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -10,12 +13,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.accounts.api.serializers import PlayerSerializer
-from games.accounts.authentication import caller
+from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
-from tournaments.access import banned_clubs
+from tournaments.access import ClubAccess, clubs_of, visible_clubs
 from tournaments.api.all_time import AllTimeRoutes
 from tournaments.api.club_fields import LineField, TimeZoneField, notice_field, notice_is_public_field
 from tournaments.api.nested import ID
@@ -24,6 +27,8 @@ from tournaments.services.club import clubs
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):
+    """Needs `request` in its context."""
+
     directors = PlayerSerializer(many=True, read_only=True)
 
     class Meta:
@@ -41,6 +46,16 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
             "is_public",
             "notice_is_public",
         )
+
+    @cached_property
+    def access(self) -> ClubAccess:
+        return ClubAccess(viewer(self.context["request"]))
+
+    def to_representation(self, instance: Club) -> Any:
+        document = super().to_representation(instance)
+        if instance.notice and not self.access.sees_notice(instance):
+            document["notice"] = ""
+        return document
 
 
 class NewClubSerializer(Document):
@@ -85,24 +100,26 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
     def filter_mine(self, queryset: QuerySet[Club], name: str, mine: bool) -> QuerySet[Club]:
         if not mine:
             return queryset
-        me = caller(self.request)
-        return queryset.filter(Q(pk__in=me.directed_clubs.all()) | Q(pk__in=me.memberships.values("club")))
+        return queryset.filter(pk__in=clubs_of(caller(self.request)))
 
 
 class ClubViewSet(AllTimeRoutes, viewsets.ReadOnlyModelViewSet[Club]):
-    """Every club's name and directors. Its members are for the club alone."""
+    """The public clubs and your own. A club's members are for the club alone."""
 
-    queryset = Club.objects.exclude(pk__in=banned_clubs()).prefetch_related("directors")
+    queryset = Club.objects.none()
     serializer_class = ClubSerializer
     permission_classes = [HasAccountOrReading]
     filterset_class = ClubFilter
     lookup_value_regex = ID
 
+    def get_queryset(self) -> QuerySet[Club]:
+        return visible_clubs(viewer(self.request)).prefetch_related("directors")
+
     @extend_schema(request=NewClubSerializer, responses={201: ClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, with yourself as its director."""
         club = clubs.create_club(**NewClubSerializer.read(request.data), by=caller(request))
-        return Response(ClubSerializer(club).data, status=201)
+        return Response(self.get_serializer(club).data, status=201)
 
     @extend_schema(request=ClubChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:

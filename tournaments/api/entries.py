@@ -9,10 +9,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.accounts.authentication import caller
+from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.api.fields import HandleField
 from games.web.rest.serializers import Document
+from tournaments.access import visible_entries
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import ClubNumberField, ShownNameField, id_field, name_field, number_field
 from tournaments.api.versions import PlayingVersionFields
@@ -102,14 +103,15 @@ class EntryViewSet(ClubEventViewSet):
     serializer_class = EntrySerializer
 
     def get_queryset(self) -> QuerySet[Entry]:
-        return self.tournament.entries.select_related("player__owner", "version")
+        field = visible_entries(viewer(self.request)).filter(tournament=self.tournament)
+        return field.select_related("player__owner", "version")
 
     def show(self, subject: Any, *, many: bool = False) -> Any:
         candidates = Deadlines(self.tournament).of_entries(subject if many else [subject])
         return EntrySerializer(subject, many=many, context=self.naming() | {"candidates": candidates}).data
 
     def list(self, request: Request, tournament_id: str) -> Response:
-        """Those entered, in the order that they came."""
+        """Those entered, in the order that they came. A stranger to the club sees only those seated."""
         return self.show_page(self.paginate_queryset(self.get_queryset()))
 
     def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:

@@ -17,7 +17,7 @@ from games.accounts.models import NAME_LENGTH, Player
 from games.api.documents import cards
 from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
-from tournaments.access import directed_by, visible_seasons
+from tournaments.access import ClubAccess, directed_by, visible_clubs, visible_seasons
 from tournaments.featuring import run_by_the_operator
 from tournaments.limits import MOST_ARENA_BOTS
 from tournaments.models import Club, Schedule, Tournament, Visibility
@@ -53,7 +53,7 @@ class MomentField(serializers.DateTimeField):
 
 
 def club_field() -> IdField:
-    return IdField(lambda _: Club.objects.all(), help_text="One that you direct. Its directors run this.")
+    return IdField(visible_clubs, help_text="One that you direct. Its directors run this.")
 
 
 def tie_breaks_field(**options: Any) -> serializers.ListField:
@@ -141,6 +141,10 @@ class EventSerializer(serializers.Serializer[Any]):
         return set(
             Club.objects.filter(directors=viewer(self.context["request"])).values_list("pk", flat=True)
         )
+
+    @cached_property
+    def access(self) -> ClubAccess:
+        return ClubAccess(viewer(self.context["request"]))
 
     def get_directing(self, event: Event) -> bool:
         if getattr(viewer(self.context["request"]), "reads_only", False):

@@ -174,7 +174,7 @@ class ResultsView(ImportView):
             # A director can make private links at will, so only an account has an allowance of its own.
             me = viewer(request)
             spend("exports", me if me and me.has_account else client_address(request._request))
-        rows = result_rows(self.tournament, **ResultsQuery.read(request.query_params))
+        rows = result_rows(self.tournament, viewer(request), **ResultsQuery.read(request.query_params))
         if wants_download(request):
             return download(request, RESULT_COLUMNS, rows, name=self.tournament.name, title="Results")
         return Response(

@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs
+from tournaments.access import check_directs, visible_clubs
 from tournaments.api.members import MemberSerializer
 from tournaments.api.nested import ID
-from tournaments.models import Club, FormerMember
+from tournaments.models import FormerMember
 from tournaments.services.club import former_members, members
 
 
@@ -34,9 +34,16 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
     lookup_value_regex = ID
 
     def get_queryset(self) -> QuerySet[FormerMember]:
-        club = get_object_or_404(Club, pk=self.kwargs["club_id"])
+        club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
         check_directs(club, by=caller(self.request))
         return former_members.who_may_return(club)
+
+    @extend_schema(responses={204: None})
+    def destroy(self, request: Request, club_id: str, pk: str) -> Response:
+        """Show their results as “Former member”, for good. A former member may do this for themselves."""
+        me = caller(request)
+        members.take_name_off(get_object_or_404(former_members.erasable_by(me, int(club_id)), pk=pk), by=me)
+        return Response(status=204)
 
     @extend_schema(request=None, responses={201: MemberSerializer})
     @action(detail=True, methods=["post"], url_path="return", url_name="return")

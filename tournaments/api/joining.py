@@ -20,11 +20,12 @@ from rest_framework.views import APIView
 from games.accounts.api.serializers import password_field
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_LENGTH
-from games.accounts.services import tokens
+from games.accounts.services import accounts, resets, tokens
+from games.accounts.services.keys import Key
 from games.web.reading import origin_of
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs
-from tournaments.api.club_fields import name_field
+from tournaments.access import check_directs, visible_clubs
+from tournaments.api.club_fields import name_field, number_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.events import MomentField
 from tournaments.api.files import ImportQuery, RawFileParser, RosterImportSerializer
@@ -35,7 +36,7 @@ from tournaments.api.standings import WholeListSerializer
 from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.limits import MOST_MEMBERS
 from tournaments.models import Club, JoiningLink
-from tournaments.services.club import joining, joining_links
+from tournaments.services.club import duplicates, joining, joining_links
 from tournaments.sheets import CSV_TYPE, XLSX_TYPE
 
 _COLUMNS = ("name", "number", "email", "url", "expires_at")
@@ -57,8 +58,12 @@ class JoiningLinkSerializer(Document):
     number = serializers.IntegerField(source="member.number", allow_null=True)
     email = serializers.CharField(source="member.email", allow_null=True)
 
+    @cached_property
+    def _key(self) -> Key:
+        return joining_links.link_key()
+
     def get_url(self, link: JoiningLink) -> str | None:
-        secret = joining_links.secret_of(link) if link.status == "live" else None
+        secret = joining_links.secret_of(link, self._key) if link.status == "live" else None
         origin = origin_of(self.context["request"])
         return secret and f"{origin}/join/{secret}/"
 
@@ -89,13 +94,31 @@ class JoiningSerializer(Document):
     password = password_field(required=False)
     name = name_field(required=False, help_text="For a new account.")
     email = serializers.EmailField(
-        max_length=254, required=False, help_text="For the club's directors alone."
+        max_length=254, required=False, help_text="For the club's directors. A new account also gets its password resets there."
     )
+    current_password = password_field(required=False, help_text="Makes `email` your own account's address for password resets too.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("handle" in attrs) != ("password" in attrs):
             raise serializers.ValidationError("A new account needs both `handle` and `password`.")
+        if "current_password" in attrs and ("handle" in attrs or "email" not in attrs):
+            raise serializers.ValidationError({"email": "Give the address for your account's password resets."})
         return attrs
+
+
+class DuplicateSerializer(Document):
+    account = MemberSerializer()
+    row = MemberSerializer(help_text="The member with no account who may be the same person.")
+    same_email = serializers.BooleanField(help_text="If false, only their names are alike.")
+
+
+class DuplicatesSerializer(WholeListSerializer):
+    results = DuplicateSerializer(many=True)
+
+
+class RowMergeSerializer(Document):
+    account = number_field(help_text="The number of the member with an account.")
+    row = number_field(help_text="The number of the roster's row, which the account takes.")
 
 
 class JoinedSerializer(MemberSerializer):
@@ -117,7 +140,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
 
     @cached_property
     def club(self) -> Club:
-        club = get_object_or_404(Club, pk=self.kwargs["club_id"])
+        club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
         check_directs(club, by=caller(self.request))
         return club
 
@@ -180,6 +203,20 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
             )
         return self._show_all(links, **RosterImportSerializer(summary).data)
 
+    @extend_schema(responses=DuplicatesSerializer)
+    @action(detail=False)
+    def duplicates(self, request: Request, club_id: str) -> Response:
+        """Members with an account who seem to be on the roster too, having joined by the open link."""
+        found = {"results": duplicates.likely(self.club), "next": None}
+        return Response(DuplicatesSerializer(found, context={"as_director": True}).data)
+
+    @extend_schema(request=RowMergeSerializer, responses=MemberSerializer)
+    @duplicates.mapping.post
+    def merge_duplicate(self, request: Request, club_id: str) -> Response:
+        """Make the two one member, with the account's name and the row's number and address."""
+        member = duplicates.merge(self.club, **RowMergeSerializer.read(request.data), by=caller(request))
+        return Response(MemberSerializer(member, context={"as_director": True}).data)
+
     def _show_all(self, links: Iterable[JoiningLink], **more: Any) -> HttpResponseBase:
         documents = self.get_serializer(links, many=True).data
         if wants_download(self.request):
@@ -201,6 +238,12 @@ class JoinView(APIView):
             member, is_new = joining.sign_up(request._request, secret, **body), True
             me, token = member.player, tokens.issue_token(member.player, "First token")[1]
         else:
+            # A token or a session alone must not be enough to choose where resets go.
+            user = caller(request).user if "current_password" in body else None
+            if user:
+                accounts.confirm_password(request._request, user, body["current_password"])
             member, is_new = joining.join(secret, by=caller(request), email=body.get("email", ""))
+            if user:
+                resets.set_address(user, body["email"])
         context = {"viewer": me, "as_director": False, "token": token}
         return Response(JoinedSerializer(member, context=context).data, status=201 if is_new else 200)

@@ -20,7 +20,7 @@ from games.api.fields import HandleField
 from games.refusals import ForbiddenError, InvalidError
 from games.web.reading import origin_of
 from games.web.rest.serializers import Document, Query
-from tournaments.access import check_directs, directs_club
+from tournaments.access import check_directs, directs_club, visible_clubs
 from tournaments.api.club_fields import name_field, number_field
 from tournaments.api.downloads import RENDERERS, download, wants_download
 from tournaments.api.nested import ID
@@ -96,7 +96,8 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
 
     @cached_property
     def club(self) -> Club:
-        club, me = get_object_or_404(Club, pk=self.kwargs["club_id"]), caller(self.request)
+        me = caller(self.request)
+        club = get_object_or_404(visible_clubs(me), pk=self.kwargs["club_id"])
         if not directs_club(me, club) and not club.members.filter(player=me).exists():
             raise ForbiddenError(f"Only {club} may see its members.", code="not_member")
         return club
@@ -133,10 +134,14 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
 
     @extend_schema(parameters=[LeavingQuery])
     def destroy(self, request: Request, club_id: str, number: str) -> Response:
-        """Remove a member, or leave. Their results stay."""
-        members.remove_member(
-            self.get_object(), **LeavingQuery.read(request.query_params), by=caller(request)
-        )
+        """Remove a member, or leave. Their results stay. `hide_name` also works for someone who has left."""
+        me, hide_name = caller(request), LeavingQuery.read(request.query_params)["hide_name"]
+        is_held = Member.objects.filter(club=club_id, number=number).exists()
+        former = former_members.erasable_by(me, int(club_id)).filter(number=number).first()
+        if hide_name and former and not is_held:
+            members.take_name_off(former, by=me)
+        else:
+            members.remove_member(self.get_object(), hide_name=hide_name, by=me)
         return Response(status=204)
 
     def get_renderers(self) -> list[BaseRenderer]:

@@ -10,8 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.accounts.api.serializers import PlayerSerializer
-from games.accounts.authentication import caller
+from games.accounts.authentication import caller, viewer
 from games.web.rest.serializers import Document
+from tournaments.access import check_directs, visible_penalties
 from tournaments.api.club_event import ClubEventViewSet
 from tournaments.api.club_fields import ShownNameField, id_field, reason_field
 from tournaments.models import Penalty
@@ -78,11 +79,11 @@ class PenaltyViewSet(ClubEventViewSet):
     serializer_class = PenaltySerializer
 
     def get_queryset(self) -> QuerySet[Penalty]:
-        ledger = Penalty.objects.filter(entry__tournament=self.tournament)
+        ledger = visible_penalties(viewer(self.request), self.tournament)
         return ledger.select_related("entry__player", "sitting", "author", "cancelled_by")
 
     def list(self, request: Request, tournament_id: str) -> Response:
-        """The ledger, oldest first, cancelled lines included."""
+        """The ledger, oldest first, cancelled lines included. Only directors see other people's lines."""
         return self.show_page(self.paginate_queryset(self.get_queryset()))
 
     @extend_schema(request=NewPenaltySerializer, responses={201: PenaltySerializer})
@@ -107,6 +108,7 @@ class PenaltyViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Strike a line out. For a revoke, both of its lines."""
+        check_directs(self.tournament, by=caller(request))
         penalty, body = self.get_object(), CancellationSerializer.read(request.data)
         penalties.cancel_penalty(penalty, body["reason"], by=caller(request))
         return Response(self.show(self.get_object()))

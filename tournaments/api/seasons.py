@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.access import directs, entries_of, visible_seasons
+from tournaments.access import directs, entries_of, visible_seasons, visible_tournaments
 from tournaments.api import events
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.nested import ID
@@ -22,6 +22,7 @@ from tournaments.services import seasons
 from tournaments.standings import season_standings
 from tournaments.standings.owners import add_owners
 from tournaments.standings.progress import season_progress
+from tournaments.standings.strangers import hide_from_strangers
 
 
 class SeasonChangeSerializer(events.EventChangeSerializer):
@@ -30,12 +31,14 @@ class SeasonChangeSerializer(events.EventChangeSerializer):
         max_value=MOST_NIGHTS_ASKED,
         allow_null=True,
         required=False,
-        help_text="Count each player's best so many tournaments, by placing unless `ranking` says otherwise.",
+        help_text="Count each player's best so many tournaments. A new season then ranks by placing, unless told.",
     )
     minimum_attendance = serializers.IntegerField(
         min_value=0, max_value=MOST_NIGHTS_ASKED, required=False, help_text="Tournaments needed for a rank."
     )
-    finished = serializers.BooleanField(required=False, help_text="Whoever leads it is then its champion.")
+    finished = serializers.BooleanField(
+        required=False, help_text="Its standings then stay as they are, and its leader is its champion."
+    )
 
 
 class NewSeasonSerializer(SeasonChangeSerializer):
@@ -89,10 +92,13 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
-        """The standings so far, best first. Under `best_of`, the sums cover the counted tournaments."""
+        """The standings over the tournaments that you may see. Under `best_of`, sums cover those counted."""
         season = self.get_object()
-        rows = season_standings(season, by_version=by_version(request))
+        rows = season_standings(
+            season, by_version=by_version(request), visible=visible_tournaments(viewer(request))
+        )
         add_owners(rows, season, with_emails=directs(viewer(request), season))
+        hide_from_strangers(rows, season, viewer(request))
         return show_standings(request, rows, name=season.name)
 
     @extend_schema(responses=ProgressSerializer)

@@ -11,7 +11,7 @@ from games.api.documents import numbers
 from games.api.scorecards import ScorecardSerializer, scorecard_document
 from games.rules.paper import PaperMatch, work_out
 from games.web.rest.serializers import Document
-from tournaments.api.club_fields import EntrantSerializer
+from tournaments.api.club_fields import EntrantSerializer, TypedReasonField
 from tournaments.models import Entry, Place, Report, Sitting, Swap, Tournament
 from tournaments.seating.field import meetings, repeated_pairs
 from tournaments.services.club.sittings import fingerprint, present, seatings
@@ -37,7 +37,7 @@ class TableSerializer(Document):
     sitting = serializers.IntegerField()
     number = serializers.IntegerField()
     status = serializers.ChoiceField(_PROGRESS)
-    end_reason = serializers.CharField(help_text="Why it was abandoned.")
+    end_reason = TypedReasonField(help_text="Why it was abandoned.")
     revision = serializers.IntegerField(help_text="Send it with any scores.")
     rounds = serializers.IntegerField(allow_null=True, help_text="The table's length, over all its matches.")
     players = EntrantSerializer(many=True, help_text="Leftwards from the first dealer.")
@@ -48,7 +48,7 @@ class TableSerializer(Document):
 class RecordedSwapSerializer(Document):
     first = EntrantSerializer()
     second = EntrantSerializer()
-    reason = serializers.CharField()
+    reason = TypedReasonField()
     author = PlayerSerializer()
     created_at = serializers.DateTimeField()
 
@@ -76,7 +76,7 @@ class ReportSerializer(Document):
     entries = numbers()
     scorecard = ScorecardSerializer()
     author = PlayerSerializer()
-    reason = serializers.CharField()
+    reason = TypedReasonField()
     confirmed_by = PlayerSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
     disputed = serializers.BooleanField(help_text="With it, its author objected to the version before.")

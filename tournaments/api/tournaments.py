@@ -18,7 +18,7 @@ from games.accounts.permissions import HasAccountOrReading
 from games.web.rest.serializers import Document
 from tournaments.access import check_sees_results, directs, entries_of, visible_tournaments
 from tournaments.api import events
-from tournaments.api.club_fields import notice_field, reason_field
+from tournaments.api.club_fields import notice_field, notice_is_public_field, reason_field
 from tournaments.api.contests import ContestRoutes
 from tournaments.api.downloads import RENDERERS
 from tournaments.api.extensions import ExtensionRoutes
@@ -34,10 +34,12 @@ from tournaments.services.club import desk
 from tournaments.standings import tournament_standings
 from tournaments.standings.owners import add_owners
 from tournaments.standings.progress import tournament_progress
+from tournaments.standings.strangers import hide_from_strangers, known_players
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):
     notice = notice_field()
+    notice_is_public = notice_is_public_field()
     starts_at = events.MomentField(required=False, allow_null=True, help_text="Null waits for `start/`.")
     players_report = serializers.BooleanField(
         required=False, help_text="On paper, one player may enter a result and another confirm it."
@@ -64,7 +66,8 @@ class TournamentSerializer(events.ContestSerializer):
         help_text="Of those. Both are 0 while its results are hidden from you."
     )
     published_at = serializers.DateTimeField(allow_null=True, help_text="When its hidden results were shown.")
-    notice = serializers.CharField(allow_blank=True)
+    notice = serializers.CharField(allow_blank=True, help_text="Empty to strangers, unless it is public.")
+    notice_is_public = serializers.BooleanField()
     seconds_left = serializers.SerializerMethodField(help_text="For a running arena, at its latest pace.")
 
     def get_seconds_left(self, tournament: Tournament) -> int | None:
@@ -74,11 +77,15 @@ class TournamentSerializer(events.ContestSerializer):
         document = super().to_representation(instance)
         if instance.results_hidden and not document["directing"]:
             document.update(matches_planned=0, matches_ended=0, seconds_left=None)
+        if instance.notice and not self.access.sees_notice(instance):
+            document["notice"] = ""
+        if instance.end_reason and not self.access.is_inside(instance):
+            document["end_reason"] = ""
         return document
 
 
 class CallingOffSerializer(Document):
-    reason = reason_field(default="", help_text="Shown to whoever may see the tournament.")
+    reason = reason_field(default="", help_text="Shown to all who see it, but strangers to its club.")
 
 
 class TournamentFilter(events.EventFilter):
@@ -195,13 +202,17 @@ class TournamentViewSet(
         tournament = self._with_results()
         rows = tournament_standings(tournament, by_version=by_version(request))
         add_owners(rows, tournament, with_emails=directs(viewer(request), tournament))
+        hide_from_strangers(rows, tournament, viewer(request))
         return show_standings(request, rows, name=tournament.name)
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """Each player's running total, in at most 60 steps."""
-        return Response(vars(tournament_progress(self._with_results())))
+        tournament = self._with_results()
+        progress, known = tournament_progress(tournament), known_players(tournament, viewer(request))
+        series = [each for each in progress.series if each["player_id"] in known]
+        return Response(vars(progress) | {"series": series})
 
     def _with_results(self) -> Tournament:
         tournament: Tournament = self.get_object()

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
+from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -10,36 +11,63 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 from icalendar import Calendar, Event
 
+from games.accounts.models import Player
 from games.accounts.services import tokens
 from games.web.reading import origin_of
-from tournaments.access import banned_clubs, visible_tournaments
-from tournaments.models import Club, Tournament
+from tournaments.access import ClubAccess, visible_clubs, visible_tournaments
+from tournaments.models import Tournament
 
 _LOOKS_BACK = timedelta(days=400)
 _A_NIGHT = timedelta(hours=3)
 
 
+def address(request: HttpRequest, club_id: int, member: Player | None) -> str:
+    """Return the address to subscribe to. A member's carries a key, as a calendar program cannot sign in."""
+    key = f"?key={_signer(club_id).sign(str(member.pk))}" if member else ""
+    return origin_of(request) + reverse("club-calendar", args=[club_id]) + key
+
+
+def _signer(club_id: int) -> signing.Signer:
+    return signing.Signer(salt=f"calendar of club {club_id}", sep=".")
+
+
+def _reader(request: HttpRequest, club_id: int) -> Player | None:
+    """Return the holder of the key or the read-only token in the address. A key ends with the membership."""
+    if key := request.GET.get("key"):
+        try:
+            member = get_object_or_404(Player, pk=_signer(club_id).unsign(key), ban=None)
+        except signing.BadSignature as error:
+            raise Http404 from error
+        if not ClubAccess(member).is_inside_club(club_id):
+            raise Http404
+        return member
+    if secret := request.GET.get("token"):
+        holder = tokens.holder_of(tokens.digest(secret))
+        if holder is None or not holder.reads_only:
+            raise Http404
+        return holder
+    return None
+
+
 @require_safe
 def nights(request: HttpRequest, id: int) -> HttpResponse:
-    """A calendar program cannot sign in, so members-only nights need a read-only token in the address."""
-    club, reader = get_object_or_404(Club.objects.exclude(pk__in=banned_clubs()), pk=id), None
-    if secret := request.GET.get("token"):
-        reader = tokens.holder_of(tokens.digest(secret))
-        if reader is None or not reader.reads_only:
-            raise Http404
+    reader = _reader(request, id)
+    club, access = get_object_or_404(visible_clubs(reader), pk=id), ClubAccess(reader)
     origin, calendar = origin_of(request), Calendar(version="2.0", prodid="-//sgtmajor//nights//EN")
     calendar.add("x-wr-calname", club.name)
     dated = visible_tournaments(reader).filter(club=club, starts_at__gt=timezone.now() - _LOOKS_BACK)
     for night in dated.exclude(kind=Tournament.Kind.ARENA).order_by("starts_at"):
-        event, address = Event(), origin + reverse("tournament", args=[night.pk])
+        event, link = Event(), origin + reverse("tournament", args=[night.pk])
+        reason = night.end_reason if access.is_inside(night) else ""
+        notice = night.notice if access.sees_notice(night) else ""
         properties = {
             "uid": f"night-{night.pk}@{urlsplit(origin).hostname}",
             "dtstamp": night.created_at,
             "dtstart": night.starts_at,
             "duration": _A_NIGHT,
             "summary": night.name,
-            "description": "\n\n".join(filter(None, [night.end_reason, night.notice, address])),
-            "url": address,
+            "description": "\n\n".join(filter(None, [reason, notice, link])),
+            "url": link,
             "status": "CANCELLED" if night.status == Tournament.Status.CANCELLED else "CONFIRMED",
         }
         for name, value in properties.items():

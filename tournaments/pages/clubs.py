@@ -5,10 +5,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 
 from games.accounts.authentication import viewer
-from games.web.reading import number_in, origin_of, page, read, read_all, read_page
+from games.web.reading import number_in, page, read, read_all, read_page
+from tournaments.access import ClubAccess
+from tournaments.pages import calendar
 from tournaments.pages.listing import coming_and_past
 from tournaments.pages.telling import brief_rows
 from tournaments.people import club_namesakes
@@ -18,15 +19,20 @@ LEADERS = 5
 
 @page
 def clubs(request: HttpRequest) -> HttpResponse:
-    mine = read_all(request, "clubs/", mine=True) if viewer(request) else []
-    return render(request, "tournaments/clubs.html", {"listing": read_page(request, "clubs/"), "mine": mine})
+    me = viewer(request)
+    context = {
+        "listing": read_page(request, "clubs/"),
+        "mine": read_all(request, "clubs/", mine=True) if me else [],
+        "left": me.former_memberships.exclude(club__members__player=me).select_related("club") if me else [],
+    }
+    return render(request, "tournaments/clubs.html", context)
 
 
 @page
 def club(request: HttpRequest, id: int) -> HttpResponse:
     found, me = read(request, f"clubs/{id}/"), viewer(request)
     directing = me is not None and (me.is_admin or any(each["id"] == me.pk for each in found["directors"]))
-    belongs = directing or (me is not None and me.memberships.filter(club=id).exists())
+    belongs = ClubAccess(me).is_inside_club(id)
     context: dict[str, Any] = {
         "club": found,
         "directing": directing,
@@ -34,7 +40,7 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
         "former_members": read_all(request, f"clubs/{id}/former-members/") if directing else [],
         "seasons": read_all(request, "seasons/", club=id),
         "schedules": read_all(request, "schedules/", club=id),
-        "calendar": origin_of(request) + reverse("club-calendar", args=[id]),
+        "calendar": calendar.address(request, id, me if belongs else None),
         **coming_and_past(request, club=id),
     }
     return render(request, "tournaments/club.html", context | _news(request, id, context))
@@ -50,7 +56,7 @@ def all_time(request: HttpRequest, id: int) -> HttpResponse:
             request, f"{route}all-time/", minimum_attendance=number_in(request, "minimum_attendance")
         ),
         "titles": read(request, f"{route}champions/")["results"],
-        "namesakes": club_namesakes(id),
+        "namesakes": club_namesakes(id) if ClubAccess(viewer(request)).is_inside_club(id) else {},
     }
     return render(request, "tournaments/all_time.html", context)
 

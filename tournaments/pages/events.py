@@ -8,7 +8,7 @@ from django.shortcuts import render
 from bots.pages import house_bots
 from games.accounts.authentication import viewer
 from games.web.reading import account_holder, number_in, page, read, read_all, read_page
-from tournaments.access import visible_seasons
+from tournaments.access import visible_clubs, visible_seasons
 from tournaments.models import Club, Schedule, Sitting, Tournament
 from tournaments.pages import contests
 from tournaments.pages.listing import coming_and_past
@@ -104,10 +104,10 @@ def schedule(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def event_context(request: HttpRequest, event: Document) -> Document:
-    """An event, with its club, its season where the visitor may see that, and its settings' choices."""
+    """An event, with its club and its season where the visitor may see them, and its settings' choices."""
     return {
         "event": event,
-        "club": Club.objects.filter(pk=event["club"]).first(),
+        "club": visible_clubs(viewer(request)).filter(pk=event["club"] or 0).first(),
         "season": visible_seasons(viewer(request)).filter(pk=event.get("season") or 0).first(),
         "tie_breaks": _tie_break_fields(event["tie_breaks"]),
     }

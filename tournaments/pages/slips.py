@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from games.accounts.authentication import viewer
 from games.refusals import RefusalError
 from games.web.reading import account_holder, origin_of, refusal_page
-from tournaments.access import check_directs
-from tournaments.models import Club
+from tournaments.access import check_directs, visible_clubs
 from tournaments.pages.sheets import THIS_COMPUTER
 from tournaments.services.club import members
 
@@ -21,7 +21,7 @@ from tournaments.services.club import members
 @require_http_methods(["GET", "HEAD", "POST"])
 def slips(request: HttpRequest, id: int) -> HttpResponse:
     """A link is shown only once, so the page that makes them is the page that is printed."""
-    club, origin = get_object_or_404(Club, pk=id), origin_of(request)
+    club, origin = get_object_or_404(visible_clubs(viewer(request)), pk=id), origin_of(request)
     try:
         me = account_holder(request)
         check_directs(club, by=me)

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
-from games.accounts.models import HANDLE_PATTERN, Player, User, validate_handle
+from games.accounts.models import HANDLE_PATTERN, Ban, Player, User, validate_handle
 from games.accounts.services import limits, resets
 from games.accounts.services.tokens import revoke_tokens
 from games.refusals import ConflictError, ForbiddenError, InvalidError
@@ -28,13 +28,14 @@ def claiming_handle(handle: str, *, attr: str = "handle") -> Iterator[None]:
         raise InvalidError(str(validate_handle.message), code="invalid_handle", attr=attr)
     if handle.lower().startswith(RESERVED_PREFIXES):
         raise InvalidError("A handle may not start with house- or guest-.", code="reserved_handle", attr=attr)
+    taken = InvalidError(f"The handle {handle} is taken. Pick another.", code="handle_taken", attr=attr)
+    if Ban.objects.filter(handle__iexact=handle).exists():
+        raise taken
     try:
         with transaction.atomic():
             yield
     except IntegrityError as error:
-        raise InvalidError(
-            f"The handle {handle} is taken. Pick another.", code="handle_taken", attr=attr
-        ) from error
+        raise taken from error
 
 
 def create_account(

@@ -16,11 +16,13 @@ class Command(BaseCommand):
         parser.add_argument("--lift", action="store_true", help="Let it back in, and show what it made.")
 
     def handle(self, *args: str, handle: str, lift: bool, **options: Any) -> None:
-        account = Player.objects.with_handle(handle).exclude(user=None).first()
+        account = Player.objects.filter(
+            user__username__iexact=handle
+        ).first()  # A ban masks only the player's.
         if account is None:
             raise CommandError(f"There is no account {handle}. To ban a bot, name its owner.")
         try:
             (lift_ban if lift else ban)(account)
         except RefusalError as error:
             raise CommandError(error.detail) from error
-        self.stdout.write(f"{account} is {'no longer ' if lift else ''}banned.")
+        self.stdout.write(f"{handle} is {'no longer ' if lift else ''}banned.")

@@ -1,6 +1,6 @@
 """A page for each player and bot, and the workshop in which a bot's author enters it for tournaments."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -12,7 +12,7 @@ from games.accounts.models import Player
 from games.pages.seats import among_people
 from games.web.reading import page, read
 from sgtmajor.site.pages.losses import player_losses, version_losses
-from tournaments.access import visible_schedules, visible_tournaments
+from tournaments.access import visible_entries, visible_schedules, visible_tournaments
 from tournaments.models import Tournament
 from tournaments.services.event_settings import bot_clock
 
@@ -29,9 +29,15 @@ def player(request: HttpRequest, id: int) -> HttpResponse:
     return render(request, "site/profile.html", _profile(request, found))
 
 
+def _tournaments_of(player: Player, me: Player | None) -> QuerySet[Tournament]:
+    return visible_tournaments(me).filter(
+        pk__in=visible_entries(me).filter(player=player).values("tournament")
+    )
+
+
 def _is_known_to(me: Player | None, player: Player) -> bool:
     """Someone with no handle never chose to be public, so they show only to those who see them elsewhere."""
-    if visible_tournaments(me).filter(entries__player=player).exists():
+    if _tournaments_of(player, me).exists():
         return True
     if me is None:
         return False
@@ -61,7 +67,7 @@ def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
         "house_names": {handle: among_people(handle) for handle in house_bots()} if player.is_human else {},
         "targets": read(request, f"players/{player.pk}/statistics/")["results"],
         "opponents": read(request, f"players/{player.pk}/head-to-head/")["results"],
-        "tournaments": visible_tournaments(viewer(request)).filter(entries__player=player)[:RECENT],
+        "tournaments": _tournaments_of(player, viewer(request))[:RECENT],
         "matches": matches,
         "friendly": read(request, f"players/{player.pk}/friendly-matches/"),
         "losses": player_losses(request, player),

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.refusals import InvalidError
+from tournaments.access import directs_club
 from tournaments.models import Club, FormerMember, Member
 from tournaments.people import free_numbers, numbers_given
 from tournaments.sheets.names import name_key
@@ -20,6 +21,14 @@ def who_may_return(club: Club) -> QuerySet[FormerMember]:
     """Latest first. A deleted account may not, nor someone who has joined again by another way."""
     former = club.former_members.filter(player__isnull=False).exclude(player__memberships__club=club)
     return former.exclude(player__name="Deleted player", player__user=None).select_related("player")
+
+
+def erasable_by(player: Player, club_id: int) -> QuerySet[FormerMember]:
+    """Return those whose names a player may take off a club's results: any for a director, else their own."""
+    club = Club.objects.filter(pk=club_id).first()
+    if club is None:
+        return FormerMember.objects.none()
+    return who_may_return(club) if directs_club(player, club) else who_may_return(club).filter(player=player)
 
 
 def find(club: Club, name: str, number: int | None) -> FormerMember | None:

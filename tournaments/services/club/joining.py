@@ -48,6 +48,7 @@ def sign_up(
         raise ForbiddenError(detail, code="sign_up_closed")
     limits.spend("sign-ups by joining link", limits.client_address(request))
     user = accounts.new_user(handle, password)
+    user.email = email  # For password resets. The membership has its own copy, which a director can edit.
     with transaction.atomic():
         # Or a director could revoke and make links for ever.
         limits.spend("accounts opened by one director's links", link.created_by)
@@ -65,14 +66,17 @@ def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
     if own and link.member in (None, own):
         return own, False
     check_live(link)
+    if not own and link.club.removed.contains(by):
+        detail = f"You were removed from {link.club}, so only one of its directors can bring you back."
+        raise ForbiddenError(detail, code="removed")
     JoiningLink.objects.filter(pk=link.pk).update(uses=F("uses") + 1)
     if link.member:
-        return _take_row(link, link.member, own, by), True
+        return take_row(link.member, own, by), True
     members.check_room(link.club, 1)
     return members.enlist(link.club, by, email=email), True
 
 
-def _take_row(link: JoiningLink, row: Member, own: Member | None, by: Player) -> Member:
+def take_row(row: Member, own: Member | None, by: Player) -> Member:
     """The roster's number and address are those that marks go by, so they outlast an earlier membership's."""
     if own and own.joining_links.filter(uses__gt=0).exists():
         detail = (

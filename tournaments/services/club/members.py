@@ -78,15 +78,29 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
 
 @transaction.atomic
 def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> None:
-    """Their results stay. A member with an account may leave of their own accord."""
-    if not (member.claimed and member.player_id == by.pk):
+    """Their results stay. A member with an account may leave of their own accord, and may then join again."""
+    if member.claimed and member.player_id == by.pk:
+        member.club.removed.remove(by)
+    else:
         member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
+        member.club.removed.add(member.player)
     _revoke_links(member.player)
     marks.keep_membership(member)
     if hide_name:
         leaving.take_name_off(member.player, member.club)
     former_members.remember(member, may_return=not hide_name)
     member.delete()
+
+
+@transaction.atomic
+def take_name_off(former: FormerMember, *, by: Player) -> None:
+    """Show a former member's results under no name, for good. They or a director may ask."""
+    clubs.lock(former.club)
+    fresh = former_members.erasable_by(by, former.club_id).filter(pk=former.pk).first()
+    if fresh is None or fresh.player is None:
+        raise ConflictError("They have just come back, or their name has just gone.", code="member_gone")
+    leaving.take_name_off(fresh.player, fresh.club)
+    fresh.club.former_members.filter(player=fresh.player).update(player=None)
 
 
 @transaction.atomic
