@@ -38,3 +38,10 @@ def test_a_review_waits_behind_other_work_but_not_for_long(alice, bob, work, set
     assert reviews.take_due() is None
     OwedAnalysis.objects.update(due_at=F("due_at") - analysis.MOST_WAIT - timedelta(seconds=1))
     assert (luck.take_due(), reviews.take_due()) == ([], match)
+
+
+def test_nothing_is_taken_if_the_last_is_finished_while_we_wait_for_the_lock(alice, monkeypatch):
+    owed = open_matches(alice, 1)
+    analysis.owe(analysis.REVIEW, owed)
+    monkeypatch.setattr(analysis, "hold_lock", lambda name: analysis.finish(analysis.REVIEW, owed))
+    assert analysis.take_due(analysis.REVIEW) == []

@@ -2,9 +2,11 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import NoneType
+from uuid import UUID
 
 import pytest
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 
 from bots.services import driver, saving
 from games.models import Fault, Match
@@ -97,3 +99,35 @@ def test_a_patient_save_goes_with_the_first_that_cannot_wait(alice, mock_bots):
     saving.save_moves_soon(*take_and_play(second, 1)).result(60)
     patient.result(60)
     assert [Match.objects.get(pk=pk).version for pk in (first, second)] == [3, 2]
+
+
+def test_a_table_that_raises_fails_alone_and_leaves_nothing_behind(alice, mock_bots):
+    alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
+    raising, marked, unsavable, sound = open_matches(alice, ["sound", *HOUSE], 4)
+
+    def mark(match):
+        Match.objects.filter(pk=match).update(end_reason="Saved")
+
+    def break_a_constraint():
+        mark(raising)
+        Match.objects.filter(pk=raising).update(first_dealer=7)
+
+    broken, whole = take_and_play(unsavable, 3), take_and_play(sound, 3)
+    broken[1].round.moves[-1] = None
+    gate = threading.Event()
+    saving._thread.submit(gate.wait)
+    saves = [
+        saving.save_soon(UUID(raising), break_a_constraint, alone=False),
+        saving.save_soon(UUID(marked), lambda: mark(marked), alone=False),
+        saving.save_moves_soon(*broken),
+        saving.save_moves_soon(*whole),
+    ]
+    gate.set()
+    assert [type(each.exception(60)) for each in saves] == [
+        IntegrityError,
+        NoneType,
+        AttributeError,
+        NoneType,
+    ]
+    assert Match.objects.get(end_reason="Saved").pk == UUID(marked)
+    assert [Match.objects.get(pk=pk).version for pk in (unsavable, sound)] == [1, 4]

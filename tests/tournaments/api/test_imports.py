@@ -1,7 +1,9 @@
 import io
+from datetime import timedelta
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from games.accounts.models import Player
 from tests.support.night import Night, names_at, refusal
@@ -242,3 +244,13 @@ def test_rounds_may_be_numbered_on_from_the_match_before(alice, place):
     night.upload("results/", sheet(2))
     assert night.standings() == {"Ada": 2, "Ben": -2, "Cy": 0}
     assert not night.upload("results/", sheet(1))["changed"]
+
+
+def test_results_do_not_start_a_night_that_is_planned_for_a_later_day(alice):
+    night = Night(alice, starts_at=(timezone.now() + timedelta(days=30)).isoformat())
+    for path in ("results/?dry_run=true", "results/"):
+        assert "is planned for" in messages(night.upload(path, BY_MATCH + TOTALS, expect=409))
+    assert (night.list("entries/"), night.get()["status"]) == ([], "open")
+    assert night.upload("roster/", "name\nAda\n")["changed"]
+    alice.patch(night.path, {"starts_at": timezone.now().replace(hour=23, minute=59, second=59).isoformat()})
+    assert night.upload("results/", BY_MATCH + TOTALS)["changed"]
