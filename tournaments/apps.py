@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class TournamentsConfig(AppConfig):
@@ -6,3 +9,11 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         import tournaments.tasks  # noqa: F401
+
+        post_migrate.connect(_update_tallies, sender=self)
+
+
+def _update_tallies(**kwargs: Any) -> None:
+    from tournaments.services.results.upgrading import update_tallies
+
+    update_tallies()

@@ -19,7 +19,7 @@ from tournaments.services.arena.options import allowance_ms
 from tournaments.sheets import Value, write_csv
 from tournaments.standings import Standings
 
-FORMAT = 1
+FORMAT = 2
 _README = """\
 {name}
 

@@ -15,8 +15,10 @@ from games.rules.ruleset import Rules
 from tournaments.ranking.adjusted import STAND_IN, adjusted_estimates, score_by
 from tournaments.ranking.order import Method, Standing
 from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums, add_up, margins_among
+from tournaments.ranking.unplayed import fill_arena
 
-_FORMAT = 1
+_FORMATS = (1, 2)
+"""The standings of format 1 made no allowance for matches that a bot did not play."""
 
 
 class ContestFileError(Exception):
@@ -52,7 +54,7 @@ class Placed:
     player_id: int
     player: str
     withdrawn: bool
-    score: float
+    score: float | None
     total: float
 
 
@@ -69,13 +71,17 @@ class ContestFile:
             ) from error
 
     def _read(self, archive: zipfile.ZipFile, contest: dict[str, Any]) -> None:
-        if contest["sgtmajor_contest"] != _FORMAT:
+        if contest["sgtmajor_contest"] not in _FORMATS:
             raise ContestFileError("It was made by a newer sgtmajor. Upgrade, then run it.")
         self.name, self.runner, self.made_by = contest["name"], contest["runner"], contest["sgtmajor"]
         self.rules, self.think_ms = Rules.restore(contest["rules"]), int(contest["think_ms"])
         self.is_duplicate, ranking = contest["deals"] == "duplicate", contest["ranking"]
         self.method = Method(
-            self.rules.sign, ranking == "placing", contest["tie_breaks"], adjusted=ranking == "adjusted"
+            self.rules.sign,
+            ranking == "placing",
+            contest["tie_breaks"],
+            adjusted=ranking == "adjusted",
+            as_recorded=contest["sgtmajor_contest"] == 1,
         )
         self.standings = [Placed(**row) for row in contest["standings"]]
         self.matches = [
@@ -121,13 +127,15 @@ class ContestFile:
         ]
         counted, method = [line for line in lines if line.player != STAND_IN], self.method
         sums, standings = add_up(counted, sign=method.sign), []
+        if not method.as_recorded:
+            sums = fill_arena(sums, sign=method.sign)
         for row in self.standings:
             who = Contestant(row.player_id)
             standings.append(method.standing(who, sums.get(who, Sums())))
             standings[-1].withdrawn = row.withdrawn
         if method.adjusted:
             field = {row.player_id for row in self.standings if not row.withdrawn}
-            score_by(adjusted_estimates(lines, field), standings)
+            score_by(adjusted_estimates(lines, field), standings, method.sign)
         return method.order(
             standings,
             lambda level: margins_among(

@@ -115,10 +115,10 @@ def _agrees(contest: ContestFile, again: Sequence[Played], standings: Sequence[S
     now = {each.who.player: each for each in standings}
     for row in contest.standings:
         new = now[row.player_id]
-        if (new.rank, new.sums.total) != (row.rank, row.total) or abs(new.score - row.score) > _ROUNDING:
-            differences.append(
-                f"{row.player}: rank {row.rank} with {row.score:g} is now {new.rank} with {new.score:g}."
-            )
+        gaps = (new.sums.total - row.total, (new.score or 0) - (row.score or 0))
+        if new.rank != row.rank or max(map(abs, gaps)) > _ROUNDING:
+            before, after = ("no score" if each is None else f"{each:g}" for each in (row.score, new.score))
+            differences.append(f"{row.player}: rank {row.rank} with {before} is now {new.rank} with {after}.")
     if not differences:
         print("\nThe same standings, and the same scores in every match.")
         return True

@@ -1,6 +1,7 @@
 """Admin pages whose forms and actions go through the services."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
@@ -62,6 +63,11 @@ class SeasonForm(EventForm):
         required=False, min_value=1, max_value=MOST_NIGHTS_ASKED, help_text="Empty counts every tournament."
     )
     minimum_attendance = forms.IntegerField(min_value=0, max_value=MOST_NIGHTS_ASKED, initial=0)
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """Always send the ranking that the form shows, or a new season might take another by default."""
+        return list({*super().changed_data, "ranking"})
 
 
 class ContestForm(EventForm):
@@ -150,6 +156,7 @@ def standings_table(rows: Iterable[Row]) -> str:
         "Rounds",
         "Points",
         "Byes",
+        "Missed",
         "Penalties",
         "Total",
         "Placing",
@@ -167,8 +174,8 @@ def _figures(row: Row) -> tuple[object, ...]:
     sums, estimate = row.sums, row.estimate
     per_round = f"{estimate.value:+.2f}" if estimate else ""
     margin = f" ± {estimate.margin:.2f}" if estimate and estimate.margin is not None else ""
-    counts = (sums.matches, sums.rounds, sums.points, sums.bye_points, sums.penalties, sums.total)
-    shown = (f"{round(count, 2):.12g}" for count in (*counts, sums.placing_points))
+    counts = (sums.matches, sums.rounds, sums.points, sums.bye_points, sums.missed_points, sums.penalties)
+    shown = (f"{round(count, 2):.12g}" for count in (*counts, sums.total, sums.placing_points))
     return row.place or "", row.player, *shown, per_round + margin
 
 

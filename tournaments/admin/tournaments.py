@@ -1,6 +1,7 @@
 """Tournaments, seasons and schedules, with their standings as they are now."""
 
 from functools import partial
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -13,6 +14,7 @@ from games.models import Match
 from tournaments.admin.events import ContestForm, EventAdmin, SeasonForm, standings_table
 from tournaments.admin.nights import CLUB_STEPS
 from tournaments.models import Schedule, Season, Tournament
+from tournaments.models.event import Ranking
 from tournaments.services import entries, lifecycle, seasons, tournaments
 from tournaments.services.arena import schedules
 from tournaments.standings import season_standings, tournament_standings
@@ -86,6 +88,9 @@ class SeasonAdmin(EventAdmin):
     list_display = ("name", "club", "ranking", "best_of")
     list_filter = ("club",)
     list_select_related = ("club",)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"ranking": Ranking.PLACING, **super().get_changeform_initial_data(request)}
 
     def standings(self, season: Season) -> str:
         return standings_table(season_standings(season))

@@ -21,7 +21,7 @@ from tournaments.ranking.order import PLACES, Method
 from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
 from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value, write_csv
 from tournaments.standings import Standings, ladder
-from tournaments.standings.rows import Row
+from tournaments.standings.rows import Row, Unranked
 
 _ADDED = (
     "place",
@@ -32,6 +32,8 @@ _ADDED = (
     "owner_name",
     "version_hash",
     "email",
+    "missed_points",
+    "unranked_because",
 )
 """Columns that came after the first release, and so stand last."""
 
@@ -50,17 +52,17 @@ def _count(name: str, help_text: str | None = None) -> serializers.IntegerField:
 
 class RowSerializer(Document):
     rank = serializers.IntegerField(
-        allow_null=True, help_text="Null if it does not qualify, or left an arena."
+        allow_null=True, help_text="Null if it has played nothing, does not qualify, or left an arena."
     )
     player_id = serializers.IntegerField(source="player.pk")
     player = serializers.CharField(source="player.handle", allow_null=True)
     name = serializers.CharField(source="player.name")
     matches = _count("matches")
     rounds = _count("rounds")
-    points = _count("points", "The sum of its round scores.")
+    points = _count("points", "The sum of its round scores. A match that stopped early counts whole cycles.")
     bye_points = Number(source="sums.bye_points")
     penalties = _count("penalties", "Signed: the ledger, and what a bot's faults cost it.")
-    total = Number(source="sums.total", help_text="Points, bye points and penalties.")
+    total = Number(source="sums.total", help_text="Points, bye points, missed points and penalties.")
     kind = serializers.ChoiceField(Player.Kind.values, source="player.kind")
     version = serializers.IntegerField(allow_null=True, help_text="With `by=version`, for a bot.")
     wins = _count("wins", "Tables won, shared wins included.")
@@ -88,7 +90,16 @@ class StandingSerializer(RowSerializer):
     adjusted_per_round = Number(
         source="estimate.value", allow_null=True, help_text="Points per round, less luck, with faults."
     )
-    score = Number(help_text="What the rank goes by: the total, placing points, or adjusted points a round.")
+    score = Number(
+        allow_null=True,
+        help_text="What the rank goes by: the total, placing points, or adjusted points a round. "
+        "Null for whoever has played nothing.",
+    )
+    missed_points = Number(
+        source="sums.missed_points",
+        help_text="For what it did not play: 0, or the average of those who did where that is worse.",
+    )
+    unranked_because = serializers.ChoiceField([each.value for each in Unranked], allow_null=True)
     placing_points = Number(source="sums.placing_points")
     tournaments = _count("tournaments", "Those attended.")
     sittings = _count("sittings")
@@ -136,9 +147,8 @@ class LadderSerializer(WholeListSerializer):
 class StepSerializer(Document):
     number = serializers.IntegerField(help_text="Of the sitting, or of the tournament within its season.")
     label = serializers.CharField()  # type: ignore[assignment]
-    tournament = serializers.IntegerField(
-        required=False, allow_null=True, help_text="In a season, if you may see it."
-    )
+    tournament = serializers.IntegerField(required=False, allow_null=True, help_text="In a season.")
+    missed_points = serializers.FloatField(required=False, help_text="In a season, what missing it gives.")
 
 
 class NamedSerializer(Document):
@@ -233,7 +243,7 @@ def _brief_sheet(standings: Standings) -> tuple[list[str], list[list[Value]]]:
     if standings.method.by_placing:
         columns["Placing points"] = "score"
     rows = StandingSerializer(
-        [row for row in standings if row.sums.sittings and not row.filler], many=True
+        [row for row in standings if row.score is not None and not row.filler], many=True
     ).data
     return list(columns), [[row[name] for name in columns.values()] for row in rows]
 

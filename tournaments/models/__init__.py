@@ -11,7 +11,7 @@ from tournaments.models.schedule import Schedule
 from tournaments.models.season import Season
 from tournaments.models.sitting import Place, Sitting, Table, TableMatch
 from tournaments.models.swap import Swap
-from tournaments.models.tally import Meeting, Tally
+from tournaments.models.tally import KeptTally, Meeting, Tally
 from tournaments.models.tournament import Tournament
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "FormerMember",
     "ImportChoices",
     "JoiningLink",
+    "KeptTally",
     "LadderFit",
     "Meeting",
     "Member",

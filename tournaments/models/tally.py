@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from games.accounts.models import Player
+from tournaments.models.entry import Entry
 from tournaments.models.season import Season
 from tournaments.models.tournament import Tournament
 from tournaments.ranking.sums import Contestant
@@ -42,6 +43,22 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+class KeptTally(models.Model):
+    """An entry's sums as they stood when its season was finished. Rebuilding leaves these alone."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="kept_tallies")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="kept_tallies")
+    version = models.PositiveIntegerField(default=0, help_text="0 sums all of a bot's versions.")
+    sums = models.JSONField()
+    rank = models.PositiveIntegerField(null=True, blank=True, help_text="Orders the season's players.")
+
+    class Meta:
+        verbose_name_plural = "kept tallies"
+
+    def __str__(self) -> str:
+        return str(self.entry)
 
 
 class Meeting(models.Model):

@@ -14,6 +14,7 @@ def as_ranked(progress: Document, standings: Document) -> Document:
     """The progress to chart: the scores that the table goes by, with namesakes told apart."""
     rows = standings["results"]
     numbers = {row["player_id"]: row["number"] for row in rows}
+    scored = {row["player_id"] for row in rows if row["score"] is not None}
     bearers = Counter(name_key(each["name"]) for each in progress["series"])
     series = [
         each
@@ -22,6 +23,7 @@ def as_ranked(progress: Document, standings: Document) -> Document:
             "number": bearers[name_key(each["name"])] > 1 and numbers.get(each["player_id"]),
         }
         for each in progress["series"]
+        if each["player_id"] in scored
     ]
     return progress | {"series": series}
 
@@ -54,6 +56,8 @@ def how_it_is_ranked(season: Document, standings: Document) -> str:
         ranked = f"Players are ranked by the points of their {nights} added up{order}."
     else:
         ranked = ""
+    if season["finished"]:
+        ranked += " The season is over, so its standings and its champion stay."
     return (
         f"{ranked} Anyone who has played fewer than {least} nights has no rank yet." if least > 1 else ranked
     )

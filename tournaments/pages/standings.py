@@ -28,11 +28,18 @@ def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
         "rows": list(zip(rows, interval_bars(rows, "adjusted_per_round"), strict=True)),
         "ticks": interval_ticks(rows),
         "only_bots": all(row["kind"] in ("bot", "house") for row in rows),
-        "begun": any(row["sittings"] for row in rows),
+        "begun": any(row["sittings"] or row["byes"] for row in rows),
         "has_bots": any(row["kind"] == "bot" for row in rows),
         "shows": {
             column: any(row[column] for row in rows)
-            for column in ("bye_points", "penalties", "interval", "luck_measured", "fault_points")
+            for column in (
+                "bye_points",
+                "missed_points",
+                "penalties",
+                "interval",
+                "luck_measured",
+                "fault_points",
+            )
         }
         | ({"interval": False} if nights else {}),  # The nights need the room.
         "chart": progress_chart(as_ranked(progress, standings)),

@@ -28,7 +28,7 @@ def brief_rows(standings: Document, namesakes: Collection[int] = ()) -> list[Doc
 
     `namesakes` are the players who share a name with someone who may not be among these rows.
     """
-    rows = [row for row in standings.get("results", []) if row["sittings"] and not row["filler"]]
+    rows = [row for row in standings.get("results", []) if row["score"] is not None and not row["filler"]]
     names = [row["name"] for row in rows]
     has_sign = standings.get("ranking") != "placing" and not standings.get("lowest_wins")
     return [

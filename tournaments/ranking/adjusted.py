@@ -11,11 +11,13 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import sub
+from statistics import fmean
 
 from tournaments.ranking.intervals import Estimate, Moments
 from tournaments.ranking.matrices import dot, inverse_root
 from tournaments.ranking.order import PLACES, Standing
-from tournaments.ranking.sums import Contestant, Line
+from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Line
+from tournaments.ranking.unplayed import rate_over_all
 
 STAND_IN = 0
 """The player of a line for a seat that the stand-in held outside the standings."""
@@ -36,12 +38,17 @@ def adjusted_estimates(lines: Iterable[Line], field: Collection[int]) -> dict[Co
     return estimates
 
 
-def score_by(estimates: Mapping[Contestant, Estimate], standings: Iterable[Standing]) -> None:
-    """Have each standing go by its estimate, rounded so that equal play is level."""
+def score_by(estimates: Mapping[Contestant, Estimate], standings: Iterable[Standing], sign: int = 1) -> None:
+    """Have each standing go by its estimate, allowing for missed matches. Rounding keeps ties level."""
+    average = fmean([each.value for each in estimates.values()] or [0])
     for each in standings:
-        estimate = estimates.get(each.who)
-        each.score = round(estimate.value, PLACES) if estimate else 0
-        each.estimate = estimate and Estimate(each.score, estimate.margin)
+        each.score = 0
+        if estimate := estimates.get(each.who):
+            # A version's row leaves out its bot's other matches, which are not missed ones.
+            missed = each.sums.missed if each.who.version == ALL_VERSIONS else 0
+            share = 1 - missed / max(each.sums.sittings + missed, 1)
+            each.score = round(rate_over_all(estimate.value, share, average, sign=sign), PLACES)
+            each.estimate = Estimate(each.score, estimate.margin)
 
 
 class _Fit:

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.sums import Contestant, Sums
+from tournaments.ranking.unplayed import rate_over_all
 
 PLACES = 6
 """Values that agree to so many decimal places are level."""
@@ -28,8 +29,8 @@ class TieBreak(StrEnum):
 class Standing:
     who: Contestant
     sums: Sums
-    score: float
-    """What the ranking goes by, as it is shown."""
+    score: float | None
+    """What the ranking goes by, as it is shown. Once in order, None for whoever has played nothing."""
     rank: int | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
     withdrawn: bool = False
@@ -47,15 +48,27 @@ class Method:
     minimum_attendance: int = 0
     adjusted: bool = False
     """Scores are adjusted points a round."""
+    as_recorded: bool = False
+    """Rank as releases 0.1 and 0.2 did, to confirm their results: what was not played is not allowed for."""
 
     def standing(self, who: Contestant, sums: Sums) -> Standing:
         return Standing(who, sums, sums.placing_points if self.by_placing else sums.total)
 
-    def best_nights(self, who: Contestant, nights: Sequence[Sums], count: int) -> Standing:
-        """A season's standing that counts only the best nights."""
+    def best_nights(
+        self, who: Contestant, nights: Sequence[Sums], count: int, absences: Iterable[float] = ()
+    ) -> Standing:
+        """Return a season's standing that counts only the best nights.
+
+        `absences` are the points for each night that was missed. They make up too few nights to `count`.
+        """
         counted = [nights[index] for index in self.best_among(nights, count)]
-        dropped = Sums(tournaments=sum(night.sittings > 0 for night in nights) - len(counted))
-        return Standing(who, sum(counted, dropped), sum(map(self.worth, counted)))
+        dropped = Sums(
+            tournaments=sum(night.tournaments for night in nights)
+            - sum(each.tournaments for each in counted),
+            missed_points=sum(sorted(absences, reverse=self.sign > 0)[: count - len(counted)]),
+        )
+        sums = sum(counted, dropped)
+        return Standing(who, sums, sum(map(self.worth, counted)) if self.by_placing else sums.total)
 
     def best_among(self, nights: Sequence[Sums], count: int) -> list[int]:
         """The indexes of the nights that count. Of two that are level, the earlier does."""
@@ -67,24 +80,31 @@ class Method:
         return sorted(merits, key=merits.__getitem__, reverse=True)[:count]
 
     def worth(self, night: Sums) -> float:
-        """What a night is compared by. By placing it is the mean, since nights differ in length."""
-        return night.placing_points / max(night.sittings, 1) if self.by_placing else night.total
+        """What a night is compared by. By placing it is the mean over all of its sittings."""
+        sittings = max(night.sittings + night.missed, 1)
+        return night.placing_points / sittings if self.by_placing else night.total
 
     def order(self, standings: Iterable[Standing], head_to_head: HeadToHead) -> list[Standing]:
         """Best first, with ranks and tie-break values filled in. Level players keep the order given.
 
-        Whoever has yet to play comes last, or an absence would beat a loss.
+        Whoever has played nothing comes last, with no rank and no score.
         """
+        field = list(standings)
+        for each in field:
+            each.score = each.score if self.as_recorded or _has_played(each.sums) else None
         groups = _split(
-            list(standings),
+            field,
             lambda each: (
                 self._qualifies(each),
-                each.sums.sittings > 0,
-                self._score_sign * _level(each.score),
+                each.score is not None and each.sums.sittings > 0,
+                self._score_sign * _level(each.score or 0),
             ),
         )
+        per_round = self._points_per_round(field)
         for name in self.tie_breaks:
-            groups = [part for group in groups for part in self._break_tie(group, name, head_to_head)]
+            groups = [
+                part for group in groups for part in self._break_tie(group, name, head_to_head, per_round)
+            ]
         ordered: list[Standing] = []
         for group in groups:
             for each in group:
@@ -97,9 +117,32 @@ class Method:
         return 1 if self.by_placing else self.sign
 
     def _qualifies(self, standing: Standing) -> bool:
-        return not standing.withdrawn and standing.sums.tournaments >= self.minimum_attendance
+        attended = standing.sums.tournaments >= self.minimum_attendance
+        return standing.score is not None and attended and not standing.withdrawn
 
-    def _break_tie(self, level: list[Standing], name: str, head_to_head: HeadToHead) -> list[list[Standing]]:
+    def _points_per_round(self, field: Sequence[Standing]) -> dict[Contestant, float]:
+        """Return each one's points and penalties a round, allowing for the sittings not played."""
+        sums = {each.who: each.sums for each in field if each.sums.rounds}
+        own = {who: (each.points + each.penalties) / each.rounds for who, each in sums.items()}
+        if self.as_recorded or not sums:
+            return own
+        average = sum(each.points for each in sums.values()) / sum(each.rounds for each in sums.values())
+        most = max(each.sittings + each.missed for each in sums.values())
+        return {
+            each.who: rate_over_all(
+                own.get(each.who, average), each.sums.played / most, average, sign=self.sign
+            )
+            for each in field
+            if each.sums.matches
+        }
+
+    def _break_tie(
+        self,
+        level: list[Standing],
+        name: str,
+        head_to_head: HeadToHead,
+        per_round: Mapping[Contestant, float],
+    ) -> list[list[Standing]]:
         contested = name == TieBreak.HEAD_TO_HEAD and len(level) > 1
         margins = head_to_head([each.who.player for each in level]) if contested else {}
         for each in level:
@@ -108,7 +151,7 @@ class Method:
                 TieBreak.TOTAL: sums.total,
                 TieBreak.PLACING_POINTS: sums.placing_points,
                 TieBreak.WINS: sums.wins,
-                TieBreak.POINTS_PER_ROUND: (sums.points + sums.penalties) / sums.rounds if sums.rounds else 0,
+                TieBreak.POINTS_PER_ROUND: per_round.get(each.who, 0),
                 TieBreak.HEAD_TO_HEAD: margins.get(each.who.player, 0),
             }
             each.tie_breaks[name] = _level(values[name])
@@ -116,7 +159,7 @@ class Method:
         return _split(level, lambda each: (sign * each.tie_breaks[name],))
 
 
-def finalists_first(ordered: Sequence[Standing], scores: Mapping[int, int]) -> list[Standing]:
+def finalists_first(ordered: Sequence[Standing], scores: Mapping[int, float]) -> list[Standing]:
     """Rank by these scores, which only finalists have, and then as before."""
 
     def merit(each: Standing) -> tuple[float, ...]:
@@ -128,6 +171,21 @@ def finalists_first(ordered: Sequence[Standing], scores: Mapping[int, int]) -> l
             each.rank = len(reordered) + 1 if each.rank or each.who.player in scores else None
         reordered += group
     return reordered
+
+
+def in_kept_order(ordered: Sequence[Standing], ranks: Mapping[int, int]) -> list[Standing]:
+    """Put the standings in the order of these ranks, which are by player. Anyone else follows, unranked."""
+    reordered: list[Standing] = []
+    for group in _split(list(ordered), lambda each: (-ranks.get(each.who.player, math.inf),)):
+        for each in group:
+            each.rank = len(reordered) + 1 if each.who.player in ranks else None
+        reordered += group
+    return reordered
+
+
+def _has_played(sums: Sums) -> bool:
+    """Return whether it has sat at a table. In a season, an arena that a bot left is not counted."""
+    return sums.matches > 0 and sums.tournaments > 0
 
 
 def _level(value: float) -> float:

@@ -7,10 +7,11 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from tournaments.ranking.intervals import Additive, Moments
+from tournaments.ranking.scales import unplayed_points
 
 ALL_VERSIONS = 0
 FIRST_PLACE = 2
-BYE_PLACING = 1
+AVERAGE_PLACING = 1
 
 
 class Contestant(NamedTuple):
@@ -32,6 +33,8 @@ class Line(NamedTuple):
     stand_in_points: float | None = None
     seed: str = ""
     """Under duplicate deals, what the matches that shared their cards have in common."""
+    ended_on_condition: bool = False
+    """The rules fix no length and the match was played out, so it is a whole sitting however short."""
 
     @property
     def who(self) -> Contestant:
@@ -64,6 +67,14 @@ class Sums(Additive):
     placing_points: float = 0
     wins: int = 0
     luck_measured: int = 0
+    played: float = 0
+    """Sittings at a table. One that stopped early is a fraction."""
+    missed: int = 0
+    """Sittings that others played, in the tournaments attended."""
+    missed_points: float = 0
+    """What the rounds, sittings and tournaments that were not played count as."""
+    absence: float = 0
+    """What staying away from these tournaments altogether would have counted as."""
     # Over the matches whose length is known. Under duplicate deals, over seeds.
     samples: int = 0
     adjusted: float = 0
@@ -76,7 +87,7 @@ class Sums(Additive):
 
     @property
     def total(self) -> float:
-        return self.points + self.bye_points + self.penalties
+        return self.points + self.bye_points + self.missed_points + self.penalties
 
     @property
     def moments(self) -> Moments:
@@ -91,7 +102,10 @@ class Sums(Additive):
 
 
 def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) -> dict[Contestant, Sums]:
-    """Sums for each player, and again for each version of a bot. `sign` is -1 where lowest wins."""
+    """Sum the play at tables for each player, and again for each version of a bot.
+
+    `sign` is -1 where lowest wins. The module `unplayed` adds byes and whatever was missed.
+    """
     sums: defaultdict[Contestant, Sums] = defaultdict(Sums)
     latest = {line.player: line.version for line in lines if line.version}
     played = {(line.player, line.sitting): line.version for line in lines if line.version}
@@ -103,14 +117,11 @@ def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) 
 
     for line, matches in _samples(lines):
         credit(line.player, line.sitting, _match_sums(line, matches))
-    for (sitting, _), scores in table_scores(lines, charges, sign=sign).items():
+    scored = {line.table for line in lines if line.rounds or line.ended_on_condition}
+    for (sitting, table), scores in table_scores(lines, charges, sign=sign).items():
         for player, placing in placings(scores).items():
-            won = scores[player] == max(scores.values())
+            won = table in scored and scores[player] == max(scores.values())
             credit(player, sitting, Sums(sittings=1, placing_points=placing, wins=int(won)))
-    for bye, points in bye_points(lines):
-        credit(
-            bye.player, bye.sitting, Sums(sittings=1, byes=1, bye_points=points, placing_points=BYE_PLACING)
-        )
     for charge in charges:
         credit(charge.player, charge.sitting, Sums(penalties=charge.points))
     return dict(sums)
@@ -118,18 +129,29 @@ def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) 
 
 def table_scores(
     lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
-) -> dict[tuple[int, int], Counter[int]]:
+) -> dict[tuple[int, int], dict[int, float]]:
     """By sitting and table, what each player made there after penalties. Higher is better."""
-    tables: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
-    seated: dict[tuple[int, int | None], Counter[int]] = {}
+    at_tables = defaultdict(list)
     for line in lines:
         if line.table is not None:
-            scores = seated[line.player, line.sitting] = tables[line.sitting, line.table]
-            scores[line.player] += sign * (line.points + line.fault_points)
+            at_tables[line.sitting, line.table].append(line)
+    tables = {key: _scores_at(table, sign) for key, table in at_tables.items()}
+    seated = {(player, sitting): scores for (sitting, _), scores in tables.items() for player in scores}
     for charge in charges:
-        if (charge.player, charge.sitting) in seated:
+        if charge.sitting and (charge.player, charge.sitting) in seated:
             seated[charge.player, charge.sitting][charge.player] += sign * charge.points
-    return dict(tables)
+    return tables
+
+
+def _scores_at(table: Sequence[Line], sign: int) -> dict[int, float]:
+    """Return each player's score. If a table of four or five stops early, some have rounds to make up."""
+    points: Counter[int] = Counter()
+    rounds: Counter[int] = Counter()
+    for line in table:
+        points[line.player] += line.points + line.fault_points
+        rounds[line.player] += line.rounds
+    most, each = max(rounds.values()), unplayed_points(points.total() / (rounds.total() or 1), sign=sign)
+    return {player: sign * (points[player] + (most - rounds[player]) * each) for player in points}
 
 
 def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int) -> Counter[int]:
@@ -143,7 +165,7 @@ def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
     return margins
 
 
-def placings(scores: Mapping[int, int]) -> dict[int, float]:
+def placings(scores: Mapping[int, float]) -> dict[int, float]:
     """Spaced evenly from 2 for first to 0 for last; level players share their places."""
     if len(scores) == 1:
         return dict.fromkeys(scores, FIRST_PLACE / 2)
@@ -153,16 +175,6 @@ def placings(scores: Mapping[int, int]) -> dict[int, float]:
         for player, score in scores.items()
     }
     return {player: FIRST_PLACE * count / (len(scores) - 1) for player, count in beaten.items()}
-
-
-def bye_points(lines: Sequence[Line]) -> list[tuple[Line, float]]:
-    """Each bye, with the mean of what those who played in its sitting scored."""
-    scored: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for line in lines:
-        if line.table is not None:
-            scored[line.sitting][line.player] += line.points
-    means = {sitting: points.total() / len(points) for sitting, points in scored.items()}
-    return [(line, means.get(line.sitting, 0)) for line in lines if line.table is None]
 
 
 def _samples(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:

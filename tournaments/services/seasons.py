@@ -12,11 +12,17 @@ from tournaments.models import Season
 from tournaments.models.event import Ranking
 from tournaments.services import event_settings
 from tournaments.services.arena.options import check_ranking_outside_an_arena
+from tournaments.services.results.finished_seasons import keep_standings
+
+_RANKED_BY = ("ranking", "tie_breaks", "best_of", "minimum_attendance")
 
 
 @transaction.atomic
 def create(*, by: Player, **values: Any) -> Season:
     limits.check_quota("seasons", by, held=Season.objects.filter(created_by=by))
+    if values.get("club") or values.get("best_of"):
+        # By points a losing night lowers a score. Placing points only ever add to it.
+        values.setdefault("ranking", Ranking.PLACING)
     return _apply(Season(created_by=by), values, by=by)
 
 
@@ -41,10 +47,16 @@ def _lock_to_direct(season: Season, *, by: Player) -> Season:
 
 
 def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
-    if values.get("best_of") and season.best_of is None:
-        # By points, staying away (nothing) would beat a losing night.
-        values.setdefault("ranking", Ranking.PLACING)
+    was_finished = season.finished
+    changed = [name for name in _RANKED_BY if name in values and values[name] != getattr(season, name)]
+    if changed and values.get("finished", was_finished) and was_finished and season.kept_tallies.exists():
+        detail = f"{season} is over, so its standings stay. To rank it another way, first say that it is not."
+        raise ConflictError(detail, code="season_finished", attr=changed[0])
     event_settings.apply_to_event(season, values, by=by)
     check_ranking_outside_an_arena(season.ranking)
     season.save()
+    if was_finished and not season.finished:
+        season.kept_tallies.all().delete()
+    elif season.finished and not was_finished:
+        keep_standings(season)
     return season

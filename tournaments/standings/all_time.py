@@ -8,8 +8,10 @@ from django.db.models import QuerySet
 from games.accounts.models import Player
 from tournaments.models import Club, Member, Season, Tally, Tournament
 from tournaments.ranking.order import PLACES
-from tournaments.ranking.sums import ALL_VERSIONS, Sums
+from tournaments.ranking.sums import ALL_VERSIONS, AVERAGE_PLACING, Sums
+from tournaments.ranking.unplayed import rate_over_all
 from tournaments.standings.events import season_standings
+from tournaments.standings.seasons import SeasonResults
 
 
 @dataclass
@@ -20,8 +22,13 @@ class Career:
 
     @property
     def average(self) -> float:
-        """Placing points a sitting, which compare whatever the rules were."""
-        return round(self.sums.placing_points / self.sums.sittings, PLACES)
+        """Placing points a sitting, which compare whatever the rules were.
+
+        The sittings missed on a night attended count as average, unless the member's own figure is worse.
+        """
+        sums = self.sums
+        own, share = sums.placing_points / sums.sittings, sums.sittings / (sums.sittings + sums.missed)
+        return round(rate_over_all(own, share, AVERAGE_PLACING, sign=1), PLACES)
 
 
 @dataclass
@@ -43,7 +50,7 @@ def careers(club: Club, visible: QuerySet[Tournament], minimum_attendance: int) 
     ):
         sums[player] += Sums(**stored)
     members = club.members.select_related("player")
-    rows = [Career(member, sums[member.player_id]) for member in members if sums[member.player_id].sittings]
+    rows = [Career(member, sums[member.player_id]) for member in members if sums[member.player_id].matches]
     rows.sort(key=lambda row: (row.sums.tournaments < minimum_attendance, -row.average, -row.sums.sittings))
     ranks: dict[float, int] = {}
     for number, row in enumerate(rows, start=1):
@@ -52,11 +59,15 @@ def careers(club: Club, visible: QuerySet[Tournament], minimum_attendance: int) 
     return rows
 
 
-def titles(club: Club, visible: QuerySet[Season]) -> list[Title]:
-    """Latest first. A season is decided once its director says so, or once it ends on a final."""
+def titles(club: Club, visible: QuerySet[Season], nights: QuerySet[Tournament] | None = None) -> list[Title]:
+    """Latest first. A season is decided once its director says so, or once it ends on a final.
+
+    A title rests on all of a season's tournaments, so it is left out unless all are among `nights`.
+    """
     found = []
     for season in visible.filter(club=club):
-        if season.finished or not season.tournaments.filter(ended_at=None).exists():
+        is_over = season.finished or not season.tournaments.filter(ended_at=None).exists()
+        if is_over and SeasonResults(season, nights).is_whole:
             standings = season_standings(season)
             champions = [row.player for row in standings if row.place == 1]
             if champions and (season.finished or standings.finalists):

@@ -1,23 +1,26 @@
 """The standings of tournaments and seasons, from their tallies."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from bots.models import Check
 from games.accounts.models import Player
-from tournaments.models import Entry, Member, Penalty, Result, Season, Tally, Tournament
+from tournaments.deadlines import Deadlines
+from tournaments.models import Entry, Member, Penalty, Result, Season, Tournament
 from tournaments.models.event import Event, Ranking
 from tournaments.ranking.adjusted import score_by
 from tournaments.ranking.intervals import too_close_to_call
-from tournaments.ranking.order import Method, Standing, finalists_first
+from tournaments.ranking.order import Method, Standing, finalists_first, in_kept_order
 from tournaments.ranking.sums import Contestant, Sums, margins_among
-from tournaments.services.event_settings import season_rules
 from tournaments.services.results import tallies
+from tournaments.services.results.lines import lines_of, recorded_lines
 from tournaments.standings.adjusted import estimates_of
 from tournaments.standings.finals import final_scores
-from tournaments.standings.rows import Row, by_name, give_places, shown
+from tournaments.standings.rows import Row, Unranked, by_name, give_places, shown
+from tournaments.standings.seasons import SeasonResults, absences_in
 
 
 class Standings(list[Row]):
@@ -43,84 +46,76 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
         who: method.standing(who, sums.get(who, Sums())) for who in shown(everyone, by_version=by_version)
     }
     if adjusted:
-        score_by(estimates_of(tournament, sums, by_version=by_version), unordered.values())
+        score_by(estimates_of(tournament, sums, by_version=by_version), unordered.values(), method.sign)
     for who, standing in unordered.items():
         standing.withdrawn = tournament.is_arena and entries[who.player].withdrawn_at is not None
     players = {player: entry.player for player, entry in entries.items()}
     standings = _in_order(tournament, method, unordered, players, Tournament.objects.filter(pk=tournament.pk))
+    kept_out = _kept_out(tournament, entries.values())
     for row in standings:
         entry = entries[row.player.pk]
         row.number, row.filler, row.withdrawn = (
             row.number or entry.number,
             entry.filler,
-            bool(entry.withdrawn_at),
+            bool(entry.withdrawn_at) and row.player.pk not in kept_out,
         )
+        if row.rank is None:
+            reason = Unranked.WITHDREW if row.withdrawn else Unranked.NOT_PLAYED
+            row.unranked_because = kept_out.get(row.player.pk, reason)
     give_places(standings, _too_close)
     return standings
 
 
-def season_standings(season: Season, *, by_version: bool = False) -> Standings:
-    sums, rules = season_sums(season), season_rules(season)
-    by_placing = season.ranking == Ranking.PLACING
-    method = Method(rules.sign if rules else 1, by_placing, season.tie_breaks, season.minimum_attendance)
+def _kept_out(arena: Tournament, entries: Iterable[Entry]) -> dict[int, Unranked]:
+    """Return, by player, why each bot that had no version to play was left out of the arena."""
+    frozen = [entry for entry in entries if entry.frozen and entry.player.owner_id and not entry.version_id]
+    if not frozen:
+        return {}
+    deadlines = Deadlines(arena)
+    closed = {entry.player_id: deadlines.closes_at(entry.player.owner_id) for entry in frozen}
+    checks = Check.objects.filter(version__bot__in=closed, passed=False)
+    return dict.fromkeys(closed, Unranked.NO_VERSION_IN_TIME) | {
+        bot: Unranked.FAILED_CHECK
+        for bot, uploaded_at in checks.values_list("version__bot", "version__created_at")
+        if uploaded_at <= (closed[bot] or uploaded_at)
+    }
+
+
+def season_standings(
+    season: Season,
+    *,
+    by_version: bool = False,
+    visible: QuerySet[Tournament] | None = None,
+    as_recorded: bool = False,
+) -> Standings:
+    """Rank a season over its `visible` tournaments, or over all of them. `Method` explains `as_recorded`."""
+    results, by_placing = SeasonResults(season, visible), season.ranking == Ranking.PLACING
+    method = Method(
+        results.sign, by_placing, season.tie_breaks, season.minimum_attendance, as_recorded=as_recorded
+    )
+    sums = results.sums()
     contestants = shown(sums, by_version=by_version)
     if season.best_of:
-        nights = tallies_by_tournament(counted_tournaments(season))
-        unordered = {
-            who: method.best_nights(who, list(nights[who].values()), season.best_of) for who in contestants
-        }
+        absences, unordered = absences_in(results.nights), {}
+        for who in contestants:
+            own = {night: each for night, each in results.nights[who].items() if each.sittings}
+            missed = [points for night, points in absences.items() if night not in own]
+            unordered[who] = method.best_nights(who, list(own.values()), season.best_of, missed)
     else:
         unordered = {who: method.standing(who, sums[who]) for who in contestants}
-    entered = Entry.objects.filter(tournament__in=counted_tournaments(season), player=OuterRef("pk"))
+    entered = Entry.objects.filter(tournament__in=results.tournaments, player=OuterRef("pk"))
     only_filled_in = Q(kind=Player.Kind.HOUSE) & ~Exists(entered.filter(filler=False))
     found = Player.objects.select_related("owner").annotate(filler=only_filled_in)
     players = found.in_bulk({who.player for who in contestants})
-    standings = _in_order(season, method, unordered, players, counted_tournaments(season))
+    ranks = {} if by_version else results.kept_ranks()
+    standings = _in_order(season, method, unordered, players, results.tournaments, ranks)
     for row in standings:
+        if row.rank is None:
+            unplayed = Unranked.WITHDREW if row.sums.matches else Unranked.NOT_PLAYED
+            row.unranked_because = unplayed if row.score is None else Unranked.TOO_FEW_TOURNAMENTS
         row.filler = players[row.player.pk].filler  # type: ignore[attr-defined]
     give_places(standings, _too_close)
     return standings
-
-
-def season_sums(season: Season) -> dict[Contestant, Sums]:
-    sums = tallies.read(season.tallies.all())
-    for who, _, forgone in _forgone(counted_tournaments(season)):
-        if who in sums:
-            sums[who] += forgone
-    return sums
-
-
-def _forgone(tournaments: Iterable[Tournament]) -> Iterator[tuple[Contestant, int, Sums]]:
-    """For each arena that a bot left, the sums to add so that it is worth no more than staying away."""
-    left = Entry.objects.filter(
-        tournament__in=tournaments, tournament__kind=Tournament.Kind.ARENA, withdrawn_at__isnull=False
-    )
-    theirs = left.filter(tournament__tallies__player=F("player")).order_by()
-    columns = ("tournament__tallies__version", "tournament__tallies__sums", "tournament__options__scoring")
-    for player, tournament, version, stored, scoring in theirs.values_list("player", "tournament", *columns):
-        night = Sums(**stored)
-        gains = 0 if scoring == "penalty" else max(0, night.points + night.penalties)
-        forgone = Sums(
-            tournaments=night.tournaments,
-            penalties=gains,
-            placing_points=night.placing_points,
-            wins=night.wins,
-        )
-        yield Contestant(player, version), tournament, -forgone
-
-
-def counted_tournaments(season: Season) -> QuerySet[Tournament]:
-    return season.tournaments.exclude(status=Tournament.Status.CANCELLED).filter(results_hidden=False)
-
-
-def tallies_by_tournament(tournaments: Iterable[Tournament]) -> defaultdict[Contestant, dict[int, Sums]]:
-    rows = Tally.objects.filter(tournament__in=tournaments).order_by("tournament_id")
-    nights: defaultdict[Contestant, dict[int, Sums]] = defaultdict(dict)
-    for player, version, tournament, sums in rows.values_list("player", "version", "tournament", "sums"):
-        nights[Contestant(player, version)][tournament] = Sums(**sums)
-    for who, tournament, forgone in _forgone(tournaments):
-        nights[who][tournament] = nights[who].get(tournament, Sums()) + forgone
-    return nights
 
 
 def _in_order(
@@ -129,14 +124,17 @@ def _in_order(
     unordered: Mapping[Contestant, Standing],
     players: Mapping[int, Player],
     tournaments: QuerySet[Tournament],
+    kept_ranks: Mapping[int, int] | None = None,
 ) -> Standings:
     ordered = method.order(
         (unordered[who] for who in by_name(unordered, players)),
-        lambda level: _margins_among(level, tournaments, sign=method.sign),
+        lambda level: _margins_among(level, tournaments, method),
     )
-    finalists = final_scores(event, tournaments)
+    finalists = final_scores(event, tournaments, as_recorded=method.as_recorded)
     if finalists:
         ordered = finalists_first(ordered, finalists)
+    if kept_ranks:
+        ordered = in_kept_order(ordered, kept_ranks)
     members = Member.objects.filter(club=event.club_id).values_list("player", "number")
     numbers = dict(members) if event.club_id else {}
     rows = [
@@ -162,7 +160,7 @@ def _too_close(row: Row, below: Row) -> bool:
     return bool(row.estimate and below.estimate and too_close_to_call(row.estimate, below.estimate))
 
 
-def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], *, sign: int) -> Counter[int]:
+def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], method: Method) -> Counter[int]:
     theirs = {"entry__tournament__in": tournaments, "entry__player__in": players}
-    lines = tallies.lines_of(Result.objects.filter(**theirs))
-    return margins_among(lines, tallies.charges_of(Penalty.objects.filter(**theirs)), sign=sign)
+    lines = (recorded_lines if method.as_recorded else lines_of)(Result.objects.filter(**theirs))
+    return margins_among(lines, tallies.charges_of(Penalty.objects.filter(**theirs)), sign=method.sign)

@@ -6,10 +6,13 @@ from tournaments.models import Penalty, Season, Sitting, Table, Tournament
 from tournaments.models.event import Event
 from tournaments.ranking.sums import table_scores
 from tournaments.services.results import tallies
+from tournaments.services.results.lines import lines_of, recorded_lines
 from tournaments.tables import Progress, TableState, with_state
 
 
-def final_scores(event: Event, tournaments: QuerySet[Tournament]) -> dict[int, int]:
+def final_scores(
+    event: Event, tournaments: QuerySet[Tournament], *, as_recorded: bool = False
+) -> dict[int, float]:
     """By player, what each made in the event's latest finished final, after penalties. Higher is better."""
     if isinstance(event, Tournament) and event.is_arena:
         return {}
@@ -23,7 +26,7 @@ def final_scores(event: Event, tournaments: QuerySet[Tournament]) -> dict[int, i
     for table in with_state(finals.select_related("sitting__tournament")).order_by("-sitting__published_at"):
         tournament = table.sitting.tournament
         if TableState(tournament, table).progress is Progress.REPORTED:
-            lines = tallies.lines_of(table.results.all())
+            lines = (recorded_lines if as_recorded else lines_of)(table.results.all())
             charges = tallies.charges_of(Penalty.objects.filter(sitting=table.sitting))
             [scores] = table_scores(lines, charges, sign=tournament.rules.sign).values()
             return dict(scores)

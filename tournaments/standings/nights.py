@@ -5,34 +5,48 @@ from itertools import accumulate
 from typing import Any
 
 from tournaments.ranking.order import PLACES, Method
-from tournaments.ranking.sums import Sums
+from tournaments.ranking.sums import Contestant, Sums
 
 
 def by_night(
-    nights: Mapping[int, Sums], shown: Sequence[int], score: float, method: Method, best_of: int | None
+    nights: Mapping[int, Sums],
+    shown: Sequence[int],
+    score: float,
+    method: Method,
+    best_of: int | None,
+    absences: Mapping[int, float],
 ) -> dict[str, Any]:
     """One player's `nights`, `counted` and `scores`, for each tournament `shown`.
 
-    `score` is theirs in the standings. With `best_of`, `nights` must hold the whole season's.
+    `score` is theirs in the standings, and `absences` the points for missing each tournament.
+    With `best_of`, `nights` and `absences` must hold the whole season's.
     """
+    if best_of:
+        nights = {each: night for each, night in nights.items() if night.sittings}
+    missed = {each: points for each, points in absences.items() if each not in nights}
 
     def worth(night: Sums) -> float:
         return method.worth(night) if best_of or not method.by_placing else night.placing_points
 
-    def best(tournaments: Sequence[int]) -> list[int]:
-        chosen = method.best_among([nights[each] for each in tournaments], best_of or 0)
-        return [tournaments[index] for index in chosen]
+    def best_without(later: Sequence[int]) -> float:
+        attended = [night for each, night in nights.items() if each not in later]
+        points = [points for each, points in missed.items() if each not in later]
+        return method.best_nights(Contestant(0), attended, best_of or 0, points).score or 0
 
     worths = [worth(nights[each]) if each in nights else None for each in shown]
     if best_of:
-        counted = best(list(nights))
-        so_far = (
-            best([each for each in nights if each not in shown[step + 1 :]]) for step in range(len(shown))
-        )
-        scores = [sum(worth(nights[each]) for each in chosen) for chosen in so_far]
+        counted = [list(nights)[index] for index in method.best_among(list(nights.values()), best_of)]
+        made_up = sorted(missed, key=missed.__getitem__, reverse=method.sign > 0)[: best_of - len(counted)]
+        scores = [best_without(shown[step + 1 :]) for step in range(len(shown))]
     else:
-        counted, gains = list(nights), [each or 0 for each in worths]
+        counted, made_up = list(nights), list(missed)
+        gains = [
+            (own or 0) + (0 if method.by_placing else missed.get(each, 0))
+            for each, own in zip(shown, worths, strict=True)
+        ]
         scores = [score - sum(gains) + gained for gained in accumulate(gains)]
+    if not method.by_placing:
+        counted += [each for each in made_up if round(missed[each], PLACES)]
     return {
         "nights": [each and round(each, PLACES) for each in worths],
         "counted": [each in counted for each in shown],

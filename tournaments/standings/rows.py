@@ -2,11 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import pairwise
 
 from games.accounts.models import Player
 from tournaments.ranking.intervals import Estimate
 from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Sums
+
+
+class Unranked(StrEnum):
+    """Why a row has no rank."""
+
+    FAILED_CHECK = "failed_check"
+    NO_VERSION_IN_TIME = "no_version_in_time"
+    WITHDREW = "withdrew"
+    NOT_PLAYED = "not_played"
+    TOO_FEW_TOURNAMENTS = "too_few_tournaments"
 
 
 @dataclass(kw_only=True)
@@ -19,7 +30,8 @@ class Row:
     """Points per round adjusted for luck; on the ladder, the rating."""
     too_close: bool = False
     """The estimates cannot tell this row from the next."""
-    score: float = 0
+    score: float | None = 0
+    unranked_because: Unranked | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
     number: int | None = None
     filler: bool = False

@@ -78,6 +78,8 @@ def luck_owed(event: Document | None = None) -> Document:
         owed = OwedAnalysis.objects.filter(kind=LUCK, match__table_match__tournament=event["id"])
     else:
         owed = owed.filter(match__table_match__tournament__season=event["id"])
+        if event["visibility"] == Visibility.PUBLIC:
+            owed = owed.filter(match__table_match__tournament__visibility=Visibility.PUBLIC)
     return {"matches": owed.distinct().count(), "put_off": not settings.MEASURE_LUCK}
 
 

@@ -143,6 +143,8 @@ def _name_at(schedule: Schedule, slot: datetime) -> str:
 def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> None:
     handed_on = {name: getattr(schedule, name) for name in _HANDED_ON}
     handed_on["name"] = _name_at(schedule, slot or timezone.now())
+    if schedule.season and schedule.season.finished:
+        handed_on["season_id"] = None
     tournament, created = Tournament.objects.get_or_create(
         schedule=schedule, slot=slot, defaults={"kind": Tournament.Kind.ARENA, "starts_at": slot, **handed_on}
     )

@@ -52,7 +52,7 @@ def _move_entry(entry: Entry, into: Player) -> None:
         entry.player = into
         entry.save(update_fields=["player"])
         return
-    for rows in (entry.places, entry.results, entry.penalties):
+    for rows in (entry.places, entry.results, entry.penalties, entry.kept_tallies):
         rows.update(entry=kept)
     Swap.objects.filter(first=entry).update(first=kept)
     Swap.objects.filter(second=entry).update(second=kept)

@@ -21,6 +21,8 @@ from tournaments.ranking.intervals import Additive, Moments
 from tournaments.ranking.ratings import Pair, meetings
 from tournaments.ranking.scales import scale_of
 from tournaments.ranking.sums import Charge, Contestant, Line, Sums, add_up
+from tournaments.ranking.unplayed import add_up_night, fill_arena
+from tournaments.services.results.lines import lines_of as lines_of
 
 K = TypeVar("K")
 V = TypeVar("V", bound=Additive)
@@ -29,11 +31,6 @@ SHARED = "tallies"
 LADDER_CHANGED = "ladder "
 """With its scale, the name of the heartbeat that says when a ladder's sums last changed."""
 _BATCH = 500
-
-
-def lines_of(results: QuerySet[Result]) -> list[Line]:
-    columns = ("entry__player", *Line._fields[1:-1], "sitting__seed")
-    return [Line(*row) for row in results.filter(current=True).values_list(*columns)]
 
 
 def charges_of(penalties: QuerySet[Penalty]) -> list[Charge]:
@@ -57,14 +54,23 @@ def refresh(tournament: Tournament) -> None:
     """Add up all of a tournament's results and penalties again, and carry the change to its season."""
     lines = lines_of(Result.objects.filter(sitting__tournament=tournament))
     charges = charges_of(Penalty.objects.filter(entry__tournament=tournament))
-    fresh = add_up(lines, charges, sign=tournament.rules.sign)
+    sign = tournament.rules.sign
+    if tournament.is_arena:
+        fresh = fill_arena(add_up(lines, charges, sign=sign), sign=sign)
+    else:
+        fresh = add_up_night(lines, charges, sign=sign)
     _add_to_tournament(tournament, _difference(fresh, read(tournament.tallies.all())))
 
 
 def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
     """Add whole tables' results, without reading the rest. `replacing` is what they were before."""
     sign = tournament.rules.sign
-    _add_to_tournament(tournament, _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)))
+    changes = _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign))
+    if tournament.is_arena:
+        stored = read(tournament.tallies.all())
+        summed = stored | {who: stored.get(who, Sums()) + change for who, change in changes.items()}
+        changes = _difference(fill_arena(summed, sign=sign), stored)
+    _add_to_tournament(tournament, changes)
 
 
 def count_by_seed(tournament: Tournament, results: Sequence[Result]) -> None:

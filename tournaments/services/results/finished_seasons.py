@@ -1,0 +1,30 @@
+"""Keeping a finished season's standings as they were."""
+
+from collections.abc import Collection
+
+from tournaments.models import Entry, KeptTally, Season
+from tournaments.standings import season_standings
+from tournaments.standings.seasons import SeasonResults
+
+
+def keep_standings(season: Season, *, champions: Collection[int] = ()) -> None:
+    """Store its sums and ranks, out of reach of later results. Any `champions` are put first."""
+    results = SeasonResults(season)
+    ranks = {row.player.pk: row.rank + 1 for row in season_standings(season) if row.rank}
+    ranks |= dict.fromkeys(champions, 1)
+    found = Entry.objects.filter(tournament__in=results.tournaments).values_list("tournament", "player", "pk")
+    entries = {(tournament, player): pk for tournament, player, pk in found}
+    KeptTally.objects.bulk_create(
+        (
+            KeptTally(
+                season=season,
+                entry_id=entries[tournament, who.player],
+                version=who.version,
+                sums=vars(sums),
+                rank=ranks.get(who.player),
+            )
+            for who, nights in results.nights.items()
+            for tournament, sums in nights.items()
+        ),
+        batch_size=500,
+    )

@@ -1,0 +1,72 @@
+"""Reading results as the lines that the ranking adds up."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from games.models import Match, Round
+from games.rules.ruleset import Rules
+from tournaments.models import Report, Result, Tournament
+from tournaments.ranking.sums import Line
+from tournaments.ranking.unplayed import whole_cycles
+
+_COLUMNS = (
+    *("entry__player", "version", "sitting", "table", "points", "rounds"),
+    *("fault_points", "luck", "stand_in_points", "sitting__seed"),
+)
+
+
+def recorded_lines(results: QuerySet[Result]) -> list[Line]:
+    """Return the points as they were written down, without their rounds, so that nothing is made up."""
+    return [Line(*row)._replace(rounds=0) for row in results.filter(current=True).values_list(*_COLUMNS)]
+
+
+def lines_of(results: QuerySet[Result]) -> list[Line]:
+    """Return the results as they count. A match that stopped early counts its whole cycles of rounds.
+
+    Totals that came without their rounds cannot be divided, so they count only if they are whole cycles.
+    """
+    columns = ("entry__tournament", "entry__tournament__kind", "match_number", "match", "seat", *_COLUMNS)
+    rows = list(results.filter(current=True).values_list(*columns))
+    nights = {tournament for tournament, kind, *_ in rows if kind != Tournament.Kind.ARENA}
+    found = Tournament.objects.filter(pk__in=nights).values_list("pk", "options")
+    lengths = {pk: Rules.restore(options).rounds for pk, options in found}
+    stopped = set(_stopped([pk for pk, length in lengths.items() if length is None]))
+    lines, cut = [], {}
+    for tournament, _, number, match, seat, *figures in rows:
+        line = Line(*figures)
+        if tournament in nights and line.table is not None:
+            if lengths[tournament] is None and (line.table, number) not in stopped:
+                line = line._replace(ended_on_condition=True)
+            elif line.rounds not in (lengths[tournament], whole_cycles(line.rounds)):
+                cut[len(lines)] = match, seat
+        lines.append(line)
+    scores = _round_scores({match for match, _ in cut.values() if match})
+    for index, (match, seat) in cut.items():
+        counted = scores[match][: whole_cycles(lines[index].rounds)]
+        lines[index] = lines[index]._replace(points=sum(each[seat] for each in counted), rounds=len(counted))
+    return lines
+
+
+def _stopped(tournaments: Collection[int]) -> Iterator[tuple[int | None, int]]:
+    """Yield the table and number of each match that was given up before its condition was met."""
+    online = Result.objects.filter(
+        ~Q(match__status=Match.Status.FINISHED),
+        match__kind=Match.Kind.PLAYED,
+        sitting__tournament__in=tournaments,
+    )
+    yield from online.filter(current=True).values_list("table", "match_number")
+    reports = Report.objects.filter(table__sitting__tournament__in=tournaments, status=Report.Status.COUNTED)
+    in_order = reports.order_by("revision").values_list("table", "match_number", "written__ended_early")
+    latest = {(table, number): ended_early for table, number, ended_early in in_order}
+    yield from (match for match, ended_early in latest.items() if ended_early)
+
+
+def _round_scores(matches: Collection[UUID]) -> Mapping[UUID, list[list[int]]]:
+    scores = defaultdict(list)
+    rounds = Round.objects.filter(match__in=matches, scores__isnull=False).order_by("number")
+    for match, by_seat in rounds.values_list("match", "scores"):
+        scores[match].append(by_seat)
+    return scores

@@ -1,0 +1,32 @@
+"""Bringing up to date the tallies of releases 0.1 and 0.2, which left out whatever was not played."""
+
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from tournaments.models import Season, Tally, Tournament
+from tournaments.services.results import tallies
+from tournaments.services.results.finished_seasons import keep_standings
+from tournaments.standings import season_standings
+
+
+def update_tallies() -> None:
+    """Count such tournaments again. A season that was finished keeps the champion that it had."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return  # The database was migrated to an earlier state, which the models do not fit.
+    outdated = Tally.objects.filter(tournament__isnull=False).exclude(sums__has_key="absence")
+    with transaction.atomic():
+        found = Tournament.objects.filter(pk__in=outdated.values("tournament")).order_by("pk")
+        tournaments = list(found.select_for_update(no_key=True))
+        seasons = {tournament.counting_season_id for tournament in tournaments} - {None}
+        champions = {
+            season: [row.player.pk for row in season_standings(season, as_recorded=True) if row.place == 1]
+            for season in Season.objects.filter(pk__in=seasons, finished=True, kept_tallies=None)
+        }
+        for tournament in tournaments:
+            if tournament.is_arena:
+                tallies.count(tournament, [])
+            else:
+                tallies.refresh(tournament)
+        for season, players in champions.items():
+            keep_standings(season, champions=players)
