@@ -1,7 +1,7 @@
 """Backups that any later version can restore, into either database.
 
-A backup is gzipped JSON Lines: a header that names the migrations it was made under, then each table's
-columns followed by its rows, then a count of the rows.
+A backup is gzipped JSON Lines: a header, then each table's columns followed by its rows, then a count of the rows.
+The header names the migrations that it was made under, and holds the keys behind links and the guests' sessions.
 """
 
 import base64
@@ -21,6 +21,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
 
 from games.accounts.models import Player
+from games.accounts.services import keys
+from sgtmajor.site import guest_sessions
 from sgtmajor.site.files import writing_whole
 
 FORMAT = 1
@@ -42,9 +44,10 @@ def write_backup(path: Path) -> int:
         raise BackupError("This database is empty. Check DATABASE_URL and SGTMAJOR_DATA_DIR.")
     migrations = sorted(dict(applied).items())
     rows = 0
-    # The file is its owner's alone, as befits password hashes and live seeds.
+    # The file is its owner's alone, as befits password hashes, keys and live seeds.
     with writing_whole(path) as draft, gzip.open(draft, "wt", compresslevel=6) as file, _snapshot():
-        file.write(_line({"sgtmajor_backup": FORMAT, "migrations": migrations}))
+        access = {"keys": keys.from_secret_key(), "guest_sessions": guest_sessions.export_sessions()}
+        file.write(_line({"sgtmajor_backup": FORMAT, "migrations": migrations, **access}))
         for model in _our_models(_apps_at(executor, migrations)):
             columns = [field.attname for field in model._meta.concrete_fields]
             file.write(_line({"table": model._meta.label_lower, "columns": columns}))
@@ -57,7 +60,7 @@ def write_backup(path: Path) -> int:
 
 
 def restore_backup(path: Path) -> int:
-    """Load a backup into a migrated database that nobody has used. Migrate again afterwards."""
+    """Load a backup into a migrated database that nobody has used. Then migrate, and `restore_access`."""
     migrations, rows = _inspect(path)
     if Player.objects.exclude(kind=Player.Kind.HOUSE).exists():
         raise BackupError(
@@ -78,6 +81,15 @@ def restore_backup(path: Path) -> int:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
     return rows
+
+
+@transaction.atomic
+def restore_access(path: Path) -> bool:
+    """Make a restored site's links and guests' cookies work. Returns false if the backup has no keys."""
+    header = next(_lines(path))
+    keys.adopt(header.get("keys", {}))
+    guest_sessions.import_sessions(header.get("guest_sessions", []))
+    return "keys" in header
 
 
 @contextmanager

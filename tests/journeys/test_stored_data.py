@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import secrets
+import urllib.request
+from http.cookiejar import CookieJar
 
 import pytest
 
@@ -65,3 +68,32 @@ def test_a_backup_taken_during_play_is_played_to_its_end_on_the_other_database(
         wait_for_finish(person, evening.tournament)
         rows = check_standings_against_records(person, evening.tournament)
         assert [(row["matches"], row["penalties"]) for row in rows.values()] == [(2, 0)] * 3
+
+
+def test_links_and_guests_outlast_two_moves_to_machines_with_other_keys(tmp_path, new_site_folder):
+    browser = urllib.request.build_opener(
+        urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(jar := CookieJar())
+    )
+    secret_key = secrets.token_urlsafe(50)
+    with Site(new_site_folder(), SGTMAJOR_SECRET_KEY=secret_key) as old:
+        old.serve()
+        host = old.sign_up("host")
+        pad = host.post("paper-matches/", {"seats": [{"name": name} for name in "ABC"]})
+        links = f"clubs/{host.post('clubs/', {'name': 'Class'})['id']}/joining-links/"
+        link = host.post(links)["url"].removeprefix(old.url)
+        browser.open(f"{old.url}/sign-in/").close()
+        [csrf] = jar
+        with browser.open(f"{old.url}/guest/", f"csrfmiddlewaretoken={csrf.value}".encode()) as reply:
+            guest = json.load(reply)["handle"]
+        old.run("backup", tmp_path / "first.gz")
+    assert secret_key.encode() not in gzip.decompress((tmp_path / "first.gz").read_bytes())
+    with Site(new_site_folder()) as between:
+        between.run("restore", tmp_path / "first.gz")
+        between.run("backup", tmp_path / "second.gz")
+    with Site(new_site_folder(), SGTMAJOR_SECRET_KEY=secrets.token_urlsafe(50)) as new:
+        new.run("restore", tmp_path / "second.gz")
+        new.serve()
+        new.sign_up("friend").post(f"paper-matches/{pad['id']}/join/", {"key": pad["key"]})
+        assert [each["url"] for each in new.client(host.token).list(links)] == [new.url + link]
+        with browser.open(f"{new.url}/api/v1/me/") as reply:
+            assert json.load(reply)["handle"] == guest

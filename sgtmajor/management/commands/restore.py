@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from sgtmajor.processes.lifecycle import migrate
-from sgtmajor.site.backup import BackupError, restore_backup
+from sgtmajor.site.backup import BackupError, restore_access, restore_backup
 
 
 class Command(BaseCommand):
@@ -24,4 +24,10 @@ class Command(BaseCommand):
         except BackupError as error:
             raise CommandError(error) from error
         migrate()
+        has_keys = restore_access(file)
         self.stdout.write(f"Restored {rows} rows.")
+        if not has_keys:
+            self.stdout.write(
+                "Backups from before 0.3 hold no keys. To keep shared pads' links, copy secret-key from the "
+                "old data folder, or set the same SGTMAJOR_SECRET_KEY."
+            )

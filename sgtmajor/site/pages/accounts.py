@@ -19,11 +19,9 @@ from games.accounts.services import accounts
 from games.refusals import InvalidError, RefusalError
 from games.services import guests
 from games.web.reading import RelayedError, account_holder, page, read_all, refusal_page
+from sgtmajor.site.guest_sessions import GUEST_SESSION_SECONDS
 
 shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
-
-GUEST_SESSION_SECONDS = 365 * 24 * 3600
-"""Far longer than an account's, since the session is a guest's only key."""
 
 
 def password_field(autocomplete: str, help_text: str = "") -> forms.CharField:

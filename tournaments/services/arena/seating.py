@@ -7,12 +7,12 @@ from random import Random
 
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from bots.runner.house import SPARES, STAND_IN
 from bots.services.bots import house_player
 from bots.services.matches import queue_matches
 from games.accounts.models import Player
+from games.accounts.services.keys import Key
 from games.models import Match
 from games.refusals import ConflictError
 from games.rules.dealing import new_seed
@@ -113,7 +113,8 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
     players = [*entries, *range(-(-len(field) % TABLE_SIZE), 0)]  # Negative numbers are spare seats.
     # A design gives away who sits where to anyone who knows this order, which must hold from draw to draw.
-    players.sort(key=lambda player: salted_hmac("arena seating", f"{tournament.pk} {player}").digest())
+    key = Key("arena seating")
+    players.sort(key=lambda player: key.sign(f"{tournament.pk} {player}"))
     seating = ArenaSeating(owners, _history(tournament), Random())
     sittings, tables, lineups = [], [], []
     for first in numbers[:: _turns(tournament)]:

@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from games.accounts.models import Player
 from games.accounts.services import limits, tokens
+from games.accounts.services.keys import Key
 from games.refusals import InvalidError
 from tournaments.access import check_directs
 from tournaments.models import Club, JoiningLink, Member
@@ -86,17 +86,20 @@ def revoke_all(club: Club, *, by: Player) -> None:
     club.joining_links.live().update(revoked_at=timezone.now())
 
 
-def secret_of(link: JoiningLink) -> str | None:
+def link_key() -> Key:
+    return Key("joining link")
+
+
+def secret_of(link: JoiningLink, key: Key | None = None) -> str | None:
     """None if the site's secret key has changed since. The link then still works, but cannot be shown."""
-    secret = _derive(link)
+    secret = _derive(link, key or link_key())
     return secret if tokens.digest(secret) == link.digest else None
 
 
-def _derive(link: JoiningLink) -> str:
-    # From the site's key, so that directors can see a link again though no database or backup holds it.
+def _derive(link: JoiningLink, key: Key) -> str:
+    # From a key, so that directors can see a link again though only its hash is stored.
     about = f"{link.club_id} {link.member_id} {link.created_at.timestamp():.6f}"
-    derived = salted_hmac("joining link", about, algorithm="sha256").digest()
-    return base64.urlsafe_b64encode(derived[:_SECRET_BYTES]).decode()
+    return base64.urlsafe_b64encode(key.sign(about)[:_SECRET_BYTES]).decode()
 
 
 def _make(
@@ -114,6 +117,7 @@ def _make(
         JoiningLink(club=club, member=member, max_uses=max_uses, expires_at=expires_at, created_by=by)
         for member in members
     ]
+    key = link_key()
     for link in links:
-        link.digest = tokens.digest(_derive(link))
+        link.digest = tokens.digest(_derive(link, key))
     return JoiningLink.objects.bulk_create(links)
