@@ -60,6 +60,9 @@ class PaperMatchSerializer(scorecards.ScorecardSerializer):
     rules = RulesField()
     players = PlayerSerializer(many=True)
     key = serializers.CharField(allow_null=True, help_text="For `join/`. Null unless you keep its score.")
+    shared_with = PlayerSerializer(
+        many=True, help_text="Who joined by its link. Empty unless you keep its score."
+    )
     erased_rounds = serializers.IntegerField(
         help_text="How many rounds the version has that `restore/` puts back."
     )
@@ -151,11 +154,30 @@ class PaperJoinView(APIView):
     @extend_schema(request=PadKeySerializer, responses=PaperMatchSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Share in keeping the score, with the `key` that one of its keepers gave you."""
-        match = paper.shared_friendly(id, PadKeySerializer.read(request.data)["key"])
+        key = PadKeySerializer.read(request.data)["key"]
+        match = paper.shared_friendly(id, key)
         if match is None:
             raise Http404
-        paper.join_friendly(match, by=caller(request))
+        paper.join_friendly(match, by=caller(request), key=key)
         return _show(request, match)
+
+
+class PaperLinkView(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Revoke the link that shares the pad, and remove all who joined by one. The match gets a new `key`."""
+        paper.revoke_link(_friendly(request, id), by=caller(request))
+        return Response(status=204)
+
+
+class PaperKeeperView(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID, player_id: int) -> Response:
+        """Remove one of those in `shared_with`. The match gets a new `key`, since they know the old one."""
+        match = _friendly(request, id)
+        keeper = get_object_or_404(paper.keepers_of(match), pk=player_id)
+        paper.revoke_link(match, by=caller(request), only=keeper)
+        return Response(status=204)
 
 
 def _friendly(request: Request, id: UUID) -> Match:
@@ -179,5 +201,6 @@ def _show(request: Request, match: Match, status: int = 200) -> Response:
     document["players"] = [seat.player for seat in load_seats(match)]
     me, erased = viewer(request), paper.erased_version(match)
     document["key"] = paper.sharing_key(match.pk) if me and paper.keeps_score(match, me) else None
+    document["shared_with"] = paper.keepers_of(match) if document["key"] else []
     document["erased_rounds"] = len(erased.rounds) if erased else 0
     return Response(PaperMatchSerializer(document).data, status=status)

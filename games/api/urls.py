@@ -12,6 +12,12 @@ urlpatterns = [
     path("paper-matches/<uuid:id>/rounds/", paper.PaperRoundsView.as_view(), name="paper-rounds"),
     path("paper-matches/<uuid:id>/restore/", paper.PaperRestoreView.as_view(), name="paper-restore"),
     path("paper-matches/<uuid:id>/join/", paper.PaperJoinView.as_view(), name="paper-join"),
+    path("paper-matches/<uuid:id>/link/", paper.PaperLinkView.as_view(), name="paper-link"),
+    path(
+        "paper-matches/<uuid:id>/shared-with/<int:player_id>/",
+        paper.PaperKeeperView.as_view(),
+        name="paper-keeper",
+    ),
     path("scorecards/", paper.ScorecardView.as_view(), name="scorecards"),
     path("rules/", rules.RulesView.as_view(), name="rules"),
     path("rules/resolve/", rules.ResolveRulesView.as_view(), name="resolve-rules"),

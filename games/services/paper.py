@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
 from games.accounts.models import Player
 from games.accounts.services import limits
+from games.accounts.services.keys import Key
 from games.models import FriendlyPad, Match, Round, Seat
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
@@ -130,7 +132,29 @@ def restore_friendly(match: Match, *, revision: int, by: Player) -> Match:
 
 def sharing_key(match_id: UUID) -> str:
     """The secret in the link that shares a friendly match's pad."""
-    return salted_hmac("friendly pad", str(match_id), algorithm="sha256").hexdigest()[:32]
+    revocations = FriendlyPad.objects.filter(match=match_id).values_list("revocations", flat=True).first()
+    return Key("friendly pad").sign(f"{match_id} {revocations}" if revocations else str(match_id)).hex()[:32]
+
+
+def keepers_of(match: Match) -> QuerySet[Player]:
+    """Return those who joined a pad by its link."""
+    joined = FriendlyPad.keepers.through.objects.filter(friendlypad=match.pk)
+    return Player.objects.filter(pk__in=joined.values("player")).order_by("pk")
+
+
+@transaction.atomic
+def revoke_link(match: Match, *, by: Player, only: Player | None = None) -> None:
+    """Replace a pad's link, and remove everyone who joined by a link, or `only` one of them."""
+    match = matches.lock(match)
+    if not hosts_or_plays(match, by):
+        raise ForbiddenError("Only this match's host and players choose who shares it.", code="not_seated")
+    pad, _ = FriendlyPad.objects.get_or_create(match=match)
+    pad.revocations += 1
+    pad.save(update_fields=["revocations"])
+    if only:
+        pad.keepers.remove(only)
+    else:
+        pad.keepers.clear()
 
 
 def shared_friendly(match_id: UUID, key: str) -> Match | None:
@@ -139,9 +163,11 @@ def shared_friendly(match_id: UUID, key: str) -> Match | None:
 
 
 @transaction.atomic
-def join_friendly(match: Match, *, by: Player) -> None:
+def join_friendly(match: Match, *, by: Player, key: str | None = None) -> None:
     """Let the holder of its link see a friendly match and keep its score."""
     match = matches.lock(match)
+    if key is not None and not shared_friendly(match.pk, key):
+        raise ConflictError("This link has just been revoked. Ask for the new one.", code="link_revoked")
     if not keeps_score(match, by):
         pad, _ = FriendlyPad.objects.get_or_create(match=match)
         if pad.keepers.count() >= MOST_KEEPERS:
@@ -150,10 +176,10 @@ def join_friendly(match: Match, *, by: Player) -> None:
 
 
 def keeps_score(match: Match, player: Player) -> bool:
-    return _hosts_or_plays(match, player) or FriendlyPad.objects.filter(match=match, keepers=player).exists()
+    return hosts_or_plays(match, player) or FriendlyPad.objects.filter(match=match, keepers=player).exists()
 
 
-def _hosts_or_plays(match: Match, player: Player) -> bool:
+def hosts_or_plays(match: Match, player: Player) -> bool:
     return match.created_by_id == player.pk or match.seats.filter(player=player).exists()
 
 
@@ -167,7 +193,7 @@ def call_off_friendly(match: Match, *, by: Player) -> None:
 
 def _lock_friendly(match: Match, by: Player, *, keepers_too: bool = False) -> Match:
     match = matches.lock(match)
-    if not (keeps_score if keepers_too else _hosts_or_plays)(match, by):
+    if not (keeps_score if keepers_too else hosts_or_plays)(match, by):
         raise ForbiddenError("Only this match's host and players keep its score.", code="not_seated")
     if match.status == Match.Status.ABANDONED:
         raise ConflictError("This match was called off. Start another.", code="match_ended")

@@ -2,9 +2,10 @@ import json
 from argparse import Namespace
 
 import pytest
+from django.utils.crypto import salted_hmac
 
 from sgtmajor.tools import verify
-from tests.support.api import error_of
+from tests.support.api import account, error_of
 
 SEATS = [{"player": "alice"}, {"name": "Gran"}, {"name": "Uncle Bo"}]
 
@@ -113,3 +114,30 @@ def test_the_record_of_a_match_with_only_totals_verifies(alice, tmp_path, capsys
     saved.write_text(json.dumps(alice.get(f"matches/{match}/record/")))
     assert verify.run(Namespace(records=[str(saved)])) == 0
     assert "only that totals [5, -1, -4] are possible" in capsys.readouterr().out
+
+
+def test_a_link_that_was_never_revoked_is_the_one_that_earlier_releases_gave_out(alice):
+    card = alice.get(start(alice))
+    assert card["key"] == salted_hmac("friendly pad", card["id"], algorithm="sha256").hexdigest()[:32]
+
+
+def test_a_link_is_revoked_and_its_holders_are_removed(alice, bob, stranger):
+    path, cy = start(alice, visibility="public"), account("cy")
+    first = alice.get(path)["key"]
+    for each in (bob, cy):
+        each.post(path + "join/", {"key": first})
+    assert [each["handle"] for each in alice.get(path)["shared_with"]] == ["bob", "cy"]
+    assert stranger.get(path)["shared_with"] == []
+    bob.delete(path + "link/", expect=403)
+    bob.delete(f"{path}shared-with/{cy.player.pk}/", expect=403)
+
+    alice.delete(f"{path}shared-with/{bob.player.pk}/", expect=204)
+    bob.post(path + "join/", {"key": first}, 404)
+    bob.put(path, {"revision": 0}, 403)
+    second = cy.put(path, {"revision": 0})["key"]
+
+    alice.delete(path + "link/", expect=204)
+    cy.put(path, {"revision": 1}, 403)
+    for key in (first, second):
+        cy.post(path + "join/", {"key": key}, 404)
+    cy.post(path + "join/", {"key": alice.get(path)["key"]}, 200)
