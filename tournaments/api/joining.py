@@ -94,15 +94,25 @@ class JoiningSerializer(Document):
     password = password_field(required=False)
     name = name_field(required=False, help_text="For a new account.")
     email = serializers.EmailField(
-        max_length=254, required=False, help_text="For the club's directors. A new account also gets its password resets there."
+        max_length=254,
+        required=False,
+        help_text="For the club's directors. A new account also gets its password resets there.",
     )
-    current_password = password_field(required=False, help_text="Makes `email` your own account's address for password resets too.")
+    current_password = serializers.CharField(
+        max_length=200,
+        trim_whitespace=False,
+        write_only=True,
+        required=False,
+        help_text="Makes `email` your own account's address for password resets too.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("handle" in attrs) != ("password" in attrs):
             raise serializers.ValidationError("A new account needs both `handle` and `password`.")
         if "current_password" in attrs and ("handle" in attrs or "email" not in attrs):
-            raise serializers.ValidationError({"email": "Give the address for your account's password resets."})
+            raise serializers.ValidationError(
+                {"email": "Give the address for your account's password resets."}
+            )
         return attrs
 
 

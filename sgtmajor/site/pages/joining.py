@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -21,10 +22,22 @@ class _OwnRowForm(SignUpForm):
     name = None  # type: ignore[assignment]  # The roster has it.
 
 
+class _OwnRowWithEmailForm(_OwnRowForm):
+    email = forms.EmailField(
+        label="E-mail",
+        max_length=254,
+        required=False,
+        help_text="Optional. It is used only if you forget your password.",
+    )
+
+
 class _SharedLinkForm(SignUpForm):
     name = forms.CharField(label="Your name, or your team’s", max_length=NAME_LENGTH)
     email = forms.EmailField(
-        label="E-mail", max_length=254, required=False, help_text="Only the directors see it."
+        label="E-mail",
+        max_length=254,
+        required=False,
+        help_text="For the directors, and in case you forget your password.",
     )
 
 
@@ -46,5 +59,6 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return joining.sign_up(request, secret, **fields).player.user
 
     context = {"link": link, "opens_accounts": joining.opens_accounts(link.club)}
-    form = _OwnRowForm if link.member else _SharedLinkForm
+    own_row_form = _OwnRowWithEmailForm if settings.SENDS_EMAIL else _OwnRowForm
+    form = own_row_form if link.member else _SharedLinkForm
     return admit(request, form, "site/join.html", open_account, context=context, then=club_page)
