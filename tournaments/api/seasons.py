@@ -31,7 +31,7 @@ class SeasonChangeSerializer(events.EventChangeSerializer):
         max_value=MOST_NIGHTS_ASKED,
         allow_null=True,
         required=False,
-        help_text="Count each player's best so many tournaments. A new season then ranks by placing, unless told.",
+        help_text="Count each player's best so many tournaments. A new season then ranks by placing.",
     )
     minimum_attendance = serializers.IntegerField(
         min_value=0, max_value=MOST_NIGHTS_ASKED, required=False, help_text="Tournaments needed for a rank."

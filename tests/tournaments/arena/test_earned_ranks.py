@@ -47,7 +47,8 @@ def test_quitting_while_ahead_gains_nothing_and_the_stand_in_rates_the_rest(
     assert [quitter[key] for key in ("name", "rank", "place", "total")] == ["cy", None, None, 60]
     assert (stayed[0]["rank"], stayed[1]["too_close_to_call"]) == (1, False)
     in_season = rows(alice, f"seasons/{season}/")["cy"]
-    assert [in_season[key] for key in ("score", "total", "wins", "tournaments")] == [0, 0, 0, 0]
+    assert [in_season[key] for key in ("total", "wins", "tournaments")] == [0, 0, 0]
+    assert [in_season[key] for key in ("rank", "score", "unranked_because")] == [None, None, "withdrew"]
     ladder = alice.list("ladder/")
     assert {row["name"]: row["matches"] for row in ladder if row["rating"] is not None} == {
         "ada": 3,

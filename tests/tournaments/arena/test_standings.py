@@ -31,7 +31,7 @@ def test_lowest_wins_with_a_bye_at_the_sittings_mean_and_a_penalty(alice):
         ("Ann", 2, 22, 0, 1, 23, 2),
         ("Di", 3, 7, 20.333333, 0, 27.333333, 2),
         ("Cy", 4, 31, 7, 0, 38, 1),
-        ("alice", 5, 0, 0, 0, 0, 0),
+        ("alice", None, 0, 0, 0, 0, 0),
     ]
     assert alice.get(f"{path}standings/")["lowest_wins"]
     progress = alice.get(f"{path}progress/")

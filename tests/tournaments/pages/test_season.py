@@ -26,7 +26,7 @@ def season_of(director, *nights, **terms):
     [
         ({"best_of": 2, "ranking": "points"}, "Ada", [(9, True), (-30, False), (8, True)], [9, -21, 17]),
         ({"best_of": 2}, "Ada", [(2, True), (0, False), (2, True)], [2, 2, 4]),
-        ({}, "Cy", [(0, True), (10, True), (0, True)], [0, 10, 10]),
+        ({"ranking": "points"}, "Cy", [(0, True), (10, True), (0, True)], [0, 10, 10]),
     ],
 )
 def test_the_chart_and_the_nights_add_up_to_the_table(alice, client, terms, leader, nights, scores):
@@ -36,7 +36,7 @@ def test_the_chart_and_the_nights_add_up_to_the_table(alice, client, terms, lead
     first, charted = standings["results"][0], standings["chart"]["leaders"]
     assert (first["name"], first["nights"], charted[0][0]["totals"]) == (leader, nights, scores)
     assert [each[0]["totals"][-1] for each in charted] == [row["score"] for row in standings["results"]]
-    assert len(re.findall("<s>", page.text)) == (3 if terms else 0)
+    assert len(re.findall("<s>", page.text)) == (3 if "best_of" in terms else 0)
     assert "fewer than 2 nights has no rank yet" in page.text
 
 
@@ -45,7 +45,7 @@ def test_the_chart_and_the_nights_add_up_to_the_table(alice, client, terms, lead
     [("night", {"Di", "Ada", "Eve"}, "Ben"), ("season", {"Ben", "Di", "Ada"}, None)],
 )
 def test_a_final_gives_its_players_the_first_three_places(alice, decides, finalists, champion):
-    season, night = season_of(alice, [0, 90, -90, 0, 0, 0], [20, -10, -10, 30, 1, -31])
+    season, night = season_of(alice, [0, 90, -90, 0, 0, 0], [20, -10, -10, 30, 1, -31], ranking="points")
     final, other = night.seat(decides=decides)["tables"]
     assert set(names_at(final)) == finalists
     night.report(other, totals=[40, -20, -20])
