@@ -120,10 +120,10 @@ def test_a_night_is_copied_and_deleted_until_it_begins(alice, league):
 
 
 def test_the_clubs_page_leads_with_its_news_and_can_be_the_home_page(alice, league):
-    alice.patch(f"clubs/{league.club}/", {"notice": "At the <hall>, Fridays"})
+    alice.patch(f"clubs/{league.club}/", {"notice": "At the <hall>, Fridays", "notice_is_public": True})
     for day in (20, 10):
         copied = league.post("copy/", {"starts_at": f"{YEAR}-01-{day}T19:30Z"})["id"]
-    alice.patch(f"tournaments/{copied}/", {"notice": "Bring a pencil"})
+    alice.patch(f"tournaments/{copied}/", {"notice": "Bring a pencil", "notice_is_public": True})
     api.account("root", admin=True).put(f"clubs/{league.club}/home/", {})
     page = Browser().get("/").text
     sections = dict(re.findall(r'<section id="([\w-]+)"(.*?)</section>', page, re.S))
@@ -199,7 +199,7 @@ def test_a_winner_is_numbered_though_their_namesake_never_came(alice, league):
     alice.patch(f"seasons/{league.season}/", {"finished": True})
     club = f"clubs/{league.club}/"
     pages = (club, f"{club}all-time/", f"{league.path}print/", f"seasons/{league.season}/")
-    assert [page for page in pages if "Ada (1)" not in Browser().get(f"/{page}").text] == []
+    assert [page for page in pages if "Ada (1)" not in browser_of(alice).get(f"/{page}").text] == []
 
 
 def test_only_the_embedded_standings_can_be_framed_and_only_as_a_stranger_sees_them(alice, league):

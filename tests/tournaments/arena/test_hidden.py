@@ -1,45 +1,19 @@
 """Hidden results: nobody but a director learns anything, by any route, until they are published."""
 
-import re
-
 import pytest
-from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
 from django.db import transaction
 from django.test import Client as Browser
-from django.urls import get_resolver
 
 from bots.models import Call
 from games.models import Match
 from tests.support.api import HOUSE, Client, error_of
 from tests.support.arenas import arena, id_of, matches_of, rows
+from tests.support.crawling import crawl, every_address
 from tests.support.uploading import python_bot, upload
 from tournaments.models import Tournament
 from tournaments.services.results import tallies
 
 FORFEITS_IN_ROUND_THREE = python_bot("print('sample output'); assert observation['round'] != 3")
-NOT_ABOUT_PLAY = ("/admin/", "/api/v1/schema/", "/api/v1/docs/", "/api/v1/tokens/", "/account/", "/healthz")
-MASKED = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
-
-
-def every_address(values):
-    """Each route of the site, with each parameter filled in by the word before it."""
-    for _, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
-        route = simplify_regex(pattern)
-        if not route.startswith(NOT_ABOUT_PLAY):
-            yield re.sub(r"([\w-]+)/<[^>]+>", lambda found: f"{found[1]}/{values.get(found[1], 1)}", route)
-
-
-def crawl(callers, addresses):
-    replies = {}
-    for name, (api, browser) in callers.items():
-        for address in addresses:
-            if client := api.http if address.startswith("/api/") else browser:
-                with transaction.atomic():
-                    reply = client.get(address)
-                    content = b"".join(reply.streaming_content) if reply.streaming else reply.content
-                    transaction.set_rollback(True)
-                replies[name, address] = reply.status_code, MASKED.sub("", content.decode(errors="replace"))
-    return replies
 
 
 def changed(before, after):
