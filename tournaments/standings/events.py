@@ -7,6 +7,7 @@ from itertools import pairwise
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from bots.models import Check
+from bots.models.log import passes_under
 from games.accounts.models import Player
 from tournaments.deadlines import Deadlines
 from tournaments.models import Entry, Member, Penalty, Result, Season, Tournament
@@ -51,7 +52,14 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
         standing.withdrawn = tournament.is_arena and entries[who.player].withdrawn_at is not None
     players = {player: entry.player for player, entry in entries.items()}
     standings = _in_order(tournament, method, unordered, players, Tournament.objects.filter(pk=tournament.pk))
-    kept_out = _kept_out(tournament, entries.values())
+    unplayed = [
+        entry for player, entry in entries.items() if not sums.get(Contestant(player), Sums()).matches
+    ]
+    kept_out = _without_a_version(tournament, unplayed) | {
+        entry.player_id: Unranked.ACCOUNT_DELETED
+        for entry in unplayed
+        if entry.player.owner and not entry.player.owner.handle
+    }
     for row in standings:
         entry = entries[row.player.pk]
         row.number, row.filler, row.withdrawn = (
@@ -66,14 +74,14 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
     return standings
 
 
-def _kept_out(arena: Tournament, entries: Iterable[Entry]) -> dict[int, Unranked]:
+def _without_a_version(arena: Tournament, entries: Iterable[Entry]) -> dict[int, Unranked]:
     """Return, by player, why each bot that had no version to play was left out of the arena."""
     frozen = [entry for entry in entries if entry.frozen and entry.player.owner_id and not entry.version_id]
     if not frozen:
         return {}
     deadlines = Deadlines(arena)
     closed = {entry.player_id: deadlines.closes_at(entry.player.owner_id) for entry in frozen}
-    checks = Check.objects.filter(version__bot__in=closed, passed=False)
+    checks = Check.objects.filter(~passes_under(arena.rules), version__bot__in=closed, passed__isnull=False)
     return dict.fromkeys(closed, Unranked.NO_VERSION_IN_TIME) | {
         bot: Unranked.FAILED_CHECK
         for bot, uploaded_at in checks.values_list("version__bot", "version__created_at")

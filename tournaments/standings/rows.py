@@ -15,6 +15,7 @@ class Unranked(StrEnum):
 
     FAILED_CHECK = "failed_check"
     NO_VERSION_IN_TIME = "no_version_in_time"
+    ACCOUNT_DELETED = "account_deleted"
     WITHDREW = "withdrew"
     NOT_PLAYED = "not_played"
     TOO_FEW_TOURNAMENTS = "too_few_tournaments"

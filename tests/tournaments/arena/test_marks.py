@@ -13,6 +13,7 @@ from sgtmajor.site.closing import close_account
 from tests.sgtmajor.test_closing import everything_stored
 from tests.support.arenas import arena
 from tests.support.contests import in_hours, let_hours_pass
+from tests.support.uploading import python_bot
 from tests.tournaments.arena.test_submissions import download, enter, sheet
 from tournaments.models import Entry, Member
 from tournaments.services.club import members
@@ -44,6 +45,10 @@ def marks(director, path):
 
 def who(row):
     return [row[name] for name in ("name", "owner_name", "number", "email")]
+
+
+def outcome(row):
+    return [row[name] for name in ("rank", "score", "unranked_because")]
 
 
 def leave(student):
@@ -93,6 +98,33 @@ def test_deleting_erases_the_name_address_and_code_and_keeps_the_number_and_scor
     assert not [name for name in download(alice, final).namelist() if name.endswith(".py")]
     stored = everything_stored()
     assert ("Sample Student" in stored, "bob@example.org" in stored) == (False, False)
+
+
+def test_deleting_before_the_start_gives_no_score_and_says_why(alice, bob, work, final):
+    close_account(bob.player)
+    play(alice, final, work)
+    assert outcome(marks(alice, final)) == ["", "", "account_deleted"]
+    assert who(marks(alice, final)) == ["Deleted bot", "Deleted player", "7", ""]
+
+
+@pytest.mark.parametrize(("decision", "rules"), [("play", {}), ("bid", {"targets": "bid"})])
+def test_an_only_upload_that_fails_its_check_has_no_score_and_the_true_reason(
+    alice, bob, client, work, decision, rules
+):
+    path = arena(
+        alice,
+        "house-random",
+        start=False,
+        entries_close_at=in_hours(1),
+        sittings=1,
+        rules={"rounds": 3} | rules,
+    )
+    enter(bob, path, "ada", python_bot(f"assert observation['decision']['type'] != {decision!r}"))
+    let_hours_pass(2)
+    play(alice, path, work)
+    assert outcome(marks(alice, path)) == ["", "", "failed_check"]
+    page = client.get(f"/{path}").text
+    assert ("failed its check" in page, "withdrew" in page) == (True, False)
 
 
 def test_a_ban_masks_the_names_that_were_kept(alice, bob, final):
