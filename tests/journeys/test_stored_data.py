@@ -3,6 +3,7 @@
 import gzip
 import json
 import secrets
+import subprocess
 import urllib.request
 from http.cookiejar import CookieJar
 
@@ -11,7 +12,7 @@ import pytest
 from tests.support.compatibility import losses
 from tests.support.evening import Evening
 from tests.support.main_job import check_standings_against_records, wait_for_finish
-from tests.support.site import Site
+from tests.support.site import COMMAND, Site
 from tests.support.snapshot import RELEASES, TOKEN
 from tests.support.world import PASSWORD
 
@@ -48,6 +49,13 @@ def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, rele
         site.run("restore", backup)
         assert "in use" in site.run("restore", backup, check=False).stderr
         check_answers(site, release)
+
+
+def test_a_contests_zip_from_0_2_passes_its_rerun():
+    """Its scoring is `penalty` and one match was abandoned, so today's arithmetic would rank it otherwise."""
+    command = [*COMMAND, "rerun", RELEASES / "0.2" / "contest.zip", "--jobs=1"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "played 3 matches again" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("source", ["sqlite", "postgres"])
