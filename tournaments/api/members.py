@@ -136,7 +136,7 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
     def destroy(self, request: Request, club_id: str, number: str) -> Response:
         """Remove a member, or leave. Their results stay. `hide_name` also works for someone who has left."""
         me, hide_name = caller(request), LeavingQuery.read(request.query_params)["hide_name"]
-        is_held = Member.objects.filter(club=club_id, number=number).exists()
+        is_held = Member.objects.filter(club=int(club_id), number=number).exists()
         former = former_members.erasable_by(me, int(club_id)).filter(number=number).first()
         if hide_name and former and not is_held:
             members.take_name_off(former, by=me)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from typing import cast
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -34,7 +35,8 @@ def lines_of(results: QuerySet[Result]) -> list[Line]:
     found = Tournament.objects.filter(pk__in=nights).values_list("pk", "options")
     lengths = {pk: Rules.restore(options).rounds for pk, options in found}
     stopped = set(_stopped([pk for pk, length in lengths.items() if length is None]))
-    lines, cut = [], {}
+    lines: list[Line] = []
+    cut = {}
     for tournament, _, number, match, seat, *figures in rows:
         line = Line(*figures)
         if tournament in nights and line.table is not None:
@@ -68,5 +70,5 @@ def _round_scores(matches: Collection[UUID]) -> Mapping[UUID, list[list[int]]]:
     scores = defaultdict(list)
     rounds = Round.objects.filter(match__in=matches, scores__isnull=False).order_by("number")
     for match, by_seat in rounds.values_list("match", "scores"):
-        scores[match].append(by_seat)
+        scores[match].append(cast("list[int]", by_seat))
     return scores
