@@ -97,11 +97,19 @@ def admit(
         except RefusalError as refusal:
             form.add_error(refusal.attr if refusal.attr in form.fields else None, refusal.detail)
         else:
-            guests.hand_over(earlier, to=caller(request))
+            _take_over(request, earlier)
             wanted = request.GET.get("next", "")
             is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
             return redirect(wanted if is_ours else then)
     return render(request, template, {"form": form, **(context or {})})
+
+
+def _take_over(request: HttpRequest, earlier: Player | None) -> None:
+    """Give whoever has just signed in the matches, and the browser's drafts, that they had as a guest."""
+    player = caller(request)
+    guests.hand_over(earlier, to=player)
+    if earlier and earlier.kind == Player.Kind.GUEST and earlier != player:
+        request.session["former_guest"] = earlier.pk
 
 
 @require_POST
@@ -149,7 +157,7 @@ def private_link(request: HttpRequest, secret: str) -> HttpResponse:
     if member is None:
         detail = "This private link is wrong or has been replaced. Ask your club's director for a new one."
         return refusal_page(request, RelayedError(410, detail, code="unknown_link"))
-    guests.hand_over(earlier, to=member)
+    _take_over(request, earlier)
     return redirect("/")
 
 

@@ -79,10 +79,15 @@ class Visitor:
         asked = question.evaluate("node => node.id === 'question' && node.textContent")
         return asked or None
 
+    def await_settling(self):
+        """Wait out the moment for which the table ignores presses after it changes."""
+        self.page.wait_for_selector("#felt:not([data-settling])")
+
     def answer(self):
         """Answer by keyboard with the first options, and wait until the table has moved on."""
         page = self.page
         version = page.get_attribute("#felt", "data-version")
+        page.press("#felt button >> nth=0", "ArrowDown")  # Steering spares the wait for the table to settle.
         if page.locator("#confirm").count():
             picks = iter(page.locator("#hand .legal").all())
             while page.is_disabled("#confirm"):

@@ -49,6 +49,7 @@ def of_type(name):
 
 def by_keyboard(page, choice, confirming):
     """Only the keys that the page advertises, from wherever it has put the focus."""
+    page.wait_for_selector("#felt:not([data-settling])")
     for option in choice:
         expect(page.locator("#felt .legal:focus")).to_have_count(1)
         for _ in range(page.locator("#felt .legal").count()):
@@ -63,6 +64,7 @@ def by_keyboard(page, choice, confirming):
 def by_touch(page, choice, confirming):
     """Raw taps, which scroll nothing and land on whatever is on top."""
     assert serious_violations(page) == []
+    page.wait_for_selector("#felt:not([data-settling])")
     for target in [f"#felt .legal[data-option='{option}']" for option in choice] + ["#confirm"] * confirming:
         box = page.locator(target).bounding_box()
         page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

@@ -114,6 +114,9 @@ def test_a_form_keeps_what_is_typed_and_sends_only_that(world, address):
             form = page.locator(f"form[data-key={json.dumps(each['form'])}]")
             is_queue = form.get_attribute("data-queue") is not None
             form.evaluate(SUBMIT)
+            if form.get_attribute("data-api").startswith("PATCH") and form.locator(".clash-note").count():
+                assert line.held == []
+                form.get_by_role("button", name="Keep mine", include_hidden=True).dispatch_event("click")
             save = line.next()
             if not is_queue:
                 form.evaluate(SUBMIT)  # An impatient second press.

@@ -49,6 +49,7 @@ def take_the_lesson(guest):
         expect(page.locator("#remark")).to_contain_text(words)
         assert page.locator("#hand .card, #remark, #felt button").evaluate_all(OUT_OF_SIGHT) == []
         for option in options:
+            guest.await_settling()
             page.tap(f"#felt [data-option='{option}']", force=True)
         if then:
             guest.press(then)

@@ -106,6 +106,7 @@ def test_two_versions_go_to_the_director_and_confirm_counts_only_what_is_shown(v
     ben.sees("Ada entered: Ada +4, Ben −4, Cy 0")
     expect(ben.page.get_by_role("button", name="Confirm")).to_have_count(0)
     ben.press("Save the scores")
+    ben.press("Keep mine")
     ben.sees("A director will settle them")
 
     refresh(director.page)
@@ -128,8 +129,8 @@ def test_a_box_that_a_refusal_asks_for_appears_and_a_lost_page_says_why(visit, n
         save = line.next()
         night.report(table, totals=[1, -1, 0])
         save.continue_()
-    director.sees("someone else has since saved: 1, -1")
-    director.press("Save the scores")
+    director.sees("Theirs: Ada 1, Ben -1, Cy 0")
+    director.press("Keep mine")
     expect(page.get_by_label("Reason for the correction")).to_be_focused()
     page.keyboard.type("Misread")
     director.press("Save the scores")

@@ -1,14 +1,19 @@
-// The one record of what has been typed and not yet stored. It outlasts a refresh, a reload and a sign-in.
+// The one record of what has been typed and not yet stored. It outlasts a refresh, a closed tab and a sign-in.
 //
 // A form with edits has `data-unsaved`, and a `data-discard` button in it drops them. `data-draft` tells apart
 // forms that share an id and a route. A `data-read-only` form shows only what is stored, and lists any edits below.
 
+import { clashes, clashingParts, clashNote, editsAfter } from "./clashes.js";
 import { el, morph, on } from "./dom.js";
-import { editsOf, fieldsOf, inWords, isEdited, lay, served } from "./edits.js";
+import { DraftStore } from "./draft_store.js";
+import { editsOf, fieldsOf, inWords, isEdited, lay } from "./edits.js";
 import { showErrors } from "./fields.js";
 
 const FORMS = "form[data-api]";
-const STORE = `drafts ${location.pathname}`;
+const { visitor, formerGuest } = document.querySelector("main").dataset;
+const storeOf = (player) => new DraftStore(() => (player ? localStorage : sessionStorage), player, location.pathname);
+const store = storeOf(visitor);
+const signOuts = new BroadcastChannel(`sign-outs ${visitor}`);
 
 const drafts = new Map();
 // The markup that each form last came with. While it stays the same, a refresh leaves the form alone.
@@ -41,35 +46,19 @@ let isStoreDue = false;
 
 // Once for a whole refresh, however many forms the page has.
 function storeSoon() {
-  if (!isStoreDue) queueMicrotask(store);
+  if (isStoreDue) return;
   isStoreDue = true;
-}
-
-function store() {
-  isStoreDue = false;
-  const kept = [...drafts.values()]
-    .filter(({ edits, aside }) => Object.keys(edits).length || aside.length)
-    .map(({ key, edits, aside }) => ({ key, edits, aside }));
-  try {
-    sessionStorage.setItem(STORE, JSON.stringify(kept, (_, value) => (value?.secret ? undefined : value)));
-  } catch {
-    // Storage is forbidden or full, so drafts last only as long as the page.
-  }
-}
-
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORE)) ?? [];
-  } catch {
-    return [];
-  }
+  queueMicrotask(() => {
+    isStoreDue = false;
+    for (const draft of drafts.values()) store.write(draft);
+  });
 }
 
 const button = (text, attributes) => el("button", { type: "button", class: "small", ...attributes }, text);
 const note = (text, ...buttons) => el("p", { class: "notice row" }, el("span", {}, text), buttons);
 
 function said(form, edits) {
-  const typed = [...fieldsOf(form)].filter(([key]) => edits[key]);
+  const typed = [...fieldsOf(form)].filter(([key, field]) => edits[key] && !("mode" in field.dataset));
   return typed.map(([key, field]) => inWords(field, edits[key].value)).join(", ");
 }
 
@@ -78,16 +67,9 @@ function editsNote(form, { edits, restored }) {
     const text = `This can no longer be changed here. You had typed: ${said(form, edits)}.`;
     return Object.keys(edits).length > 0 && note(text, button("Dismiss", { "data-discard": true }));
   }
-  const theirs = [];
-  for (const [key, field] of fieldsOf(form)) {
-    const clashes = key in edits && edits[key].over !== served(field);
-    field.classList.toggle("clash", clashes);
-    if (clashes) theirs.push(inWords(field, served(field)));
-  }
-  if (theirs.length) {
-    const text = `Where you have typed, someone else has since saved: ${theirs.join(", ")}.`;
-    return note(text, button("Drop mine and show theirs", { "data-discard": true }));
-  }
+  for (const [key, field] of fieldsOf(form)) field.classList.toggle("clash", clashes(field, edits[key]));
+  const parts = clashingParts(form, edits);
+  if (parts.length) return clashNote(form, parts);
   const text = "You typed this earlier, and it is not saved yet.";
   return restored && note(text, button("Discard it", { "data-discard": true }));
 }
@@ -114,6 +96,7 @@ export function noteEdits(form) {
   const unsaved = [...form.elements].some((field) => field.matches(":enabled") && isEdited(field));
   form.toggleAttribute("data-unsaved", unsaved);
   draft.restored &&= unsaved;
+  draft.awaitsChoice &&= unsaved;
   const notes = [editsNote(form, draft), ...draft.aside.map((each, at) => asideNote(form, each, at))];
   const box = form.querySelector(".draft-notes") ?? el("div", { class: "draft-notes", role: "status" });
   morph(box, notes.filter(Boolean));
@@ -132,6 +115,27 @@ export function retype(form, edits) {
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   }
   noteEdits(form);
+}
+
+/** Hold a save back if it would overwrite someone else's, and show the choice. Returns whether it did. */
+export function askAboutClash(form) {
+  noteEdits(form);
+  const question = form.querySelector(".clash-note");
+  if (!question) return false;
+  Object.assign(draftOf(form), { awaitsChoice: true, errors: [] });
+  showErrors(form, []);
+  question.focus({ preventScroll: true });
+  question.scrollIntoView({ block: "center" });
+  return true;
+}
+
+/** End a clash with these edits, and make the save that was waiting for the choice. */
+export function settleClash(form, edits) {
+  const draft = draftOf(form);
+  retype(form, edits);
+  if (draft.awaitsChoice) form.requestSubmit();
+  draft.awaitsChoice = false;
+  form.querySelector("button:not([type=button])")?.focus();
 }
 
 /** Have the next refresh draw this form afresh, even if its markup is the same. */
@@ -174,12 +178,26 @@ export function morphUnderDrafts(main, fresh) {
   restoreFocus();
 }
 
+function dropDrafts() {
+  drafts.clear();
+  for (const form of formsIn(document).values()) retype(form, {});
+  store.forget();
+}
+
+/** Erase all that the visitor has typed, in every tab, so that the device's next user finds none of it. */
+export function forgetDrafts() {
+  dropDrafts();
+  signOuts.postMessage(null);
+}
+
 const UNANSWERED = { detail: "The page was left before the server answered.", isTemporary: true };
 
 /** Call it before any script changes a form. */
 export function keepDrafts() {
   for (const form of formsIn(document).values()) markup.set(form, form.outerHTML);
-  for (const { key, edits, aside } of stored()) {
+  if (visitor) store.adopt(storeOf(""));
+  if (formerGuest) store.adopt(storeOf(formerGuest));
+  for (const { key, edits, aside } of store.read()) {
     for (const each of aside) each.refusal ??= UNANSWERED;
     drafts.set(key, { key, edits, aside, errors: [], restored: true });
   }
@@ -196,5 +214,13 @@ export function keepDrafts() {
     showErrors(form, []);
     retype(form, {});
   });
-  on("submit", "[data-forgets-drafts]", () => sessionStorage.clear());
+  on("click", "[data-choice=theirs], [data-choice=mine]", ({ form, dataset }) => {
+    const { edits } = draftOf(form);
+    settleClash(form, editsAfter(dataset.choice, clashingParts(form, edits), edits));
+  });
+  on("submit", "[data-signs-out]:not([data-api])", (_, event) => {
+    if (store.isEmpty() || confirm("Something that you typed is not saved. Erase it and sign out?")) forgetDrafts();
+    else event.preventDefault();
+  });
+  signOuts.addEventListener("message", dropDrafts);
 }

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 const EDITABLE = "select, textarea, input:not([type=hidden], [type=file], [type=submit], [readonly])";
 
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
-const shown = (field) => (isTick(field) ? field.checked : field.value);
+export const shown = (field) => (isTick(field) ? field.checked : field.value);
 
 export function served(field) {
   if (isTick(field)) return field.defaultChecked;
@@ -30,11 +30,16 @@ export function fieldsOf(form) {
 
 export const valuesOf = (form) => new Map([...fieldsOf(form)].map(([key, field]) => [key, shown(field)]));
 
-/** Each edit has its `value`, and the value that it was first typed `over`. */
+/**
+ * Each edit has its `value`, and the value that it was first typed `over`.
+ * A `data-mode` field decides which of the others count, so it is recorded along with any edit.
+ */
 export function editsOf(form, earlier = {}) {
   const edits = {};
-  for (const [key, field] of fieldsOf(form)) {
-    if (!isEdited(field)) continue;
+  const fields = fieldsOf(form);
+  const hasEdits = [...fields.values()].some(isEdited);
+  for (const [key, field] of fields) {
+    if (!isEdited(field) && !(hasEdits && "mode" in field.dataset)) continue;
     edits[key] = { value: shown(field), over: earlier[key]?.over ?? served(field) };
     if (field.type === "password") edits[key].secret = true;
   }

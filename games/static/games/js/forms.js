@@ -11,16 +11,18 @@
 //   data-stay                   then leave the page and the form as they are
 //   data-sticky                 then keep the choices, though a POST's form is otherwise emptied
 //   data-done="Saved."          then say so
+//   data-signs-out              then erase the visitor's drafts
 //
 // A part with `data-offered-for="CODE"` is shown once the form has been refused with that code.
 //
 // Scripts can listen for `sending` (with the body), `answered` (with the reply), `refused`, `settled`, and
 // `redrawn`, when a refresh has changed the form. On `answered`, setting `data-leave-for` goes to that address.
-// drafts.js keeps whatever is typed and not yet stored.
+// drafts.js keeps whatever is typed and not yet stored. A PUT or PATCH that would overwrite what someone else
+// has saved meanwhile waits until the visitor has chosen between the two.
 
 import { api, becomeGuest, Refusal, sleep } from "./api.js";
 import { on, toast } from "./dom.js";
-import { draftOf, formOf, noteEdits, redrawNext, retype } from "./drafts.js";
+import { askAboutClash, draftOf, forgetDrafts, formOf, noteEdits, redrawNext, retype } from "./drafts.js";
 import { adoptSent, clearSent, editsOf, valuesOf } from "./edits.js";
 import { changedAmong, documentOf, showErrors } from "./fields.js";
 import { isLive, refresh } from "./live.js";
@@ -100,6 +102,7 @@ async function send(form, submitter, how, draft) {
     noteEdits(form);
     redrawNext(form);
   }
+  if ("signsOut" in how) forgetDrafts();
   if (how.next) return leaveFor(filled(how.next, reply));
   hideRevoked(how.api);
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
@@ -127,6 +130,7 @@ async function showRefusal(draft, refusal, how) {
   if (isLive() && !refusal.isTemporary) await refresh();
   if (!found) fix()?.focus();
   if (!formOf(draft)) toast(refusal.message);
+  else if (refusal.status === 409 && isEditing(how)) askAboutClash(formOf(draft));
 }
 
 async function submit(form, submitter, how) {
@@ -175,6 +179,7 @@ on("submit", "form[data-api]", (form, event) => {
     draft.pressedAgain = isEditing(how) && !how.next;
     return;
   }
+  if (isEditing(how) && askAboutClash(form)) return;
   if (how.confirm && !confirm(how.confirm)) return;
   if ("queue" in how) {
     enqueue(form, { edits: editsOf(form), call: callOf(form, event.submitter, how.api), done: how.done });

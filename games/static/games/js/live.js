@@ -54,6 +54,9 @@ function show({ page, trouble }) {
   if (!page) return;
   // A page at another stage has other scripts.
   if (page.dataset.stage !== main.dataset.stage) return location.reload();
+  // Someone else has signed in on this device, and must not see or send what was typed here.
+  const visitors = [page.dataset.visitor, main.dataset.visitor];
+  if (visitors.every(Boolean) && visitors[0] !== visitors[1]) return location.reload();
   localiseTimes(page);
   main.dataset.live = page.dataset.live;
   morphUnderDrafts(main, page);

@@ -1,9 +1,10 @@
 // The score pad: quick entry by keyboard, with scores worked out by the server as rounds are typed.
 
 import { api } from "./api.js";
+import { clashingParts } from "./clashes.js";
 import { el, morph, on } from "./dom.js";
-import { noteEdits } from "./drafts.js";
-import { served } from "./edits.js";
+import { draftOf, noteEdits, settleClash } from "./drafts.js";
+import { fieldsOf, isEdited, served, shown } from "./edits.js";
 import { documentOf } from "./fields.js";
 import { count, listed, points } from "./words.js";
 
@@ -75,6 +76,7 @@ async function score(rows) {
     rules: rulesInForce(),
     first_dealer: Number(byId("pad").elements.first_dealer.value),
     rounds: sound,
+    ended_early: byId("pad").elements.ended_early.checked && sound.length > 0,
   };
   const asked = JSON.stringify(body);
   if (asked === lastAsked) return;
@@ -83,6 +85,7 @@ async function score(rows) {
   if (asked !== lastAsked) return;
   if (reply.isTemporary) lastAsked = ""; // So that the next refresh asks again.
   refused = reply.errors ? reply.message : "";
+  if (reply.isTemporary) refused += " What you type is kept on this device.";
   if (reply.errors) forgetScores();
   if (!reply.errors) showScores(reply);
   showProblem(rows);
@@ -119,6 +122,32 @@ function askBeforeErasing(unsent) {
   if (!erased) delete byId("pad").dataset.confirm;
   else byId("pad").dataset.confirm = `This removes ${count(erased, "saved round")}. You can put them back afterwards. Go on?`;
 }
+
+const fieldsIn = (row) => [...fieldsOf(row)];
+
+/** The pad's edits with the new rounds moved below the saved ones; or null if that would not end the clash. */
+function editsKeepingBoth(parts) {
+  const edits = { ...draftOf(byId("pad")).edits };
+  const rows = all("[data-round]");
+  const isNew = (row) => fieldsIn(row).some(([key, field]) => isEdited(field) && edits[key]?.over === "");
+  const mine = rows.filter(isNew);
+  const free = rows.filter((row) => served(tricksOf(row)[0]) === "");
+  if (mine.length > free.length || !parts.every(({ fields }) => mine.includes(fields[0][1].closest("tr")))) return null;
+  for (const [key] of mine.flatMap(fieldsIn)) delete edits[key];
+  mine.forEach((row, index) => {
+    const typed = fieldsIn(row).map(([, field]) => shown(field));
+    fieldsIn(free[index]).forEach(([key, field], at) => (edits[key] = { value: typed[at], over: served(field) }));
+  });
+  return edits;
+}
+
+on("clashing", "#pad", (_, { detail: { parts, choices } }) => {
+  if (editsKeepingBoth(parts)) choices.push(["both", "Keep both: mine came next"]);
+});
+
+on("click", "#pad [data-choice=both]", ({ form }) =>
+  settleClash(form, editsKeepingBoth(clashingParts(form, draftOf(form).edits))),
+);
 
 on("input", "#pad", update);
 

@@ -13,6 +13,8 @@ const TRICK_MS = 1300;
 const SUMMARY_MS = 5000;
 const HURRY_UNDER_MS = 10_000;
 const MOST_FRAMES_BEHIND = 60;
+const DOUBLE_PRESS_MS = 600;
+const NOTICING_MS = 250;
 
 /** All that is drawn. The page's script supplies `choose` and `carryOn`, and keeps `deadline`. */
 export const table = {
@@ -67,11 +69,25 @@ async function showFrames() {
   showing = false;
 }
 
+let pressedAt = -Infinity;
+let settlingTimer;
+
+const isSettling = () => byId("felt").hasAttribute("data-settling");
+const endSettling = () => byId("felt").removeAttribute("data-settling");
+
+/** Ignore presses until the player can have seen the new frame, since they were meant for the last one. */
+function settle() {
+  byId("felt").toggleAttribute("data-settling", true);
+  clearTimeout(settlingTimer);
+  settlingTimer = setTimeout(endSettling, Math.max(NOTICING_MS, pressedAt + DOUBLE_PRESS_MS - performance.now()));
+}
+
 function show(frame) {
   const earlier = table.frame?.view;
   const { decision } = frame.view;
   Object.assign(table, { frame, picked: new Set(), hinted: frame.lesson?.marked ?? [], advice: null });
   if (!table.signedOut) table.problem = "";
+  if (earlier) settle();
   redraw();
   say(narration(table, earlier));
   // The reason for playing a card is much the same each time, so it is spoken only in the first trick.
@@ -141,6 +157,16 @@ function tick() {
   clock.classList.toggle("low", seconds <= 10);
 }
 
+// Enter and Space arrive as clicks too. This listener runs before those that act on them.
+byId("felt").addEventListener("click", (event) => {
+  if (!isSettling()) {
+    pressedAt = performance.now();
+    return;
+  }
+  event.preventDefault();
+  event.stopPropagation();
+});
+
 on("click", "#felt .legal", ({ dataset: { option } }) => {
   const { decision } = table.frame.view;
   if (!needsConfirming(decision)) return table.choose([option]);
@@ -166,6 +192,8 @@ on("keydown", "#felt button", (button, event) => {
   if (step) choices.at((choices.indexOf(button) + step) % choices.length)?.focus();
   if (event.key === "ArrowUp") byId("confirm")?.focus();
   if (event.key === "ArrowDown" && !choices.includes(button)) choices[0]?.focus();
+  // Someone who steers to a choice has seen it.
+  if (event.key.startsWith("Arrow")) endSettling();
   // A key held down must not play card after card.
   if (event.key.startsWith("Arrow") || event.repeat) event.preventDefault();
 });
