@@ -63,7 +63,7 @@ class NewClubSerializer(Document):
     is_public = serializers.BooleanField(
         required=False,
         help_text="Show its results to everyone; false unless given. Its events follow, "
-        "except those that are `kept_private` and arenas that have started.",
+        "except those that are `kept_private` and arenas that started for members only.",
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from games.accounts.models import Player
 from games.accounts.services import limits
@@ -12,7 +12,7 @@ from games.models import Match
 from games.refusals import ConflictError, ForbiddenError, InvalidError
 from games.services.locks import hold_lock
 from tournaments.access import check_directs
-from tournaments.models import Club, TableMatch, Tournament, Visibility
+from tournaments.models import Club, Result, TableMatch, Tournament, Visibility
 
 
 @transaction.atomic
@@ -45,16 +45,19 @@ def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
 def _show_events(club: Club, *, public: bool) -> None:
     """Open or close the club's events to strangers, apart from those that are kept private.
 
-    An arena that has started stays as it is, since that decided whether it counts on the ladder.
+    Public arenas feed the ladder, so one that has started opens only if it is over and has fed it already.
     """
-    started_arena = Q(kind=Tournament.Kind.ARENA) & ~Q(status=Tournament.Status.OPEN)
-    tournaments = club.tournaments.filter(kept_private=False).exclude(started_arena)
+    tournaments = club.tournaments.filter(kept_private=False)
+    if public:
+        rated = Exists(Result.objects.filter(sitting__tournament=OuterRef("pk"), rated=True))
+        free = ~Q(kind=Tournament.Kind.ARENA) | Q(status=Tournament.Status.OPEN)
+        tournaments = tournaments.filter(free | (Q(ended_at__isnull=False) & rated))
     for events in (tournaments, club.seasons, club.schedules):
         events.filter(kept_private=False).update(
             visibility=Visibility.PUBLIC if public else Visibility.MEMBERS
         )
     played = TableMatch.objects.filter(tournament__in=tournaments).values("match")
-    Match.objects.filter(pk__in=played).update(
+    Match.objects.filter(pk__in=played, hidden=False).update(
         visibility=Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
     )
 
