@@ -3,16 +3,17 @@
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
 from icalendar import Calendar, Event
 
 from games.accounts.models import Player
 from games.accounts.services import tokens
+from games.accounts.services.keys import Key
 from games.web.reading import origin_of
 from tournaments.access import ClubAccess, visible_clubs, visible_tournaments
 from tournaments.models import Tournament
@@ -23,21 +24,22 @@ _A_NIGHT = timedelta(hours=3)
 
 def address(request: HttpRequest, club_id: int, member: Player | None) -> str:
     """Return the address to subscribe to. A member's carries a key, as a calendar program cannot sign in."""
-    key = f"?key={_signer(club_id).sign(str(member.pk))}" if member else ""
+    key = f"?key={_key_of(member.pk, club_id)}" if member else ""
     return origin_of(request) + reverse("club-calendar", args=[club_id]) + key
 
 
-def _signer(club_id: int) -> signing.Signer:
-    return signing.Signer(salt=f"calendar of club {club_id}", sep=".")
+def _key_of(player_id: int | str, club_id: int) -> str:
+    signature = Key("calendar").sign(f"{club_id} {player_id}")
+    return f"{player_id}.{signature[:16].hex()}"
 
 
 def _reader(request: HttpRequest, club_id: int) -> Player | None:
     """Return the holder of the key or the read-only token in the address. A key ends with the membership."""
     if key := request.GET.get("key"):
-        try:
-            member = get_object_or_404(Player, pk=_signer(club_id).unsign(key), ban=None)
-        except signing.BadSignature as error:
-            raise Http404 from error
+        player_id = key.partition(".")[0]
+        if not constant_time_compare(key, _key_of(player_id, club_id)):
+            raise Http404
+        member = get_object_or_404(Player, pk=player_id, ban=None)
         if not ClubAccess(member).is_inside_club(club_id):
             raise Http404
         return member

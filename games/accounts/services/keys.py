@@ -1,7 +1,7 @@
 """The keys behind values that must outlast a move to another machine, such as a shared pad's link.
 
-Each is made from the site's secret key, unless a restore brought the old site's. A backup holds these keys but
-not the secret key itself, which would let its reader forge a link that sets a password.
+Each is made from the site's secret key, unless a restore brought the old site's. A backup holds these keys
+but not the secret key itself, which would let its reader forge a link that sets a password.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from django.conf import settings
 from games.accounts.models import RestoredKey
 
 # Each is made as Django's `salted_hmac` makes it, with this hash. Links that were given out depend on that.
-_HASHES = {"friendly pad": "sha256", "joining link": "sha256", "arena seating": "sha1"}
+_HASHES = {"friendly pad": "sha256", "joining link": "sha256", "arena seating": "sha1", "calendar": "sha256"}
 
 
 class Key:
