@@ -52,6 +52,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         if own and link.member in (None, own):
             return redirect(club_page)
         joining.check_live(link)
+        if me and not own:
+            joining.check_not_removed(link.club, me)
     except RefusalError as refusal:
         return refusal_page(request, RelayedError(HTTPStatus.GONE, refusal.detail, code=refusal.code))
 

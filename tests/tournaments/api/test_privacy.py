@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client as Browser
 
+from games.accounts.services import keys
 from tests.support.api import HOUSE, Client, account
 from tests.support.arenas import arena, id_of
 from tests.support.contests import in_hours
@@ -158,11 +159,21 @@ def test_an_event_with_no_club_or_one_made_public_is_open_to_all(alice, stranger
     stranger.get(Night(alice, club=found(alice), visibility="public").path)
 
 
-def test_the_switch_leaves_an_arena_that_has_started(alice):
+def test_the_switch_opens_no_arena_that_started_for_members(alice):
     club = found(alice)
     started, waiting = (arena(alice, "house-random", club=club, start=start) for start in (True, False))
     alice.patch(f"clubs/{club}/", {"is_public": True})
     assert [alice.get(path)["visibility"] for path in (started, waiting)] == ["members", "public"]
+
+
+def test_the_switch_closes_and_opens_an_arena_that_was_played_in_public(alice, stranger, work):
+    club = found(alice, is_public=True)
+    played = arena(alice, "house-random", HOUSE[0], club=club, sittings=1)
+    work()
+    match = alice.list(f"matches/?tournament={id_of(played)}")[0]["id"]
+    for is_public, status in ((False, 404), (True, 200)):
+        alice.patch(f"clubs/{club}/", {"is_public": is_public})
+        assert {stranger.send("GET", path, None)[0] for path in (played, f"matches/{match}/")} == {status}
 
 
 def test_the_form_for_a_practice_schedule_keeps_it_to_a_public_clubs_members(alice):
@@ -200,11 +211,13 @@ def test_a_penalty_is_read_by_directors_and_that_player_and_its_points_by_all(al
     assert points[0] == points[1]
 
 
-def test_a_members_calendar_address_works_signed_out_until_they_leave(alice, bob):
+def test_a_members_calendar_address_works_signed_out_until_they_leave(alice, bob, settings):
     night = Night(alice, club=found(alice), starts_at=in_hours(48), notice="The hall")
     number = alice.post(f"clubs/{night.club}/members/", {"player": "bob"})["number"]
     page = browser_of(bob).get(f"/clubs/{night.club}/").text
     address = html.unescape(re.search(r'/clubs/\d+/nights\.ics[^"<]*', page)[0])
+    keys.adopt(keys.from_secret_key())  # As a restore does, on a machine with another secret key.
+    settings.SECRET_KEY = "another machine's"
     assert "The hall" in Browser().get(address).text
     forged = address.replace(f"key={bob.player.pk}.", f"key={alice.player.pk}.")
     assert [Browser().get(each).status_code for each in (forged, address.partition("?")[0])] == [404, 404]
@@ -218,6 +231,7 @@ def test_only_a_director_lets_a_removed_member_back_but_a_leaver_may_return(alic
     link = {"link": alice.post(f"{club}joining-links/")["url"]}
     alice.delete(f"{club}members/{bob.post('joins/', link)['number']}/{query}")
     assert refusal(bob.post("joins/", link, expect=403)) == "removed"
+    assert "You were removed" in browser_of(bob).get(link["link"]).text
     number = alice.post(f"{club}members/", {"player": "bob"})["number"]
     bob.delete(f"{club}members/{number}/")
     bob.post("joins/", link, expect=201)

@@ -66,14 +66,19 @@ def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
     if own and link.member in (None, own):
         return own, False
     check_live(link)
-    if not own and link.club.removed.contains(by):
-        detail = f"You were removed from {link.club}, so only one of its directors can bring you back."
-        raise ForbiddenError(detail, code="removed")
+    if not own:
+        check_not_removed(link.club, by)
     JoiningLink.objects.filter(pk=link.pk).update(uses=F("uses") + 1)
     if link.member:
         return take_row(link.member, own, by), True
     members.check_room(link.club, 1)
     return members.enlist(link.club, by, email=email), True
+
+
+def check_not_removed(club: Club, player: Player) -> None:
+    if club.removed.contains(player):
+        detail = f"You were removed from {club}, so only one of its directors can bring you back."
+        raise ForbiddenError(detail, code="removed")
 
 
 def take_row(row: Member, own: Member | None, by: Player) -> Member:
