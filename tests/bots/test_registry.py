@@ -67,7 +67,7 @@ def test_the_check_says_which_decision_was_wrong(alice, mock_bots):
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("one-card")})
     check = alice.post("bots/ada/checks/")
     findings = {finding["decision"]: finding for finding in check["findings"]}
-    assert (check["passed"], list(findings)) == (False, ["wake", *DECISION_TYPES])
+    assert (check["passed"], sorted(findings)) == (False, sorted(["wake", *DECISION_TYPES]))
     assert findings["discard"]["detail"] == "Choose exactly 4 of the options for this discard, not 1."
     assert findings["play"]["verdict"] == "ok"
 

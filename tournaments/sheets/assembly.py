@@ -122,7 +122,8 @@ class _MatchReader(Generic[Who]):
             self._warn(
                 self.lines[-1],
                 "ended_early",
-                f"The match is taken as ended after round {self.first_round + len(rounds) - 1}.",
+                f"The match is taken as ended after round {self.first_round + len(rounds) - 1}. "
+                "Only whole cycles of three rounds count in the standings.",
             )
             paper, outcome = replace(paper, ended_early=True), replace(outcome, finished=True)
         return SheetMatch(

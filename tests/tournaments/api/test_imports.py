@@ -85,9 +85,9 @@ def test_namesakes_stay_distinct(alice):
 
 def test_the_seats_are_worked_out_from_the_targets(alice):
     night = Night(alice)
-    assert [each["code"] for each in night.upload("results/", BY_ROUND + ROUNDS)["warnings"]] == [
-        "ended_early"
-    ]
+    third = "1,1,3,Ada,5,5\n1,1,3,Ben,3,3\n1,1,3,Cy,8,8\n"
+    [warning] = night.upload("results/", BY_ROUND + ROUNDS + third)["warnings"]
+    assert warning["code"] == "ended_early"
     assert names_at(night.list("tables/")[0]) == ["Ada", "Ben", "Cy"]
     assert night.standings() == {"Ada": 2, "Ben": -2, "Cy": 0}
 

@@ -3,6 +3,8 @@ import pytest
 from tests.support import api
 from tests.support.night import Night, refusal
 
+ONE_CYCLE = [{"tricks_won": tricks} for tricks in ([10, 2, 4], [3, 8, 5], [5, 3, 8])]
+
 
 @pytest.fixture
 def night(alice):
@@ -87,7 +89,7 @@ def test_a_link_opens_members_only_events_until_it_is_replaced_or_revoked(alice,
 
 def test_claiming_gives_an_account_the_membership_and_its_results(alice, bob, night, members):
     [table] = night.seat("Ada Ben Cy")["tables"]
-    match = night.report(table, rounds=[{"tricks_won": [10, 2, 4]}], ended_early=True)["matches"][0]["match"]
+    match = night.report(table, rounds=ONE_CYCLE, ended_early=True)["matches"][0]["match"]
     link = alice.post(members + "1/link/")
     claimed = bob.post("claims/", {"link": link["url"]})
     assert (claimed["number"], claimed["player"], claimed["name"]) == (1, "bob", "Ada")
@@ -162,6 +164,6 @@ def test_only_an_account_itself_takes_on_what_was_done_with_a_link(alice, bob, n
 
 def test_a_duplicate_with_only_results_merges_into_an_account(alice, bob, night, members):
     [table] = night.seat("Ada Ben Cy")["tables"]
-    night.report(table, rounds=[{"tricks_won": [10, 2, 4]}], ended_early=True)
+    night.report(table, rounds=ONE_CYCLE, ended_early=True)
     alice.post(members + "1/merge/", {"into": alice.post(members, {"player": "bob"})["number"]})
     assert night.standings()["bob"] == 2
