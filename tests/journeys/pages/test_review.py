@@ -51,6 +51,7 @@ def play_well_but_for_trumps(player, ann, match):
         if seen["decision"]["type"] == "trump":
             blunder = min(SUITS, key=[card[1] for card in seen["hand"]].count)
             choice = [blunder]
+        page.press("#felt button >> nth=0", "ArrowDown")  # Steering spares the wait for the table to settle.
         for option in choice:
             page.press(f"#felt .legal[data-option='{option}']", "Enter")
         if len(choice) > 1:
