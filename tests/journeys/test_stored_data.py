@@ -23,6 +23,9 @@ releases = pytest.mark.parametrize("release", sorted(RELEASES.iterdir()), ids=la
 def check_answers(site, release):
     site.serve()
     owner, answers = site.client(TOKEN), json.loads((release / "answers.json").read_text())
+    for row in answers["tournaments/1/standings/"]["results"]:
+        if not row["matches"]:  # Since 0.3, whoever has played nothing has no rank and no score.
+            row.update(rank=None, place=None, score=None)
     assert [loss for path, old in answers.items() for loss in losses(old, owner.get(path), path)] == []
     site.client().post("tokens/", {"handle": "owner", "password": PASSWORD})
     [turn] = owner.list("turns/")

@@ -201,5 +201,5 @@ def test_a_members_only_night_changes_nothing_that_a_stranger_sees(alice, strang
         for page in (f"/{spring}", f"/{spring}print/", f"/clubs/{club}/", f"/clubs/{club}/all-time/")
         + (f"/api/v1/clubs/{club}/champions/",)
     )
-    assert rows(public.member("Ada"), spring)["Secret guest"]["place"] == 1
+    assert rows(public.member("Ada"), spring)["Secret guest"]["points"] == 2
     assert len(alice.list(f"clubs/{club}/champions/")) == finished

@@ -71,15 +71,16 @@ def test_house_bots_fill_in_outside_the_standings_and_the_export_imports_back_wh
 
 
 def test_the_finished_rounds_of_an_abandoned_table_can_count(alice, night, work):
+    alice.patch(night.path, {"rules": {"rounds": 6}})
     [table] = night.seat("Ada Ben house-random")["tables"]
     keep = {"remedy": "keep-scores", "reason": "Power cut"}
     assert refusal(alice.post(night.at(table, "abandon/"), keep, 409)) == "nothing_played"
     alice.post(night.at(table, "no-show/"), {"entry": night.entry["Ben"]})
-    play(work, [night.member("Ada")], until=lambda observation: observation["round"] == 2)
+    play(work, [night.member("Ada")], until=lambda observation: observation["round"] == 4)
     table = alice.post(night.at(table, "abandon/"), keep)
     work()
     assert night.standings() == dict(zip(names_at(table), alice.get(match_of(table))["totals"], strict=True))
-    assert set(night.standings("rounds").values()) == {1}
+    assert set(night.standings("rounds").values()) == {3}
 
 
 @pytest.mark.parametrize("step", ["replay", "substitute", "undo"])

@@ -36,9 +36,12 @@ def test_each_round_is_answered_with_the_next_and_the_last_one_counts(alice, nig
     assert alice.get(f"matches/{table['matches'][0]['match']}/record/")["totals"] == [2, -3, 1]
 
 
-def test_a_table_may_sit_in_another_order_deal_out_of_turn_and_stop_early(alice, night, table):
+def test_a_table_may_sit_in_another_order_deal_out_of_turn_and_stop_early(alice):
+    night = Night(alice, 4)
+    [table] = night.seat("Ada Ben Cy")["tables"]
     entries = [night.entry[name] for name in ("Cy", "Ben", "Ada")]
     rounds = [{"tricks_won": [4, 10, 2]}, {"tricks_won": [3, 8, 5], "targets": [3, 8, 5]}]
+    rounds.append({"tricks_won": [8, 5, 3], "targets": [8, 5, 3]})
     table = night.report(table, entries=entries, first_dealer=1, rounds=rounds, ended_early=True)
     assert night.standings() == {"Ada": -3, "Ben": 2, "Cy": 1, "Di": 0}
     assert verify(alice.get(f"matches/{table['matches'][0]['match']}/record/")).totals == [1, 2, -3]
@@ -124,8 +127,10 @@ def test_a_larger_table_may_give_just_its_totals(alice):
     ("remedy", "status", "points"),
     [("keep-scores", "reported", 2), ("void", "abandoned", 0), ("replay", "waiting", 0)],
 )
-def test_a_table_that_cannot_finish(alice, night, table, remedy, status, points):
-    night.report(table, rounds=ADA_WINS[:1])
+def test_a_table_that_cannot_finish(alice, remedy, status, points):
+    night = Night(alice, 4)
+    [table] = night.seat("Ada Ben Cy")["tables"]
+    night.report(table, rounds=ADA_WINS)
     table = alice.post(night.at(table, "abandon/"), {"remedy": remedy, "reason": "Fire alarm"})
     assert (table["status"], night.standings()["Ada"]) == (status, points)
     night.post("close/", expect=409 if remedy == "replay" else 200)

@@ -81,7 +81,7 @@ def test_only_a_director_runs_it_and_only_an_owner_enters_a_bot(alice, bob, stra
 
 
 def test_a_members_only_event_and_its_matches_are_for_the_club(alice, bob, stranger):
-    club = Club.objects.create(name="Sample club")
+    club = Club.objects.create(name="Sample club", is_public=True)
     club.directors.add(alice.player)
     bob.post("tournaments/", {"name": "Cup", "kind": "arena", "club": club.pk}, expect=403)
     path = arena(alice, "house-random", club=club.pk, visibility="members")

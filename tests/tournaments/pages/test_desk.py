@@ -138,6 +138,7 @@ def test_a_no_show_has_neither_a_place_nor_a_score_on_the_nights_page(alice, cli
     night = Night(alice, 4)
     night.post("entries/check-in/", {"entries": list(night.entry.values())[:3]})
     night.report(night.seat("Ada Ben Cy")["tables"][0], totals=[8, 0, -8])
+    client.force_login(alice.player.user)
     body = re.search(r"<tbody>(.*?)</tbody>", client.get(f"/{night.path}").text, re.S)[1]
     rows = [" ".join(re.sub(r"<.*?>", " ", row).split()) for row in body.split("</tr>")]
     assert rows[1].startswith("2 Ben")
