@@ -33,6 +33,7 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     page = director.page
     page.goto("/clubs/")
     director.fill(Name="Sample club")
+    page.get_by_label("Show our results to everyone").check()  # The hall's screen is signed out.
     director.press("Found it")
     director.follow("Run a night")
     director.fill(Name="Sample night", Rounds=3, Sittings=1)
@@ -100,6 +101,7 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     expected = dict(zip([*first, *second, "Gus"], [1, -3, 2, 4, 0, -4, None], strict=True))
     assert standings_on(page) == expected
     hall.sees("Final standings")
+    del expected["Gus"]  # He was never seated, so strangers do not learn of him.
     assert standings_on(hall.page) == expected
 
 
@@ -113,11 +115,10 @@ def test_players_enter_and_confirm_scores_from_the_sheets_code(site, visit):
     api.post(f"{night}sittings/")
     api.post(f"{night}sittings/1/publish/")
     ada, ben = visit(viewport=PHONE), visit(viewport=PHONE)
-    ada.page.goto(f"/{night}sittings/1/sheets/")
-    pad = ada.page.get_by_role("img", name="QR code").get_attribute("alt").split()[-1]
     for number, member in enumerate((ada, ben), start=1):
         member.page.goto(api.post(f"clubs/{club}/members/{number}/link/")["url"])
-        member.page.goto(pad)
+        member.page.goto(f"/{night}sittings/1/sheets/")
+        member.page.goto(member.page.get_by_role("img", name="QR code").get_attribute("alt").split()[-1])
 
     ben.page.locator("[data-tricks]").first.focus()
     type_in(ben.page, 1, 1)
@@ -125,9 +126,9 @@ def test_players_enter_and_confirm_scores_from_the_sheets_code(site, visit):
     type_in(ada.page, 9, 5, "")
     ada.sees("once a second player")
     expect(ada.page.get_by_role("button", name="Confirm")).to_have_count(0)
-    ben.sees("someone else has since saved: 9, 5, 2")
+    ben.sees("Theirs: Ada 9, ")
     expect(ben.page.get_by_role("button", name="Confirm")).to_have_count(0)
-    ben.press("Drop mine and show theirs")
+    ben.press("Keep theirs")
     ben.press("Confirm the scores")
     ben.sees("Confirmed.")
     assert [row["total"] for row in api.list(f"{night}standings/")] == [1, 0, -1]

@@ -155,7 +155,13 @@ def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
     close_the_night(secretary)
 
     reader = visit(viewport=PHONE)
+    with reader.being_refused(404):
+        reader.page.goto(club)
+    page.goto(club)
+    secretary.press("Show our results to everyone")
+    secretary.sees("Everyone can see our results")
     reader.page.goto(club)
+    expect(reader.page.locator("main")).not_to_contain_text("sample hall")
     reader.follow("All-time table and champions")
     expect(reader.page.locator("#champions b")).to_have_text([first[0]])
     reader.page.goto(season)
