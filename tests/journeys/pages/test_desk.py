@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -126,7 +128,7 @@ def test_players_enter_and_confirm_scores_from_the_sheets_code(site, visit):
     type_in(ada.page, 9, 5, "")
     ada.sees("once a second player")
     expect(ada.page.get_by_role("button", name="Confirm")).to_have_count(0)
-    ben.sees("Theirs: Ada 9, ")
+    ben.sees(re.compile(r"Theirs: \w+ 9, \w+ 5, \w+ 2"))
     expect(ben.page.get_by_role("button", name="Confirm")).to_have_count(0)
     ben.press("Keep theirs")
     ben.press("Confirm the scores")
