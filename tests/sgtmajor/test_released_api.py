@@ -8,10 +8,24 @@ from tests.support.snapshot import RELEASES
 
 SNAPSHOTS = sorted(RELEASES.glob("*/openapi.json"))
 
+# Each of these has its upgrade step in CHANGELOG.md, under 0.3.
+MAY_NOW_BE_NULL = [
+    (
+        (f"/api/v1/{route}/", "get", "response", "200", "application/json", "results", "[]", field),
+        "changed whether it may be null",
+    )
+    for route, field in (
+        ("clubs/{id}/all-time", "number"),
+        ("seasons/{id}/standings", "score"),
+        ("tournaments/{id}/standings", "score"),
+    )
+]
+
 
 @pytest.mark.parametrize("snapshot", SNAPSHOTS, ids=lambda path: path.parent.name)
 def test_todays_api_honours_the_released_one(snapshot):
-    assert breaks(json.loads(snapshot.read_text()), openapi_document()) == []
+    found = breaks(json.loads(snapshot.read_text()), openapi_document())
+    assert [each for each in found if each not in MAY_NOW_BE_NULL] == []
 
 
 def test_the_comparison_notices_a_break():

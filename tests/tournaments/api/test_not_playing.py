@@ -196,10 +196,8 @@ def test_a_members_only_night_changes_nothing_that_a_stranger_sees(alice, strang
     alice.patch(spring, {"finished": finished})
     assert seen() == before
     assert list(rows(stranger, spring)) == ["Ada", "Ben", "Cy"]
-    assert "Secret" not in "".join(
-        client.get(page).text
-        for page in (f"/{spring}", f"/{spring}print/", f"/clubs/{club}/", f"/clubs/{club}/all-time/")
-        + (f"/api/v1/clubs/{club}/champions/",)
-    )
+    others = [f"/{spring}", f"/{spring}print/", f"/clubs/{club}/", f"/clubs/{club}/all-time/"]
+    for page in (*others, f"/api/v1/clubs/{club}/champions/"):
+        assert "Secret" not in client.get(page).text
     assert rows(public.member("Ada"), spring)["Secret guest"]["points"] == 2
     assert len(alice.list(f"clubs/{club}/champions/")) == finished

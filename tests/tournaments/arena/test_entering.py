@@ -190,11 +190,11 @@ def test_play_waits_for_the_check_of_a_version_that_came_in_time(alice, bob, rel
     work()
     assert (played_versions("hook"), played_versions("broken")) == ({2}, set())
     standings = rows(alice, path)
-    assert (len(standings), standings["broken"]["withdrawn"], alice.get(path)["status"]) == (
-        4,
-        True,
-        "finished",
-    )
+    assert (len(standings), alice.get(path)["status"]) == (4, "finished")
+    assert [standings["broken"][name] for name in ("withdrawn", "unranked_because")] == [
+        False,
+        "failed_check",
+    ]
 
 
 def test_reading_submissions_cannot_be_turned_on_behind_an_entrant(bob, alice, contest):
