@@ -1,3 +1,1 @@
 """The project: settings, routes, the Celery app and the command."""
-
-from sgtmajor import old_paths  # noqa: F401

@@ -85,8 +85,7 @@ def runner_sources() -> dict[str, str]:
     while wanted:
         name = wanted.pop()
         if (path := _file_of(name)) and path not in files:
-            # The top packages only install the table of old paths, which the sandbox does without.
-            files[path] = (_PROJECT / path).read_text(encoding="utf-8") if "." in name else ""
+            files[path] = (_PROJECT / path).read_text(encoding="utf-8")
             wanted += [name.rpartition(".")[0], *_imported_by(files[path])]
     return dict(sorted(files.items()))
 

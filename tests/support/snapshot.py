@@ -1,4 +1,4 @@
-"""Keep today's data, answers, OpenAPI document and public names: `python -m tests.support.snapshot NAME`."""
+"""Keep today's data, answers, OpenAPI document and commands: `python -m tests.support.snapshot NAME`."""
 
 import gzip
 import json
@@ -58,14 +58,14 @@ def main(name, scratch):
     from django.db import connection
 
     from sgtmajor.site.schema import openapi_document
-    from tests.support import public_names
+    from tests.support import commands
 
     folder = RELEASES / name
     folder.mkdir(parents=True)
     call_command("migrate", verbosity=0)
     (folder / "answers.json").write_text(json.dumps(populate()) + "\n")
     (folder / "openapi.json").write_text(json.dumps(openapi_document(), default=str) + "\n")
-    public_names.write(folder)
+    commands.write(folder)
     call_command("backup", folder / "backup.jsonl.gz")
     connection.cursor().execute("VACUUM INTO %s", [f"{scratch}/copy"])
     (folder / "database.sqlite3.gz").write_bytes(gzip.compress(Path(scratch, "copy").read_bytes()))
