@@ -1,1 +1,0 @@
-"""Routes for bots, and the match routes extended to know of them."""

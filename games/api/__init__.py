@@ -1,1 +1,0 @@
-"""Routes for matches and rules."""

@@ -1,1 +1,0 @@
-"""Pages for accounts and matches, and what the other apps' pages are built from."""

@@ -1,1 +1,0 @@
-"""The REST routes for clubs, tournaments, seasons, schedules and the ladder."""

@@ -1,1 +1,0 @@
-"""Pages for standings, events, clubs and the director's evening."""

@@ -1,1 +1,0 @@
-"""Tournaments of bots, which seat and play themselves."""

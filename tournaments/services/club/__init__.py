@@ -1,1 +1,0 @@
-"""A club's members and its evenings, as a director runs them."""

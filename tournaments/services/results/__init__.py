@@ -1,1 +1,0 @@
-"""What tables scored, and the sums that follow from it."""
