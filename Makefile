@@ -20,7 +20,7 @@ test: test-js .venv/.has-test
 test-all: test test-slow test-postgres test-shipping
 
 test-js:
-	@if command -v node >/dev/null || [ -n "$$CI" ]; then node --test --test-reporter=dot tests/js/*.test.js; \
+	@if command -v node >/dev/null || [ -n "$$CI" ]; then node --import ./tests/js/static_files.js --test --test-reporter=dot tests/js/*.test.js; \
 	else echo "Skipping the JavaScript tests: node is not installed."; fi
 
 # More processes than cores, since journeys mostly wait.

@@ -16,16 +16,16 @@ from random import Random
 from statistics import fmean, quantiles
 
 from benchmarks.matches import SEARCH_COMPILED, play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.luck import match_luck
-from bots.strategies.registry import choose_at_random
+from bots.house import heuristic
+from bots.house.luck import match_luck
+from bots.house.registry import choose_at_random
 from games.rules.cards import SEATS
 from games.rules.dealing import first_dealer
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules, resolve
-from tournaments.ranking.adjusted import adjusted_estimates
-from tournaments.ranking.sums import Contestant, Line, add_up
 from tournaments.seating.arena import ArenaSeating
+from tournaments.standings.ranking.adjusted import adjusted_estimates
+from tournaments.standings.ranking.sums import Contestant, Line, add_up
 
 # Name: rules, seeds, and the target if there is one.
 VARIANCE_LINES = {

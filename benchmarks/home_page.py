@@ -12,13 +12,13 @@ from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks.service import django_on_postgres, report_time
-from tournaments.ranking.sums import Line
+from tournaments.standings.ranking.sums import Line
 
 SITTINGS, ROUNDS, READS = 12, 9, 40
 
 
 def add_bots(owner: Any, numbers: range) -> None:
-    from bots.models import Bot
+    from bots.workshop.models.bot import Bot
     from games.accounts.models import Player
 
     players = (Player(kind="bot", handle=f"bot-{n}", name=f"bot-{n}", owner=owner) for n in numbers)
@@ -28,8 +28,8 @@ def add_bots(owner: Any, numbers: range) -> None:
 def rate(players: list[int], rng: Random) -> None:
     """One sitting's results, into the ladder's tallies as the workers would put them."""
     from games.rules.ruleset import resolve
-    from tournaments.models import Tournament
-    from tournaments.services.results import tallies
+    from tournaments.events.models.tournament import Tournament
+    from tournaments.standings.services import tallies
 
     lines = [Line(player, 1, 1, n // 3, rng.randint(-3, 3), ROUNDS) for n, player in enumerate(players)]
     with transaction.atomic():
@@ -38,8 +38,8 @@ def rate(players: list[int], rng: Random) -> None:
 
 def milliseconds(rng: Random) -> float:
     from games.accounts.models import Player
-    from tournaments.ranking.scales import DEFAULT_SCALE
-    from tournaments.services.results import ladders
+    from tournaments.ladder import services as ladders
+    from tournaments.standings.ranking.scales import DEFAULT_SCALE
 
     field = [
         each.pk for each in Player.objects.filter(kind="bot") | Player.objects.with_handle("house-heuristic")

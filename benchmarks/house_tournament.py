@@ -12,8 +12,8 @@ import psycopg
 
 from benchmarks.matches import play_match, seed_for
 from benchmarks.service import processor_seconds, report, running_service
-from bots.runner.house import SPARES, STAND_IN
-from bots.strategies import HOUSE_BOTS
+from bots.house import HOUSE_BOTS
+from bots.house.choosing import SPARES, STAND_IN
 from games.rules.ruleset import resolve
 from tests.support.servers import until
 from tests.support.site import Site, fetch

@@ -46,12 +46,12 @@ def processor_times(files: dict[str, bytes]) -> Iterator[str]:
     from games.accounts.services.accounts import create_account
     from games.rules.paper import PaperMatch
     from games.rules.ruleset import resolve
-    from tournaments.models import Tournament
-    from tournaments.services.club import clubs, sittings
-    from tournaments.services.club.imports.results import import_results
-    from tournaments.services.club.imports.summary import Options
-    from tournaments.services.results import paper_scores
-    from tournaments.tables import TableState, tables_of
+    from tournaments.clubs.services import clubs
+    from tournaments.events.models.tournament import Tournament
+    from tournaments.nights.queries.tables import TableState, tables_of
+    from tournaments.nights.services import paper_scores, sittings
+    from tournaments.spreadsheets.services.results import import_results
+    from tournaments.spreadsheets.services.summary import Options
 
     me = create_account("timer", None, admin=True)
     for name, data in files.items():

@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from bots.strategies import compiler, heuristic
-from bots.strategies.encoding import cards_in
-from bots.strategies.engine import compiled_engine
-from bots.strategies.kernel.guessing import NO_STYLE, Clues, swap_hidden_cards
-from bots.strategies.kernel.policy import CARD, RATING, ROW, best_card, play_out
-from bots.strategies.kernel.table import HANDS, TURN, Ints, Tools, copy_table, play_card, points
-from bots.strategies.search.view import view_of
+from bots.house import compiler, heuristic
+from bots.house.encoding import cards_in
+from bots.house.engine import compiled_engine
+from bots.house.kernel.guessing import NO_STYLE, Clues, swap_hidden_cards
+from bots.house.kernel.policy import CARD, RATING, ROW, best_card, play_out
+from bots.house.kernel.table import HANDS, TURN, Ints, Tools, copy_table, play_card, points
+from bots.house.search.view import view_of
 from games.rules.observation import Observation
 
 CHILD, VISITS, AVAILABLE, POINTS = range(4)

@@ -11,13 +11,13 @@ from time import process_time
 from typing import NamedTuple
 
 from benchmarks.matches import SEARCH_COMPILED, play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.engine import compiled_engine, plain_engine
-from bots.strategies.luck import match_luck
-from bots.strategies.registry import Strategy, choose_at_random
+from bots.house import heuristic
+from bots.house.engine import compiled_engine, plain_engine
+from bots.house.luck import match_luck
+from bots.house.registry import Strategy, choose_at_random
 from games.rules.cards import SEATS
 from games.rules.ruleset import Rules, resolve
-from tournaments.ranking.intervals import Moments
+from tournaments.standings.ranking.intervals import Moments
 
 MATCHES_PER_INTERVAL = 12
 TABLES: dict[str, list[Strategy]] = {

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from bots.strategies.engine import compiled_engine
-from bots.strategies.registry import Strategy
-from bots.strategies.search import SEARCH
+from bots.house.engine import compiled_engine
+from bots.house.registry import Strategy
+from bots.house.search import SEARCH
 from games.rules.cards import SEATS
 from games.rules.game import Game
 from games.rules.observation import observe
 from games.rules.ruleset import Rules
-from tournaments.ranking.intervals import Estimate, Moments
+from tournaments.standings.ranking.intervals import Estimate, Moments
 
 SEARCH_COMPILED = replace(SEARCH, engine=compiled_engine).choose
 """Makes the very choices of `house-search`, thirty times sooner."""

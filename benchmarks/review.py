@@ -15,12 +15,12 @@ from time import process_time
 from typing import NamedTuple
 
 from benchmarks.matches import SEARCH_COMPILED, edge, play_match, seed_for
-from bots.review.effort import ROUGH, THOROUGH, Effort
-from bots.review.judging import MISTAKE, judge
-from bots.review.match import review_match
-from bots.review.values import is_forced, value_choices, warm_up
-from bots.strategies import HOUSE_BOTS, heuristic
-from bots.strategies.registry import Strategy, choose_at_random
+from bots.house import HOUSE_BOTS, heuristic
+from bots.house.registry import Strategy, choose_at_random
+from bots.review.evaluation.effort import ROUGH, THOROUGH, Effort
+from bots.review.evaluation.judging import MISTAKE, judge
+from bots.review.evaluation.match import review_match
+from bots.review.evaluation.values import is_forced, value_choices, warm_up
 from games.rules.cards import SEATS
 from games.rules.dealing import first_dealer
 from games.rules.game import Game, Position

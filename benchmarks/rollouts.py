@@ -13,12 +13,12 @@ from time import process_time
 import pyspiel
 from numba import njit
 
-from bots.strategies import compiler
-from bots.strategies.encoding import empty_table
-from bots.strategies.engine import compiled_engine
-from bots.strategies.kernel.policy import play_out
-from bots.strategies.kernel.rollouts import deal_the_rest
-from bots.strategies.kernel.table import (
+from bots.house import compiler
+from bots.house.encoding import empty_table
+from bots.house.engine import compiled_engine
+from bots.house.kernel.policy import play_out
+from bots.house.kernel.rollouts import deal_the_rest
+from bots.house.kernel.table import (
     HANDS,
     IN_TRICK,
     SUIT_LED,

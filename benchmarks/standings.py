@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.test import Client
 
 from benchmarks.service import django_on_postgres
-from tournaments.ranking.sums import Line
+from tournaments.standings.ranking.sums import Line
 
 BOTS, ROUNDS, READS = 30, 9, 200
 TABLES = BOTS // 3
@@ -33,8 +33,11 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
     """Results go straight into the database, and into the tallies as the workers would put them."""
     from games.accounts.models import Player
     from games.rules.ruleset import resolve
-    from tournaments.models import Entry, Result, Sitting, Table, Tournament
-    from tournaments.services.results import tallies
+    from tournaments.events.models.entry import Entry
+    from tournaments.events.models.result import Result
+    from tournaments.events.models.sitting import Sitting, Table
+    from tournaments.events.models.tournament import Tournament
+    from tournaments.standings.services import tallies
 
     tournament = Tournament.objects.create(
         name="Speed", kind="arena", status="running", options=resolve().document, season=season
@@ -62,8 +65,8 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
 
 def fill(rounds: int, rng: Random) -> dict[str, str]:
     """One rated tournament of so many rounds, and an unrated season of as many again in short tournaments."""
-    from tournaments.models import Season
-    from tournaments.services.results import ladders
+    from tournaments.events.models.season import Season
+    from tournaments.ladder import services as ladders
 
     sittings, season = -(-rounds // (ROUNDS * TABLES)), Season.objects.create(name="Speed")
     tournament = add_arena(None, sittings, rng)
@@ -91,7 +94,7 @@ def milliseconds(route: str) -> float:
 
 
 def measure() -> None:
-    from bots.services.bots import register
+    from bots.workshop.services.bots import register
     from games.accounts.services.accounts import create_account
 
     owner, rng = create_account("owner", None, admin=True), Random(0)

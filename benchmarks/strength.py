@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.ismcts import TreeSearcher
 from benchmarks.matches import SEARCH_COMPILED, edge, play_match, seed_for
-from bots.strategies import HOUSE_BOTS
-from bots.strategies.registry import Strategy
+from bots.house import HOUSE_BOTS
+from bots.house.registry import Strategy
 from games.rules.observation import Observation
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve

@@ -4,7 +4,7 @@ Card play is learned by policy gradient: at each turn every distinct card is pla
 and the ratings move towards the cards that did better. Hand worth is a regression on the tricks taken.
 The kitty's weights learn to tell a true deal from the same deal with two cards swapped.
 
-To retrain the search bots, write to bots/strategies/weights.gz. Luck has its own weights, which never change.
+To retrain the search bots, write to bots/house/weights.gz. Luck has its own weights, which never change.
 """
 
 import argparse
@@ -18,11 +18,11 @@ import numpy as np
 from numba import njit
 from rich.progress import track
 
-from bots.strategies import compiler, encoding, luck
-from bots.strategies.engine import Engine
-from bots.strategies.kernel import rollouts
-from bots.strategies.kernel.guessing import ALL_WEIGHTS, NO_STYLE, kitty_features, kitty_rating, place_of
-from bots.strategies.kernel.policy import (
+from bots.house import compiler, encoding, luck
+from bots.house.engine import Engine
+from bots.house.kernel import rollouts
+from bots.house.kernel.guessing import ALL_WEIGHTS, NO_STYLE, kitty_features, kitty_rating, place_of
+from bots.house.kernel.policy import (
     CARD,
     FEATURE_COUNT,
     FEATURES,
@@ -33,8 +33,8 @@ from bots.strategies.kernel.policy import (
     play_out,
     total_odds,
 )
-from bots.strategies.kernel.steps import DISCARD, NAME_TRUMP, STEP, SWAP, take_step, usual_choice
-from bots.strategies.kernel.table import (
+from bots.house.kernel.steps import DISCARD, NAME_TRUMP, STEP, SWAP, take_step, usual_choice
+from bots.house.kernel.table import (
     ALL_CARDS,
     HANDS,
     NAMER,
@@ -55,7 +55,7 @@ from bots.strategies.kernel.table import (
     random_cards,
     roll,
 )
-from bots.strategies.kernel.worth import TRICK, suit_features, worth, worth_role
+from bots.house.kernel.worth import TRICK, suit_features, worth, worth_role
 from games.rules.cards import MISERE, NO_TRUMPS
 from games.rules.ruleset import resolve
 from games.rules.scorecard import Scorecard

@@ -1,8 +1,8 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from bots.api import hints, reviews
-from bots.api.bots import BotViewSet
+from bots.review.api import hints, reviews
+from bots.workshop.api.bots import BotViewSet
 
 router = SimpleRouter()
 router.register("bots", BotViewSet, basename="bot")

@@ -14,6 +14,6 @@ class BotsConfig(AppConfig):
 
 
 def _install_house_bots(**kwargs: Any) -> None:
-    from bots.services.bots import install_house_bots
+    from bots.workshop.services.bots import install_house_bots
 
     install_house_bots()

@@ -7,13 +7,15 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.dispatch import receiver
 
-from bots.services import admission, checks, driver, log, reviews
-from bots.thinking import StoppingError
+from bots.driving.services import admission, driver
+from bots.kinds.thinking import StoppingError
+from bots.review.services import reviews
+from bots.workshop.services import checks, log
 from games.accounts.services.limits import forget_expired_uses
-from games.background import enqueue
-from games.models import Match
-from games.services import clocks, leases, matches
-from games.signals import match_advanced
+from games.play.models.match import Match
+from games.play.services import clocks, leases, matches
+from games.play.signals import match_advanced
+from games.web.background import enqueue
 
 
 @shared_task

@@ -1,6 +1,9 @@
 from django.urls import path
 
-from games.api import friendly, paper, play, rules
+from games.learning import api as rules
+from games.paper.api import pads as paper
+from games.play.api import friendly
+from games.play.api import table as play
 
 urlpatterns = [
     path("matches/<uuid:id>/observation/", play.ObservationView.as_view(), name="observation"),

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from games.pages import lesson, rules, sharing
+from games.learning.pages import lesson, rules
+from games.paper.pages import sharing
 
 urlpatterns = [
     path("rules/", rules.rules, name="rules"),

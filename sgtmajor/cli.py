@@ -72,7 +72,7 @@ def _run_command() -> None:
 
 
 def _run_tool(name: str) -> int:
-    tool = import_module(f"sgtmajor.tools.{name}")
+    tool = import_module(f"sgtmajor.commands.{name}")
     parser = ArgumentParser(prog=f"sgtmajor {name}", description=tool.__doc__)
     tool.add_arguments(parser)
     return int(tool.run(parser.parse_args(sys.argv[2:])))

@@ -5,11 +5,11 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
+from sgtmajor.site.api.matches import MatchViewSet, MoveView
+from sgtmajor.site.api.me import MeView
+from sgtmajor.site.api.rematches import RematchView
+from sgtmajor.site.api.schema import SchemaView
 from sgtmajor.site.health import healthz
-from sgtmajor.site.matches import MatchViewSet, MoveView
-from sgtmajor.site.me import MeView
-from sgtmajor.site.rematches import RematchView
-from sgtmajor.site.schema import SchemaView
 
 router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")
@@ -17,11 +17,11 @@ router.register("matches", MatchViewSet, basename="match")
 api: list[URLPattern | URLResolver] = [
     # Routes are tried in order, and these two carry the play.
     path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
-    path("", include("games.api.urls")),
+    path("", include("games.api_urls")),
     path("", include(router.urls)),
     path("", include("games.accounts.api.urls")),
-    path("", include("bots.api.urls")),
-    path("", include("tournaments.api.urls")),
+    path("", include("bots.api_urls")),
+    path("", include("tournaments.api_urls")),
     path("matches/<uuid:id>/rematch/", RematchView.as_view(), name="rematch"),
     path("me/", MeView.as_view(), name="me"),
     path("schema/", SchemaView.as_view(), name="schema"),
@@ -36,7 +36,7 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
-    path("", include("sgtmajor.site.pages.urls")),
+    path("", include("sgtmajor.site.page_urls")),
 ]
 
 handler400 = "sgtmajor.site.errors.bad_request"

@@ -1,21 +1,21 @@
 from django.urls import path, re_path
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api.clubs import ClubViewSet
-from tournaments.api.entries import EntryViewSet
-from tournaments.api.files import ResultsView, RosterView
-from tournaments.api.former_members import FormerMemberViewSet
-from tournaments.api.joining import JoiningLinkViewSet, JoinView
-from tournaments.api.members import ClaimView, MemberViewSet
-from tournaments.api.nested import ID
-from tournaments.api.penalties import PenaltyViewSet
-from tournaments.api.players import PlayerViewSet
-from tournaments.api.schedules import ScheduleViewSet
-from tournaments.api.seasons import SeasonViewSet
-from tournaments.api.sittings import SittingViewSet
-from tournaments.api.standings import LadderView
-from tournaments.api.tables import TableViewSet
-from tournaments.api.tournaments import TournamentViewSet
+from tournaments.arenas.api.schedules import ScheduleViewSet
+from tournaments.clubs.api.clubs import ClubViewSet
+from tournaments.clubs.api.former_members import FormerMemberViewSet
+from tournaments.clubs.api.joining import JoiningLinkViewSet, JoinView
+from tournaments.clubs.api.members import ClaimView, MemberViewSet
+from tournaments.events.api.entries import EntryViewSet
+from tournaments.events.api.nested import ID
+from tournaments.events.api.seasons import SeasonViewSet
+from tournaments.events.api.tournaments import TournamentViewSet
+from tournaments.nights.api.penalties import PenaltyViewSet
+from tournaments.nights.api.sittings import SittingViewSet
+from tournaments.nights.api.tables import TableViewSet
+from tournaments.spreadsheets.api.files import ResultsView, RosterView
+from tournaments.standings.api.players import PlayerViewSet
+from tournaments.standings.api.standings import LadderView
 
 IN_TOURNAMENT = f"tournaments/(?P<tournament_id>{ID})"
 

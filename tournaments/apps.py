@@ -14,6 +14,6 @@ class TournamentsConfig(AppConfig):
 
 
 def _update_tallies(**kwargs: Any) -> None:
-    from tournaments.services.results.upgrading import update_tallies
+    from tournaments.standings.services.upgrading import update_tallies
 
     update_tallies()

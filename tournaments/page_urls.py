@@ -1,17 +1,12 @@
 from django.urls import path
 
-from tournaments.pages import (
-    calendar,
-    clubs,
-    desk,
-    events,
-    joining,
-    sheets,
-    slips,
-    standings,
-    tables,
-    telling,
-)
+from tournaments.calendar import pages as calendar
+from tournaments.clubs.pages import clubs, joining, slips
+from tournaments.events.pages import events
+from tournaments.nights.pages import desk, tables
+from tournaments.nights.pages import score_sheets as sheets
+from tournaments.standings.pages import sharing as telling
+from tournaments.standings.pages import standings
 
 urlpatterns = [
     path("ladder/", standings.ladder, name="ladder"),

@@ -6,13 +6,14 @@ from uuid import UUID
 from celery import shared_task
 from django.dispatch import receiver
 
-from bots.services import analysis
-from games.background import enqueue, stopping
-from games.models import Match
-from games.signals import match_advanced
-from tournaments.services import lifecycle
-from tournaments.services.arena import schedules, waking
-from tournaments.services.results import ladders, luck, played_matches
+from bots.review.services import analysis
+from games.play.models.match import Match
+from games.play.signals import match_advanced
+from games.web.background import enqueue, stopping
+from tournaments.arenas.services import schedules, waking
+from tournaments.events.services import lifecycle, played_matches
+from tournaments.ladder import services as ladders
+from tournaments.standings.services import luck
 
 
 @shared_task

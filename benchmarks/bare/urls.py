@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.models import Match
+from games.play.models.match import Match
 from sgtmajor.urls import urlpatterns as product
 
 

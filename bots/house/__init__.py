@@ -1,5 +1,5 @@
 """The house bots. Each is a function from one seat's observation to a choice."""
 
-from bots.strategies.registry import HOUSE_BOTS, HouseBot
+from bots.house.registry import HOUSE_BOTS, HouseBot
 
 __all__ = ["HOUSE_BOTS", "HouseBot"]

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bots.strategies.registry import HOUSE_BOTS
+from bots.house.registry import HOUSE_BOTS
 from games.rules import dealing
 from games.rules.decisions import Decision, check_choice
 from games.rules.game import Game, Position

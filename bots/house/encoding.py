@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from bots.strategies.kernel import steps
-from bots.strategies.kernel import table as slots
-from bots.strategies.kernel.guessing import NO_STYLE
-from bots.strategies.kernel.table import Ints
+from bots.house.kernel import steps
+from bots.house.kernel import table as slots
+from bots.house.kernel.guessing import NO_STYLE
+from bots.house.kernel.table import Ints
 from games.rules.cards import DECK, KITTY_SIZE, MISERE, RANK, SUITS, Card, leftwards
 from games.rules.kitty import SECOND_PLACE_CARDS
 from games.rules.ruleset import Rules

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
-from bots.strategies.kernel import rollouts
-from bots.strategies.kernel.policy import RATINGS_SIZE
-from bots.strategies.kernel.table import DICE_MODULUS, TABLE_SIZE, Ints, Tools
+from bots.house.kernel import rollouts
+from bots.house.kernel.policy import RATINGS_SIZE
+from bots.house.kernel.table import DICE_MODULUS, TABLE_SIZE, Ints, Tools
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.gz")
 """What the search bots have learned. Luck has a file of its own, so this one may be retrained."""
@@ -41,7 +41,7 @@ def _read_weights(file: Path, *, compiled: bool) -> Ints:
     weights = struct.unpack(f"<{len(packed) // 2}h", packed)
     if not compiled:
         return list(weights)
-    from bots.strategies import compiler  # numba is optional, and slow to import.
+    from bots.house import compiler  # numba is optional, and slow to import.
 
     return compiler.ints(weights, "int16")
 
@@ -53,7 +53,7 @@ def plain_engine() -> Engine:
 
 @cache
 def compiled_engine() -> Engine:
-    from bots.strategies import compiler  # numba is optional, and slow to import.
+    from bots.house import compiler  # numba is optional, and slow to import.
 
     return Engine(
         _read_weights(WEIGHTS_FILE, compiled=True),

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bots.strategies.encoding import card_set, empty_table, flatten, script
-from bots.strategies.engine import Engine, can_compile, compiled_engine, plain_engine
-from bots.strategies.kernel.policy import NAT
-from bots.strategies.kernel.table import HANDS, Ints
-from bots.strategies.kernel.worth import TRICK
+from bots.house.encoding import card_set, empty_table, flatten, script
+from bots.house.engine import Engine, can_compile, compiled_engine, plain_engine
+from bots.house.kernel.policy import NAT
+from bots.house.kernel.table import HANDS, Ints
+from bots.house.kernel.worth import TRICK
 from games.rules import dealing
 from games.rules.cards import SEATS, Card
 from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from bots.strategies import heuristic
-from bots.strategies.engine import can_compile
-from bots.strategies.search import EXPERT, SEARCH
+from bots.house import heuristic
+from bots.house.engine import can_compile
+from bots.house.search import EXPERT, SEARCH
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
 from games.rules.ruleset import resolve

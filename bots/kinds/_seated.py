@@ -7,8 +7,8 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from pathlib import Path
 
+from bots.kinds.answers import DETAIL_LENGTH, OK, request_body, storable
 from bots.kinds.base import Answer, judge_json
-from bots.runner.answers import DETAIL_LENGTH, OK, request_body, storable
 from bots.sandbox import limits, programs
 from bots.sandbox.bundles import WASM, Bundle
 from games.rules import dealing

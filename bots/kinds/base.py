@@ -8,18 +8,18 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NotRequired, Self, TypedDict, TypeVar
 
-from bots.calling.addresses import Network
-from bots.calling.client import Caller
-from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
-from bots.runner.asked import ALWAYS_ASKED
-from bots.runner.positions import sample_positions
+from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
+from bots.kinds.asked import ALWAYS_ASKED
+from bots.kinds.calling.addresses import Network
+from bots.kinds.calling.client import Caller
+from bots.kinds.positions import sample_positions
 from games.rules.decisions import DECISION_TYPES, Decision, check_choice
 from games.rules.errors import ChoiceError
 from games.rules.game import Game
 from games.rules.observation import Observation
 
 if TYPE_CHECKING:
-    from bots.models import Version
+    from bots.workshop.models.bot import Version
 
 T = TypeVar("T")
 

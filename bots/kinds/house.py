@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from bots.house import choosing as house
 from bots.kinds.base import Answer, Context, Kind
-from bots.runner import house
 from games.rules.observation import Observation
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
+from bots.kinds.answers import OK
 from bots.kinds.base import Context, Finding, Kind
-from bots.runner.answers import OK
 
 if TYPE_CHECKING:
-    from bots.models import Version
+    from bots.workshop.models.bot import Version
 
 POLLED_WITHIN = timedelta(minutes=2)
 _MOVES_TIMED = 20

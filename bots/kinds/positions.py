@@ -3,8 +3,8 @@
 import random
 from functools import cache
 
-from bots.runner.house import STAND_IN
-from bots.strategies.registry import HOUSE_BOTS
+from bots.house.choosing import STAND_IN
+from bots.house.registry import HOUSE_BOTS
 from games.rules.decisions import DECISION_TYPES
 from games.rules.game import Game
 from games.rules.observation import Observation, observe

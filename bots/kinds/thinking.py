@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from bots.fair_queue import FairQueue
-from games.background import release_connection, stopping
+from bots.kinds.fair_queue import FairQueue
+from games.web.background import release_connection, stopping
 
 T = TypeVar("T")
 

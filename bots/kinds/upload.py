@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from bots.kinds import _seated
+from bots.kinds.answers import OK
 from bots.kinds.base import (
     Answer,
     Context,
@@ -14,14 +15,13 @@ from bots.kinds.base import (
     is_optional,
     positions_to_check,
 )
-from bots.runner.answers import OK
 from bots.sandbox.bundles import Bundle
 from games.rules.cards import SEATS
 from games.rules.game import Position
 from games.rules.observation import Observation
 
 if TYPE_CHECKING:
-    from bots.models import Version
+    from bots.workshop.models.bot import Version
 
 _GONE = Answer(verdict="unreachable", detail="Its code was erased, or this site has turned uploads off.")
 

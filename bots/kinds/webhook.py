@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
-from bots.calling.addresses import Network, check_url
-from bots.calling.client import Endpoint, Reply
+from bots.kinds.answers import request_body
 from bots.kinds.base import Answer, Context, Kind, judge_json
-from bots.runner.answers import request_body
+from bots.kinds.calling.addresses import Network, check_url
+from bots.kinds.calling.client import Endpoint, Reply
 from games.rules.clock import countdown
 from games.rules.observation import Observation
 
 if TYPE_CHECKING:
-    from bots.models import Version
+    from bots.workshop.models.bot import Version
 
 
 @dataclass

@@ -4,11 +4,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from bots.models import Call, SeatReview, Version
-from bots.review.breakdown import breakdown
-from games.access import match_access
+from bots.review.evaluation.breakdown import breakdown
+from bots.review.models.review import SeatReview
+from bots.workshop.models.bot import Version
+from bots.workshop.models.log import Call
 from games.accounts.models import Player
-from games.shared_deals import dealt_elsewhere
+from games.play.access import match_access
+from games.play.queries.shared_deals import dealt_elsewhere
 
 MOST_MATCHES = 100
 WORST_POSITIONS = 5

@@ -4,8 +4,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from bots.models import Bot, Version
-from bots.services import health
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.services import health
 from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
 
 

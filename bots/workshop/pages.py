@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from bots.models import Bot
+from bots.house.registry import HOUSE_BOTS
 from bots.sandbox import limits
-from bots.services import uploads
-from bots.services.checks import usual_clock
-from bots.strategies.registry import HOUSE_BOTS
+from bots.workshop.models.bot import Bot
+from bots.workshop.services import uploads
+from bots.workshop.services.checks import usual_clock
 from games.accounts.authentication import viewer
 from games.web.reading import account_holder, page, read, read_all, read_page
 
@@ -28,20 +28,22 @@ def bots(request: HttpRequest) -> HttpResponse:
     me = viewer(request)
     mine = read_all(request, "bots/", mine=True) if me and me.has_account else []
     return render(
-        request, "bots/bots.html", {"listing": read_page(request, "bots/"), "mine": mine} | _upload_context()
+        request,
+        "workshop/bots.html",
+        {"listing": read_page(request, "bots/"), "mine": mine} | _upload_context(),
     )
 
 
 @page
 def new_bot(request: HttpRequest) -> HttpResponse:
     account_holder(request)
-    return render(request, "bots/new_bot.html", _upload_context())
+    return render(request, "workshop/new_bot.html", _upload_context())
 
 
 @page
 def upload_bot(request: HttpRequest) -> HttpResponse:
     account_holder(request)
-    return render(request, "bots/upload/new.html", _upload_context())
+    return render(request, "workshop/upload/new.html", _upload_context())
 
 
 def _upload_context() -> dict[str, Any]:
@@ -75,7 +77,9 @@ def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
 @page
 def calls(request: HttpRequest, handle: str) -> HttpResponse:
     listing = read_page(request, f"bots/{handle}/calls/", failed=request.GET.get("failed"))
-    return render(request, "bots/calls.html", {"bot": read(request, f"bots/{handle}/"), "listing": listing})
+    return render(
+        request, "workshop/calls.html", {"bot": read(request, f"bots/{handle}/"), "listing": listing}
+    )
 
 
 urlpatterns = [

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from bots.strategies.registry import HOUSE_BOTS
+from bots.house.registry import HOUSE_BOTS
 from tests.journeys.pages.browsing import PASSWORD, Visitor, chromium
 from tests.support.servers import until
 from tests.support.site import HttpClient, Site

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 
 from games.accounts.models import Player, Token, User
 from games.accounts.services import tokens
-from games.refusals import ForbiddenError
+from games.web.refusals import ForbiddenError
 
 LINK_SESSION_KEY = "private_link"
 # A read-only token may stand in another site's script, so it opens no hand, invitation, code or address.

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from games.accounts.models import User
 from games.accounts.services import limits
 from games.accounts.services.accounts import sign_in_key
-from games.refusals import ThrottledError
+from games.web.refusals import ThrottledError
 
 
 class ThrottledPasswordBackend(ModelBackend):

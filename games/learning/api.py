@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.api.documents import cards
-from games.api.fields import RulesField
+from games.play.api.documents import cards
+from games.play.api.fields import RulesField
 from games.rules.options import OPTIONS, Choice
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve

@@ -6,7 +6,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import games.models.match
+import games.play.models.match
 
 
 class Migration(migrations.Migration):
@@ -78,7 +78,7 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("round_number", models.PositiveSmallIntegerField(default=0)),
-                ("totals", models.JSONField(default=games.models.match.level_totals)),
+                ("totals", models.JSONField(default=games.play.models.match.level_totals)),
                 ("winners", models.JSONField(blank=True, default=list)),
                 ("turn_started_at", models.DateTimeField(blank=True, null=True)),
                 ("deadline", models.DateTimeField(blank=True, null=True)),

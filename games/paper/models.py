@@ -1,7 +1,7 @@
 from django.db import models
 
 from games.accounts.models import Player
-from games.models.match import Match
+from games.play.models.match import Match
 
 
 class FriendlyPad(models.Model):

@@ -11,11 +11,14 @@ from django.utils.crypto import constant_time_compare
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.accounts.services.keys import Key
-from games.models import FriendlyPad, Match, Round, Seat
-from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.paper.models import FriendlyPad
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
+from games.play.services import matches
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
 from games.rules.ruleset import Rules
-from games.services import matches
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 
 MOST_KEEPERS = 10
 

@@ -8,9 +8,11 @@ from django.db.models import Expression, IntegerField, Q, QuerySet, Value
 from django.utils.module_loading import import_string
 
 from games.accounts.models import Ban, Player
-from games.models import FriendlyPad, Match, Seat
+from games.paper.models import FriendlyPad
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.shared_deals import seeds_in_play
 from games.rules.ruleset import Rules
-from games.shared_deals import seeds_in_play
 
 
 class MatchAccess:

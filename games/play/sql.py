@@ -14,7 +14,9 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
 from games.accounts.models import Player
-from games.models import Match, Round, Seat
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
 
 M = TypeVar("M", bound=Model)
 

@@ -17,11 +17,11 @@ from django.db import connection
 from django.dispatch import receiver
 
 from games.accounts.models import Player
-from games.background import release_connection, stopping
-from games.models import Match
-from games.refusals import RefusalError, ThrottledError
-from games.services import delays
-from games.signals import match_advanced
+from games.play.models.match import Match
+from games.play.services import delays
+from games.play.signals import match_advanced
+from games.web.background import release_connection, stopping
+from games.web.refusals import RefusalError, ThrottledError
 
 T = TypeVar("T")
 

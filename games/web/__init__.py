@@ -1,1 +1,1 @@
-"""Plumbing for the API, the pages and the admin that is not about games."""
+"""Plumbing that every feature uses: refusals, logs, background work, and the parts of the API and pages."""

@@ -15,8 +15,8 @@ from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 from redis import RedisError
 
-from games.models import Match
-from games.signals import match_advanced
+from games.play.models.match import Match
+from games.play.signals import match_advanced
 
 logger = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_safe
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccount
-from games.refusals import ForbiddenError, RefusalError
+from games.web.refusals import ForbiddenError, RefusalError
 
 Arguments = ParamSpec("Arguments")
 View = Callable[Concatenate[HttpRequest, Arguments], HttpResponse]
@@ -65,7 +65,7 @@ def read_all(request: HttpRequest, route: str, **query: object) -> list[Any]:
 
 
 def read_page(request: HttpRequest, route: str, **query: object) -> dict[str, Any]:
-    """The part of a list that `?page=` asks for, as games/parts/pager.html wants it."""
+    """The part of a list that `?page=` asks for, as web/parts/pager.html wants it."""
     number = max(1, number_in(request, "page") or 1)
     listing = read(request, route, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE, **query)
     return {"results": listing["results"], "previous": number - 1, "next": listing["next"] and number + 1}

@@ -6,7 +6,7 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from games.pages.seats import among_people, seat_names
+from games.play.pages.seats import among_people, seat_names
 from games.rules.options import OPTIONS, Choice, Number, Switch
 from games.rules.presets import PRESETS
 from games.rules.ruleset import CONDITIONS, Rules
@@ -68,7 +68,7 @@ def words(name: str) -> str:
     return name.replace("_", " ").replace("-", " ")
 
 
-@register.inclusion_tag("games/parts/rules_fields.html")
+@register.inclusion_tag("play/parts/rules_fields.html")
 def rules_fields(rounds: int | str = "") -> dict[str, Any]:
     """A preset and its house rules, drawn from the one table of options."""
     house_rules = [option for option in OPTIONS.values() if option.name != "rounds"]

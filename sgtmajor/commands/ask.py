@@ -3,9 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from bots.runner.answers import OK
+from bots.kinds.answers import OK
+from sgtmajor.commands import bots_to_run
 from sgtmajor.kit import positions
-from sgtmajor.tools import bots_to_run
 
 
 def add_arguments(parser: ArgumentParser) -> None:

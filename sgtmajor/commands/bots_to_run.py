@@ -16,18 +16,18 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from bots.calling.addresses import EVERYWHERE, check_url
-from bots.calling.client import Endpoint, caller_for
-from bots.calling.signing import signed_headers
+from bots.driving.turns.duel import seated
+from bots.driving.turns.local import InProcess, Subprocess
+from bots.house import HOUSE_BOTS
+from bots.house.choosing import HouseBotError
 from bots.kinds import upload
 from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
+from bots.kinds.calling.addresses import EVERYWHERE, check_url
+from bots.kinds.calling.client import Endpoint, caller_for
+from bots.kinds.calling.signing import signed_headers
 from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
-from bots.runner.duel import seated
-from bots.runner.house import HouseBotError
-from bots.runner.local import InProcess, Subprocess
 from bots.sandbox import bundles, limits, runner
-from bots.strategies import HOUSE_BOTS
 from games.rules.game import Game, Position
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from bots.review import values
-from bots.strategies import HOUSE_BOTS, luck
-from bots.strategies.engine import can_compile
+from bots.house import HOUSE_BOTS, luck
+from bots.house.engine import can_compile
+from bots.review.evaluation import values
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -11,16 +11,16 @@ from contextlib import suppress
 from http import HTTPStatus
 from random import Random
 
-from bots.calling.addresses import EVERYWHERE
-from bots.calling.client import caller_for
+from bots.driving.turns.local import InProcess, Subprocess
+from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Context, Host, Kind
+from bots.kinds.calling.addresses import EVERYWHERE
+from bots.kinds.calling.client import caller_for
 from bots.kinds.polling import Polling
-from bots.runner.answers import OK
-from bots.runner.local import InProcess, Subprocess
-from bots.runner.positions import sample_positions
+from bots.kinds.positions import sample_positions
 from games.rules.observation import Observation
-from sgtmajor.tools import bots_to_run
-from sgtmajor.tools.server import Server, ServerError
+from sgtmajor.commands import bots_to_run
+from sgtmajor.commands.server import Server, ServerError
 
 _HOW_TO_GET_A_TOKEN = "Register a bot with no URL, and put the token that comes with it in BOT_TOKEN."
 _LONG_POLL_SECONDS = 30

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bots.runner.house import HOUSE_PLAYERS
+from bots.house.choosing import HOUSE_PLAYERS
 from bots.sandbox import bundles, limits
 from games.rules.errors import OptionError
 from games.rules.ruleset import Rules
-from tournaments.ranking.adjusted import STAND_IN, adjusted_estimates, score_by
-from tournaments.ranking.order import Method, Standing
-from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums, add_up, margins_among
-from tournaments.ranking.unplayed import fill_arena
+from tournaments.standings.ranking.adjusted import STAND_IN, adjusted_estimates, score_by
+from tournaments.standings.ranking.order import Method, Standing
+from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums, add_up, margins_among
+from tournaments.standings.ranking.unplayed import fill_arena
 
 _FORMATS = (1, 2)
 """The standings of format 1 made no allowance for matches that a bot did not play."""

@@ -17,14 +17,14 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
+from bots.driving.turns.duel import AbsentError, Duel, DuelError, Triple, play_triple
 from bots.kinds.webhook import Webhook
-from bots.runner.duel import AbsentError, Duel, DuelError, Triple, play_triple
 from games.rules.presets import DEFAULT_PRESET, PRESETS
 from games.rules.ruleset import CONDITIONS, Rules, resolve
-from sgtmajor.tools import bots_to_run
-from sgtmajor.tools.bots_to_run import Contender, within
-from sgtmajor.tools.duel_files import FaultLog, RecordsFile
-from sgtmajor.tools.duel_report import DuelReport
+from sgtmajor.commands import bots_to_run
+from sgtmajor.commands.bots_to_run import Contender, within
+from sgtmajor.commands.duel_files import FaultLog, RecordsFile
+from sgtmajor.commands.duel_report import DuelReport
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from bots.runner.duel import DuelError, FaultReport
+from bots.driving.turns.duel import DuelError, FaultReport
 from games.rules.record import Record
+from sgtmajor.commands.bots_to_run import describe
 from sgtmajor.kit import positions
-from sgtmajor.tools.bots_to_run import describe
 
 FAULTS_PRINTED, FAULTS_SAVED = 5, 50
 

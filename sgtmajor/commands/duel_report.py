@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from typing import Any
 
-from bots.runner.duel import Triple
+from bots.driving.turns.duel import Triple
 from games.rules.cards import HAND_SIZE
 from games.rules.ruleset import Rules
 from games.rules.scoring import OVERTRICK_PENALTY
-from tournaments.ranking.intervals import Moments, student_t
+from tournaments.standings.ranking.intervals import Moments, student_t
 
 TRIPLES_BEFORE_STOPPING = 20
 _TIGHTEST_NEAR = 80

@@ -13,12 +13,12 @@ from functools import cache
 from itertools import repeat
 from pathlib import Path
 
-from bots.runner.sandboxed import play_match
+from bots.driving.turns.sandboxed import play_match
+from bots.house.luck import match_luck
 from bots.sandbox import bundles, runner
-from bots.strategies.luck import match_luck
 from games.rules.scoring import worst_score
-from sgtmajor.tools.contest_file import ContestFile, ContestFileError, Played
-from tournaments.ranking.order import Standing
+from sgtmajor.commands.contest_file import ContestFile, ContestFileError, Played
+from tournaments.standings.ranking.order import Standing
 
 _DIFFERENCES_SHOWN = 10
 _ROUNDING = 1e-5

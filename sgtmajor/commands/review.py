@@ -12,15 +12,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import track
 
-from bots.review.match import MatchReview, review_match
-from bots.review.values import warm_up
+from bots.review.evaluation.match import MatchReview, review_match
+from bots.review.evaluation.values import warm_up
 from games.rules.errors import RecordError
 from games.rules.record import Record
 from games.rules.verify import verify
+from sgtmajor.commands import bots_to_run, review_suite
+from sgtmajor.commands.review_report import ReviewReport
 from sgtmajor.kit import positions
 from sgtmajor.kit.records import documents
-from sgtmajor.tools import bots_to_run, review_suite
-from sgtmajor.tools.review_report import ReviewReport
 
 _ROUNDS_WORTH_A_PROCESS = 30
 

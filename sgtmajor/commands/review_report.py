@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from bots.review.breakdown import KIND_NAMES, Breakdown, breakdown
-from bots.review.effort import best_effort
-from bots.review.match import Decision, MatchReview, SeatSummary, costliest_first, observation_at
-from bots.review.words import deed, spelt
-from bots.runner.house import HOUSE_PLAYERS
+from bots.house.choosing import HOUSE_PLAYERS
+from bots.review.evaluation.breakdown import KIND_NAMES, Breakdown, breakdown
+from bots.review.evaluation.effort import best_effort
+from bots.review.evaluation.match import Decision, MatchReview, SeatSummary, costliest_first, observation_at
+from bots.review.evaluation.words import deed, spelt
 from games.rules.record import Record
 from sgtmajor.kit.positions import SavedPosition
 

@@ -4,14 +4,14 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from bots.review.effort import best_effort
-from bots.review.judging import MISTAKE, judge
-from bots.review.values import tidy
-from bots.review.words import spelt
-from bots.runner.answers import OK
+from bots.kinds.answers import OK
+from bots.review.evaluation.effort import best_effort
+from bots.review.evaluation.judging import MISTAKE, judge
+from bots.review.evaluation.values import tidy
+from bots.review.evaluation.words import spelt
+from sgtmajor.commands import bots_to_run
+from sgtmajor.commands.review_report import ROUGH_WARNING
 from sgtmajor.kit import positions
-from sgtmajor.tools import bots_to_run
-from sgtmajor.tools.review_report import ROUGH_WARNING
 
 _FAULT, _FORCED = "fault", "forced"
 

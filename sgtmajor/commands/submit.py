@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from bots.sandbox import bundles
-from sgtmajor.tools.server import Server, ServerError
+from sgtmajor.commands.server import Server, ServerError
 
 _PATIENCE_SECONDS = 600
 _HOW_TO_GET_A_TOKEN = "Set SGTMAJOR_TOKEN to your account's token. Make one at {url}/account/"

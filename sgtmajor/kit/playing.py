@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bots.runner.house import house_rng
-from bots.strategies import HOUSE_BOTS, HouseBot
+from bots.house import HOUSE_BOTS, HouseBot
+from bots.house.choosing import house_rng
 from games.rules.cards import Card
 from games.rules.dealing import new_seed
 from games.rules.errors import ChoiceError, OutOfTurnError, quote

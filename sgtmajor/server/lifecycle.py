@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from games.background import release_connection, stopping
+from games.web.background import release_connection, stopping
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
 
-from games.logs import tagged
 from games.web import changes
+from games.web.logs import tagged
 from sgtmajor.site.errors import error_response
 
 logger = logging.getLogger(__name__)

@@ -10,10 +10,10 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
-from games.background import stopping
-from games.services import clocks
-from sgtmajor.gateway.application import Gateway
-from sgtmajor.processes.lifecycle import keep_doing
+from games.play.services import clocks
+from games.web.background import stopping
+from sgtmajor.server.gateway.application import Gateway
+from sgtmajor.server.lifecycle import keep_doing
 
 OPEN_FILES = 65_536
 

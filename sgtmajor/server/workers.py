@@ -10,12 +10,12 @@ from typing import Any
 from celery.worker import state
 from django.conf import settings
 
-from bots.services import uploads
-from bots.thinking import stop_thinking
-from games.background import stopping
-from games.services import clocks
+from bots.kinds.thinking import stop_thinking
+from bots.workshop.services import uploads
+from games.play.services import clocks
+from games.web.background import stopping
 from sgtmajor.celery import app, make_app
-from sgtmajor.processes.lifecycle import keep_doing
+from sgtmajor.server.lifecycle import keep_doing
 
 logger = logging.getLogger(__name__)
 

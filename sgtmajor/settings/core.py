@@ -1,6 +1,16 @@
 """Apps, middleware, templates and logging."""
 
+from pathlib import Path
+
 from sgtmajor.settings.environment import env
+
+
+def _feature_folders(name: str) -> list[Path]:
+    """Return the folder with this name from each feature that has one."""
+    root = Path(__file__).resolve().parents[2]
+    apps = ("sgtmajor", "tournaments", "bots", "games")
+    return [folder for app in apps for folder in sorted(root.glob(f"{app}/*/{name}"))]
+
 
 INSTALLED_APPS = [
     "sgtmajor",
@@ -22,21 +32,21 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "sgtmajor.middleware.tag_request",
+    "sgtmajor.server.middleware.tag_request",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "sgtmajor.middleware.CompressPages",
+    "sgtmajor.server.middleware.CompressPages",
     "django.middleware.http.ConditionalGetMiddleware",
-    "sgtmajor.middleware.note_edits",
+    "sgtmajor.server.middleware.note_edits",
     "corsheaders.middleware.CorsMiddleware",
-    "sgtmajor.middleware.content_security_policy",
-    "sgtmajor.middleware.keep_search_engines_off",
-    "sgtmajor.middleware.refuse_unreadable_requests",
+    "sgtmajor.server.middleware.content_security_policy",
+    "sgtmajor.server.middleware.keep_search_engines_off",
+    "sgtmajor.server.middleware.refuse_unreadable_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "games.accounts.sessions.renew_session",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "sgtmajor.middleware.prepare_pages",
+    "sgtmajor.server.middleware.prepare_pages",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -49,20 +59,27 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": _feature_folders("templates"),
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "games.pages.context.visitor",
-            ]
+                "games.web.context.visitor",
+            ],
+            "libraries": {
+                "pages": "games.web.tags",
+                "arenas": "tournaments.arenas.tags",
+                "joining": "tournaments.clubs.tags",
+            },
         },
     }
 ]
 
 # Files are served straight from the installed packages, so there is no collecting step.
 STATIC_URL = "/static/"
+STATICFILES_DIRS = _feature_folders("static")
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"
@@ -73,7 +90,7 @@ LOG_LEVEL = env.str("SGTMAJOR_LOG_LEVEL", "INFO").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"tags": {"()": "games.logs.TagFilter"}},
+    "filters": {"tags": {"()": "games.web.logs.TagFilter"}},
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s%(tags)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["tags"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},

@@ -13,9 +13,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from redis import Redis, RedisError
 
-from games.models import Heartbeat, Match
-from games.services import clocks
-from games.services.leases import MOST_ATTEMPTS
+from games.play.models.heartbeat import Heartbeat
+from games.play.models.match import Match
+from games.play.services import clocks
+from games.play.services.leases import MOST_ATTEMPTS
 
 PARTS = ("database", "broker", "worker", "sweep")
 SILENCE = timedelta(seconds=30)

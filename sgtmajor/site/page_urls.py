@@ -25,7 +25,7 @@ urlpatterns = [
     path("players/<int:id>/", profiles.player, name="player"),
     path("bots/<slug:handle>/", profiles.bot, name="bot"),
     path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),
-    path("", include("games.pages.urls")),
-    path("", include("bots.pages")),
-    path("", include("tournaments.pages.urls")),
+    path("", include("games.page_urls")),
+    path("", include("bots.workshop.pages")),
+    path("", include("tournaments.page_urls")),
 ]

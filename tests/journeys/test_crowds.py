@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import redis
 
-from games import waiting
+from games.play import waiting
 from tests.support.api import HOUSE
 from tests.support.servers import Redis, until
 from tests.support.site import Site, fetch

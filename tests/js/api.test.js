@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { api } from "../../games/static/games/js/api.js";
+import { api } from "../../games/web/static/web/api.js";
 
 globalThis.document = { cookie: "not_csrftoken=wrong; csrftoken=right; other=1" };
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { DraftStore } from "../../games/static/games/js/draft_store.js";
+import { DraftStore } from "../../games/web/static/web/draft_store.js";
 
 const DAY_MS = 24 * 3600 * 1000;
 const draft = { key: "pad", edits: { tricks: { value: "9", over: "" } }, aside: [] };

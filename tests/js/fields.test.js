@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { documentOf } from "../../games/static/games/js/fields.js";
+import { documentOf } from "../../games/web/static/web/fields.js";
 
 function field(name, value, more = {}) {
   const hasAttribute = (attribute) => attribute === "value" && value !== undefined;

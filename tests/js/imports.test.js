@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choose, inPageWords, noChoices, queryOf } from "../../tournaments/static/tournaments/imports/choices.js";
+import { choose, inPageWords, noChoices, queryOf } from "../../tournaments/spreadsheets/static/spreadsheets/imports/choices.js";
 
 const after = (...steps) =>
   decodeURIComponent(queryOf(steps.reduce((choices, step) => choose(choices, step), noChoices())));

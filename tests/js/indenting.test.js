@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { indent, newLine } from "../../bots/static/bots/indenting.js";
+import { indent, newLine } from "../../bots/workshop/static/workshop/indenting.js";
 
 const after = (source, { start, end, text }) => source.slice(0, start) + text + source.slice(end);
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { adviceText } from "../../games/static/games/js/table/advice.js";
-import { newDealings } from "../../games/static/games/js/table/dealings.js";
-import { aim, reason } from "../../games/static/games/js/table/reasons.js";
+import { adviceText } from "../../games/play/static/play/table/advice.js";
+import { newDealings } from "../../games/play/static/play/table/dealings.js";
+import { aim, reason } from "../../games/play/static/play/table/reasons.js";
 
 const NAMES = ["You", "Ada", "Bo"];
 const STANDARD = { exchange: "free", kitty: "dealer", scoring: "difference", targets: [8, 5, 3] };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { cardsSentence, gaveAway, signedTenths, trySentence } from "../../games/static/games/js/review/words.js";
+import { cardsSentence, gaveAway, signedTenths, trySentence } from "../../games/play/static/play/review/words.js";
 
 test("estimates are given to a tenth, and nothing has no sign", () => {
   assert.deepEqual([1.26, -0.5, -0.04].map(signedTenths), ["+1.3", "−0.5", "0.0"]);

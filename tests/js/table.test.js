@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { question } from "../../games/static/games/js/table/choosing.js";
-import { framesBetween } from "../../games/static/games/js/table/frames.js";
+import { question } from "../../games/play/static/play/table/choosing.js";
+import { framesBetween } from "../../games/play/static/play/table/frames.js";
 
 const view = (changes) => ({
   seat: 0,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { verdict } from "../../games/static/games/js/table/narration.js";
+import { verdict } from "../../games/play/static/play/table/narration.js";
 
 function wonByFirstSeat(stand_in_rounds, fault_points) {
   const seats = [0, 1, 2].map((index) => ({ index, player: { kind: "bot" }, stand_in_rounds: 0, fault_points: 0 }));

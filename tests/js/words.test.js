@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { sorted } from "../../games/static/games/js/cards.js";
-import { cardName, count, does, listed, points, whom } from "../../games/static/games/js/words.js";
+import { sorted } from "../../games/play/static/play/cards.js";
+import { cardName, count, does, listed, points, whom } from "../../games/web/static/web/words.js";
 
 test("cards are named in full", () => {
   assert.deepEqual(["AS", "TH", "2C"].map(cardName), ["ace of spades", "10 of hearts", "2 of clubs"]);

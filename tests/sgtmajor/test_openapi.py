@@ -68,7 +68,7 @@ def real_path_values(world, path):
 @pytest.mark.slow
 @pytest.mark.both_databases
 def test_generated_requests_get_no_500_and_no_undocumented_reply(world, share, monkeypatch):
-    monkeypatch.setattr("games.api.serializers.MOST_WAIT_SECONDS", 0)
+    monkeypatch.setattr("games.play.api.serializers.MOST_WAIT_SECONDS", 0)
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
     operations = [result.ok() for result in schema.get_all_operations()]
     headers = {"Authorization": f"Bearer {world.owner.token}"}

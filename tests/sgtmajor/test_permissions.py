@@ -12,7 +12,7 @@ from django.urls import get_resolver, resolve, reverse
 
 from games.accounts.models import Token
 from games.accounts.services.tokens import digest
-from games.models import Round
+from games.play.models.round import Round
 from tests.sgtmajor import permissions_table as table
 from tests.support import api
 from tests.support.world import World

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sgtmajor.site.schema import openapi_document
+from sgtmajor.site.api.schema import openapi_document
 from tests.support.compatibility import breaks
 from tests.support.snapshot import RELEASES
 

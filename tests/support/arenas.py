@@ -3,8 +3,11 @@
 from django.utils import timezone
 
 from games.accounts.models import Player
-from tournaments.models import Entry, Penalty, Result, Sitting, Table, Tournament
-from tournaments.services.results import tallies
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.sitting import Sitting, Table
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.services import tallies
 
 QUICK = {"rules": {"rounds": 3}, "sittings": 2}
 

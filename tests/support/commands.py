@@ -23,7 +23,7 @@ def commands():
     parsers = {}
     for name in TOOLS:
         parsers[name] = ArgumentParser()
-        import_module(f"sgtmajor.tools.{name}").add_arguments(parsers[name])
+        import_module(f"sgtmajor.commands.{name}").add_arguments(parsers[name])
     for name, app in sorted(get_commands().items()):
         if app in PACKAGES or name == "changepassword":
             parsers[name] = load_command_class(app, name).create_parser("sgtmajor", name)

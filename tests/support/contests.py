@@ -5,8 +5,10 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from bots.models import Version
-from tournaments.models import Extension, Schedule, Tournament
+from bots.workshop.models.bot import Version
+from tournaments.contests.models import Extension
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 
 def in_hours(hours):

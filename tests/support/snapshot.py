@@ -57,7 +57,7 @@ def main(name, scratch):
     from django.core.management import call_command
     from django.db import connection
 
-    from sgtmajor.site.schema import openapi_document
+    from sgtmajor.site.api.schema import openapi_document
     from tests.support import commands
 
     folder = RELEASES / name

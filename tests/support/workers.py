@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import F
 
-from games.models import Match
+from games.play.models.match import Match
 from sgtmajor.celery import app
 
 

@@ -2,11 +2,11 @@
 
 from django.utils import timezone
 
-from games.models import Match
+from games.play.models.match import Match
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.night import Night
-from tournaments.models import Extension
+from tournaments.contests.models import Extension
 
 PASSWORD = "a long sample password"
 EMAIL = "ada.private@example.org"

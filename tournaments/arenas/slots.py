@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
-from games.refusals import InvalidError
+from games.web.refusals import InvalidError
 
 _FIELDS = 5
 _EXAMPLE = 'Give minute, hour, day, month and weekday, such as "30 19 * * fri".'

@@ -9,17 +9,19 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 
-from bots.models import Bot, OwedAnalysis
-from bots.services import readiness
-from bots.services.analysis import LUCK
+from bots.review.models.analysis import OwedAnalysis
+from bots.review.services.analysis import LUCK
+from bots.workshop.models.bot import Bot
+from bots.workshop.queries import readiness
 from games.accounts.authentication import viewer
 from games.web.reading import read, read_all
-from tournaments.models import Schedule, Tournament
-from tournaments.models.event import Contest, Visibility
-from tournaments.pages.charts import interval_ticks
-from tournaments.ranking.intervals import Estimate, gap_between
-from tournaments.ranking.scales import DEFAULT_SCALE
-from tournaments.services.event_settings import bot_clock
+from tournaments.events.models.event import Contest, Visibility
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import bot_clock
+from tournaments.standings.pages.charts import interval_ticks
+from tournaments.standings.ranking.intervals import Estimate, gap_between
+from tournaments.standings.ranking.scales import DEFAULT_SCALE
 
 Document = dict[str, Any]
 
@@ -39,7 +41,7 @@ def ladder_ticks(rows: list[tuple[Document, object]]) -> list[tuple[float, float
     return interval_ticks([row for row, bar in rows if bar])
 
 
-@register.inclusion_tag("tournaments/parts/entry_notes.html")
+@register.inclusion_tag("arenas/parts/entry_notes.html")
 def entry_notes(request: HttpRequest, event: Document) -> Document:
     """What an author should know before and after entering, and whom the directors keep out."""
     is_schedule, me = "cron" in event, viewer(request)
@@ -68,7 +70,7 @@ def entry_notes(request: HttpRequest, event: Document) -> Document:
     }
 
 
-@register.inclusion_tag("tournaments/parts/luck_owed.html")
+@register.inclusion_tag("arenas/parts/luck_owed.html")
 def luck_owed(event: Document | None = None) -> Document:
     """Of a tournament or a season, or else of the ladder."""
     owed = OwedAnalysis.objects.filter(kind=LUCK, match__hidden=False)
@@ -83,7 +85,7 @@ def luck_owed(event: Document | None = None) -> Document:
     return {"matches": owed.distinct().count(), "put_off": not settings.MEASURE_LUCK}
 
 
-@register.inclusion_tag("tournaments/parts/stablemates.html")
+@register.inclusion_tag("arenas/parts/stablemates.html")
 def stablemates(event: Document, standings: Document) -> Document:
     """One owner's bots, compared in pairs, since the ladder does not rate their meetings."""
     by_owner = defaultdict(list)
@@ -111,7 +113,7 @@ def _estimate(row: Document) -> Estimate:
     )
 
 
-@register.inclusion_tag("tournaments/parts/version_ratings.html")
+@register.inclusion_tag("ladder/parts/version_ratings.html")
 def version_ratings(request: HttpRequest, bot: Document) -> Document:
     found = read(request, f"players/{bot['player_id']}/ratings/")
     rows = found["results"]

@@ -12,12 +12,12 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.accounts.models import NAME_LENGTH
 from games.web.rest.serializers import Document
-from tournaments.api.club_fields import TimeZoneField
-from tournaments.api.events import MomentField
-from tournaments.dates import Every
-from tournaments.holidays import HolidayError, WrittenHoliday, read_holiday
-from tournaments.models import Tournament
-from tournaments.services.club import planning
+from tournaments.calendar import services as planning
+from tournaments.calendar.dates import Every
+from tournaments.calendar.holidays import HolidayError, WrittenHoliday, read_holiday
+from tournaments.clubs.api.fields import TimeZoneField
+from tournaments.events.api.fields import MomentField
+from tournaments.events.models.tournament import Tournament
 
 
 @extend_schema_field({"type": "string"})

@@ -15,8 +15,8 @@ from games.accounts.models import Player
 from games.accounts.services import tokens
 from games.accounts.services.keys import Key
 from games.web.reading import origin_of
-from tournaments.access import ClubAccess, visible_clubs, visible_tournaments
-from tournaments.models import Tournament
+from tournaments.events.access import ClubAccess, visible_clubs, visible_tournaments
+from tournaments.events.models.tournament import Tournament
 
 _LOOKS_BACK = timedelta(days=400)
 _A_NIGHT = timedelta(hours=3)

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.utils import formats, timezone
 
 from games.accounts.models import NAME_LENGTH, Player
-from games.refusals import ConflictError, InvalidError
-from tournaments.access import check_directs
-from tournaments.dates import Every, Holiday, repeats
-from tournaments.models import Penalty, Result, Tournament
-from tournaments.services import lifecycle, tournaments
-from tournaments.services.club import clubs
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.calendar.dates import Every, Holiday, repeats
+from tournaments.clubs.services import clubs
+from tournaments.events.access import check_directs
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle, tournaments
 
 FURTHEST = timedelta(days=400)
 _COPIED = (

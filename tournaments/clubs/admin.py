@@ -9,9 +9,9 @@ from django.http import HttpRequest
 from games.accounts.authentication import caller
 from games.accounts.models import Player
 from games.web.admin import ListedFiltersOnly, ReadOnlyAdmin
-from tournaments.admin.steps import StepForm, name_field, number_field, step
-from tournaments.models import Club, Member
-from tournaments.services.club import clubs, members
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.services import clubs, members
+from tournaments.events.admin.steps import StepForm, name_field, number_field, step
 
 
 class MemberForm(StepForm):

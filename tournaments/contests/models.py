@@ -2,8 +2,8 @@ from django.db import models
 from django.db.models import Q
 
 from games.accounts.models import Player
-from tournaments.models.schedule import Schedule
-from tournaments.models.tournament import Tournament
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 
 class Extension(models.Model):

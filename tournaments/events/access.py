@@ -5,26 +5,20 @@ from typing import Any
 
 from django.db.models import Case, Exists, Expression, F, OuterRef, Q, QuerySet, When
 
-from games import access
 from games.accounts.models import Ban, Player
-from games.models import Match
-from games.refusals import ForbiddenError
+from games.play import access
+from games.play.models.match import Match
 from games.rules.ruleset import Rules
-from tournaments.deadlines import Deadlines, submitted
-from tournaments.models import (
-    Club,
-    Entry,
-    Member,
-    Penalty,
-    Place,
-    Result,
-    Schedule,
-    Season,
-    TableMatch,
-    Tournament,
-    Visibility,
-)
-from tournaments.models.event import Event
+from games.web.refusals import ForbiddenError
+from tournaments.clubs.models.club import Club, Member
+from tournaments.contests.queries.deadlines import Deadlines, submitted
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.event import Event, Visibility
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
+from tournaments.events.models.sitting import Place, TableMatch
+from tournaments.events.models.tournament import Tournament
 
 
 def directs_club(player: Player | None, club: Club) -> bool:

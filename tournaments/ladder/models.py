@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from tournaments.models.tally import SCALE_LENGTH
+from tournaments.standings.models import SCALE_LENGTH
 
 
 class LadderFit(models.Model):

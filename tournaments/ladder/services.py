@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from tournaments.models import LadderFit
-from tournaments.standings import fitting
+from tournaments.ladder.models import LadderFit
+from tournaments.ladder.queries import fitting
 
 TIME_TO_FIT = timedelta(minutes=5)
 SHARE_OF_TIME = 0.1

@@ -1,6 +1,6 @@
 from django.db import models
 
-from tournaments.models.club import Club
+from tournaments.clubs.models.club import Club
 
 
 class ImportChoices(models.Model):

@@ -7,14 +7,17 @@ from itertools import groupby
 from django.db.models import Q
 
 from games.accounts.models import Player
-from games.models import Match, Round
-from tournaments.access import ClubAccess, visible_entries, visible_penalties
-from tournaments.limits import MOST_CLUB_SITTINGS
-from tournaments.models import Entry, Penalty, Result, Tournament
-from tournaments.people import free_numbers, numbers_in
+from games.play.models.match import Match
+from games.play.models.round import Round
+from tournaments.clubs.names import name_key
+from tournaments.events.access import ClubAccess, visible_entries, visible_penalties
+from tournaments.events.limits import MOST_CLUB_SITTINGS
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import free_numbers, numbers_in
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.sheets import Value
-from tournaments.sheets.names import name_key
+from tournaments.spreadsheets.formats import Value
 
 RESULT_COLUMNS = (
     *("sitting", "table", "match", "round", "player", "number", "target", "tricks", "points"),

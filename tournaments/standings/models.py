@@ -4,10 +4,10 @@ from django.db import models
 from django.db.models import Q
 
 from games.accounts.models import Player
-from tournaments.models.entry import Entry
-from tournaments.models.season import Season
-from tournaments.models.tournament import Tournament
-from tournaments.ranking.sums import Contestant
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.ranking.sums import Contestant
 
 SCALE_LENGTH = 20
 

@@ -13,11 +13,12 @@ from django.db import transaction
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from games import queries
 from games.accounts.models import Player
-from games.models import Match, Seat
-from games.services import matches
-from games.services.locks import hold_lock, take_lock_if_free
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.services import matches
+from games.play.services.locks import hold_lock, take_lock_if_free
 
 HOUSE_TABLES = 24
 """Enough matches of house bots alone to keep several workers' processes busy."""

@@ -13,26 +13,28 @@ from uuid import UUID
 from django.db import connection, transaction
 from django.utils import timezone
 
-from bots import thinking
-from bots.calling import on_loop
-from bots.fair_queue import on_behalf_of
-from bots.kinds import KINDS
+from bots.driving.services import saving
+from bots.driving.turns import sandboxed
+from bots.driving.turns.table import Call, Chair, Table
+from bots.kinds import KINDS, thinking
+from bots.kinds.answers import OK
 from bots.kinds.base import Host
+from bots.kinds.calling import on_loop
+from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.house import House
-from bots.models import Pin
-from bots.runner import sandboxed
-from bots.runner.answers import OK
-from bots.runner.table import Call, Chair, Table
 from bots.sandbox import runner
-from bots.services import health, log, saving, uploads, waking
-from bots.services.calls import server_caller
-from games import queries
+from bots.workshop.models.bot import Pin
+from bots.workshop.services import health, log, uploads, waking
+from bots.workshop.services.calls import server_caller
 from games.accounts.models import Player
-from games.logs import tagged
-from games.models import Fault, Match, Round, Seat
-from games.services import leases
-from games.services.progress import LEASE, StaleMatchError, load_game, save_game
-from games.shared_deals import is_dealt_elsewhere
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Fault, Seat
+from games.play.queries.shared_deals import is_dealt_elsewhere
+from games.play.services import leases
+from games.play.services.progress import LEASE, StaleMatchError, load_game, save_game
+from games.web.logs import tagged
 
 logger = logging.getLogger(__name__)
 

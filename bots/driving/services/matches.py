@@ -11,22 +11,24 @@ from django.db import transaction
 from django.utils import timezone
 
 from bots import tasks
+from bots.driving.services import admission
 from bots.kinds import KINDS
-from bots.models import Bot, Pin, Version
 from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS
-from bots.services import admission, log
-from bots.services.bots import check_can_play, check_manages, fittest_last
+from bots.workshop.models.bot import Bot, Pin, Version
+from bots.workshop.services import log
+from bots.workshop.services.bots import check_can_play, check_manages, fittest_last
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.background import enqueue
-from games.models import Match, Seat
-from games.refusals import ConflictError, InvalidError
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.services import delays, matches
+from games.play.services.moves import take_move
+from games.play.services.progress import load_seats
+from games.play.services.seats import join
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules
-from games.services import delays, matches
-from games.services.moves import take_move
-from games.services.progress import load_seats
-from games.services.seats import join
+from games.web.background import enqueue
+from games.web.refusals import ConflictError, InvalidError
 
 _BATCH = 500
 

@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from bots.services.matches import join_match, open_match
+from bots.driving.services.matches import join_match, open_match
 from games.accounts.models import Player
-from games.models import Match
-from games.refusals import ConflictError, ForbiddenError
-from games.series import Series, series_id
-from games.services.matches import Terms, lock
-from games.services.progress import load_seats
+from games.play.models.match import Match
+from games.play.queries.series import Series, series_id
+from games.play.services.matches import Terms, lock
+from games.play.services.progress import load_seats
+from games.web.refusals import ConflictError, ForbiddenError
 
 
 @transaction.atomic

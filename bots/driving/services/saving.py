@@ -9,10 +9,10 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
-from games import queries
-from games.models import Match
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.services.progress import StaleMatchError, save_moves
 from games.rules.game import Game
-from games.services.progress import StaleMatchError, save_moves
 
 _PAUSE_FOR_A_LOCK = 0.01
 

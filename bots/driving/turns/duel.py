@@ -8,12 +8,12 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from bots.calling.addresses import EVERYWHERE
-from bots.calling.client import Endpoint, caller_for
+from bots.driving.turns.local import Local
+from bots.driving.turns.table import Call, Chair, Table, TurnFault
+from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Kind
-from bots.runner.answers import OK
-from bots.runner.local import Local
-from bots.runner.table import Call, Chair, Table, TurnFault
+from bots.kinds.calling.addresses import EVERYWHERE
+from bots.kinds.calling.client import Endpoint, caller_for
 from bots.sandbox import limits
 from games.rules.cards import SEATS
 from games.rules.clock import SeatClock

@@ -1,7 +1,7 @@
 """An author's own program, run on their own machine with no sandbox. A server never uses these.
 
 Each object is one seat of one match, so take a `fresh` one for each, and `close` it afterwards.
-`python -m bots.runner.local MAIN` makes a Python bot speak JSON lines.
+`python -m bots.driving.turns.local MAIN` makes a Python bot speak JSON lines.
 """
 
 import bdb
@@ -24,9 +24,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-from bots.calling.client import MOST_REPLY_BYTES
+from bots.kinds.answers import request_body
 from bots.kinds.base import Answer, Context, Kind, judge_json
-from bots.runner.answers import request_body
+from bots.kinds.calling.client import MOST_REPLY_BYTES
 from games.rules import dealing
 from games.rules.clock import countdown
 from games.rules.observation import Observation

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from bots.driving.turns.table import Call, Chair, Table, TurnFault
+from bots.kinds.answers import OK
 from bots.kinds.base import Host
 from bots.kinds.house import House
 from bots.kinds.upload import Upload
-from bots.runner.answers import OK
-from bots.runner.table import Call, Chair, Table, TurnFault
 from bots.sandbox import limits
 from bots.sandbox.bundles import Bundle
 from games.rules.clock import SeatClock

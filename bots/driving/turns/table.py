@@ -5,14 +5,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from bots.calling.client import Caller, Endpoint
+from bots.house import choosing as house
+from bots.house.registry import choose_at_random
 from bots.kinds import upload
+from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
+from bots.kinds.calling.client import Caller, Endpoint
 from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
-from bots.runner import house
-from bots.runner.answers import OK
-from bots.strategies.registry import choose_at_random
 from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game
 from games.rules.observation import Observation, observe

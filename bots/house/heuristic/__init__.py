@@ -5,8 +5,8 @@ It is the stand-in and the zero of the ratings, so its play is frozen: a test pi
 
 from random import Random
 
-from bots.strategies.heuristic import calls, passing, play
-from bots.strategies.offered import nearest_offered
+from bots.house.heuristic import calls, passing, play
+from bots.house.offered import nearest_offered
 from games.rules.observation import Observation
 
 _RULES_OF_THUMB = {

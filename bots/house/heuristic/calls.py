@@ -1,6 +1,6 @@
 """Trumps, contracts, bids and Meez."""
 
-from bots.strategies.heuristic.hand import best_trump, by_suit, likely_tricks
+from bots.house.heuristic.hand import best_trump, by_suit, likely_tricks
 from games.rules.cards import HAND_SIZE, MISERE, NO_TRUMPS, RANK, Card
 from games.rules.observation import Observation
 

@@ -1,6 +1,6 @@
 """Which cards to part with: gifts, returns and discards."""
 
-from bots.strategies.heuristic.hand import TEN, best_trump, by_suit, honour_tricks, likely_tricks
+from bots.house.heuristic.hand import TEN, best_trump, by_suit, honour_tricks, likely_tricks
 from games.rules.cards import MISERE, RANK, SUITS, Card
 from games.rules.observation import Observation
 

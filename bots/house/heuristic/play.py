@@ -1,6 +1,6 @@
 """The play of the cards: count what has gone, win cheaply, and duck when tricks are unwelcome."""
 
-from bots.strategies.heuristic.hand import by_suit, honour_tricks
+from bots.house.heuristic.hand import by_suit, honour_tricks
 from games.rules.cards import DECK, MISERE, RANK, Card
 from games.rules.observation import Observation
 from games.rules.tricks import winning_position

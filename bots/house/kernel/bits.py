@@ -3,7 +3,7 @@
 A `holding` is one suit's cards, moved down to the lowest 13 bits.
 """
 
-from bots.strategies.kernel.table import SUIT, SUIT_SIZE
+from bots.house.kernel.table import SUIT, SUIT_SIZE
 
 TEN, KING = 8, 11
 """Shift a holding down by one of these to keep that rank and those above it."""

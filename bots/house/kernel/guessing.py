@@ -7,21 +7,9 @@ the trumps and discards that they imply, which is cheap. A run of swaps is then 
 from math import exp
 from typing import NamedTuple
 
-from bots.strategies.kernel.bits import (
-    KING,
-    has_card,
-    lowest_bit,
-)
-from bots.strategies.kernel.policy import (
-    EQUALS,
-    NAT,
-    PLAY_WEIGHTS,
-    RATING,
-    ROW,
-    best_card,
-    total_odds,
-)
-from bots.strategies.kernel.table import (
+from bots.house.kernel.bits import KING, has_card, lowest_bit
+from bots.house.kernel.policy import EQUALS, NAT, PLAY_WEIGHTS, RATING, ROW, best_card, total_odds
+from bots.house.kernel.table import (
     HANDS,
     NAMER,
     PILE,
@@ -35,7 +23,7 @@ from bots.strategies.kernel.table import (
     play_card,
     roll,
 )
-from bots.strategies.kernel.worth import WORTH_WEIGHTS
+from bots.house.kernel.worth import WORTH_WEIGHTS
 
 KITTY_STYLES = 5
 NO_STYLE = -1

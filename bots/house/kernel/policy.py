@@ -7,7 +7,7 @@ every value of every feature. `python -m benchmarks.tuning` learns them.
 
 from math import exp
 
-from bots.strategies.kernel.table import (
+from bots.house.kernel.table import (
     ALL_CARDS,
     BEST_CARD,
     BIASES,

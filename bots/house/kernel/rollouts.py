@@ -1,9 +1,9 @@
 """The kernel's two jobs: trying choices on guessed cards, and replaying known ones."""
 
-from bots.strategies.kernel.guessing import Clues, guess_again, swap_hidden_cards
-from bots.strategies.kernel.policy import likely_card, play_out
-from bots.strategies.kernel.steps import STEP, take_step, take_usual_steps
-from bots.strategies.kernel.table import (
+from bots.house.kernel.guessing import Clues, guess_again, swap_hidden_cards
+from bots.house.kernel.policy import likely_card, play_out
+from bots.house.kernel.steps import STEP, take_step, take_usual_steps
+from bots.house.kernel.table import (
     ALL_CARDS,
     BIASES,
     HANDS,

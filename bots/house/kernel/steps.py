@@ -1,6 +1,6 @@
 """All that happens before the first lead, as a script of steps: an action, a seat, another seat, a count."""
 
-from bots.strategies.kernel.table import (
+from bots.house.kernel.table import (
     GIFTS,
     HANDS,
     LAST_DISCARDER,
@@ -14,14 +14,7 @@ from bots.strategies.kernel.table import (
     random_cards,
     suit_cards,
 )
-from bots.strategies.kernel.worth import (
-    TRICK,
-    cards_to_shed,
-    cards_to_trade,
-    end_of_suit,
-    expected_trump,
-    worth,
-)
+from bots.house.kernel.worth import TRICK, cards_to_shed, cards_to_trade, end_of_suit, expected_trump, worth
 
 STEP = 4
 GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FORCE_SIDE_SUITS = range(11)

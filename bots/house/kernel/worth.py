@@ -3,16 +3,9 @@
 Where a function takes a `whim`, that is noise: a random amount below it is added to each option's worth.
 """
 
-from bots.strategies.kernel.bits import (
-    FIVE_LOWEST,
-    KING,
-    TEN,
-    highest_bit,
-    holding_in,
-    lowest_bit,
-)
-from bots.strategies.kernel.policy import PLAY_WEIGHTS
-from bots.strategies.kernel.table import (
+from bots.house.kernel.bits import FIVE_LOWEST, KING, TEN, highest_bit, holding_in, lowest_bit
+from bots.house.kernel.policy import PLAY_WEIGHTS
+from bots.house.kernel.table import (
     BIDDING,
     DUCKING,
     HANDS,

@@ -1,5 +1,5 @@
 """`house-search` and `house-expert`: one search, with two budgets."""
 
-from bots.strategies.search.searcher import EXPERT, SEARCH, Searcher
+from bots.house.search.searcher import EXPERT, SEARCH, Searcher
 
 __all__ = ["EXPERT", "SEARCH", "Searcher"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from bots.strategies.kernel import policy, steps
-from bots.strategies.kernel.table import (
+from bots.house.kernel import policy, steps
+from bots.house.kernel.table import (
     DIFFERENCE,
     DUCKING,
     HANDS,
@@ -18,8 +18,8 @@ from bots.strategies.kernel.table import (
     Ints,
     Tools,
 )
-from bots.strategies.kernel.worth import TRICK, appeal, end_of_suit, hoped_for
-from bots.strategies.search.view import View
+from bots.house.kernel.worth import TRICK, appeal, end_of_suit, hoped_for
+from bots.house.search.view import View
 from games.rules.cards import HAND_SIZE
 
 POINTS_PER_NAT = 0.03

@@ -6,13 +6,13 @@ from itertools import islice
 from math import sqrt
 from random import Random
 
-from bots.strategies import heuristic
-from bots.strategies.encoding import flatten, spell
-from bots.strategies.engine import Engine, compiled_engine, plain_engine
-from bots.strategies.kernel.guessing import Clues
-from bots.strategies.offered import is_offered
-from bots.strategies.search.candidates import Candidate, candidates
-from bots.strategies.search.view import View, view_of
+from bots.house import heuristic
+from bots.house.encoding import flatten, spell
+from bots.house.engine import Engine, compiled_engine, plain_engine
+from bots.house.kernel.guessing import Clues
+from bots.house.offered import is_offered
+from bots.house.search.candidates import Candidate, candidates
+from bots.house.search.view import View, view_of
 from games.rules.cards import HAND_SIZE
 from games.rules.observation import Observation
 

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
-from bots.strategies.encoding import NUMBER, Step, card_set, empty_table, kitty_style, script
-from bots.strategies.kernel import steps
-from bots.strategies.kernel.bits import (
-    has_card,
-)
-from bots.strategies.kernel.guessing import NO_STYLE, Clues
-from bots.strategies.kernel.table import ALL_CARDS, GIFTS, GONE, HANDS, TARGETS, TURN, Ints, play_card
-from bots.strategies.search.whereabouts import any_deal, possible_cards
+from bots.house.encoding import NUMBER, Step, card_set, empty_table, kitty_style, script
+from bots.house.kernel import steps
+from bots.house.kernel.bits import has_card
+from bots.house.kernel.guessing import NO_STYLE, Clues
+from bots.house.kernel.table import ALL_CARDS, GIFTS, GONE, HANDS, TARGETS, TURN, Ints, play_card
+from bots.house.search.whereabouts import any_deal, possible_cards
 from games.rules.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules

@@ -4,13 +4,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from bots.strategies.encoding import card_set
-from bots.strategies.kernel.bits import (
-    from_bit_up,
-    has_card,
-    lowest_bit,
-)
-from bots.strategies.kernel.table import ALL_CARDS, HANDS, LAST_DISCARDER, MAY_HOLD, PILE, Ints, suit_cards
+from bots.house.encoding import card_set
+from bots.house.kernel.bits import from_bit_up, has_card, lowest_bit
+from bots.house.kernel.table import ALL_CARDS, HANDS, LAST_DISCARDER, MAY_HOLD, PILE, Ints, suit_cards
 from games.rules.cards import SEATS
 from games.rules.observation import Observation
 

@@ -20,9 +20,9 @@ from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 from yarl import URL
 
-from bots.calling import on_loop
-from bots.calling.addresses import Network, is_allowed
-from bots.calling.signing import signed_headers
+from bots.kinds.calling import on_loop
+from bots.kinds.calling.addresses import Network, is_allowed
+from bots.kinds.calling.signing import signed_headers
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 from rest_framework import serializers
 
-from bots.api.serializers import ValueSerializer
-from bots.review.judging import VERDICTS
-from games.api.documents import cards
+from bots.review.evaluation.judging import VERDICTS
+from bots.workshop.api.serializers import ValueSerializer
+from games.play.api.documents import cards
 from games.rules.decisions import DECISION_TYPES
 from games.web.rest.serializers import Document, Query
 

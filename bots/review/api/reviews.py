@@ -10,17 +10,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from bots.api import review_documents as documents
-from bots.api.serializers import ValueSerializer
-from bots.models import Bot, Version
-from bots.review.match import MatchReview
-from bots.services import review_figures, reviews
-from games.access import match_access
+from bots.review import queries as review_figures
+from bots.review.api import documents as documents
+from bots.review.evaluation.match import MatchReview
+from bots.review.services import reviews
+from bots.workshop.api.serializers import ValueSerializer
+from bots.workshop.models.bot import Bot, Version
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import IsPlayerOrReading
 from games.accounts.services.limits import client_address
-from games.models import Match
+from games.play.access import match_access
+from games.play.models.match import Match
 from games.web.rest.pagination import NextLinkPagination
 
 _READY_OR_QUEUED = {200: documents.ReviewSerializer, 202: documents.QueuedReviewSerializer}

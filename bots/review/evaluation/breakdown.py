@@ -5,8 +5,8 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import TypedDict
 
-from bots.review.match import RoundLoss, SeatSummary
-from bots.review.values import tidy
+from bots.review.evaluation.match import RoundLoss, SeatSummary
+from bots.review.evaluation.values import tidy
 from games.rules.decisions import DECISION_TYPES
 
 KIND_NAMES = {

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bots.strategies.engine import Engine, can_compile, compiled_engine, plain_engine
-from bots.strategies.luck import WEIGHTS_FILE
+from bots.house.engine import Engine, can_compile, compiled_engine, plain_engine
+from bots.house.luck import WEIGHTS_FILE
 
 METHOD = 1
 """Raise this with any change that alters a review's values."""

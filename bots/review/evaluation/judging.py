@@ -2,9 +2,9 @@
 
 from typing import TypedDict
 
-from bots.review.effort import Effort
-from bots.review.reasons import reason_for
-from bots.review.values import Value, cannot_judge, is_forced, value_choices
+from bots.review.evaluation.effort import Effort
+from bots.review.evaluation.reasons import reason_for
+from bots.review.evaluation.values import Value, cannot_judge, is_forced, value_choices
 from games.rules.observation import Observation
 
 BEST, SOUND, MISTAKE, UNJUDGED = VERDICTS = ("best", "sound", "mistake", "unjudged")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-from bots.review.effort import Effort, best_effort
-from bots.review.judging import MISTAKE, UNJUDGED, Judgement, judge
-from bots.review.values import tidy
-from bots.strategies.luck import match_luck
+from bots.house.luck import match_luck
+from bots.review.evaluation.effort import Effort, best_effort
+from bots.review.evaluation.judging import MISTAKE, UNJUDGED, Judgement, judge
+from bots.review.evaluation.values import tidy
 from games.rules.cards import SEATS, Card
 from games.rules.errors import RecordError
 from games.rules.observation import Observation, observe

@@ -8,15 +8,15 @@ from random import Random
 from statistics import fmean
 from typing import TypedDict
 
-from bots.review.effort import Effort, best_effort
-from bots.strategies.encoding import cards_in, encode, flatten, spell
-from bots.strategies.engine import plain_engine
-from bots.strategies.kernel import policy
-from bots.strategies.kernel.guessing import Clues
-from bots.strategies.luck import WEIGHTS_FILE
-from bots.strategies.offered import is_offered
-from bots.strategies.search.candidates import Candidate, candidates
-from bots.strategies.search.view import View, view_of
+from bots.house.encoding import cards_in, encode, flatten, spell
+from bots.house.engine import plain_engine
+from bots.house.kernel import policy
+from bots.house.kernel.guessing import Clues
+from bots.house.luck import WEIGHTS_FILE
+from bots.house.offered import is_offered
+from bots.house.search.candidates import Candidate, candidates
+from bots.house.search.view import View, view_of
+from bots.review.evaluation.effort import Effort, best_effort
 from games.rules.cards import in_order
 from games.rules.game import Game
 from games.rules.observation import Observation, observe

@@ -1,6 +1,6 @@
 from django.db import models
 
-from games.models import Match
+from games.play.models.match import Match
 
 
 class OwedAnalysis(models.Model):

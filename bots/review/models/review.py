@@ -4,8 +4,9 @@ import zlib
 from django.db import models
 from django.utils import timezone
 
-from bots.review.match import MatchReview
-from games.models import Match, Seat
+from bots.review.evaluation.match import MatchReview
+from games.play.models.match import Match
+from games.play.models.seat import Seat
 
 
 class Review(models.Model):

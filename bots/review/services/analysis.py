@@ -14,9 +14,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from bots.models import OwedAnalysis
-from games.models import Match
-from games.services.locks import hold_lock
+from bots.review.models.analysis import OwedAnalysis
+from games.play.models.match import Match
+from games.play.services.locks import hold_lock
 
 LUCK = "luck"
 REVIEW = "review"

@@ -2,14 +2,14 @@
 
 from uuid import UUID
 
-from bots import thinking
-from bots.review.values import values_on_offer
-from bots.runner import house
-from bots.strategies.registry import HOUSE_BOTS
+from bots.house import choosing as house
+from bots.house.registry import HOUSE_BOTS
+from bots.kinds import thinking
+from bots.review.evaluation.values import values_on_offer
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.observations import SeatedMatch, observation_of
-from games.refusals import ConflictError, ForbiddenError
+from games.play.queries.observations import SeatedMatch, observation_of
+from games.web.refusals import ConflictError, ForbiddenError
 
 ADVISERS = ("house-expert", "house-search")
 

@@ -10,20 +10,23 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from bots import thinking
-from bots.models import OwedAnalysis, Pin, Review, ReviewMark, SeatReview
-from bots.review.match import MatchReview, observation_at, review_match
-from bots.review.values import Value, values_on_offer
-from bots.services import analysis
+from bots.kinds import thinking
+from bots.review.evaluation.match import MatchReview, observation_at, review_match
+from bots.review.evaluation.values import Value, values_on_offer
+from bots.review.models.analysis import OwedAnalysis
+from bots.review.models.review import Review, ReviewMark, SeatReview
+from bots.review.services import analysis
+from bots.workshop.models.bot import Pin
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Match, Seat
-from games.records import record_of_match
-from games.refusals import ConflictError, InvalidError, RefusalError
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.records import record_of_match
+from games.play.queries.shared_deals import check_cards_may_show
+from games.play.services.progress import check_not_pruned
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import ChoiceError
-from games.services.progress import check_not_pruned
-from games.shared_deals import check_cards_may_show
+from games.web.refusals import ConflictError, InvalidError, RefusalError
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from bots.api import serializers
-from bots.api.uploads import (
+from bots.driving.services.matches import practise
+from bots.kinds.answers import OK
+from bots.workshop.api import serializers
+from bots.workshop.api.uploads import (
     BYTES,
     JSON,
     MULTIPART,
@@ -25,17 +27,16 @@ from bots.api.uploads import (
     download,
     read_body,
 )
-from bots.models import Bot, Check
-from bots.runner.answers import OK
-from bots.services import bots, calls, checks, log, uploads
-from bots.services.matches import practise
-from games.access import match_access
+from bots.workshop.models.bot import Bot
+from bots.workshop.models.log import Check
+from bots.workshop.services import bots, calls, checks, log, uploads
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount, HasAccountOrReading
-from games.models import Fault
-from games.services.matches import Terms
-from games.shared_deals import dealt_elsewhere
+from games.play.access import match_access
+from games.play.models.seat import Fault
+from games.play.queries.shared_deals import dealt_elsewhere
+from games.play.services.matches import Terms
 
 PRIVATE: dict[str, Any] = {"detail": True, "permission_classes": [HasAccount]}
 _NUMBER = OpenApiParameter("number", int, "path")

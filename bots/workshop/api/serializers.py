@@ -4,22 +4,23 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bots.calling.addresses import URL_LENGTH
+from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import KINDS
+from bots.kinds.answers import VERDICTS
+from bots.kinds.calling.addresses import URL_LENGTH
 from bots.kinds.house import House
-from bots.models import Bot, Bundle, Call, Check, Version
-from bots.models.bot import MOST_MATCHES_AT_ONCE
-from bots.runner.answers import VERDICTS
-from bots.runner.house import HOUSE_PLAYERS
-from bots.services import readiness
-from games.access import match_access
+from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
+from bots.workshop.models.bundle import Bundle
+from bots.workshop.models.log import Call, Check
+from bots.workshop.queries import readiness
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
-from games.api.documents import ObservationSerializer, cards
-from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, SecondsField
-from games.api.serializers import TermsSerializer
-from games.models import Fault
-from games.services.matches import MOST_BOT_SECONDS_PER_MOVE
+from games.play.access import match_access
+from games.play.api.documents import ObservationSerializer, cards
+from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, SecondsField
+from games.play.api.serializers import TermsSerializer
+from games.play.models.seat import Fault
+from games.play.services.matches import MOST_BOT_SECONDS_PER_MOVE
 from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30

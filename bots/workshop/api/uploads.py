@@ -8,11 +8,11 @@ from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 
-from bots.api.serializers import NewBotSerializer, NewVersionSerializer
-from bots.models import Version
 from bots.sandbox import limits
 from bots.sandbox.bundles import Bundle
-from bots.services import uploads
+from bots.workshop.api.serializers import NewBotSerializer, NewVersionSerializer
+from bots.workshop.models.bot import Version
+from bots.workshop.services import uploads
 from games.web.rest.serializers import Document
 
 JSON, MULTIPART, BYTES = "application/json", MultiPartParser.media_type, "application/octet-stream"

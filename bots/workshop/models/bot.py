@@ -5,14 +5,14 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.calling.addresses import URL_LENGTH
 from bots.kinds import KINDS, kind_for
 from bots.kinds.base import Kind
+from bots.kinds.calling.addresses import URL_LENGTH
 from bots.kinds.house import House
-from bots.models.bundle import Bundle
 from bots.sandbox import bundles
+from bots.workshop.models.bundle import Bundle
 from games.accounts.models import Player
-from games.models import Seat
+from games.play.models.seat import Seat
 
 MOST_MATCHES_AT_ONCE = 32
 

@@ -2,10 +2,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.models.bot import Bot, Version
-from bots.runner.answers import DETAIL_LENGTH, NOTE_LENGTH
-from bots.runner.asked import decisions_asked
-from games.models import Match
+from bots.kinds.answers import DETAIL_LENGTH, NOTE_LENGTH
+from bots.kinds.asked import decisions_asked
+from bots.workshop.models.bot import Bot, Version
+from games.play.models.match import Match
 from games.rules.ruleset import Rules
 
 

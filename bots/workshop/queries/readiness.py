@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Iterable
 
 from bots.kinds import KINDS
-from bots.models import Bot, Check, Version
-from bots.runner.answers import OK
-from bots.services.calls import outside_a_match
-from games.access import match_access
+from bots.kinds.answers import OK
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.log import Check
+from bots.workshop.services.calls import outside_a_match
+from games.play.access import match_access
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules
 

@@ -7,20 +7,19 @@ from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from bots.calling.signing import new_signing_secret
+from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import kind_for
+from bots.kinds.calling.signing import new_signing_secret
 from bots.kinds.upload import Upload
-from bots.models import Bot, Check, Version
-from bots.models.bot import MOST_MATCHES_AT_ONCE
-from bots.models.log import passes_under
-from bots.runner.house import HOUSE_PLAYERS
 from bots.sandbox.bundles import Bundle
-from bots.services import log, names, uploads
-from games.access import match_access
+from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
+from bots.workshop.models.log import Check, passes_under
+from bots.workshop.services import log, names, uploads
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
-from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.play.access import match_access
 from games.rules.ruleset import Rules
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 
 
 @transaction.atomic

@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 
-from bots import thinking
-from bots.calling.client import Caller, caller_for
-from bots.kinds import KINDS
+from bots.kinds import KINDS, thinking
 from bots.kinds.base import Answer, Context, Host
-from bots.models import Bot, Call, Version
-from bots.services import uploads
-from bots.services.bots import check_manages
+from bots.kinds.calling.client import Caller, caller_for
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.log import Call
+from bots.workshop.services import uploads
+from bots.workshop.services.bots import check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.refusals import ConflictError
+from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_SECONDS_PER_MOVE
 from games.rules.observation import Observation
-from games.services.matches import ARENA_SECONDS_PER_MOVE, BOT_SECONDS_PER_MOVE
+from games.web.refusals import ConflictError
 
 T = TypeVar("T")
 

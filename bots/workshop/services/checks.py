@@ -10,23 +10,23 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.fair_queue import on_behalf_of
+from bots.kinds.answers import OK
 from bots.kinds.base import Finding
-from bots.models import Bot, Check, Version
-from bots.models.log import passes_under
-from bots.runner.answers import OK
-from bots.services import health, uploads
-from bots.services.bots import check_manages, settle_current
-from bots.services.calls import outside_a_match
-from bots.thinking import StoppingError
-from games.access import match_access
+from bots.kinds.fair_queue import on_behalf_of
+from bots.kinds.thinking import StoppingError
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.log import Check, passes_under
+from bots.workshop.services import health, uploads
+from bots.workshop.services.bots import check_manages, settle_current
+from bots.workshop.services.calls import outside_a_match
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Seat
-from games.refusals import ConflictError
+from games.play.access import match_access
+from games.play.models.seat import Seat
+from games.play.services.matches import ARENA_SECONDS_PER_MOVE
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules, resolve
-from games.services.matches import ARENA_SECONDS_PER_MOVE
+from games.web.refusals import ConflictError
 
 logger = logging.getLogger(__name__)
 

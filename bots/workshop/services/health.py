@@ -4,7 +4,7 @@ import logging
 
 from django.db.models import F
 
-from bots.models import Bot, Version
+from bots.workshop.models.bot import Bot, Version
 
 logger = logging.getLogger(__name__)
 

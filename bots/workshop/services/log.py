@@ -10,15 +10,17 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from bots.driving.turns import table
+from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from bots.kinds.base import Answer
-from bots.models import Bot, Call, Check, Pin, Version
-from bots.runner import table
-from bots.runner.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
-from games.access import match_access
+from bots.workshop.models.bot import Bot, Pin, Version
+from bots.workshop.models.log import Call, Check
 from games.accounts.models import Player
-from games.models import Fault, Match
-from games.refusals import InvalidError, RefusalError
-from games.services.progress import load_game
+from games.play.access import match_access
+from games.play.models.match import Match
+from games.play.models.seat import Fault
+from games.play.services.progress import load_game
+from games.web.refusals import InvalidError, RefusalError
 
 CALLS_KEPT = 200
 """Of sound calls, and as many again of failed ones, for each bot."""

@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from games.accounts.models import HANDLE_LENGTH, HANDLE_PATTERN, Player
 from games.accounts.services.accounts import RESERVED_PREFIXES
-from games.refusals import InvalidError
+from games.web.refusals import InvalidError
 
 
 def handle_for(name: str) -> str:

@@ -7,13 +7,14 @@ from threading import Thread
 from django.conf import settings
 from django.db.models import QuerySet
 
-from bots.models import Bot, Bundle, Version
 from bots.sandbox import bundles, compiled, limits, runner
-from games.access import match_access
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.bundle import Bundle
 from games.accounts.models import Player
 from games.accounts.services import limits as account_limits
-from games.background import release_connection
-from games.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
+from games.play.access import match_access
+from games.web.background import release_connection
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
 
 TURNED_OFF = "This site has turned uploaded bots off."
 _EDITABLE_BYTES = 200 * 1024

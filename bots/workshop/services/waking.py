@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bots.kinds import KINDS
-from bots.models import Bot, Version
-from bots.runner.answers import OK
-from bots.runner.positions import sample_positions
-from bots.services.calls import outside_a_match
+from bots.kinds.answers import OK
+from bots.kinds.positions import sample_positions
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.services.calls import outside_a_match
 from games.accounts.models import Player
 
 _STAYS_AWAKE = timedelta(minutes=5)

@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from games.accounts.models import HANDLE_PATTERN, Ban, Player, User, validate_handle
 from games.accounts.services import limits, resets
 from games.accounts.services.tokens import revoke_tokens
-from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 
 RESERVED_PREFIXES = ("house-", "guest-")
 UNNAMED_GUEST = "Guest"

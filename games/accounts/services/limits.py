@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.accounts.models import Player, Usage
-from games.refusals import ConflictError, ThrottledError
+from games.web.refusals import ConflictError, ThrottledError
 
 
 def spend(throttle: str, who: Player | str, times: int = 1) -> None:

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from games.accounts.models import Player, User
 from games.accounts.services import limits
-from games.refusals import GoneError, ThrottledError
+from games.web.refusals import GoneError, ThrottledError
 
 _MOST_ACCOUNTS_AT_AN_ADDRESS = 5
 _MESSAGE = """\

@@ -24,7 +24,7 @@ _RULES = {"preset": "standard", "rounds": 3}
 def lesson(request: HttpRequest) -> HttpResponse:
     match: dict[str, Any] = {"seats": [], "seconds_per_move": None}
     setup = {"inLesson": True, "names": _NAMES, "seat": 0, "match": match, "steps": lesson_steps()}
-    return render(request, "games/lesson.html", {"setup": setup})
+    return render(request, "learning/lesson.html", {"setup": setup})
 
 
 @cache

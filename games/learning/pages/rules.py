@@ -8,4 +8,4 @@ from games.web.reading import page, read
 
 @page
 def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/rules.html", read(request, "rules/"))
+    return render(request, "learning/rules.html", read(request, "rules/"))

@@ -13,20 +13,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.access import match_access
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import NAME_LENGTH
 from games.accounts.permissions import IsPlayerOrReading
-from games.api import scorecards
-from games.api.fields import HandleField, RulesField
-from games.models import Match
+from games.paper import services as paper
+from games.paper.api import scorecards
+from games.play.access import match_access
+from games.play.api.fields import HandleField, RulesField
+from games.play.models.match import Match
+from games.play.services.matches import Terms
+from games.play.services.progress import load_seats
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import PaperMatch
 from games.rules.ruleset import resolve
-from games.services import paper
-from games.services.matches import Terms
-from games.services.progress import load_seats
 from games.web.rest.serializers import Document
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.api.documents import RoundResultSerializer, cards, numbers
+from games.play.api.documents import RoundResultSerializer, cards, numbers
 from games.rules.cards import CONTRACTS
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import Outcome, PaperMatch, PaperRound

@@ -10,7 +10,7 @@ from games.rules.scorecard import Scorecard
 
 @dataclass(frozen=True)
 class Pad:
-    """What games/parts/pad.html shows. Saving sends the whole match to `route` by PUT."""
+    """What paper/parts/pad.html shows. Saving sends the whole match to `route` by PUT."""
 
     route: str
     rules: dict[str, Any]

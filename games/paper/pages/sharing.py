@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from games.accounts.authentication import viewer
-from games.services import paper
-from games.services.progress import load_seats
+from games.paper import services as paper
+from games.play.services.progress import load_seats
 from games.web.reading import origin_of, page
 
 
@@ -32,4 +32,4 @@ def shared_pad(request: HttpRequest, id: UUID) -> HttpResponse:
     if me and paper.keeps_score(match, me):
         return redirect(f"/matches/{id}/")
     names = [seat.player.name for seat in load_seats(match) if seat.player]
-    return render(request, "games/shared_pad.html", {"match": match, "key": key, "names": names})
+    return render(request, "paper/shared_pad.html", {"match": match, "key": key, "names": names})

@@ -4,8 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.api.fields import RulesField
-from games.models import Match
+from games.play.api.fields import RulesField
+from games.play.models.match import Match
 from games.rules.decisions import DECISION_TYPES
 from games.web.rest.serializers import Document
 

@@ -12,11 +12,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.access import match_access
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.models import Match, Seat
+from games.play.access import match_access
+from games.play.models.match import Match
+from games.play.models.seat import Seat
 from games.web.rest.serializers import Document
 
 MOST_MATCHES = 1000

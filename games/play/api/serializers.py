@@ -6,14 +6,14 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from games.access import MatchAccess
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.models import Player
-from games.api.documents import cards, numbers
-from games.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, SecondsField
-from games.models import Match
+from games.play.access import MatchAccess
+from games.play.api.documents import cards, numbers
+from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, SecondsField
+from games.play.models.match import Match
+from games.play.queries.stand_ins import StoodIn, stood_in
 from games.rules.ruleset import resolve
-from games.stand_ins import StoodIn, stood_in
 from games.web.reading import origin_of
 from games.web.rest.serializers import Document, Query
 

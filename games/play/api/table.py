@@ -15,16 +15,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games import waiting
-from games.access import match_access
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address
-from games.api.documents import ObservationSerializer, TurnsSerializer
-from games.api.serializers import ObservationQuery, WaitQuery
-from games.background import stopping
-from games.models import Match, Seat
-from games.observations import SeatedMatch, observation_of, turns_of
-from games.services import delays
+from games.play import waiting
+from games.play.access import match_access
+from games.play.api.documents import ObservationSerializer, TurnsSerializer
+from games.play.api.serializers import ObservationQuery, WaitQuery
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.observations import SeatedMatch, observation_of, turns_of
+from games.play.services import delays
+from games.web.background import stopping
 from games.web.rest.parsers import MOST_BYTES
 
 MOST_TURNS = 100

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.db.models import F, Q
 
-from games.models.match import Match
+from games.play.models.match import Match
 from games.rules.scorecard import RoundResult
 
 

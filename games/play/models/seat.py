@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models.match import Match
+from games.play.models.match import Match
 from games.rules.clock import SeatClock
 
 CLOCK_FIELDS = tuple(field.name for field in fields(SeatClock))

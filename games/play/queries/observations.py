@@ -7,16 +7,17 @@ from uuid import UUID
 from django.http import Http404
 from django.utils import timezone
 
-from games import queries
-from games.access import match_access
 from games.accounts.models import Player
-from games.models import Match, Seat
-from games.refusals import ConflictError, ForbiddenError
+from games.play import sql as queries
+from games.play.access import match_access
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.shared_deals import check_cards_may_show
+from games.play.services.progress import load_game
 from games.rules.clock import countdown
 from games.rules.game import Game
 from games.rules.observation import Observation, observe, observe_undealt
-from games.services.progress import load_game
-from games.shared_deals import check_cards_may_show
+from games.web.refusals import ConflictError, ForbiddenError
 
 
 @dataclass

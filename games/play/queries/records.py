@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
 
-from games.background import release_connection
-from games.models import Match
-from games.refusals import ConflictError
+from games.play.models.match import Match
+from games.play.services.progress import check_not_pruned
 from games.rules.record import Record, build_record
-from games.services.progress import check_not_pruned
+from games.web.background import release_connection
+from games.web.refusals import ConflictError
 
 
 def record_of_match(match: Match) -> Record:

@@ -7,7 +7,8 @@ from uuid import UUID
 from django.db.models import Q
 
 from games.accounts.models import Player
-from games.models import Match, Seat
+from games.play.models.match import Match
+from games.play.models.seat import Seat
 from games.rules.cards import SEATS
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
-from games.models import Match
-from games.refusals import ConflictError
+from games.play.models.match import Match
+from games.web.refusals import ConflictError
 
 
 def seeds_in_play() -> QuerySet[Any]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from games.models import Match, Round
+from games.play.models.match import Match
+from games.play.models.round import Round
 from games.rules.scoring import worst_score
 
 

@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from games.models import Heartbeat, Match
-from games.services import delays
-from games.services.locks import hold_lock
+from games.play.models.heartbeat import Heartbeat
+from games.play.models.match import Match
+from games.play.services import delays
+from games.play.services.locks import hold_lock
 
 logger = logging.getLogger(__name__)
 

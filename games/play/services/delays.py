@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models import Match
+from games.play.models.match import Match
 from games.rules.clock import countdown
 from games.rules.observation import Observation
 

@@ -4,9 +4,10 @@ from django.db import transaction
 from django.db.models import Q
 
 from games.accounts.models import Player
-from games.models import Match, Seat
-from games.models.pad import FriendlyPad
-from games.services.progress import load_game, load_seats, save_game
+from games.paper.models import FriendlyPad
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.services.progress import load_game, load_seats, save_game
 
 
 @transaction.atomic

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from games import queries
-from games.models import Match
-from games.services import clocks
-from games.services.matches import abandon
-from games.services.progress import LEASE, RESEND_AFTER, StaleMatchError
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.services import clocks
+from games.play.services.matches import abandon
+from games.play.services.progress import LEASE, RESEND_AFTER, StaleMatchError
 
 logger = logging.getLogger(__name__)
 

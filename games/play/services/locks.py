@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from games.models import Heartbeat
+from games.play.models.heartbeat import Heartbeat
 
 
 def take_lock_if_free(name: str) -> bool:

@@ -11,15 +11,16 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from games import queries
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Match, Seat
-from games.refusals import InvalidError
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.services.progress import announce, save_game
 from games.rules import dealing
 from games.rules.game import Game
 from games.rules.ruleset import Rules
-from games.services.progress import announce, save_game
+from games.web.refusals import InvalidError
 
 logger = logging.getLogger(__name__)
 

@@ -7,13 +7,15 @@ from uuid import UUID
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models import Match, Round, Seat
-from games.observations import SeatedMatch, observation_of
-from games.refusals import ConflictError, InvalidError
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
+from games.play.queries.observations import SeatedMatch, observation_of
+from games.play.services.progress import StaleMatchError, check_not_pruned, load_game, save_game
 from games.rules.decisions import parse_choice
 from games.rules.errors import ChoiceError, IllegalChoiceError
 from games.rules.observation import Observation
-from games.services.progress import StaleMatchError, check_not_pruned, load_game, save_game
+from games.web.refusals import ConflictError, InvalidError
 
 
 class TakenMove(NamedTuple):

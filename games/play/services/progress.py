@@ -9,13 +9,14 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games import queries
-from games.models import Exchange, Fault, Match, Round, Seat
-from games.models.seat import CLOCK_FIELDS
-from games.refusals import GoneError
+from games.play import sql as queries
+from games.play.models.match import Match
+from games.play.models.round import Exchange, Round
+from games.play.models.seat import CLOCK_FIELDS, Fault, Seat
+from games.play.signals import match_advanced
 from games.rules.game import Game, Position
 from games.rules.state import RoundState
-from games.signals import match_advanced
+from games.web.refusals import GoneError
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RESEND_AFTER = timedelta(seconds=5)

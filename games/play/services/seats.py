@@ -5,10 +5,11 @@ import secrets
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.models import Match, Seat
-from games.refusals import ConflictError, ForbiddenError
-from games.services import matches
-from games.services.progress import announce, load_game, load_seats, save_game
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.services import matches
+from games.play.services.progress import announce, load_game, load_seats, save_game
+from games.web.refusals import ConflictError, ForbiddenError
 
 
 @transaction.atomic

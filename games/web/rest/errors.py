@@ -6,7 +6,7 @@ from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions
 from rest_framework.serializers import as_serializer_error
 
-from games.refusals import InvalidError, RefusalError, ThrottledError
+from games.web.refusals import InvalidError, RefusalError, ThrottledError
 
 SIGNED_OUT = "You have been signed out. Sign in again to carry on."
 

@@ -10,7 +10,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
-from games.refusals import TooLargeError
+from games.web.refusals import TooLargeError
 
 MOST_BYTES = 64 * 1024
 MOST_NESTING = 8

@@ -6,8 +6,8 @@ from django.core.management import BaseCommand, CommandError
 
 from games.accounts.services.accounts import create_account
 from games.accounts.services.tokens import issue_token
-from games.refusals import RefusalError
-from sgtmajor.processes.lifecycle import migrate
+from games.web.refusals import RefusalError
+from sgtmajor.server.lifecycle import migrate
 
 
 class Command(BaseCommand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from sgtmajor.site.backup import BackupError, write_backup
+from sgtmajor.site.services.backup import BackupError, write_backup
 
 
 class Command(BaseCommand):

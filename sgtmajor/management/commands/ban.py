@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from games.accounts.models import Player
-from games.refusals import RefusalError
-from sgtmajor.site.banning import ban, lift_ban
+from games.web.refusals import RefusalError
+from sgtmajor.site.services.banning import ban, lift_ban
 
 
 class Command(BaseCommand):

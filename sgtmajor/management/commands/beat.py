@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from sgtmajor.management.broker import require_broker
-from sgtmajor.processes import lifecycle, workers
+from sgtmajor.server import lifecycle, workers
 
 
 class Command(BaseCommand):

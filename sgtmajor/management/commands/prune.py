@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from sgtmajor.site.files import writing_whole
-from tournaments.services.arena import pruning
+from sgtmajor.site.services.files import writing_whole
+from tournaments.arenas.services import pruning
 
 _MOST_DAYS = 36_500
 

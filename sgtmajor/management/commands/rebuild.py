@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from tournaments.services.results import tallies
+from tournaments.standings.services import tallies
 
 
 class Command(BaseCommand):

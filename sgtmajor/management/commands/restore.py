@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from sgtmajor.processes.lifecycle import migrate
-from sgtmajor.site.backup import BackupError, restore_access, restore_backup
+from sgtmajor.server.lifecycle import migrate
+from sgtmajor.site.services.backup import BackupError, restore_access, restore_backup
 
 
 class Command(BaseCommand):

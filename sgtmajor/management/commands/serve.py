@@ -8,8 +8,8 @@ from django.core.management import BaseCommand
 from games.accounts.models import Player, User
 from games.accounts.services.accounts import create_account
 from games.accounts.services.tokens import issue_token
-from sgtmajor.processes import addresses, lifecycle, web, workers
-from tournaments.services.arena.demo import add_sample_arena
+from sgtmajor.server import addresses, lifecycle, web, workers
+from tournaments.arenas.services.demo import add_sample_arena
 
 ADMIN = "admin"
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from sgtmajor.management.broker import require_broker
-from sgtmajor.processes import lifecycle, web
+from sgtmajor.server import lifecycle, web
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from sgtmajor.management.broker import require_broker
-from sgtmajor.processes import lifecycle, workers
+from sgtmajor.server import lifecycle, workers
 
 
 class Command(BaseCommand):

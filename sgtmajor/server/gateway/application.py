@@ -11,14 +11,14 @@ from functools import partial
 from django.conf import settings
 from django.http import parse_cookie
 
-from games import waiting
 from games.accounts.services.limits import address_of
-from games.services import delays
-from sgtmajor.gateway import exchange
-from sgtmajor.gateway.exchange import Application, Environ, Message, Receive, Reply
-from sgtmajor.gateway.pages import PageCache, may_be_page
-from sgtmajor.gateway.threads import Sender, Threads
-from sgtmajor.middleware import PLAY_PATHS
+from games.play import waiting
+from games.play.services import delays
+from sgtmajor.server.gateway import exchange
+from sgtmajor.server.gateway.exchange import Application, Environ, Message, Receive, Reply
+from sgtmajor.server.gateway.pages import PageCache, may_be_page
+from sgtmajor.server.gateway.threads import Sender, Threads
+from sgtmajor.server.middleware import PLAY_PATHS
 from sgtmajor.stack import call_with_room
 
 Send = Callable[[Message], Awaitable[None]]

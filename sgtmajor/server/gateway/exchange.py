@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from django.db import connections
 
-from sgtmajor.middleware import MOST_BODY_BYTES
+from sgtmajor.server.middleware import MOST_BODY_BYTES
 
 Environ = dict[str, Any]
 Message = dict[str, Any]

@@ -17,8 +17,8 @@ from django.http import HttpResponse, parse_cookie
 from django.utils.crypto import get_random_string
 
 from games.web import changes
-from sgtmajor.gateway.exchange import Environ, Reply
-from sgtmajor.middleware import REUSABLE
+from sgtmajor.server.gateway.exchange import Environ, Reply
+from sgtmajor.server.middleware import REUSABLE
 
 MOST_SECONDS = 30
 """Some pages tell of the time, and commands can change the database unseen."""

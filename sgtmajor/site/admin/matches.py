@@ -8,13 +8,15 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from games.models import Exchange, Match, Round, Seat
+from games.play.models.match import Match
+from games.play.models.round import Exchange, Round
+from games.play.models.seat import Seat
+from games.play.queries.shared_deals import is_dealt_elsewhere
+from games.play.services.matches import abandon
 from games.rules.cards import in_order
-from games.services.matches import abandon
-from games.shared_deals import is_dealt_elsewhere
 from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
-from tournaments.api.nested import ID
-from tournaments.models import Tournament
+from tournaments.events.api.nested import ID
+from tournaments.events.models.tournament import Tournament
 
 HIDDEN = "Hidden until the match ends"
 LISTED = 10

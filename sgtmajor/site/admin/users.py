@@ -5,10 +5,10 @@ from django.http import HttpRequest
 
 from games.accounts.models import User
 from games.accounts.services import resets
-from games.refusals import RefusalError
 from games.web.admin import ListedFiltersOnly
 from games.web.reading import origin_of
-from sgtmajor.site import banning
+from games.web.refusals import RefusalError
+from sgtmajor.site.services import banning
 
 
 @admin.register(User)

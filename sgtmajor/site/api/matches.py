@@ -17,26 +17,27 @@ from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bots.services import log
-from bots.services.matches import join_match, open_match, play_move
-from games.access import MatchAccess, match_access, own_seats
+from bots.driving.services.matches import join_match, open_match, play_move
+from bots.workshop.services import log
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import IsPlayer, IsPlayerOrReading
 from games.accounts.services import limits
-from games.api import serializers
-from games.api.documents import ObservationSerializer, RecordSerializer
-from games.api.play import ClockedView
-from games.logs import tagged
-from games.models import Match, Seat
-from games.records import record_lines, record_of_match
+from games.play.access import MatchAccess, match_access, own_seats
+from games.play.api import serializers
+from games.play.api.documents import ObservationSerializer, RecordSerializer
+from games.play.api.table import ClockedView
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.records import record_lines, record_of_match
+from games.play.queries.shared_deals import check_cards_may_show, dealt_elsewhere
+from games.play.services import matches, seats
 from games.rules.observation import Observation
 from games.rules.presets import PRESETS
-from games.services import matches, seats
-from games.shared_deals import check_cards_may_show, dealt_elsewhere
-from tournaments.api.events import IdFilter
-from tournaments.featuring import run_by_the_operator
-from tournaments.models import Tournament
+from games.web.logs import tagged
+from tournaments.events.api.fields import IdFilter
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.featured import run_by_the_operator
 
 JSON_LINES = "application/jsonl"
 WITH_PLAYERS = Prefetch("seats", Seat.objects.select_related("player"))

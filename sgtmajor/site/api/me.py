@@ -9,9 +9,9 @@ from games.accounts.api import serializers
 from games.accounts.authentication import caller
 from games.accounts.permissions import HasAccount
 from games.accounts.services import accounts
-from games.refusals import ForbiddenError
+from games.web.refusals import ForbiddenError
 from games.web.rest.serializers import Document
-from sgtmajor.site.closing import close_account
+from sgtmajor.site.services.closing import close_account
 
 
 class ClosingSerializer(Document):

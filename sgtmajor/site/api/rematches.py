@@ -9,14 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from bots.services.rematches import rematch
-from games.access import match_access
+from bots.driving.services.rematches import rematch
 from games.accounts.authentication import caller, viewer
 from games.accounts.permissions import IsPlayerOrReading
-from games.api.documents import numbers
-from games.api.serializers import MatchSerializer
-from games.models import Match, Seat
-from games.series import Series
+from games.play.access import match_access
+from games.play.api.documents import numbers
+from games.play.api.serializers import MatchSerializer
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.queries.series import Series
 from games.web.rest.serializers import Document
 
 

@@ -16,10 +16,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 from games.accounts.authentication import caller, follow_link, viewer
 from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
 from games.accounts.services import accounts
-from games.refusals import InvalidError, RefusalError
-from games.services import guests
+from games.play.services import guests
 from games.web.reading import RelayedError, account_holder, page, read_all, refusal_page
-from sgtmajor.site.guest_sessions import GUEST_SESSION_SECONDS
+from games.web.refusals import InvalidError, RefusalError
+from sgtmajor.site.services.guest_sessions import GUEST_SESSION_SECONDS
 
 shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 

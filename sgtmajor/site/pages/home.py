@@ -5,15 +5,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bots.pages import house_bots
+from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
-from games.models import Match
-from games.pages.seats import level_name
+from games.play.models.match import Match
+from games.play.pages.seats import level_name
 from games.web.reading import page, read
-from tournaments.access import banned_clubs
-from tournaments.models import Club, Tournament
-from tournaments.pages.clubs import club
-from tournaments.pages.standings import ladder_rows
+from tournaments.clubs.models.club import Club
+from tournaments.clubs.pages.clubs import club
+from tournaments.events.access import banned_clubs
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.pages.standings import ladder_rows
 
 SHOWN = 5
 

@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH, User
-from games.refusals import RefusalError
 from games.web.reading import RelayedError, refusal_page
+from games.web.refusals import RefusalError
 from sgtmajor.site.pages.accounts import SignUpForm, admit, shows_and_takes_a_form
-from tournaments.services.club import joining
+from tournaments.clubs.services import joining
 
 
 class _OwnRowForm(SignUpForm):

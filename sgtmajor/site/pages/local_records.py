@@ -14,17 +14,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from bots.runner.answers import storable
+from bots.kinds.answers import storable
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
 from games.accounts.services import limits
-from games.refusals import RefusalError
 from games.rules.cards import SEATS
 from games.rules.errors import RecordError
 from games.rules.record import Record, record_of
 from games.rules.replay import positions
 from games.rules.verify import verify
 from games.web.reading import page
+from games.web.refusals import RefusalError
 from sgtmajor.kit.records import documents
 from sgtmajor.site.pages.accounts import shows_and_takes_a_form
 from sgtmajor.site.pages.replay import replay_context

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from bots.review.breakdown import KIND_NAMES
-from bots.review.words import deed
+from bots.review.evaluation.breakdown import KIND_NAMES
+from bots.review.evaluation.words import deed
 from games.accounts.models import Player
-from games.pages.seats import Document
+from games.play.pages.seats import Document
 from games.web.reading import read
-from tournaments.pages.charts import Scale, round_ticks
+from tournaments.standings.pages.charts import Scale, round_ticks
 
 _CHART_HEIGHT = 150
 _MOST_BARS = 30

@@ -6,19 +6,20 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bots.pages import house_bots
-from games.access import match_access
+from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.api.serializers import MatchSerializer
-from games.models import Match, Seat
-from games.pages.pad import Pad
-from games.pages.seats import Document, level_name, seat_names
-from games.pages.sharing import sharing_of
-from games.services.seats import invited_seat
-from games.shared_deals import dealt_elsewhere
+from games.paper.pages.pad import Pad
+from games.paper.pages.sharing import sharing_of
+from games.play.access import match_access
+from games.play.api.serializers import MatchSerializer
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.play.pages.seats import Document, level_name, seat_names
+from games.play.queries.shared_deals import dealt_elsewhere
+from games.play.services.seats import invited_seat
 from games.web.reading import page, read, read_page
-from tournaments.pages.tables import online_sitting_of
+from tournaments.nights.pages.tables import online_sitting_of
 
 FILTERS: dict[str, dict[str, str]] = {
     "all": {},
@@ -44,7 +45,7 @@ def new_match(request: HttpRequest) -> HttpResponse:
 
 @page
 def new_paper_match(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/new_paper_match.html")
+    return render(request, "paper/new_paper_match.html")
 
 
 @page
@@ -88,7 +89,7 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
         return render(request, "site/shared_deal.html", shown)
     sitting = online_sitting_of(id) if document["ranked"] else None
     setup = _table_setup(document, own_seat) | {"series": series}
-    return render(request, "games/table.html", shown | {"setup": setup, "night_sitting": sitting})
+    return render(request, "play/table.html", shown | {"setup": setup, "night_sitting": sitting})
 
 
 def _spent_invitation(request: HttpRequest, id: UUID, invitation: str) -> HttpResponse:
@@ -128,11 +129,11 @@ def _paper_match(request: HttpRequest, shown: Document) -> HttpResponse:
     match = shown["match"]
     if match["ranked"]:
         record = read(request, f"matches/{match['id']}/record/") if match["winners"] else None
-        return render(request, "games/paper_result.html", shown | {"record": record})
+        return render(request, "paper/paper_result.html", shown | {"record": record})
     route = f"paper-matches/{match['id']}/"
     scorecard = read(request, route)
     writable = bool(scorecard["key"]) and match["status"] != Match.Status.ABANDONED
     pad = Pad(route, match["rules"], shown["names"], scorecard, scorecard["revision"], writable)
     return render(
-        request, "games/paper_match.html", shown | {"pad": pad, "sharing": sharing_of(request, scorecard)}
+        request, "paper/paper_match.html", shown | {"pad": pad, "sharing": sharing_of(request, scorecard)}
     )

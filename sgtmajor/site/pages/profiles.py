@@ -4,17 +4,17 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from bots.models import Bot
-from bots.pages import house_bots, workshop_context
-from bots.services.readiness import entry_warnings
+from bots.workshop.models.bot import Bot
+from bots.workshop.pages import house_bots, workshop_context
+from bots.workshop.queries.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.pages.seats import among_people
+from games.play.pages.seats import among_people
 from games.web.reading import page, read
 from sgtmajor.site.pages.losses import player_losses, version_losses
-from tournaments.access import visible_entries, visible_schedules, visible_tournaments
-from tournaments.models import Tournament
-from tournaments.services.event_settings import bot_clock
+from tournaments.events.access import visible_entries, visible_schedules, visible_tournaments
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import bot_clock
 
 RECENT = 10
 

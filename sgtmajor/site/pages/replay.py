@@ -7,12 +7,12 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from games.access import own_seats
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.models import Match
-from games.pages.replay import steps_of
-from games.pages.seats import Document, seat_names
+from games.play.access import own_seats
+from games.play.models.match import Match
+from games.play.pages.replay import steps_of
+from games.play.pages.seats import Document, seat_names
 from games.rules.record import Record
 from games.web.reading import RelayedError, number_in, page, read
 
@@ -31,13 +31,13 @@ def replay(request: HttpRequest, id: UUID) -> HttpResponse:
         "known": viewer(request) is not None,
         **_whose_story(request, match),
     }
-    return render(request, "games/replay.html", context | {"match": match})
+    return render(request, "play/replay.html", context | {"match": match})
 
 
 def replay_context(
     request: HttpRequest, record: Record, names: list[str], review: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
-    """What games/replay.html needs for any record, stored or not. `review` may come from `review_match`."""
+    """What play/replay.html needs for any record, stored or not. `review` may come from `review_match`."""
     rounds = range(1, len(record["rounds"]) + 1)
     number = min(number_in(request, "round") or 1, rounds[-1])
     if review and "decisions" in review:

@@ -22,8 +22,8 @@ from django.db.models import BinaryField, Model
 
 from games.accounts.models import Player
 from games.accounts.services import keys
-from sgtmajor.site import guest_sessions
-from sgtmajor.site.files import writing_whole
+from sgtmajor.site.services import guest_sessions
+from sgtmajor.site.services.files import writing_whole
 
 FORMAT = 1
 OUR_APPS = ("accounts", "games", "bots", "tournaments")

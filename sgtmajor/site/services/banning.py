@@ -6,13 +6,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.models import Bot
+from bots.workshop.models.bot import Bot
 from games.accounts.models import Ban, Player, User
 from games.accounts.services.accounts import rename
-from games.models import Match
-from games.refusals import ConflictError
-from games.services.matches import abandon
-from sgtmajor.site.closing import leave_everything
+from games.play.models.match import Match
+from games.play.services.matches import abandon
+from games.web.refusals import ConflictError
+from sgtmajor.site.services.closing import leave_everything
 
 
 @transaction.atomic

@@ -5,18 +5,20 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import Q
 
-from bots.models import Bot
-from bots.services.bots import erase
-from games.access import own_seats
+from bots.workshop.models.bot import Bot
+from bots.workshop.services.bots import erase
 from games.accounts.models import Player
 from games.accounts.services import accounts
-from games.models import Match
-from games.refusals import ConflictError
-from games.services import matches, seats
-from tournaments.access import banned_clubs, directed_by
-from tournaments.models import Club, Member, Schedule, Tournament
-from tournaments.services import lifecycle
-from tournaments.services.arena import marks
+from games.play.access import own_seats
+from games.play.models.match import Match
+from games.play.services import matches, seats
+from games.web.refusals import ConflictError
+from tournaments.clubs.models.club import Club, Member
+from tournaments.contests.services import marks
+from tournaments.events.access import banned_clubs, directed_by
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
 
 
 @transaction.atomic

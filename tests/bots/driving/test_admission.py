@@ -1,11 +1,11 @@
 """Which queued matches start. These bots poll and never move, so a match that starts stays in play."""
 
 from bots import tasks
-from bots.services import admission
-from bots.services.matches import queue_matches
+from bots.driving.services import admission
+from bots.driving.services.matches import queue_matches
 from games.accounts.models import Player
-from games.models import Match
-from games.services.matches import Terms, abandon
+from games.play.models.match import Match
+from games.play.services.matches import Terms, abandon
 from tests.support.api import HOUSE
 from tests.support.referee import rules
 from tests.support.workers import let_time_pass

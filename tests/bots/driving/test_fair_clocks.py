@@ -9,20 +9,23 @@ from unittest.mock import Mock
 import pytest
 from django.utils import timezone
 
-from bots.calling import client
-from bots.models import Bot, Call
-from bots.runner import house
-from bots.services import waking
-from games import observations, waiting
-from games.models import Fault, Match
+from bots.house import choosing as house
+from bots.kinds.calling import client
+from bots.workshop.models.bot import Bot
+from bots.workshop.models.log import Call
+from bots.workshop.services import waking
+from games.play import waiting
+from games.play.models.match import Match
+from games.play.models.seat import Fault
+from games.play.queries import observations
+from games.play.services import clocks, delays, moves
 from games.rules.verify import verify
-from games.services import clocks, delays, moves
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.arenas import arena
 from tests.support.servers import until
 from tests.support.workers import let_time_pass
-from tournaments.models import Schedule
+from tournaments.events.models.schedule import Schedule
 
 
 @pytest.fixture
@@ -162,8 +165,10 @@ def test_a_polled_move_is_logged_once_with_its_decision(alice, ada):
 )
 def test_a_broken_house_bot_is_stood_in_for(alice, mock_bots, work, monkeypatch, broken, third, choose):
     monkeypatch.setitem(house.HOUSE_PLAYERS, broken, replace(house.HOUSE_PLAYERS[broken], choose=choose))
-    monkeypatch.setattr("bots.services.driver._Driver.think", lambda self, function, *args: function(*args))
-    monkeypatch.setattr("bots.runner.table.logger", logged := Mock())
+    monkeypatch.setattr(
+        "bots.driving.services.driver._Driver.think", lambda self, function, *args: function(*args)
+    )
+    monkeypatch.setattr("bots.driving.turns.table.logger", logged := Mock())
     alice.post("bots/", {"name": "hook", "url": mock_bots.url()})
     match = play(alice, [broken, "house-spare-1", third])
     work()

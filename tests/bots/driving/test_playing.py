@@ -6,11 +6,13 @@ from unittest import mock
 import pytest
 from django.db import connection
 
-from bots.models import Call
-from bots.services import log
-from games.models import Fault, Match, Round
+from bots.workshop.models.log import Call
+from bots.workshop.services import log
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Fault
+from games.play.services.progress import save_game
 from games.rules.verify import verify
-from games.services.progress import save_game
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.mock_bots import first_options
@@ -183,6 +185,6 @@ def test_a_hint_is_a_legal_move_and_only_against_house_bots(alice, bob):
 def test_play_is_still_saved_when_only_thinking_house_bots_are_left(alice, mock_bots, work):
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("crashes")})
     play(alice, ["ada", "house-search", "house-random"])
-    with mock.patch("bots.services.driver.save_game", wraps=save_game) as saving:
+    with mock.patch("bots.driving.services.driver.save_game", wraps=save_game) as saving:
         work()
     assert saving.call_count >= 16

@@ -8,11 +8,12 @@ from uuid import UUID
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from bots.services import driver, saving
-from games.models import Fault, Match
+from bots.driving.services import driver, saving
+from games.play.models.match import Match
+from games.play.models.seat import Fault
+from games.play.services import leases, matches
+from games.play.services.progress import StaleMatchError, load_game
 from games.rules.verify import verify
-from games.services import leases, matches
-from games.services.progress import StaleMatchError, load_game
 from tests.support.api import HOUSE
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -3,7 +3,7 @@
 from random import Random
 
 from benchmarks.matches import seed_for
-from bots.strategies.registry import choose_at_random
+from bots.house.registry import choose_at_random
 from games.rules.game import Game
 from games.rules.observation import observe
 from games.rules.ruleset import resolve

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from benchmarks.matches import edge, play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.registry import choose_at_random
+from bots.house import heuristic
+from bots.house.registry import choose_at_random
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import position
+from tests.bots.house.playing import position
 from tests.support.referee import varied_rules
 
 STRONG = "AS KS QS 9S 8S 5S 2S AH KH 4H 3H AD 7D 6D 4C 3C"

@@ -6,20 +6,20 @@ from random import Random
 import pytest
 
 from benchmarks.matches import play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.encoding import NUMBER, card_set, cards_in, empty_table, flatten, script, spell
-from bots.strategies.engine import compiled_engine, plain_engine
-from bots.strategies.kernel import steps
-from bots.strategies.kernel.guessing import ALL_WEIGHTS
-from bots.strategies.kernel.policy import best_card
-from bots.strategies.kernel.table import HANDS, PILE, TARGETS, TURN, WON, play_card, points, random_cards
-from bots.strategies.luck import match_luck
-from bots.strategies.search import EXPERT
-from bots.strategies.search.view import view_of
+from bots.house import heuristic
+from bots.house.encoding import NUMBER, card_set, cards_in, empty_table, flatten, script, spell
+from bots.house.engine import compiled_engine, plain_engine
+from bots.house.kernel import steps
+from bots.house.kernel.guessing import ALL_WEIGHTS
+from bots.house.kernel.policy import best_card
+from bots.house.kernel.table import HANDS, PILE, TARGETS, TURN, WON, play_card, points, random_cards
+from bots.house.luck import match_luck
+from bots.house.search import EXPERT
+from bots.house.search.view import view_of
 from games.rules.cards import SEATS
 from games.rules.game import Game
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import turns
+from tests.bots.house.playing import turns
 from tests.support.referee import varied_rules
 
 RULES = varied_rules(30)

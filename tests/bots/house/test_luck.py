@@ -6,9 +6,9 @@ from statistics import fmean, pvariance
 import pytest
 
 from benchmarks.matches import play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.engine import plain_engine
-from bots.strategies.luck import WEIGHTS_FILE, match_luck
+from bots.house import heuristic
+from bots.house.engine import plain_engine
+from bots.house.luck import WEIGHTS_FILE, match_luck
 from games.rules import dealing
 from games.rules.cards import SEATS
 from games.rules.game import Game
@@ -16,7 +16,7 @@ from games.rules.observation import observe
 from games.rules.ruleset import resolve
 from games.rules.scorecard import Scorecard
 from tests.support.referee import varied_rules
-from tournaments.ranking.intervals import Moments
+from tournaments.standings.ranking.intervals import Moments
 
 MOST_BIAS = 0.04
 """In points a round. Gaps between good bots are 0.1 and more."""
@@ -92,8 +92,8 @@ def test_luck_favours_no_position(preset, matches, monkeypatch):
     """Each position holds each hand in turn, so good and bad cards nearly cancel and any bias remains."""
     pytest.importorskip("numba")
     # Fewer replays have the same expectation, and leave time for more deals, which are the greater noise.
-    monkeypatch.setattr("bots.strategies.luck.REPLAYS", 3)
-    monkeypatch.setattr("bots.strategies.luck.OTHER_DEALS", 6)
+    monkeypatch.setattr("bots.house.luck.REPLAYS", 3)
+    monkeypatch.setattr("bots.house.luck.OTHER_DEALS", 6)
     rules, by_position = resolve({"preset": preset, "rounds": 2}), [Moments(), Moments(), Moments()]
     for number in range(matches):
         seed = seed_for("bias", number)

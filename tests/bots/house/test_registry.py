@@ -7,18 +7,18 @@ from random import Random
 
 import pytest
 
-from bots.strategies import HOUSE_BOTS
-from bots.strategies.offered import nearest_offered
+from bots.house import HOUSE_BOTS
+from bots.house.offered import nearest_offered
 from games.rules.decisions import DECISION_TYPES, check_choice
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import turns
+from tests.bots.house.playing import turns
 
 WITHOUT_NUMBA = """
 import sys
 sys.modules["numba"] = sys.modules["numpy"] = None
 from benchmarks.matches import play_match
-from bots.strategies import HOUSE_BOTS
-from bots.strategies.luck import match_luck
+from bots.house import HOUSE_BOTS
+from bots.house.luck import match_luck
 from games.rules.ruleset import resolve
 for bot in HOUSE_BOTS.values():
     bot.warm_up()
@@ -33,7 +33,7 @@ def run_python(code):
 
 
 def test_importing_the_bots_loads_neither_numba_nor_numpy():
-    code = "import sys, bots.strategies.luck; print({'numba', 'numpy'} & set(sys.modules))"
+    code = "import sys, bots.house.luck; print({'numba', 'numpy'} & set(sys.modules))"
     assert run_python(code).strip() == "set()"
 
 

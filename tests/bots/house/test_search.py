@@ -4,16 +4,16 @@ from statistics import fmean
 import pytest
 
 from benchmarks.matches import SEARCH_COMPILED, edge, play_match, seed_for
-from bots.strategies import heuristic
-from bots.strategies.encoding import card_set
-from bots.strategies.engine import plain_engine
-from bots.strategies.kernel.guessing import NO_STYLE, guess_again
-from bots.strategies.kernel.table import HANDS, PILE
-from bots.strategies.registry import choose_at_random
-from bots.strategies.search.view import view_of
+from bots.house import heuristic
+from bots.house.encoding import card_set
+from bots.house.engine import plain_engine
+from bots.house.kernel.guessing import NO_STYLE, guess_again
+from bots.house.kernel.table import HANDS, PILE
+from bots.house.registry import choose_at_random
+from bots.house.search.view import view_of
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import turns
+from tests.bots.house.playing import turns
 from tests.support.referee import varied_rules
 
 RULES = varied_rules(40, rounds=4)

@@ -8,12 +8,12 @@ from ipaddress import ip_network
 import pytest
 from standardwebhooks import Webhook
 
-from bots.calling.addresses import LOOPBACK
-from bots.calling.client import MOST_REPLY_BYTES, Caller, Endpoint, caller_for
-from bots.calling.signing import new_signing_secret
+from bots.kinds.answers import request_body
+from bots.kinds.calling.addresses import LOOPBACK
+from bots.kinds.calling.client import MOST_REPLY_BYTES, Caller, Endpoint, caller_for
+from bots.kinds.calling.signing import new_signing_secret
+from bots.kinds.positions import sample_positions
 from bots.kinds.webhook import judge
-from bots.runner.answers import request_body
-from bots.runner.positions import sample_positions
 from games.rules.decisions import DECISION_TYPES
 from tests.support.mock_bots import first_options
 

@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from bots import kinds
 from bots.kinds.base import Answer, Kind
-from bots.models import Check, Version
-from bots.services import checks
-from games.models import Fault, Match
+from bots.workshop.models.bot import Version
+from bots.workshop.models.log import Check
+from bots.workshop.services import checks
+from games.play.models.match import Match
+from games.play.models.seat import Fault
 from games.rules.verify import verify
 from tests.support.api import HOUSE
 

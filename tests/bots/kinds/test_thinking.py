@@ -4,8 +4,8 @@ from concurrent.futures import Future
 
 import pytest
 
-from bots import thinking
-from bots.fair_queue import FairQueue, on_behalf_of
+from bots.kinds import thinking
+from bots.kinds.fair_queue import FairQueue, on_behalf_of
 
 
 def test_accounts_take_turns_however_many_jobs_one_has_queued():

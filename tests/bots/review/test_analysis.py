@@ -3,12 +3,12 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from bots.models import OwedAnalysis
-from bots.services import analysis, reviews
-from games.models import Match
+from bots.review.models.analysis import OwedAnalysis
+from bots.review.services import analysis, reviews
+from games.play.models.match import Match
 from tests.support.api import HOUSE
 from tests.support.arenas import arena
-from tournaments.services.results import luck
+from tournaments.standings.services import luck
 
 
 def open_matches(client, count):

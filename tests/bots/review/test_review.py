@@ -7,20 +7,20 @@ from random import Random
 import pytest
 
 from benchmarks.matches import play_match, seed_for
-from bots.review.breakdown import breakdown
-from bots.review.effort import ROUGH, best_effort
-from bots.review.judging import judge
-from bots.review.match import observation_at, review_match
-from bots.review.reasons import reason_for
-from bots.review.values import value_choices, values_on_offer
-from bots.strategies import heuristic
-from bots.strategies.registry import choose_at_random
+from bots.house import heuristic
+from bots.house.registry import choose_at_random
+from bots.review.evaluation.breakdown import breakdown
+from bots.review.evaluation.effort import ROUGH, best_effort
+from bots.review.evaluation.judging import judge
+from bots.review.evaluation.match import observation_at, review_match
+from bots.review.evaluation.reasons import reason_for
+from bots.review.evaluation.values import value_choices, values_on_offer
 from games.rules.cards import DECK
 from games.rules.errors import RecordError
 from games.rules.observation import observe
 from games.rules.record import record_of
 from games.rules.ruleset import resolve
-from tests.bots.strategies.playing import position, turns
+from tests.bots.house.playing import position, turns
 from tests.games.rules.test_properties import seen_by, with_cards_swapped
 from tests.support.referee import varied_rules
 

@@ -7,10 +7,11 @@ import pytest
 from django.test import Client as Browser
 from django.utils import timezone
 
-from bots.models import OwedAnalysis, Review
-from bots.review.match import review_match
-from bots.services import analysis, reviews
-from games.models import Match
+from bots.review.evaluation.match import review_match
+from bots.review.models.analysis import OwedAnalysis
+from bots.review.models.review import Review
+from bots.review.services import analysis, reviews
+from games.play.models.match import Match
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 

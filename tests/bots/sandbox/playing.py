@@ -1,9 +1,9 @@
 """Running one bundle, with no server."""
 
+from bots.driving.turns.sandboxed import play_match
 from bots.kinds.base import Context, Host
+from bots.kinds.positions import sample_positions
 from bots.kinds.upload import Upload
-from bots.runner.positions import sample_positions
-from bots.runner.sandboxed import play_match
 from bots.sandbox.bundles import from_upload
 from games.rules.ruleset import resolve
 from tests.support.uploading import compiled_c, python_bot

@@ -3,13 +3,13 @@
 import pytest
 from standardwebhooks import Webhook
 
-from bots.models import Bot, Version
-from bots.services.checks import request_first_check
-from bots.services.matches import queue_matches
+from bots.driving.services.matches import queue_matches
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.services.checks import request_first_check
 from games.accounts.models import Player
-from games.models import Match
+from games.play.models.match import Match
+from games.play.services.matches import Terms
 from games.rules.decisions import DECISION_TYPES
-from games.services.matches import Terms
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.mock_bots import first_options

@@ -6,17 +6,19 @@ from threading import Event
 import pytest
 from django.test import Client as Browser
 
-from bots import thinking
-from bots.models import Bundle, Call, Check
-from bots.runner import sandboxed
+from bots.driving.services import driver
+from bots.driving.services.matches import queue_matches
+from bots.driving.turns import sandboxed
+from bots.kinds import thinking
 from bots.sandbox import bundles, compiled, limits, runner
-from bots.services import checks, driver, log, uploads
-from bots.services.matches import queue_matches
+from bots.workshop.models.bundle import Bundle
+from bots.workshop.models.log import Call, Check
+from bots.workshop.services import checks, log, uploads
 from games.accounts.models import Player
-from games.models import Match
+from games.play.models.match import Match
+from games.play.services.matches import Terms
 from games.rules.record import record_of
 from games.rules.ruleset import resolve
-from games.services.matches import Terms
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.arenas import arena

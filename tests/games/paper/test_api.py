@@ -4,7 +4,7 @@ from argparse import Namespace
 import pytest
 from django.utils.crypto import salted_hmac
 
-from sgtmajor.tools import verify
+from sgtmajor.commands import verify
 from tests.support.api import account, error_of
 
 SEATS = [{"player": "alice"}, {"name": "Gran"}, {"name": "Uncle Bo"}]

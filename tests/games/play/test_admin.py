@@ -3,7 +3,9 @@ import re
 import pytest
 from django.db import IntegrityError, transaction
 
-from games.models import Exchange, Match, Round, Seat
+from games.play.models.match import Match
+from games.play.models.round import Exchange, Round
+from games.play.models.seat import Seat
 from tests.support.api import HOUSE
 
 CARD = re.compile(r"(?<![\w-])[2-9TJQKA][SHDC](?![\w-])")

@@ -6,8 +6,11 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from games.models import Fault, Heartbeat, Match, Round
-from games.services import clocks
+from games.play.models.heartbeat import Heartbeat
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Fault
+from games.play.services import clocks
 from tests.support.api import HOUSE
 from tests.support.workers import let_time_pass
 

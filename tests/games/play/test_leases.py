@@ -2,9 +2,9 @@ import logging
 
 import pytest
 
-from games.models import Match
-from games.services import leases
-from games.services.progress import StaleMatchError, load_game, load_seats, save_game
+from games.play.models.match import Match
+from games.play.services import leases
+from games.play.services.progress import StaleMatchError, load_game, load_seats, save_game
 from tests.support.api import HOUSE
 from tests.support.referee import move
 from tests.support.workers import discard_messages, let_time_pass

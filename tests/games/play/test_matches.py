@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from games.models import Exchange, Match
+from games.play.models.match import Match
+from games.play.models.round import Exchange
 from games.rules.verify import verify
 from tests.support import api
 from tests.support.api import HOUSE, error_of
@@ -125,7 +126,7 @@ def test_lists_page_and_take_the_same_queries_however_long(alice, django_assert_
 
 
 def test_records_stream_as_json_lines(alice, bob, work, monkeypatch):
-    monkeypatch.setattr("games.records.record_lines.__defaults__", (2,))
+    monkeypatch.setattr("games.play.queries.records.record_lines.__defaults__", (2,))
     public = {new_match(alice, ["house-random", *HOUSE])["id"] for _ in range(5)}
     new_match(alice, ["house-random", *HOUSE], visibility="private")
     new_match(alice, ["alice", *HOUSE])

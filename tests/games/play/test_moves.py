@@ -6,7 +6,8 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from games.models import Match, Round
+from games.play.models.match import Match
+from games.play.models.round import Round
 from games.rules.presets import PRESETS
 from games.rules.verify import verify
 from tests.support import api

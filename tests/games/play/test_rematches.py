@@ -2,10 +2,10 @@
 
 import pytest
 
-from bots.strategies.registry import HOUSE_BOTS
-from games.models import Match
+from bots.house.registry import HOUSE_BOTS
+from games.play.models.match import Match
+from games.play.services.progress import load_game, load_seats, save_game
 from games.rules.observation import observe
-from games.services.progress import load_game, load_seats, save_game
 from tests.support import api
 from tests.support.api import HOUSE, error_of
 from tests.support.workers import let_time_pass

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from games import waiting
-from games.models import Match
-from games.signals import match_advanced
+from games.play import waiting
+from games.play.models.match import Match
+from games.play.signals import match_advanced
 from tests.support import api
 from tests.support.api import error_of
 from tests.support.servers import until

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.refusals import ConflictError
+from games.web.refusals import ConflictError
 from games.web.rest.errors import RefusalHandler
 from tests.support.api import error_of
 

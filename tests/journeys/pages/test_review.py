@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from bots.strategies import HOUSE_BOTS
+from bots.house import HOUSE_BOTS
 from games.rules.cards import SUIT_NAMES, SUITS
 from tests.journeys.pages.browsing import PASSWORD, PHONE
 from tests.support.accessibility import serious_violations

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from bots.runner.duel import Triple
-from sgtmajor.tools.duel_report import DuelReport
+from bots.driving.turns.duel import Triple
+from sgtmajor.commands.duel_report import DuelReport
 from tests.support.referee import rules
 from tests.support.site import ROOT, Site
 

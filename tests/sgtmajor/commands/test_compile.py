@@ -2,9 +2,9 @@ from argparse import Namespace
 from dataclasses import replace
 from unittest.mock import Mock
 
-from bots.strategies import luck
-from bots.strategies.engine import plain_engine
-from sgtmajor.tools import compile as tool
+from bots.house import luck
+from bots.house.engine import plain_engine
+from sgtmajor.commands import compile as tool
 
 
 def test_it_runs_the_kernel_that_measures_luck(monkeypatch):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from bots.runner import house
+from bots.house import choosing as house
 from games.rules.game import Game
 from sgtmajor import cli
 from sgtmajor.kit import positions, read_records

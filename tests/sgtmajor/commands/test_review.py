@@ -7,12 +7,12 @@ from argparse import ArgumentParser
 import pytest
 
 from benchmarks.matches import play_match, seed_for
-from bots.review.match import review_match
-from bots.strategies import heuristic
-from bots.strategies.registry import choose_at_random
+from bots.house import heuristic
+from bots.house.registry import choose_at_random
+from bots.review.evaluation.match import review_match
 from games.rules.record import record_of
 from games.rules.ruleset import resolve
-from sgtmajor.tools import review
+from sgtmajor.commands import review
 from tests.support.site import Site
 
 

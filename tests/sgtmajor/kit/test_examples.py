@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from bots.runner.sandboxed import play_match
+from bots.driving.turns.sandboxed import play_match
 from bots.sandbox import bundles, limits
 from games.rules.verify import verify
 from sgtmajor import kit

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bots.calling.addresses import is_allowed
+from bots.kinds.calling.addresses import is_allowed
 from games.web.reading import origin_of
-from sgtmajor.processes.addresses import adopt_listener
+from sgtmajor.server.addresses import adopt_listener
 
 
 @pytest.fixture

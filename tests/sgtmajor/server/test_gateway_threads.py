@@ -1,7 +1,7 @@
 import asyncio
 import threading
 
-from sgtmajor.gateway.threads import Sender, Threads
+from sgtmajor.server.gateway.threads import Sender, Threads
 
 
 def test_one_address_with_many_credentials_leaves_threads_for_another():

@@ -10,7 +10,7 @@ from django.db import connections
 from django.test import Client
 
 from games.accounts.services.accounts import create_guest
-from games.models import Match
+from games.play.models.match import Match
 from tests.journeys.pages.browsing import SMALL_PHONE, chromium
 from tests.sgtmajor.site.test_pages import browser_of, crawl, world  # noqa: F401
 from tests.support.accessibility import serious_violations

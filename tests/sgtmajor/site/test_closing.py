@@ -5,10 +5,10 @@ from django.apps import apps
 from django.core import serializers
 
 from games.accounts.models import Player
-from games.refusals import ConflictError
 from games.rules.verify import verify
-from sgtmajor.site.banning import ban
-from sgtmajor.site.closing import close_account
+from games.web.refusals import ConflictError
+from sgtmajor.site.services.banning import ban
+from sgtmajor.site.services.closing import close_account
 from tests.support.api import error_of
 from tests.support.world import PASSWORD, URL_SECRET, World
 

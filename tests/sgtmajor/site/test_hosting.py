@@ -8,7 +8,7 @@ from django.core import mail
 from django.core.management import CommandError, call_command
 from django.test import Client as Browser
 
-from games.models import Match
+from games.play.models.match import Match
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.arenas import arena

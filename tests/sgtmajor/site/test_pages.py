@@ -116,7 +116,7 @@ def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alic
     for address, response in crawl(browser):
         check_is_sound(address, response)
         reached[response.resolver_match.url_name] = urlsplit(address).path
-    pages = set(page_names(get_resolver("sgtmajor.site.pages.urls").url_patterns))
+    pages = set(page_names(get_resolver("sgtmajor.site.page_urls").url_patterns))
     for_others = {"sign-in", "sign-up", "forgotten-password", "play"}
     assert pages - set(reached) - REACHED_BY_FORM - HANDED_OUT - for_others == set()
 

@@ -1,12 +1,14 @@
 import pytest
 
-from bots.services.bots import house_player
-from games.models import Match
+from bots.workshop.services.bots import house_player
+from games.play.models.match import Match
 from games.rules.ruleset import resolve
 from tests.support import api
 from tests.support.arenas import arena, id_of, night
-from tournaments.models import Schedule, Season, Tournament
-from tournaments.services import lifecycle
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
 
 ADMIN = "/admin/tournaments/"
 FORM = {"name": "Cup", "planned_sittings": 6, "visibility": "public", "ranking": "points"}

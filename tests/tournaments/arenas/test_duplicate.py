@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from games.models import Seat
+from games.play.models.seat import Seat
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tests.support.contests import entry_of
-from tournaments.ranking.intervals import Moments
-from tournaments.services.arena import seating
-from tournaments.services.results import tallies
+from tournaments.arenas.services import seating
+from tournaments.standings.ranking.intervals import Moments
+from tournaments.standings.services import tallies
 
 COPIES = ("house-heuristic", "house-spare-1", "house-spare-2")
 DUPLICATE = {"deals": "duplicate", "sittings": 6}
@@ -45,7 +45,7 @@ def test_copies_of_one_bot_finish_level(alice, work, ranking):
 
 
 def test_intervals_are_over_seeds_however_the_results_come_in(alice, work, monkeypatch):
-    monkeypatch.setattr("tournaments.services.results.played_matches._BATCH", 2)
+    monkeypatch.setattr("tournaments.events.services.played_matches._BATCH", 2)
     season = alice.post("seasons/", {"name": "Term"})["id"]
     path = arena(alice, "house-random", *COPIES[:2], season=season, deals="duplicate", sittings=9)
     work()

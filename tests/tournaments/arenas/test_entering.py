@@ -3,11 +3,12 @@
 import pytest
 from django.utils import timezone
 
-from bots.models import Bot, Check, Pin
+from bots.workshop.models.bot import Bot, Pin
+from bots.workshop.models.log import Check
 from tests.support.api import account, error_of
 from tests.support.arenas import QUICK, arena, matches_of, rows
 from tests.support.contests import entry_of, in_hours, let_hours_pass
-from tournaments.models import Schedule
+from tournaments.events.models.schedule import Schedule
 
 ONE_MATCH = {"sittings": 1}
 

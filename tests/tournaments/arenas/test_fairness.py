@@ -4,14 +4,14 @@ from itertools import combinations
 
 import pytest
 
-from bots.services import admission
-from games.models import Match
-from games.services.matches import abandon
+from bots.driving.services import admission
+from games.play.models.match import Match
+from games.play.services.matches import abandon
 from tests.support import api
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tests.support.main_job import check_standings_against_records
-from tournaments.services import lifecycle
-from tournaments.services.arena import seating as arena_service
+from tournaments.arenas.services import seating as arena_service
+from tournaments.events.services import lifecycle
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games.models import Match
+from games.play.models.match import Match
 from tests.support.arenas import arena
-from tournaments.models import Tournament
+from tournaments.events.models.tournament import Tournament
 
 
 def test_more_sittings_take_longer_and_resolve_a_finer_gap(alice):

@@ -6,11 +6,11 @@ import pytest
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from bots.models import OwedAnalysis
+from bots.review.models.analysis import OwedAnalysis
 from tests.support.arenas import arena, matches_of
 from tournaments import tasks
-from tournaments.models import Schedule
-from tournaments.pages import charts
+from tournaments.events.models.schedule import Schedule
+from tournaments.standings.pages import charts
 
 pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
 

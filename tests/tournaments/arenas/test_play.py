@@ -9,18 +9,21 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from bots.services import admission, analysis, driver
-from bots.strategies.luck import match_luck
-from games.models import Match
-from games.services.matches import abandon
+from bots.driving.services import admission, driver
+from bots.house.luck import match_luck
+from bots.review.services import analysis
+from games.play.models.match import Match
+from games.play.services.matches import abandon
 from tests.support import api, workers
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tournaments import tasks
-from tournaments.models import Meeting, Result, Schedule, Tally
-from tournaments.services import lifecycle
-from tournaments.services.arena import seating as arena_service
-from tournaments.services.arena.demo import add_sample_arena
-from tournaments.services.results import luck
+from tournaments.arenas.services import seating as arena_service
+from tournaments.arenas.services.demo import add_sample_arena
+from tournaments.events.models.result import Result
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.services import lifecycle
+from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.services import luck
 
 HOUSE = ("house-heuristic", "house-random")
 

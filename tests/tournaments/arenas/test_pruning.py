@@ -6,9 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
-from bots.models import Call
-from bots.services import analysis, log
-from games.models import Match, Round
+from bots.review.services import analysis
+from bots.workshop.models.log import Call
+from bots.workshop.services import log
+from games.play.models.match import Match
+from games.play.models.round import Round
 from games.rules.verify import verify
 from tests.support.api import HOUSE, error_of
 from tests.support.arenas import arena, id_of, matches_of

@@ -3,12 +3,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from bots.models import Bot
+from bots.workshop.models.bot import Bot
 from tests.support.api import error_of
 from tests.support.arenas import QUICK
 from tournaments import tasks
-from tournaments.models import Schedule, Tournament
-from tournaments.slots import next_slot
+from tournaments.arenas.slots import next_slot
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 
 def schedule(director, **terms):

@@ -5,15 +5,16 @@ import re
 import pytest
 from django.test import Client as Browser
 
-from bots.models import Call
-from bots.services import admission, analysis, driver, reviews
-from games.models import Match
+from bots.driving.services import admission, driver
+from bots.review.services import analysis, reviews
+from bots.workshop.models.log import Call
+from games.play.models.match import Match
 from tests.support.api import Client, error_of
 from tests.support.arenas import arena, id_of
 from tests.support.uploading import python_bot, upload
-from tests.tournaments.arena.test_hidden import crawl, every_address
+from tests.tournaments.contests.test_hidden import crawl, every_address
 from tournaments import tasks
-from tournaments.services.arena import seating
+from tournaments.arenas.services import seating
 
 # The check has no round 3, so it passes.
 TELLS_ITS_HAND = python_bot("assert observation['round'] != 3, observation['hand']")

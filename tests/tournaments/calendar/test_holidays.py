@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.holidays import HolidayError, read_holiday
+from tournaments.calendar.holidays import HolidayError, read_holiday
 
 
 @pytest.mark.parametrize(

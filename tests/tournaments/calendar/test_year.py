@@ -12,7 +12,7 @@ from icalendar import Calendar
 
 from tests.support import api
 from tests.support.night import Night, refusal
-from tournaments.dates import Every, repeats
+from tournaments.calendar.dates import Every, repeats
 
 LONDON = ZoneInfo("Europe/London")
 YEAR = timezone.now().year + 2

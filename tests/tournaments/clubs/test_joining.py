@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.accounts.models import Player
 from tests.support.api import Client, account, error_of
 from tests.support.contests import in_hours
-from tournaments.models import JoiningLink
+from tournaments.clubs.models.joining import JoiningLink
 
 PASSWORD = "a long sample password"
 ROSTER = "Name,Number,E-mail\nAda Sample,11,ada@example.org\n=Ben Sample,12,ben@example.org\n"

@@ -5,7 +5,7 @@ from django.core import mail
 from django.test import Client as Browser
 
 from tests.support.api import account, error_of
-from tests.tournaments.api.test_joining import PASSWORD, ROSTER, load, members_of, sign_up
+from tests.tournaments.clubs.test_joining import PASSWORD, ROSTER, load, members_of, sign_up
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import pytest
 from django.apps import apps
 from django.test import Client as Browser
 
-from bots.models import Bot, Check, Pin
-from bots.runner.asked import decisions_asked
+from bots.kinds.asked import decisions_asked
+from bots.workshop.models.bot import Bot, Pin
+from bots.workshop.models.log import Check
 from games.rules.game import Game
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve

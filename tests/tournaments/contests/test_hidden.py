@@ -4,14 +4,14 @@ import pytest
 from django.db import transaction
 from django.test import Client as Browser
 
-from bots.models import Call
-from games.models import Match
+from bots.workshop.models.log import Call
+from games.play.models.match import Match
 from tests.support.api import HOUSE, Client, error_of
 from tests.support.arenas import arena, id_of, matches_of, rows
 from tests.support.crawling import crawl, every_address
 from tests.support.uploading import python_bot, upload
-from tournaments.models import Tournament
-from tournaments.services.results import tallies
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.services import tallies
 
 FORFEITS_IN_ROUND_THREE = python_bot("print('sample output'); assert observation['round'] != 3")
 

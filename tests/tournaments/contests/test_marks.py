@@ -6,17 +6,18 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from bots.models import Pin
 from bots.sandbox import runner
-from sgtmajor.site.banning import ban
-from sgtmajor.site.closing import close_account
-from tests.sgtmajor.test_closing import everything_stored
+from bots.workshop.models.bot import Pin
+from sgtmajor.site.services.banning import ban
+from sgtmajor.site.services.closing import close_account
+from tests.sgtmajor.site.test_closing import everything_stored
 from tests.support.arenas import arena
 from tests.support.contests import in_hours, let_hours_pass
 from tests.support.uploading import python_bot
-from tests.tournaments.arena.test_submissions import download, enter, sheet
-from tournaments.models import Entry, Member
-from tournaments.services.club import members
+from tests.tournaments.contests.test_submissions import download, enter, sheet
+from tournaments.clubs.models.club import Member
+from tournaments.clubs.services import members
+from tournaments.events.models.entry import Entry
 
 pytestmark = pytest.mark.usefixtures("python_runner")
 

@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from bots.models import Bot
-from games.models import Seat
+from bots.workshop.models.bot import Bot
+from games.play.models.seat import Seat
 from tests.support.api import account, error_of
 from tests.support.arenas import arena, rows
 from tests.support.contests import entry_of, in_hours, let_hours_pass

@@ -8,8 +8,9 @@ from django.utils import timezone
 from tests.support.api import Client, error_of
 from tests.support.arenas import arena, id_of, matches_of
 from tournaments import tasks
-from tournaments.models import Club, Member, Tournament
-from tournaments.services import entries
+from tournaments.clubs.models.club import Club, Member
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import entries
 
 
 @pytest.mark.parametrize("kind", ["arena", "online", "paper"])

@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from tests.support.arenas import arena
-from tournaments.models import LadderFit
-from tournaments.standings import fitting
+from tournaments.ladder.models import LadderFit
+from tournaments.ladder.queries import fitting
 
 
 @pytest.fixture

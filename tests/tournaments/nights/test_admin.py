@@ -5,7 +5,11 @@ import pytest
 
 from tests.support import api
 from tests.support.night import Night
-from tournaments.models import Club, Entry, Member, Penalty, Result, Sitting, Table, Tournament
+from tournaments.clubs.models.club import Club, Member
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.sitting import Sitting, Table
+from tournaments.events.models.tournament import Tournament
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 
 from tests.support.night import Night, names_at, refusal
-from tournaments.models import Member
+from tournaments.clubs.models.club import Member
 
 PAR = [{"tricks_won": tricks} for tricks in ([8, 5, 3], [3, 8, 5], [5, 3, 8])]
 

@@ -4,11 +4,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.models import Match, Round, Seat
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
 from tests.support.night import Night, refusal
-from tournaments.models import Report, Result
-from tournaments.services.club.imports import results as importer
-from tournaments.sheets import limits
+from tournaments.events.models.result import Result
+from tournaments.nights.models.report import Report
+from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.services import results as importer
 
 HEADER = "sitting,table,player,points,penalty,reason\n"
 

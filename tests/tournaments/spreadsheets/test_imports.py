@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from tests.support.night import Night, names_at, refusal
-from tournaments.api import files
-from tournaments.sheets import limits, write_xlsx
+from tournaments.spreadsheets.api import files
+from tournaments.spreadsheets.formats import limits, write_xlsx
 
 BY_ROUND = "sitting,table,round,player,target,tricks\n"
 ROUNDS = "1,1,1,Ben,5,2\n1,1,1,Cy,3,4\n1,1,1,Ada,8,10\n1,1,2,Ada,3,3\n1,1,2,Ben,8,9\n1,1,2,Cy,5,4\n"

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.pages import charts
+from tournaments.standings.pages import charts
 
 
 def test_lines_start_at_zero_and_end_at_their_totals():

@@ -5,17 +5,18 @@ import io
 
 import pytest
 
-from bots.services import admission, driver
-from games.models import Match
+from bots.driving.services import admission, driver
+from games.play.models.match import Match
 from tests.support import api
 from tests.support.api import error_of
 from tests.support.arenas import arena, id_of, matches_of, rows
-from tournaments.models import Result, Tournament
-from tournaments.ranking.intervals import Estimate
-from tournaments.ranking.sums import Sums
-from tournaments.services import lifecycle
-from tournaments.services.results import tallies
-from tournaments.standings.fitting import is_provisional
+from tournaments.events.models.result import Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
+from tournaments.ladder.queries.fitting import is_provisional
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import Sums
+from tournaments.standings.services import tallies
 
 
 @pytest.fixture(autouse=True)

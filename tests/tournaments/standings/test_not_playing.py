@@ -6,9 +6,13 @@ from django.core.management import call_command
 from tests.support.api import error_of
 from tests.support.arenas import arena, id_of, night, rows
 from tests.support.night import Night
-from tournaments.models import Result, Schedule, Season, Tally, Tournament
-from tournaments.services.arena import schedules
-from tournaments.services.results import tallies
+from tournaments.arenas.services import schedules
+from tournaments.events.models.result import Result
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.models import Tally
+from tournaments.standings.services import tallies
 
 PENALTY = {"preset": "penalty"}
 

@@ -13,8 +13,8 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount
-from tournaments.access import check_directs
-from tournaments.services import removals
+from tournaments.arenas.services import removals
+from tournaments.events.access import check_directs
 
 
 class RemovalRoutes(viewsets.GenericViewSet[Any]):

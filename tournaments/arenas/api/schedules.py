@@ -14,18 +14,18 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccountOrReading, IsPlayerOrReading
-from games.api.fields import HandleField
+from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
-from tournaments.access import visible_schedules
-from tournaments.api import events
-from tournaments.api.extensions import ExtensionRoutes
-from tournaments.api.nested import ID
-from tournaments.api.removals import RemovalRoutes
-from tournaments.api.versions import PlayingVersionFields
-from tournaments.api.warnings import warnings_field, warnings_for
-from tournaments.deadlines import Deadlines
-from tournaments.models import Schedule
-from tournaments.services.arena import schedules
+from tournaments.arenas.api.removals import RemovalRoutes
+from tournaments.arenas.api.warnings import warnings_field, warnings_for
+from tournaments.arenas.services import schedules
+from tournaments.contests.api.extensions import ExtensionRoutes
+from tournaments.contests.api.versions import PlayingVersionFields
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.events.access import visible_schedules
+from tournaments.events.api import fields as events
+from tournaments.events.api.nested import ID
+from tournaments.events.models.schedule import Schedule
 
 
 class ScheduleChangeSerializer(events.ContestChangeSerializer):

@@ -2,10 +2,10 @@
 
 from rest_framework import serializers
 
-from bots.services import readiness
+from bots.workshop.queries import readiness
 from games.accounts.models import Player
-from tournaments.models.event import Contest
-from tournaments.services.event_settings import bot_clock
+from tournaments.events.models.event import Contest
+from tournaments.events.services.event_settings import bot_clock
 
 
 def warnings_field() -> serializers.ListField:

@@ -10,17 +10,19 @@ from django.db.models import Avg
 from django.utils import timezone
 
 from bots.kinds import KINDS
-from bots.models import Call, Check, Version
-from bots.runner.answers import OK
+from bots.kinds.answers import OK
 from bots.sandbox.limits import MOVES_IN_BANK
-from games.models import Match
+from bots.workshop.models.bot import Version
+from bots.workshop.models.log import Call, Check
+from games.play.models.match import Match
 from games.rules.ruleset import Rules
-from tournaments.deadlines import Deadlines
-from tournaments.models import Entry, Tournament
-from tournaments.ranking.intervals import student_t
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.contests.services.options import allowance_ms
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import bot_clock
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.arena.options import allowance_ms
-from tournaments.services.event_settings import bot_clock
+from tournaments.standings.ranking.intervals import student_t
 
 MOVES_A_ROUND = 17
 """For each seat."""

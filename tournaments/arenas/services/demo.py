@@ -2,11 +2,13 @@
 
 from django.db import transaction
 
-from bots.services.bots import house_player
+from bots.workshop.services.bots import house_player
+from games.play.services.locks import hold_lock
 from games.rules.ruleset import resolve
-from games.services.locks import hold_lock
-from tournaments.models import Entry, Season, Tournament
-from tournaments.services import lifecycle
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
 
 NAME = "Sample arena"
 FIELD = ("house-random", "house-heuristic", "house-search")

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from bots.models import Call
-from bots.services import log
-from games.models import Exchange, Match, Round
-from games.records import record_lines
-from games.shared_deals import dealt_elsewhere
-from tournaments.models import Tournament
+from bots.workshop.models.log import Call
+from bots.workshop.services import log
+from games.play.models.match import Match
+from games.play.models.round import Exchange, Round
+from games.play.queries.records import record_lines
+from games.play.queries.shared_deals import dealt_elsewhere
+from tournaments.events.models.tournament import Tournament
 
 _BATCH = 200
 

@@ -1,9 +1,9 @@
 """Keeping out a bot that a director has removed."""
 
 from games.accounts.models import Player
-from games.refusals import ForbiddenError
-from tournaments.access import check_directs, directs
-from tournaments.models.event import Contest
+from games.web.refusals import ForbiddenError
+from tournaments.events.access import check_directs, directs
+from tournaments.events.models.event import Contest
 
 
 def note_withdrawal(event: Contest, player: Player, *, by: Player) -> None:

@@ -9,19 +9,22 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from bots.runner.house import STAND_IN
-from bots.services.bots import check_can_play, house_player
-from bots.services.checks import request_entry_check, request_first_check
+from bots.house.choosing import STAND_IN
+from bots.workshop.services.bots import check_can_play, house_player
+from bots.workshop.services.checks import request_entry_check, request_first_check
 from games.accounts.models import NAME_LENGTH, Player
 from games.accounts.services import limits
-from games.refusals import RefusalError
 from games.rules.ruleset import resolve
-from tournaments.access import check_directs, check_may_still_withdraw
-from tournaments.models import Entry, Schedule, Tournament
-from tournaments.models.event import Deals
-from tournaments.services import entries, event_settings, lifecycle, removals
-from tournaments.services.arena import options
-from tournaments.slots import next_slot
+from games.web.refusals import RefusalError
+from tournaments.arenas.services import removals
+from tournaments.arenas.slots import next_slot
+from tournaments.contests.services import options
+from tournaments.events.access import check_directs, check_may_still_withdraw
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.event import Deals
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import entries, event_settings, lifecycle
 
 logger = logging.getLogger(__name__)
 

@@ -8,20 +8,22 @@ from random import Random
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.runner.house import SPARES, STAND_IN
-from bots.services.bots import house_player
-from bots.services.matches import queue_matches
+from bots.driving.services.matches import queue_matches
+from bots.house.choosing import SPARES, STAND_IN
+from bots.workshop.services.bots import house_player
 from games.accounts.models import Player
 from games.accounts.services.keys import Key
-from games.models import Match
-from games.refusals import ConflictError
+from games.play.models.match import Match
 from games.rules.dealing import new_seed
-from tournaments.limits import MOST_ARENA_MATCHES
-from tournaments.models import Entry, Place, Sitting, Table, TableMatch, Tournament
+from games.web.refusals import ConflictError
+from tournaments.contests.services import freezing
+from tournaments.events.limits import MOST_ARENA_MATCHES
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.sitting import Place, Sitting, Table, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import match_terms
 from tournaments.seating.arena import ArenaSeating
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.arena import freezing
-from tournaments.services.event_settings import match_terms
 
 FILLERS = (STAND_IN, "house-random", *SPARES)
 MATCHES_AHEAD = 600

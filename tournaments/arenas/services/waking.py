@@ -6,9 +6,11 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.services.waking import wake_ahead
+from bots.workshop.services.waking import wake_ahead
 from games.accounts.models import Player
-from tournaments.models import Entry, Schedule, Tournament
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 
 def wake_coming_fields() -> None:

@@ -16,14 +16,14 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
-from games.api.fields import HandleField
+from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
-from tournaments.access import ClubAccess, clubs_of, visible_clubs
-from tournaments.api.all_time import AllTimeRoutes
-from tournaments.api.club_fields import LineField, TimeZoneField, notice_field, notice_is_public_field
-from tournaments.api.nested import ID
-from tournaments.models import Club
-from tournaments.services.club import clubs
+from tournaments.clubs.api.fields import LineField, TimeZoneField, notice_field, notice_is_public_field
+from tournaments.clubs.models.club import Club
+from tournaments.clubs.services import clubs
+from tournaments.events.access import ClubAccess, clubs_of, visible_clubs
+from tournaments.events.api.nested import ID
+from tournaments.standings.api.all_time import AllTimeRoutes
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):

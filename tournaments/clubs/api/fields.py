@@ -5,11 +5,11 @@ from typing import Any
 from rest_framework import serializers
 
 from games.web.rest.serializers import Document
-from tournaments.models import Entry
-from tournaments.models.club import NOTICE_LENGTH
-from tournaments.models.result import REASON_LENGTH
-from tournaments.sheets import cells, limits
-from tournaments.slots import time_zones
+from tournaments.arenas.slots import time_zones
+from tournaments.clubs.models.club import NOTICE_LENGTH
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import REASON_LENGTH
+from tournaments.spreadsheets.formats import cells, limits
 
 LARGEST_ID = 2**31 - 1
 

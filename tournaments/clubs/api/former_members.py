@@ -10,11 +10,11 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs, visible_clubs
-from tournaments.api.members import MemberSerializer
-from tournaments.api.nested import ID
-from tournaments.models import FormerMember
-from tournaments.services.club import former_members, members
+from tournaments.clubs.api.members import MemberSerializer
+from tournaments.clubs.models.club import FormerMember
+from tournaments.clubs.services import former_members, members
+from tournaments.events.access import check_directs, visible_clubs
+from tournaments.events.api.nested import ID
 
 
 class FormerMemberSerializer(Document):

@@ -24,20 +24,21 @@ from games.accounts.services import accounts, resets, tokens
 from games.accounts.services.keys import Key
 from games.web.reading import origin_of
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs, visible_clubs
-from tournaments.api.club_fields import name_field, number_field
-from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.events import MomentField
-from tournaments.api.files import ImportQuery, RawFileParser, RosterImportSerializer
-from tournaments.api.import_options import ImportRefusalSerializer, with_reading
-from tournaments.api.members import MemberSerializer
-from tournaments.api.nested import ID
-from tournaments.api.standings import WholeListSerializer
-from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
-from tournaments.limits import MOST_MEMBERS
-from tournaments.models import Club, JoiningLink
-from tournaments.services.club import duplicates, joining, joining_links
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE
+from tournaments.clubs.api.fields import name_field, number_field
+from tournaments.clubs.api.members import MemberSerializer
+from tournaments.clubs.models.club import Club
+from tournaments.clubs.models.joining import JoiningLink
+from tournaments.clubs.services import duplicates, joining, joining_links
+from tournaments.events.access import check_directs, visible_clubs
+from tournaments.events.api.fields import MomentField
+from tournaments.events.api.nested import ID
+from tournaments.events.limits import MOST_MEMBERS
+from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
+from tournaments.spreadsheets.api.files import ImportQuery, RawFileParser, RosterImportSerializer
+from tournaments.spreadsheets.api.import_options import ImportRefusalSerializer, with_reading
+from tournaments.spreadsheets.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
+from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE
+from tournaments.standings.api.standings import WholeListSerializer
 
 _COLUMNS = ("name", "number", "email", "url", "expires_at")
 _EXPIRY = f"{joining_links.USUAL_LIFE.days} days from now unless given."

@@ -16,16 +16,16 @@ from rest_framework.views import APIView
 from games.accounts.authentication import caller
 from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
-from games.api.fields import HandleField
-from games.refusals import ForbiddenError, InvalidError
+from games.play.api.fields import HandleField
 from games.web.reading import origin_of
+from games.web.refusals import ForbiddenError, InvalidError
 from games.web.rest.serializers import Document, Query
-from tournaments.access import check_directs, directs_club, visible_clubs
-from tournaments.api.club_fields import name_field, number_field
-from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.nested import ID
-from tournaments.models import Club, Member
-from tournaments.services.club import former_members, members
+from tournaments.clubs.api.fields import name_field, number_field
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.services import former_members, members
+from tournaments.events.access import check_directs, directs_club, visible_clubs
+from tournaments.events.api.nested import ID
+from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 
 
 class MemberSerializer(Document):

@@ -3,7 +3,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from games.accounts.models import Player
-from tournaments.models.club import Club, Member
+from tournaments.clubs.models.club import Club, Member
 
 
 class JoiningLinkQuerySet(models.QuerySet["JoiningLink"]):

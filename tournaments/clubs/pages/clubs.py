@@ -8,11 +8,11 @@ from django.shortcuts import render
 
 from games.accounts.authentication import viewer
 from games.web.reading import number_in, page, read, read_all, read_page
-from tournaments.access import ClubAccess
-from tournaments.pages import calendar
-from tournaments.pages.listing import coming_and_past
-from tournaments.pages.telling import brief_rows
-from tournaments.people import club_namesakes
+from tournaments.calendar import pages as calendar
+from tournaments.events.access import ClubAccess
+from tournaments.events.pages.listing import coming_and_past
+from tournaments.events.queries.people import club_namesakes
+from tournaments.standings.pages.sharing import brief_rows
 
 LEADERS = 5
 
@@ -25,7 +25,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
         "mine": read_all(request, "clubs/", mine=True) if me else [],
         "left": me.former_memberships.exclude(club__members__player=me).select_related("club") if me else [],
     }
-    return render(request, "tournaments/clubs.html", context)
+    return render(request, "clubs/clubs.html", context)
 
 
 @page
@@ -43,7 +43,7 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
         "calendar": calendar.address(request, id, me if belongs else None),
         **coming_and_past(request, club=id),
     }
-    return render(request, "tournaments/club.html", context | _news(request, id, context))
+    return render(request, "clubs/club.html", context | _news(request, id, context))
 
 
 @page
@@ -58,7 +58,7 @@ def all_time(request: HttpRequest, id: int) -> HttpResponse:
         "titles": read(request, f"{route}champions/")["results"],
         "namesakes": club_namesakes(id) if ClubAccess(viewer(request)).is_inside_club(id) else {},
     }
-    return render(request, "tournaments/all_time.html", context)
+    return render(request, "standings/all_time.html", context)
 
 
 def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any]:

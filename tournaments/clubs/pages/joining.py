@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.web.reading import page, read, read_all
-from tournaments.services.club.joining_links import USUAL_LIFE, USUAL_USES
+from tournaments.clubs.services.joining_links import USUAL_LIFE, USUAL_USES
 
 
 @page
@@ -21,4 +21,4 @@ def joining_links(request: HttpRequest, id: int) -> HttpResponse:
         "opens_accounts": settings.SIGN_UP_OPEN or club["approved"],
         "usual": {"days": USUAL_LIFE.days, "uses": USUAL_USES},
     }
-    return render(request, "tournaments/joining_links.html", context)
+    return render(request, "clubs/joining_links.html", context)

@@ -10,11 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.accounts.authentication import viewer
-from games.refusals import RefusalError
 from games.web.reading import account_holder, origin_of, refusal_page
-from tournaments.access import check_directs, visible_clubs
-from tournaments.pages.sheets import THIS_COMPUTER
-from tournaments.services.club import members
+from games.web.refusals import RefusalError
+from tournaments.clubs.services import members
+from tournaments.events.access import check_directs, visible_clubs
+from tournaments.nights.pages.score_sheets import THIS_COMPUTER
 
 
 @never_cache
@@ -51,4 +51,4 @@ def slips(request: HttpRequest, id: int) -> HttpResponse:
         "most": members.MOST_LINKS_AT_ONCE,
         "out_of_reach": urlsplit(origin).hostname in THIS_COMPUTER,
     }
-    return render(request, "tournaments/slips.html", context)
+    return render(request, "clubs/slips.html", context)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.accounts.models import Player
-from tournaments.people import Directory, Known
-from tournaments.sheets import Person, Problem, SheetError
-from tournaments.sheets.names import NearNames, name_key
+from tournaments.clubs.names import NearNames, name_key
+from tournaments.events.queries.people import Directory, Known
+from tournaments.spreadsheets.formats import Person, Problem, SheetError
 
 _MOST_SUGGESTED = 3
 

@@ -8,11 +8,15 @@ from django.db.models import Exists, OuterRef, Q
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Match
-from games.refusals import ConflictError, ForbiddenError, InvalidError
-from games.services.locks import hold_lock
-from tournaments.access import check_directs
-from tournaments.models import Club, Result, TableMatch, Tournament, Visibility
+from games.play.models.match import Match
+from games.play.services.locks import hold_lock
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.models.club import Club
+from tournaments.events.access import check_directs
+from tournaments.events.models.event import Visibility
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
 
 
 @transaction.atomic

@@ -7,11 +7,12 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from games.accounts.models import Player
-from games.refusals import ConflictError, InvalidError
-from tournaments.access import check_directs
-from tournaments.models import Club, Member, Place
-from tournaments.services.club import clubs, joining, merging
-from tournaments.sheets.names import NearNames
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import NearNames
+from tournaments.clubs.services import clubs, joining, merging
+from tournaments.events.access import check_directs
+from tournaments.events.models.sitting import Place
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
-from games.refusals import InvalidError
-from tournaments.access import directs_club
-from tournaments.models import Club, FormerMember, Member
-from tournaments.people import free_numbers, numbers_given
-from tournaments.sheets.names import name_key
+from games.web.refusals import InvalidError
+from tournaments.clubs.models.club import Club, FormerMember, Member
+from tournaments.clubs.names import name_key
+from tournaments.events.access import directs_club
+from tournaments.events.queries.people import free_numbers, numbers_given
 
 
 def remember(member: Member, *, may_return: bool = True) -> None:

@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
-from games.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.models import Club, JoiningLink, Member
-from tournaments.services.club import clubs, members
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.models.joining import JoiningLink
+from tournaments.clubs.services import clubs, members
 
 _SPENT = {"revoked": "has been revoked", "expired": "has expired", "used": "has been used up"}
 

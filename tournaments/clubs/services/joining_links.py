@@ -11,14 +11,15 @@ from django.utils import timezone
 from games.accounts.models import Player
 from games.accounts.services import limits, tokens
 from games.accounts.services.keys import Key
-from games.refusals import InvalidError
-from tournaments.access import check_directs
-from tournaments.models import Club, JoiningLink, Member
-from tournaments.services.club import clubs, enrolment
-from tournaments.services.club.imports import remembering
-from tournaments.services.club.imports.summary import Options, PersonLine, Summary
-from tournaments.sheets import Person, read_roster
-from tournaments.sheets.problems import showing
+from games.web.refusals import InvalidError
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.models.joining import JoiningLink
+from tournaments.clubs.services import clubs
+from tournaments.events.access import check_directs
+from tournaments.spreadsheets.formats import Person, read_roster
+from tournaments.spreadsheets.formats.problems import showing
+from tournaments.spreadsheets.services import enrolment, remembering
+from tournaments.spreadsheets.services.summary import Options, PersonLine, Summary
 
 USUAL_USES = 100
 USUAL_LIFE = timedelta(days=14)

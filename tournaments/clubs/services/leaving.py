@@ -1,10 +1,14 @@
 """Taking a leaver's name off a club's results."""
 
 from games.accounts.models import Player
-from games.models import Seat
-from games.refusals import ConflictError
-from tournaments.models import Club, Entry, Report, Result, Tally
-from tournaments.services import lifecycle
+from games.play.models.seat import Seat
+from games.web.refusals import ConflictError
+from tournaments.clubs.models.club import Club
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.services import lifecycle
+from tournaments.nights.models.report import Report
+from tournaments.standings.models import Tally
 
 NAMELESS = "Former member"
 

@@ -7,12 +7,12 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
-from games.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.access import check_directs
-from tournaments.limits import MOST_MEMBERS
-from tournaments.models import Club, FormerMember, Member
-from tournaments.services.arena import marks
-from tournaments.services.club import clubs, former_members, leaving, merging
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.models.club import Club, FormerMember, Member
+from tournaments.clubs.services import clubs, former_members, leaving, merging
+from tournaments.contests.services import marks
+from tournaments.events.access import check_directs
+from tournaments.events.limits import MOST_MEMBERS
 
 MOST_LINKS_AT_ONCE = 500
 

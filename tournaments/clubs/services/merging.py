@@ -4,11 +4,17 @@ from django.db.models import Q
 
 from games.accounts.models import Player
 from games.accounts.services import accounts
-from games.models import Match, Seat
-from games.refusals import ConflictError
-from tournaments.models import Entry, Place, Report, Result, Swap, Tournament
-from tournaments.services import lifecycle
-from tournaments.services.results import tallies
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+from games.web.refusals import ConflictError
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
+from tournaments.nights.models.report import Report
+from tournaments.nights.models.swap import Swap
+from tournaments.standings.services import tallies
 
 
 def merge_players(duplicate: Player, *, into: Player) -> None:

@@ -15,16 +15,16 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.accounts.permissions import HasAccount
 from games.accounts.services import limits
-from games.refusals import ConflictError, ForbiddenError
-from games.shared_deals import dealt_elsewhere
+from games.play.queries.shared_deals import dealt_elsewhere
+from games.web.refusals import ConflictError, ForbiddenError
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs
-from tournaments.api.standings import standings_csv
-from tournaments.forecast import forecast
-from tournaments.models import Tournament
-from tournaments.standings import tournament_standings
-from tournaments.standings.owners import add_owners
-from tournaments.submissions import write_zip
+from tournaments.arenas.queries.forecast import forecast
+from tournaments.contests.queries.owners import add_owners
+from tournaments.contests.queries.submissions import write_zip
+from tournaments.events.access import check_directs
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.api.standings import standings_csv
+from tournaments.standings.queries.events import tournament_standings
 
 _ZIP = "application/zip"
 

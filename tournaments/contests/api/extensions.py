@@ -13,11 +13,11 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount
-from games.api.fields import HandleField
+from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs
-from tournaments.api.events import MomentField
-from tournaments.services.arena import extensions
+from tournaments.contests.services import extensions
+from tournaments.events.access import check_directs
+from tournaments.events.api.fields import MomentField
 
 
 class NewExtensionSerializer(Document):

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from games.accounts.models import Player
-from tournaments.deadlines import Candidate
+from tournaments.contests.queries.deadlines import Candidate
 
 
 class PlayingVersionFields(serializers.Serializer[Any]):

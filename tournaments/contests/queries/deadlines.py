@@ -8,11 +8,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from bots.kinds.upload import Upload
-from bots.models import Check, Pin, Version
-from bots.models.log import passes_under
-from bots.services.bots import fittest_last
+from bots.workshop.models.bot import Pin, Version
+from bots.workshop.models.log import Check, passes_under
+from bots.workshop.services.bots import fittest_last
 from games.accounts.models import Player
-from tournaments.models import Entry, Schedule, Tournament
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 _UNTIL_CHECKED = timedelta(minutes=1)
 """An upload is stored a moment before its check is."""

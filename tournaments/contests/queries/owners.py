@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 from django.db.models import Max
 
-from bots.models import Version
-from tournaments.models import Entry, Member, Season, Tournament
-from tournaments.standings.rows import Row
+from bots.workshop.models.bot import Version
+from tournaments.clubs.models.club import Member
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.queries.rows import Row
 
 
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:

@@ -10,14 +10,19 @@ from typing import IO, Any
 
 from django.db.models import Exists, OuterRef
 
-from bots.models import Bundle, Call, Pin, Version
 from bots.sandbox import bundles, runner
-from games.models import Fault, Match, Seat
-from tournaments.deadlines import submitted
-from tournaments.models import Result, TableMatch, Tournament
-from tournaments.services.arena.options import allowance_ms
-from tournaments.sheets import Value, write_csv
-from tournaments.standings import Standings
+from bots.workshop.models.bot import Pin, Version
+from bots.workshop.models.bundle import Bundle
+from bots.workshop.models.log import Call
+from games.play.models.match import Match
+from games.play.models.seat import Fault, Seat
+from tournaments.contests.queries.deadlines import submitted
+from tournaments.contests.services.options import allowance_ms
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.spreadsheets.formats import Value, write_csv
+from tournaments.standings.queries.events import Standings
 
 FORMAT = 2
 _README = """\

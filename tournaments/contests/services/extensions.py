@@ -6,10 +6,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.refusals import ConflictError, InvalidError
-from tournaments.access import check_directs
-from tournaments.models import Extension, Schedule, Tournament
-from tournaments.services.arena import freezing
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.contests.models import Extension
+from tournaments.contests.services import freezing
+from tournaments.events.access import check_directs
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 
 
 @transaction.atomic

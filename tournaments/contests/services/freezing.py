@@ -3,9 +3,11 @@
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from tournaments.deadlines import Deadlines
-from tournaments.models import Entry, Extension, Tournament
-from tournaments.services.arena import marks
+from tournaments.contests.models import Extension
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.contests.services import marks
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
 
 
 def due() -> set[int]:

@@ -6,8 +6,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Ban, Player
-from tournaments.deadlines import Deadlines
-from tournaments.models import Entry, Member, Tournament
+from tournaments.clubs.models.club import Member
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
 
 
 def keep_names(entries: Sequence[Entry]) -> None:

@@ -11,11 +11,12 @@ from django.utils import timezone
 from bots.kinds.upload import Upload
 from bots.sandbox.limits import THINK_MS
 from games.accounts.models import Player
-from games.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.access import directs
-from tournaments.deadlines import Deadlines
-from tournaments.models import Schedule, Tournament
-from tournaments.models.event import Contest, Deals, EntryRule, Ranking
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.events.access import directs
+from tournaments.events.models.event import Contest, Deals, EntryRule, Ranking
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
 from tournaments.seating.field import TABLE_SIZE
 
 OPTIONS = (

@@ -4,12 +4,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models import Match
-from games.refusals import ConflictError
-from tournaments.access import check_directs
-from tournaments.models import Result, Tournament
-from tournaments.services import lifecycle
-from tournaments.services.results import tallies
+from games.play.models.match import Match
+from games.web.refusals import ConflictError
+from tournaments.events.access import check_directs
+from tournaments.events.models.result import Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
+from tournaments.standings.services import tallies
 
 
 @transaction.atomic

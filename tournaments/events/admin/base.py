@@ -12,15 +12,15 @@ from django.utils.html import format_html, format_html_join
 
 from games.accounts.authentication import caller
 from games.accounts.models import Player
-from games.api.fields import LEAST_SECONDS_PER_MOVE, MOST_SECONDS
-from games.refusals import RefusalError
+from games.play.api.fields import LEAST_SECONDS_PER_MOVE, MOST_SECONDS
 from games.rules.errors import OptionError
 from games.rules.ruleset import Rules, resolve
 from games.web.admin import ListedFiltersOnly
-from tournaments.limits import MOST_NIGHTS_ASKED
-from tournaments.models import Visibility
-from tournaments.ranking.order import TieBreak
-from tournaments.standings.rows import Row
+from games.web.refusals import RefusalError
+from tournaments.events.limits import MOST_NIGHTS_ASKED
+from tournaments.events.models.event import Visibility
+from tournaments.standings.queries.rows import Row
+from tournaments.standings.ranking.order import TieBreak
 
 
 class EventForm(forms.ModelForm[Any]):

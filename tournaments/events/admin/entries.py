@@ -7,13 +7,13 @@ from django.contrib import admin
 
 from games.accounts.models import Player
 from games.web.admin import ReadOnlyAdmin
-from tournaments.admin.nights import EntrantForm
-from tournaments.admin.steps import StepForm, number_field, reason_field, step
-from tournaments.models import Entry, Penalty
-from tournaments.services import entries
-from tournaments.services.club import attendance
-from tournaments.services.results import penalties
-from tournaments.sheets.limits import MAX_POINTS
+from tournaments.events.admin.steps import StepForm, number_field, reason_field, step
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty
+from tournaments.events.services import entries
+from tournaments.nights.admin.nights import EntrantForm
+from tournaments.nights.services import attendance, penalties
+from tournaments.spreadsheets.formats.limits import MAX_POINTS
 
 
 class ReasonForm(StepForm):

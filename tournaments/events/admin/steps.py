@@ -11,9 +11,9 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from games.accounts.authentication import caller
-from games.refusals import RefusalError
-from tournaments.models.result import REASON_LENGTH
-from tournaments.sheets import SheetError, limits
+from games.web.refusals import RefusalError
+from tournaments.events.models.result import REASON_LENGTH
+from tournaments.spreadsheets.formats import SheetError, limits
 
 Action = Callable[[admin.ModelAdmin[Any], HttpRequest, QuerySet[Any]], HttpResponse | None]
 

@@ -10,14 +10,16 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from games.models import Match
-from tournaments.admin.events import ContestForm, EventAdmin, SeasonForm, standings_table
-from tournaments.admin.nights import CLUB_STEPS
-from tournaments.models import Schedule, Season, Tournament
-from tournaments.models.event import Ranking
-from tournaments.services import entries, lifecycle, seasons, tournaments
-from tournaments.services.arena import schedules
-from tournaments.standings import season_standings, tournament_standings
+from games.play.models.match import Match
+from tournaments.arenas.services import schedules
+from tournaments.events.admin.base import ContestForm, EventAdmin, SeasonForm, standings_table
+from tournaments.events.models.event import Ranking
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import entries, lifecycle, seasons, tournaments
+from tournaments.nights.admin.nights import CLUB_STEPS
+from tournaments.standings.queries.events import season_standings, tournament_standings
 
 RANKED_BY = ("visibility", "ranking", "tie_breaks")
 TERMS = (

@@ -11,18 +11,18 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
-from games.api.fields import HandleField
+from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
-from tournaments.access import visible_entries
-from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import ClubNumberField, ShownNameField, id_field, name_field, number_field
-from tournaments.api.versions import PlayingVersionFields
-from tournaments.api.warnings import warnings_field, warnings_for
-from tournaments.deadlines import Deadlines
-from tournaments.limits import MOST_CLUB_PLAYERS
-from tournaments.models import Entry
-from tournaments.services import entries
-from tournaments.services.club import attendance
+from tournaments.arenas.api.warnings import warnings_field, warnings_for
+from tournaments.clubs.api.fields import ClubNumberField, ShownNameField, id_field, name_field, number_field
+from tournaments.contests.api.versions import PlayingVersionFields
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.events.access import visible_entries
+from tournaments.events.limits import MOST_CLUB_PLAYERS
+from tournaments.events.models.entry import Entry
+from tournaments.events.services import entries
+from tournaments.nights.api.base import ClubEventViewSet
+from tournaments.nights.services import attendance
 
 
 class NewEntrySerializer(Document):

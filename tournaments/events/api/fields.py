@@ -14,15 +14,17 @@ from rest_framework import serializers
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import NAME_LENGTH, Player
-from games.api.documents import cards
-from games.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
+from games.play.api.documents import cards
+from games.play.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
-from tournaments.access import ClubAccess, directed_by, visible_clubs, visible_seasons
-from tournaments.featuring import run_by_the_operator
-from tournaments.limits import MOST_ARENA_BOTS
-from tournaments.models import Club, Schedule, Tournament, Visibility
-from tournaments.models.event import Deals, EntryRule, Event, Ranking
-from tournaments.ranking.order import TieBreak
+from tournaments.clubs.models.club import Club
+from tournaments.events.access import ClubAccess, directed_by, visible_clubs, visible_seasons
+from tournaments.events.limits import MOST_ARENA_BOTS
+from tournaments.events.models.event import Deals, EntryRule, Event, Ranking, Visibility
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.featured import run_by_the_operator
+from tournaments.standings.ranking.order import TieBreak
 
 LARGEST_ID = 10**18
 YEARS = range(1900, 3000)

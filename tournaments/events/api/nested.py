@@ -8,8 +8,8 @@ from rest_framework.generics import GenericAPIView
 
 from games.accounts.authentication import viewer
 from games.accounts.permissions import IsPlayerOrReading
-from tournaments.access import visible_tournaments
-from tournaments.models import Tournament
+from tournaments.events.access import visible_tournaments
+from tournaments.events.models.tournament import Tournament
 
 ID = "[0-9]{1,18}"
 """Longer numbers fit neither database."""

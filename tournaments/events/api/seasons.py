@@ -11,18 +11,23 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.access import directs, entries_of, visible_seasons, visible_tournaments
-from tournaments.api import events
-from tournaments.api.downloads import RENDERERS
-from tournaments.api.nested import ID
-from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
-from tournaments.limits import MOST_NIGHTS_ASKED
-from tournaments.models import Season
-from tournaments.services import seasons
-from tournaments.standings import season_standings
-from tournaments.standings.owners import add_owners
-from tournaments.standings.progress import season_progress
-from tournaments.standings.strangers import hide_from_strangers
+from tournaments.contests.queries.owners import add_owners
+from tournaments.events.access import directs, entries_of, visible_seasons, visible_tournaments
+from tournaments.events.api import fields as events
+from tournaments.events.api.nested import ID
+from tournaments.events.limits import MOST_NIGHTS_ASKED
+from tournaments.events.models.season import Season
+from tournaments.events.services import seasons
+from tournaments.spreadsheets.api.downloads import RENDERERS
+from tournaments.standings.api.standings import (
+    ProgressSerializer,
+    by_version,
+    show_standings,
+    standings_route,
+)
+from tournaments.standings.queries.events import season_standings
+from tournaments.standings.queries.progress import season_progress
+from tournaments.standings.queries.strangers import hide_from_strangers
 
 
 class SeasonChangeSerializer(events.EventChangeSerializer):

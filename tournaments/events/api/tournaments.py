@@ -16,25 +16,31 @@ from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
 from games.web.rest.serializers import Document
-from tournaments.access import check_sees_results, directs, entries_of, visible_tournaments
-from tournaments.api import events
-from tournaments.api.club_fields import notice_field, notice_is_public_field, reason_field
-from tournaments.api.contests import ContestRoutes
-from tournaments.api.downloads import RENDERERS
-from tournaments.api.extensions import ExtensionRoutes
-from tournaments.api.nested import ID
-from tournaments.api.planning import PlanningRoutes
-from tournaments.api.removals import RemovalRoutes
-from tournaments.api.standings import ProgressSerializer, by_version, show_standings, standings_route
-from tournaments.forecast import seconds_left
-from tournaments.models import Entry, Tournament
-from tournaments.services import lifecycle, tournaments
-from tournaments.services.arena import publishing
-from tournaments.services.club import desk
-from tournaments.standings import tournament_standings
-from tournaments.standings.owners import add_owners
-from tournaments.standings.progress import tournament_progress
-from tournaments.standings.strangers import hide_from_strangers, known_players
+from tournaments.arenas.api.removals import RemovalRoutes
+from tournaments.arenas.queries.forecast import seconds_left
+from tournaments.calendar.api import PlanningRoutes
+from tournaments.clubs.api.fields import notice_field, notice_is_public_field, reason_field
+from tournaments.contests.api.contests import ContestRoutes
+from tournaments.contests.api.extensions import ExtensionRoutes
+from tournaments.contests.queries.owners import add_owners
+from tournaments.contests.services import publishing
+from tournaments.events.access import check_sees_results, directs, entries_of, visible_tournaments
+from tournaments.events.api import fields as events
+from tournaments.events.api.nested import ID
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle, tournaments
+from tournaments.nights.services import desk
+from tournaments.spreadsheets.api.downloads import RENDERERS
+from tournaments.standings.api.standings import (
+    ProgressSerializer,
+    by_version,
+    show_standings,
+    standings_route,
+)
+from tournaments.standings.queries.events import tournament_standings
+from tournaments.standings.queries.progress import tournament_progress
+from tournaments.standings.queries.strangers import hide_from_strangers, known_players
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):

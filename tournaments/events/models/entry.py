@@ -1,9 +1,9 @@
 from django.db import models
 from django.utils import timezone
 
-from bots.models import Version
+from bots.workshop.models.bot import Version
 from games.accounts.models import NAME_LENGTH, Player
-from tournaments.models.tournament import Tournament
+from tournaments.events.models.tournament import Tournament
 
 
 class Entry(models.Model):

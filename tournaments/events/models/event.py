@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.accounts.models import NAME_LENGTH, Player
 from games.rules.ruleset import Rules
-from tournaments.models.club import Club
+from tournaments.clubs.models.club import Club
 
 LEAST_RATED_SECONDS = 0.5
 LEAST_RATED_THINK_MS = 25

@@ -3,9 +3,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models import Match
-from tournaments.models.entry import Entry
-from tournaments.models.sitting import Sitting, Table
+from games.play.models.match import Match
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.sitting import Sitting, Table
 
 REASON_LENGTH = 200
 

@@ -1,7 +1,7 @@
 from django.db import models
 
 from games.accounts.models import Player
-from tournaments.models.event import Contest
+from tournaments.events.models.event import Contest
 
 
 class Schedule(Contest):

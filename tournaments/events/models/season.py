@@ -1,7 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
-from tournaments.models.event import Event
+from tournaments.events.models.event import Event
 
 
 class Season(Event):

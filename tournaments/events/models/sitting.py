@@ -1,9 +1,9 @@
 from django.db import models
 from django.db.models import Q
 
-from games.models import Match
-from tournaments.models.entry import Entry
-from tournaments.models.tournament import Tournament
+from games.play.models.match import Match
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
 
 
 class Sitting(models.Model):

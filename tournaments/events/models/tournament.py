@@ -1,10 +1,10 @@
 from django.db import models
 from django.db.models import Q
 
-from games.models import Match
-from tournaments.models.club import NOTICE_LENGTH
-from tournaments.models.event import Contest, Visibility
-from tournaments.models.schedule import Schedule
+from games.play.models.match import Match
+from tournaments.clubs.models.club import NOTICE_LENGTH
+from tournaments.events.models.event import Contest, Visibility
+from tournaments.events.models.schedule import Schedule
 
 
 class Tournament(Contest):

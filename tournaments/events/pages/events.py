@@ -5,22 +5,27 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bots.pages import house_bots
+from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
 from games.web.reading import account_holder, number_in, page, read, read_all, read_page
-from tournaments.access import visible_clubs, visible_seasons
-from tournaments.models import Club, Schedule, Sitting, Tournament
-from tournaments.pages import contests
-from tournaments.pages.listing import coming_and_past
-from tournaments.pages.nights import how_it_is_ranked
-from tournaments.pages.standings import standings_of
-from tournaments.pages.telling import told
-from tournaments.ranking.order import TieBreak
+from tournaments.clubs.models.club import Club
+from tournaments.contests import pages as contests
+from tournaments.events.access import visible_clubs, visible_seasons
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.sitting import Sitting
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.pages.listing import coming_and_past
+from tournaments.standings.pages.nights import how_it_is_ranked
+from tournaments.standings.pages.sharing import told
+from tournaments.standings.pages.standings import standings_of
+from tournaments.standings.ranking.order import TieBreak
 
 Document = dict[str, Any]
 
 RECENT = 8
 TIE_BREAK_FIELDS = 3
+
+_FEATURE_OF = {"contest": "contests", "schedule": "arenas"}
 
 
 @page
@@ -30,7 +35,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
         "seasons": read(request, "seasons/", limit=RECENT)["results"],
         "schedules": read(request, "schedules/", limit=RECENT)["results"],
     }
-    return render(request, "tournaments/tournaments.html", context)
+    return render(request, "events/tournaments.html", context)
 
 
 @page
@@ -45,7 +50,7 @@ def new_event(request: HttpRequest, noun: str) -> HttpResponse:
         context["event"] |= contests.suggested_terms(context["event"]["club"])
     if noun == "schedule":  # A club's bots practise among its members, even if its nights are public.
         context["event"]["kept_private"] = context["event"]["club"] is not None
-    return render(request, f"tournaments/new_{noun}.html", context)
+    return render(request, f"{_FEATURE_OF.get(noun, 'events')}/new_{noun}.html", context)
 
 
 @page
@@ -68,7 +73,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
         context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
         context["own_bots_entries"] = [entry for entry in entries if entry["player_id"] in ours]
     context["told"] = told(request, event, route, context["standings"])
-    return render(request, "tournaments/tournament.html", context)
+    return render(request, "events/tournament.html", context)
 
 
 @page
@@ -80,7 +85,7 @@ def season(request: HttpRequest, id: int) -> HttpResponse:
     }
     context["how_it_is_ranked"] = how_it_is_ranked(context["event"], context["standings"])
     context["told"] = told(request, context["event"], f"seasons/{id}/", context["standings"])
-    return render(request, "tournaments/season.html", context)
+    return render(request, "events/season.html", context)
 
 
 @page
@@ -100,7 +105,7 @@ def schedule(request: HttpRequest, id: int) -> HttpResponse:
         "could_enter": [handle for handle in ours if handle not in entered],
         "listing": read_page(request, "tournaments/", schedule=id),
     }
-    return render(request, "tournaments/schedule.html", context)
+    return render(request, "arenas/schedule.html", context)
 
 
 def event_context(request: HttpRequest, event: Document) -> Document:

@@ -1,11 +1,11 @@
-"""Lists of tournaments, as tournaments/parts/coming_and_past.html shows them."""
+"""Lists of tournaments, as events/parts/coming_and_past.html shows them."""
 
 from typing import Any
 
 from django.http import HttpRequest
 
 from games.web.reading import read, read_page
-from tournaments.models import Tournament
+from tournaments.events.models.tournament import Tournament
 
 _SOONEST, _ALL_TO_COME = 8, 500
 

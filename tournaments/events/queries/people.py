@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from games.accounts.models import Player
-from tournaments.models import Club, Entry, Member, Tournament
-from tournaments.sheets.limits import MAX_CLUB_NUMBER
-from tournaments.sheets.names import name_key
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import name_key
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.spreadsheets.formats.limits import MAX_CLUB_NUMBER
 
 
 @dataclass(eq=False)

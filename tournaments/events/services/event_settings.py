@@ -7,16 +7,19 @@ from typing import Any
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
-from games.refusals import ConflictError, InvalidError
+from games.play.services.locks import hold_lock
+from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
 from games.rules.ruleset import CONDITIONS, Rules, resolve
-from games.services.locks import hold_lock
-from games.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
-from tournaments import limits
-from tournaments.access import check_directs
-from tournaments.models import Club, Schedule, Season, Tournament, Visibility
-from tournaments.models.event import Contest, Event
-from tournaments.ranking.scales import SCALES, scale_of
-from tournaments.services.arena import options
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.clubs.models.club import Club
+from tournaments.contests.services import options
+from tournaments.events import limits
+from tournaments.events.access import check_directs
+from tournaments.events.models.event import Contest, Event, Visibility
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.ranking.scales import SCALES, scale_of
 
 ARENA_ROUNDS = 9
 ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}

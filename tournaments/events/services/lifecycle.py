@@ -6,14 +6,16 @@ from django.utils import timezone
 
 from bots import tasks as bot_tasks
 from games.accounts.models import Player
-from games.background import enqueue
-from games.models import Match
-from games.refusals import ConflictError, RefusalError
-from games.services.matches import abandon
-from tournaments.access import check_directs
-from tournaments.models import Tournament
-from tournaments.services.arena import freezing, seating
-from tournaments.services.results import played_matches, tallies
+from games.play.models.match import Match
+from games.play.services.matches import abandon
+from games.web.background import enqueue
+from games.web.refusals import ConflictError, RefusalError
+from tournaments.arenas.services import seating
+from tournaments.contests.services import freezing
+from tournaments.events.access import check_directs
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import played_matches
+from tournaments.standings.services import tallies
 
 Status = Tournament.Status
 

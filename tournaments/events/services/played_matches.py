@@ -7,12 +7,16 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from bots.services import analysis
-from games.models import Match, Round, Seat
+from bots.review.services import analysis
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
 from games.rules.scoring import worst_score
-from tournaments.models import Place, Result, TableMatch, Tournament
-from tournaments.ranking.sums import Line
-from tournaments.services.results import tallies
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.ranking.sums import Line
+from tournaments.standings.services import tallies
 
 _BATCH = 1000
 

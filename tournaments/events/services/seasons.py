@@ -6,13 +6,13 @@ from django.db import transaction
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.refusals import ConflictError
-from tournaments.access import check_directs
-from tournaments.models import Season
-from tournaments.models.event import Ranking
-from tournaments.services import event_settings
-from tournaments.services.arena.options import check_ranking_outside_an_arena
-from tournaments.services.results.finished_seasons import keep_standings
+from games.web.refusals import ConflictError
+from tournaments.contests.services.options import check_ranking_outside_an_arena
+from tournaments.events.access import check_directs
+from tournaments.events.models.event import Ranking
+from tournaments.events.models.season import Season
+from tournaments.events.services import event_settings
+from tournaments.standings.services.finished_seasons import keep_standings
 
 _RANKED_BY = ("ranking", "tie_breaks", "best_of", "minimum_attendance")
 

@@ -8,14 +8,14 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.models import Match
-from games.refusals import ConflictError, InvalidError
+from games.play.models.match import Match
 from games.rules.ruleset import resolve
-from tournaments.access import check_directs
-from tournaments.models import Tournament
-from tournaments.services import entries, event_settings, lifecycle
-from tournaments.services.arena import freezing, options
-from tournaments.services.results import tallies
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.contests.services import freezing, options
+from tournaments.events.access import check_directs
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import entries, event_settings, lifecycle
+from tournaments.standings.services import tallies
 
 CLOCK_SKEW = options.CLOCK_SKEW
 _FIXED_IN_AN_ARENA = (

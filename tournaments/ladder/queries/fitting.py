@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, QuerySet
 
-from bots.services.bots import house_player
+from bots.workshop.services.bots import house_player
 from games.accounts.models import Player
-from games.models import Heartbeat
-from tournaments.models import LadderFit, Meeting, Tally
-from tournaments.ranking.intervals import Estimate, Moments
-from tournaments.ranking.ratings import Pair, Ratings
-from tournaments.ranking.sums import Contestant, Sums
-from tournaments.services.results import tallies
-from tournaments.standings.rows import Row, by_name, give_places, shown
+from games.play.models.heartbeat import Heartbeat
+from tournaments.ladder.models import LadderFit
+from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.queries.rows import Row, by_name, give_places, shown
+from tournaments.standings.ranking.intervals import Estimate, Moments
+from tournaments.standings.ranking.ratings import Pair, Ratings
+from tournaments.standings.ranking.sums import Contestant, Sums
+from tournaments.standings.services import tallies
 
 ANCHOR = "house-heuristic"
 SETTLED_MATCHES = 10

@@ -1,11 +1,11 @@
 """Every bot's rating, over all public arenas that score on one scale."""
 
-from tournaments.models import Tally
-from tournaments.ranking.scales import DEFAULT_SCALE
-from tournaments.ranking.sums import Contestant
-from tournaments.services.results import tallies
-from tournaments.standings import fitting
-from tournaments.standings.rows import Row
+from tournaments.ladder.queries import fitting
+from tournaments.standings.models import Tally
+from tournaments.standings.queries.rows import Row
+from tournaments.standings.ranking.scales import DEFAULT_SCALE
+from tournaments.standings.ranking.sums import Contestant
+from tournaments.standings.services import tallies
 
 
 def ladder(

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from games.accounts.models import Player
-from tournaments.models import Result, Tally, Tournament
-from tournaments.models.event import Visibility, is_short_clock
-from tournaments.ranking.intervals import Estimate
-from tournaments.ranking.scales import SCALES
-from tournaments.ranking.sums import Contestant
-from tournaments.services.results import tallies
-from tournaments.standings.fitting import Gain, estimate_of, is_provisional, latest
+from tournaments.events.models.event import Visibility, is_short_clock
+from tournaments.events.models.result import Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.ladder.queries.fitting import Gain, estimate_of, is_provisional, latest
+from tournaments.standings.models import Tally
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.scales import SCALES
+from tournaments.standings.ranking.sums import Contestant
+from tournaments.standings.services import tallies
 
 VERDICTS = ("better", "worse", "too_close_to_call")
 

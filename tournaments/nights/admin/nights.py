@@ -6,15 +6,15 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from games.accounts.models import Player
-from tournaments.admin.steps import StepForm, name_field, number_field, reason_field, step
-from tournaments.models import Tournament
+from tournaments.events.admin.steps import StepForm, name_field, number_field, reason_field, step
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.services import attendance, desk, sittings
 from tournaments.seating.draw import Method
 from tournaments.seating.field import Spare
-from tournaments.services.club import attendance, desk, sittings
-from tournaments.services.club.imports.results import import_results
-from tournaments.services.club.imports.roster import import_roster
-from tournaments.services.club.imports.summary import Options, Summary
-from tournaments.sheets import limits
+from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.services.results import import_results
+from tournaments.spreadsheets.services.roster import import_roster
+from tournaments.spreadsheets.services.summary import Options, Summary
 
 
 class EntrantForm(StepForm):

@@ -13,12 +13,15 @@ from games.accounts.models import Player
 from games.rules.cards import CONTRACTS
 from games.rules.paper import PaperMatch, PaperRound
 from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
-from tournaments.admin.steps import StepForm, number_field, reason_field, step
-from tournaments.models import Entry, Place, Report, Result, Sitting, Table, Tournament
-from tournaments.services.club import abandoned_tables, online_tables, sittings
-from tournaments.services.results import paper_scores
-from tournaments.sheets import cells
-from tournaments.tables import TableState, tables_of, with_state
+from tournaments.events.admin.steps import StepForm, number_field, reason_field, step
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place, Sitting, Table
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.report import Report
+from tournaments.nights.queries.tables import TableState, tables_of, with_state
+from tournaments.nights.services import abandoned_tables, online_tables, paper_scores, sittings
+from tournaments.spreadsheets.formats import cells
 
 
 class SwapForm(StepForm):

@@ -9,10 +9,10 @@ from rest_framework import viewsets
 from rest_framework.response import Response
 
 from games.accounts.authentication import viewer
-from tournaments.access import ClubAccess, directs
-from tournaments.api.nested import InTournament
-from tournaments.models import Sitting
-from tournaments.people import numbers_in, shown_names_in
+from tournaments.events.access import ClubAccess, directs
+from tournaments.events.api.nested import InTournament
+from tournaments.events.models.sitting import Sitting
+from tournaments.events.queries.people import numbers_in, shown_names_in
 
 
 @extend_schema(tags=["tournaments"])

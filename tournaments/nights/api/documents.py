@@ -7,15 +7,19 @@ from typing import Any
 from rest_framework import serializers
 
 from games.accounts.api.serializers import PlayerSerializer
-from games.api.documents import numbers
-from games.api.scorecards import ScorecardSerializer, scorecard_document
+from games.paper.api.scorecards import ScorecardSerializer, scorecard_document
+from games.play.api.documents import numbers
 from games.rules.paper import PaperMatch, work_out
 from games.web.rest.serializers import Document
-from tournaments.api.club_fields import EntrantSerializer, TypedReasonField
-from tournaments.models import Entry, Place, Report, Sitting, Swap, Tournament
+from tournaments.clubs.api.fields import EntrantSerializer, TypedReasonField
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.sitting import Place, Sitting
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.report import Report
+from tournaments.nights.models.swap import Swap
+from tournaments.nights.queries.tables import MatchState, Progress, TableState, tables_of
+from tournaments.nights.services.sittings import fingerprint, present, seatings
 from tournaments.seating.field import meetings, repeated_pairs
-from tournaments.services.club.sittings import fingerprint, present, seatings
-from tournaments.tables import MatchState, Progress, TableState, tables_of
 
 _PROGRESS = [progress.value for progress in Progress]
 

@@ -12,12 +12,12 @@ from rest_framework.response import Response
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.web.rest.serializers import Document
-from tournaments.access import check_directs, visible_penalties
-from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import ShownNameField, id_field, reason_field
-from tournaments.models import Penalty
-from tournaments.services.results import penalties
-from tournaments.sheets.limits import MAX_POINTS
+from tournaments.clubs.api.fields import ShownNameField, id_field, reason_field
+from tournaments.events.access import check_directs, visible_penalties
+from tournaments.events.models.result import Penalty
+from tournaments.nights.api.base import ClubEventViewSet
+from tournaments.nights.services import penalties
+from tournaments.spreadsheets.formats.limits import MAX_POINTS
 
 
 class PenaltySerializer(Document):

@@ -9,13 +9,14 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
-from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import id_field, reason_field
-from tournaments.api.table_documents import SittingSerializer, sitting_documents
-from tournaments.models import Sitting
+from tournaments.clubs.api.fields import id_field, reason_field
+from tournaments.events.models.sitting import Sitting
+from tournaments.nights.api.base import ClubEventViewSet
+from tournaments.nights.api.documents import SittingSerializer, sitting_documents
+from tournaments.nights.services import sittings
+from tournaments.nights.services import swaps as mix_ups
 from tournaments.seating.draw import Method
 from tournaments.seating.field import MAX_PLAYERS, Spare
-from tournaments.services.club import mix_ups, sittings
 
 
 class DraftSerializer(Document):

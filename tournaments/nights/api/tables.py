@@ -10,17 +10,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.accounts.authentication import caller
-from games.api import scorecards
-from games.api.paper import revision_field
+from games.paper.api import scorecards
+from games.paper.api.pads import revision_field
 from games.rules.options import MOST_ROUNDS
 from games.web.rest.serializers import Document, Query
-from tournaments.api.club_event import ClubEventViewSet
-from tournaments.api.club_fields import id_field, reason_field
-from tournaments.api.table_documents import ReportSerializer, TableSerializer, report_document, table_document
-from tournaments.models import Table
-from tournaments.services.club import abandoned_tables, online_tables
-from tournaments.services.results import paper_scores
-from tournaments.tables import TableState, tables_of
+from tournaments.clubs.api.fields import id_field, reason_field
+from tournaments.events.models.sitting import Table
+from tournaments.nights.api.base import ClubEventViewSet
+from tournaments.nights.api.documents import (
+    ReportSerializer,
+    TableSerializer,
+    report_document,
+    table_document,
+)
+from tournaments.nights.queries.tables import TableState, tables_of
+from tournaments.nights.services import abandoned_tables, online_tables, paper_scores
 
 
 class TableQuery(Query):

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.rules.paper import PaperMatch
-from tournaments.models.result import REASON_LENGTH
-from tournaments.models.sitting import Table
+from tournaments.events.models.result import REASON_LENGTH
+from tournaments.events.models.sitting import Table
 
 
 class Report(models.Model):

@@ -2,9 +2,9 @@ from django.db import models
 from django.utils import timezone
 
 from games.accounts.models import Player
-from tournaments.models.entry import Entry
-from tournaments.models.result import REASON_LENGTH
-from tournaments.models.sitting import Sitting
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import REASON_LENGTH
+from tournaments.events.models.sitting import Sitting
 
 
 class Swap(models.Model):

@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from bots.pages import house_bots
-from games.refusals import ForbiddenError
+from bots.workshop.pages import house_bots
 from games.web.reading import number_in, page, read, read_all
-from tournaments.pages import contests
-from tournaments.pages.events import directed_seasons, event_context, latest_seating
-from tournaments.pages.standings import standings_of
-from tournaments.pages.tables import SETTLED, Document, open_match, table_context, totals_at
+from games.web.refusals import ForbiddenError
+from tournaments.contests import pages as contests
+from tournaments.events.pages.events import directed_seasons, event_context, latest_seating
+from tournaments.nights.pages.tables import SETTLED, Document, open_match, table_context, totals_at
+from tournaments.standings.pages.standings import standings_of
 
 METHODS = (("balanced", "Balanced"), ("swiss", "Swiss"), ("random", "Random"))
 SPARES = {
@@ -67,7 +67,7 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
     for table in tables:
         if table["id"] == number_in(request, "table"):
             context |= table_context(request, event, table)
-    return render(request, "tournaments/desk.html", context)
+    return render(request, "nights/desk.html", context)
 
 
 def _is_early(event: Document) -> bool:
@@ -135,4 +135,4 @@ def projector(request: HttpRequest, id: int) -> HttpResponse:
     if "sitting" in context and not event["ended_at"]:
         tables = read_all(request, f"tournaments/{id}/tables/", outstanding=True)
         context["unreported"] = {each["player_id"] for table in tables for each in table["players"]}
-    return render(request, "tournaments/projector.html", context)
+    return render(request, "nights/projector.html", context)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
 from games.web.reading import origin_of, page, read
-from tournaments.pages.tables import Document, names_at
+from tournaments.nights.pages.tables import Document, names_at
 
 OPEN_ENDED_ROWS = 18
 THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
@@ -35,7 +35,7 @@ def score_sheets(request: HttpRequest, id: int, number: int) -> HttpResponse:
         sheets.append({"table": table, "address": address, "code": code, "grids": grids})
     out_of_reach = urlsplit(origin).hostname in THIS_COMPUTER
     context = {"event": event, "sitting": sitting, "sheets": sheets, "out_of_reach": out_of_reach}
-    return render(request, "tournaments/score_sheets.html", context)
+    return render(request, "nights/score_sheets.html", context)
 
 
 def _grid(rules: Rules, table: Document, match: Document) -> dict[str, Any]:

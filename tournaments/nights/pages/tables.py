@@ -7,10 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.accounts.authentication import viewer
-from games.pages.pad import Pad
+from games.paper.pages.pad import Pad
 from games.web.reading import number_in, page, read, read_all
-from tournaments.models import Sitting, Swap, Tournament
-from tournaments.pages.versions import versions_of
+from tournaments.events.models.sitting import Sitting
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.swap import Swap
+from tournaments.nights.pages.reports import versions_of
 
 Document = dict[str, Any]
 
@@ -22,11 +24,11 @@ WHOLE_TABLE = {"first_dealer": 0, "rounds": [], "finished": False}
 def table(request: HttpRequest, id: int, table_id: int) -> HttpResponse:
     event = read(request, f"tournaments/{id}/")
     context = table_context(request, event, read(request, f"tournaments/{id}/tables/{table_id}/"))
-    return render(request, "tournaments/table.html", {"event": event, **context})
+    return render(request, "nights/table.html", {"event": event, **context})
 
 
 def table_context(request: HttpRequest, event: Document, table: Document) -> Document:
-    """What tournaments/parts/table_scores.html needs, for the match that `?match=` names."""
+    """What nights/parts/table_scores.html needs, for the match that `?match=` names."""
     me, route = viewer(request), f"tournaments/{event['id']}/tables/{table['id']}/"
     asked = [each for each in table["matches"] if each["number"] == number_in(request, "match")]
     match = asked[0] if asked else open_match(table)

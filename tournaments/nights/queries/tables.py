@@ -6,9 +6,13 @@ from functools import cached_property
 
 from django.db.models import Prefetch, QuerySet
 
-from games.models import Match
+from games.play.models.match import Match
 from games.rules.ruleset import Rules
-from tournaments.models import Entry, Place, Report, Result, Table, TableMatch, Tournament
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place, Table, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.report import Report
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.seating.matches import lineups, rounds_per_match
 

@@ -6,11 +6,11 @@ from enum import StrEnum
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.refusals import ConflictError
-from tournaments.models import Tournament
-from tournaments.services.club import desk, online_tables
-from tournaments.services.results import paper_scores, tallies
-from tournaments.tables import Progress, TableState
+from games.web.refusals import ConflictError
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.queries.tables import Progress, TableState
+from tournaments.nights.services import desk, online_tables, paper_scores
+from tournaments.standings.services import tallies
 
 
 class Remedy(StrEnum):

@@ -9,15 +9,18 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.services import accounts
-from games.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.access import check_directs, directs
-from tournaments.models import Entry, Place, Tournament
-from tournaments.people import Directory, free_numbers, numbers_in
-from tournaments.services import entries, lifecycle
-from tournaments.services.club import clubs, desk, former_members, members, online_tables
-from tournaments.services.results import tallies
-from tournaments.sheets.names import NearNames
-from tournaments.tables import Progress, TableState, outstanding_tables
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.names import NearNames
+from tournaments.clubs.services import clubs, former_members, members
+from tournaments.events.access import check_directs, directs
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.sitting import Place
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Directory, free_numbers, numbers_in
+from tournaments.events.services import entries, lifecycle
+from tournaments.nights.queries.tables import Progress, TableState, outstanding_tables
+from tournaments.nights.services import desk, online_tables
+from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,14 @@
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.refusals import ConflictError
-from tournaments.access import check_directs
-from tournaments.models import Result, Tournament
-from tournaments.services import event_settings, lifecycle
-from tournaments.services.results import tallies
-from tournaments.services.tournaments import check_room_for
-from tournaments.tables import TableState, outstanding_tables
+from games.web.refusals import ConflictError
+from tournaments.events.access import check_directs
+from tournaments.events.models.result import Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import event_settings, lifecycle
+from tournaments.events.services.tournaments import check_room_for
+from tournaments.nights.queries.tables import TableState, outstanding_tables
+from tournaments.standings.services import tallies
 
 _MOST_TABLES_NAMED = 10
 

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from bots.services.bots import house_player
-from bots.services.matches import queue_matches
+from bots.driving.services.matches import queue_matches
+from bots.workshop.services.bots import house_player
 from games.accounts.models import Player
-from games.models import Match
-from games.refusals import ConflictError, InvalidError
-from games.services.matches import abandon
-from games.services.seats import set_away
-from tournaments.models import Result, Table, TableMatch, Tournament
+from games.play.models.match import Match
+from games.play.services.matches import abandon
+from games.play.services.seats import set_away
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Table, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import match_terms
+from tournaments.nights.queries.tables import TableState
+from tournaments.nights.services import desk
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.club import desk
-from tournaments.services.event_settings import match_terms
-from tournaments.tables import TableState
 
 FILLER = "house-heuristic"
 

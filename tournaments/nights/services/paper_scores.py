@@ -7,17 +7,21 @@ from django.db import transaction
 from django.db.models import Max
 
 from games.accounts.models import Player
-from games.models import Match, Seat
-from games.refusals import ConflictError, ForbiddenError, InvalidError
+from games.paper import services as paper
+from games.play.models.match import Match
+from games.play.models.seat import Seat
 from games.rules.paper import PaperMatch
-from games.services import paper
-from tournaments.access import directs
-from tournaments.models import Report, Result, TableMatch, Tournament
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.events.access import directs
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import match_terms
+from tournaments.nights.models.report import Report
+from tournaments.nights.queries.tables import MatchState, Progress, TableState
+from tournaments.nights.services import desk
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.club import desk
-from tournaments.services.event_settings import match_terms
-from tournaments.services.results import tallies
-from tournaments.tables import MatchState, Progress, TableState
+from tournaments.standings.services import tallies
 
 MOST_REVISIONS = 300
 

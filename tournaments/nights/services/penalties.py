@@ -5,11 +5,14 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.refusals import InvalidError
-from tournaments.access import check_directs
-from tournaments.models import Entry, Penalty, Place, Sitting, Tournament
-from tournaments.services.club import desk
-from tournaments.services.results import tallies
+from games.web.refusals import InvalidError
+from tournaments.events.access import check_directs
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty
+from tournaments.events.models.sitting import Place, Sitting
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.services import desk
+from tournaments.standings.services import tallies
 
 
 @transaction.atomic

@@ -12,20 +12,24 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.models import Match
-from games.refusals import ConflictError, InvalidError
-from games.services.matches import abandon
-from tournaments.limits import MOST_CLUB_SITTINGS
-from tournaments.models import Entry, Penalty, Place, Report, Result, Sitting, Table, TableMatch, Tournament
+from games.play.models.match import Match
+from games.play.services.matches import abandon
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.events.limits import MOST_CLUB_SITTINGS
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.sitting import Place, Sitting, Table, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
+from tournaments.nights.models.report import Report
+from tournaments.nights.queries.tables import Progress, TableState, rules_at, tables_of
+from tournaments.nights.services import desk, online_tables
 from tournaments.seating.byes import bye_out_of_turn
 from tournaments.seating.draw import Method, check_field_size, draw
 from tournaments.seating.field import TABLE_SIZE, Seating, SeatingError, Spare
 from tournaments.seating.matches import LARGEST_TABLE
-from tournaments.services import lifecycle
-from tournaments.services.club import desk, online_tables
-from tournaments.services.results import tallies
-from tournaments.standings import season_standings, tournament_standings
-from tournaments.tables import Progress, TableState, rules_at, tables_of
+from tournaments.standings.queries.events import season_standings, tournament_standings
+from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)

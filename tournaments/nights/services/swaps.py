@@ -4,11 +4,14 @@ from django.db import transaction
 from django.db.models import Max
 
 from games.accounts.models import Player
-from games.refusals import ConflictError
-from tournaments.access import check_directs
-from tournaments.models import Place, Result, Sitting, Swap, Tournament
-from tournaments.services.club import desk, sittings
-from tournaments.services.results import paper_scores, tallies
+from games.web.refusals import ConflictError
+from tournaments.events.access import check_directs
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place, Sitting
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.swap import Swap
+from tournaments.nights.services import desk, paper_scores, sittings
+from tournaments.standings.services import tallies
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value, write_csv, write_xlsx
+from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, Value, write_csv, write_xlsx
 
 
 class SheetRenderer(JSONRenderer):

@@ -15,25 +15,25 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address, spend
-from games.refusals import ConflictError
+from games.web.refusals import ConflictError
 from games.web.rest.serializers import Document, Query
-from tournaments.access import check_directs
-from tournaments.api.club_fields import reason_field
-from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.import_options import (
+from tournaments.clubs.api.fields import reason_field
+from tournaments.events.access import check_directs
+from tournaments.events.api.nested import InTournament
+from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
+from tournaments.spreadsheets.api.import_options import (
     ChoicesQuery,
     ImportRefusalSerializer,
     ReadingSerializer,
     RowsField,
     with_reading,
 )
-from tournaments.api.nested import InTournament
-from tournaments.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
-from tournaments.exports import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
-from tournaments.services.club.imports.results import import_results
-from tournaments.services.club.imports.roster import import_roster
-from tournaments.services.club.imports.summary import Summary
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, limits
+from tournaments.spreadsheets.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
+from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, limits
+from tournaments.spreadsheets.queries import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
+from tournaments.spreadsheets.services.results import import_results
+from tournaments.spreadsheets.services.roster import import_roster
+from tournaments.spreadsheets.services.summary import Summary
 
 MOST_UNTHROTTLED_ROWS = 2000
 

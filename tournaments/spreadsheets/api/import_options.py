@@ -8,10 +8,10 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from games.web.rest.serializers import Document, ErrorSerializer, Query
-from tournaments.services.club.imports.summary import Options
-from tournaments.sheets import Choices, SheetError, limits
-from tournaments.sheets.decoding import ENCODINGS, encoding_named
-from tournaments.sheets.grids import DELIMITER_NAMES
+from tournaments.spreadsheets.formats import Choices, SheetError, limits
+from tournaments.spreadsheets.formats.decoding import ENCODINGS, encoding_named
+from tournaments.spreadsheets.formats.grids import DELIMITER_NAMES
+from tournaments.spreadsheets.services.summary import Options
 
 _ROWS = re.compile(r"(\d{1,7})(?:\s*[-–]\s*(\d{1,7}))?")
 

@@ -7,9 +7,9 @@ from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail
 from rest_framework.request import Request
 
-from games.refusals import InvalidError, TooLargeError
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, SheetError, limits
-from tournaments.sheets.grids import too_large
+from games.web.refusals import InvalidError, TooLargeError
+from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, SheetError, limits
+from tournaments.spreadsheets.formats.grids import too_large
 
 _MOST_PROBLEMS_LISTED = 100
 _MULTIPART_OVERHEAD = 16 * 1024

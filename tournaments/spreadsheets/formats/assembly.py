@@ -10,11 +10,11 @@ from typing import Any, Generic, TypeVar
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
+from tournaments.clubs.names import Person
 from tournaments.seating.field import TABLE_SIZE, SeatingError
 from tournaments.seating.matches import LARGEST_TABLE
-from tournaments.sheets.names import Person
-from tournaments.sheets.problems import Problem, SheetError, refusal
-from tournaments.sheets.results import MatchPlace, Results, ScoreLine
+from tournaments.spreadsheets.formats.problems import Problem, SheetError, refusal
+from tournaments.spreadsheets.formats.results import MatchPlace, Results, ScoreLine
 
 Who = TypeVar("Who", bound=Hashable)
 

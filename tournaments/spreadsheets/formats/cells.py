@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from tournaments.sheets import limits
-from tournaments.sheets.formulas import restore
+from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.formats.formulas import restore
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SIGNS = str.maketrans("−–—‐‑‒－＋．", "-------+.")

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from tournaments.sheets import cells
-from tournaments.sheets.contents import Candidate, Choosing
-from tournaments.sheets.headings import NAME_FIELDS, Fit
-from tournaments.sheets.problems import refusal
-from tournaments.sheets.reading import IGNORE, Column
+from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats.contents import Candidate, Choosing
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit
+from tournaments.spreadsheets.formats.problems import refusal
+from tournaments.spreadsheets.formats.reading import IGNORE, Column
 
 _DECIDED_ELSEWHERE = (*NAME_FIELDS, "number")
 _OF_ATTENDANCE = ("attending", "cancelled")

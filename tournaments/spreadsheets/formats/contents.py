@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tournaments.sheets import cells
-from tournaments.sheets.headings import Fit, Meaning
-from tournaments.sheets.problems import Problem, refusal
-from tournaments.sheets.reading import IGNORE, Answer, Column, Question, examples
+from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats.headings import Fit, Meaning
+from tournaments.spreadsheets.formats.problems import Problem, refusal
+from tournaments.spreadsheets.formats.reading import IGNORE, Answer, Column, Question, examples
 
 _LIKE_A_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'’-]{1,2}[^\W\d_]+){0,5}\.?")
 

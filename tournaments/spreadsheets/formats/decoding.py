@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from tournaments.sheets.code_pages import CODE_PAGES, plausible_pages
-from tournaments.sheets.problems import SheetError, refusal
+from tournaments.spreadsheets.formats.code_pages import CODE_PAGES, plausible_pages
+from tournaments.spreadsheets.formats.problems import SheetError, refusal
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

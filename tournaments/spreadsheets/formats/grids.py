@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import chain, repeat, zip_longest
 from typing import Any
 
-from tournaments.sheets import limits
-from tournaments.sheets.decoding import Decoded, read_text
-from tournaments.sheets.problems import SheetError, refusal
-from tournaments.sheets.workbooks import UNCALCULATED, visible_sheets
+from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.formats.decoding import Decoded, read_text
+from tournaments.spreadsheets.formats.problems import SheetError, refusal
+from tournaments.spreadsheets.formats.workbooks import UNCALCULATED, visible_sheets
 
 DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 DELIMITERS = "".join(DELIMITER_NAMES)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from tournaments.sheets import cells, limits
-from tournaments.sheets.grids import DELIMITER_NAMES, Delimited, Grid, Worksheet
-from tournaments.sheets.headings import Fit, Meaning, Vocabulary, heading_key
-from tournaments.sheets.problems import SheetError, refusal
-from tournaments.sheets.reading import Answer, Choices, Question, Reading, examples
+from tournaments.spreadsheets.formats import cells, limits
+from tournaments.spreadsheets.formats.grids import DELIMITER_NAMES, Delimited, Grid, Worksheet
+from tournaments.spreadsheets.formats.headings import Fit, Meaning, Vocabulary, heading_key
+from tournaments.spreadsheets.formats.problems import SheetError, refusal
+from tournaments.spreadsheets.formats.reading import Answer, Choices, Question, Reading, examples
 
 Missing = Callable[[set[str]], list[str]]
 """Names the columns that a header with the given fields still lacks."""

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
-from tournaments.sheets.names import without_accents
+from tournaments.clubs.names import without_accents
 
 # The first spelling of each is the documented one, and wins when a sheet has two.
 Headings = dict[str, tuple[str, ...]]

@@ -9,19 +9,28 @@ from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
-from tournaments.sheets import cells, columns, limits
-from tournaments.sheets.code_pages import CODE_PAGES
-from tournaments.sheets.contents import Candidate, Choosing
-from tournaments.sheets.decoding import ENCODINGS, Decoded
-from tournaments.sheets.grids import DELIMITER_NAMES, Delimited, Worksheet, open_file
-from tournaments.sheets.header import PLAYERS_IN_A_WIDE_ROW, Header, HeaderFinder, Missing
-from tournaments.sheets.headings import DOWNLOAD_START, NAME_FIELDS, Headings, Vocabulary
-from tournaments.sheets.name_columns import choose_names
-from tournaments.sheets.names import Person
-from tournaments.sheets.number_column import choose_number, is_form_export
-from tournaments.sheets.problems import Problem, SheetError, refusal
-from tournaments.sheets.reading import Answer, Choices, Column, LeftOut, Question, Reading, ShownRow, examples
-from tournaments.sheets.stray_rows import is_ruled_line
+from tournaments.clubs.names import Person
+from tournaments.spreadsheets.formats import cells, columns, limits
+from tournaments.spreadsheets.formats.code_pages import CODE_PAGES
+from tournaments.spreadsheets.formats.contents import Candidate, Choosing
+from tournaments.spreadsheets.formats.decoding import ENCODINGS, Decoded
+from tournaments.spreadsheets.formats.grids import DELIMITER_NAMES, Delimited, Worksheet, open_file
+from tournaments.spreadsheets.formats.header import PLAYERS_IN_A_WIDE_ROW, Header, HeaderFinder, Missing
+from tournaments.spreadsheets.formats.headings import DOWNLOAD_START, NAME_FIELDS, Headings, Vocabulary
+from tournaments.spreadsheets.formats.name_columns import choose_names
+from tournaments.spreadsheets.formats.number_column import choose_number, is_form_export
+from tournaments.spreadsheets.formats.problems import Problem, SheetError, refusal
+from tournaments.spreadsheets.formats.reading import (
+    Answer,
+    Choices,
+    Column,
+    LeftOut,
+    Question,
+    Reading,
+    ShownRow,
+    examples,
+)
+from tournaments.spreadsheets.formats.stray_rows import is_ruled_line
 
 _ROWS_SHOWN = 6
 _ROWS_SAMPLED = 1500

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from tournaments.sheets.contents import Candidate, Choosing, capital, choice
-from tournaments.sheets.headings import NAME_FIELDS, Fit, words_of
-from tournaments.sheets.names import joined_name
-from tournaments.sheets.reading import IGNORE, Answer, Question, examples
+from tournaments.clubs.names import joined_name
+from tournaments.spreadsheets.formats.contents import Candidate, Choosing, capital, choice
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit, words_of
+from tournaments.spreadsheets.formats.reading import IGNORE, Answer, Question, examples
 
 _MOST_RIVALS = 4
 _PLAUSIBLE_WITHIN = 1.25

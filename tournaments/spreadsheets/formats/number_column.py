@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from tournaments.sheets import cells
-from tournaments.sheets.contents import Candidate, Choosing, choice
-from tournaments.sheets.headings import NAME_FIELDS, Fit, heading_key, words_of
-from tournaments.sheets.names import Person, joined_name, name_key
-from tournaments.sheets.reading import IGNORE, Answer, Question, examples
+from tournaments.clubs.names import Person, joined_name, name_key
+from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats.contents import Candidate, Choosing, choice
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit, heading_key, words_of
+from tournaments.spreadsheets.formats.reading import IGNORE, Answer, Question, examples
 
 _LETTERED = re.compile(r"([^\W\d_]{1,5})[ ./-]?(\d{1,6})")
 _FORM_HEADING = re.compile(

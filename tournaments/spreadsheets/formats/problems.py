@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tournaments.sheets.reading import Reading
+from tournaments.spreadsheets.formats.reading import Reading
 
 
 @dataclass(frozen=True)

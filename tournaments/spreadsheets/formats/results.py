@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tournaments.clubs.names import Person, name_key
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.sheets import cells, limits
-from tournaments.sheets.formulas import restore
-from tournaments.sheets.headings import RESULTS
-from tournaments.sheets.names import Person, name_key
-from tournaments.sheets.problems import Problem
-from tournaments.sheets.reading import Choices, Reading
-from tournaments.sheets.tables import Row, Sheet, read_sheet
+from tournaments.spreadsheets.formats import cells, limits
+from tournaments.spreadsheets.formats.formulas import restore
+from tournaments.spreadsheets.formats.headings import RESULTS
+from tournaments.spreadsheets.formats.problems import Problem
+from tournaments.spreadsheets.formats.reading import Choices, Reading
+from tournaments.spreadsheets.formats.tables import Row, Sheet, read_sheet
 
 _PLACE_COLUMNS = ("sitting", "table", "match", "round")
 _SCORE_COLUMNS = ("target", "bid", "tricks", "points")

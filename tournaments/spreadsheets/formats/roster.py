@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from tournaments.sheets import cells
-from tournaments.sheets.headings import NAME_FIELDS, ROSTER, Fit
-from tournaments.sheets.names import Person, name_key
-from tournaments.sheets.problems import Problem, refusal, showing
-from tournaments.sheets.reading import Choices, Reading
-from tournaments.sheets.tables import Row, Sheet, read_sheet
+from tournaments.clubs.names import Person, name_key
+from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, ROSTER, Fit
+from tournaments.spreadsheets.formats.problems import Problem, refusal, showing
+from tournaments.spreadsheets.formats.reading import Choices, Reading
+from tournaments.spreadsheets.formats.tables import Row, Sheet, read_sheet
 
 _MOST_NAMESAKES_COMPARED = 50
 _UNSURE = re.compile(

@@ -2,8 +2,8 @@
 
 import re
 
-from tournaments.sheets import cells
-from tournaments.sheets.headings import NAME_FIELDS, Fit, Vocabulary
+from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit, Vocabulary
 
 _RULED_LINE = re.compile(r"[-=_+|:* ]*|```\w*")
 _TOTALS = re.compile(

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from tournaments.sheets import cells, limits
-from tournaments.sheets.headings import NAME_FIELDS, Headings
-from tournaments.sheets.layout import Layout, Line, lay_out
-from tournaments.sheets.names import Person, joined_name
-from tournaments.sheets.number_column import without_prefix
-from tournaments.sheets.problems import Problem, SheetError, refusal, showing
-from tournaments.sheets.reading import Answer, Choices, LeftOut, Question, Reading, examples
-from tournaments.sheets.stray_rows import is_second_header, why_stray
-from tournaments.sheets.workbooks import UNCALCULATED
+from tournaments.clubs.names import Person, joined_name
+from tournaments.spreadsheets.formats import cells, limits
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Headings
+from tournaments.spreadsheets.formats.layout import Layout, Line, lay_out
+from tournaments.spreadsheets.formats.number_column import without_prefix
+from tournaments.spreadsheets.formats.problems import Problem, SheetError, refusal, showing
+from tournaments.spreadsheets.formats.reading import Answer, Choices, LeftOut, Question, Reading, examples
+from tournaments.spreadsheets.formats.stray_rows import is_second_header, why_stray
+from tournaments.spreadsheets.formats.workbooks import UNCALCULATED
 
 __all__ = ["Person", "Row", "Sheet", "read_sheet"]
 

@@ -16,8 +16,8 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import from_excel
 
-from tournaments.sheets import limits
-from tournaments.sheets.problems import SheetError, refusal
+from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.formats.problems import SheetError, refusal
 
 UNCALCULATED = "#UNCALCULATED!"
 _MEGABYTE = 1024 * 1024

@@ -12,7 +12,7 @@ from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from tournaments.sheets.formulas import defuse, looks_like_formula, restore
+from tournaments.spreadsheets.formats.formulas import defuse, looks_like_formula, restore
 
 Value = str | int | float | None
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from games.accounts.models import Player
-from tournaments.models import Club, Member
-from tournaments.people import free_numbers, numbers_given
-from tournaments.services.club import members
-from tournaments.sheets import Problem, Roster, SheetError
-from tournaments.sheets.names import name_key
-from tournaments.sheets.roster import RosterLine
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import name_key
+from tournaments.clubs.services import members
+from tournaments.events.queries.people import free_numbers, numbers_given
+from tournaments.spreadsheets.formats import Problem, Roster, SheetError
+from tournaments.spreadsheets.formats.roster import RosterLine
 
 
 def enrol(club: Club, roster: Roster) -> list[Member]:

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from games.accounts.models import Player
-from tournaments.limits import MOST_CLUB_PLAYERS
-from tournaments.models import Club, Entry, Member, Tournament
-from tournaments.people import Known, free_numbers, numbers_given
-from tournaments.services.club import desk, former_members, members
-from tournaments.services.club.imports.matching import Matcher, Mention
-from tournaments.services.club.imports.summary import Options, PersonLine, Summary
-from tournaments.sheets import Problem
-from tournaments.sheets.names import name_key
-from tournaments.sheets.problems import refusal
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import name_key
+from tournaments.clubs.queries.matching import Matcher, Mention
+from tournaments.clubs.services import former_members, members
+from tournaments.events.limits import MOST_CLUB_PLAYERS
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Known, free_numbers, numbers_given
+from tournaments.nights.services import desk
+from tournaments.spreadsheets.formats import Problem
+from tournaments.spreadsheets.formats.problems import refusal
+from tournaments.spreadsheets.services.summary import Options, PersonLine, Summary
 
 
 @dataclass

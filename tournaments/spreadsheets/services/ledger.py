@@ -9,15 +9,16 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from games.accounts.models import Player
-from tournaments.models import Penalty, Tournament
-from tournaments.people import Known
-from tournaments.services.club.imports.bulk import insert
-from tournaments.services.club.imports.night import NightPlanner
-from tournaments.services.club.imports.storing import batches, entry_id
-from tournaments.services.club.imports.summary import Summary
-from tournaments.sheets import Person, Problem, Results, SheetError
-from tournaments.sheets.cells import tidy
-from tournaments.sheets.results import PenaltyLine
+from tournaments.events.models.result import Penalty
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Known
+from tournaments.spreadsheets.formats import Person, Problem, Results, SheetError
+from tournaments.spreadsheets.formats.cells import tidy
+from tournaments.spreadsheets.formats.results import PenaltyLine
+from tournaments.spreadsheets.services.bulk import insert
+from tournaments.spreadsheets.services.night import NightPlanner
+from tournaments.spreadsheets.services.storing import batches, entry_id
+from tournaments.spreadsheets.services.summary import Summary
 
 
 class _Charge(NamedTuple):

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from tournaments.models import Place, Tournament
-from tournaments.people import Known
-from tournaments.services.club.imports.night import NightPlanner
-from tournaments.services.club.imports.storing import batches, entry_id
-from tournaments.services.club.imports.summary import Summary
-from tournaments.sheets import Person, Problem, Results
-from tournaments.sheets.problems import refusal
+from tournaments.events.models.sitting import Place
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Known
+from tournaments.spreadsheets.formats import Person, Problem, Results
+from tournaments.spreadsheets.formats.problems import refusal
+from tournaments.spreadsheets.services.night import NightPlanner
+from tournaments.spreadsheets.services.storing import batches, entry_id
+from tournaments.spreadsheets.services.summary import Summary
 
 
 @dataclass

@@ -9,16 +9,18 @@ from typing import Any, NamedTuple
 
 from games.rules.paper import Outcome, PaperMatch, work_out
 from games.rules.ruleset import Rules
-from tournaments.limits import MOST_CLUB_SITTINGS
-from tournaments.models import Place, Report, Tournament
-from tournaments.people import Known
+from tournaments.events.limits import MOST_CLUB_SITTINGS
+from tournaments.events.models.sitting import Place
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Known
+from tournaments.nights.models.report import Report
+from tournaments.nights.queries.tables import rules_at
+from tournaments.nights.services import desk
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.club import desk
-from tournaments.services.club.imports.summary import Summary
-from tournaments.sheets import Person, Problem, Results, SheetError
-from tournaments.sheets.assembly import SheetMatch, assemble
-from tournaments.sheets.problems import refusal
-from tournaments.tables import rules_at
+from tournaments.spreadsheets.formats import Person, Problem, Results, SheetError
+from tournaments.spreadsheets.formats.assembly import SheetMatch, assemble
+from tournaments.spreadsheets.formats.problems import refusal
+from tournaments.spreadsheets.services.summary import Summary
 
 
 class _Stored(NamedTuple):

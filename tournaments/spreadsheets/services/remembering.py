@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from tournaments.models import Club, ImportChoices
-from tournaments.services.club.imports.summary import Options
-from tournaments.sheets import Choices, Reading
-from tournaments.sheets.code_pages import CODE_PAGES
-from tournaments.sheets.reading import IGNORE
+from tournaments.clubs.models.club import Club
+from tournaments.spreadsheets.formats import Choices, Reading
+from tournaments.spreadsheets.formats.code_pages import CODE_PAGES
+from tournaments.spreadsheets.formats.reading import IGNORE
+from tournaments.spreadsheets.models import ImportChoices
+from tournaments.spreadsheets.services.summary import Options
 
 MOST_REMEMBERED = 50
 

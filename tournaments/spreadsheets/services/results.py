@@ -6,21 +6,21 @@ from functools import partial
 from django.utils import formats, timezone
 
 from games.accounts.models import Player
-from games.refusals import ConflictError
-from tournaments.models import Tournament
-from tournaments.people import Directory, Known
-from tournaments.services.club.imports.entering import plan_entering
-from tournaments.services.club.imports.ledger import LedgerPlanner
-from tournaments.services.club.imports.marks import MarksPlanner
-from tournaments.services.club.imports.matching import Matcher, Mention
-from tournaments.services.club.imports.night import NightPlanner
-from tournaments.services.club.imports.remembering import choices_for
-from tournaments.services.club.imports.running import Write, known_people, run
-from tournaments.services.club.imports.storing import store_night
-from tournaments.services.club.imports.summary import Options, Summary, check_may_import
-from tournaments.services.club.online_tables import FILLER
-from tournaments.sheets import Person, Results, read_results
-from tournaments.sheets.results import ByeLine, PenaltyLine
+from games.web.refusals import ConflictError
+from tournaments.clubs.queries.matching import Matcher, Mention
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Directory, Known
+from tournaments.nights.services.online_tables import FILLER
+from tournaments.spreadsheets.formats import Person, Results, read_results
+from tournaments.spreadsheets.formats.results import ByeLine, PenaltyLine
+from tournaments.spreadsheets.services.entering import plan_entering
+from tournaments.spreadsheets.services.ledger import LedgerPlanner
+from tournaments.spreadsheets.services.marks import MarksPlanner
+from tournaments.spreadsheets.services.night import NightPlanner
+from tournaments.spreadsheets.services.remembering import choices_for
+from tournaments.spreadsheets.services.running import Write, known_people, run
+from tournaments.spreadsheets.services.storing import store_night
+from tournaments.spreadsheets.services.summary import Options, Summary, check_may_import
 
 # How a download names the house bot that took an empty seat online.
 _FILLER_NAME = re.compile(rf"{FILLER} \(table \d+\)")

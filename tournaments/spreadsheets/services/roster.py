@@ -1,14 +1,14 @@
 """A roster enters everyone on it, and removes nobody."""
 
 from games.accounts.models import Player
-from tournaments.models import Tournament
-from tournaments.people import Directory
-from tournaments.services.club.imports.entering import plan_entering
-from tournaments.services.club.imports.matching import Matcher, Mention
-from tournaments.services.club.imports.remembering import choices_for
-from tournaments.services.club.imports.running import Write, known_people, run
-from tournaments.services.club.imports.summary import Options, Summary, check_may_import
-from tournaments.sheets import read_roster
+from tournaments.clubs.queries.matching import Matcher, Mention
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Directory
+from tournaments.spreadsheets.formats import read_roster
+from tournaments.spreadsheets.services.entering import plan_entering
+from tournaments.spreadsheets.services.remembering import choices_for
+from tournaments.spreadsheets.services.running import Write, known_people, run
+from tournaments.spreadsheets.services.summary import Options, Summary, check_may_import
 
 
 def import_roster(tournament: Tournament, data: bytes, options: Options, *, by: Player) -> Summary:

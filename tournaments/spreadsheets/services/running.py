@@ -4,14 +4,18 @@ from collections.abc import Callable, Sequence
 
 from django.db.models import Count, Max, Q
 
-from games.refusals import ConflictError
-from tournaments.models import Member, Penalty, Place, Report, Tournament
-from tournaments.people import Directory
-from tournaments.services.club import desk
-from tournaments.services.club.imports import remembering
-from tournaments.services.club.imports.summary import Options, Summary, importing
-from tournaments.sheets import Person, Results, Roster
-from tournaments.sheets.problems import showing
+from games.web.refusals import ConflictError
+from tournaments.clubs.models.club import Member
+from tournaments.events.models.result import Penalty
+from tournaments.events.models.sitting import Place
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Directory
+from tournaments.nights.models.report import Report
+from tournaments.nights.services import desk
+from tournaments.spreadsheets.formats import Person, Results, Roster
+from tournaments.spreadsheets.formats.problems import showing
+from tournaments.spreadsheets.services import remembering
+from tournaments.spreadsheets.services.summary import Options, Summary, importing
 
 Write = Callable[[Tournament], None]
 

@@ -6,17 +6,23 @@ from uuid import UUID, uuid4
 
 from django.utils import timezone
 
-from bots.services.bots import house_player
+from bots.workshop.services.bots import house_player
 from games.accounts.models import Player
-from games.models import Match, Round, Seat
+from games.play.models.match import Match
+from games.play.models.round import Round
+from games.play.models.seat import Seat
 from games.rules.paper import PaperMatch
-from tournaments.models import Entry, Place, Report, Result, Sitting, Table, TableMatch, Tournament
-from tournaments.people import Known
-from tournaments.services.club import sittings
-from tournaments.services.club.imports.bulk import insert
-from tournaments.services.club.imports.night import NightPlanner, PlannedMatch
-from tournaments.services.club.online_tables import FILLER
-from tournaments.services.event_settings import match_terms
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Place, Sitting, Table, TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.people import Known
+from tournaments.events.services.event_settings import match_terms
+from tournaments.nights.models.report import Report
+from tournaments.nights.services import sittings
+from tournaments.nights.services.online_tables import FILLER
+from tournaments.spreadsheets.services.bulk import insert
+from tournaments.spreadsheets.services.night import NightPlanner, PlannedMatch
 
 T = TypeVar("T")
 

@@ -8,11 +8,12 @@ from django.db import transaction
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from tournaments.access import check_directs
-from tournaments.models import Tournament
-from tournaments.services.club import clubs, desk
-from tournaments.services.results import tallies
-from tournaments.sheets import Choices, Problem, Reading
+from tournaments.clubs.services import clubs
+from tournaments.events.access import check_directs
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.services import desk
+from tournaments.spreadsheets.formats import Choices, Problem, Reading
+from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from rest_framework.response import Response
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import viewer
 from games.web.rest.serializers import Document, Query
-from tournaments.access import ClubAccess, visible_seasons, visible_tournaments
-from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.standings import Number, WholeListSerializer, json_or_file
-from tournaments.models import Club
-from tournaments.standings import all_time
+from tournaments.clubs.models.club import Club
+from tournaments.events.access import ClubAccess, visible_seasons, visible_tournaments
+from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
+from tournaments.standings.api.standings import Number, WholeListSerializer, json_or_file
+from tournaments.standings.queries import all_time
 
 
 class AllTimeQuery(Query):

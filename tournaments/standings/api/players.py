@@ -11,13 +11,14 @@ from rest_framework.response import Response
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web.rest.serializers import Document, Query
-from tournaments.access import tournaments_with_results
-from tournaments.api.events import LARGEST_ID
-from tournaments.api.nested import ID
-from tournaments.api.standings import NamedSerializer, Number, WholeListSerializer
-from tournaments.models import Tournament
-from tournaments.ranking.scales import SCALES
-from tournaments.standings import players, versions
+from tournaments.events.access import tournaments_with_results
+from tournaments.events.api.fields import LARGEST_ID
+from tournaments.events.api.nested import ID
+from tournaments.events.models.tournament import Tournament
+from tournaments.ladder.queries import versions
+from tournaments.standings.api.standings import NamedSerializer, Number, WholeListSerializer
+from tournaments.standings.queries import players
+from tournaments.standings.ranking.scales import SCALES
 
 
 class ScopeQuery(Query):

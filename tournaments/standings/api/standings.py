@@ -14,14 +14,15 @@ from rest_framework.views import APIView
 
 from games.accounts.models import Player
 from games.web.rest.serializers import Document, Query
-from tournaments.api.downloads import RENDERERS, download, wants_download
-from tournaments.api.events import tie_breaks_field
-from tournaments.models.event import Ranking
-from tournaments.ranking.order import PLACES, Method
-from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
-from tournaments.sheets import CSV_TYPE, XLSX_TYPE, Value, write_csv
-from tournaments.standings import Standings, ladder
-from tournaments.standings.rows import Row, Unranked
+from tournaments.events.api.fields import tie_breaks_field
+from tournaments.events.models.event import Ranking
+from tournaments.ladder.queries.ladder import ladder
+from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
+from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, Value, write_csv
+from tournaments.standings.queries.events import Standings
+from tournaments.standings.queries.rows import Row, Unranked
+from tournaments.standings.ranking.order import PLACES, Method
+from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
 
 _ADDED = (
     "place",

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from tournaments.sheets.names import name_key
+from tournaments.clubs.names import name_key
 
 Document = dict[str, Any]
 

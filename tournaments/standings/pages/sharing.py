@@ -11,10 +11,10 @@ from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from games.refusals import RefusalError
-from games.templatetags.pages import signed
 from games.web.reading import origin_of, page, read
-from tournaments.people import club_namesakes
+from games.web.refusals import RefusalError
+from games.web.tags import signed
+from tournaments.events.queries.people import club_namesakes
 
 Document = dict[str, Any]
 
@@ -44,7 +44,7 @@ def brief_rows(standings: Document, namesakes: Collection[int] = ()) -> list[Doc
 
 
 def told(request: HttpRequest, event: Document, route: str, standings: Document) -> Document:
-    """What tournaments/parts/telling.html and preview.html need."""
+    """What standings/parts/telling.html and preview.html need."""
     rows, address = brief_rows(standings, club_namesakes(event["club"])), f"{origin_of(request)}/{route}"
     lines = [f"{row['place'] or '–'}. {row['name']} {row['figure']}" for row in rows]
     return {
@@ -57,7 +57,7 @@ def told(request: HttpRequest, event: Document, route: str, standings: Document)
 
 @page
 def printed(request: HttpRequest, id: int, kind: str) -> HttpResponse:
-    return render(request, "tournaments/printed.html", _brief(request, f"{kind}/{id}/"))
+    return render(request, "standings/printed.html", _brief(request, f"{kind}/{id}/"))
 
 
 @require_safe
@@ -75,7 +75,7 @@ def framed(request: HttpRequest, id: int, kind: str) -> HttpResponse:
         "Refresh": str(_REFRESH_SECONDS),
         "Cache-Control": "no-cache",
     }
-    return HttpResponse(render_to_string("tournaments/framed.html", context), status=status, headers=headers)
+    return HttpResponse(render_to_string("standings/framed.html", context), status=status, headers=headers)
 
 
 def _brief(request: HttpRequest, route: str) -> Document:

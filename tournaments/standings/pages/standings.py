@@ -1,4 +1,4 @@
-"""Standings as tournaments/parts/standings.html shows them, and the ladder."""
+"""Standings as standings/parts/standings.html shows them, and the ladder."""
 
 from itertools import zip_longest
 from typing import Any
@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.web.reading import RelayedError, page, read
-from tournaments.pages.charts import interval_bars, interval_ticks, progress_chart
-from tournaments.pages.nights import as_ranked, night_columns
-from tournaments.ranking.scales import DEFAULT_SCALE, SCALES
+from tournaments.standings.pages.charts import interval_bars, interval_ticks, progress_chart
+from tournaments.standings.pages.nights import as_ranked, night_columns
+from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
 
 
 def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
@@ -63,4 +63,4 @@ def ladder(request: HttpRequest) -> HttpResponse:
         "scales": SCALES,
         "schedules": read(request, "schedules/", limit=10)["results"],
     }
-    return render(request, "tournaments/ladder.html", context)
+    return render(request, "ladder/ladder.html", context)

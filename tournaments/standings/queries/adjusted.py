@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from tournaments.models import Result, TableMatch, Tournament
-from tournaments.ranking.adjusted import STAND_IN, adjusted_estimates
-from tournaments.ranking.intervals import Estimate
-from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.services.results import tallies
+from tournaments.standings.ranking.adjusted import STAND_IN, adjusted_estimates
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums
+from tournaments.standings.services import tallies
 
 
 def estimates_of(

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
-from tournaments.models import Club, Member, Season, Tally, Tournament
-from tournaments.ranking.order import PLACES
-from tournaments.ranking.sums import ALL_VERSIONS, AVERAGE_PLACING, Sums
-from tournaments.ranking.unplayed import rate_over_all
-from tournaments.standings.events import season_standings
-from tournaments.standings.seasons import SeasonResults
+from tournaments.clubs.models.club import Club, Member
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.models import Tally
+from tournaments.standings.queries.events import season_standings
+from tournaments.standings.queries.seasons import SeasonResults
+from tournaments.standings.ranking.order import PLACES
+from tournaments.standings.ranking.sums import ALL_VERSIONS, AVERAGE_PLACING, Sums
+from tournaments.standings.ranking.unplayed import rate_over_all
 
 
 @dataclass

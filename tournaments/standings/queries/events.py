@@ -6,22 +6,25 @@ from itertools import pairwise
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from bots.models import Check
-from bots.models.log import passes_under
+from bots.workshop.models.log import Check, passes_under
 from games.accounts.models import Player
-from tournaments.deadlines import Deadlines
-from tournaments.models import Entry, Member, Penalty, Result, Season, Tournament
-from tournaments.models.event import Event, Ranking
-from tournaments.ranking.adjusted import score_by
-from tournaments.ranking.intervals import too_close_to_call
-from tournaments.ranking.order import Method, Standing, finalists_first, in_kept_order
-from tournaments.ranking.sums import Contestant, Sums, margins_among
-from tournaments.services.results import tallies
-from tournaments.services.results.lines import lines_of, recorded_lines
-from tournaments.standings.adjusted import estimates_of
-from tournaments.standings.finals import final_scores
-from tournaments.standings.rows import Row, Unranked, by_name, give_places, shown
-from tournaments.standings.seasons import SeasonResults, absences_in
+from tournaments.clubs.models.club import Member
+from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.event import Event, Ranking
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.queries.adjusted import estimates_of
+from tournaments.standings.queries.finals import final_scores
+from tournaments.standings.queries.rows import Row, Unranked, by_name, give_places, shown
+from tournaments.standings.queries.seasons import SeasonResults, absences_in
+from tournaments.standings.ranking.adjusted import score_by
+from tournaments.standings.ranking.intervals import too_close_to_call
+from tournaments.standings.ranking.order import Method, Standing, finalists_first, in_kept_order
+from tournaments.standings.ranking.sums import Contestant, Sums, margins_among
+from tournaments.standings.services import tallies
+from tournaments.standings.services.lines import lines_of, recorded_lines
 
 
 class Standings(list[Row]):

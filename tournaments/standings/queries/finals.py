@@ -2,12 +2,15 @@
 
 from django.db.models import QuerySet
 
-from tournaments.models import Penalty, Season, Sitting, Table, Tournament
-from tournaments.models.event import Event
-from tournaments.ranking.sums import table_scores
-from tournaments.services.results import tallies
-from tournaments.services.results.lines import lines_of, recorded_lines
-from tournaments.tables import Progress, TableState, with_state
+from tournaments.events.models.event import Event
+from tournaments.events.models.result import Penalty
+from tournaments.events.models.season import Season
+from tournaments.events.models.sitting import Sitting, Table
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.queries.tables import Progress, TableState, with_state
+from tournaments.standings.ranking.sums import table_scores
+from tournaments.standings.services import tallies
+from tournaments.standings.services.lines import lines_of, recorded_lines
 
 
 def final_scores(

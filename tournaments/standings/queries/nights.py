@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from tournaments.ranking.order import PLACES, Method
-from tournaments.ranking.sums import Contestant, Sums
+from tournaments.standings.ranking.order import PLACES, Method
+from tournaments.standings.ranking.sums import Contestant, Sums
 
 
 def by_night(

@@ -6,11 +6,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
-from games.models import Round
+from games.play.models.round import Round
 from games.rules.cards import MISERE
-from tournaments.models import Penalty, Result, Tournament
-from tournaments.ranking.sums import table_scores
-from tournaments.services.results import tallies
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.ranking.sums import table_scores
+from tournaments.standings.services import tallies
 
 MOST_RESULTS = 1000
 

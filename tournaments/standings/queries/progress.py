@@ -11,15 +11,17 @@ from django.db.models import Count, F, Max, Sum
 from django.db.models.functions import Coalesce
 
 from games.accounts.models import Player
-from tournaments.access import visible_tournaments
-from tournaments.models import Penalty, Result, Season, Tournament
-from tournaments.ranking.order import PLACES
-from tournaments.ranking.sums import Contestant, Sums
-from tournaments.ranking.unplayed import add_up_night
-from tournaments.services.results import tallies
-from tournaments.standings import events
-from tournaments.standings.nights import by_night
-from tournaments.standings.seasons import SeasonResults, absences_in
+from tournaments.events.access import visible_tournaments
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.queries import events
+from tournaments.standings.queries.nights import by_night
+from tournaments.standings.queries.seasons import SeasonResults, absences_in
+from tournaments.standings.ranking.order import PLACES
+from tournaments.standings.ranking.sums import Contestant, Sums
+from tournaments.standings.ranking.unplayed import add_up_night
+from tournaments.standings.services import tallies
 
 MOST_STEPS = 60
 

@@ -6,8 +6,8 @@ from enum import StrEnum
 from itertools import pairwise
 
 from games.accounts.models import Player
-from tournaments.ranking.intervals import Estimate
-from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Sums
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Sums
 
 
 class Unranked(StrEnum):

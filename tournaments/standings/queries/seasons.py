@@ -8,11 +8,14 @@ from django.db.models import F, FloatField, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from tournaments.models import Entry, Season, Tally, Tournament
-from tournaments.ranking.sums import Contestant, Sums
-from tournaments.ranking.unplayed import after_withdrawing, with_absences
-from tournaments.services.event_settings import season_rules
-from tournaments.services.results import tallies
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import season_rules
+from tournaments.standings.models import Tally
+from tournaments.standings.ranking.sums import Contestant, Sums
+from tournaments.standings.ranking.unplayed import after_withdrawing, with_absences
+from tournaments.standings.services import tallies
 
 Nights = defaultdict[Contestant, dict[int, Sums]]
 

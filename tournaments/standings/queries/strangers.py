@@ -1,9 +1,10 @@
 """Standings as someone outside the club sees them."""
 
 from games.accounts.models import Player
-from tournaments.access import ClubAccess, visible_entries
-from tournaments.models import Season, Tournament
-from tournaments.standings.rows import Row
+from tournaments.events.access import ClubAccess, visible_entries
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.queries.rows import Row
 
 
 def known_players(tournament: Tournament, viewer: Player | None) -> set[int]:

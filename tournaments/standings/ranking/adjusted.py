@@ -13,11 +13,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import sub
 from statistics import fmean
 
-from tournaments.ranking.intervals import Estimate, Moments
-from tournaments.ranking.matrices import dot, inverse_root
-from tournaments.ranking.order import PLACES, Standing
-from tournaments.ranking.sums import ALL_VERSIONS, Contestant, Line
-from tournaments.ranking.unplayed import rate_over_all
+from tournaments.standings.ranking.intervals import Estimate, Moments
+from tournaments.standings.ranking.matrices import dot, inverse_root
+from tournaments.standings.ranking.order import PLACES, Standing
+from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line
+from tournaments.standings.ranking.unplayed import rate_over_all
 
 STAND_IN = 0
 """The player of a line for a seat that the stand-in held outside the standings."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
-from tournaments.ranking.intervals import Estimate
-from tournaments.ranking.sums import Contestant, Sums
-from tournaments.ranking.unplayed import rate_over_all
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import Contestant, Sums
+from tournaments.standings.ranking.unplayed import rate_over_all
 
 PLACES = 6
 """Values that agree to so many decimal places are level."""

@@ -12,9 +12,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
-from tournaments.ranking.intervals import Estimate, Moments, student_t
-from tournaments.ranking.matrices import dot, inverse_root
-from tournaments.ranking.sums import Contestant, Line
+from tournaments.standings.ranking.intervals import Estimate, Moments, student_t
+from tournaments.standings.ranking.matrices import dot, inverse_root
+from tournaments.standings.ranking.sums import Contestant, Line
 
 Pair = tuple[Contestant, Contestant]
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from tournaments.ranking.scales import unplayed_points, worse
-from tournaments.ranking.sums import (
+from tournaments.standings.ranking.scales import unplayed_points, worse
+from tournaments.standings.ranking.sums import (
     ALL_VERSIONS,
     AVERAGE_PLACING,
     Charge,

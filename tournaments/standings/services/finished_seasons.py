@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
-from tournaments.models import Entry, KeptTally, Season
-from tournaments.standings import season_standings
-from tournaments.standings.seasons import SeasonResults
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.season import Season
+from tournaments.standings.models import KeptTally
+from tournaments.standings.queries.events import season_standings
+from tournaments.standings.queries.seasons import SeasonResults
 
 
 def keep_standings(season: Season, *, champions: Collection[int] = ()) -> None:

@@ -7,11 +7,14 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from games.models import Match, Round
+from games.play.models.match import Match
+from games.play.models.round import Round
 from games.rules.ruleset import Rules
-from tournaments.models import Report, Result, Tournament
-from tournaments.ranking.sums import Line
-from tournaments.ranking.unplayed import whole_cycles
+from tournaments.events.models.result import Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.nights.models.report import Report
+from tournaments.standings.ranking.sums import Line
+from tournaments.standings.ranking.unplayed import whole_cycles
 
 _COLUMNS = (
     *("entry__player", "version", "sitting", "table", "points", "rounds"),

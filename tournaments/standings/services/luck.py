@@ -9,14 +9,16 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from bots import thinking
-from bots.services import analysis
-from bots.strategies.luck import match_luck
-from games.models import Round
+from bots.house.luck import match_luck
+from bots.kinds import thinking
+from bots.review.services import analysis
+from games.play.models.round import Round
 from games.rules.scorecard import RoundResult
-from tournaments.models import Result, TableMatch, Tournament
-from tournaments.services import lifecycle
-from tournaments.services.results import tallies
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import lifecycle
+from tournaments.standings.services import tallies
 
 logger = logging.getLogger(__name__)
 

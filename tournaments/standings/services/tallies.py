@@ -11,18 +11,20 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 
-from bots.runner.house import STAND_IN
-from bots.services.bots import house_player
+from bots.house.choosing import STAND_IN
+from bots.workshop.services.bots import house_player
+from games.play.services.clocks import beat
+from games.play.services.locks import hold_lock
 from games.rules.cards import SEATS
-from games.services.clocks import beat
-from games.services.locks import hold_lock
-from tournaments.models import Meeting, Penalty, Result, Tally, Tournament
-from tournaments.ranking.intervals import Additive, Moments
-from tournaments.ranking.ratings import Pair, meetings
-from tournaments.ranking.scales import scale_of
-from tournaments.ranking.sums import Charge, Contestant, Line, Sums, add_up
-from tournaments.ranking.unplayed import add_up_night, fill_arena
-from tournaments.services.results.lines import lines_of as lines_of
+from tournaments.events.models.result import Penalty, Result
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.ranking.intervals import Additive, Moments
+from tournaments.standings.ranking.ratings import Pair, meetings
+from tournaments.standings.ranking.scales import scale_of
+from tournaments.standings.ranking.sums import Charge, Contestant, Line, Sums, add_up
+from tournaments.standings.ranking.unplayed import add_up_night, fill_arena
+from tournaments.standings.services.lines import lines_of as lines_of
 
 K = TypeVar("K")
 V = TypeVar("V", bound=Additive)

@@ -3,10 +3,12 @@
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from tournaments.models import Season, Tally, Tournament
-from tournaments.services.results import tallies
-from tournaments.services.results.finished_seasons import keep_standings
-from tournaments.standings import season_standings
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
+from tournaments.standings.models import Tally
+from tournaments.standings.queries.events import season_standings
+from tournaments.standings.services import tallies
+from tournaments.standings.services.finished_seasons import keep_standings
 
 
 def update_tallies() -> None:

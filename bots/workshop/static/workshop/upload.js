@@ -1,7 +1,7 @@
 // A `data-upload` form sends the file that was dropped or chosen, or else what is in its editor.
 
-import { on, toast } from "../games/js/dom.js";
-import { showErrors } from "../games/js/fields.js";
+import { on, toast } from "../web/dom.js";
+import { showErrors } from "../web/fields.js";
 import { indent, newLine } from "./indenting.js";
 
 const FORM = "form[data-upload]";

@@ -1,7 +1,7 @@
 // The lesson: positions that the referee dealt, on the real table, each waiting for the right answer.
 
-import { framesBetween } from "./frames.js";
-import { complain, queue, table } from "./stage.js";
+import { framesBetween } from "../play/table/frames.js";
+import { complain, queue, table } from "../play/table/stage.js";
 
 const { steps } = table;
 let at = -1;

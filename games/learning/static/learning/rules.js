@@ -1,8 +1,8 @@
 // Says in plain English what the chosen preset and house rules come to.
 
-import { api } from "./api.js";
-import { el, morph, on } from "./dom.js";
-import { documentOf } from "./fields.js";
+import { api } from "../web/api.js";
+import { el, morph, on } from "../web/dom.js";
+import { documentOf } from "../web/fields.js";
 
 let latest = 0;
 

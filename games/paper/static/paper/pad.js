@@ -1,12 +1,12 @@
 // The score pad: quick entry by keyboard, with scores worked out by the server as rounds are typed.
 
-import { api } from "./api.js";
+import { api } from "../web/api.js";
 import { clashingParts } from "./clashes.js";
-import { el, morph, on } from "./dom.js";
-import { draftOf, noteEdits, settleClash } from "./drafts.js";
-import { fieldsOf, isEdited, served, shown } from "./edits.js";
-import { documentOf } from "./fields.js";
-import { count, listed, points } from "./words.js";
+import { el, morph, on } from "../web/dom.js";
+import { draftOf, noteEdits, settleClash } from "../web/drafts.js";
+import { fieldsOf, isEdited, served, shown } from "../web/edits.js";
+import { documentOf } from "../web/fields.js";
+import { count, listed, points } from "../web/words.js";
 
 const TRICKS = 16;
 

@@ -1,8 +1,8 @@
 // A chime and a notification for a turn or an invitation, on any page, for those who ask for them.
 
-import { api, Refusal, sleep } from "./api.js";
-import { on, toast } from "./dom.js";
-import { preference, setPreference } from "./preferences.js";
+import { api, Refusal, sleep } from "../web/api.js";
+import { on, toast } from "../web/dom.js";
+import { preference, setPreference } from "../web/preferences.js";
 
 const LOOK_MS = 15_000;
 const LOOK_IN_LOBBY_MS = 3000;

@@ -1,7 +1,7 @@
-// Drawing cards, with the shapes in games/card_art.html.
+// Drawing cards, with the shapes in play/card_art.html.
 
-import { classes, el, svg } from "./dom.js";
-import { capital, cardName, contractName, SUIT_NAMES } from "./words.js";
+import { classes, el, svg } from "../web/dom.js";
+import { capital, cardName, contractName, SUIT_NAMES } from "../web/words.js";
 
 const RANKS = "AKQJT98765432";
 const ALTERNATING_SUITS = "SHCD";

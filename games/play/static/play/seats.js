@@ -1,6 +1,6 @@
 // Choosing "someone by handle" for a seat swaps its list for a text field.
 
-import { on } from "./dom.js";
+import { on } from "../web/dom.js";
 
 on("change", "[data-seat] select", (select) => {
   const handle = select.closest("[data-seat]").querySelector("input");

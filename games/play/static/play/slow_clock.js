@@ -1,7 +1,7 @@
 // Says how long a match on a slow clock may last, and offers a short one.
 
-import { on } from "./dom.js";
-import { count } from "./words.js";
+import { on } from "../web/dom.js";
+import { count } from "../web/words.js";
 
 const SLOW_SECONDS = 600;
 const MOVES_A_ROUND = 50;

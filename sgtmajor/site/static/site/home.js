@@ -1,3 +1,3 @@
-import { card } from "../games/js/cards.js";
+import { card } from "../play/cards.js";
 
 document.querySelector(".showpiece").append(...["3C", "5H", "8S"].map(card));

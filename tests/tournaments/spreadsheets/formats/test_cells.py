@@ -1,7 +1,7 @@
 import pytest
 
-from tournaments.sheets import cells
-from tournaments.sheets.names import NearNames, name_key
+from tournaments.clubs.names import NearNames, name_key
+from tournaments.spreadsheets.formats import cells
 
 
 @pytest.mark.parametrize("text", ["8", "8.0", "8,00", "+8", "08", "８", "8.", "'8", '="8"', "8.0E+00"])

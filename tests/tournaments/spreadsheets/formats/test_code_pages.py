@@ -2,7 +2,7 @@
 
 import pytest
 
-from tournaments.sheets import Choices, SheetError, read_roster
+from tournaments.spreadsheets.formats import Choices, SheetError, read_roster
 
 WESTERN = (
     "Zoë Müller Jörg René Hélène François Søren Bjørn Åsa Muñoz Peña João Gonçalves Seán Siobhán "

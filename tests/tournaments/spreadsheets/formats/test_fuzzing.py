@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tournaments.sheets import SheetError, read_results, read_roster, write_csv, write_xlsx
+from tournaments.spreadsheets.formats import SheetError, read_results, read_roster, write_csv, write_xlsx
 
 HEADER = ["sitting", "table", "round", "name", "number", "target", "tricks", "dealer", "penalty", "bye"]
 ROWS = [

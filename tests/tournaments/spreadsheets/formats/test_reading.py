@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tournaments.sheets import Choices, Person, SheetError, read_results, read_roster
+from tournaments.spreadsheets.formats import Choices, Person, SheetError, read_results, read_roster
 
 SAVED_BY_LIBREOFFICE = Path(__file__).parent / "saved"
 CLUB = [Person("Ada Quill", 1), Person("Ben Rook", 2), Person("Di Vane", 14)]

@@ -1,6 +1,6 @@
 import pytest
 
-from tournaments.sheets import SheetError, read_results
+from tournaments.spreadsheets.formats import SheetError, read_results
 
 HEADER = "sitting,table,round,player,target,tricks\n"
 

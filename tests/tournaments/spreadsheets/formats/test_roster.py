@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from tournaments.sheets import SheetError, limits, read_roster
+from tournaments.spreadsheets.formats import SheetError, limits, read_roster
 
 CLEAN = "name,number,email\nZoë Müller,7,zoe@example.org\nPat O'Neil,12,\n"
 PEOPLE = [("Zoë Müller", 7, "zoe@example.org"), ("Pat O'Neil", 12, "")]

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from tournaments.sheets import SheetError, read_roster, write_xlsx
+from tournaments.spreadsheets.formats import SheetError, read_roster, write_xlsx
 
 SHEET = "xl/worksheets/sheet1.xml"
 PLAIN = write_xlsx(["Name"], [["Ada Quill"], ["Ben Rook"]], title="List")

@@ -4,7 +4,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from tournaments.sheets import read_roster, write_csv, write_xlsx
+from tournaments.spreadsheets.formats import read_roster, write_csv, write_xlsx
 
 FORMULAS = [
     "=1+1",

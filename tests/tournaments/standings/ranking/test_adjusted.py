@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from tournaments.ranking.adjusted import adjusted_estimates
-from tournaments.ranking.sums import Contestant, Line
+from tournaments.standings.ranking.adjusted import adjusted_estimates
+from tournaments.standings.ranking.sums import Contestant, Line
 
 ROUNDS = 9
 

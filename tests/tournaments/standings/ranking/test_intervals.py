@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tournaments.ranking.intervals import Estimate, Moments, student_t, too_close_to_call
+from tournaments.standings.ranking.intervals import Estimate, Moments, student_t, too_close_to_call
 
 
 @pytest.mark.parametrize(

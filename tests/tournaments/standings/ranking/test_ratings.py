@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from tournaments.ranking.ratings import Ratings, meetings
-from tournaments.ranking.sums import Contestant, Line, add_up
+from tournaments.standings.ranking.ratings import Ratings, meetings
+from tournaments.standings.ranking.sums import Contestant, Line, add_up
 
 TRUTH = [0, -3, 0.5, 1, 0.75, -1]
 ANCHOR = Contestant(0)

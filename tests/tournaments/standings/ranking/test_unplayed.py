@@ -9,10 +9,10 @@ import pytest
 from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
 from games.rules.scoring import score_round
-from tournaments.ranking.adjusted import adjusted_estimates, score_by
-from tournaments.ranking.order import Method, TieBreak
-from tournaments.ranking.sums import Contestant, Line, Sums, add_up, margins_among
-from tournaments.ranking.unplayed import add_up_night, after_withdrawing, fill_arena, with_absences
+from tournaments.standings.ranking.adjusted import adjusted_estimates, score_by
+from tournaments.standings.ranking.order import Method, TieBreak
+from tournaments.standings.ranking.sums import Contestant, Line, Sums, add_up, margins_among
+from tournaments.standings.ranking.unplayed import add_up_night, after_withdrawing, fill_arena, with_absences
 
 RULES = {name: resolve({"preset": name}) for name in PRESETS} | {
     "bid-difference": resolve({"targets": "bid"}),

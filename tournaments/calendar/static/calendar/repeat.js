@@ -1,9 +1,9 @@
 // Lists the dates that the form for repeating a night would give, as it is filled in.
 
-import { api } from "../games/js/api.js";
-import { el, morph, on } from "../games/js/dom.js";
-import { documentOf } from "../games/js/fields.js";
-import { count } from "../games/js/words.js";
+import { api } from "../web/api.js";
+import { el, morph, on } from "../web/dom.js";
+import { documentOf } from "../web/fields.js";
+import { count } from "../web/words.js";
 
 const TYPING_MS = 500;
 const WHY_NOT = { holiday: "Holiday", planned: "Has a night already" };

@@ -1,10 +1,10 @@
 // A file is previewed as soon as it is chosen, and again after each choice. It can be imported once its
 // preview is clean and has no question left.
 
-import { api, Refusal } from "../games/js/api.js";
-import { morph, on, toast } from "../games/js/dom.js";
-import { refresh } from "../games/js/live.js";
-import { count } from "../games/js/words.js";
+import { api, Refusal } from "../web/api.js";
+import { morph, on, toast } from "../web/dom.js";
+import { refresh } from "../web/live.js";
+import { count } from "../web/words.js";
 import { choose, noChoices, queryOf } from "./imports/choices.js";
 import { preview } from "./imports/preview.js";
 

@@ -1,6 +1,6 @@
 // Getting a review that was not ready when the page was made. A refusal becomes a review that is absent.
 
-import { api, becomeGuest, Refusal, sleep } from "../api.js";
+import { api, becomeGuest, Refusal, sleep } from "../../web/api.js";
 
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 15_000;

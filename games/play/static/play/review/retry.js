@@ -1,9 +1,9 @@
 // One decision again, from the player's own seat, with the answer held back until they have chosen.
 
 import { card, chips, sorted } from "../cards.js";
-import { el, morph } from "../dom.js";
+import { el, morph } from "../../web/dom.js";
 import { dealings, feltBar, plate, SEATS, trickOnTable } from "../table/felt.js";
-import { cardName, count } from "../words.js";
+import { cardName, count } from "../../web/words.js";
 import { worthOf } from "./fetching.js";
 import { CALLS, choiceLabel, handOnShow, worths } from "./verdict.js";
 import { trySentence, valueFor } from "./words.js";

@@ -1,7 +1,7 @@
 // How one seat's match went: what the cards brought, what was given away, and where.
 
-import { el } from "../dom.js";
-import { count, listed, points } from "../words.js";
+import { el } from "../../web/dom.js";
+import { count, listed, points } from "../../web/words.js";
 import { deed } from "./verdict.js";
 import { cardsSentence, gaveAway, signedTenths, tenths } from "./words.js";
 

@@ -1,8 +1,8 @@
 // What each choice at one decision was worth.
 
 import { card, chips, contractLabel, sorted } from "../cards.js";
-import { classes, el } from "../dom.js";
-import { capital, does } from "../words.js";
+import { classes, el } from "../../web/dom.js";
+import { capital, does } from "../../web/words.js";
 import { sameChoice, signedTenths, valueFor, verdictSentence } from "./words.js";
 
 export const CALLS = ["trump", "bid", "meez"];

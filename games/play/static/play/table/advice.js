@@ -1,8 +1,8 @@
 // A hint: the adviser's choice, and what each choice is worth.
 
 import { chips } from "../cards.js";
-import { el } from "../dom.js";
-import { cardName, contractName, listed, points } from "../words.js";
+import { el } from "../../web/dom.js";
+import { cardName, contractName, listed, points } from "../../web/words.js";
 
 const MOST_SETS_SHOWN = 4;
 const CALL_NAMES = { trump: contractName, bid: String, meez: String };

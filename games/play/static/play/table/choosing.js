@@ -1,8 +1,8 @@
 // The hand, and the controls for each decision.
 
 import { card, contractLabel, isRed, sorted } from "../cards.js";
-import { classes, el } from "../dom.js";
-import { capital, cardName, count, SUIT_NAMES } from "../words.js";
+import { classes, el } from "../../web/dom.js";
+import { capital, cardName, count, SUIT_NAMES } from "../../web/words.js";
 
 const CALLS = ["trump", "bid", "meez"];
 

@@ -1,6 +1,6 @@
 // Calling the API through lost connections and restarts.
 
-import { api, sleep } from "../api.js";
+import { api, sleep } from "../../web/api.js";
 
 const RETRY_MS = 1500;
 const offline = document.getElementById("offline");

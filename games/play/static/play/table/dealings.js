@@ -1,6 +1,6 @@
 // What the exchange and the kitty moved. A line is a list of parts: text, or a list of cards.
 
-import { cardName, count, does, listed, whom } from "../words.js";
+import { cardName, count, does, listed, whom } from "../../web/words.js";
 
 /** How many of the cards given were answered without any choice, by the highest of their suits. */
 export function forcedReturns({ given }, { rules, trump }) {

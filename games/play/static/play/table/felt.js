@@ -1,8 +1,8 @@
 // The parts of the table that play and replay share. `names` is by seat.
 
 import { card, chips, contractLabel } from "../cards.js";
-import { classes, el } from "../dom.js";
-import { points, SUIT_NAMES } from "../words.js";
+import { classes, el } from "../../web/dom.js";
+import { points, SUIT_NAMES } from "../../web/words.js";
 import { dealingLines } from "./dealings.js";
 
 export const SEATS = [0, 1, 2];

@@ -1,6 +1,6 @@
 // What a screen reader is told.
 
-import { cardName, contractName, count, does, listed, points } from "../words.js";
+import { cardName, contractName, count, does, listed, points } from "../../web/words.js";
 import { question } from "./choosing.js";
 import { newDealings } from "./dealings.js";
 import { SEATS } from "./felt.js";

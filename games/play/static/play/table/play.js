@@ -1,9 +1,9 @@
 // A match at the table: observations come in, and choices go out.
 
 import { alertInvitation, alertTurn } from "../alerts.js";
-import { api, sleep } from "../api.js";
-import { on, toast } from "../dom.js";
-import { cardName } from "../words.js";
+import { api, sleep } from "../../web/api.js";
+import { on, toast } from "../../web/dom.js";
+import { cardName } from "../../web/words.js";
 import { adviceText } from "./advice.js";
 import { needsConfirming } from "./choosing.js";
 import { persist } from "./connection.js";

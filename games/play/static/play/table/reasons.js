@@ -1,6 +1,6 @@
 // Why a player is asked what they are asked, and what comes next.
 
-import { count, does, SUIT_NAMES } from "../words.js";
+import { count, does, SUIT_NAMES } from "../../web/words.js";
 import { forcedReturns } from "./dealings.js";
 
 const leftOfDealer = (view) => (view.dealer + 1) % 3;

@@ -1,7 +1,7 @@
 // Stepping through one round of a finished match, with every hand open.
 
 import { card, sorted } from "../cards.js";
-import { el, embedded, morph, on } from "../dom.js";
+import { el, embedded, morph, on } from "../../web/dom.js";
 import { awaitReview, requestReview } from "../review/fetching.js";
 import { retry } from "../review/retry.js";
 import { story } from "../review/story.js";

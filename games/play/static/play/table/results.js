@@ -1,7 +1,7 @@
 // The slates that close a round and a match, and the running score of rematches.
 
-import { el } from "../dom.js";
-import { listed, points } from "../words.js";
+import { el } from "../../web/dom.js";
+import { listed, points } from "../../web/words.js";
 import { SEATS } from "./felt.js";
 import { verdict } from "./narration.js";
 

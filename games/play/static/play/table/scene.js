@@ -1,8 +1,8 @@
 // The whole table for one frame.
 
 import { card } from "../cards.js";
-import { classes, el, morph } from "../dom.js";
-import { preference } from "../preferences.js";
+import { classes, el, morph } from "../../web/dom.js";
+import { preference } from "../../web/preferences.js";
 import { adviceList } from "./advice.js";
 import { callButtons, confirmButton, hand, needsConfirming, question } from "./choosing.js";
 import { dealings, feltBar, plate, scoreTable, SEATS, trickOnTable } from "./felt.js";

@@ -1,9 +1,9 @@
 // Frames shown at a human pace, and the player's touches and keys. A match and the lesson both play on it.
 
-import { sleep } from "../api.js";
-import { el, embedded, on } from "../dom.js";
-import { preference } from "../preferences.js";
-import { cardName, SUIT_NAMES } from "../words.js";
+import { sleep } from "../../web/api.js";
+import { el, embedded, on } from "../../web/dom.js";
+import { preference } from "../../web/preferences.js";
+import { cardName, SUIT_NAMES } from "../../web/words.js";
 import { needsConfirming } from "./choosing.js";
 import { narration } from "./narration.js";
 import { draw, explanation } from "./scene.js";

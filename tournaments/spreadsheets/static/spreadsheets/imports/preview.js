@@ -1,7 +1,7 @@
 // Draws how a file was read and what it would do. A control's `data-choose` or `data-sets` says what it changes.
 
-import { el } from "../../games/js/dom.js";
-import { capital } from "../../games/js/words.js";
+import { el } from "../../web/dom.js";
+import { capital } from "../../web/words.js";
 import { inPageWords } from "./choices.js";
 
 const MOST_LISTED = 200;

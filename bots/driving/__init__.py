@@ -1,0 +1,1 @@
+"""Starting matches that have bots in them, and asking the bots for their moves."""

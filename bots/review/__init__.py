@@ -1,0 +1,1 @@
+"""Hints, and reviews of where players lost points."""

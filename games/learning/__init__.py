@@ -1,0 +1,1 @@
+"""The rules as a visitor reads them, and a first lesson."""

@@ -1,0 +1,1 @@
+"""Matches played with real cards, of which only the scores are kept."""

@@ -1,0 +1,1 @@
+"""Matches played here: seats, moves, clocks, and what each seat may see."""

@@ -1,0 +1,5 @@
+"""Loads each feature's admin pages, since Django looks for an app's here."""
+
+# ruff: noqa: F401
+import sgtmajor.site.admin.matches
+import sgtmajor.site.admin.users

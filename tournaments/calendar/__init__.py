@@ -1,0 +1,1 @@
+"""Repeating nights, and the calendar that members subscribe to."""

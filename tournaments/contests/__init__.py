@@ -1,0 +1,1 @@
+"""Arenas with a deadline, fixed entries, hidden results and marks."""

@@ -1,0 +1,1 @@
+"""What every tournament and season has: settings, entries, tables and results."""

@@ -1,0 +1,1 @@
+"""A club's night: check-in, seating, scores and penalties."""

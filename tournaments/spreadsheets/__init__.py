@@ -1,0 +1,1 @@
+"""Importing and exporting members and results as CSV and XLSX."""
