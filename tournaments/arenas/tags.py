@@ -15,7 +15,7 @@ from bots.workshop.models.bot import Bot
 from bots.workshop.queries import readiness
 from games.accounts.authentication import viewer
 from games.web.reading import read, read_all
-from tournaments.events.models.event import Contest, Visibility
+from tournaments.events.models.event import Competition, Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import bot_clock
@@ -31,7 +31,7 @@ _MOST_COMPARED = 6
 
 
 @register.filter
-def clock(event: Contest) -> str:
+def clock(event: Competition) -> str:
     seconds, bank = bot_clock(event)
     return f"{seconds:g} s a move, and a bank of {bank:g} s"
 

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from bots.workshop.queries import readiness
 from games.accounts.models import Player
-from tournaments.events.models.event import Contest
+from tournaments.events.models.event import Competition
 from tournaments.events.services.event_settings import bot_clock
 
 
@@ -16,7 +16,7 @@ def warnings_field() -> serializers.ListField:
     )
 
 
-def warnings_for(player: Player, event: Contest, viewer: Player) -> list[str]:
+def warnings_for(player: Player, event: Competition, viewer: Player) -> list[str]:
     if player.kind != Player.Kind.BOT or not viewer.speaks_for(player):
         return []
     return readiness.entry_warnings(player.bot, *bot_clock(event), [(event.name, event.rules)])

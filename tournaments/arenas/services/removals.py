@@ -3,15 +3,15 @@
 from games.accounts.models import Player
 from games.web.refusals import ForbiddenError
 from tournaments.events.access import check_directs, directs
-from tournaments.events.models.event import Contest
+from tournaments.events.models.event import Competition
 
 
-def note_withdrawal(event: Contest, player: Player, *, by: Player) -> None:
+def note_withdrawal(event: Competition, player: Player, *, by: Player) -> None:
     if player.owner_id and not by.speaks_for(player):
         event.removed.add(player)
 
 
-def check_not_removed(event: Contest, player: Player, *, by: Player) -> None:
+def check_not_removed(event: Competition, player: Player, *, by: Player) -> None:
     if not event.removed.contains(player):
         return
     if not directs(by, event):
@@ -20,7 +20,7 @@ def check_not_removed(event: Contest, player: Player, *, by: Player) -> None:
     event.removed.remove(player)
 
 
-def let_back(event: Contest, player: Player, *, by: Player) -> None:
+def let_back(event: Competition, player: Player, *, by: Player) -> None:
     """Its owner may then enter it again. The terms may have changed, so a director does not."""
     check_directs(event, by=by)
     event.removed.remove(player)

@@ -14,7 +14,7 @@ from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.events.access import directs
-from tournaments.events.models.event import Contest, Deals, EntryRule, Ranking
+from tournaments.events.models.event import Competition, Deals, EntryRule, Ranking
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.seating.field import TABLE_SIZE
@@ -31,7 +31,7 @@ def allowance_ms(think_ms: int | None) -> int:
     return min(think_ms or THINK_MS, int(settings.MOST_THINK_MS))
 
 
-def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) -> None:
+def check_values(contest: Competition, values: Mapping[str, Any], *, arena: bool) -> None:
     """Call this once the values are set on the contest."""
     if not arena:
         usual = Tournament()
@@ -50,7 +50,7 @@ def check_values(contest: Contest, values: Mapping[str, Any], *, arena: bool) ->
         raise InvalidError(detail, code="max_value", attr="think_ms")
 
 
-def deadline_from(contest: Contest, asked: datetime) -> datetime:
+def deadline_from(contest: Competition, asked: datetime) -> datetime:
     """A time that has passed closes entries now, since a deadline may not take back what came in time."""
     now = timezone.now()
     if contest.pk is None and asked < now - CLOCK_SKEW:
@@ -66,7 +66,7 @@ def check_ranking_outside_an_arena(ranking: str) -> None:
         raise InvalidError(detail, code="arenas_only", attr="ranking")
 
 
-def check_change(contest: Contest, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player) -> None:
+def check_change(contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player) -> None:
     """Call this before the values are set. The terms that an owner accepted by entering may not worsen."""
     if not field.filter(owner__isnull=False).exclude(owner=by).exists():
         return

@@ -68,7 +68,7 @@ class Event(models.Model):
         return self.name
 
 
-class Contest(Event):
+class Competition(Event):
     """The terms of play, which a schedule hands to each of its tournaments."""
 
     season = models.ForeignKey(

@@ -1,10 +1,10 @@
 from django.db import models
 
 from games.accounts.models import Player
-from tournaments.events.models.event import Contest
+from tournaments.events.models.event import Competition
 
 
-class Schedule(Contest):
+class Schedule(Competition):
     """Starts an arena tournament among its entrants at each slot of a cron expression."""
 
     cron = models.CharField(max_length=100, help_text="Minute, hour, day, month and weekday.")

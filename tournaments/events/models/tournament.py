@@ -3,11 +3,11 @@ from django.db.models import Q
 
 from games.play.models.match import Match
 from tournaments.clubs.models.club import NOTICE_LENGTH
-from tournaments.events.models.event import Contest, Visibility
+from tournaments.events.models.event import Competition, Visibility
 from tournaments.events.models.schedule import Schedule
 
 
-class Tournament(Contest):
+class Tournament(Competition):
     class Kind(models.TextChoices):
         ARENA = "arena", "Arena: bots, seated and played by the workers"
         ONLINE = "online", "Online: people and bots, seated by a director"

@@ -15,7 +15,7 @@ from tournaments.clubs.models.club import Club
 from tournaments.contests.services import options
 from tournaments.events import limits
 from tournaments.events.access import check_directs
-from tournaments.events.models.event import Contest, Event, Visibility
+from tournaments.events.models.event import Competition, Event, Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
@@ -48,7 +48,7 @@ def apply_to_event(event: Event, values: Mapping[str, Any], *, by: Player) -> No
         setattr(event, name, value)
 
 
-def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Player) -> None:
+def apply(contest: Competition, values: Mapping[str, Any], *, arena: bool, by: Player) -> None:
     """As `apply_to_event`. A season's club is also that of whatever is made for it."""
     values = dict(values)
     if season := values.get("season"):
@@ -70,7 +70,7 @@ def apply(contest: Contest, values: Mapping[str, Any], *, arena: bool, by: Playe
 
 
 def check_clock_kept(
-    contest: Contest, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
+    contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
 ) -> None:
     """Call this before `apply`. A shorter clock than its owner accepted could cost a bot its rating."""
     before = {name: getattr(contest, name) for name in ARENA_CLOCK}
@@ -81,7 +81,7 @@ def check_clock_kept(
         raise ConflictError(detail, code="clock_agreed", attr=cut[0])
 
 
-def bot_clock(contest: Contest) -> tuple[float, float]:
+def bot_clock(contest: Competition) -> tuple[float, float]:
     """The seconds that a remote bot has for each move, and in its bank."""
     clock = _in_force({name: getattr(contest, name) for name in ARENA_CLOCK})
     seconds = min(clock["seconds_per_move"], limits.MOST_ARENA_SECONDS_PER_MOVE)
@@ -126,7 +126,7 @@ def ranked_rules(rules: Rules) -> Rules:
     return rules
 
 
-def season_rules(season: Season, *, apart_from: Contest | None = None) -> Rules | None:
+def season_rules(season: Season, *, apart_from: Competition | None = None) -> Rules | None:
     """The rules of one of a season's tournaments or schedules. All of them score on the same scale."""
     for contests in (season.tournaments.exclude(status=Tournament.Status.CANCELLED), season.schedules.all()):
         others = contests.exclude(pk=apart_from.pk) if isinstance(apart_from, contests.model) else contests
@@ -135,7 +135,7 @@ def season_rules(season: Season, *, apart_from: Contest | None = None) -> Rules 
     return None
 
 
-def check_fits(contest: Contest, season: Season) -> None:
+def check_fits(contest: Competition, season: Season) -> None:
     if season.club_id != contest.club_id:
         detail = f"{season} belongs to {season.club or 'no club'}, and so must all of its tournaments."
         raise InvalidError(detail, code="other_club", attr="season")
@@ -150,7 +150,7 @@ def check_fits(contest: Contest, season: Season) -> None:
         )
 
 
-def _check_sizes(contest: Contest, *, arena: bool) -> None:
+def _check_sizes(contest: Competition, *, arena: bool) -> None:
     most_sittings = limits.MOST_ARENA_SITTINGS if arena else limits.MOST_CLUB_SITTINGS
     if isinstance(contest, Schedule):
         most_sittings = limits.MOST_SCHEDULED_SITTINGS
