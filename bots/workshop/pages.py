@@ -13,7 +13,8 @@ from bots.workshop.models.bot import Bot
 from bots.workshop.services import uploads
 from bots.workshop.services.checks import usual_clock
 from games.accounts.authentication import viewer
-from games.web.reading import account_holder, page, read, read_all, read_page
+from games.web.pages import account_holder, page
+from games.web.reading import read, read_all, read_page
 
 RECENT = 8
 

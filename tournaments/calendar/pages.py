@@ -14,7 +14,7 @@ from icalendar import Calendar, Event
 from games.accounts.models import Player
 from games.accounts.services import tokens
 from games.accounts.services.keys import Key
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from tournaments.events.access import ClubAccess, visible_clubs, visible_tournaments
 from tournaments.events.models.tournament import Tournament
 

@@ -12,7 +12,7 @@ from games.rules.dealing import Deal
 from games.rules.game import Game
 from games.rules.observation import observe
 from games.rules.ruleset import resolve
-from games.web.reading import page
+from games.web.pages import page
 
 _Step = dict[str, Any]
 

@@ -3,7 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.web.reading import page, read
+from games.web.pages import page
+from games.web.reading import read
 
 
 @page

@@ -11,7 +11,7 @@ from django.urls import reverse
 from games.accounts.authentication import viewer
 from games.paper import services as paper
 from games.play.services.progress import load_seats
-from games.web.reading import origin_of, page
+from games.web.pages import origin_of, page
 
 
 def sharing_of(request: HttpRequest, friendly: dict[str, Any]) -> dict[str, str] | None:

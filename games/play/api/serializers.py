@@ -14,7 +14,7 @@ from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesFiel
 from games.play.models.match import Match
 from games.play.queries.stand_ins import StoodIn, stood_in
 from games.rules.ruleset import resolve
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from games.web.rest.serializers import Document, Query
 
 MOST_WAIT_SECONDS = 30

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from games.accounts.models import User
 from games.accounts.services import resets
 from games.web.admin import ListedFiltersOnly
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from games.web.refusals import RefusalError
 from sgtmajor.site.services import banning
 

@@ -17,7 +17,8 @@ from games.accounts.authentication import caller, follow_link, viewer
 from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
 from games.accounts.services import accounts
 from games.play.services import guests
-from games.web.reading import RelayedError, account_holder, page, read_all, refusal_page
+from games.web.pages import account_holder, page, refusal_page
+from games.web.reading import RelayedError, read_all
 from games.web.refusals import InvalidError, RefusalError
 from sgtmajor.site.services.guest_sessions import GUEST_SESSION_SECONDS
 

@@ -9,7 +9,8 @@ from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
 from games.play.models.match import Match
 from games.play.pages.seats import level_name
-from games.web.reading import page, read
+from games.web.pages import page
+from games.web.reading import read
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
 from tournaments.events.access import banned_clubs

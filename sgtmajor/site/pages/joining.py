@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH, User
-from games.web.reading import RelayedError, refusal_page
+from games.web.pages import refusal_page
+from games.web.reading import RelayedError
 from games.web.refusals import RefusalError
 from sgtmajor.site.pages.accounts import SignUpForm, admit, shows_and_takes_a_form
 from tournaments.clubs.services import joining

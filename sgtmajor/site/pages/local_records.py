@@ -23,7 +23,7 @@ from games.rules.errors import RecordError
 from games.rules.record import Record, record_of
 from games.rules.replay import positions
 from games.rules.verify import verify
-from games.web.reading import page
+from games.web.pages import page
 from games.web.refusals import RefusalError
 from sgtmajor.kit.records import documents
 from sgtmajor.site.pages.accounts import shows_and_takes_a_form

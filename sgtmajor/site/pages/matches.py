@@ -18,7 +18,8 @@ from games.play.models.seat import Seat
 from games.play.pages.seats import Document, level_name, seat_names
 from games.play.queries.shared_deals import dealt_elsewhere
 from games.play.services.seats import invited_seat
-from games.web.reading import page, read, read_page
+from games.web.pages import page
+from games.web.reading import read, read_page
 from tournaments.nights.pages.tables import online_sitting_of
 
 FILTERS: dict[str, dict[str, str]] = {

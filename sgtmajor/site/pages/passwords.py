@@ -10,7 +10,7 @@ from games.accounts.models import User
 from games.accounts.services import accounts, limits, resets
 from games.accounts.tasks import send_reset_links
 from games.web.background import enqueue
-from games.web.reading import origin_of, refusal_page
+from games.web.pages import origin_of, refusal_page
 from games.web.refusals import RefusalError
 from sgtmajor.site.pages.accounts import admit, password_field, shows_and_takes_a_form
 

@@ -10,7 +10,8 @@ from bots.workshop.queries.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.pages.seats import among_people
-from games.web.reading import page, read
+from games.web.pages import page
+from games.web.reading import read
 from sgtmajor.site.pages.losses import player_losses, version_losses
 from tournaments.events.access import visible_entries, visible_schedules, visible_tournaments
 from tournaments.events.models.tournament import Tournament

@@ -14,7 +14,8 @@ from games.play.models.match import Match
 from games.play.pages.replay import steps_of
 from games.play.pages.seats import Document, seat_names
 from games.rules.record import Record
-from games.web.reading import RelayedError, number_in, page, read
+from games.web.pages import number_in, page
+from games.web.reading import RelayedError, read
 
 
 @page

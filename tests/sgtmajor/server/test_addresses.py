@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from bots.kinds.calling.addresses import is_allowed
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from sgtmajor.server.addresses import adopt_listener
 
 

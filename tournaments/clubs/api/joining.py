@@ -22,7 +22,7 @@ from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_LENGTH
 from games.accounts.services import accounts, resets, tokens
 from games.accounts.services.keys import Key
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from games.web.rest.serializers import Document
 from tournaments.clubs.api.fields import name_field, number_field
 from tournaments.clubs.api.members import MemberSerializer

@@ -17,7 +17,7 @@ from games.accounts.authentication import caller
 from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
 from games.play.api.fields import HandleField
-from games.web.reading import origin_of
+from games.web.pages import origin_of
 from games.web.refusals import ForbiddenError, InvalidError
 from games.web.rest.serializers import Document, Query
 from tournaments.clubs.api.fields import name_field, number_field

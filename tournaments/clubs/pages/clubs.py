@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.accounts.authentication import viewer
-from games.web.reading import number_in, page, read, read_all, read_page
+from games.web.pages import number_in, page
+from games.web.reading import read, read_all, read_page
 from tournaments.calendar import pages as calendar
 from tournaments.events.access import ClubAccess
 from tournaments.events.pages.listing import coming_and_past

@@ -4,7 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.web.reading import page, read, read_all
+from games.web.pages import page
+from games.web.reading import read, read_all
 from tournaments.clubs.services.joining_links import USUAL_LIFE, USUAL_USES
 
 

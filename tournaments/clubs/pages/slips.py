@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.accounts.authentication import viewer
-from games.web.reading import account_holder, origin_of, refusal_page
+from games.web.pages import account_holder, origin_of, refusal_page
 from games.web.refusals import RefusalError
 from tournaments.clubs.services import members
 from tournaments.events.access import check_directs, visible_clubs

@@ -7,7 +7,8 @@ from django.shortcuts import render
 
 from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
-from games.web.reading import account_holder, number_in, page, read, read_all, read_page
+from games.web.pages import account_holder, number_in, page
+from games.web.reading import read, read_all, read_page
 from tournaments.clubs.models.club import Club
 from tournaments.contests import pages as contests
 from tournaments.events.access import visible_clubs, visible_seasons

@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from bots.workshop.pages import house_bots
-from games.web.reading import number_in, page, read, read_all
+from games.web.pages import number_in, page
+from games.web.reading import read, read_all
 from games.web.refusals import ForbiddenError
 from tournaments.contests import pages as contests
 from tournaments.events.pages.events import directed_seasons, event_context, latest_seating

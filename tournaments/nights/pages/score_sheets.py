@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
-from games.web.reading import origin_of, page, read
+from games.web.pages import origin_of, page
+from games.web.reading import read
 from tournaments.nights.pages.tables import Document, names_at
 
 OPEN_ENDED_ROWS = 18

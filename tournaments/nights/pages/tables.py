@@ -8,7 +8,8 @@ from django.shortcuts import render
 
 from games.accounts.authentication import viewer
 from games.paper.pages.pad import Pad
-from games.web.reading import number_in, page, read, read_all
+from games.web.pages import number_in, page
+from games.web.reading import read, read_all
 from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.nights.models.swap import Swap

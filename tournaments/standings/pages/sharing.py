@@ -11,7 +11,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from games.web.reading import origin_of, page, read
+from games.web.pages import origin_of, page
+from games.web.reading import read
 from games.web.refusals import RefusalError
 from games.web.tags import signed
 from tournaments.events.queries.people import club_namesakes

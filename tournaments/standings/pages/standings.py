@@ -6,7 +6,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.web.reading import RelayedError, page, read
+from games.web.pages import page
+from games.web.reading import RelayedError, read
 from tournaments.standings.pages.charts import interval_bars, interval_ticks, progress_chart
 from tournaments.standings.pages.nights import as_ranked, night_columns
 from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
