@@ -10,12 +10,12 @@ from tournaments.events.api.entries import EntryViewSet
 from tournaments.events.api.nested import ID
 from tournaments.events.api.seasons import SeasonViewSet
 from tournaments.events.api.tournaments import TournamentViewSet
+from tournaments.ladder.api import LadderView
 from tournaments.nights.api.penalties import PenaltyViewSet
 from tournaments.nights.api.sittings import SittingViewSet
 from tournaments.nights.api.tables import TableViewSet
 from tournaments.spreadsheets.api.files import ResultsView, RosterView
 from tournaments.standings.api.players import PlayerViewSet
-from tournaments.standings.api.standings import LadderView
 
 IN_TOURNAMENT = f"tournaments/(?P<tournament_id>{ID})"
 

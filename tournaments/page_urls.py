@@ -3,20 +3,21 @@ from django.urls import path
 from tournaments.calendar import pages as calendar
 from tournaments.clubs.pages import clubs, joining, slips
 from tournaments.events.pages import events
-from tournaments.nights.pages import desk, tables
-from tournaments.nights.pages import score_sheets as sheets
-from tournaments.standings.pages import sharing as telling
-from tournaments.standings.pages import standings
+from tournaments.ladder.pages import ladder
+from tournaments.nights.pages import desk, score_sheets, tables
+from tournaments.standings.pages import sharing
 
 urlpatterns = [
-    path("ladder/", standings.ladder, name="ladder"),
+    path("ladder/", ladder, name="ladder"),
     path("tournaments/", events.tournaments, name="tournaments"),
     path("tournaments/new/", events.new_event, {"noun": "tournament"}, name="new-tournament"),
     path("tournaments/new/contest/", events.new_event, {"noun": "contest"}, name="new-contest"),
     path("tournaments/<int:id>/", events.tournament, name="tournament"),
     path("tournaments/<int:id>/desk/", desk.desk, name="desk"),
     path("tournaments/<int:id>/projector/", desk.projector, name="projector"),
-    path("tournaments/<int:id>/sittings/<int:number>/sheets/", sheets.score_sheets, name="score-sheets"),
+    path(
+        "tournaments/<int:id>/sittings/<int:number>/sheets/", score_sheets.score_sheets, name="score-sheets"
+    ),
     path("tournaments/<int:id>/tables/<int:table_id>/", tables.table, name="table"),
     path("seasons/new/", events.new_event, {"noun": "season"}, name="new-season"),
     path("seasons/<int:id>/", events.season, name="season"),
@@ -25,7 +26,7 @@ urlpatterns = [
     *(
         path(f"{kind}/<int:id>/{ending}/", view, {"kind": kind}, name=f"{kind}-{ending}")
         for kind in ("tournaments", "seasons")
-        for ending, view in (("print", telling.printed), ("embed", telling.framed))
+        for ending, view in (("print", sharing.printed), ("embed", sharing.framed))
     ),
     path("clubs/<int:id>/all-time/", clubs.all_time, name="all-time"),
     path("clubs/<int:id>/nights.ics", calendar.nights, name="club-calendar"),

@@ -15,7 +15,7 @@ from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
 from tournaments.events.access import banned_clubs
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.pages.standings import ladder_rows
+from tournaments.ladder.pages import ladder_rows
 
 SHOWN = 5
 

@@ -1,4 +1,4 @@
-"""Standings and the ladder, as JSON and as spreadsheets."""
+"""Standings, as JSON and as spreadsheets."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,22 +7,18 @@ from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from games.accounts.models import Player
 from games.web.rest.serializers import Document, Query
 from tournaments.events.api.fields import tie_breaks_field
 from tournaments.events.models.event import Ranking
-from tournaments.ladder.queries.ladder import ladder
-from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
+from tournaments.spreadsheets.api.downloads import download, wants_download
 from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, Value, write_csv
 from tournaments.standings.queries.events import Standings
 from tournaments.standings.queries.rows import Row, Unranked
 from tournaments.standings.ranking.order import PLACES, Method
-from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
 
 _ADDED = (
     "place",
@@ -116,16 +112,6 @@ class StandingSerializer(RowSerializer):
     email = serializers.CharField(allow_null=True, help_text="A bot's owner's, for directors alone.")
 
 
-class RungSerializer(RowSerializer):
-    rating = Number(
-        source="estimate.value",
-        allow_null=True,
-        help_text="Points per round against two of house-heuristic; higher is always better. "
-        "Null until a chain of matches links the bot to it.",
-    )
-    provisional = serializers.BooleanField(help_text="Too few matches, or too wide an interval, to go by.")
-
-
 class WholeListSerializer(Document):
     next = serializers.CharField(allow_null=True, help_text="Always null: every row is here.")
 
@@ -139,10 +125,6 @@ class StandingsSerializer(WholeListSerializer):
         child=serializers.IntegerField(),
         help_text="The ids of the players whom a final put in the first places.",
     )
-
-
-class LadderSerializer(WholeListSerializer):
-    results = RungSerializer(many=True)
 
 
 class StepSerializer(Document):
@@ -187,16 +169,6 @@ class StandingsQuery(Query):
     )
 
 
-class LadderQuery(StandingsQuery):
-    scale = serializers.ChoiceField(list(SCALES), default=DEFAULT_SCALE, help_text="Each has its own ladder.")
-    top = serializers.IntegerField(
-        min_value=1, max_value=10**6, required=False, help_text="Only so many rows, settled ratings first."
-    )
-    player = serializers.IntegerField(
-        min_value=1, required=False, help_text="Only the rows of this `player_id`."
-    )
-
-
 def json_or_file(document: type[Document]) -> dict[Any, Any]:
     files = {(200, CSV_TYPE): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
     return {(200, "application/json"): document, **files}
@@ -210,7 +182,7 @@ def by_version(request: Request) -> bool:
 
 
 def standings_csv(standings: Standings) -> bytes:
-    return write_csv(*_sheet(StandingSerializer, standings, standings.method.tie_breaks))
+    return write_csv(*as_spreadsheet(StandingSerializer, standings, standings.method.tie_breaks))
 
 
 def show_standings(request: Request, standings: Standings, *, name: str) -> HttpResponseBase:
@@ -218,7 +190,7 @@ def show_standings(request: Request, standings: Standings, *, name: str) -> Http
     if wants_download(request) and StandingsQuery.read(request.query_params).get("columns") == "brief":
         return download(request, *_brief_sheet(standings), name=name, title="Results")
     if wants_download(request):
-        header, rows = _sheet(StandingSerializer, standings, method.tie_breaks)
+        header, rows = as_spreadsheet(StandingSerializer, standings, method.tie_breaks)
         return download(request, header, rows, name=name, title="Standings")
     return Response(
         {
@@ -255,7 +227,7 @@ def _ranking(method: Method) -> Ranking:
     return Ranking.PLACING if method.by_placing else Ranking.POINTS
 
 
-def _sheet(
+def as_spreadsheet(
     document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
 ) -> tuple[list[str], list[list[Value]]]:
     """The JSON's fields as columns, with the interval and the tie-breaks spread out."""
@@ -276,19 +248,3 @@ def _sheet(
 
 def _cell(value: Value) -> Value:
     return ("yes" if value else "no") if isinstance(value, bool) else value
-
-
-class LadderView(APIView):
-    permission_classes = [AllowAny]
-    renderer_classes = RENDERERS
-
-    @extend_schema(parameters=[LadderQuery], responses=json_or_file(LadderSerializer))
-    def get(self, request: Request) -> HttpResponseBase:
-        """Every bot's rating, best first, fitted over the rated matches of all public arenas."""
-        query = LadderQuery.read(request.query_params)
-        rows = ladder(
-            query["scale"], by_version=by_version(request), top=query.get("top"), player=query.get("player")
-        )
-        if wants_download(request):
-            return download(request, *_sheet(RungSerializer, rows), name="sgtmajor", title="Ladder")
-        return Response({"results": RungSerializer(rows, many=True).data, "next": None})
