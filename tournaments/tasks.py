@@ -10,6 +10,7 @@ from bots.review.services import analysis
 from games.play.models.match import Match
 from games.play.signals import match_advanced
 from games.web.background import enqueue, stopping
+from tournaments.arenas.queries.schedules import due
 from tournaments.arenas.services import schedules, waking
 from tournaments.events.services import lifecycle, played_matches
 from tournaments.ladder import services as ladders
@@ -49,7 +50,7 @@ def fit_ladder(scale: str) -> None:
 @shared_task
 def sweep() -> None:
     """Find due schedules and tournaments, and ended matches that have no results or no luck yet."""
-    for schedule_id in schedules.due().values_list("pk", flat=True):
+    for schedule_id in due().values_list("pk", flat=True):
         enqueue(fire, schedule_id)
     for tournament_id in lifecycle.owed_work():
         enqueue(advance, tournament_id)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.accounts.authentication import viewer
 from games.web.reading import read_all
 from tournaments.contests.queries.deadlines import Deadlines
-from tournaments.contests.services.options import why_owner_is_refused
+from tournaments.contests.queries.terms import why_owner_is_refused
 from tournaments.events.models.event import Deals, EntryRule, Ranking
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament

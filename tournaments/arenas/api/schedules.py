@@ -18,11 +18,11 @@ from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.arenas.api.removals import RemovalRoutes
 from tournaments.arenas.api.warnings import warnings_field, warnings_for
+from tournaments.arenas.queries.schedules import entrants, list_schedules, why_skipping
 from tournaments.arenas.services import schedules
 from tournaments.contests.api.extensions import ExtensionRoutes
 from tournaments.contests.api.versions import PlayingVersionFields
 from tournaments.contests.queries.deadlines import Deadlines
-from tournaments.events.access import visible_schedules
 from tournaments.events.api import fields as events
 from tournaments.events.api.nested import ID
 from tournaments.events.models.schedule import Schedule
@@ -49,7 +49,7 @@ class ScheduleSerializer(events.ContestSerializer):
     skipping = serializers.SerializerMethodField(help_text="Why a slot that came now would be skipped.")
 
     def get_skipping(self, schedule: Schedule) -> str | None:
-        return schedules.why_skipping(schedule) if schedule.active else None
+        return schedule.skipping if hasattr(schedule, "skipping") else why_skipping(schedule)
 
 
 class EntrantSerializer(Document):
@@ -98,7 +98,7 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelView
         return ScheduleFilter if self.action == "list" else None
 
     def get_queryset(self) -> QuerySet[Schedule]:
-        return schedules.with_outlook(visible_schedules(viewer(self.request))).select_related("created_by")
+        return list_schedules(viewer(self.request))
 
     @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
     def create(self, request: Request) -> Response:
@@ -123,7 +123,7 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelView
     def entries(self, request: Request, pk: str) -> Response:
         """The bots that play in each of its tournaments."""
         schedule = self.get_object()
-        page = self.paginate_queryset(schedules.entrants(schedule).select_related("owner"))
+        page = self.paginate_queryset(entrants(schedule).select_related("owner"))
         return self.get_paginated_response(_show_bots(schedule, list(page or ())))
 
     @extend_schema(request=EntrantSerializer, responses=dict.fromkeys((200, 201), NewlyScheduledSerializer))

@@ -6,7 +6,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from bots.house.choosing import STAND_IN
@@ -16,19 +15,18 @@ from games.accounts.models import NAME_LENGTH, Player
 from games.accounts.services import limits
 from games.rules.ruleset import resolve
 from games.web.refusals import RefusalError
+from tournaments.arenas.queries.schedules import NO_FIELD, due, entrants, why_skipping
 from tournaments.arenas.services import removals
 from tournaments.arenas.slots import next_slot
 from tournaments.contests.services import options
 from tournaments.events.access import check_directs, check_may_still_withdraw
 from tournaments.events.models.entry import Entry
-from tournaments.events.models.event import Deals
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries, event_settings, lifecycle
 
 logger = logging.getLogger(__name__)
 
-_NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
 _HANDED_ON = (
     *("name", "club_id", "season_id", "created_by_id", "visibility", "kept_private", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
@@ -89,14 +87,6 @@ def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
     schedule.entrants.remove(player)
 
 
-def entrants(schedule: Schedule) -> QuerySet[Player]:
-    return schedule.entrants.filter(bot__retired_at=None).order_by("pk")
-
-
-def due() -> QuerySet[Schedule]:
-    return Schedule.objects.filter(next_slot__lte=timezone.now())
-
-
 @transaction.atomic
 def fire(schedule_id: int) -> None:
     """Start the tournament of a slot that is due. Slots missed since then are dropped, not made up."""
@@ -106,35 +96,13 @@ def fire(schedule_id: int) -> None:
     slot = schedule.next_slot
     schedule.next_slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
     field = [player for player in entrants(schedule) if _can_play(player, schedule)]
-    reason = _NO_FIELD if all(player.handle == STAND_IN for player in field) else why_skipping(schedule)
+    reason = NO_FIELD if all(player.handle == STAND_IN for player in field) else why_skipping(schedule)
     schedule.slots_skipped = schedule.slots_skipped + 1 if reason else 0
     schedule.save(update_fields=["next_slot", "slots_skipped"])
     if reason:
         logger.info("Schedule %d skips a slot. %s", schedule.pk, reason)
     else:
         _start(schedule, slot, field)
-
-
-def with_outlook(found: QuerySet[Schedule]) -> QuerySet[Schedule]:
-    """So that `why_skipping` needs no query for each."""
-    fit = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None)
-    benches = Q(deals=Deals.FRESH, entries_close_at=None)  # See `freezes_versions`.
-    unfinished = Tournament.objects.filter(schedule=OuterRef("pk"), ended_at=None).values("status")
-    fit = fit.exclude(handle=STAND_IN)
-    has_field = Exists(fit.filter(bot__suspension="")) | (~benches & Exists(fit))
-    return found.annotate(has_field=has_field, held_by=Subquery(unfinished[:1]))
-
-
-def why_skipping(schedule: Schedule) -> str | None:
-    """Why a slot that came now would start nothing."""
-    outlook: Any = schedule
-    if not hasattr(outlook, "has_field"):
-        outlook = with_outlook(Schedule.objects.all()).get(pk=schedule.pk)
-    if outlook.held_by == Tournament.Status.PAUSED:
-        return "Its last arena is paused. A director can resume or cancel it."
-    if not outlook.has_field:
-        return _NO_FIELD
-    return "Its last arena has not finished." if outlook.held_by else None
 
 
 def _name_at(schedule: Schedule, slot: datetime) -> str:

@@ -15,6 +15,7 @@ from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount
 from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
+from tournaments.contests.queries.terms import list_extensions
 from tournaments.contests.services import extensions
 from tournaments.events.access import check_directs
 from tournaments.events.api.fields import MomentField
@@ -37,9 +38,7 @@ class ExtensionRoutes(viewsets.GenericViewSet[Any]):
     @action(detail=True, permission_classes=[HasAccount])
     def extensions(self, request: Request, pk: str) -> Response:
         """Who has been given more time. For its directors."""
-        contest = self.get_object()
-        check_directs(contest, by=caller(request))
-        page = self.paginate_queryset(contest.extensions.select_related("owner"))
+        page = self.paginate_queryset(list_extensions(caller(request), self.get_object()))
         return self.get_paginated_response(ExtensionSerializer(page, many=True).data)
 
     @extend_schema(request=NewExtensionSerializer, responses={201: ExtensionSerializer})

@@ -11,9 +11,8 @@ from django.utils import timezone
 from bots.kinds.upload import Upload
 from bots.sandbox.limits import THINK_MS
 from games.accounts.models import Player
-from games.web.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.contests.queries.deadlines import Deadlines
-from tournaments.events.access import directs
+from games.web.refusals import ConflictError, InvalidError
+from tournaments.contests.queries.terms import why_owner_is_refused
 from tournaments.events.models.event import Competition, Deals, EntryRule, Ranking
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
@@ -66,7 +65,9 @@ def check_ranking_outside_an_arena(ranking: str) -> None:
         raise InvalidError(detail, code="arenas_only", attr="ranking")
 
 
-def check_change(contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player) -> None:
+def check_change(
+    contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
+) -> None:
     """Call this before the values are set. The terms that an owner accepted by entering may not worsen."""
     if not field.filter(owner__isnull=False).exclude(owner=by).exists():
         return
@@ -111,17 +112,3 @@ def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Pl
             f"Duplicate deals are for uploaded bots, since any other could remember a deal. Upload {bot}."
         )
         raise InvalidError(detail, code="uploads_only", attr="player")
-
-
-def why_owner_is_refused(
-    contest: Tournament | Schedule, owner: Player
-) -> ForbiddenError | ConflictError | None:
-    if contest.entry != EntryRule.ANYONE and not directs(owner, contest):
-        if contest.entry == EntryRule.DIRECTORS:
-            return ForbiddenError("Only its directors may enter bots.", code="not_director")
-        if not owner.memberships.filter(club=contest.club_id).exists():
-            detail = f"Only members of {contest.club} may enter. Ask a director for a joining link."
-            return ForbiddenError(detail, code="not_member")
-    if Deadlines(contest).have_closed(owner.pk):
-        return ConflictError("Entries have closed. A director can give you more time.", code="entries_closed")
-    return None

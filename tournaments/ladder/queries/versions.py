@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from games.accounts.models import Player
+from tournaments.events.access import tournaments_with_results
 from tournaments.events.models.event import Visibility, is_short_clock
 from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
@@ -38,8 +39,19 @@ class VersionRating:
         return "better" if self.gain.value > 0 else "worse"
 
 
+@dataclass(frozen=True)
+class BotRatings:
+    versions: list[VersionRating]
+    unrated: dict[str, int]
+    """The number of its matches that do not count for the ladder, by reason."""
+
+
+def bot_ratings(viewer: Player | None, player: Player) -> BotRatings:
+    return BotRatings(version_ratings(player), unrated_matches(player, tournaments_with_results(viewer)))
+
+
 def version_ratings(player: Player) -> list[VersionRating]:
-    """For each scale on which it has played, newest version first."""
+    """Return a bot's ratings on each scale on which it has played, newest version first."""
     played_on = set(player.tallies.filter(version__gt=0).values_list("ladder", flat=True))
     return [each for scale in SCALES if scale in played_on for each in reversed(_on_scale(player, scale))]
 

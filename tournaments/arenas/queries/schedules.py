@@ -1,0 +1,58 @@
+"""Reading schedules and the bots entered in them."""
+
+from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
+from django.utils import timezone
+
+from bots.house.choosing import STAND_IN
+from games.accounts.models import Player
+from games.web.refusals import NotFoundError
+from tournaments.events.access import visible_schedules
+from tournaments.events.models.event import Deals
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+
+NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
+
+
+def list_schedules(viewer: Player | None) -> QuerySet[Schedule]:
+    """Return the schedules that the viewer may see, newest first, each with `skipping`."""
+    return with_skipping(visible_schedules(viewer)).select_related("created_by", "club")
+
+
+def get_schedule(viewer: Player | None, pk: int) -> Schedule:
+    schedule = list_schedules(viewer).filter(pk=pk).first()
+    if schedule is None:
+        raise NotFoundError("There is no such schedule.")
+    return schedule
+
+
+def entrants(schedule: Schedule) -> QuerySet[Player]:
+    return schedule.entrants.filter(bot__retired_at=None).order_by("pk")
+
+
+def due() -> QuerySet[Schedule]:
+    return Schedule.objects.filter(next_slot__lte=timezone.now())
+
+
+def with_skipping(schedules: QuerySet[Schedule]) -> QuerySet[Schedule]:
+    """Give each schedule `skipping`: why a slot that came now would start no arena, or else None."""
+    bots = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None).exclude(handle=STAND_IN)
+    # A suspended bot still plays where versions are frozen.
+    freezes_versions = Q(deals=Deals.DUPLICATE) | Q(entries_close_at__isnull=False)
+    has_field = Exists(bots.filter(bot__suspension="")) | (freezes_versions & Exists(bots))
+    unfinished = Tournament.objects.filter(schedule=OuterRef("pk"), ended_at=None)
+    paused = unfinished.filter(status=Tournament.Status.PAUSED)
+    reason = Case(
+        When(next_slot=None, then=None),
+        When(Exists(paused), then=Value("Its last arena is paused. A director can resume or cancel it.")),
+        When(~has_field, then=Value(NO_FIELD)),
+        When(Exists(unfinished), then=Value("Its last arena has not finished.")),
+        output_field=CharField(),
+    )
+    return schedules.annotate(skipping=reason)
+
+
+def why_skipping(schedule: Schedule) -> str | None:
+    reasons = with_skipping(Schedule.objects.filter(pk=schedule.pk)).values_list("skipping", flat=True)
+    reason: str | None = reasons.get()
+    return reason
