@@ -23,6 +23,15 @@ class ForbiddenError(RefusalError):
     status = 403
 
 
+class NotFoundError(RefusalError):
+    """The thing does not exist, or the caller may not know that it does."""
+
+    status = 404
+
+    def __init__(self, detail: str = "Not found.", *, code: str = "not_found") -> None:
+        super().__init__(detail, code=code)
+
+
 class ConflictError(RefusalError):
     """The request does not fit the present state of things."""
 
