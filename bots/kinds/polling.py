@@ -46,7 +46,5 @@ class Polling(Kind):
 
     def _usual_ms(self) -> int | None:
         """It cannot be sent a position, so its log is all that tells its speed."""
-        moves = self.version.bot.calls.filter(version=self.version, verdict=OK, elapsed_ms__isnull=False)
-        moves = moves.filter(match__hidden=False)
-        times = [time or 0 for time in moves.values_list("elapsed_ms", flat=True)[:_MOVES_TIMED]]
+        times = self.version.move_times_ms(_MOVES_TIMED)
         return round(statistics.median(times)) if times else None

@@ -1,11 +1,16 @@
-"""Points lost a round over many matches. Only those that the viewer may see go into any figure."""
+"""Points lost a round, over the reviewed matches that a viewer may see."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
 
 from django.db.models import QuerySet
 
-from bots.review.evaluation.breakdown import breakdown
+from bots.review.evaluation.breakdown import Breakdown, breakdown
+from bots.review.evaluation.match import Decision, SeatSummary
 from bots.review.models.review import SeatReview
+from bots.workshop.access import owns
 from bots.workshop.models.bot import Version
 from bots.workshop.models.log import Call
 from games.accounts.models import Player
@@ -16,49 +21,79 @@ MOST_MATCHES = 100
 WORST_POSITIONS = 5
 
 
-def of_player(player: Player, *, viewer: Player | None) -> dict[str, Any]:
-    """Over their latest reviewed matches, and in each of those, newest first."""
-    rows = _latest(SeatReview.objects.filter(seat__player=player), viewer)
-    results = [
-        {
-            "match": row["seat__match"],
-            "seat": row["summary"]["seat"],
-            "ended_at": row["seat__match__ended_at"],
-            **_figures([row]),
-        }
-        for row in rows
-    ]
-    return {**_figures(rows), "results": results}
+class Losses(Breakdown):
+    rough: bool
 
 
-def of_version(version: Version, *, viewer: Player | None) -> dict[str, Any]:
-    """With its worst positions and, for the bot's owner, whatever it noted there that is still logged."""
-    rows = _latest(SeatReview.objects.filter(seat__pin__version=version), viewer)
-    mistakes = [
-        {**mistake, "match": row["seat__match"], "note": None}
-        for row in rows
-        if not row["seat__match__pruned_at"]  # Its figures count, but it can no longer be replayed.
-        for mistake in row["summary"]["costliest"]
+class MatchLosses(Losses):
+    match: UUID
+    seat: int
+    ended_at: datetime
+
+
+class PlayerLosses(Losses):
+    results: list[MatchLosses]
+
+
+class Mistake(Decision):
+    match: UUID
+    note: str | None
+    """What the bot noted with the move. Only its owner is given this, and only while it is logged."""
+
+
+class VersionLosses(Losses):
+    bot_version: int
+    label: str
+    worst: list[Mistake]
+
+
+@dataclass(frozen=True)
+class _ReviewedSeat:
+    summary: SeatSummary
+    rough: bool
+    match: UUID
+    ended_at: datetime
+    pruned_at: datetime | None
+
+
+def losses_of_player(viewer: Player | None, player: Player) -> PlayerLosses:
+    """Return the player's losses over their latest reviewed matches, and in each of those, newest first."""
+    seats = _latest(viewer, SeatReview.objects.filter(seat__player=player))
+    results: list[MatchLosses] = [
+        {"match": seat.match, "seat": seat.summary["seat"], "ended_at": seat.ended_at, **_losses([seat])}
+        for seat in seats
     ]
-    worst = sorted(mistakes, key=lambda mistake: -mistake["loss"])[:WORST_POSITIONS]
-    if worst and viewer and version.bot.player.owner_id == viewer.pk:
+    return {**_losses(seats), "results": results}
+
+
+def losses_of_version(viewer: Player | None, version: Version) -> VersionLosses:
+    """Return the version's losses over its latest reviewed matches, with its worst mistakes."""
+    seats = _latest(viewer, SeatReview.objects.filter(seat__pin__version=version))
+    mistakes: list[Mistake] = [
+        {**mistake, "match": seat.match, "note": None}
+        for seat in seats
+        if not seat.pruned_at  # A pruned match counts in the figures, but can no longer be replayed.
+        for mistake in seat.summary["costliest"]
+    ]
+    worst = sorted(mistakes, key=lambda mistake: -(mistake["loss"] or 0))[:WORST_POSITIONS]
+    if worst and owns(viewer, version.bot):
         _add_notes(version, worst)
-    return {"bot_version": version.number, "label": version.label, **_figures(rows), "worst": worst}
+    return {"bot_version": version.number, "label": version.label, **_losses(seats), "worst": worst}
 
 
-def _latest(reviews: QuerySet[SeatReview], viewer: Player | None) -> list[Any]:
+def _latest(viewer: Player | None, reviews: QuerySet[SeatReview]) -> list[_ReviewedSeat]:
     visible = reviews.filter(seat__match__in=match_access(viewer).matches().exclude(dealt_elsewhere()))
-    rows = visible.values(
+    rows = visible.order_by("-seat__match__ended_at", "pk").values_list(
         "summary", "rough", "seat__match", "seat__match__ended_at", "seat__match__pruned_at"
     )
-    return list(rows.order_by("-seat__match__ended_at", "pk")[:MOST_MATCHES])
+    return [_ReviewedSeat(*row) for row in rows[:MOST_MATCHES]]
 
 
-def _figures(rows: list[Any]) -> dict[str, Any]:
-    return {**breakdown([row["summary"] for row in rows]), "rough": any(row["rough"] for row in rows)}
+def _losses(seats: Sequence[_ReviewedSeat]) -> Losses:
+    return {**breakdown([seat.summary for seat in seats]), "rough": any(seat.rough for seat in seats)}
 
 
-def _add_notes(version: Version, mistakes: list[dict[str, Any]]) -> None:
+def _add_notes(version: Version, mistakes: list[Mistake]) -> None:
     calls = Call.objects.filter(bot=version.bot_id, match__in=[mistake["match"] for mistake in mistakes])
     noted = calls.exclude(note="").order_by("pk").values_list("match", "match_version", "note")
     notes = {(match, match_version): note for match, match_version, note in noted}

@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from bots.review import queries as review_figures
-from bots.review.api import documents as documents
+from bots.review import queries
+from bots.review.api import documents
 from bots.review.evaluation.match import MatchReview
 from bots.review.services import reviews
 from bots.workshop.api.serializers import ValueSerializer
@@ -71,7 +71,7 @@ class PlayerReviewsView(APIView):
     @extend_schema(responses=documents.PlayerReviewsSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Points lost a round, over the player's latest 100 reviewed matches that you may see."""
-        return Response(review_figures.of_player(get_object_or_404(Player, pk=id), viewer=viewer(request)))
+        return Response(queries.losses_of_player(viewer(request), get_object_or_404(Player, pk=id)))
 
 
 class _FewAtATime(NextLinkPagination):
@@ -89,5 +89,5 @@ class BotReviewsView(GenericAPIView[Version]):
         bot = get_object_or_404(Bot, player__in=Player.objects.with_handle(handle))
         versions = self.paginate_queryset(bot.versions.select_related("bot__player")) or []
         return self.get_paginated_response(
-            [review_figures.of_version(version, viewer=viewer(request)) for version in versions]
+            [queries.losses_of_version(viewer(request), version) for version in versions]
         )

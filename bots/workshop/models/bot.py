@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from bots.kinds import KINDS, kind_for
+from bots.kinds.answers import OK
 from bots.kinds.base import Kind
 from bots.kinds.calling.addresses import URL_LENGTH
 from bots.kinds.house import House
@@ -88,6 +89,12 @@ class Version(models.Model):
     def load(self) -> Kind:
         """This version, ready to be asked or checked."""
         return KINDS[self.kind].of(self)
+
+    def move_times_ms(self, count: int) -> list[int]:
+        """Return how long its latest logged moves took, leaving out failed ones and hidden matches."""
+        moves = self.bot.calls.filter(version=self, verdict=OK, elapsed_ms__isnull=False, match__hidden=False)
+        times = moves.exclude(decision="wake").values_list("elapsed_ms", flat=True)
+        return [time or 0 for time in times[:count]]
 
     def playable_bundle(self) -> bundles.Bundle | None:
         return self.bundle.load() if settings.UPLOADS and self.bundle else None

@@ -8,6 +8,9 @@ from bots.workshop.models.bot import Bot, Version
 from games.play.models.match import Match
 from games.rules.ruleset import Rules
 
+CALLS_KEPT = 200
+"""Each bot keeps this many successful calls, and as many failed ones."""
+
 
 class Call(models.Model):
     """A recent request to a webhook or uploaded bot, or move by a polling bot. Only its owner sees it."""

@@ -1,7 +1,7 @@
 """What an author should know before a bot plays on a given clock, and under given rules."""
 
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bots.kinds import KINDS
 from bots.kinds.answers import OK
@@ -9,12 +9,21 @@ from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check
 from bots.workshop.services.calls import outside_a_match
 from games.play.access import match_access
+from games.play.models.seat import Seat
+from games.play.services.matches import ARENA_SECONDS_PER_MOVE
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules
 
 _MOVES_TIMED = 100
 _MOVES_A_MATCH = 160
 """One seat's, in nine rounds."""
+
+
+def usual_clock(bot: Bot) -> float:
+    """Return the seconds a move of the bot's last ranked match, or else an arena's usual figure."""
+    seats = Seat.objects.filter(player=bot.pk, match__ranked=True, match__started_at__isnull=False)
+    move_ms = seats.order_by("-pk").values_list("move_ms", flat=True).first()
+    return move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
 
 
 def entry_warnings(
@@ -84,10 +93,7 @@ def _health(bot: Bot, version: Version) -> str | None:
 
 
 def _measured_seconds(version: Version) -> list[float]:
-    calls = version.bot.calls.filter(version=version, verdict=OK, match__hidden=False).exclude(
-        decision="wake"
-    )
-    times = list(calls.exclude(elapsed_ms=None).values_list("elapsed_ms", flat=True)[:_MOVES_TIMED])
+    times: Sequence[int | None] = version.move_times_ms(_MOVES_TIMED)
     if not times and (check := version.checks.exclude(passed=None).first()):
         timed = [each for each in check.findings if each["verdict"] == OK and each["decision"] != "wake"]
         times = [each["elapsed_ms"] for each in timed]

@@ -16,14 +16,13 @@ from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.thinking import StoppingError
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check, passes_under
+from bots.workshop.queries.readiness import usual_clock
 from bots.workshop.services import health, uploads
 from bots.workshop.services.bots import check_manages, settle_current
 from bots.workshop.services.calls import outside_a_match
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.access import match_access
-from games.play.models.seat import Seat
-from games.play.services.matches import ARENA_SECONDS_PER_MOVE
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules, resolve
 from games.web.refusals import ConflictError
@@ -58,13 +57,6 @@ def check_upload(version: Version) -> Check:
     with suppress(BrokenProcessPool, StoppingError):
         _run(check)
     return check
-
-
-def usual_clock(bot: Bot) -> float:
-    """Seconds a move: as in its last ranked match, or else as in an arena."""
-    seats = Seat.objects.filter(player=bot.pk, match__ranked=True, match__started_at__isnull=False)
-    move_ms = seats.order_by("-pk").values_list("move_ms", flat=True).first()
-    return move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
 
 
 @transaction.atomic

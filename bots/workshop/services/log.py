@@ -14,7 +14,7 @@ from bots.driving.turns import table
 from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from bots.kinds.base import Answer
 from bots.workshop.models.bot import Bot, Pin, Version
-from bots.workshop.models.log import Call, Check
+from bots.workshop.models.log import CALLS_KEPT, Call, Check
 from games.accounts.models import Player
 from games.play.access import match_access
 from games.play.models.match import Match
@@ -22,8 +22,6 @@ from games.play.models.seat import Fault
 from games.play.services.progress import load_game
 from games.web.refusals import InvalidError, RefusalError
 
-CALLS_KEPT = 200
-"""Of sound calls, and as many again of failed ones, for each bot."""
 EVIDENCE_KEPT = 2000
 """Of a bot's failed calls, over all the contests whose directors may read them."""
 CHECKS_KEPT = 10

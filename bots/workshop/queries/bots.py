@@ -1,0 +1,169 @@
+"""Bots, their versions and their checks, as each viewer may see them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from bots.house.choosing import HOUSE_PLAYERS
+from bots.house.registry import HOUSE_BOTS
+from bots.kinds.base import Finding
+from bots.kinds.house import House
+from bots.workshop.access import check_owns, owns
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.bundle import Bundle
+from bots.workshop.models.log import Check
+from bots.workshop.queries.readiness import check_warnings
+from games.accounts.models import Player
+from games.play.access import match_access
+from games.web.refusals import NotFoundError
+
+
+@dataclass(frozen=True)
+class BotDetails:
+    """A bot as one viewer sees it. Only its owner is given its URL, its hash or why it is suspended."""
+
+    handle: str
+    player_id: int
+    name: str
+    owner: str | None
+    kind: str
+    description: str
+    version: int | None
+    url: str | None
+    max_matches: int
+    status: str
+    reason: str | None
+    hash: str | None
+
+
+@dataclass(frozen=True)
+class CheckDetails:
+    id: int
+    bot_version: int
+    passed: bool | None
+    findings: list[Finding]
+    created_at: datetime
+    seconds_per_move: float | None
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class VersionDetails:
+    """A version as one viewer sees it. Only the bot's owner is given its URL and its latest check."""
+
+    number: int
+    label: str
+    kind: str
+    url: str | None
+    created_at: datetime
+    hash: str | None
+    """It is as private as the code, since it would tell others that the bot is a file that they know."""
+    format: str | None
+    check: CheckDetails | None
+
+
+def visible_bots(viewer: Player | None) -> QuerySet[Bot]:
+    """Return every bot, house bots included, except those that are banned or erased."""
+    return (
+        Bot.objects.select_related("player__owner", "current")
+        .filter(player__ban=None)
+        .exclude(player__handle=None)
+    )
+
+
+def own_bots(viewer: Player | None) -> list[BotDetails]:
+    """Return the viewer's bots, retired ones included."""
+    if viewer is None or not viewer.has_account:
+        return []
+    return describe_bots(viewer, visible_bots(viewer).filter(player__owner=viewer))
+
+
+def house_bots() -> list[str]:
+    """Return the handles of the house bots that can play on this machine, weakest first."""
+    return [handle for handle, house_bot in HOUSE_BOTS.items() if not house_bot.unavailable()]
+
+
+def get_bot(viewer: Player | None, handle: str) -> Bot:
+    """Return the whole row, secrets included. Show it to the viewer through `describe_bot`."""
+    bot = visible_bots(viewer).filter(player__in=Player.objects.with_handle(handle)).first()
+    if bot is None:
+        raise NotFoundError
+    return bot
+
+
+def get_version(bot: Bot, number: int) -> Version:
+    version = bot.versions.filter(number=number).first()
+    if version is None:
+        raise NotFoundError
+    return version
+
+
+def list_checks(viewer: Player | None, bot: Bot) -> QuerySet[Check]:
+    """Return the bot's checks, newest first. Anyone but its owner is refused."""
+    check_owns(bot, by=viewer)
+    return Check.objects.filter(version__bot=bot).select_related("version__bot__player")
+
+
+def describe_bots(viewer: Player | None, bots: Iterable[Bot]) -> list[BotDetails]:
+    return [describe_bot(viewer, bot) for bot in bots]
+
+
+def describe_bot(viewer: Player | None, bot: Bot) -> BotDetails:
+    player, current, is_owner = bot.player, bot.current, owns(viewer, bot)
+    if bot.kind == House.name:
+        reason = HOUSE_PLAYERS[str(player.handle)].unavailable()
+    else:
+        reason = (bot.suspension or None) if is_owner else None
+    return BotDetails(
+        handle=str(player.handle),
+        player_id=player.pk,
+        name=player.name,
+        owner=player.owner.handle if player.owner else None,
+        kind=bot.kind,
+        description=bot.description,
+        version=current.number if current else None,
+        url=(current.url or None) if current and is_owner else None,
+        max_matches=bot.max_matches,
+        status=bot.status,
+        reason=reason,
+        hash=current.bundle_id if current and is_owner else None,
+    )
+
+
+def describe_versions(viewer: Player | None, versions: Iterable[Version]) -> list[VersionDetails]:
+    """Describe some of `bot.versions.all()`, which lists a bot's versions newest first."""
+    return [describe_version(viewer, version) for version in versions]
+
+
+def describe_version(viewer: Player | None, version: Version) -> VersionDetails:
+    digest = version.bundle_id
+    may_read_code = digest and match_access(viewer).may_read_code(version.bot.player, version.number)
+    return VersionDetails(
+        number=version.number,
+        label=version.label,
+        kind=version.kind,
+        url=(version.url or None) if owns(viewer, version.bot) else None,
+        created_at=version.created_at,
+        hash=digest if may_read_code else None,
+        format=Bundle.objects.only("format").get(pk=digest).format if digest else None,
+        check=latest_check(viewer, version),
+    )
+
+
+def latest_check(viewer: Player | None, version: Version) -> CheckDetails | None:
+    check = version.checks.first() if owns(viewer, version.bot) else None
+    return describe_check(check) if check else None
+
+
+def describe_check(check: Check) -> CheckDetails:
+    return CheckDetails(
+        id=check.pk,
+        bot_version=check.version.number,
+        passed=check.passed,
+        findings=check.findings,
+        created_at=check.created_at,
+        seconds_per_move=check.seconds_per_move,
+        warnings=check_warnings(check),
+    )
