@@ -38,8 +38,8 @@ def rate(players: list[int], rng: Random) -> None:
 
 def milliseconds(rng: Random) -> float:
     from games.accounts.models import Player
+    from tournaments.events.scales import DEFAULT_SCALE
     from tournaments.ladder import services as ladders
-    from tournaments.standings.ranking.scales import DEFAULT_SCALE
 
     field = [
         each.pk for each in Player.objects.filter(kind="bot") | Player.objects.with_handle("house-heuristic")

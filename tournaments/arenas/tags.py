@@ -18,10 +18,10 @@ from games.web.reading import read, read_all
 from tournaments.events.models.event import Competition, Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.scales import DEFAULT_SCALE
 from tournaments.events.services.event_settings import bot_clock
 from tournaments.standings.pages.charts import interval_ticks
 from tournaments.standings.ranking.intervals import Estimate, gap_between
-from tournaments.standings.ranking.scales import DEFAULT_SCALE
 
 Document = dict[str, Any]
 

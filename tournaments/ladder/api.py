@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from tournaments.events.scales import DEFAULT_SCALE, SCALES
 from tournaments.ladder.queries.ladder import ladder
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 from tournaments.standings.api.standings import (
@@ -19,7 +20,6 @@ from tournaments.standings.api.standings import (
     by_version,
     json_or_file,
 )
-from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
 
 
 class RungSerializer(RowSerializer):

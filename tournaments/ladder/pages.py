@@ -8,8 +8,8 @@ from django.shortcuts import render
 
 from games.web.pages import page
 from games.web.reading import read
+from tournaments.events.scales import DEFAULT_SCALE, SCALES
 from tournaments.standings.pages.charts import interval_bars
-from tournaments.standings.ranking.scales import DEFAULT_SCALE, SCALES
 
 
 def ladder_rows(request: HttpRequest, *, most: int | None = None, **query: object) -> list[Any]:

@@ -13,8 +13,8 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount
-from tournaments.arenas.services import removals
 from tournaments.events.access import check_directs
+from tournaments.events.services import removals
 
 
 class RemovalRoutes(viewsets.GenericViewSet[Any]):

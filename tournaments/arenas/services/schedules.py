@@ -16,14 +16,13 @@ from games.accounts.services import limits
 from games.rules.ruleset import resolve
 from games.web.refusals import RefusalError
 from tournaments.arenas.queries.schedules import NO_FIELD, due, entrants, why_skipping
-from tournaments.arenas.services import removals
 from tournaments.arenas.slots import next_slot
 from tournaments.contests.services import options
 from tournaments.events.access import check_directs, check_may_still_withdraw
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.services import entries, event_settings, lifecycle
+from tournaments.events.services import entries, event_settings, lifecycle, removals
 
 logger = logging.getLogger(__name__)
 

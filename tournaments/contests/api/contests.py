@@ -18,9 +18,9 @@ from games.accounts.services import limits
 from games.play.queries.shared_deals import dealt_elsewhere
 from games.web.refusals import ConflictError, ForbiddenError
 from games.web.rest.serializers import Document
-from tournaments.arenas.queries.forecast import forecast
+from tournaments.contests.api.submissions import write_zip
+from tournaments.contests.queries.forecast import forecast
 from tournaments.contests.queries.owners import add_owners
-from tournaments.contests.queries.submissions import write_zip
 from tournaments.events.access import check_directs
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.api.standings import standings_csv

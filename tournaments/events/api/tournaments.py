@@ -17,11 +17,11 @@ from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
 from games.web.rest.serializers import Document
 from tournaments.arenas.api.removals import RemovalRoutes
-from tournaments.arenas.queries.forecast import seconds_left
 from tournaments.calendar.api import PlanningRoutes
 from tournaments.clubs.api.fields import notice_field, notice_is_public_field, reason_field
 from tournaments.contests.api.contests import ContestRoutes
 from tournaments.contests.api.extensions import ExtensionRoutes
+from tournaments.contests.queries.forecast import seconds_left
 from tournaments.contests.queries.owners import add_owners
 from tournaments.contests.services import publishing
 from tournaments.events.access import check_sees_results, directs, entries_of, visible_tournaments

@@ -8,14 +8,14 @@ from bots.workshop.services.bots import check_can_play
 from bots.workshop.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.arenas.services import removals, seating
+from tournaments.arenas.services import seating
 from tournaments.contests.services import options
 from tournaments.events.access import check_may_still_withdraw, directs
 from tournaments.events.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.event import Event
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.services import event_settings, lifecycle
+from tournaments.events.services import event_settings, lifecycle, removals
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ from tournaments.events.models.event import Competition, Event, Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.ranking.scales import SCALES, scale_of
+from tournaments.events.scales import SCALES, scale_of
 
 ARENA_ROUNDS = 9
 ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}

@@ -1,9 +1,9 @@
 """Every bot's rating, over all public arenas that score on one scale."""
 
+from tournaments.events.scales import DEFAULT_SCALE
 from tournaments.ladder.queries import fitting
 from tournaments.standings.models import Tally
 from tournaments.standings.queries.rows import Row
-from tournaments.standings.ranking.scales import DEFAULT_SCALE
 from tournaments.standings.ranking.sums import Contestant
 from tournaments.standings.services import tallies
 

@@ -9,10 +9,10 @@ from tournaments.events.access import tournaments_with_results
 from tournaments.events.models.event import Visibility, is_short_clock
 from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.scales import SCALES
 from tournaments.ladder.queries.fitting import Gain, estimate_of, is_provisional, latest
 from tournaments.standings.models import Tally
 from tournaments.standings.ranking.intervals import Estimate
-from tournaments.standings.ranking.scales import SCALES
 from tournaments.standings.ranking.sums import Contestant
 from tournaments.standings.services import tallies
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from games.accounts.models import Player
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import name_key
-from tournaments.clubs.queries.matching import Matcher, Mention
 from tournaments.clubs.services import former_members, members
 from tournaments.events.limits import MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
@@ -15,6 +14,7 @@ from tournaments.events.queries.people import Known, free_numbers, numbers_given
 from tournaments.nights.services import desk
 from tournaments.spreadsheets.formats import Problem
 from tournaments.spreadsheets.formats.problems import refusal
+from tournaments.spreadsheets.services.matching import Matcher, Mention
 from tournaments.spreadsheets.services.summary import Options, PersonLine, Summary
 
 

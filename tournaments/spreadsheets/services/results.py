@@ -7,7 +7,6 @@ from django.utils import formats, timezone
 
 from games.accounts.models import Player
 from games.web.refusals import ConflictError
-from tournaments.clubs.queries.matching import Matcher, Mention
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory, Known
 from tournaments.nights.services.online_tables import FILLER
@@ -16,6 +15,7 @@ from tournaments.spreadsheets.formats.results import ByeLine, PenaltyLine
 from tournaments.spreadsheets.services.entering import plan_entering
 from tournaments.spreadsheets.services.ledger import LedgerPlanner
 from tournaments.spreadsheets.services.marks import MarksPlanner
+from tournaments.spreadsheets.services.matching import Matcher, Mention
 from tournaments.spreadsheets.services.night import NightPlanner
 from tournaments.spreadsheets.services.remembering import choices_for
 from tournaments.spreadsheets.services.running import Write, known_people, run

@@ -1,11 +1,11 @@
 """A roster enters everyone on it, and removes nobody."""
 
 from games.accounts.models import Player
-from tournaments.clubs.queries.matching import Matcher, Mention
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory
 from tournaments.spreadsheets.formats import read_roster
 from tournaments.spreadsheets.services.entering import plan_entering
+from tournaments.spreadsheets.services.matching import Matcher, Mention
 from tournaments.spreadsheets.services.remembering import choices_for
 from tournaments.spreadsheets.services.running import Write, known_people, run
 from tournaments.spreadsheets.services.summary import Options, Summary, check_may_import

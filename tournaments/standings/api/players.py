@@ -15,10 +15,10 @@ from tournaments.events.access import tournaments_with_results
 from tournaments.events.api.fields import LARGEST_ID
 from tournaments.events.api.nested import ID
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.scales import SCALES
 from tournaments.ladder.queries import versions
 from tournaments.standings.api.standings import NamedSerializer, Number, WholeListSerializer
 from tournaments.standings.queries import players
-from tournaments.standings.ranking.scales import SCALES
 
 
 class ScopeQuery(Query):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any, NamedTuple
 
+from tournaments.events.scales import unplayed_points
 from tournaments.standings.ranking.intervals import Additive, Moments
-from tournaments.standings.ranking.scales import unplayed_points
 
 ALL_VERSIONS = 0
 FIRST_PLACE = 2

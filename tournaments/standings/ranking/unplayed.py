@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from tournaments.standings.ranking.scales import unplayed_points, worse
+from tournaments.events.scales import unplayed_points, worse
 from tournaments.standings.ranking.sums import (
     ALL_VERSIONS,
     AVERAGE_PLACING,

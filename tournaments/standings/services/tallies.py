@@ -18,10 +18,10 @@ from games.play.services.locks import hold_lock
 from games.rules.cards import SEATS
 from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.scales import scale_of
 from tournaments.standings.models import Meeting, Tally
 from tournaments.standings.ranking.intervals import Additive, Moments
 from tournaments.standings.ranking.ratings import Pair, meetings
-from tournaments.standings.ranking.scales import scale_of
 from tournaments.standings.ranking.sums import Charge, Contestant, Line, Sums, add_up
 from tournaments.standings.ranking.unplayed import add_up_night, fill_arena
 from tournaments.standings.services.lines import lines_of as lines_of
