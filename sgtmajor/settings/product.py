@@ -11,7 +11,7 @@ GUESTS_ALLOWED = env.bool("SGTMAJOR_GUESTS", SIGN_UP_OPEN)
 FOOTER = env.str("SGTMAJOR_FOOTER", "", multiline=True)
 SEARCH_ENGINES = env.bool("SGTMAJOR_SEARCH_ENGINES", False)
 
-MATCH_ACCESS = "tournaments.events.access.MatchAccess"
+MATCH_ACCESS = "tournaments.match_access.MatchAccess"
 
 try:
     BOT_NETWORKS = [

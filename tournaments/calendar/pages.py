@@ -15,7 +15,8 @@ from games.accounts.models import Player
 from games.accounts.services import tokens
 from games.accounts.services.keys import Key
 from games.web.pages import origin_of
-from tournaments.events.access import ClubAccess, visible_clubs, visible_tournaments
+from tournaments.clubs.access import visible_clubs
+from tournaments.events.access import ClubAccess, visible_tournaments
 from tournaments.events.models.tournament import Tournament
 
 _LOOKS_BACK = timedelta(days=400)

@@ -11,9 +11,9 @@ from games.play.models.match import Match
 from games.play.pages.seats import level_name
 from games.web.pages import page
 from games.web.reading import read
+from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
-from tournaments.events.access import banned_clubs
 from tournaments.events.models.tournament import Tournament
 from tournaments.ladder.pages import ladder_rows
 

@@ -13,9 +13,10 @@ from games.play.access import own_seats
 from games.play.models.match import Match
 from games.play.services import matches, seats
 from games.web.refusals import ConflictError
+from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club, Member
 from tournaments.contests.services import marks
-from tournaments.events.access import banned_clubs, directed_by
+from tournaments.events.access import directed_by
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle

@@ -17,8 +17,9 @@ from games.rules.ruleset import resolve
 from games.web.refusals import RefusalError
 from tournaments.arenas.queries.schedules import NO_FIELD, due, entrants, why_skipping
 from tournaments.arenas.slots import next_slot
+from tournaments.contests.access import check_may_still_withdraw
 from tournaments.contests.services import options
-from tournaments.events.access import check_directs, check_may_still_withdraw
+from tournaments.events.access import check_directs
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament

@@ -18,10 +18,11 @@ from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
+from tournaments.clubs.access import clubs_of, visible_clubs
 from tournaments.clubs.api.fields import LineField, TimeZoneField, notice_field, notice_is_public_field
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.services import clubs
-from tournaments.events.access import ClubAccess, clubs_of, visible_clubs
+from tournaments.events.access import ClubAccess
 from tournaments.events.api.nested import ID
 from tournaments.standings.api.all_time import AllTimeRoutes
 

@@ -10,10 +10,10 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
+from tournaments.clubs.access import check_directs_club, visible_clubs
 from tournaments.clubs.api.members import MemberSerializer
 from tournaments.clubs.models.club import FormerMember
 from tournaments.clubs.services import former_members, members
-from tournaments.events.access import check_directs, visible_clubs
 from tournaments.events.api.nested import ID
 
 
@@ -35,7 +35,7 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
 
     def get_queryset(self) -> QuerySet[FormerMember]:
         club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
-        check_directs(club, by=caller(self.request))
+        check_directs_club(club, by=caller(self.request))
         return former_members.who_may_return(club)
 
     @extend_schema(responses={204: None})

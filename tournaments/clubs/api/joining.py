@@ -24,12 +24,12 @@ from games.accounts.services import accounts, resets, tokens
 from games.accounts.services.keys import Key
 from games.web.pages import origin_of
 from games.web.rest.serializers import Document
+from tournaments.clubs.access import check_directs_club, visible_clubs
 from tournaments.clubs.api.fields import name_field, number_field
 from tournaments.clubs.api.members import MemberSerializer
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.models.joining import JoiningLink
 from tournaments.clubs.services import duplicates, joining, joining_links
-from tournaments.events.access import check_directs, visible_clubs
 from tournaments.events.api.fields import MomentField
 from tournaments.events.api.nested import ID
 from tournaments.events.limits import MOST_MEMBERS
@@ -152,7 +152,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @cached_property
     def club(self) -> Club:
         club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
-        check_directs(club, by=caller(self.request))
+        check_directs_club(club, by=caller(self.request))
         return club
 
     def handle_exception(self, exc: Exception) -> Response:

@@ -20,10 +20,10 @@ from games.play.api.fields import HandleField
 from games.web.pages import origin_of
 from games.web.refusals import ForbiddenError, InvalidError
 from games.web.rest.serializers import Document, Query
+from tournaments.clubs.access import check_directs_club, directs_club, visible_clubs
 from tournaments.clubs.api.fields import name_field, number_field
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.services import former_members, members
-from tournaments.events.access import check_directs, directs_club, visible_clubs
 from tournaments.events.api.nested import ID
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 
@@ -116,7 +116,7 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
     def create(self, request: Request, club_id: str) -> Response:
         """Add a member. A name is enough, and a namesake is a new person."""
         club, body = self.club, NewMemberSerializer.read(request.data)
-        check_directs(club, by=caller(request))
+        check_directs_club(club, by=caller(request))
         new, returning = body.pop("new"), body.pop("returning")
         former = former_members.find(club, body["name"], None) if "name" in body else None
         if former and returning:
@@ -151,7 +151,7 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
         """For a director, `?format=csv` or `xlsx` gives them all, as a file that imports as a roster."""
         if not wants_download(request):
             return super().list(request, *args, **kwargs)
-        check_directs(self.club, by=caller(request))
+        check_directs_club(self.club, by=caller(request))
         rows = [(each.number, each.player.name, each.email) for each in self.get_queryset()]
         return download(request, ["number", "name", "email"], rows, name=self.club.name, title="Members")
 

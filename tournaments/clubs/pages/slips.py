@@ -12,8 +12,8 @@ from django.views.decorators.http import require_http_methods
 from games.accounts.authentication import viewer
 from games.web.pages import account_holder, origin_of, refusal_page
 from games.web.refusals import RefusalError
+from tournaments.clubs.access import check_directs_club, visible_clubs
 from tournaments.clubs.services import members
-from tournaments.events.access import check_directs, visible_clubs
 from tournaments.nights.pages.score_sheets import THIS_COMPUTER
 
 
@@ -24,7 +24,7 @@ def slips(request: HttpRequest, id: int) -> HttpResponse:
     club, origin = get_object_or_404(visible_clubs(viewer(request)), pk=id), origin_of(request)
     try:
         me = account_holder(request)
-        check_directs(club, by=me)
+        check_directs_club(club, by=me)
     except RefusalError as refusal:
         return refusal_page(request, refusal)
     replacing = "replace" in request.POST

@@ -11,8 +11,8 @@ from games.accounts.services import limits
 from games.play.models.match import Match
 from games.play.services.locks import hold_lock
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club
-from tournaments.events.access import check_directs
 from tournaments.events.models.event import Visibility
 from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import TableMatch
@@ -36,7 +36,7 @@ def rename_club(club: Club, name: str, *, by: Player) -> None:
 
 @transaction.atomic
 def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     lock(club)
     club.refresh_from_db(fields=["is_public"])
     if changes.get("is_public", club.is_public) != club.is_public:
@@ -89,7 +89,7 @@ def lock(club: Club) -> None:
 
 
 def add_director(club: Club, player: Player, *, by: Player) -> None:
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     if not player.has_account:
         raise InvalidError(
             f"A director needs an account, and {player} is none.", code="needs_account", attr="player"
@@ -100,7 +100,7 @@ def add_director(club: Club, player: Player, *, by: Player) -> None:
 @transaction.atomic
 def remove_director(club: Club, player: Player, *, even_the_last: bool = False, by: Player) -> None:
     """Anyone can be made a director unasked, and then left alone with the club, so the last may go too."""
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     lock(club)
     if not even_the_last and not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():
         detail = "Add another director first, or leave the club to the operator with `?even_the_last=true`."

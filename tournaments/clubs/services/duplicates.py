@@ -8,10 +8,10 @@ from django.db.models import F, QuerySet
 
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, InvalidError
+from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import NearNames
 from tournaments.clubs.services import clubs, joining, merging
-from tournaments.events.access import check_directs
 from tournaments.events.models.sitting import Place
 
 
@@ -49,7 +49,7 @@ def likely(club: Club) -> list[Duplicate]:
 @transaction.atomic
 def merge(club: Club, *, account: int, row: int, by: Player) -> Member:
     """Give an account the roster's row, with its number and address, as the row's own link would have."""
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     clubs.lock(club)
     own = _accounts_with_no_row(club).filter(number=account).first()
     if own is None:

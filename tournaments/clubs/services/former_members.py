@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.web.refusals import InvalidError
+from tournaments.clubs.access import directs_club
 from tournaments.clubs.models.club import Club, FormerMember, Member
 from tournaments.clubs.names import name_key
-from tournaments.events.access import directs_club
 from tournaments.events.queries.people import free_numbers, numbers_given
 
 

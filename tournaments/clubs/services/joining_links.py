@@ -12,10 +12,10 @@ from games.accounts.models import Player
 from games.accounts.services import limits, tokens
 from games.accounts.services.keys import Key
 from games.web.refusals import InvalidError
+from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.models.joining import JoiningLink
 from tournaments.clubs.services import clubs
-from tournaments.events.access import check_directs
 from tournaments.spreadsheets.formats import Person, read_roster
 from tournaments.spreadsheets.formats.problems import showing
 from tournaments.spreadsheets.services import enrolment, remembering
@@ -32,7 +32,7 @@ def create(
     club: Club, *, by: Player, max_uses: int = USUAL_USES, expires_at: datetime | None = None
 ) -> JoiningLink:
     """One link for many people."""
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     limits.spend("new joining links", by)
     [link] = _make(club, [None], max_uses, expires_at, by=by)
     return link
@@ -45,7 +45,7 @@ def create_for_roster(
 
     Whoever has a live link keeps it, so a roster can be sent again with late additions. A dry run has none.
     """
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     limits.spend("imports", by)
     known = [Person(name, number) for name, number in club.members.values_list("player__name", "number")]
     choices = remembering.choices_for(club, options)
@@ -78,12 +78,12 @@ def create_for_roster(
 
 def revoke(link: JoiningLink, *, by: Player) -> None:
     """Those who have used it stay members."""
-    check_directs(link.club, by=by)
+    check_directs_club(link.club, by=by)
     JoiningLink.objects.filter(pk=link.pk, revoked_at=None).update(revoked_at=timezone.now())
 
 
 def revoke_all(club: Club, *, by: Player) -> None:
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     club.joining_links.live().update(revoked_at=timezone.now())
 
 

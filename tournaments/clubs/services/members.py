@@ -8,10 +8,10 @@ from django.db.models import QuerySet
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club, FormerMember, Member
 from tournaments.clubs.services import clubs, former_members, leaving, merging
 from tournaments.contests.services import marks
-from tournaments.events.access import check_directs
 from tournaments.events.limits import MOST_MEMBERS
 
 MOST_LINKS_AT_ONCE = 500
@@ -22,7 +22,7 @@ def add_member(
     club: Club, who: Player | str, *, number: int | None = None, email: str = "", by: Player
 ) -> Member:
     """`who` is an account, or the name of someone who has none. Namesakes get different numbers."""
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     clubs.lock(club)
     check_room(club, 1)
     if isinstance(who, Player):
@@ -38,7 +38,7 @@ def add_member(
 @transaction.atomic
 def bring_back(former: FormerMember, *, by: Player) -> Member:
     """Make a former member one again, with their results and, if it is still free, their number."""
-    check_directs(former.club, by=by)
+    check_directs_club(former.club, by=by)
     clubs.lock(former.club)
     check_room(former.club, 1)
     if former.player is None or not former_members.who_may_return(former.club).filter(pk=former.pk).exists():
@@ -121,7 +121,7 @@ def needing_links(club: Club) -> QuerySet[Member]:
 @transaction.atomic
 def issue_links(club: Club, *, replace: bool = False, by: Player) -> list[tuple[Member, str]]:
     """New links for those who need them. With `replace`, every link in force is revoked first."""
-    check_directs(club, by=by)
+    check_directs_club(club, by=by)
     clubs.lock(club)
     if replace:
         unclaimed = club.members.filter(claimed=False).values("player")
@@ -133,7 +133,7 @@ def issue_links(club: Club, *, replace: bool = False, by: Player) -> list[tuple[
 
 
 def revoke_link(member: Member, *, by: Player) -> None:
-    check_directs(member.club, by=by)
+    check_directs_club(member.club, by=by)
     _revoke_links(member.player)
 
 
@@ -195,7 +195,7 @@ def _linked_member(digest: str) -> Member:
 
 
 def _lock_directed(member: Member, by: Player) -> Member:
-    check_directs(member.club, by=by)
+    check_directs_club(member.club, by=by)
     clubs.lock(member.club)
     fresh = Member.objects.select_related("player", "club").filter(pk=member.pk).first()
     if fresh is None:

@@ -17,8 +17,9 @@ from games.accounts.models import NAME_LENGTH, Player
 from games.play.api.documents import cards
 from games.play.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
+from tournaments.clubs.access import visible_clubs
 from tournaments.clubs.models.club import Club
-from tournaments.events.access import ClubAccess, directed_by, visible_clubs, visible_seasons
+from tournaments.events.access import ClubAccess, directed_by, visible_seasons
 from tournaments.events.limits import MOST_ARENA_BOTS
 from tournaments.events.models.event import Deals, EntryRule, Event, Ranking, Visibility
 from tournaments.events.models.schedule import Schedule

@@ -9,9 +9,10 @@ from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
 from games.web.pages import account_holder, number_in, page
 from games.web.reading import read, read_all, read_page
+from tournaments.clubs.access import visible_clubs
 from tournaments.clubs.models.club import Club
 from tournaments.contests import pages as contests
-from tournaments.events.access import visible_clubs, visible_seasons
+from tournaments.events.access import visible_seasons
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament

@@ -2,8 +2,8 @@
 
 from django.db.models import Q
 
+from tournaments.clubs.access import founders
 from tournaments.clubs.models.club import Club
-from tournaments.events.access import founders
 
 
 def run_by_the_operator() -> Q:

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from django.db.models import Value
 
 from games.accounts.models import Player
 from tournaments.clubs.models.club import Club, Member
@@ -43,6 +45,34 @@ class Directory:
     def named(self, name: str) -> list[Known]:
         """By name or by handle."""
         return self._by_name.get(name_key(name), [])
+
+
+@dataclass(frozen=True)
+class Names:
+    """What tells a tournament's players apart, by player id. Both mappings are empty for a stranger."""
+
+    numbers: dict[int, int] = field(default_factory=dict)
+    namesakes: dict[int, str] = field(default_factory=dict)
+    """The name with its number, for those whose name is shared in the club or among the entries."""
+
+    def of(self, player: Player) -> str:
+        return self.namesakes.get(player.pk, player.name)
+
+
+def names_in(tournament: Tournament) -> Names:
+    """Return the club's numbers or, without a club, the tournament's own."""
+    entries = tournament.entries.order_by()
+    if tournament.club_id:
+        members = Member.objects.filter(club=tournament.club_id).order_by()
+        unnumbered = entries.values_list("player", "player__name", Value(0))
+        rows = list(members.values_list("player", "player__name", "number").union(unnumbered))
+    else:
+        rows = list(entries.values_list("player", "player__name", "number"))
+    names = {player: name for player, name, _ in rows}
+    numbers = {player: number for player, _, number in rows if number}
+    count = Counter(map(name_key, names.values()))
+    shared = [player for player in numbers if count[name_key(names[player])] > 1]
+    return Names(numbers, {player: f"{names[player]} ({numbers[player]})" for player in shared})
 
 
 def numbers_in(tournament: Tournament) -> dict[int, int]:

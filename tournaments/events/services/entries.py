@@ -9,8 +9,9 @@ from bots.workshop.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.arenas.services import seating
+from tournaments.contests.access import check_may_still_withdraw
 from tournaments.contests.services import options
-from tournaments.events.access import check_may_still_withdraw, directs
+from tournaments.events.access import directs
 from tournaments.events.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.event import Event

@@ -1,0 +1,55 @@
+"""A club's members, as a viewer may see them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from games.accounts.models import Player, Token
+from games.web.refusals import ForbiddenError
+from tournaments.clubs.models.club import Member
+from tournaments.clubs.queries.clubs import ClubInfo
+
+
+@dataclass(frozen=True)
+class MemberInfo:
+    club: int
+    number: int
+    name: str
+    player_id: int
+    player: str | None
+    claimed: bool
+    has_link: bool
+    email: str | None
+
+
+def members_of(viewer: Player | None, club: ClubInfo) -> QuerySet[Member]:
+    """Return a club's members by number, each with `has_link`. Only its members and directors may ask."""
+    members = club.model.members
+    if not club.directing and not (viewer and members.filter(player=viewer).exists()):
+        raise ForbiddenError(f"Only {club.name} may see its members.", code="not_member")
+    links = Token.objects.filter(player=OuterRef("player"), kind=Token.Kind.LINK, revoked_at=None)
+    return members.select_related("player").annotate(has_link=Exists(links))
+
+
+def list_members(viewer: Player | None, club: ClubInfo) -> list[MemberInfo]:
+    return describe_members(viewer, members_of(viewer, club), as_director=club.directing)
+
+
+def describe_members(
+    viewer: Player | None, members: Iterable[Member], *, as_director: bool = False
+) -> list[MemberInfo]:
+    """Return what the viewer is shown of members. Only directors and the member see an e-mail address."""
+    return [
+        MemberInfo(
+            club=member.club_id,
+            number=member.number,
+            name=member.player.name,
+            player_id=member.player_id,
+            player=member.player.handle,
+            claimed=member.claimed,
+            has_link=getattr(member, "has_link", False),
+            email=member.email if as_director or viewer == member.player else None,
+        )
+        for member in members
+    ]

@@ -1,0 +1,94 @@
+"""What a viewer is shown of any event: a tournament, a season or a schedule.
+
+Pages and the API both show these dataclasses, whose fields have the API's names. `model` is the stored row,
+for passing to services and other queries. It holds what the viewer may not see, so never show it.
+"""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import TypeVar
+
+from django.db.models import Q
+
+from games.accounts.models import Player
+from games.rules.ruleset import Rules
+from tournaments.clubs.access import founders
+from tournaments.clubs.models.club import Club
+from tournaments.events.access import ClubAccess, directed_by
+from tournaments.events.models.event import Event
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.tournament import Tournament
+
+
+@dataclass(frozen=True)
+class EventInfo:
+    model: Event
+    id: int
+    name: str
+    club: int | None
+    visibility: str
+    kept_private: bool
+    ranking: str
+    tie_breaks: list[str]
+    created_by: Player | None
+    created_at: datetime
+    directing: bool
+
+
+@dataclass(frozen=True)
+class TermsInfo(EventInfo):
+    """An event with terms of play: a tournament or a schedule."""
+
+    season: int | None
+    rules: Rules
+    sittings: int
+    seconds_per_move: float | None
+    bank_seconds: float
+    entry: str
+    entries_per_owner: int | None
+    entries_close_at: datetime | None
+    extended_until: datetime | None
+    deals: str
+    results_hidden: bool
+    think_ms: int | None
+    directors_read_submissions: bool
+
+    @property
+    def rules_text(self) -> list[str]:
+        return list(self.rules.describe())
+
+
+Info = TypeVar("Info", bound=EventInfo)
+
+
+def describe_event(info: type[Info], event: Event, access: ClubAccess, **given: object) -> Info:
+    """Return an event as an `info`. Each field that is not `given` is copied from the model."""
+    values = {"model": event, "club": event.club_id, "directing": access.directs(event), **given}
+    if isinstance(event, Tournament | Schedule):
+        values["season"], values["sittings"] = event.season_id, event.planned_sittings
+        values["extended_until"] = _extended_until(access.viewer, event)
+    names = [field.name for field in fields(info)]
+    return info(**{name: values[name] if name in values else getattr(event, name) for name in names})
+
+
+def _extended_until(viewer: Player | None, event: Tournament | Schedule) -> datetime | None:
+    if viewer is None or event.entries_close_at is None:
+        return None
+    later = event.extensions.filter(entries_close_at__gt=event.entries_close_at)
+    own = later.filter(owner=viewer.owner_id or viewer.pk)
+    return own.values_list("entries_close_at", flat=True).first()
+
+
+def run_by_the_operator() -> Q:
+    """Select an admin's own events, the samples, and those of clubs that an admin founded or approved."""
+    founded = founders().filter(player__user__is_superuser=True).values("club")
+    clubs = Club.objects.filter(Q(approved=True) | Q(pk__in=founded))
+    return Q(club__in=clubs) | Q(created_by__user__is_superuser=True) | Q(created_by=None, club=None)
+
+
+def featured_for(viewer: Player | None, taken_part_in: Q) -> Q:
+    """Select the operator's events and the viewer's own. Anyone can make an event, so no other is promoted."""
+    if viewer is None:
+        return run_by_the_operator()
+    in_own_club = Q(club__in=viewer.memberships.values("club"))
+    return run_by_the_operator() | directed_by(viewer) | taken_part_in | in_own_club

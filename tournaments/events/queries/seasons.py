@@ -1,0 +1,46 @@
+"""Seasons, as a viewer may see them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+
+from games.accounts.models import Player
+from games.web.refusals import NotFoundError
+from tournaments.events.access import ClubAccess, directed_by, entries_of, visible_seasons
+from tournaments.events.models.season import Season
+from tournaments.events.queries.events import EventInfo, describe_event, featured_for
+
+
+@dataclass(frozen=True)
+class SeasonInfo(EventInfo):
+    model: Season
+    best_of: int | None
+    minimum_attendance: int
+    finished: bool
+
+
+def list_seasons(viewer: Player | None, *, mine: bool = False, featured: bool = False) -> QuerySet[Season]:
+    """Return the seasons that the viewer may see, newest first."""
+    found = visible_seasons(viewer).select_related("created_by")
+    taken_part_in = Q(pk__in=entries_of(viewer).values("tournament__season")) if viewer else Q()
+    if mine:
+        found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
+    return found.filter(featured_for(viewer, taken_part_in)) if featured else found
+
+
+def directed_seasons(viewer: Player | None) -> list[SeasonInfo]:
+    """Return the seasons to which the viewer is offered to add a tournament."""
+    return [each for each in describe_seasons(viewer, list_seasons(viewer, mine=True)) if each.directing]
+
+
+def get_season(viewer: Player | None, id: int | str) -> SeasonInfo:
+    found = list_seasons(viewer).select_related("club").filter(pk=id).first()
+    if found is None:
+        raise NotFoundError("No Season matches the given query.", code="not_found")
+    return describe_seasons(viewer, [found])[0]
+
+
+def describe_seasons(viewer: Player | None, seasons: Iterable[Season]) -> list[SeasonInfo]:
+    access = ClubAccess(viewer)
+    return [describe_event(SeasonInfo, season, access) for season in seasons]

@@ -1,0 +1,109 @@
+"""Tournaments, as a viewer may see them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from games.accounts.models import Player
+from games.web.refusals import NotFoundError
+from tournaments.events.access import ClubAccess, directed_by, entries_of, visible_tournaments
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.events import TermsInfo, describe_event, featured_for
+from tournaments.events.queries.people import Names, names_in
+
+SOONEST_FIRST = (Coalesce("started_at", "starts_at").asc(nulls_last=True), "pk")
+LATEST_FIRST = (F("ended_at").desc(nulls_last=True), "-pk")
+
+
+@dataclass(frozen=True)
+class TournamentInfo(TermsInfo):
+    model: Tournament
+    kind: str
+    status: str
+    schedule: int | None
+    starts_at: datetime | None
+    started_at: datetime | None
+    ended_at: datetime | None
+    end_reason: str
+    players_report: bool
+    entrants: int
+    matches_planned: int
+    matches_ended: int
+    published_at: datetime | None
+    notice: str
+    notice_is_public: bool
+    is_inside: bool
+    """The viewer is no stranger to it, and so sees member numbers and the reasons that people typed."""
+
+    @property
+    def is_arena(self) -> bool:
+        return self.model.is_arena
+
+    @property
+    def sees_results(self) -> bool:
+        return self.directing or not self.results_hidden
+
+    @cached_property
+    def names(self) -> Names:
+        """Return the numbers and names by which the viewer knows its players. They are read only once."""
+        return names_in(self.model) if self.is_inside else Names()
+
+
+def list_tournaments(
+    viewer: Player | None, *, mine: bool = False, featured: bool = False
+) -> QuerySet[Tournament]:
+    """Return the tournaments that the viewer may see, newest first, each with its number of `entrants`."""
+    # A subquery counts for one page only; a join would count for every tournament first.
+    entered = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None, waiting=False)
+    count = entered.values("tournament").annotate(size=Count("pk")).values("size")
+    found = visible_tournaments(viewer).select_related("created_by")
+    taken_part_in = Q(pk__in=entries_of(viewer).values("tournament")) if viewer else Q()
+    if mine:
+        found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
+    if featured:
+        found = found.filter(featured_for(viewer, taken_part_in))
+    return found.annotate(entrants=Coalesce(Subquery(count), 0))
+
+
+def coming(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    """Return those that are on now or still to come, soonest first."""
+    return tournaments.filter(status__in=Tournament.UNFINISHED).order_by(*SOONEST_FIRST)
+
+
+def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    """Return those that have finished or were cancelled, latest first."""
+    return tournaments.exclude(status__in=Tournament.UNFINISHED).order_by(*LATEST_FIRST)
+
+
+def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
+    found = list_tournaments(viewer).select_related("club", "season").filter(pk=id).first()
+    if found is None:
+        raise NotFoundError("No Tournament matches the given query.", code="not_found")
+    return describe_tournaments(viewer, [found])[0]
+
+
+def describe_tournaments(viewer: Player | None, tournaments: Iterable[Tournament]) -> list[TournamentInfo]:
+    """Return what the viewer is shown of tournaments that came from `list_tournaments`."""
+    access = ClubAccess(viewer)
+    return [_describe(tournament, access) for tournament in tournaments]
+
+
+def _describe(tournament: Tournament, access: ClubAccess) -> TournamentInfo:
+    is_inside = access.is_inside(tournament)
+    hidden = tournament.results_hidden and not access.directs(tournament)
+    return describe_event(
+        TournamentInfo,
+        tournament,
+        access,
+        schedule=tournament.schedule_id,
+        is_inside=is_inside,
+        notice=tournament.notice if access.sees_notice(tournament) else "",
+        end_reason=tournament.end_reason if is_inside else "",
+        matches_planned=0 if hidden else tournament.matches_planned,
+        matches_ended=0 if hidden else tournament.matches_ended,
+    )

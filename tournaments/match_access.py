@@ -1,0 +1,80 @@
+"""Who may see a match that belongs to a tournament. The `MATCH_ACCESS` setting names this class."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Case, Expression, F, Q, QuerySet, When
+
+from games.accounts.models import Player
+from games.play import access
+from games.play.models.match import Match
+from games.rules.ruleset import Rules
+from tournaments.contests.access import check_may_still_withdraw
+from tournaments.contests.queries.deadlines import submitted
+from tournaments.events.access import directed_by, visible_tournaments
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.sitting import TableMatch
+from tournaments.events.models.tournament import Tournament
+
+
+class MatchAccess(access.MatchAccess):
+    """Whoever may see a tournament may see its matches, and its directors see who plays in them."""
+
+    def admitted_to(self, viewer: Player) -> Q:
+        at_tables = TableMatch.objects.filter(tournament__in=visible_tournaments(viewer))
+        return super().admitted_to(viewer) | Q(pk__in=at_tables.values("match"))
+
+    def hidden_but_directed(self) -> QuerySet[Any]:
+        return TableMatch.objects.filter(tournament__in=self._directed(results_hidden=True)).values("match")
+
+    def open_to_inspection(self) -> QuerySet[Any]:
+        readable = self._directed(directors_read_submissions=True)
+        return TableMatch.objects.filter(tournament__in=readable, match__ended_at__isnull=False).values(
+            "match"
+        )
+
+    def inspecting_event(self, path: str = "") -> Expression:
+        """Not a schedule's arenas, which come without end."""
+        event = f"{path}table_match__tournament"
+        reads = Q(**{f"{event}__directors_read_submissions": True, f"{event}__slot__isnull": True})
+        return Case(When(reads, then=F(event)))
+
+    def may_read_code(self, bot: Player, version: int) -> bool:
+        if super().may_read_code(bot, version):
+            return True
+        readable = self._directed(directors_read_submissions=True, entries__player=bot)
+        return any(
+            each.bot_id == bot.pk and each.number == version for t in readable for each in submitted(t)
+        )
+
+    def check_may_quit(self, player: Player) -> None:
+        for contest in self._contests_of(player):
+            check_may_still_withdraw(contest, player, by=self.viewer)
+
+    def events_entered(self, bot: Player) -> list[tuple[str, Rules]]:
+        return [(contest.name, contest.rules) for contest in self._contests_of(bot)]
+
+    def _contests_of(self, player: Player) -> list[Tournament | Schedule]:
+        entered = Entry.objects.filter(player=player, withdrawn_at=None, tournament__ended_at=None)
+        scheduled = Schedule.objects.filter(entrants=player, next_slot__isnull=False)
+        return [*Tournament.objects.filter(entries__in=entered), *scheduled]
+
+    def _directed(self, **conditions: Any) -> QuerySet[Tournament]:
+        if self.viewer is None:
+            return Tournament.objects.none()
+        return Tournament.objects.filter(
+            Q() if self.viewer.is_admin else directed_by(self.viewer), **conditions
+        )
+
+    def directs(self, match: Match) -> bool:
+        return super().directs(match) or match.pk in self._directed_matches
+
+    @cached_property
+    def _directed_matches(self) -> set[object]:
+        """Only unfinished matches hide their players, and a tournament has few of those at a time."""
+        if self.viewer is None:
+            return set()
+        directed = Tournament.objects.filter(directed_by(self.viewer))
+        unfinished = TableMatch.objects.filter(tournament__in=directed, collected=False)
+        return set(unfinished.values_list("match", flat=True))
