@@ -21,20 +21,20 @@ from tournaments.events.models.tournament import Tournament
 class MatchAccess(access.MatchAccess):
     """Whoever may see a tournament may see its matches, and its directors see who plays in them."""
 
-    def admitted_to(self, viewer: Player) -> Q:
+    def private_matches_of(self, viewer: Player) -> Q:
         at_tables = TableMatch.objects.filter(tournament__in=visible_tournaments(viewer))
-        return super().admitted_to(viewer) | Q(pk__in=at_tables.values("match"))
+        return super().private_matches_of(viewer) | Q(pk__in=at_tables.values("match"))
 
-    def hidden_but_directed(self) -> QuerySet[Any]:
+    def directed_hidden_matches(self) -> QuerySet[Any]:
         return TableMatch.objects.filter(tournament__in=self._directed(results_hidden=True)).values("match")
 
-    def open_to_inspection(self) -> QuerySet[Any]:
+    def matches_with_readable_logs(self) -> QuerySet[Any]:
         readable = self._directed(directors_read_submissions=True)
         return TableMatch.objects.filter(tournament__in=readable, match__ended_at__isnull=False).values(
             "match"
         )
 
-    def inspecting_event(self, path: str = "") -> Expression:
+    def event_keeping_logs(self, path: str = "") -> Expression:
         """Not a schedule's arenas, which come without end."""
         event = f"{path}table_match__tournament"
         reads = Q(**{f"{event}__directors_read_submissions": True, f"{event}__slot__isnull": True})

@@ -31,8 +31,8 @@ def readable_logs(viewer: Player | None, bot: Bot, path: str) -> Q:
     `path` leads from those rows to their match. Any other viewer is refused.
     """
     access = match_access(viewer)
-    inspected = access.open_to_inspection()
+    inspected = access.matches_with_readable_logs()
     if not owns(viewer, bot) and bot.player.seats.filter(match__in=inspected).exists():
         return Q(**{f"{path}pk__in": inspected}) & ~dealt_elsewhere(path)
     check_owns(bot, by=viewer)
-    return access.told_of(path) & ~dealt_elsewhere(path)
+    return access.not_hidden(path) & ~dealt_elsewhere(path)

@@ -13,6 +13,7 @@ from bots.workshop.models.bot import Bot
 from bots.workshop.services import uploads
 from bots.workshop.services.checks import usual_clock
 from games.accounts.authentication import viewer
+from games.play.queries.matches import find_matches, show_matches
 from games.web.pages import account_holder, page
 from games.web.reading import read, read_all, read_page
 
@@ -68,7 +69,9 @@ def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
         "timings": read(request, f"{route}timings/"),
         "versions": versions,
         "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
-        "matches": read(request, "matches/", player=handle, ranked=False, limit=RECENT)["results"],
+        "matches": show_matches(
+            viewer(request), find_matches(viewer(request), player=handle, ranked=False)[:RECENT]
+        ),
         "house_bots": house_bots(),
         "source": uploads.editable_source(handle, by=account_holder(request)),
         **_upload_context(),

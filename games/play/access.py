@@ -26,27 +26,27 @@ class MatchAccess:
         public = Q(visibility=Match.Visibility.PUBLIC)
         banned = Ban.objects.values("player")
         public &= ~Q(account__in=banned) & ~Q(created_by__in=banned)
-        admitted = public | self.admitted_to(self.viewer) if self.viewer else public
-        return Match.objects.filter(admitted, self.told_of())
+        admitted = public | self.private_matches_of(self.viewer) if self.viewer else public
+        return Match.objects.filter(admitted, self.not_hidden())
 
-    def told_of(self, path: str = "") -> Q:
+    def not_hidden(self, path: str = "") -> Q:
         """Leaves out what comes of a hidden match, even for those who played in it.
 
-        `path` leads from the rows to their match, as in `calls.filter(access.told_of("match__"))`.
+        `path` leads from the rows to their match, as in `calls.filter(access.not_hidden("match__"))`.
         """
         if self.viewer and self.viewer.is_admin:
             return Q()
-        return Q(**{f"{path}hidden": False}) | Q(**{f"{path}pk__in": self.hidden_but_directed()})
+        return Q(**{f"{path}hidden": False}) | Q(**{f"{path}pk__in": self.directed_hidden_matches()})
 
-    def hidden_but_directed(self) -> QuerySet[Any]:
+    def directed_hidden_matches(self) -> QuerySet[Any]:
         """The ids of the hidden matches whose events the viewer runs."""
         return Match.objects.none().values("pk")
 
-    def open_to_inspection(self) -> QuerySet[Any]:
+    def matches_with_readable_logs(self) -> QuerySet[Any]:
         """The ids of the ended matches in which the viewer may read every bot's faults and output."""
         return Match.objects.none().values("pk")
 
-    def inspecting_event(self, path: str = "") -> Expression:
+    def event_keeping_logs(self, path: str = "") -> Expression:
         """The id of a match's event, if its directors may need to read the faults long after; else null."""
         return Value(None, IntegerField())
 
@@ -69,7 +69,7 @@ class MatchAccess:
     def _seeds_in_play(self) -> set[str]:
         return set(seeds_in_play().values_list("seed", flat=True))
 
-    def admitted_to(self, viewer: Player) -> Q:
+    def private_matches_of(self, viewer: Player) -> Q:
         """The private matches that this player may see."""
         shared = FriendlyPad.keepers.through.objects.filter(player=viewer).values("friendlypad")
         return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match")) | Q(pk__in=shared)

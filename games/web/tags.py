@@ -6,14 +6,13 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 
-from games.play.pages.seats import among_people, seat_names
+from games.play.queries.names import house_bot_name
 from games.rules.options import OPTIONS, Choice, Number, Switch
 from games.rules.presets import PRESETS
 from games.rules.ruleset import CONDITIONS, Rules
 
 register = template.Library()
-register.filter(among_people)
-register.filter(seat_names)
+register.filter(house_bot_name)
 
 
 @register.filter
@@ -26,15 +25,17 @@ def signed(number: float | str | None, places: int | None = None) -> str:
 
 
 @register.filter
-def points(number: float | None, rules: dict[str, Any]) -> str:
+def points(number: float | None, rules: Rules | dict[str, Any]) -> str:
     """Penalty points only ever add up, so they carry no plus."""
-    return signed(number).lstrip("+") if rules["scoring"] == "penalty" else signed(number)
+    scoring = rules.scoring if isinstance(rules, Rules) else rules["scoring"]
+    return signed(number).lstrip("+") if scoring == "penalty" else signed(number)
 
 
 @register.filter
-def is_varied(rules: dict[str, Any]) -> bool:
+def is_varied(rules: Rules | dict[str, Any]) -> bool:
     """Whether the play differs from its preset's in more than its length."""
-    return bool(Rules.restore(rules).overrides.keys() - {"rounds", "max_rounds", *CONDITIONS})
+    rules = rules if isinstance(rules, Rules) else Rules.restore(rules)
+    return bool(rules.overrides.keys() - {"rounds", "max_rounds", *CONDITIONS})
 
 
 @register.filter

@@ -224,11 +224,11 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         """Selects what the caller may read of a bot's matches: as its owner, or as a contest's director."""
         me = caller(self.request)
         access = match_access(me)
-        inspected = access.open_to_inspection()
+        inspected = access.matches_with_readable_logs()
         if me.pk != bot.player.owner_id and bot.player.seats.filter(match__in=inspected).exists():
             return Q(**{f"{path}pk__in": inspected}) & ~dealt_elsewhere(path)
         bots.check_owns(bot, by=me)
-        return access.told_of(path) & ~dealt_elsewhere(path)
+        return access.not_hidden(path) & ~dealt_elsewhere(path)
 
     def _page(self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]]) -> Response:
         page = self.paginate_queryset(rows)

@@ -167,7 +167,7 @@ def forget(calls: QuerySet[Call]) -> None:
 
 
 def _without_and_with_evidence(calls: QuerySet[Call]) -> tuple[QuerySet[Call], QuerySet[Call]]:
-    marked: QuerySet[Call] = calls.annotate(event=match_access(None).inspecting_event("match__"))
+    marked: QuerySet[Call] = calls.annotate(event=match_access(None).event_keeping_logs("match__"))
     is_evidence = ~Q(verdict=OK) & Q(event__isnull=False)
     return marked.filter(~is_evidence), marked.filter(is_evidence)
 

@@ -68,7 +68,7 @@ class ObservationView(ClockedView):
         table = SeatedMatch.load(id, me)
         if _wait(table.match, table.seats, query, me.allowance_key):
             table = SeatedMatch.load(id, me)
-        if table.is_kept_dark:
+        if table.is_hidden_from_seat:
             raise Http404
         observation = observation_of(table.match, table.seat)
         # A wait for some later version was the caller's own delay.

@@ -43,7 +43,7 @@ class SeatedMatch:
         raise ForbiddenError(detail, code="not_seated")
 
     @property
-    def is_kept_dark(self) -> bool:
+    def is_hidden_from_seat(self) -> bool:
         """A hidden match shows a seat its cards only while that seat has turns to come."""
         return self.match.hidden and (self.seat.away or self.match.status != Match.Status.PLAYING)
 

@@ -1,4 +1,4 @@
-"""Which rounds of a match the stand-in had a hand in, and what they cost."""
+"""The rounds in which the stand-in moved for a seat, and what they cost that seat."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,17 +11,17 @@ from games.rules.scoring import worst_score
 
 
 @dataclass
-class StoodIn:
+class StandInPlay:
     rounds: int = 0
     cost: int = 0
-    """Added to the seat's points, it makes each of those rounds the worst that it could have been."""
+    """The points that turn the seat's score in each of those rounds into the worst possible."""
 
 
-def stood_in(matches: Iterable[Match]) -> defaultdict[tuple[UUID, int], StoodIn]:
-    """By match and seat, over the finished rounds."""
+def stand_in_play(matches: Iterable[Match]) -> defaultdict[tuple[UUID, int], StandInPlay]:
+    """Return the stand-in's part in the finished rounds, by match id and seat."""
     by_id = {match.pk: match for match in matches}
     rounds = Round.objects.filter(match__in=by_id).exclude(stand_in_seats=[])
-    found: defaultdict[tuple[UUID, int], StoodIn] = defaultdict(StoodIn)
+    found: defaultdict[tuple[UUID, int], StandInPlay] = defaultdict(StandInPlay)
     columns = ("match", "stand_in_seats", "trump", "targets", "scores")
     for match, seats, trump, targets, scores in rounds.values_list(*columns):
         for seat in seats if scores else ():

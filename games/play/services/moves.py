@@ -41,7 +41,7 @@ def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arriv
 def _try_move(table: SeatedMatch, version: int, choice: object, arrived: datetime) -> TakenMove:
     match, seat = table.match, table.seat
     check_not_pruned(match)
-    if version < match.version and not table.is_kept_dark and _is_repeat(match, seat, version, choice):
+    if version < match.version and not table.is_hidden_from_seat and _is_repeat(match, seat, version, choice):
         return TakenMove(observation_of(match, seat), None)
     _check_turn(match, seat, version)
     game = load_game(match)

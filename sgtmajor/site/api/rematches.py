@@ -17,6 +17,7 @@ from games.play.api.documents import numbers
 from games.play.api.serializers import MatchSerializer
 from games.play.models.match import Match
 from games.play.models.seat import Seat
+from games.play.queries.matches import get_match, show_match
 from games.play.queries.series import Series
 from games.web.rest.serializers import Document
 
@@ -56,10 +57,10 @@ class RematchView(APIView):
 
         The reply is that match. Sending this again changes nothing; to decline, `leave/` it.
         """
-        access = match_access(caller(request))
-        made = rematch(get_object_or_404(access.matches(), pk=id), by=caller(request))
-        context = {"access": access, "request": request}
-        return Response(MatchSerializer(Match.objects.get(pk=made.pk), context=context).data)
+        me = caller(request)
+        made = rematch(get_match(me, id), by=me)
+        shown = show_match(me, Match.objects.get(pk=made.pk))
+        return Response(MatchSerializer(shown, context={"request": request}).data)
 
 
 def _offer(seat: Seat) -> dict[str, object]:

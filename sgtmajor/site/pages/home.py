@@ -8,9 +8,11 @@ from django.shortcuts import render
 from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
 from games.play.models.match import Match
-from games.play.pages.seats import level_name
+from games.play.queries.matches import belonging_to, find_matches, recently_active, show_matches
+from games.play.queries.names import level_name
 from games.web.pages import page
 from games.web.reading import read
+from sgtmajor.site.queries import featured_matches
 from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
@@ -37,16 +39,15 @@ def play(request: HttpRequest) -> HttpResponse:
     me = viewer(request)
     context = {
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
-        "matches": first("matches/", active=True, featured=True),
+        "matches": show_matches(me, find_matches(me).filter(recently_active(), featured_matches())[:SHOWN]),
         "running": first("tournaments/", status=Tournament.Status.RUNNING, featured=True),
         "coming": first("tournaments/", status=Tournament.Status.OPEN, featured=True, order="soonest"),
         "schedules": [schedule for schedule in first("schedules/", featured=True) if schedule["active"]],
         "rows": [(row, bar) for row, bar in ladder_rows(request, most=SHOWN) if is_earned_or_ours(row)],
     }
     if me:
-        context["own_matches"] = [
-            match for status in Match.UNFINISHED for match in first("matches/", mine=True, status=status)
-        ]
+        own = [find_matches(me, status=status).filter(belonging_to(me)) for status in Match.UNFINISHED]
+        context["own_matches"] = show_matches(me, [match for each in own for match in each[:SHOWN]])
         context["own_tournaments"] = first(
             "tournaments/", mine=True, status=list(Tournament.UNFINISHED), order="soonest"
         )

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.contrib.auth.views import redirect_to_login
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,25 +17,31 @@ from games.play.api.serializers import MatchSerializer
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.pages.seats import Document, level_name, seat_names
+from games.play.queries.matches import belonging_to, find_matches, show_match, show_matches
 from games.play.queries.shared_deals import dealt_elsewhere
 from games.play.services.seats import invited_seat
-from games.web.pages import page
-from games.web.reading import read, read_page
+from games.web.pages import number_in, page, paginate
+from games.web.reading import read
+from games.web.refusals import InvalidError
 from tournaments.nights.pages.tables import online_sitting_of
-
-FILTERS: dict[str, dict[str, str]] = {
-    "all": {},
-    "playing": {"status": "playing"},
-    "finished": {"status": "finished"},
-    "mine": {"mine": "true"},
-}
 
 
 @page
 def matches(request: HttpRequest) -> HttpResponse:
-    show = request.GET.get("show", "all")
-    narrowed = {name: request.GET.get(name) for name in ("player", "tournament")}
-    listing = read_page(request, "matches/", **narrowed, **FILTERS.get(show, {}))
+    me, show = viewer(request), request.GET.get("show", "all")
+    tournament = number_in(request, "tournament")
+    if request.GET.get("tournament") and not tournament:
+        raise InvalidError("A tournament's id is a whole number, from 1 up.", code="invalid")
+    player = request.GET.get("player", "").strip()
+    if "\0" in player:
+        raise InvalidError("Null characters are not allowed.", code="invalid")
+    status = show if show in (Match.Status.PLAYING, Match.Status.FINISHED) else None
+    found = find_matches(me, player=player, tournament=tournament, status=status)
+    if show == "mine":
+        if me is None:
+            return redirect_to_login(request.get_full_path())
+        found = found.filter(belonging_to(me))
+    listing = paginate(request, found).convert(lambda rows: show_matches(me, rows))
     return render(request, "site/matches.html", {"listing": listing, "show": show})
 
 
@@ -60,8 +67,8 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
     if invitation and not (invited or own_seat):
         return _spent_invitation(request, id, invitation)
     if invited:  # An invitation is its own permission to see a private match.
-        context = {"access": match_access(me), "request": request}
-        document = MatchSerializer(invited.match, context=context).data
+        context = {"request": request}
+        document = MatchSerializer(show_match(me, invited.match), context=context).data
     else:
         document = read(request, f"matches/{id}/")
     is_host = me is not None and Match.objects.filter(pk=id, created_by=me).exists()

@@ -9,7 +9,8 @@ from bots.workshop.pages import house_bots, workshop_context
 from bots.workshop.queries.readiness import entry_warnings
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.play.pages.seats import among_people
+from games.play.queries.matches import find_matches, show_matches
+from games.play.queries.names import house_bot_name
 from games.web.pages import page
 from games.web.reading import read
 from sgtmajor.site.pages.losses import player_losses, version_losses
@@ -60,12 +61,11 @@ def bot(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
-    matches = (
-        read(request, "matches/", player=player.handle, limit=RECENT)["results"] if player.handle else []
-    )
+    me = viewer(request)
+    matches = show_matches(me, find_matches(me, player=player.handle)[:RECENT]) if player.handle else []
     return {
         "player": player,
-        "house_names": {handle: among_people(handle) for handle in house_bots()} if player.is_human else {},
+        "house_names": {handle: house_bot_name(handle) for handle in house_bots()} if player.is_human else {},
         "targets": read(request, f"players/{player.pk}/statistics/")["results"],
         "opponents": read(request, f"players/{player.pk}/head-to-head/")["results"],
         "tournaments": _tournaments_of(player, viewer(request))[:RECENT],

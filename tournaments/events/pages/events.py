@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from bots.workshop.pages import house_bots
 from games.accounts.authentication import viewer
+from games.play.queries.matches import find_matches, show_matches
 from games.web.pages import account_holder, number_in, page
 from games.web.reading import read, read_all, read_page
 from tournaments.clubs.access import visible_clubs
@@ -69,7 +70,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
         "entries": [entry for entry in entered if not entry["waiting"]],
         "own_entries": [entry for entry in entered if entry["player_id"] in ours],
         "could_enter": _could_enter(request, event, bots, entered),
-        "matches": read(request, "matches/", tournament=id, limit=RECENT)["results"],
+        "matches": show_matches(viewer(request), find_matches(viewer(request), tournament=id)[:RECENT]),
     }
     if event["kind"] == "arena":
         context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
