@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, NotRequired, Self, TypedDict, T
 
 from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from bots.kinds.asked import ALWAYS_ASKED
-from bots.kinds.calling.addresses import Network
-from bots.kinds.calling.client import Caller
 from bots.kinds.positions import sample_positions
 from games.rules.decisions import DECISION_TYPES, Decision, check_choice
 from games.rules.errors import ChoiceError
 from games.rules.game import Game
 from games.rules.observation import Observation
+from games.web.outbound.addresses import Network
+from games.web.outbound.client import Caller
 
 if TYPE_CHECKING:
     from bots.workshop.models.bot import Version

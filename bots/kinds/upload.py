@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
-from bots.kinds import _seated
+from bots.kinds import seated
 from bots.kinds.answers import OK
 from bots.kinds.base import (
     Answer,
@@ -50,11 +50,11 @@ class Upload(Kind):
     def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         match, think = context.match, context.host.think_in_sandbox
         if match is None:
-            return think(_seated.answer_afresh, self.bundle, observation) if self.bundle else _GONE
+            return think(seated.answer_afresh, self.bundle, observation) if self.bundle else _GONE
         context.before_waiting()
         previous_from = _previous_from(match, observation["seat"])
-        turn = _seated.Turn(match.id, observation, round(seconds * 1000), previous_from)
-        if answer := think(_seated.answer_if_seated, turn):
+        turn = seated.Turn(match.id, observation, round(seconds * 1000), previous_from)
+        if answer := think(seated.answer_if_seated, turn):
             return answer
         if self.bundle is None:
             return _GONE
@@ -63,7 +63,7 @@ class Upload(Kind):
             move.document() for each in game.rounds for move in each.moves
         ]
         history = Position(game.rules, match.seed, game.scorecard.first_dealer, moves=moves)
-        return think(_seated.seat_and_answer, turn, self.bundle, history)
+        return think(seated.seat_and_answer, turn, self.bundle, history)
 
     def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         findings = []
@@ -79,7 +79,7 @@ class Upload(Kind):
 
 def release(match_id: str) -> None:
     """Free the instances that this process holds for a match."""
-    _seated.release(match_id)
+    seated.release(match_id)
 
 
 def _previous_from(match: MatchInPlay, seat: int) -> int:

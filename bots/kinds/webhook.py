@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Self
 
 from bots.kinds.answers import request_body
 from bots.kinds.base import Answer, Context, Kind, judge_json
-from bots.kinds.calling.addresses import Network, check_url
-from bots.kinds.calling.client import Endpoint, Reply
 from games.rules.clock import countdown
 from games.rules.observation import Observation
+from games.web.outbound.addresses import Network, check_url
+from games.web.outbound.client import Endpoint, Reply
 
 if TYPE_CHECKING:
     from bots.workshop.models.bot import Version

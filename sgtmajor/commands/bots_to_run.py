@@ -22,15 +22,15 @@ from bots.house import HOUSE_BOTS
 from bots.house.choosing import HouseBotError
 from bots.kinds import upload
 from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
-from bots.kinds.calling.addresses import EVERYWHERE, check_url
-from bots.kinds.calling.client import Endpoint, caller_for
-from bots.kinds.calling.signing import signed_headers
 from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
 from bots.sandbox import bundles, limits, runner
 from games.rules.game import Game, Position
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules
+from games.web.outbound.addresses import EVERYWHERE, check_url
+from games.web.outbound.client import Endpoint, caller_for
+from games.web.outbound.signing import signed_headers
 
 WHAT_A_BOT_IS = "A .py, .zip or .wasm file, a folder with main.py, a webhook's URL, or a house bot's handle."
 

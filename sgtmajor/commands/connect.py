@@ -14,11 +14,11 @@ from random import Random
 from bots.driving.turns.local import InProcess, Subprocess
 from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Context, Host, Kind
-from bots.kinds.calling.addresses import EVERYWHERE
-from bots.kinds.calling.client import caller_for
 from bots.kinds.polling import Polling
 from bots.kinds.positions import sample_positions
 from games.rules.observation import Observation
+from games.web.outbound.addresses import EVERYWHERE
+from games.web.outbound.client import caller_for
 from sgtmajor.commands import bots_to_run
 from sgtmajor.commands.server import Server, ServerError
 

@@ -8,7 +8,7 @@ import ifaddr
 from django.conf import settings
 from django.core.management import CommandError
 
-from bots.kinds.calling.addresses import LOOPBACK
+from games.web.outbound.addresses import LOOPBACK
 
 ALL_INTERFACES = "0.0.0.0"
 

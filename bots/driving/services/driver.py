@@ -19,7 +19,6 @@ from bots.driving.turns.table import Call, Chair, Table
 from bots.kinds import KINDS, thinking
 from bots.kinds.answers import OK
 from bots.kinds.base import Host
-from bots.kinds.calling import on_loop
 from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.house import House
 from bots.sandbox import runner
@@ -35,6 +34,7 @@ from games.play.queries.shared_deals import is_dealt_elsewhere
 from games.play.services import leases
 from games.play.services.progress import LEASE, StaleMatchError, load_game, save_game
 from games.web.logs import tagged
+from games.web.outbound import on_loop
 
 logger = logging.getLogger(__name__)
 

@@ -12,8 +12,6 @@ from bots.driving.turns.local import Local
 from bots.driving.turns.table import Call, Chair, Table, TurnFault
 from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Kind
-from bots.kinds.calling.addresses import EVERYWHERE
-from bots.kinds.calling.client import Endpoint, caller_for
 from bots.sandbox import limits
 from games.rules.cards import SEATS
 from games.rules.clock import SeatClock
@@ -22,6 +20,8 @@ from games.rules.observation import Observation
 from games.rules.record import Record, record_of
 from games.rules.ruleset import Rules
 from games.rules.scoring import worst_score
+from games.web.outbound.addresses import EVERYWHERE
+from games.web.outbound.client import Endpoint, caller_for
 
 WAKE_SECONDS = 20
 

@@ -26,10 +26,10 @@ from typing import Any, Self
 
 from bots.kinds.answers import request_body
 from bots.kinds.base import Answer, Context, Kind, judge_json
-from bots.kinds.calling.client import MOST_REPLY_BYTES
 from games.rules import dealing
 from games.rules.clock import countdown
 from games.rules.observation import Observation
+from games.web.outbound.client import MOST_REPLY_BYTES
 
 STARTING_SECONDS = 20
 _TOKENS = ("SGTMAJOR_TOKEN", "BOT_TOKEN")

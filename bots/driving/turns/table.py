@@ -10,12 +10,12 @@ from bots.house.registry import choose_at_random
 from bots.kinds import upload
 from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
-from bots.kinds.calling.client import Caller, Endpoint
 from bots.kinds.house import House
 from bots.kinds.webhook import Webhook
 from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
+from games.web.outbound.client import Caller, Endpoint
 
 logger = logging.getLogger(__name__)
 

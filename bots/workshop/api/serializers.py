@@ -7,7 +7,6 @@ from rest_framework import serializers
 from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import KINDS
 from bots.kinds.answers import VERDICTS
-from bots.kinds.calling.addresses import URL_LENGTH
 from bots.kinds.house import House
 from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
 from bots.workshop.models.bundle import Bundle
@@ -21,6 +20,7 @@ from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, SecondsFi
 from games.play.api.serializers import TermsSerializer
 from games.play.models.seat import Fault
 from games.play.services.matches import MOST_BOT_SECONDS_PER_MOVE
+from games.web.outbound.addresses import URL_LENGTH
 from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30

@@ -8,12 +8,12 @@ from django.utils import timezone
 from bots.kinds import KINDS, kind_for
 from bots.kinds.answers import OK
 from bots.kinds.base import Kind
-from bots.kinds.calling.addresses import URL_LENGTH
 from bots.kinds.house import House
 from bots.sandbox import bundles
 from bots.workshop.models.bundle import Bundle
 from games.accounts.models import Player
 from games.play.models.seat import Seat
+from games.web.outbound.addresses import URL_LENGTH
 
 MOST_MATCHES_AT_ONCE = 32
 

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import kind_for
-from bots.kinds.calling.signing import new_signing_secret
 from bots.kinds.upload import Upload
 from bots.sandbox.bundles import Bundle
 from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
@@ -19,6 +18,7 @@ from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
 from games.play.access import match_access
 from games.rules.ruleset import Rules
+from games.web.outbound.signing import new_signing_secret
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 
 

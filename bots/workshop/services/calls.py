@@ -9,7 +9,6 @@ from django.conf import settings
 
 from bots.kinds import KINDS, thinking
 from bots.kinds.base import Answer, Context, Host
-from bots.kinds.calling.client import Caller, caller_for
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Call
 from bots.workshop.services import uploads
@@ -18,6 +17,7 @@ from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_SECONDS_PER_MOVE
 from games.rules.observation import Observation
+from games.web.outbound.client import Caller, caller_for
 from games.web.refusals import ConflictError
 
 T = TypeVar("T")

@@ -10,7 +10,6 @@ import pytest
 from django.utils import timezone
 
 from bots.house import choosing as house
-from bots.kinds.calling import client
 from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
 from bots.workshop.services import waking
@@ -20,6 +19,7 @@ from games.play.models.seat import Fault
 from games.play.queries import observations
 from games.play.services import clocks, delays, moves
 from games.rules.verify import verify
+from games.web.outbound import client
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.arenas import arena

@@ -9,12 +9,12 @@ import pytest
 from standardwebhooks import Webhook
 
 from bots.kinds.answers import request_body
-from bots.kinds.calling.addresses import LOOPBACK
-from bots.kinds.calling.client import MOST_REPLY_BYTES, Caller, Endpoint, caller_for
-from bots.kinds.calling.signing import new_signing_secret
 from bots.kinds.positions import sample_positions
 from bots.kinds.webhook import judge
 from games.rules.decisions import DECISION_TYPES
+from games.web.outbound.addresses import LOOPBACK
+from games.web.outbound.client import MOST_REPLY_BYTES, Caller, Endpoint, caller_for
+from games.web.outbound.signing import new_signing_secret
 from tests.support.mock_bots import first_options
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bots.kinds.calling.addresses import is_allowed
+from games.web.outbound.addresses import is_allowed
 from games.web.pages import origin_of
 from sgtmajor.server.addresses import adopt_listener
 

@@ -20,9 +20,9 @@ from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 from yarl import URL
 
-from bots.kinds.calling import on_loop
-from bots.kinds.calling.addresses import Network, is_allowed
-from bots.kinds.calling.signing import signed_headers
+from games.web.outbound import on_loop
+from games.web.outbound.addresses import Network, is_allowed
+from games.web.outbound.signing import signed_headers
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from bots.kinds.calling.addresses import LOOPBACK, check_url, is_allowed
+from games.web.outbound.addresses import LOOPBACK, check_url, is_allowed
 
 NOT_PUBLIC = """
     0.0.0.0 127.0.0.1 127.9.9.9 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 192.0.0.8 192.0.2.1
