@@ -133,6 +133,18 @@ def test_a_finished_season_stays_until_it_is_reopened(alice):
     assert list(rows(alice, spring)) == ["Di", "Bea", "Cy", "Ann"]
 
 
+def test_a_season_finished_before_any_result_stays_empty_until_it_is_reopened(alice):
+    spring = season(alice)
+    alice.patch(spring, {"finished": True})
+    night(alice, [{"Ann": 3, "Bea": -1, "Cy": -2}], season=id_of(spring))
+    call_command("migrate", verbosity=0, skip_checks=True)
+    assert rows(alice, spring) == {}
+    assert alice.get(f"{spring}progress/") == {"steps": [], "series": []}
+    assert error_of(alice.patch(spring, {"ranking": "placing"}, expect=409))["code"] == "season_finished"
+    alice.patch(spring, {"finished": False})
+    assert list(rows(alice, spring)) == ["Ann", "Bea", "Cy"]
+
+
 def test_a_schedule_feeds_a_finished_season_no_more(alice, work, settings):
     settings.MEASURE_LUCK = False
     spring = season(alice)

@@ -49,7 +49,7 @@ def _lock_to_direct(season: Season, *, by: Player) -> Season:
 def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
     was_finished = season.finished
     changed = [name for name in _RANKED_BY if name in values and values[name] != getattr(season, name)]
-    if changed and values.get("finished", was_finished) and was_finished and season.kept_tallies.exists():
+    if changed and values.get("finished", was_finished) and was_finished:
         detail = f"{season} is over, so its standings stay. To rank it another way, first say that it is not."
         raise ConflictError(detail, code="season_finished", attr=changed[0])
     event_settings.apply_to_event(season, values, by=by)

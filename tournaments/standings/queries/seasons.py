@@ -29,9 +29,8 @@ class SeasonResults:
 
     def __init__(self, season: Season, visible: QuerySet[Tournament] | None = None) -> None:
         self.season = season
-        self.is_kept = season.finished and season.kept_tallies.exists()
         everything = counted_tournaments(season)
-        if self.is_kept:
+        if self.season.finished:
             everything = Tournament.objects.filter(pk__in=season.kept_tallies.values("entry__tournament"))
         self.tournaments = everything
         self.is_whole = visible is None or not everything.exclude(pk__in=visible.values("pk")).exists()
@@ -40,7 +39,7 @@ class SeasonResults:
 
     @cached_property
     def sign(self) -> int:
-        first = self.tournaments.first() if self.is_kept else None
+        first = self.tournaments.first() if self.season.finished else None
         rules = first.rules if first else season_rules(self.season)
         return rules.sign if rules else 1
 
@@ -50,7 +49,7 @@ class SeasonResults:
         return self.nights_among(self.tournaments)
 
     def nights_among(self, tournaments: Iterable[Tournament]) -> Nights:
-        if self.is_kept:
+        if self.season.finished:
             kept = self.season.kept_tallies.filter(entry__tournament__in=tournaments)
             rows = kept.values_list("entry__tournament", "entry__player", "version", "sums")
         else:
@@ -69,7 +68,7 @@ class SeasonResults:
 
     def sums(self) -> dict[Contestant, Sums]:
         """Return each contestant's sums over every tournament, with those that they missed."""
-        if self.is_whole and not self.is_kept:
+        if self.is_whole and not self.season.finished:
             attended, absences = self._running_sums()
         else:
             attended = {who: sum(own.values(), Sums()) for who, own in self.nights.items() if own}
@@ -78,7 +77,7 @@ class SeasonResults:
 
     def kept_ranks(self) -> dict[int, int]:
         """Return each ranked player's rank when the season finished, if all of it may be seen."""
-        if not (self.is_kept and self.is_whole):
+        if not (self.season.finished and self.is_whole):
             return {}
         ranked = self.season.kept_tallies.filter(rank__isnull=False).order_by("-rank")
         return {player: rank for player, rank in ranked.values_list("entry__player", "rank") if rank}
@@ -96,7 +95,7 @@ class SeasonResults:
 
     def _withdrawals(self, tournaments: Iterable[Tournament]) -> Iterator[tuple[Contestant, int, Sums]]:
         """Yield the sums of each arena that a bot left. Kept sums allow for that already."""
-        if self.is_kept:
+        if self.season.finished:
             return
         left = Entry.objects.filter(
             tournament__in=tournaments, tournament__kind=Tournament.Kind.ARENA, withdrawn_at__isnull=False

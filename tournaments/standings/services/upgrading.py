@@ -8,7 +8,7 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.standings.models import Tally
 from tournaments.standings.queries.events import season_standings
 from tournaments.standings.services import tallies
-from tournaments.standings.services.finished_seasons import keep_standings
+from tournaments.standings.services.finished_seasons import as_unfinished, keep_standings
 
 
 def update_tallies() -> None:
@@ -22,7 +22,11 @@ def update_tallies() -> None:
         tournaments = list(found.select_for_update(no_key=True))
         seasons = {tournament.counting_season_id for tournament in tournaments} - {None}
         champions = {
-            season: [row.player.pk for row in season_standings(season, as_recorded=True) if row.place == 1]
+            season: [
+                row.player.pk
+                for row in season_standings(as_unfinished(season), as_recorded=True)
+                if row.place == 1
+            ]
             for season in Season.objects.filter(pk__in=seasons, finished=True, kept_tallies=None)
         }
         for tournament in tournaments:
