@@ -11,8 +11,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.contests.queries.owners import add_owners
-from tournaments.events.access import directs, entries_of, visible_seasons, visible_tournaments
+from tournaments.events.access import entries_of, visible_seasons
 from tournaments.events.api import fields as events
 from tournaments.events.api.nested import ID
 from tournaments.events.limits import MOST_NIGHTS_ASKED
@@ -25,9 +24,7 @@ from tournaments.standings.api.standings import (
     show_standings,
     standings_route,
 )
-from tournaments.standings.queries.events import season_standings
-from tournaments.standings.queries.progress import season_progress
-from tournaments.standings.queries.strangers import hide_from_strangers
+from tournaments.standings.queries.visible import get_progress, get_standings
 
 
 class SeasonChangeSerializer(events.EventChangeSerializer):
@@ -99,15 +96,11 @@ class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
         """The standings over the tournaments that you may see. Under `best_of`, sums cover those counted."""
         season = self.get_object()
-        rows = season_standings(
-            season, by_version=by_version(request), visible=visible_tournaments(viewer(request))
-        )
-        add_owners(rows, season, with_emails=directs(viewer(request), season))
-        hide_from_strangers(rows, season, viewer(request))
+        rows = get_standings(viewer(request), season, by_version=by_version(request))
         return show_standings(request, rows, name=season.name)
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """Each player's running total after each of its last 60 tournaments."""
-        return Response(vars(season_progress(self.get_object(), viewer(request))))
+        return Response(get_progress(viewer(request), self.get_object()))

@@ -22,9 +22,8 @@ from tournaments.clubs.api.fields import notice_field, notice_is_public_field, r
 from tournaments.contests.api.contests import ContestRoutes
 from tournaments.contests.api.extensions import ExtensionRoutes
 from tournaments.contests.queries.forecast import seconds_left
-from tournaments.contests.queries.owners import add_owners
 from tournaments.contests.services import publishing
-from tournaments.events.access import check_sees_results, directs, entries_of, visible_tournaments
+from tournaments.events.access import entries_of, visible_tournaments
 from tournaments.events.api import fields as events
 from tournaments.events.api.nested import ID
 from tournaments.events.models.entry import Entry
@@ -38,9 +37,7 @@ from tournaments.standings.api.standings import (
     show_standings,
     standings_route,
 )
-from tournaments.standings.queries.events import tournament_standings
-from tournaments.standings.queries.progress import tournament_progress
-from tournaments.standings.queries.strangers import hide_from_strangers, known_players
+from tournaments.standings.queries.visible import get_progress, get_standings
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):
@@ -205,25 +202,15 @@ class TournamentViewSet(
     @action(detail=True, renderer_classes=RENDERERS)
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
         """The standings so far, best first."""
-        tournament = self._with_results()
-        rows = tournament_standings(tournament, by_version=by_version(request))
-        add_owners(rows, tournament, with_emails=directs(viewer(request), tournament))
-        hide_from_strangers(rows, tournament, viewer(request))
+        tournament = self.get_object()
+        rows = get_standings(viewer(request), tournament, by_version=by_version(request))
         return show_standings(request, rows, name=tournament.name)
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """Each player's running total, in at most 60 steps."""
-        tournament = self._with_results()
-        progress, known = tournament_progress(tournament), known_players(tournament, viewer(request))
-        series = [each for each in progress.series if each["player_id"] in known]
-        return Response(vars(progress) | {"series": series})
-
-    def _with_results(self) -> Tournament:
-        tournament: Tournament = self.get_object()
-        check_sees_results(tournament, viewer(self.request))
-        return tournament
+        return Response(get_progress(viewer(request), self.get_object()))
 
     def _show(self, tournament: Tournament, status: int = 200) -> Response:
         return Response(self.get_serializer(self.get_queryset().get(pk=tournament.pk)).data, status=status)

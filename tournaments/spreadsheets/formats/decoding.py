@@ -39,10 +39,6 @@ class Decoded:
     rivals: list[str] = field(default_factory=list)
 
 
-def decode(data: bytes) -> str:
-    return read_text(data).text
-
-
 def encoding_named(name: str) -> str | None:
     """Our name for an encoding that goes by several, as "cp1250" does."""
     known = {codecs.lookup(each).name: each for each in (*ENCODINGS, *_ALSO_KNOWN, *_ALSO_KNOWN_ISO)}

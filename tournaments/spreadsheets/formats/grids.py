@@ -72,11 +72,6 @@ class Worksheet:
 Grid = Delimited | Worksheet
 
 
-def open_grids(data: bytes) -> list[Grid]:
-    """Every way to see the file as a grid: each visible worksheet, or each delimiter."""
-    return open_file(data, limits.USUAL_SIZE)[0]
-
-
 def open_file(
     data: bytes, size: limits.Size, encoding: str | None = None
 ) -> tuple[list[Grid], Decoded | None]:

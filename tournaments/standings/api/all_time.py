@@ -11,7 +11,6 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import viewer
 from games.web.rest.serializers import Document, Query
 from tournaments.clubs.models.club import Club
-from tournaments.events.access import ClubAccess, visible_seasons, visible_tournaments
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 from tournaments.standings.api.standings import Number, WholeListSerializer, json_or_file
 from tournaments.standings.queries import all_time
@@ -25,14 +24,14 @@ class AllTimeQuery(Query):
 
 class CareerSerializer(Document):
     rank = serializers.IntegerField(allow_null=True)
-    number = serializers.IntegerField(source="member.number", allow_null=True, help_text="Null to strangers.")
-    name = serializers.CharField(source="member.player.name")
+    number = serializers.IntegerField(allow_null=True, help_text="Null to strangers.")
+    name = serializers.CharField(source="player.name")
     nights = serializers.IntegerField(source="sums.tournaments")
     sittings = serializers.IntegerField(source="sums.sittings")
     wins = serializers.IntegerField(source="sums.wins", help_text="Tables won.")
     placing_points = Number(source="sums.placing_points")
     average = Number(help_text="Placing points a sitting, by which it is ranked.")
-    player_id = serializers.IntegerField(source="member.player_id")
+    player_id = serializers.IntegerField(source="player.pk")
 
 
 class AllTimeSerializer(WholeListSerializer):
@@ -54,14 +53,11 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(parameters=[AllTimeQuery], responses=json_or_file(AllTimeSerializer))
     @action(detail=True, url_path="all-time", renderer_classes=RENDERERS)
     def all_time(self, request: Request, pk: str) -> HttpResponseBase:
-        """Its members, over all of its nights that you may see."""
+        """The club's members, ranked over all of its nights that you may see."""
         club = self.get_object()
         least = AllTimeQuery.read(request.query_params).get("minimum_attendance", club.minimum_attendance)
-        careers = all_time.careers(club, visible_tournaments(viewer(request)), least)
+        careers = all_time.list_careers(viewer(request), club, least)
         rows = CareerSerializer(careers, many=True).data
-        if not ClubAccess(viewer(request)).is_inside_club(club.pk):
-            for row in rows:
-                row["number"] = None
         if wants_download(request):
             header = list(CareerSerializer().fields)
             return download(
@@ -73,6 +69,5 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
     @action(detail=True)
     def champions(self, request: Request, pk: str) -> Response:
         """Who won each of its seasons that is over, latest first."""
-        me = viewer(request)
-        titles = all_time.titles(self.get_object(), visible_seasons(me), visible_tournaments(me))
+        titles = all_time.list_titles(viewer(request), self.get_object())
         return Response({"results": TitleSerializer(titles, many=True).data, "next": None})

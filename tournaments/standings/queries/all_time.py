@@ -3,10 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-
 from games.accounts.models import Player
-from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.models.club import Club
+from tournaments.events.access import ClubAccess, visible_seasons, visible_tournaments
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.models import Tally
@@ -19,31 +18,38 @@ from tournaments.standings.ranking.unplayed import rate_over_all
 
 @dataclass
 class Career:
-    member: Member
+    player: Player
+    number: int | None
+    """The club number, or None if the viewer is a stranger to the club."""
     sums: Sums
     rank: int | None = None
 
     @property
     def average(self) -> float:
-        """Placing points a sitting, which compare whatever the rules were.
+        """The placing points for each sitting, which can be compared whatever the rules were.
 
-        The sittings missed on a night attended count as average, unless the member's own figure is worse.
+        A sitting missed on a night that the member attended counts as average, unless their own figure is
+        worse.
         """
         sums = self.sums
         own, share = sums.placing_points / sums.sittings, sums.sittings / (sums.sittings + sums.missed)
         return round(rate_over_all(own, share, AVERAGE_PLACING, sign=1), PLACES)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Title:
     season: Season
     champions: list[Player]
 
 
-def careers(club: Club, visible: QuerySet[Tournament], minimum_attendance: int) -> list[Career]:
-    """Best first. Those who came too seldom follow, with no rank."""
+def list_careers(viewer: Player | None, club: Club, minimum_attendance: int) -> list[Career]:
+    """Return the members' records over the nights that the viewer may see, best first.
+
+    Those who came to too few nights follow, with no rank.
+    """
     nights = (
-        visible.filter(club=club)
+        visible_tournaments(viewer)
+        .filter(club=club)
         .exclude(kind=Tournament.Kind.ARENA)
         .exclude(status=Tournament.Status.CANCELLED)
     )
@@ -52,8 +58,12 @@ def careers(club: Club, visible: QuerySet[Tournament], minimum_attendance: int) 
         "player", "sums"
     ):
         sums[player] += Sums(**stored)
-    members = club.members.select_related("player")
-    rows = [Career(member, sums[member.player_id]) for member in members if sums[member.player_id].matches]
+    is_inside = ClubAccess(viewer).is_inside_club(club.pk)
+    rows = [
+        Career(member.player, member.number if is_inside else None, sums[member.player_id])
+        for member in club.members.select_related("player")
+        if sums[member.player_id].matches
+    ]
     rows.sort(key=lambda row: (row.sums.tournaments < minimum_attendance, -row.average, -row.sums.sittings))
     ranks: dict[float, int] = {}
     for number, row in enumerate(rows, start=1):
@@ -62,15 +72,16 @@ def careers(club: Club, visible: QuerySet[Tournament], minimum_attendance: int) 
     return rows
 
 
-def titles(club: Club, visible: QuerySet[Season], nights: QuerySet[Tournament] | None = None) -> list[Title]:
-    """Latest first. A season is decided once its director says so, or once it ends on a final.
+def list_titles(viewer: Player | None, club: Club) -> list[Title]:
+    """Return the champions of each decided season, latest first.
 
-    A title rests on all of a season's tournaments, so it is left out unless all are among `nights`.
+    A season is decided once a director finishes it, or once it ends with a final. It is left out unless the
+    viewer may see all of its tournaments.
     """
     found = []
-    for season in visible.filter(club=club):
+    for season in visible_seasons(viewer).filter(club=club):
         is_over = season.finished or not season.tournaments.filter(ended_at=None).exists()
-        if is_over and SeasonResults(season, nights).is_whole:
+        if is_over and SeasonResults(season, visible_tournaments(viewer)).is_whole:
             standings = season_standings(season)
             champions = [row.player for row in standings if row.place == 1]
             if champions and (season.finished or standings.finalists):

@@ -1,24 +1,34 @@
-"""How each night bears on a season's standings, so that a member can check the sum."""
+"""What each night adds to a season's standings, so that a member can check the sum."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import NamedTuple
 
 from tournaments.standings.ranking.order import PLACES, Method
 from tournaments.standings.ranking.sums import Contestant, Sums
 
 
-def by_night(
+class NightCount(NamedTuple):
+    """One player's figures, with an item for each tournament shown."""
+
+    worths: list[float | None]
+    """What the tournament is worth to them, or None if they missed it."""
+    counted: list[bool]
+    scores: list[float]
+    """Their score in the season once it had been played."""
+
+
+def count_nights(
     nights: Mapping[int, Sums],
     shown: Sequence[int],
     score: float,
     method: Method,
     best_of: int | None,
     absences: Mapping[int, float],
-) -> dict[str, Any]:
-    """One player's `nights`, `counted` and `scores`, for each tournament `shown`.
+) -> NightCount:
+    """Return what each tournament in `shown` did for one player, whose sums by tournament are `nights`.
 
-    `score` is theirs in the standings, and `absences` the points for missing each tournament.
+    `score` is their score in the standings, and `absences` holds the points for missing each tournament.
     With `best_of`, `nights` and `absences` must hold the whole season's.
     """
     if best_of:
@@ -47,8 +57,8 @@ def by_night(
         scores = [score - sum(gains) + gained for gained in accumulate(gains)]
     if not method.by_placing:
         counted += [each for each in made_up if round(missed[each], PLACES)]
-    return {
-        "nights": [each and round(each, PLACES) for each in worths],
-        "counted": [each in counted for each in shown],
-        "scores": [round(each, PLACES) for each in scores],
-    }
+    return NightCount(
+        worths=[each and round(each, PLACES) for each in worths],
+        counted=[each in counted for each in shown],
+        scores=[round(each, PLACES) for each in scores],
+    )

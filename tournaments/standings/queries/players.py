@@ -1,24 +1,48 @@
-"""One player's figures, over their latest results in the given tournaments."""
+"""One player's figures, over their latest results in the tournaments that the viewer may see."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.play.models.round import Round
 from games.rules.cards import MISERE
+from tournaments.events.access import tournaments_with_results
 from tournaments.events.models.result import Penalty, Result
-from tournaments.events.models.tournament import Tournament
 from tournaments.standings.ranking.sums import table_scores
 from tournaments.standings.services import tallies
 
 MOST_RESULTS = 1000
 
 
-def by_target(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[str, Any]]:
-    """Highest target first. It leaves out the stand-in's rounds, and misère, whose targets are ceilings."""
-    seats = dict(_latest(player, tournaments).values_list("match", "seat"))
+@dataclass(frozen=True)
+class TargetRecord:
+    target: int
+    rounds: int
+    mean_tricks: float
+    over: int
+    exact: int
+    under: int
+
+
+@dataclass(frozen=True)
+class OpponentRecord:
+    player_id: int
+    player: str | None
+    name: str
+    tables: int
+    won: int
+    drawn: int
+    lost: int
+
+
+def tricks_by_target(viewer: Player | None, player: Player, **scope: int) -> list[TargetRecord]:
+    """Return how the player did against each target, highest first. `scope` filters the tournaments.
+
+    Rounds that the stand-in played are left out, and so is misère, where a target is a ceiling.
+    """
+    seats = dict(_latest_results(viewer, player, scope).values_list("match", "seat"))
     rounds = Round.objects.filter(
         match__in=[match for match, seat in seats.items() if match and seat is not None]
     )
@@ -28,24 +52,23 @@ def by_target(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[st
         if tricks and seats[match] not in stood_in:
             taken[targets[seats[match]]].append(tricks[seats[match]])
     return [
-        {
-            "target": target,
-            "rounds": len(counts),
-            "mean_tricks": sum(counts) / len(counts),
-            "over": sum(count > target for count in counts),
-            "exact": counts.count(target),
-            "under": sum(count < target for count in counts),
-        }
+        TargetRecord(
+            target=target,
+            rounds=len(counts),
+            mean_tricks=sum(counts) / len(counts),
+            over=sum(count > target for count in counts),
+            exact=counts.count(target),
+            under=sum(count < target for count in counts),
+        )
         for target, counts in sorted(taken.items(), reverse=True)
     ]
 
 
-def head_to_head(player: Player, tournaments: QuerySet[Tournament]) -> list[dict[str, Any]]:
-    """Against each opponent, the most often met first: who did better at the tables that they shared."""
+def head_to_head(viewer: Player | None, player: Player, **scope: int) -> list[OpponentRecord]:
+    """Return the player's wins and losses against each opponent, with the most often met first."""
     tables: defaultdict[int, set[int]] = defaultdict(set)
-    for table, scoring in _latest(player, tournaments).values_list(
-        "table", "entry__tournament__options__scoring"
-    ):
+    results = _latest_results(viewer, player, scope)
+    for table, scoring in results.values_list("table", "entry__tournament__options__scoring"):
         tables[-1 if scoring == "penalty" else 1].add(table)
     outcomes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for sign, shared in tables.items():
@@ -59,16 +82,17 @@ def head_to_head(player: Player, tournaments: QuerySet[Tournament]) -> list[dict
                 )
     opponents = Player.objects.in_bulk(outcomes)
     return [
-        {
-            "player_id": opponent,
-            "player": opponents[opponent].handle,
-            "name": opponents[opponent].name,
+        OpponentRecord(
+            player_id=opponent,
+            player=opponents[opponent].handle,
+            name=opponents[opponent].name,
             **{name: counts[name] for name in ("tables", "won", "drawn", "lost")},
-        }
+        )
         for opponent, counts in sorted(outcomes.items(), key=lambda item: (-item[1]["tables"], item[0]))
     ]
 
 
-def _latest(player: Player, tournaments: QuerySet[Tournament]) -> QuerySet[Result]:
+def _latest_results(viewer: Player | None, player: Player, scope: dict[str, int]) -> QuerySet[Result]:
+    tournaments = tournaments_with_results(viewer).filter(**scope)
     results = Result.objects.filter(entry__player=player, entry__tournament__in=tournaments, current=True)
     return results.exclude(table=None).order_by("-pk")[:MOST_RESULTS]

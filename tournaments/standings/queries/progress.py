@@ -1,22 +1,20 @@
-"""Running totals, for charts."""
+"""Each player's running total after each sitting of a tournament, or each tournament of a season."""
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import accumulate
-from typing import Any
+from typing import NotRequired, TypedDict
 
-from django.db.models import Count, F, Max, Sum
+from django.db.models import Count, F, Max, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
-from games.accounts.models import Player
-from tournaments.events.access import visible_tournaments
 from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.queries import events
-from tournaments.standings.queries.nights import by_night
+from tournaments.standings.queries.events import Standings
+from tournaments.standings.queries.nights import count_nights
+from tournaments.standings.queries.rows import Row
 from tournaments.standings.queries.seasons import SeasonResults, absences_in
 from tournaments.standings.ranking.order import PLACES
 from tournaments.standings.ranking.sums import Contestant, Sums
@@ -25,44 +23,62 @@ from tournaments.standings.services import tallies
 
 MOST_STEPS = 60
 
-
-@dataclass(frozen=True)
-class Progress:
-    steps: list[dict[str, Any]]
-    series: list[dict[str, Any]]
+_SumsByPlayerAndStep = defaultdict[tuple[int, int], Sums]
 
 
-def tournament_progress(tournament: Tournament) -> Progress:
-    """Totals after each sitting that has a result, or after every so many in a long tournament."""
+class Step(TypedDict):
+    number: int
+    label: str
+    tournament: NotRequired[int]
+    missed_points: NotRequired[float]
+
+
+class Series(TypedDict):
+    player_id: int
+    player: str | None
+    name: str
+    totals: list[float]
+    scores: list[float]
+    nights: NotRequired[list[float | None]]
+    counted: NotRequired[list[bool]]
+
+
+class Progress(TypedDict):
+    """The document that the API sends. `ProgressSerializer` describes its fields."""
+
+    steps: list[Step]
+    series: list[Series]
+
+
+def tournament_progress(tournament: Tournament, standings: Standings) -> Progress:
+    """Return the totals after each sitting that has a result, or after every few in a long tournament."""
     results = Result.objects.filter(sitting__tournament=tournament, current=True).order_by()
     last = results.aggregate(last=Max("sitting__number"))["last"] or 0
     stride = max(1, math.ceil(last / MOST_STEPS))
     numbers = [min(number, last) for number in range(stride, last + stride, stride)]
-    standings = events.tournament_standings(tournament)
-    by_step = (
-        _arena_steps(tournament, standings, stride)
-        if tournament.is_arena
-        else _night_steps(tournament, stride)
+    sums = (
+        _arena_steps(results, standings, stride) if tournament.is_arena else _night_steps(tournament, stride)
     )
-    gains = defaultdict(float, {key: sums.total for key, sums in by_step.items()})
     ledger = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
     for player, number, points in ledger.values_list("entry__player", "sitting__number", "points"):
-        gains[player, (min(number or last, last) - 1) // stride] += points
-    steps = [{"number": number, "label": f"Sitting {number}"} for number in numbers]
-    series = scores = _series(standings, gains, len(steps), {})
-    if standings.method.by_placing and not tournament.is_arena:
-        placing = {key: sums.placing_points for key, sums in by_step.items()}
-        scores = _series(standings, placing, len(steps), {})
-    return Progress(
-        steps, [each | {"scores": other["totals"]} for each, other in zip(series, scores, strict=True)]
-    )
+        sums[player, (min(number or last, last) - 1) // stride] += Sums(penalties=points)
+    by_placing = standings.method.by_placing and not tournament.is_arena
+    series = []
+    for row in standings:
+        own = [sums[row.player.pk, step] for step in range(len(numbers))]
+        totals = _running(each.total for each in own)
+        scores = _running(each.placing_points for each in own) if by_placing else totals
+        series.append(_series(row, totals, scores))
+    return {
+        "steps": [{"number": number, "label": f"Sitting {number}"} for number in numbers],
+        "series": series,
+    }
 
 
-def _arena_steps(arena: Tournament, standings: events.Standings, stride: int) -> dict[tuple[int, int], Sums]:
-    """Return the points by player and step. Missed points go to the steps at which a bot fell behind."""
-    results = Result.objects.filter(sitting__tournament=arena, current=True).order_by()
+def _arena_steps(results: QuerySet[Result], standings: Standings, stride: int) -> _SumsByPlayerAndStep:
+    """Return the points of each step. Missed points go to the steps at which a bot fell behind."""
     rows = results.annotate(step=(F("sitting__number") - 1) / stride).values_list("entry__player", "step")
-    sums: defaultdict[tuple[int, int], Sums] = defaultdict(Sums)
+    sums: _SumsByPlayerAndStep = defaultdict(Sums)
     most: defaultdict[int, int] = defaultdict(int)
     summed = rows.annotate(gained=Sum(F("points") + F("fault_points")), matches=Count("pk"))
     for player, step, points, matches in summed:
@@ -75,12 +91,12 @@ def _arena_steps(arena: Tournament, standings: events.Standings, stride: int) ->
     return sums
 
 
-def _night_steps(night: Tournament, stride: int) -> dict[tuple[int, int], Sums]:
-    """Return the sums by player and step. The ledger bears on the placings, but is not in the totals."""
+def _night_steps(night: Tournament, stride: int) -> _SumsByPlayerAndStep:
+    """Return the sums of each step. Penalties change the placings here, but are left out of the totals."""
     lines = tallies.lines_of(Result.objects.filter(sitting__tournament=night))
     charges = tallies.charges_of(Penalty.objects.filter(entry__tournament=night))
     players = {line.player for line in lines} | {charge.player for charge in charges}
-    sums: defaultdict[tuple[int, int], Sums] = defaultdict(Sums)
+    sums: _SumsByPlayerAndStep = defaultdict(Sums)
     for sitting, number in night.sittings.values_list("pk", "number"):
         own = [line for line in lines if line.sitting == sitting]
         charged = [charge for charge in charges if charge.sitting == sitting]
@@ -93,22 +109,15 @@ def _night_steps(night: Tournament, stride: int) -> dict[tuple[int, int], Sums]:
     return sums
 
 
-def season_progress(season: Season, viewer: Player | None) -> Progress:
-    """After each of the latest tournaments that the viewer may see: totals, and the scores that rank."""
-    visible = visible_tournaments(viewer)
-    results, standings = SeasonResults(season, visible), events.season_standings(season, visible=visible)
+def season_progress(season: Season, standings: Standings, visible: QuerySet[Tournament] | None) -> Progress:
+    """Return the totals and the ranking scores after each of the latest `visible` tournaments."""
+    results = SeasonResults(season, visible)
     started = results.tournaments.filter(started_at__isnull=False)
     latest = list(started.order_by(Coalesce("starts_at", "started_at").desc(), "-pk")[:MOST_STEPS])[::-1]
     shown = [tournament.pk for tournament in latest]
     nights = results.nights if season.best_of else results.nights_among(latest)
     whole, absences = results.sums(), absences_in(nights)
-    gains, earlier = {}, {}
-    for row in standings:
-        own = nights[row.who]
-        totals = [own[each].total if each in own else absences.get(each, 0) for each in shown]
-        gains.update({(row.player.pk, step): total for step, total in enumerate(totals)})
-        earlier[row.player.pk] = whole.get(row.who, Sums()).total - sum(totals)
-    steps = [
+    steps: list[Step] = [
         {
             "number": number,
             "label": tournament.name,
@@ -117,27 +126,22 @@ def season_progress(season: Season, viewer: Player | None) -> Progress:
         }
         for number, tournament in enumerate(latest, start=started.count() - len(latest) + 1)
     ]
-    series = _series(standings, gains, len(steps), earlier)
-    for each, row in zip(series, standings, strict=True):
-        each |= by_night(nights[row.who], shown, row.score or 0, standings.method, season.best_of, absences)
-    return Progress(steps, series)
+    series = []
+    for row in standings:
+        own = nights[row.who]
+        gains = [own[each].total if each in own else absences.get(each, 0) for each in shown]
+        totals = _running(gains, start=whole.get(row.who, Sums()).total - sum(gains))
+        count = count_nights(own, shown, row.score or 0, standings.method, season.best_of, absences)
+        line = _series(row, totals, count.scores)
+        line["nights"], line["counted"] = count.worths, count.counted
+        series.append(line)
+    return {"steps": steps, "series": series}
 
 
-def _series(
-    standings: events.Standings,
-    gains: Mapping[tuple[int, int], float],
-    steps: int,
-    earlier: Mapping[int, float],
-) -> list[dict[str, Any]]:
-    return [
-        {
-            "player_id": player.pk,
-            "player": player.handle,
-            "name": player.name,
-            "totals": [
-                round(earlier.get(player.pk, 0) + total, PLACES)
-                for total in accumulate(gains.get((player.pk, step), 0) for step in range(steps))
-            ],
-        }
-        for player in (row.player for row in standings)
-    ]
+def _running(gains: Iterable[float], start: float = 0) -> list[float]:
+    return [round(start + total, PLACES) for total in accumulate(gains)]
+
+
+def _series(row: Row, totals: list[float], scores: list[float]) -> Series:
+    player = row.player
+    return Series(player_id=player.pk, player=player.handle, name=player.name, totals=totals, scores=scores)
