@@ -1,4 +1,4 @@
-"""What players say aloud: trumps or a contract, bids, and Meez."""
+"""The phases in which players name trumps or a contract, bid, and call Meez."""
 
 from games.rules.cards import HAND_SIZE, SUITS, leftwards
 from games.rules.decisions import Decision, Phase
@@ -8,13 +8,13 @@ from games.rules.state import RoundState
 BIDS = tuple(str(tricks) for tricks in range(HAND_SIZE + 1))
 
 
-def name_trump(state: RoundState, card: Scorecard) -> Phase:
-    seat = card.trump_namer()
+def name_trump(state: RoundState, scorecard: Scorecard) -> Phase:
+    seat = scorecard.trump_namer()
     [state.trump] = yield Decision(seat, "trump", state.contracts_left[seat] or list(SUITS))
     state.contracts_left[seat] = [
         contract for contract in state.contracts_left[seat] if contract != state.trump
     ]
-    state.targets = card.targets(state.trump)
+    state.targets = scorecard.targets(state.trump)
 
 
 def take_bids(state: RoundState) -> Phase:

@@ -26,12 +26,12 @@ _SYMBOLS = str.maketrans("♠♤♥♡♦♢♣♧", "SSHHDDCC", "\ufe0e\ufe0f")
 
 
 def leftwards(first: int) -> tuple[int, int, int]:
-    """The three seats in playing order, starting from `first`."""
+    """Return the three seats in playing order, starting from `first`."""
     return first % 3, (first + 1) % 3, (first + 2) % 3
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """Spades, hearts, diamonds, clubs; each from the ace down."""
+    """Sort cards by suit (spades, hearts, diamonds, clubs), each from the ace down."""
     return sorted(cards, key=DECK_ORDER.__getitem__)
 
 

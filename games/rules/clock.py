@@ -1,4 +1,4 @@
-"""A seat's time and its run of faults. The caller measures; this only keeps count."""
+"""A seat's remaining time and its consecutive faults. The caller measures the time."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ class FaultNote(TypedDict):
 @dataclass
 class SeatClock:
     move_ms: int | None = None
-    """Free time for each move; None when the seat has no clock."""
+    """The free time for each move, or None if the seat has no clock."""
     bank_ms: int = 0
     """What is left of the match's reserve, which pays for any time beyond `move_ms`."""
     last_time_ms: int | None = None
@@ -32,7 +32,7 @@ class SeatClock:
         return self.faults_running >= FAULTS_TO_FORFEIT
 
     def charge(self, elapsed_ms: int, fault: FaultNote | None = None) -> None:
-        """Account for one turn, which ended in a move or in `fault`."""
+        """Record one turn that took `elapsed_ms` and ended in a move or in `fault`."""
         self.last_time_ms = elapsed_ms
         if self.move_ms is not None:
             self.bank_ms = max(0, self.bank_ms - max(0, elapsed_ms - self.move_ms))
@@ -40,7 +40,7 @@ class SeatClock:
         self.last_fault = fault or self.last_fault
 
     def reading(self) -> dict[str, Any]:
-        """The observation's fields that belong to this seat alone."""
+        """Return the observation's clock fields for this seat."""
         return {
             "bank_ms": None if self.move_ms is None else self.bank_ms,
             "last_time_ms": self.last_time_ms,
@@ -49,7 +49,7 @@ class SeatClock:
 
 
 def countdown(deadline: datetime, now: datetime) -> dict[str, Any]:
-    """The observation's fields for the turn in progress."""
+    """Return the observation's deadline fields for the turn in progress."""
     return {
         "deadline": deadline.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "time_left_ms": max(0, round((deadline - now).total_seconds() * 1000)),

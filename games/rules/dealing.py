@@ -15,7 +15,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Deal:
     hands: Sequence[Sequence[Card]]
-    """By seat, in the order dealt."""
+    """Each seat's cards, in the order dealt."""
     kitty: Sequence[Card]
     kitty_shuffle: Sequence[int] = range(KITTY_SIZE)
     """The order, top first, in which four sorted cards go back to a ranked kitty."""
@@ -26,12 +26,12 @@ def new_seed() -> str:
 
 
 def seed_hash(seed: str) -> str:
-    """Published when the match starts: the SHA-256 of the seed's 32 bytes."""
+    """Return the SHA-256 of the seed's 32 bytes, which is published when the match starts."""
     return hashlib.sha256(bytes.fromhex(seed)).hexdigest()
 
 
 def draw(seed: str, label: str) -> int:
-    """A 512-bit number that tells nothing of the seed or of any other label's number."""
+    """Return a 512-bit random number that reveals neither the seed nor any other label's number."""
     return int.from_bytes(hmac.digest(bytes.fromhex(seed), label.encode(), "sha512"))
 
 
@@ -49,7 +49,7 @@ def deal(seed: str, round_number: int) -> Deal:
 
 
 def _shuffled(items: Sequence[T], number: int) -> list[T]:
-    # 52! is under 2**226, so taking remainders of a 512-bit number has no bias worth the name.
+    # 52! is under 2**226, so taking remainders of a 512-bit number has negligible bias.
     remaining, shuffled = list(items), []
     while remaining:
         number, position = divmod(number, len(remaining))

@@ -1,4 +1,4 @@
-"""What a seat is asked, and the one check of its answer."""
+"""The decisions that a seat is asked to make, and the validation of its choice."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Move:
     stand_in: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Whole rounds pass between processes, and this takes half the time of pickle's own way."""
+        """Pickle as a plain tuple, which halves the time taken to pass rounds between processes."""
         return Move, (self.seat, self.type, self.choice, self.to, self.stand_in)
 
     def document(self) -> dict[str, Any]:
@@ -55,7 +55,7 @@ Phase = Generator[Decision, list[str], None]
 
 
 def parse_choice(decision_type: str, choice: object) -> list[str]:
-    """Spell a choice as the options are spelt, whether or not it is legal."""
+    """Normalise a choice to the options' spelling, without checking that it is legal."""
     if not isinstance(choice, list | tuple) or not all(isinstance(item, str) for item in choice):
         raise MalformedChoiceError(f'A choice is a list of strings, such as ["KS"], not {quote(choice)}.')
     if decision_type in CARD_DECISIONS:
@@ -66,9 +66,9 @@ def parse_choice(decision_type: str, choice: object) -> list[str]:
 
 
 def check_choice(decision: Decision, choice: object, hand: Sequence[Card]) -> list[str]:
-    """The choice in the order of the options, or a ChoiceError that says what is wrong with it."""
+    """Return the choice in the order of the options, or raise a ChoiceError that says what is wrong."""
     if type(choice) is list and len(choice) == 1 == decision.max and choice[0] in decision.options:
-        return choice[:]  # Nearly every move, so it is worth a short cut.
+        return choice[:]  # Nearly every move is a single legal option.
     chosen = parse_choice(decision.type, choice)
     if not decision.min <= len(chosen) <= decision.max:
         wanted = (

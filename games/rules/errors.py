@@ -1,8 +1,8 @@
-"""The ways in which the referee says no. Each message is fit to show to a player."""
+"""The referee's errors. Each message can be shown to a player."""
 
 
 class RefereeError(ValueError):
-    """Base of everything the referee raises."""
+    """The base class of the referee's errors."""
 
 
 class OptionError(RefereeError):
@@ -19,7 +19,7 @@ class OutOfTurnError(RefereeError):
 
 
 class ChoiceError(RefereeError):
-    """Base of the two reasons to refuse a choice."""
+    """A choice is malformed or illegal."""
 
 
 class MalformedChoiceError(ChoiceError):
@@ -43,7 +43,7 @@ class RecordError(RefereeError):
 
 
 def quote(value: object, limit: int = 40) -> str:
-    """Show a value from outside briefly, with control characters and lone surrogates escaped."""
+    """Return a short repr of untrusted input, with control characters and lone surrogates escaped."""
     try:
         text = repr(value)
     except (ValueError, RecursionError):  # Huge integers and deep nesting have no repr.

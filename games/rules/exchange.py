@@ -9,12 +9,12 @@ from games.rules.scorecard import Scorecard
 from games.rules.state import Exchange, RoundState
 
 
-def exchange_cards(state: RoundState, card: Scorecard) -> Phase:
-    state.exchanges = [Exchange(*debt) for debt in card.debts(state.trump)]
-    if card.rules.exchange == "free":
+def exchange_cards(state: RoundState, scorecard: Scorecard) -> Phase:
+    state.exchanges = [Exchange(*debt) for debt in scorecard.debts(state.trump)]
+    if scorecard.rules.exchange == "free":
         yield from _free(state)
     else:
-        yield from _highest(state, optional=card.rules.exchange == "highest-optional")
+        yield from _highest(state, optional=scorecard.rules.exchange == "highest-optional")
 
 
 def _free(state: RoundState) -> Phase:
@@ -37,7 +37,7 @@ def _highest(state: RoundState, *, optional: bool) -> Phase:
             forced = [card for card in exchange.given if not (optional and card[1] == state.trump)]
             _hand_back(state, exchange, _highest_of_suits(state.hands[exchange.receiver], forced))
             if optional and exchange.given:
-                # Asked even for no cards, or the third player could tell that no trump was given.
+                # Ask even when no cards are due, or the third player could tell that no trump was given.
                 yield from _choose_return(state, exchange, exchange.count - len(forced))
 
 

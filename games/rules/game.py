@@ -18,12 +18,12 @@ from games.rules.state import RoundState, Trick
 from games.rules.tricks import play_tricks
 
 FIRST_VERSION = 1
-"""Version 0 is a match not yet dealt, so that waiting for a newer version also waits for the start."""
+"""Version 0 is a match not yet dealt, so a poll for a newer version also waits for the start."""
 
 
 @dataclass(frozen=True)
 class Position:
-    """Enough to resume a match, without the moves of its finished rounds. Unlike a Game, it pickles."""
+    """A picklable snapshot from which a Game resumes. It omits the moves of finished rounds."""
 
     rules: Rules
     seed: str
@@ -54,7 +54,7 @@ class Game:
         self.rounds: list[RoundState] = []
         """The rounds that this object has dealt; the last is `round`."""
         self.decision: Decision | None = None
-        """None once the match is over."""
+        """The decision that is due, or None once the match is over."""
         self._deal_round = deal_round
         self._start_round()
 
@@ -107,7 +107,7 @@ class Game:
         return move
 
     def take_rounds(self, finished: Iterable[RoundState]) -> None:
-        """Catch up with whole rounds, from this one on, that a copy of this game has refereed."""
+        """Adopt finished rounds, starting with the current one, that a copy of this game has played."""
         for state in finished:
             self.version += len(state.moves) - len(self.round.moves)
             self.round = self.rounds[-1] = state

@@ -10,19 +10,19 @@ from games.rules.state import RoundState
 SECOND_PLACE_CARDS = 2
 
 
-def use_kitty(state: RoundState, card: Scorecard) -> Phase:
-    takers = card.kitty_takers()
+def use_kitty(state: RoundState, scorecard: Scorecard) -> Phase:
+    takers = scorecard.kitty_takers()
     if len(takers) > 1:
-        yield from name_trump(state, card)
-        yield from _pass_round(state, card.rules, *takers)
+        yield from name_trump(state, scorecard)
+        yield from _pass_round(state, scorecard.rules, *takers)
         return
-    for step in card.rules.kitty_order.split("-"):
+    for step in scorecard.rules.kitty_order.split("-"):
         if step == "take":
-            _take_dealt_kitty(state, card.rules)
+            _take_dealt_kitty(state, scorecard.rules)
         elif step == "discard":
             yield from _discard(state, state.kitty_taker, KITTY_SIZE)
         elif state.trump is None:
-            yield from name_trump(state, card)
+            yield from name_trump(state, scorecard)
 
 
 def _pass_round(state: RoundState, rules: Rules, first: int, second: int, third: int) -> Phase:
@@ -40,7 +40,7 @@ def _take_dealt_kitty(state: RoundState, rules: Rules) -> None:
     if rules.kitty == "chooser":
         state.shown = [kitty for _ in SEATS]
     elif rules.exchange == "highest":
-        # Otherwise the giver could think that the taker had held back a higher card.
+        # Show higher kitty cards to the giver, who might otherwise think that the taker held them back.
         for exchange in state.exchanges:
             if exchange.receiver == state.kitty_taker:
                 state.shown[exchange.giver] = [card for card in kitty if _beats_any(card, exchange.returned)]

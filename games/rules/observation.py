@@ -13,7 +13,7 @@ CARDS_SEEN_BEFORE_CONTRACT = 6
 Observation = dict[str, Any]
 """JSON, described in docs/api.md. Its lists may be shared with the game, so treat it as read-only."""
 
-_BLANK: Observation = {
+_EMPTY: Observation = {
     "protocol": PROTOCOL,
     "match": "",
     "version": 0,
@@ -36,14 +36,14 @@ _BLANK: Observation = {
 
 
 def observe(game: Game, seat: int | None, match: str = "") -> Observation:
-    """The view from `seat`, or a spectator's when it is None. Whoever keeps the clock fills in the times."""
+    """Return what `seat` may know, or a spectator if it is None. The caller fills in the clock fields."""
     state, decision = game.round, game.decision
     if decision and decision.type == "play":
-        if seat not in state.settled_views:
-            state.settled_views[seat] = _before_the_play(game, seat)
-        seen = state.settled_views[seat].copy()
+        if seat not in state.cached_views:
+            state.cached_views[seat] = _round_fields(game, seat)
+        seen = state.cached_views[seat].copy()
     else:
-        seen = _before_the_play(game, seat)
+        seen = _round_fields(game, seat)
     seen["match"] = match
     seen["version"] = game.version
     seen["tricks_won"] = state.tricks_won[:]
@@ -61,10 +61,10 @@ def observe(game: Game, seat: int | None, match: str = "") -> Observation:
     return seen
 
 
-def _before_the_play(game: Game, seat: int | None) -> Observation:
-    """Every field in its place, with those filled in that playing a card cannot change."""
+def _round_fields(game: Game, seat: int | None) -> Observation:
+    """Return an observation with only the fields filled in that playing a card cannot change."""
     state = game.round
-    return _BLANK | {
+    return _EMPTY | {
         "status": "finished" if game.is_over else "playing",
         "seat": seat,
         "rules": game.rules.document,
@@ -86,8 +86,8 @@ def _before_the_play(game: Game, seat: int | None) -> Observation:
 
 
 def observe_undealt(rules: Rules, seat: int | None, match: str) -> Observation:
-    """The same document for a match that has no cards yet."""
-    return _BLANK | {"match": match, "seat": seat, "rules": rules.document}
+    """Return the observation of a match that has not been dealt yet."""
+    return _EMPTY | {"match": match, "seat": seat, "rules": rules.document}
 
 
 def _shown_to_all(game: Game) -> list[Card]:

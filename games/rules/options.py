@@ -14,18 +14,18 @@ class Option:
     name: str
     summary: str
     default: Any = field(default=None, kw_only=True)
-    """For presets and stored rules that predate the option. It must play as the game did without it."""
+    """The value for presets and stored rules that predate the option. It must not change their play."""
 
     def clean(self, value: object) -> Any:
-        """The value as the rules store it, or OptionError."""
+        """Return the value as the rules store it, or raise OptionError."""
         raise NotImplementedError
 
     def schema(self) -> dict[str, Any]:
-        """JSON Schema for the option's values."""
+        """Return the JSON Schema for the option's values."""
         raise NotImplementedError
 
     def sentence(self, value: Any) -> str | None:
-        """What this value means at the table, or None when it adds nothing to the game."""
+        """Describe this value in plain English, or return None if it does not affect play."""
         raise NotImplementedError
 
     def refusal(self, value: object, expected: str) -> OptionError:

@@ -1,4 +1,4 @@
-"""One match as a real table wrote it down: round by round, or only the totals."""
+"""The scores of a match played with real cards: round by round, or only the totals."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from games.rules.scoring import score, score_round
 
 
 class PaperError(Exception):
-    """What was written cannot have happened. `round` counts from 1, and is None for the match as a whole."""
+    """The scores are impossible. `round` counts from 1, and is None if no single round is at fault."""
 
     def __init__(self, message: str, *, field: str, round: int | None = None) -> None:
         super().__init__(message)
@@ -23,7 +23,7 @@ class PaperError(Exception):
 
 @dataclass(frozen=True)
 class PaperRound:
-    """Lists are by seat. `targets` is given only when the deal did not pass left as it should have."""
+    """One round's scores. Lists are by seat. `targets` is given only if it was dealt out of turn."""
 
     tricks_won: list[int]
     trump: str | None = None
@@ -34,7 +34,7 @@ class PaperRound:
 
 @dataclass(frozen=True)
 class PaperMatch:
-    """Either `rounds` or `totals`. Totals may cover a whole table of four or five."""
+    """A match's scores, as either `rounds` or `totals`. Totals may cover a table of four or five."""
 
     first_dealer: int = 0
     rounds: list[PaperRound] = field(default_factory=list)
@@ -88,7 +88,10 @@ def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
 
 
 def targets_held(final: Sequence[int], due: list[int], meez: Sequence[bool]) -> list[int] | None:
-    """A round's `targets`, from those that were scored against; None if the deal passed as it should."""
+    """Return the targets held before any Meez call, or None if the round was dealt in turn.
+
+    `final` has the targets that were scored against, and `due` those that the rotation gives.
+    """
     kept = [target for target, called in zip(final, meez, strict=True) if not called]
     if kept == [target for target, called in zip(due, meez, strict=True) if not called]:
         return None

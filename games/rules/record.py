@@ -13,7 +13,7 @@ Record = dict[str, Any]
 
 
 def round_document(state: RoundState) -> dict[str, Any]:
-    """A round as the record holds it. One still being played has no tricks or scores."""
+    """Return a round as a record holds it. An unfinished round has no tricks or scores."""
     return {
         "dealer": state.dealer,
         "hands": state.deal.hands,
@@ -46,6 +46,6 @@ def build_record(
 
 
 def record_of(game: Game, players: Sequence[str], seed: str) -> Record:
-    """The record of a game that was played from its start in memory."""
+    """Return the record of a game that was played from its start in memory."""
     rounds = [round_document(state) for state in game.rounds]
     return build_record(game.rules, players, seed, rounds, game.scorecard.totals, game.scorecard.winners())

@@ -1,4 +1,4 @@
-"""Checks on the parts of a record, which may come from anywhere. Each raises RecordError."""
+"""Checks on the parts of an untrusted record. Each raises RecordError."""
 
 import re
 from typing import Any

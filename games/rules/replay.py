@@ -1,4 +1,4 @@
-"""The one walk through a record's positions. The referee replays it, and checks each deal, move and score."""
+"""Replaying a record through the referee, which checks each deal, move and score."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,19 +23,19 @@ from games.rules.state import RoundState
 
 @dataclass(frozen=True, slots=True)
 class ReplayPosition:
-    """`game` and `round` change as the walk goes on, so read them before asking for the next position."""
+    """One step of a replay. `game` and `round` are mutated, so read them before taking the next step."""
 
     game: Game
     round: RoundState
-    """Not always `game.round`, because the game deals the next round as soon as one ends."""
+    """This may differ from `game.round`, because the game deals the next round as soon as one ends."""
     moves_made: int
-    """In this round."""
+    """The number of moves made so far in this round."""
     move: Move | None
     """The legal move that was made from here, or None at the end of the round."""
 
 
 def positions(record: Record, rules: Rules | None = None) -> Iterator[ReplayPosition]:
-    """The position before each move and at the end of each round, or RecordError where the record goes wrong.
+    """Yield the position before each move and after each round. Raise RecordError at the first fault.
 
     Without `rules`, the record's own are trusted. A paper match has no seed, and is refused.
     """
@@ -51,7 +51,7 @@ def positions(record: Record, rules: Rules | None = None) -> Iterator[ReplayPosi
 
 
 def choices(record: Record) -> Iterator[tuple[Observation, Move]]:
-    """Each move, with what its seat knew when making it. Unlike positions, these may be kept."""
+    """Yield each move with its seat's observation. Unlike positions, these are safe to keep."""
     for position in positions(record):
         if position.move:
             yield observe(position.game, position.move.seat), position.move

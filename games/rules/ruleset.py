@@ -50,7 +50,7 @@ class Rules:
 
     @property
     def overrides(self) -> dict[str, Any]:
-        """The options that differ from the preset's."""
+        """Return the options that differ from the preset's."""
         usual = resolve({"preset": self.preset}).document
         return {name: value for name, value in self.document.items() if value != usual[name]}
 
@@ -60,13 +60,13 @@ class Rules:
 
     @property
     def position_targets(self) -> tuple[int, ...]:
-        """Dealer's, left's and right's targets before any bid or call. Bidding keeps the preset's."""
+        """Return the dealer's, left's and right's targets before any call. Bidding uses the preset's."""
         preset_targets: tuple[int, ...] = PRESETS[self.preset].options["targets"]
         return preset_targets if isinstance(self.targets, str) else self.targets
 
     @property
     def sign(self) -> int:
-        """Multiply a score by this and higher is better."""
+        """Return 1 if higher scores are better, and -1 if lower ones are."""
         return -1 if self.scoring == "penalty" else 1
 
     @property
@@ -74,7 +74,7 @@ class Rules:
         return self.rounds or self.max_rounds or MOST_ROUNDS
 
     def describe(self) -> list[str]:
-        """The rules in plain English, a point per option that affects play."""
+        """Return the rules in plain English, one item for each option that affects play."""
         sentences = (option.sentence(getattr(self, name)) for name, option in OPTIONS.items())
         return [sentence for sentence in sentences if sentence]
 
@@ -109,7 +109,7 @@ def _unknown(kind: str, name: object, known: Iterable[str], *, option: str) -> O
 
 
 def _with_ending(preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """A fixed length turns the preset's condition off, and the reverse."""
+    """Merge the overrides into the preset, so that a fixed length and an end condition replace each other."""
     options = DEFAULTS | preset
     if given.get("rounds"):
         options.update(dict.fromkeys(CONDITIONS))

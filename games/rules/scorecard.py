@@ -1,4 +1,4 @@
-"""What follows from the results so far. It needs no cards, so it also serves real tables."""
+"""Totals, dealers, debts and winners, worked out from results alone. Paper matches use it too."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class RoundResult:
     dealer: int
     trump: str | None
     targets: list[int]
-    """By seat, after any bid or call."""
+    """Each seat's target, after any bid or call."""
     tricks_won: list[int]
     scores: list[int]
 
@@ -30,7 +30,7 @@ class Debt(NamedTuple):
 
 
 class Scorecard:
-    """Results so far. Dealer, targets, debts and the kitty are those of the next round."""
+    """A match's results so far. Its dealer, targets, debts and kitty takers are the next round's."""
 
     def __init__(self, rules: Rules, first_dealer: int, results: Iterable[RoundResult] = ()) -> None:
         self.rules = rules
@@ -71,13 +71,13 @@ class Scorecard:
         return (self.first_dealer + len(self.results)) % 3
 
     def targets(self, trump: str | None = None) -> list[int]:
-        """By seat, before any bid or call."""
+        """Return each seat's target, before any bid or call."""
         dealers, lefts, rights = self.rules.position_targets
         by_position = (lefts, dealers, rights) if trump == MISERE else (dealers, lefts, rights)
         return [by_position[(seat - self.dealer) % 3] for seat in SEATS]
 
     def by_higher_target(self) -> list[int]:
-        """The seats in the order of the last tie-break: higher target, then leftwards from the dealer."""
+        """Return the seats by highest target, then leftwards from the dealer. This is the last tie-break."""
         targets = self.targets()
         return sorted(leftwards(self.dealer), key=lambda seat: -targets[seat])
 
@@ -88,7 +88,7 @@ class Scorecard:
         return [contract for contract in CONTRACTS if contract not in picked]
 
     def debts(self, trump: str | None = None) -> list[Debt]:
-        """Who gives whom how many cards, in the order of the gifts. Pass the contract once it is known."""
+        """Return who gives whom how many cards, in the order of giving. Pass the contract if known."""
         if self.rules.exchange == "none" or not self.results or self.results[-1].trump == MISERE:
             return []
         if trump is not None and trump not in SUITS:
@@ -110,7 +110,7 @@ class Scorecard:
         return (self.dealer + 1) % 3 if self.rules.kitty == "chooser" else self.dealer
 
     def kitty_takers(self) -> list[int]:
-        """One seat, or all three in order when a ranked kitty goes round."""
+        """Return the seat that takes the kitty, or all three in order when a ranked kitty goes round."""
         if self.rules.kitty != "ranked" or not self.results:
             return [self.trump_namer()]
         worse, last = -self.rules.sign, self.results[-1].scores
@@ -125,7 +125,7 @@ class Scorecard:
         return self.rules.play_to is not None and max(self.totals) >= self.rules.play_to
 
     def winners(self) -> list[int]:
-        """Empty until the match is over."""
+        """Return the winning seats, or an empty list if the match is not over."""
         if not self.is_over:
             return []
         if (outright := self._outright_winner()) is not None:
@@ -167,7 +167,10 @@ class Scorecard:
 def winners_on_total(
     rules: Rules, totals: Sequence[int], last_scores: Sequence[int] = (0, 0, 0)
 ) -> list[int]:
-    """The best total, then the better last round, then a shared win; and any partnership reckoning."""
+    """Return the seats with the best total. A tie goes to the better last round, or else is shared.
+
+    With `partnership`, the other two win instead if their combined total beats the top scorer's.
+    """
     standing = [(rules.sign * totals[seat], rules.sign * last_scores[seat]) for seat in SEATS]
     winners = [seat for seat in SEATS if standing[seat] == max(standing)]
     if rules.partnership and len(winners) == 1 and sum(totals) - max(totals) > max(totals):

@@ -1,4 +1,4 @@
-"""From targets and tricks to points."""
+"""Turning targets and tricks into points."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def score_round(rules: Rules, targets: Sequence[int], tricks: Sequence[int], tru
 
 
 def worst_score(rules: Rules, target: int, trump: str | None) -> int:
-    """The worst that a seat could have scored in a round, however it had bid, called and played."""
+    """Return the worst score that a seat could have had in a round, whatever it bid, called or played."""
     targets = (0, HAND_SIZE) if rules.bidding else (0, target) if rules.meez else (target,)
     scores = (score(rules, aim, tricks, trump) for aim in targets for tricks in (0, HAND_SIZE))
     return min(scores, key=lambda points: rules.sign * points)

@@ -1,4 +1,4 @@
-"""Everything true of one round, hidden cards included. Only `observation` may show it to a seat."""
+"""The full state of one round, including hidden cards. Only `observation` may show it to a seat."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class RoundState:
     dealer: int
     deal: Deal
     hands: list[list[Card]]
-    """By seat, always sorted, so that their order tells nothing."""
+    """Each seat's cards. They are kept sorted, so that their order reveals nothing."""
     kitty: list[Card]
     """The cards in nobody's hand, top first: the kitty as dealt, and later the discards."""
     targets: list[int]
@@ -56,8 +56,8 @@ class RoundState:
     tricks_won: list[int] = field(default_factory=lambda: [0, 0, 0])
     moves: list[Move] = field(default_factory=list)
     result: RoundResult | None = None
-    settled_views: dict[int | None, dict[str, Any]] = field(default_factory=dict)
-    """By seat, the part of its observation that stays the same once the first card is due."""
+    cached_views: dict[int | None, dict[str, Any]] = field(default_factory=dict)
+    """A cache, by seat, of the observation fields that no longer change once play has begun."""
 
     def put_in_hand(self, seat: int, cards: Iterable[Card]) -> None:
         self.hands[seat] = in_order([*self.hands[seat], *cards])

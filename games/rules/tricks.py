@@ -16,26 +16,26 @@ def _beaten_by(trump: str | None) -> dict[Card, frozenset[Card]]:
 
 
 BEATEN_BY = dict.fromkeys((*CONTRACTS, None), _beaten_by(None)) | {suit: _beaten_by(suit) for suit in SUITS}
-"""By trump, and then by the card that is winning a trick: the cards that would take it over."""
+"""`BEATEN_BY[trump][card]` is the set of cards that beat `card` when it is winning a trick."""
 
 
 def playable(hand: list[Card], trick: Sequence[Card]) -> list[Card]:
     if not trick:
         return hand.copy()
     suit_led, following = trick[0][1], []
-    for card in hand:  # A comprehension takes half as long again.
+    for card in hand:  # A comprehension is 50% slower here.
         if suit_led in card:
             following.append(card)
     return follow_suit(hand, following).copy()
 
 
 def follow_suit(hand: list[Card], of_suit_led: list[Card]) -> list[Card]:
-    """Which of these two lists a seat plays from, when it is not leading."""
+    """Return the list that a seat must play from when it is not leading."""
     return of_suit_led or hand
 
 
 def winning_position(cards: Sequence[Card], trump: str | None) -> int:
-    """Which card, counted from the lead, is winning the trick."""
+    """Return the index, counted from the lead, of the card that is winning the trick."""
     beaten_by, best = BEATEN_BY.get(trump) or BEATEN_BY[None], cards[0]
     for card in cards:
         if card in beaten_by[best]:

@@ -33,7 +33,7 @@ def verify(record: object) -> Scorecard:
 
 
 def _check_totals(rules: Rules, totals: list[Any]) -> Outcome:
-    """A real table may keep nothing else."""
+    """Check a paper match for which only the totals were kept."""
     if not all(type(total) is int for total in totals):
         raise RecordError("The totals must be whole numbers.")
     try:
@@ -51,7 +51,7 @@ def _check_rounds(rules: Rules, record: dict[str, Any], rounds: list[Any]) -> Ou
 
 
 def _rescore(rules: Rules, dealer: int, rounds: list[dict[str, Any]]) -> Outcome:
-    """A real table may stop early, or deal out of turn."""
+    """Score a paper match's rounds again. It may have stopped early, or been dealt out of turn."""
     played = [
         _paper_round(Scorecard(rules, (dealer + index) % 3), written, f"Round {index + 1}")
         for index, written in enumerate(rounds)

@@ -30,9 +30,9 @@ __all__ = [
     "play",
     "read_records",
 ]
-"""Without `env`, so that `import *` needs no extra."""
+"""`env` is left out, so that `import *` works without the `train` extra."""
 
-# The sandbox's runner holds whatever is imported above, and is built afresh when any of it changes.
+# The sandbox's runner includes whatever is imported above, and is rebuilt when any of it changes.
 _LOADED_ON_USE = {
     "env": "environment",
     "Match": "playing",

@@ -24,13 +24,13 @@ from games.rules.observation import Observation
 from sgtmajor.kit.trails import kitty_takers
 
 VERSION = 1
-"""A trained network depends on every number here. Another layout would be another version, beside this."""
+"""Trained networks depend on this layout, so never change it. Add another version instead."""
 
 SLOTS = len(RANKS)
 STOP = "stop"
-"""Ends a gift that could have had more cards."""
+"""The action that ends a gift before it reaches its maximum size."""
 CALLS = (*CONTRACTS, *BIDS, "meez", "pass", STOP)
-"""The actions after the cards', which are `SLOTS` for each suit."""
+"""The actions that are not cards. They are numbered after the 52 card slots."""
 ACTIONS = len(DECK) + len(CALLS)
 
 _SCORINGS = ("difference", "made-bid", "penalty")
@@ -92,15 +92,15 @@ _PLAYED_COUNT = {card: _BLOCK[card[1]] + IN_SUIT["played_count"] for card in DEC
 _AT = {name: 4 * SUIT_SIZE + start for name, start in IN_COMMON.items()}
 _SETTINGS = {"scoring": _SCORINGS, "exchange": _EXCHANGES, "kitty_order": _KITTY_ORDERS}
 
-# A byte for each card says where it is. Then `translate` drops those that have gone and marks one sort of the
-# rest, all at once, which matters because training spends much of its time here.
+# Each card's location is one byte, so a single `bytes.translate` can drop the played cards and flag those
+# in one location. Training spends much of its time here.
 _UNSEEN, _HELD, _PICKED, _ON_TABLE, _GONE = range(5)
 _MARKING = [bytes(byte == place for byte in range(256)) for place in range(_GONE)]
 _ALL_GONE = bytes([_GONE])
 
 
 class Turn:
-    """One seat's decision, made an action at a time: a choice of four cards takes four."""
+    """One seat's decision, made one action at a time. Choosing four cards takes four actions."""
 
     def __init__(self, observation: Observation) -> None:
         self.observation = observation
@@ -123,11 +123,11 @@ class Turn:
 
     @property
     def is_done(self) -> bool:
-        """Whether `picked` is the whole choice."""
+        """Return whether `picked` is the whole choice."""
         return not self._actions
 
     def actions(self) -> dict[int, str]:
-        """The legal actions, each with the option that it picks."""
+        """Return the legal actions, each mapped to the option that it picks."""
         return self._actions.copy()
 
     def take(self, action: int) -> None:
@@ -142,7 +142,7 @@ class Turn:
         self._actions = self._legal_actions()
 
     def features(self) -> bytearray:
-        """`SIZE` small whole numbers: a block for each suit, then what is common to all."""
+        """Return `SIZE` small integers: a block for each suit, then the fields common to all."""
         features = bytearray(SIZE)
         self._describe_cards(features)
         self._describe_play(features)
@@ -151,7 +151,7 @@ class Turn:
         return features
 
     def hidden_features(self, hands: Sequence[Sequence[Card]]) -> bytearray:
-        """For a critic that sees all: for each suit, the slots that left holds, then right's."""
+        """Return the opponents' cards by slot, for training a critic: for each suit, left then right."""
         sides = []
         for seat in leftwards(self._seat)[1:]:
             sides.append(places := self._places.replace(bytes([_HELD]), bytes([_UNSEEN])))
@@ -193,12 +193,12 @@ class Turn:
                     self._mark(features, "passed", card, seat)
 
     def _mark(self, features: bytearray, field: str, card: Card, seat: int) -> None:
-        """In a field that has slots for left and then for right."""
+        """Set a card's slot in a field that has the left player's slots and then the right's."""
         side = (seat - self._seat) % 3 - 1
         features[_BLOCK[card[1]] + IN_SUIT[field] + side * SLOTS + self._slot(card)] = 1
 
     def _passed(self) -> Iterator[tuple[int, list[Card]]]:
-        """Cards last seen on their way to a seat, which may have parted with them since."""
+        """Yield each seat with the cards last seen going to it. It may have passed them on since."""
         observation = self.observation
         for exchange in observation["exchanges"]:
             yield exchange["to"], exchange["given"] if exchange["from"] == self._seat else []
@@ -257,7 +257,7 @@ class Turn:
 
 
 def _slots(places: bytearray, first: int, place: int) -> bytearray:
-    """A 1 for each slot, of the suit that starts at `first`, whose card is in this place."""
+    """Return a suit's slots, with 1 for each card that is in `place`. The suit starts at `first`."""
     return places[first : first + SLOTS].translate(_MARKING[place], _ALL_GONE).ljust(SLOTS, b"\0")
 
 
@@ -268,7 +268,7 @@ def _contract_at(contract: str, in_suit: str, in_common: str) -> int:
 
 
 def steps(observation: Observation, choice: Sequence[str]) -> Iterator[tuple[bytearray, int]]:
-    """The features before each action of a choice that was made, with that action: examples to imitate."""
+    """Yield the features and the action for each step of a choice, as examples to imitate."""
     turn = Turn(observation)
     for option in (*choice, STOP):
         if not turn.is_done:

@@ -27,7 +27,7 @@ _AGENTS = [f"player_{seat}" for seat in SEATS]
 
 
 def env(rules: AnyRules = None, render_mode: str | None = None, **options: Any) -> Environment:
-    """An episode is a match. Keywords override the rules: `env("penalty", rounds=1)`."""
+    """Return an environment in which an episode is a match. Keywords override the rules."""
     if options:
         named: Any = {"preset": rules} if isinstance(rules, str) else getattr(rules, "document", rules or {})
         rules = {**named, **options}
@@ -90,7 +90,7 @@ class SergeantMajor(Environment):
         return {"observation": _array(turn.features()), "action_mask": mask}
 
     def state(self) -> NDArray[np.int8]:
-        """All three seats' features, end to end."""
+        """Return all three seats' features, concatenated."""
         return np.concatenate([self.observe(agent)["observation"] for agent in _AGENTS])
 
     def step(self, action: int | None) -> None:

@@ -21,7 +21,7 @@ _PLACES = (*SEATS, OUT)
 
 
 def guess(observation: Observation, rng: Random) -> State:
-    """The position at a card to play, with the unseen cards dealt at random where they could be.
+    """Return a State for the card to be played, with the unseen cards dealt at random where they fit.
 
     Calls after the first with one observation are quick, so call it in a loop.
     """
@@ -33,7 +33,7 @@ def guess(observation: Observation, rng: Random) -> State:
 
 
 class _Fork(NamedTuple):
-    """The ways to place the remaining cards, with a branch for each place that the next can go to."""
+    """A node in the tree of deals, with a branch for each place that the next card can go to."""
 
     ways: int
     branches: list[tuple[int, "_Fork"]]
@@ -41,7 +41,7 @@ class _Fork(NamedTuple):
 
 
 class _Deals:
-    """Every deal that fits, counted so that each is as likely to be drawn as another."""
+    """The deals that fit an observation, counted so that one can be drawn uniformly."""
 
     def __init__(self, observation: Observation, trails: Trails) -> None:
         self._seat, self._hand = observation["seat"], in_order(observation["hand"])
@@ -98,7 +98,7 @@ def _deals_for(fields: str) -> _Deals:
 
 
 def _position(observation: Observation) -> State:
-    """All of the state but its hands."""
+    """Return the observation's State, with empty hands."""
     state = State(
         [[], [], []],
         observation["trump"],
@@ -112,7 +112,7 @@ def _position(observation: Observation) -> State:
 
 
 def _plays(observation: Observation) -> tuple[dict[Card, int], set[tuple[int, str]]]:
-    """Who played each card, and each seat and suit of a failure to follow."""
+    """Return who played each card, and the (seat, suit) pairs in which a seat failed to follow."""
     played, voids = {}, set()
     for trick in (*observation["tricks"], observation["trick"]):
         for seat, card in zip(leftwards(trick["leader"]), trick["cards"], strict=False):
@@ -123,7 +123,7 @@ def _plays(observation: Observation) -> tuple[dict[Card, int], set[tuple[int, st
 
 
 def _count(cards: list[set[Trail]], room: list[int]) -> _Fork:
-    """Give each of these cards one of its trails. Cards that can go anywhere fill the room that is left."""
+    """Count the ways to give each card one of its trails. Unconstrained cards fill the remaining room."""
     demand = Counter(each for trails in cards for each in {way for t in trails for way in t.passages})
     tight = sorted(passage for passage, count in demand.items() if count > passage.room)
     routes = [_routes(trails, tight) for trails in cards]
@@ -151,7 +151,10 @@ def _count(cards: list[set[Trail]], room: list[int]) -> _Fork:
 
 
 def _routes(trails: set[Trail], tight: list[Passage]) -> list[tuple[int, ...]]:
-    """Each trail as the room that it uses: its place, then its tight passages, numbered after the places."""
+    """Return the counters in `room` that each trail uses: its place, then any tight passages.
+
+    A passage is tight if more cards could take it than it can hold. Their counters follow the places'.
+    """
     routes = {
         (trail.place, *(len(_PLACES) + n for n, passage in enumerate(tight) if passage in trail.passages))
         for trail in trails

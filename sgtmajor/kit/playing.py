@@ -33,7 +33,7 @@ class Match:
 
     @property
     def to_move(self) -> int | None:
-        """None once the match is over."""
+        """Return the seat to move, or None once the match is over."""
         return self._game.decision.seat if self._game.decision else None
 
     @property
@@ -42,7 +42,7 @@ class Match:
 
     @property
     def hands(self) -> list[list[Card]]:
-        """By seat. No player may see this, but a critic in training may."""
+        """Return every seat's cards. This is for a critic in training; no player may see it."""
         return self._game.round.hands
 
     @property
@@ -50,7 +50,7 @@ class Match:
         return self._game.scorecard.totals
 
     def observation(self, seat: int | None = None) -> Observation:
-        """What a seat knows, by default the one to move. It shares lists with the match, so only read it."""
+        """Return what a seat knows, by default the one to move. It shares lists, so do not change it."""
         return observe(self._game, self.to_move if seat is None else seat)
 
     def move(self, choice: Sequence[str]) -> None:
@@ -60,7 +60,7 @@ class Match:
         self._game.apply(self.to_move, choice)
 
     def house_choice(self, handle: str) -> list[str]:
-        """What a house bot would choose for the seat to move."""
+        """Return what a house bot would choose for the seat to move."""
         if self.is_over:
             raise OutOfTurnError("The match is over.")
         return _house_bot(handle).choose(self.observation(), house_rng(self.seed, self._game.version))
@@ -86,7 +86,7 @@ def play(players: Sequence[Player], rules: AnyRules = None, seed: str | int | No
             if isinstance(player, str):
                 match.move(match.house_choice(player))
             else:
-                # A copy, as an uploaded bot gets, so that sorting or emptying a list harms nothing.
+                # Pass a copy, so that a bot which sorts or empties a list cannot harm the match.
                 answer = player(_copy(observation))
                 match.move(answer.get("choice") if isinstance(answer, dict) else answer)  # type: ignore[arg-type]
         except Exception as error:

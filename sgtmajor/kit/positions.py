@@ -21,7 +21,7 @@ def save(path: str | PathLike[str], positions: Iterable[Mapping[str, Any]]) -> N
 
 
 def load(path: str | PathLike[str]) -> list[SavedPosition]:
-    """Or a ValueError in words. A bare observation, as a bot's log shows it, counts as a position too."""
+    """Read saved positions, or raise a readable ValueError. A bare observation also counts as one."""
     try:
         found = list(documents(Path(path).read_bytes()))
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Finished matches, as material to learn from."""
+"""Reading the records of finished matches, to learn from them."""
 
 import json
 from collections.abc import Iterator
@@ -12,12 +12,12 @@ from games.rules.record import Record
 
 
 def read_records(path: str | PathLike[str]) -> Iterator[Record]:
-    """Each record in a JSON or JSON Lines file, such as `duel --records` or the API's export writes."""
+    """Yield each record in a JSON or JSON Lines file, as written by `duel --records` or the API."""
     return documents(Path(path).read_bytes())
 
 
 def choices(record: Record, seat: int | None = None) -> Iterator[tuple[Observation, list[str]]]:
-    """What each player, or this seat, saw and then chose. The stand-in's moves are left out.
+    """Yield each observation and the choice made, for one seat or all. The stand-in's are left out.
 
     A paper match has none. A record that does not replay raises a ValueError that says where.
     """
@@ -29,7 +29,7 @@ def choices(record: Record, seat: int | None = None) -> Iterator[tuple[Observati
 
 
 def documents(content: bytes) -> Iterator[Any]:
-    """One JSON document or several, in any encoding that a shell's redirection may have saved."""
+    """Yield each JSON document in `content`, which a shell may have saved as UTF-8, -16 or -32."""
     text, decoder, position = content.decode(json.detect_encoding(content)).rstrip(), json.JSONDecoder(), 0
     while position < len(text):
         if text[position].isspace():

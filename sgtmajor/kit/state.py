@@ -27,7 +27,7 @@ def rules_from(rules: AnyRules) -> Rules:
 
 
 class State:
-    """A round from its first lead or any later card. Read its fields, and change them only through `play`."""
+    """One round's card play, from any point. Read its fields, but change them only through `play`."""
 
     __slots__ = (
         *("hands", "leader", "rules", "targets", "to_move", "trick", "tricks_won", "trump"),
@@ -35,19 +35,19 @@ class State:
     )
 
     hands: list[list[Card]]
-    """By seat: spades, hearts, diamonds, clubs, each from the ace down."""
+    """Each seat's cards, in the order spades, hearts, diamonds, clubs, each from the ace down."""
     to_move: int | None
-    """None once the round is over."""
+    """The seat to move, or None once the round is over."""
     trick: list[Card]
-    """The cards on the table, from `leader`'s on."""
+    """The cards on the table, starting with the leader's."""
     _suits: list[_BySuit]
-    """The hands again, so that following suit needs no search."""
+    """The hands split by suit, so that following suit needs no search."""
     _options: list[Card]
-    """The very list in `hands` or `_suits`, not a copy."""
+    """The legal cards. This is one of the lists in `hands` or `_suits`, not a copy."""
     _suit_led: int
     _winner: int
     _beaters: frozenset[Card]
-    """Like the two above, of the trick so far. They mean nothing at a lead."""
+    """These three describe the trick so far, and are stale before its first card."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class State:
         leader: int | None = None,
         tricks_won: Sequence[int] = (0, 0, 0),
     ) -> None:
-        """Three hands of one size, at a lead. Unless given, the targets and lead follow from the dealer."""
+        """Start at a lead, with three hands of equal size. Targets and leader default from the dealer."""
         _check_hands(hands)
         if trump not in CONTRACTS:
             raise ValueError(f"Trumps are one of {', '.join(CONTRACTS)}, not {quote(trump)}.")
@@ -77,7 +77,7 @@ class State:
         self._hold([in_order(hand) for hand in hands])
 
     def options(self) -> list[Card]:
-        """The cards that the seat to move may play; none once the round is over."""
+        """Return the cards that the seat to move may play. There are none once the round is over."""
         return self._options.copy()
 
     def play(self, card: Card) -> None:
@@ -115,7 +115,7 @@ class State:
             self.play(options[int(fraction() * len(options))])
 
     def wins_so_far(self, card: Card) -> bool:
-        """Whether this card would beat those on the table."""
+        """Return whether this card would beat those on the table."""
         return not self.trick or card in self._beaters
 
     @property
@@ -123,11 +123,11 @@ class State:
         return self.to_move is None
 
     def scores(self) -> list[int]:
-        """The round's points by seat, for the tricks won so far. Under `penalty` scoring, lower is better."""
+        """Return each seat's points for the tricks won so far. Under `penalty`, lower is better."""
         return score_round(self.rules, self.targets, self.tricks_won, self.trump)
 
     def value(self, seat: int) -> int:
-        """A seat's score, with its sign such that higher is better under any rules."""
+        """Return a seat's score, signed so that higher is better under any rules."""
         return self.rules.sign * self.scores()[seat]
 
     def copy(self) -> Self:
@@ -142,7 +142,7 @@ class State:
         return f"<State {hands}; trump {self.trump}, trick {self.trick}, to move {self.to_move}>"
 
     def _with_hands(self, hands: list[list[Card]], suits: list[_BySuit] | None = None) -> Self:
-        """The same position with other hands, which must be in order and of the same sizes."""
+        """Return this position with other hands, which must be sorted and of the same sizes."""
         other = object.__new__(type(self))
         other.rules, other.trump, other.targets = self.rules, self.trump, self.targets
         other.leader, other.trick, other.tricks_won = self.leader, self.trick.copy(), self.tricks_won.copy()
@@ -162,7 +162,7 @@ class State:
             self._options = follow_suit(hands[seat], self._suits[seat][self._suit_led])
 
     def _checked(self, seat: int, card: Card) -> Card:
-        """The card as the referee spells it, or the referee's refusal."""
+        """Return the card in its usual spelling, or raise the referee's error if it is illegal."""
         try:
             return check_choice(Decision(seat, "play", self.options()), [card], self.hands[seat])[0]
         except ChoiceError as refusal:

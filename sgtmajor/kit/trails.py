@@ -34,11 +34,11 @@ class Trail(NamedTuple):
 
 
 Trails = dict[Card, set[Trail]]
-"""A card that is not listed may be anywhere."""
+"""The possible trails of each card. A card that is not listed may be anywhere."""
 
 
 def kitty_takers(observation: Observation) -> list[int]:
-    """One seat, or all three in order when a ranked kitty goes round."""
+    """Return the seat that takes the kitty, or all three in order when a ranked kitty goes round."""
     if observation["rules"]["kitty"] != "ranked":
         return [observation["kitty_taker"]]
     results = [
@@ -50,7 +50,7 @@ def kitty_takers(observation: Observation) -> list[int]:
 
 
 def possible_trails(observation: Observation) -> Iterator[Trails]:
-    """The trails up to the first lead, under each account of the exchange, the likeliest first."""
+    """Yield the trails up to the first lead for each way the exchange may have gone, likeliest first."""
     for trails in _after_exchange(observation):
         _use_kitty(trails, observation)
         yield trails
@@ -74,10 +74,10 @@ def _after_exchange(observation: Observation) -> Iterator[Trails]:
         elif held := in_order(card for card in trails if trails[card] == {Trail(receiver)}):
             # The seat's own gifts are there only if it traded first, so this trade is the last.
             for lost in _highest_cards(held, exchange["count"]):
-                account = trails.copy()
-                _rule_out(account, _above(lost), receiver, seat)
-                _put(account, lost, giver)
-                yield account
+                outcome = trails.copy()
+                _rule_out(outcome, _above(lost), receiver, seat)
+                _put(outcome, lost, giver)
+                yield outcome
             return
     yield trails
 
@@ -91,7 +91,7 @@ def _forced_returns(observation: Observation, exchange: Mapping[str, Any]) -> li
 
 
 def _highest_cards(held: Sequence[Card], most: int) -> Iterator[list[Card]]:
-    """Each set of cards that forced returns could take from these, the smallest first."""
+    """Yield each set of cards that forced returns could take from `held`, smallest first."""
     suits = [[card for card in held if card[1] == suit] for suit in SUITS]
     for counts in sorted(product(*(range(len(cards) + 1) for cards in suits)), key=sum):
         if sum(counts) <= most:
@@ -130,7 +130,7 @@ def _use_kitty(trails: Trails, observation: Observation) -> None:
 
 
 def _would_be_shown(trails: Trails, observation: Observation) -> list[Card]:
-    """Cards that the seat would have been shown, had they been in the kitty."""
+    """Return the cards that the seat would have been shown, had they been in the kitty."""
     if observation["rules"]["kitty"] == "chooser":
         return list(trails)
     if observation["rules"]["exchange"] != "highest":
@@ -151,7 +151,7 @@ def _rule_out(trails: Trails, cards: Iterable[Card], place: int, seat: int) -> N
 
 
 def _move(trails: Trails, passage: Passage, kept: int | None = None) -> None:
-    """Any card at the source may take the passage. At most `kept` stay behind, if that is given."""
+    """Let any card at the source take the passage. If `kept` is given, at most that many stay."""
     staying = [] if kept is None else [Passage(passage.source, passage.source, kept)]
     for card, before in trails.items():
         after = {trail for trail in before if kept is None or trail.place != passage.source}

@@ -108,7 +108,7 @@ def with_cards_swapped(game, swaps):
     state.deal = Deal([swap(hand) for hand in state.deal.hands], swap(state.deal.kitty))
     for name in ("hands", "discards", "drawn", "shown"):
         setattr(state, name, [in_order(swap(cards)) for cards in getattr(state, name)])
-    state.kitty, state.settled_views = swap(state.kitty), {}
+    state.kitty, state.cached_views = swap(state.kitty), {}
     for exchange in state.exchanges:
         exchange.given, exchange.returned = swap(exchange.given), swap(exchange.returned)
     for made in state.moves:
