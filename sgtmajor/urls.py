@@ -5,9 +5,9 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
+from bots.driving.api.rematches import RematchView
 from sgtmajor.site.api.matches import MatchViewSet, MoveView
 from sgtmajor.site.api.me import MeView
-from sgtmajor.site.api.rematches import RematchView
 from sgtmajor.site.api.schema import SchemaView
 from sgtmajor.site.health import healthz
 

@@ -1,20 +1,23 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import accounts, home, joining, local_records, matches, passwords, profiles, replay
+from bots.review.pages import replay
+from games.accounts.pages import passwords, sessions
+from sgtmajor.site.pages import home, local_records, matches, profiles
+from tournaments.clubs.pages import joining
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("play/", home.play, name="play"),
-    path("sign-in/", accounts.sign_in, name="sign-in"),
-    path("sign-up/", accounts.sign_up, name="sign-up"),
-    path("sign-out/", accounts.sign_out, name="sign-out"),
+    path("sign-in/", sessions.sign_in, name="sign-in"),
+    path("sign-up/", sessions.sign_up, name="sign-up"),
+    path("sign-out/", sessions.sign_out, name="sign-out"),
     path("password/", passwords.forgotten, name="forgotten-password"),
     path("password/<int:id>/<str:secret>/", passwords.reset, name="reset-password"),
-    path("guest/", accounts.become_guest, name="guest"),
-    path("link/<str:secret>/", accounts.private_link, name="private-link"),
+    path("guest/", sessions.become_guest, name="guest"),
+    path("link/<str:secret>/", sessions.private_link, name="private-link"),
     path("join/<str:secret>/", joining.join, name="join"),
-    path("account/", accounts.account, name="account"),
-    path("account/deleted/", accounts.account_deleted, name="account-deleted"),
+    path("account/", sessions.account, name="account"),
+    path("account/deleted/", sessions.account_deleted, name="account-deleted"),
     path("matches/", matches.matches, name="matches"),
     path("matches/new/", matches.new_match, name="new-match"),
     path("matches/new/paper/", matches.new_paper_match, name="new-paper-match"),

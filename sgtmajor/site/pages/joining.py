@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH, User
+from games.accounts.pages.sessions import SignUpForm, admit, shows_and_takes_a_form
 from games.web.pages import refusal_page
 from games.web.reading import RelayedError
 from games.web.refusals import RefusalError
-from sgtmajor.site.pages.accounts import SignUpForm, admit, shows_and_takes_a_form
 from tournaments.clubs.services import joining
 
 
@@ -64,4 +64,4 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     context = {"link": link, "opens_accounts": joining.opens_accounts(link.club)}
     own_row_form = _OwnRowWithEmailForm if settings.SENDS_EMAIL else _OwnRowForm
     form = own_row_form if link.member else _SharedLinkForm
-    return admit(request, form, "site/join.html", open_account, context=context, then=club_page)
+    return admit(request, form, "clubs/join.html", open_account, context=context, then=club_page)

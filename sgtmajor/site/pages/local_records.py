@@ -15,8 +15,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from bots.kinds.answers import storable
+from bots.review.pages.replay import replay_context
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH
+from games.accounts.pages.sessions import shows_and_takes_a_form
 from games.accounts.services import limits
 from games.rules.cards import SEATS
 from games.rules.errors import RecordError
@@ -26,8 +28,6 @@ from games.rules.verify import verify
 from games.web.pages import page
 from games.web.refusals import RefusalError
 from sgtmajor.kit.records import documents
-from sgtmajor.site.pages.accounts import shows_and_takes_a_form
-from sgtmajor.site.pages.replay import replay_context
 
 _HELD_SECONDS = 24 * 3600
 

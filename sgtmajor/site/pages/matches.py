@@ -42,13 +42,13 @@ def matches(request: HttpRequest) -> HttpResponse:
             return redirect_to_login(request.get_full_path())
         found = found.filter(belonging_to(me))
     listing = paginate(request, found).convert(lambda rows: show_matches(me, rows))
-    return render(request, "site/matches.html", {"listing": listing, "show": show})
+    return render(request, "play/matches.html", {"listing": listing, "show": show})
 
 
 @page
 def new_match(request: HttpRequest) -> HttpResponse:
     levels = [(handle, level_name(handle)) for handle in house_bots()]
-    return render(request, "site/new_match.html", {"house_bots": levels})
+    return render(request, "driving/new_match.html", {"house_bots": levels})
 
 
 @page
@@ -82,7 +82,7 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
         return _paper_match(request, shown)
     series = read(request, f"matches/{id}/rematch/") if not (invited or document["ranked"]) else None
     if Match.objects.filter(pk=id, pruned_at__isnull=False).exists():
-        return render(request, "site/pruned_match.html", shown)
+        return render(request, "play/pruned_match.html", shown)
     if document["version"] == 0:
         own_bots = [seat for seat in seats if me and seat.player and seat.player.owner_id == me.pk]
         lobby = {
@@ -92,9 +92,9 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
             "clock": _clock_words(document["seconds_per_move"]),
             "series": series,
         }
-        return render(request, "site/lobby.html", shown | lobby)
+        return render(request, "play/lobby.html", shown | lobby)
     if document["ranked"] and Match.objects.filter(dealt_elsewhere(), pk=id).exists():
-        return render(request, "site/shared_deal.html", shown)
+        return render(request, "play/shared_deal.html", shown)
     sitting = online_sitting_of(id) if document["ranked"] else None
     setup = _table_setup(document, own_seat) | {"series": series}
     return render(request, "play/table.html", shown | {"setup": setup, "night_sitting": sitting})
@@ -109,7 +109,7 @@ def _spent_invitation(request: HttpRequest, id: UUID, invitation: str) -> HttpRe
         shown = {"fate": "called off", "reason": issued.match.end_reason}
     elif issued:
         shown |= {"fate": "used", "ended": issued.match.has_ended}
-    return render(request, "site/invitation_gone.html", shown, status=200 if issued or visible else 404)
+    return render(request, "play/invitation_gone.html", shown, status=200 if issued or visible else 404)
 
 
 def _clock_words(seconds: float | None) -> str:

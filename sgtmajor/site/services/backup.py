@@ -21,8 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
 
 from games.accounts.models import Player
-from games.accounts.services import keys
-from sgtmajor.site.services import guest_sessions
+from games.accounts.services import guest_sessions, keys
 from sgtmajor.site.services.files import writing_whole
 
 FORMAT = 1

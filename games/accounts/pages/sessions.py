@@ -16,11 +16,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 from games.accounts.authentication import caller, follow_link, viewer
 from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
 from games.accounts.services import accounts
+from games.accounts.services.guest_sessions import GUEST_SESSION_SECONDS
 from games.play.services import guests
 from games.web.pages import account_holder, page, refusal_page
 from games.web.reading import RelayedError, read_all
 from games.web.refusals import InvalidError, RefusalError
-from sgtmajor.site.services.guest_sessions import GUEST_SESSION_SECONDS
 
 shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -62,7 +62,7 @@ class _GuestForm(forms.Form):
 
 @shows_and_takes_a_form
 def sign_in(request: HttpRequest) -> HttpResponse:
-    return admit(request, SignInForm, "site/sign_in.html", accounts.sign_in)
+    return admit(request, SignInForm, "accounts/sign_in.html", accounts.sign_in)
 
 
 @shows_and_takes_a_form
@@ -73,7 +73,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return admit(
         request,
         _SignUpWithEmailForm if settings.SENDS_EMAIL else SignUpForm,
-        "site/sign_up.html",
+        "accounts/sign_up.html",
         open_account,
     )
 
@@ -118,7 +118,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     """A guest has no way to sign in again, and so is warned first."""
     player = viewer(request)
     if player and player.kind == Player.Kind.GUEST and "sure" not in request.POST:
-        return render(request, "site/guest_sign_out.html")
+        return render(request, "accounts/guest_sign_out.html")
     logout(request)
     return redirect("/")
 
@@ -152,7 +152,7 @@ def _guest_name(request: HttpRequest) -> str:
 def private_link(request: HttpRequest, secret: str) -> HttpResponse:
     # Following a link signs its reader out, so someone who is signed in is asked first.
     if request.user.is_authenticated and request.method != "POST":
-        return render(request, "site/private_link.html")
+        return render(request, "accounts/private_link.html")
     earlier = viewer(request)
     member = follow_link(request, secret)
     if member is None:
@@ -166,11 +166,11 @@ def private_link(request: HttpRequest, secret: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     player = viewer(request)
     if player is not None and not player.has_account:
-        return render(request, "site/no_account.html")
+        return render(request, "accounts/no_account.html")
     account_holder(request)
-    return render(request, "site/account.html", {"tokens": read_all(request, "tokens/")})
+    return render(request, "accounts/account.html", {"tokens": read_all(request, "tokens/")})
 
 
 @page
 def account_deleted(request: HttpRequest) -> HttpResponse:
-    return redirect("account") if viewer(request) else render(request, "site/account_deleted.html")
+    return redirect("account") if viewer(request) else render(request, "accounts/account_deleted.html")

@@ -11,7 +11,7 @@ from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.access import own_seats
 from games.play.models.match import Match
-from games.play.pages.replay import steps_of
+from games.play.pages.replay_steps import steps_of
 from games.play.pages.seats import Document, seat_names
 from games.rules.record import Record
 from games.web.pages import number_in, page

@@ -7,12 +7,12 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from games.accounts.models import User
+from games.accounts.pages.sessions import admit, password_field, shows_and_takes_a_form
 from games.accounts.services import accounts, limits, resets
 from games.accounts.tasks import send_reset_links
 from games.web.background import enqueue
 from games.web.pages import origin_of, refusal_page
 from games.web.refusals import RefusalError
-from sgtmajor.site.pages.accounts import admit, password_field, shows_and_takes_a_form
 
 
 class _WhoForm(forms.Form):
@@ -39,7 +39,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         else:
             enqueue(send_reset_links, form.cleaned_data["who"], origin_of(request))
             sent = True
-    return render(request, "site/forgotten_password.html", {"form": form, "sent": sent})
+    return render(request, "accounts/forgotten_password.html", {"form": form, "sent": sent})
 
 
 @shows_and_takes_a_form
@@ -55,5 +55,5 @@ def reset(request: HttpRequest, id: int, secret: str) -> HttpResponse:
 
     context = {"handle": user.username}
     return admit(
-        request, _NewPasswordForm, "site/reset_password.html", set_password, context=context, then="/account/"
+        request, _NewPasswordForm, "accounts/reset_password.html", set_password, context=context, then="/account/"
     )
