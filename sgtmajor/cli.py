@@ -8,8 +8,6 @@ from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-from sgtmajor.stack import call_with_room
-
 TOOLS = ("duel", "ask", "review", "verify", "rerun", "compile", "submit", "connect")
 
 USAGE = """\
@@ -47,7 +45,7 @@ def main() -> None:
     gc.set_threshold(20_000)  # Loading and playing make many small objects, but hardly any cycles.
     try:
         try:
-            call_with_room(_run_command)
+            _run_command()
         finally:
             if sys.stdout:
                 sys.stdout.flush()

@@ -2,8 +2,13 @@
 
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
+from django.core.handlers.wsgi import WSGIHandler
+
+from sgtmajor.server import static
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sgtmajor.settings")
+django.setup(set_prefix=False)
+static.collect()
 
-application = get_wsgi_application()
+application = WSGIHandler()

@@ -3,13 +3,11 @@ import os
 import shutil
 
 import pytest
-from _pytest import runner as pytest_runner
 from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from bots.sandbox import runner
-from sgtmajor.stack import call_with_room
 from tests.support import api, migrated, servers, workers
 from tests.support.mock_bots import MockBots
 from tests.support.site import Site
@@ -18,11 +16,6 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_runtest_protocol(item, nextitem):
-    return call_with_room(pytest_runner.pytest_runtest_protocol, item, nextitem)  # As the gateway runs views.
 
 
 def pytest_collection_finish():

@@ -7,7 +7,7 @@ from types import FrameType
 
 import uvicorn
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 
 from games.play.services import clocks
@@ -37,7 +37,7 @@ def listen(host: str, port: int) -> socket.socket:
 def run_web(listener: socket.socket) -> None:
     """Serve until the process is told to stop."""
     _allow_more_open_files()
-    application = Gateway(get_wsgi_application())
+    application = Gateway(get_internal_wsgi_application())
     clocks.beat_web(starting=True)
     connection.close()
     keep_doing(clocks.beat_web, every=0.5)

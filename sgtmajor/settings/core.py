@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sgtmajor.settings.environment import env
+from sgtmajor.settings.environment import DATA_DIR, env
 
 
 def _feature_folders(name: str) -> list[Path]:
@@ -77,9 +77,14 @@ TEMPLATES = [
     }
 ]
 
-# Files are served straight from the installed packages, so there is no collecting step.
+# The web server collects the files as it starts, and sets STATIC_ROOT. See sgtmajor.server.static.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = _feature_folders("static")
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "sgtmajor.server.static.HashedStorage"},
+}
+STATIC_ROOT = DATA_DIR / "static"
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"

@@ -19,7 +19,6 @@ from sgtmajor.server.gateway.exchange import Application, Environ, Message, Rece
 from sgtmajor.server.gateway.pages import PageCache, may_be_page
 from sgtmajor.server.gateway.threads import Sender, Threads
 from sgtmajor.server.middleware import PLAY_PATHS
-from sgtmajor.stack import call_with_room
 
 Send = Callable[[Message], Awaitable[None]]
 
@@ -72,9 +71,7 @@ class Gateway:
         """Run the view, and run it again each time that what it waits for may have come."""
         loop, woken, threads = asyncio.get_running_loop(), asyncio.Event(), self._threads_for(environ, sender)
         visit = waiting.Visit(wake=lambda: loop.call_soon_threadsafe(woken.set))
-        run_view: Callable[[], Reply] = partial(
-            call_with_room, visit.run, exchange.call, self._application, environ
-        )
+        run_view: Callable[[], Reply] = partial(visit.run, exchange.call, self._application, environ)
         while True:
             try:
                 with delays.queued() if threads is self._play else nullcontext():
