@@ -3,7 +3,7 @@ from django.urls import include, path
 from bots.review.pages import replay
 from games.accounts.pages import passwords, sessions
 from sgtmajor.site.pages import home, local_records, matches, profiles
-from tournaments.clubs.pages import joining
+from tournaments.clubs.pages import join
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,7 +15,7 @@ urlpatterns = [
     path("password/<int:id>/<str:secret>/", passwords.reset, name="reset-password"),
     path("guest/", sessions.become_guest, name="guest"),
     path("link/<str:secret>/", sessions.private_link, name="private-link"),
-    path("join/<str:secret>/", joining.join, name="join"),
+    path("join/<str:secret>/", join.join, name="join"),
     path("account/", sessions.account, name="account"),
     path("account/deleted/", sessions.account_deleted, name="account-deleted"),
     path("matches/", matches.matches, name="matches"),
