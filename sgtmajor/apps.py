@@ -5,4 +5,5 @@ class SgtmajorConfig(AppConfig):
     name = "sgtmajor"
 
     def ready(self) -> None:
-        import sgtmajor.celery  # noqa: F401
+        import sgtmajor.celery
+        import sgtmajor.server.caching  # noqa: F401

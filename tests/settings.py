@@ -21,7 +21,7 @@ if ON_POSTGRES:
     os.environ["DATABASE_URL"] = "postgres://postgres@127.0.0.1/postgres"  # The port is set once it runs.
 
 from sgtmajor.settings import *  # noqa: E402, F403
-from sgtmajor.settings import DATABASES  # noqa: E402
+from sgtmajor.settings import CACHES, DATABASES  # noqa: E402
 
 if not ON_POSTGRES:
     # The in-memory test database refuses writes from several threads.
@@ -32,5 +32,7 @@ else:
         "options"
     ]  # A test is one transaction, which may idle while bots think.
 
+# Most tests never commit, so they would raise no revision. With this, each reading finds a new one.
+CACHES["revisions"] = {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Or every test client would index the static files afresh.

@@ -9,6 +9,7 @@ from django.dispatch import receiver
 from bots.review.services import analysis
 from games.play.models.match import Match
 from games.play.signals import match_advanced
+from games.web import revisions
 from games.web.background import enqueue, stopping
 from tournaments.arenas.queries.schedules import due
 from tournaments.arenas.services import schedules, waking
@@ -45,6 +46,7 @@ def measure_luck(match_ids: list[str]) -> None:
 @shared_task
 def fit_ladder(scale: str) -> None:
     ladders.refit(scale)
+    revisions.raise_on_commit(revisions.LISTS)
 
 
 @shared_task

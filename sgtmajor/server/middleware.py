@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
 
-from games.web import changes
+from games.web import revisions
 from games.web.logs import tagged
 from sgtmajor.site.errors import error_response
 
@@ -25,8 +25,7 @@ POLICY = (
 MOST_BODY_BYTES = 16 * 1024 * 1024
 _PAGES_WITHOUT_NAMES = ("/rules/", "/lesson/")
 PLAY_PATHS = re.compile(r"/api/v1/(turns/|matches/[^/]+/(moves|observation)/)")
-REUSABLE = "sgtmajor.reusable"
-"""Set in a request's environment when its page may be served again to the same cookies."""
+_REFUSES_GZIP = re.compile(r"\bgzip\s*;\s*q=0(\.0*)?\s*(,|$)", re.IGNORECASE)
 
 
 def tag_request(get_response: Handler) -> Handler:
@@ -37,7 +36,7 @@ def tag_request(get_response: Handler) -> Handler:
         with tagged(request=request_id):
             response = get_response(request)
             if logger.isEnabledFor(logging.DEBUG):
-                # The view's name, since a path may hold an invitation or a private link.
+                # Log the view's name, since a path may hold an invitation or a private link.
                 view = request.resolver_match.view_name if request.resolver_match else "-"
                 logger.debug("%s %s %s", request.method, view, response.status_code)
         response["X-Request-ID"] = request_id
@@ -56,7 +55,7 @@ def content_security_policy(get_response: Handler) -> Handler:
 
 
 def keep_search_engines_off(get_response: Handler) -> Handler:
-    """A header, since a crawler that robots.txt turns away may still list the address."""
+    """Ask search engines not to list a page. They may still list an address that only robots.txt forbids."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
@@ -86,8 +85,19 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
     return middleware
 
 
+def honour_refusal_of_gzip(get_response: Handler) -> Handler:
+    """Drop an Accept-Encoding that says `gzip;q=0`, which Django and WhiteNoise both take for a yes."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if _REFUSES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
+            del request.META["HTTP_ACCEPT_ENCODING"]
+        return get_response(request)
+
+    return middleware
+
+
 class CompressPages(GZipMiddleware):
-    """The API's replies are mostly small, and compressing one would cost more time than it saved."""
+    """Compresses pages but not the API's replies, which are mostly too small to be worth the time."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         is_text = response.get("Content-Type", "").startswith("text/")
@@ -96,28 +106,17 @@ class CompressPages(GZipMiddleware):
         return super().process_response(request, response)
 
 
-def note_edits(get_response: Handler) -> Handler:
-    """Put every kept page out of date once someone has changed something."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.method in ("GET", "HEAD", "OPTIONS") or PLAY_PATHS.match(request.path):
-            return get_response(request)
-        with changes.noting_edits():
-            return get_response(request)
-
-    return middleware
-
-
-def prepare_pages(get_response: Handler) -> Handler:
-    """Set the cookie that scripts send back to the API. A token in the page would make each copy differ."""
+def set_csrf_cookie(get_response: Handler) -> Handler:
+    """Give each page the cookie that scripts send back to the API, so that the page need hold no token."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
-        if response.get("Content-Type", "").startswith("text/html"):
-            holds_a_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
-            request.META[REUSABLE] = not holds_a_token and "no-store" not in response.get("Cache-Control", "")
-            if settings.CSRF_COOKIE_NAME not in request.COOKIES:
-                get_token(request)
+        if request.META.get("CSRF_COOKIE_NEEDS_UPDATE"):
+            # The page holds this visitor's token, so it must not be cached.
+            request.META.pop(revisions.IN_REQUEST, None)
+        is_page = response.get("Content-Type", "").startswith("text/html")
+        if is_page and settings.CSRF_COOKIE_NAME not in request.COOKIES:
+            get_token(request)
         return response
 
     return middleware

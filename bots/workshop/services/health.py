@@ -5,6 +5,7 @@ import logging
 from django.db.models import F
 
 from bots.workshop.models.bot import Bot, Version
+from games.web import revisions
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +19,7 @@ def note_forfeit(version: Version, last_fault: str) -> None:
         f"The stand-in finished {FORFEITS_TO_SUSPEND} ranked matches in a row. The last fault: {last_fault}"
     )
     if bot.filter(forfeits_running__gte=FORFEITS_TO_SUSPEND).update(suspension=reason):
+        revisions.raise_on_commit(revisions.SITE)
         logger.warning("Suspended bot %d.", version.bot_id)
 
 

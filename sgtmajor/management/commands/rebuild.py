@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from games.web import revisions
 from tournaments.standings.services import tallies
 
 
@@ -10,4 +11,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, **options: Any) -> None:
         tallies.rebuild()
+        revisions.raise_on_commit(revisions.SITE)
         self.stdout.write("The standings are rebuilt.")

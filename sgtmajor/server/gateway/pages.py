@@ -1,36 +1,43 @@
-"""Serving a page again without rendering it, for as long as nothing has changed.
+"""Answers a page from Django's cache for as long as its revisions stand, without taking a thread.
 
-A copy is kept for each set of cookies, so visitors with no session share one and nobody else's is ever seen.
+A copy is kept for each set of cookies. Visitors with no session share one, and nobody gets another's.
+Django's own cache middleware would need a thread and a trip to Redis for each of a crowd's requests.
 """
 
 import asyncio
-import gzip
 import hashlib
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from django.conf import settings
 from django.core.cache import caches
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse, parse_cookie
-from django.utils.crypto import get_random_string
+from django.middleware.csrf import CsrfViewMiddleware, rotate_token
+from django.utils.cache import get_conditional_response
 
-from games.web import changes
+from games.web import revisions
+from games.web.revisions import Revisions
 from sgtmajor.server.gateway.exchange import Environ, Reply
-from sgtmajor.server.middleware import REUSABLE
 
-MOST_SECONDS = 30
-"""Some pages tell of the time, and commands can change the database unseen."""
-LEAST_SECONDS = 1
-RENDERING_SHARE = 0.05
-"""While workers keep changing things, a page may take this share of the time. People's edits never wait."""
+_REST_PER_RENDER = 9
+"""After a render, the strangers' copy of a page is not rendered again for this many times as long."""
+_MOST_REST_SECONDS = 1
 _TAKE_OVER_SECONDS = 3
-_BETWEEN_STAMP_READS = 0.015
+_BETWEEN_READS_SECONDS = 0.025
 _MOST_BYTES = 256 * 1024
-_IN_KEY = ("HTTP_HOST", "HTTP_X_FORWARDED_PROTO", "HTTP_AUTHORIZATION", "PATH_INFO", "QUERY_STRING")
-_OF_ONE_REPLY = ("set-cookie", "x-request-id")
-_OF_THE_BODY = ("content-encoding", "content-length", "content-type")
+_IN_KEY = (
+    "HTTP_HOST",
+    "HTTP_X_FORWARDED_PROTO",
+    "HTTP_AUTHORIZATION",
+    "HTTP_ACCEPT_ENCODING",
+    "PATH_INFO",
+    "QUERY_STRING",
+)
+_HEADERS_OF_ONE_REPLY = ("set-cookie", "x-request-id")
+_HEADERS_OF_THE_BODY = ("content-encoding", "content-length", "content-type")
 
 Render = Callable[[Environ], Awaitable[Reply]]
 
@@ -38,97 +45,101 @@ Render = Callable[[Environ], Awaitable[Reply]]
 @dataclass(frozen=True)
 class _Copy:
     reply: Reply
-    stamps: changes.Stamps
+    revisions: Revisions
     began: float
-    good_until: float
-    """Whatever the workers do."""
+    rests_until: float
 
 
-class _StampReader:
-    """Visitors who come together share one trip to Redis, which begins after the last of them came."""
+class _RevisionReader:
+    """Reads revisions for all the requests that are waiting, in one trip that begins after the last came."""
 
     def __init__(self) -> None:
-        self._next: asyncio.Task[changes.Stamps | None] | None = None
+        self._names: set[str] = set()
+        self._next: asyncio.Task[Revisions] | None = None
         self._not_before = 0.0
 
-    async def read(self) -> changes.Stamps | None:
-        if not settings.REDIS_URL:
-            return changes.stamps()
+    async def read(self, names: Iterable[str]) -> Revisions:
+        self._names.update(names)
         self._next = self._next or asyncio.create_task(self._read_soon())
         return await asyncio.shield(self._next)
 
-    async def _read_soon(self) -> changes.Stamps | None:
+    async def _read_soon(self) -> Revisions:
         await asyncio.sleep(self._not_before - time.monotonic())
-        self._next, self._not_before = None, time.monotonic() + _BETWEEN_STAMP_READS
-        return await asyncio.to_thread(changes.stamps)
+        names, self._names = self._names, set()
+        self._next, self._not_before = None, time.monotonic() + _BETWEEN_READS_SECONDS
+        return await asyncio.to_thread(revisions.read, names)
 
 
 class PageCache:
     def __init__(self) -> None:
-        self._stamps = _StampReader()
+        self._revisions = _RevisionReader()
         self._copies = caches.create_connection("pages")
-        self._rendering: dict[str, tuple[asyncio.Event, float]] = {}
+        self._renders: dict[str, tuple[asyncio.Event, float]] = {}
 
     async def serve(self, environ: Environ, render: Render) -> Reply:
-        arrived, stamps = time.monotonic(), await self._stamps.read()
-        if stamps is None:
-            return await render(environ)
         cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
         has_csrf_cookie = cookies.pop(settings.CSRF_COOKIE_NAME, None) is not None
         parts = [environ.get(name) for name in _IN_KEY], sorted(cookies.items())
         key = hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
-        await self._await_rendering(key, lambda: bool(self._good_copy(key, stamps, arrived)))
-        if copy := self._good_copy(key, stamps, arrived):
+        if copy := await self._current_copy(key):
             reply = copy.reply
             if not has_csrf_cookie:
-                reply = replace(reply, headers=[*reply.headers, ("set-cookie", _new_csrf_cookie())])
+                reply = replace(reply, headers=[*reply.headers, ("set-cookie", _new_csrf_cookie(environ))])
         else:
-            reply = await self._render(key, stamps, environ, render)
-        return _as_asked(reply, environ)
+            reply = await self._render(key, environ, render, shared=not cookies)
+        return _unless_unchanged(reply, environ)
 
-    async def _await_rendering(self, key: str, is_served: Callable[[], bool]) -> None:
-        """The rendering under way may predate a change, but the one after it cannot."""
-        ended = 0
-        while ended < 2 and not is_served() and key in self._rendering:
-            done, began = self._rendering[key]
-            # It may be stuck behind its own sender's flood of requests. Then one of us takes over.
-            patience = began + _TAKE_OVER_SECONDS - time.monotonic()
-            if patience <= 0:
-                return
-            with suppress(TimeoutError):
-                await asyncio.wait_for(done.wait(), patience)
-                ended += 1
+    async def _current_copy(self, key: str) -> _Copy | None:
+        """Return a copy that shows every write made before now, waiting for one that is being rendered."""
+        arrived = time.monotonic()
+        # A render that is under way may have read old data. The one after it cannot have.
+        for waits_left in (2, 1, 0):
+            copy: _Copy | None = self._copies.get(key)
+            if copy and (copy.began >= arrived or await self._is_current(copy)):
+                return copy
+            # Another request may have finished a render while we read the revisions.
+            if waits_left and self._copies.get(key) == copy and not await self._wait_for_render(key):
+                break
+        return None
 
-    def _good_copy(self, key: str, stamps: changes.Stamps, arrived: float) -> _Copy | None:
-        copy: _Copy | None = self._copies.get(key)
-        if copy is None or arrived - copy.began > MOST_SECONDS:
-            return None
-        unedited = copy.stamps.edits == stamps.edits
-        good = copy.stamps == stamps or copy.began >= arrived or (unedited and arrived < copy.good_until)
-        return copy if good else None
+    async def _is_current(self, copy: _Copy) -> bool:
+        return copy.revisions.items() <= (await self._revisions.read(copy.revisions)).items()
 
-    async def _render(self, key: str, stamps: changes.Stamps, environ: Environ, render: Render) -> Reply:
-        whole = environ | {"HTTP_ACCEPT_ENCODING": "gzip"}
+    async def _wait_for_render(self, key: str) -> bool:
+        """Return whether a render was under way and has ended. It may be stuck in its sender's own queue."""
+        if key not in self._renders:
+            return False
+        done, began = self._renders[key]
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), began + _TAKE_OVER_SECONDS - time.monotonic())
+        # Of those who give up on a render, the first takes over, and the others then wait for that one.
+        return done.is_set() or self._renders.get(key) != (done, began)
+
+    async def _render(self, key: str, environ: Environ, render: Render, *, shared: bool) -> Reply:
+        # Django gives an ETag only to a GET. The server leaves out the body if the request was a HEAD.
+        whole = environ | {"REQUEST_METHOD": "GET"}
         whole.pop("HTTP_IF_NONE_MATCH", None)
-        done, began = mine = self._rendering[key] = asyncio.Event(), time.monotonic()
+        done, _ = mine = self._renders[key] = asyncio.Event(), time.monotonic()
         try:
+            if shared and (old := self._copies.get(key)):
+                await asyncio.sleep(old.rests_until - time.monotonic())
+            began = time.monotonic()
             reply = await render(whole)
-            if whole.get(REUSABLE) and _can_keep(reply):
+            if revisions.IN_REQUEST in whole and _can_keep(reply):
                 now = time.monotonic()
-                kept = replace(
-                    reply, headers=[each for each in reply.headers if each[0] not in _OF_ONE_REPLY]
-                )
-                patience = min(max(LEAST_SECONDS, (now - began) / RENDERING_SHARE), MOST_SECONDS / 5)
-                self._copies.set(key, _Copy(kept, stamps, began, now + patience), MOST_SECONDS)
+                rest = min((now - began) * _REST_PER_RENDER, _MOST_REST_SECONDS)
+                headers = [each for each in reply.headers if each[0] not in _HEADERS_OF_ONE_REPLY]
+                copy = _Copy(replace(reply, headers=headers), whole[revisions.IN_REQUEST], began, now + rest)
+                self._copies.set(key, copy, revisions.LIFE_SECONDS)
             return reply
         finally:
             done.set()
-            if self._rendering.get(key) is mine:
-                del self._rendering[key]
+            if self._renders.get(key) is mine:
+                del self._renders[key]
 
 
 def may_be_page(environ: Environ) -> bool:
-    return environ["REQUEST_METHOD"] == "GET" and not environ["PATH_INFO"].startswith(
+    return environ["REQUEST_METHOD"] in ("GET", "HEAD") and not environ["PATH_INFO"].startswith(
         ("/api/", "/admin/", "/healthz", str(settings.STATIC_URL))
     )
 
@@ -140,26 +151,19 @@ def _can_keep(reply: Reply) -> bool:
     return reply.status == 200 and not reply.rest and len(reply.body) <= _MOST_BYTES and alike_for_all
 
 
-def _as_asked(reply: Reply, environ: Environ) -> Reply:
-    """Django was asked for the whole page, compressed. The visitor may have it already, or want it plain."""
-    tag = reply.header("etag").removeprefix("W/")
-    if reply.status == 200 and tag and tag in environ.get("HTTP_IF_NONE_MATCH", "") and not reply.rest:
-        return Reply(304, [each for each in reply.headers if each[0] not in _OF_THE_BODY])
-    if reply.header("content-encoding") == "gzip" and "gzip" not in environ.get("HTTP_ACCEPT_ENCODING", ""):
-        body = gzip.decompress(reply.body)
-        headers = [each for each in reply.headers if each[0] not in ("content-encoding", "content-length")]
-        return Reply(reply.status, [*headers, ("content-length", str(len(body)))], body)
-    return reply
+def _unless_unchanged(reply: Reply, environ: Environ) -> Reply:
+    """Return the reply, or a 304 if the visitor has this page already."""
+    if reply.status != 200 or reply.rest:
+        return reply
+    answer = get_conditional_response(WSGIRequest(dict(environ)), etag=reply.header("etag") or None)
+    if answer is None or answer.status_code != 304:
+        return reply
+    return Reply(304, [each for each in reply.headers if each[0] not in _HEADERS_OF_THE_BODY])
 
 
-def _new_csrf_cookie() -> str:
-    """The scripts send it back to the API. Each visitor needs one of their own."""
-    response, name = HttpResponse(), settings.CSRF_COOKIE_NAME
-    response.set_cookie(
-        name,
-        get_random_string(32),
-        settings.CSRF_COOKIE_AGE,
-        secure=settings.CSRF_COOKIE_SECURE,
-        samesite="Lax",
-    )
-    return response.cookies[name].OutputString()
+def _new_csrf_cookie(environ: Environ) -> str:
+    """Return a CSRF cookie for one visitor, whose scripts send it back to the API."""
+    request, response = WSGIRequest(dict(environ)), HttpResponse()
+    rotate_token(request)
+    CsrfViewMiddleware(lambda _: response).process_response(request, response)
+    return response.cookies[settings.CSRF_COOKIE_NAME].OutputString()

@@ -8,6 +8,7 @@ from bots import tasks as bot_tasks
 from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.services.matches import abandon
+from games.web import revisions
 from games.web.background import enqueue
 from games.web.refusals import ConflictError, RefusalError
 from tournaments.arenas.services import seating
@@ -21,7 +22,8 @@ Status = Tournament.Status
 
 
 def lock(tournament: Tournament) -> Tournament:
-    """A fresh copy, which nobody else can change until the transaction ends."""
+    """Return a fresh copy that nobody else can change until the commit, which then raises its revision."""
+    revisions.raise_on_commit(revisions.of_tournament(tournament.pk))
     return Tournament.objects.select_for_update(no_key=True).get(pk=tournament.pk)
 
 

@@ -1,0 +1,66 @@
+"""Revisions: random values that every process shares. A write raises one by discarding it after the commit.
+
+Whatever is cached is kept with the revisions that were read before its data was, and is used only while they
+stand. sgtmajor.server.caching says which pages follow which revisions.
+"""
+
+import logging
+import secrets
+from collections.abc import Iterable
+from functools import cache
+
+from django.core.cache import BaseCache, caches
+from django.db import transaction
+from redis import RedisError
+
+logger = logging.getLogger(__name__)
+
+Revisions = dict[str, str]
+
+SITE = "site"
+"""Raised by a change that any page might show, such as a new name, a ban or a new member."""
+LISTS = "lists"
+"""Raised by every change. The pages that draw on many events or matches follow it."""
+LIFE_SECONDS = 30
+"""SITE lapses after this long, since pages also change with the time, as when a deadline passes."""
+IN_REQUEST = "sgtmajor.revisions"
+"""The key in `request.META` of the revisions that the page follows."""
+
+
+def of_tournament(tournament_id: int) -> str:
+    return f"tournament-{tournament_id}"
+
+
+def read(names: Iterable[str]) -> Revisions:
+    """Return the named revisions. If Redis is down they are new ones, so nothing cached matches them."""
+    new = {name: secrets.token_hex(8) for name in names}
+    try:
+        found = _store().get_many(new)
+        for name in new.keys() - found.keys():
+            found[name] = _store().get_or_set(name, new[name], _life_of(name))
+    except RedisError:
+        return new
+    return found
+
+
+def raise_on_commit(name: str) -> None:
+    """Put whatever was cached under this revision, or under LISTS, out of date."""
+
+    def forget() -> None:
+        try:
+            _store().delete_many({name, LISTS})
+        except RedisError as error:
+            logger.debug("Could not raise a revision (%s).", type(error).__name__)
+
+    transaction.on_commit(forget)
+
+
+def _life_of(name: str) -> int:
+    """Every page follows SITE, so the others can last longer."""
+    return LIFE_SECONDS if name == SITE else 3600
+
+
+@cache
+def _store() -> BaseCache:
+    """Return one connection for the process. Through `caches[...]`, each request would dial Redis anew."""
+    return caches.create_connection("revisions")
