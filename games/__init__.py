@@ -1,1 +1,1 @@
-"""Matches, seats, rounds, exchanges and clocks."""
+"""The card game itself: rules, accounts, and matches played online or on paper."""

@@ -1,1 +1,1 @@
-"""Who is who: accounts, players, tokens and quotas."""
+"""Accounts, players, tokens and quotas."""

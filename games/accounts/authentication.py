@@ -1,4 +1,4 @@
-"""Who is calling. Every kind of caller is a Player, found in `request.auth`."""
+"""Identifying the caller. Every kind of caller is a Player, which the API puts in `request.auth`."""
 
 import re
 from typing import Any
@@ -18,14 +18,15 @@ from games.accounts.services import tokens
 from games.web.refusals import ForbiddenError
 
 LINK_SESSION_KEY = "private_link"
-# A read-only token may stand in another site's script, so it opens no hand, invitation, code or address.
+# A read-only token may be published in another site's script, so none of these routes shows a hand, an
+# invitation, a code or an address.
 _READ_ONLY_ROUTES = re.compile(
     r"/api/v1/(me/|rules/|ladder/|(tournaments|seasons|schedules|clubs)/(\d+/((standings|progress|all-time|champions)/)?)?)"
 )
 
 
 def viewer(request: HttpRequest) -> Player | None:
-    """The player behind a page or an API request, or None for a stranger."""
+    """Return the player behind a page or an API request, or None for a stranger."""
     if isinstance(request, Request):
         return request.auth if isinstance(request.auth, Player) else None
     if isinstance(request.user, User):
@@ -35,7 +36,7 @@ def viewer(request: HttpRequest) -> Player | None:
 
 
 def caller(request: HttpRequest) -> Player:
-    """The player behind an API request that needs one."""
+    """Return the player behind an API request, or raise NotAuthenticated."""
     player = viewer(request)
     if player is None:
         raise NotAuthenticated
@@ -43,7 +44,7 @@ def caller(request: HttpRequest) -> Player:
 
 
 def follow_link(request: HttpRequest, secret: str) -> Player | None:
-    """Make this browser a club member's for as long as their private link stands."""
+    """Sign this browser in as a private link's club member, until the link is revoked."""
     digest = tokens.digest(secret)
     player = tokens.holder_of(digest)
     if player is None or not player.tokens.filter(digest=digest, kind=Token.Kind.LINK).exists():
@@ -54,7 +55,7 @@ def follow_link(request: HttpRequest, secret: str) -> Player | None:
 
 
 def _authenticated(player: Player) -> tuple[Any, Player]:
-    """DRF wants a user too. Few views do, so it is fetched only if asked for."""
+    """Return the (user, auth) pair that DRF expects. Few views need the user, so it is fetched lazily."""
     return SimpleLazyObject(lambda: player.user or AnonymousUser()), player
 
 

@@ -25,7 +25,7 @@ class UserManager(DjangoUserManager["User"]):
 
 
 class User(AbstractUser):
-    """A way to sign in. Everything else points at its Player."""
+    """The credentials for signing in. Other models refer to its Player instead."""
 
     username = models.CharField("handle", max_length=HANDLE_LENGTH, unique=True, validators=[validate_handle])
     first_name = None  # type: ignore[assignment]
@@ -37,7 +37,7 @@ class User(AbstractUser):
         adding = self._state.adding
         with transaction.atomic():
             super().save(*args, **kwargs)
-            if adding:  # Here, so that `createsuperuser` makes a whole account too.
+            if adding:  # This is done here so that `createsuperuser` makes a player too.
                 Player.objects.create(user=self, handle=self.username, name=self.username)
 
     def get_full_name(self) -> str:
@@ -49,7 +49,7 @@ class User(AbstractUser):
 
 class PlayerQuerySet(models.QuerySet["Player"]):
     def with_handle(self, *handles: str) -> "PlayerQuerySet":
-        """Handles keep their capitals, but are compared without them."""
+        """Filter by handle, ignoring case."""
         return self.alias(folded=Lower("handle")).filter(folded__in=[handle.lower() for handle in handles])
 
 
@@ -79,7 +79,7 @@ class Player(models.Model):
     objects = PlayerQuerySet.as_manager()
 
     reads_only = False
-    """True of a caller who came with a read-only token, and so has no powers."""
+    """True if the caller used a read-only token, which carries none of the player's permissions."""
 
     class Meta:
         constraints = [
@@ -99,7 +99,7 @@ class Player(models.Model):
 
     @property
     def has_account(self) -> bool:
-        """False for guests, bots, and club members who have only a private link."""
+        """Return False for guests, bots, and club members who have only a private link."""
         return self.kind == Player.Kind.PERSON and self.user_id is not None
 
     @property
@@ -108,11 +108,11 @@ class Player(models.Model):
 
     @property
     def allowance_key(self) -> str:
-        """Whose limits this player spends: a bot spends its owner's."""
+        """Return the key under which this player's limits are counted. A bot uses its owner's."""
         return f"player {self.owner_id or self.pk}"
 
     def speaks_for(self, other: "Player") -> bool:
-        """Whether `other` is this player or one of their bots."""
+        """Return whether `other` is this player or one of their bots."""
         return self.pk in (other.pk, other.owner_id)
 
 

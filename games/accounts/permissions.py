@@ -1,4 +1,4 @@
-"""What kind of caller a route needs. Who may touch which object is for the services to say."""
+"""Which kind of caller a route needs. The services decide who may touch each object."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from games.accounts.authentication import viewer
 
 
 class IsPlayer(BasePermission):
-    """Anyone we know: an account, a guest, a bot's token or a private link."""
+    """Allow any known caller: an account, a guest, a bot's token or a private link."""
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return viewer(request) is not None

@@ -1,4 +1,4 @@
-"""A browser stays signed in for as long as it keeps coming."""
+"""Middleware that keeps a browser signed in for as long as it keeps visiting."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ _Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def renew_session(get_response: _Handler) -> _Handler:
-    """Saving a session starts its life again. Once a day is enough, and spares every move a write."""
+    """Extend the session's expiry once a day. Doing so on each request would add a write to every move."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

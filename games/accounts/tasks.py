@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 @shared_task
 def send_reset_links(handle_or_address: str, origin: str) -> None:
-    """Nothing records that it is owed. If it is lost, the person asks again."""
+    """Send reset links. A lost task is not retried, since the person can ask again."""
     try:
         resets.send_links(handle_or_address, origin)
     except OSError as error:

@@ -5,7 +5,7 @@ from games.play.models.match import Match
 
 
 class FriendlyPad(models.Model):
-    """What a friendly paper match's score pad keeps beside the scores."""
+    """A friendly paper match's sharing settings, and the backup of its last erased rounds."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="pad")
     keepers = models.ManyToManyField(Player, related_name="+", help_text="Those whom it was shared with.")

@@ -51,7 +51,7 @@ def create_paper_match(
 
 
 def write(match: Match, paper: PaperMatch) -> None:
-    """Make a locked match say what the paper says."""
+    """Replace a locked match's rounds and result with those of `paper`."""
     outcome = checked(paper, match.rules)
     match.rounds.all().delete()
     Round.objects.bulk_create(
@@ -73,7 +73,7 @@ def write(match: Match, paper: PaperMatch) -> None:
 
 
 def read(match: Match) -> PaperMatch:
-    """What was last written for a friendly match."""
+    """Return the stored scores of a friendly match."""
     rounds = [
         PaperRound(row.tricks_won or [], row.trump or None, row.bids, row.meez) for row in match.rounds.all()
     ]
@@ -86,7 +86,7 @@ def read(match: Match) -> PaperMatch:
 
 @transaction.atomic
 def start_friendly(terms: matches.Terms, lineup: Sequence[Player | str], *, by: Player) -> Match:
-    """A name stands for someone with no account."""
+    """Start a friendly paper match. A string in `lineup` is the name of someone with no account."""
     matches.check_room_to_host(by)
     limits.spend("new matches", by)
     players = [Player.objects.create(name=each) if isinstance(each, str) else each for each in lineup]
@@ -103,7 +103,7 @@ def start_friendly(terms: matches.Terms, lineup: Sequence[Player | str], *, by: 
 def rewrite_friendly(
     match: Match, change: Callable[[PaperMatch], PaperMatch], *, revision: int, by: Player
 ) -> Match:
-    """`revision` is the one that the caller last saw, so that nobody overwrites what they have not seen."""
+    """Apply `change` to a match's scores, unless they have changed since the caller saw `revision`."""
     match = _lock_friendly(match, by, keepers_too=True)
     if revision != match.version:
         detail = f"Someone else has just saved these scores, as version {match.version}. Look at them first."
@@ -119,7 +119,7 @@ def rewrite_friendly(
 
 
 def erased_version(match: Match) -> PaperMatch | None:
-    """A friendly match as it was before rounds were removed, until any are added."""
+    """Return the scores as they were before rounds were last removed. Adding a round clears them."""
     erased = FriendlyPad.objects.filter(match=match).values_list("erased", flat=True).first()
     return PaperMatch.restore(erased) if erased else None
 
@@ -134,7 +134,7 @@ def restore_friendly(match: Match, *, revision: int, by: Player) -> Match:
 
 
 def sharing_key(match_id: UUID) -> str:
-    """The secret in the link that shares a friendly match's pad."""
+    """Return the secret in the link that shares a friendly match's pad."""
     revocations = FriendlyPad.objects.filter(match=match_id).values_list("revocations", flat=True).first()
     return Key("friendly pad").sign(f"{match_id} {revocations}" if revocations else str(match_id)).hex()[:32]
 

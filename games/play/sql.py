@@ -22,7 +22,7 @@ M = TypeVar("M", bound=Model)
 
 
 def match_and_seats(match_id: UUID) -> tuple[Match | None, list[Seat]]:
-    """The match is read first, so that its version and fence guard whatever is done with the seats."""
+    """Return a match and its seats. The match is read first, so its version and fence also cover them."""
     return next(iter(_select(Match, "id = %s", [match_id.hex])), None), seats_of(match_id)
 
 
@@ -39,13 +39,13 @@ def with_players(seats: list[Seat]) -> list[Seat]:
 
 
 def lock_match(match_id: UUID, *, skip_locked: bool = False) -> Match | None:
-    """Until the transaction ends. On SQLite the transaction has every row already."""
+    """Lock a match until the transaction ends. On SQLite the transaction already locks every row."""
     lock = "" if connection.vendor == "sqlite" else "FOR NO KEY UPDATE" + " SKIP LOCKED" * skip_locked
     return next(iter(_select(Match, f"id = %s {lock}", [match_id.hex])), None)
 
 
 def rounds_so_far(match: Match) -> list[Round]:
-    """Up to the match's current round, without the deals; only the current one has its moves."""
+    """Return the rounds up to the current one, without their deals. Only the last has its moves."""
     names = ("id", "dealer", "trump", "targets", "tricks_won", "scores", "last_trick", "first_version")
     only = {name: name for name in names} | {"moves": "CASE WHEN number = %s THEN moves END"}
     parameters = [match.round_number, match.pk.hex, match.round_number]
@@ -55,7 +55,7 @@ def rounds_so_far(match: Match) -> list[Round]:
 def _select(
     model: type[M], where: str, parameters: list[Any], only: Mapping[str, str] | None = None
 ) -> list[M]:
-    """Like `raw`, which would work out the columns afresh each time. `only` has the SQL for some fields."""
+    """Load models as `raw` does, but with cached columns. `only` maps the wanted fields to their SQL."""
     select, names, converters = _reading(model, tuple(only.items()) if only else None)
     database, found = connections[DEFAULT_DB_ALIAS], []
     with database.cursor() as cursor:
@@ -81,7 +81,7 @@ def _reading(model: Any, only: tuple[tuple[str, str], ...] | None) -> tuple[str,
 
 
 def lock_matches_or_skip(match_ids: Sequence[UUID]) -> set[UUID]:
-    """Lock each that is free, and return the others. On SQLite the transaction has them all already."""
+    """Lock the matches that are free, and return the ids of the others. On SQLite all are free."""
     if connection.vendor == "sqlite":
         return set()
     sql = """
@@ -94,7 +94,7 @@ def lock_matches_or_skip(match_ids: Sequence[UUID]) -> set[UUID]:
 
 
 def update_row(model: type[Model], where: Mapping[str, Any], changes: Mapping[str, Any]) -> bool:
-    """Like `filter(**where).update(**changes)`, for plain values. Says whether there was such a row."""
+    """Run `filter(**where).update(**changes)` for plain values, and return whether a row matched."""
     assignments = ", ".join(f"{column} = %s" for column in _columns(model, changes))
     conditions = " AND ".join(f"{column} = %s" for column in _columns(model, where))
     with connection.cursor() as cursor:
@@ -109,7 +109,7 @@ def update_rows(
     for_all: Mapping[str, Any],
     returning: Sequence[str] = ("id",),
 ) -> list[tuple[Any, ...]]:
-    """As `update_row` for each pair of `where` and `changes`, in one statement. Returns the rows changed."""
+    """Apply each (where, changes) pair, and `for_all`, in one statement. Return the rows changed."""
     table, (where, changes) = model._meta.db_table, rows[0]
     # PostgreSQL cannot guess the types in VALUES. Both databases name its columns column1, column2 and so on.
     typed = "CAST(%s AS {})" if connection.vendor == "postgresql" else "%s"
@@ -134,7 +134,7 @@ def put_round(values: Mapping[str, Any]) -> int:
 
 
 def put_rounds(rounds: Sequence[Mapping[str, Any]]) -> dict[int, int]:
-    """As `put_round`, for rounds of one match that have the same fields. Returns their ids by number."""
+    """Insert or overwrite rounds of one match, all with the same fields. Return their ids by number."""
     overwrite = ", ".join(f"{column} = EXCLUDED.{column}" for column in _columns(Round, rounds[0]))
     insert, parameters = _insert(Round, rounds)
     with connection.cursor() as cursor:
@@ -144,7 +144,7 @@ def put_rounds(rounds: Sequence[Mapping[str, Any]]) -> dict[int, int]:
 
 
 def insert_rows(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
-    """Like `bulk_create`, for a few rows that give every field."""
+    """Insert a few rows, each of which gives every field."""
     if rows:
         with connection.cursor() as cursor:
             cursor.execute(*_insert(model, rows))

@@ -1,6 +1,6 @@
-"""Long polls. None holds a connection, and one thread watches the database for them all.
+"""Long polls. A waiting poll holds no database connection, and one thread watches for them all.
 
-Behind our own server a poll holds no thread either: its view is stopped, and run again when it is woken.
+Under our own server it holds no thread either: its view is stopped, and run again when it is woken.
 """
 
 import threading
@@ -26,7 +26,7 @@ from games.web.refusals import RefusalError, ThrottledError
 T = TypeVar("T")
 
 MOST_WAITERS = 1000
-"""Of spectators. Players are counted apart, so that no crowd can take their room."""
+"""The limit on waiting spectators. Players have their own, so that a crowd cannot shut them out."""
 MOST_WAITING_PLAYERS = 10_000
 MOST_PER_CALLER = 320
 
@@ -37,7 +37,7 @@ class _Waiter:
     match_id: UUID | None = None
     after: int = 0
     fence: int | None = None
-    """Given when a change of seats should end the wait too."""
+    """If this is set, the wait also ends when the match's fence changes, as when a player leaves."""
     player_id: int | None = None
     spectating: bool = False
     wake: Callable[[], object] = lambda: None
@@ -51,13 +51,13 @@ class _Waiter:
 
 
 class _ParkedError(RefusalError):
-    """Unwinds a view that must wait. The server throws its reply away."""
+    """Raised to stop a view that must wait. The server discards the response."""
 
     status = 204
 
 
 class Visit:
-    """One request, through each run of its view."""
+    """One long-poll request, whose view may be stopped and run again several times."""
 
     def __init__(self, wake: Callable[[], object]) -> None:
         self.arrived = time.monotonic()
@@ -96,7 +96,7 @@ _visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
 
 
 def arrived() -> float:
-    """When this request was whole, by `time.monotonic`. It may have waited for a thread since."""
+    """Return the `time.monotonic` at which this request was fully read, before any wait for a thread."""
     visit = _visit.get()
     return visit.arrived if visit else time.monotonic()
 
@@ -154,7 +154,8 @@ class _Watcher:
     def _watch(self) -> None:
         try:
             while waiters := self._waiters_or_stop():
-                # The query grows with the number of matches and players, so many are looked at less often.
+                # The query grows with the number of matches and players, so it runs less often when there are
+                # many.
                 time.sleep(0.05 + len(self._waiters) / 2000)
                 if stopping.is_set():
                     for waiter in waiters:
@@ -204,7 +205,7 @@ def wait_for_version(
     seats_too: bool = False,
     spectating: bool = False,
 ) -> bool:
-    """Sleep until the match passes version `after` or ends. False if there was no need to.
+    """Sleep until the match passes version `after` or ends. Return False if no wait was needed.
 
     With `seats_too`, someone's leaving or returning also ends the wait.
     """
@@ -225,7 +226,7 @@ def wait_for_turn(player: Player, seconds: float) -> None:
 
 @receiver(match_advanced)
 def _wake_at_once(match: Match, **kwargs: Any) -> None:
-    """A change made in this process need not wait for the watcher's next look."""
+    """Wake waiters for a change made in this process, without waiting for the watcher's next query."""
     for waiter in _watcher.waiting_on(match.pk):
         if match.has_ended or waiter.is_behind(match.version, match.fence):
             waiter.wake()

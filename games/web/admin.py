@@ -18,7 +18,7 @@ class ReadOnly:
 
 
 class ListedFiltersOnly:
-    """The admin lets the address bar filter on any column, which could spell out a secret."""
+    """Allow only the filters in `list_filter`. Filtering on any column by URL could reveal a secret."""
 
     list_filter: ClassVar[Any]
 
@@ -31,7 +31,7 @@ class ListedFiltersOnly:
 
 class ReadOnlyAdmin(ListedFiltersOnly, ReadOnly, admin.ModelAdmin[Any]):
     def has_act_permission(self, request: HttpRequest) -> bool:
-        """For actions declared with `permissions=["act"]`."""
+        """Allow superusers to run the actions declared with `permissions=["act"]`."""
         return bool(request.user.is_superuser)
 
 

@@ -1,4 +1,4 @@
-"""What requests and tasks need in order to hand work on, wait, and stop in good time."""
+"""Helpers for queueing tasks, waiting, and shutting down promptly."""
 
 import logging
 import threading
@@ -14,7 +14,7 @@ stopping = threading.Event()
 
 
 def enqueue(task: "Task[Any, Any]", *args: object, queue: str | None = None) -> None:
-    """Send a task once the transaction commits. If the broker is away, a sweep finds the work instead."""
+    """Send a task once the transaction commits. If the broker is down, a periodic sweep finds the work."""
 
     def send() -> None:
         try:

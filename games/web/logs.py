@@ -1,4 +1,4 @@
-"""Tags, such as the match or the request, that every log line in a block carries."""
+"""Adding tags, such as the match or the request, to every log line in a block."""
 
 import logging
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""How services say no. The API, the pages and the admin each show these in their own way."""
+"""The errors by which services refuse a request. The API, pages and admin each show them their own way."""
 
 
 class RefusalError(Exception):
@@ -18,7 +18,7 @@ class InvalidError(RefusalError):
 
 
 class ForbiddenError(RefusalError):
-    """The request is not this caller's to make."""
+    """The caller is not allowed to do this."""
 
     status = 403
 
@@ -33,7 +33,7 @@ class NotFoundError(RefusalError):
 
 
 class ConflictError(RefusalError):
-    """The request does not fit the present state of things."""
+    """The request conflicts with the current state."""
 
     status = 409
 

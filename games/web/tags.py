@@ -17,7 +17,7 @@ register.filter(house_bot_name)
 
 @register.filter
 def signed(number: float | str | None, places: int | None = None) -> str:
-    """With its sign and a true minus; to so many places, or else to as few as it needs."""
+    """Format a number with its sign, to `places` decimal places or else to as few as it needs."""
     if number is None or isinstance(number, str):
         return "–"
     text = f"{abs(number):.2f}".rstrip("0").rstrip(".") if places is None else f"{abs(number):.{places}f}"
@@ -26,21 +26,21 @@ def signed(number: float | str | None, places: int | None = None) -> str:
 
 @register.filter
 def points(number: float | None, rules: Rules | dict[str, Any]) -> str:
-    """Penalty points only ever add up, so they carry no plus."""
+    """Format a score. Penalty points are never negative, so they have no plus sign."""
     scoring = rules.scoring if isinstance(rules, Rules) else rules["scoring"]
     return signed(number).lstrip("+") if scoring == "penalty" else signed(number)
 
 
 @register.filter
 def is_varied(rules: Rules | dict[str, Any]) -> bool:
-    """Whether the play differs from its preset's in more than its length."""
+    """Return whether the rules differ from their preset in more than the match's length."""
     rules = rules if isinstance(rules, Rules) else Rules.restore(rules)
     return bool(rules.overrides.keys() - {"rounds", "max_rounds", *CONDITIONS})
 
 
 @register.filter
 def moment(when: datetime | str | None) -> str:
-    """A time element, which the browser rewrites in its reader's zone."""
+    """Return a <time> element, which the browser rewrites in its reader's time zone."""
     if not when:
         return "–"
     instant = timezone.localtime(datetime.fromisoformat(when) if isinstance(when, str) else when)
@@ -50,7 +50,7 @@ def moment(when: datetime | str | None) -> str:
 
 @register.filter
 def duration(seconds: float) -> str:
-    """Rounded as an estimate should be."""
+    """Format an estimated duration, rounded to ten seconds, a minute or an hour."""
     if seconds < 55:
         return f"{max(10, round(seconds, -1)):.0f} seconds"
     unit, length = ("minute", 60) if seconds < 90 * 60 else ("hour", 3600)
@@ -65,13 +65,13 @@ def at(sequence: Any, index: int) -> Any:
 
 @register.filter
 def words(name: str) -> str:
-    """`made-bid` or `play_to` as words."""
+    """Turn a name such as `made-bid` or `play_to` into words."""
     return name.replace("_", " ").replace("-", " ")
 
 
 @register.inclusion_tag("play/parts/rules_fields.html")
 def rules_fields(rounds: int | str = "") -> dict[str, Any]:
-    """A preset and its house rules, drawn from the one table of options."""
+    """Render the form fields for choosing a preset and overriding its options."""
     house_rules = [option for option in OPTIONS.values() if option.name != "rounds"]
     return {
         "presets": PRESETS.values(),

@@ -1,1 +1,1 @@
-"""Commands that need no server, settings or database."""
+"""Commands that run without Django's settings or a database."""

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """1 if the bot faulted, and 2 if it could not be asked."""
+    """Return 0 if every answer was legal, 1 if the bot faulted, and 2 if it could not be asked."""
     try:
         saved = dict(enumerate(positions.load(arguments.positions), start=1))
         if arguments.only not in (None, *saved):

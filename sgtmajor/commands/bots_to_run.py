@@ -1,4 +1,4 @@
-"""A bot as the command line names it: a house bot's handle, a webhook's URL, or a path."""
+"""Turning a command-line argument into a bot: a house bot's handle, a webhook's URL, or a path."""
 
 import atexit
 import os
@@ -22,14 +22,16 @@ from bots.house import HOUSE_BOTS
 from bots.house.choosing import HouseBotError
 from bots.kinds import upload
 from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
+from bots.kinds.blocking import run_blocking
 from bots.kinds.house import House
+from bots.kinds.seated import release
 from bots.kinds.webhook import Webhook
 from bots.sandbox import bundles, limits, runner
 from games.rules.game import Game, Position
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules
 from games.web.outbound.addresses import EVERYWHERE, check_url
-from games.web.outbound.client import Endpoint, caller_for
+from games.web.outbound.client import caller_for
 from games.web.outbound.signing import signed_headers
 
 WHAT_A_BOT_IS = "A .py, .zip or .wasm file, a folder with main.py, a webhook's URL, or a house bot's handle."
@@ -57,13 +59,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 @dataclass(frozen=True)
 class Contender:
     name: str
-    """Fit for a record or a report. A URL may hold a secret, so it is not named."""
+    """The name used in records and reports. It is never a URL, which may hold a secret."""
     bot: Kind
     move_ms: int
     bank_ms: int
 
     def ask(self, observation: Observation, earlier: Mapping[str, Any] | None = None) -> Answer:
-        """Its answer from a fresh start, with a full clock.
+        """Return the bot's answer from a fresh start, with a full clock.
 
         Given a saved fault's `earlier`, the sandbox first gives it the turns that led there, and the same
         random numbers and time.
@@ -78,16 +80,16 @@ class Contender:
         context = Context(Host(), lambda: caller_for(EVERYWHERE), Random(0), match=match)
         try:
             with seated(self.bot) as bot:
-                return bot.ask(observation, seconds, context)
+                return run_blocking(bot.ask(observation, seconds, context))
         except HouseBotError as error:
             return Answer(verdict="crashed", detail=str(error), traceback=error.trace)
         finally:
             if match:
-                upload.release(match.id)
+                release(match.id)
 
 
 def contender(text: str, arguments: Namespace) -> Contender:
-    """Or a ValueError in words for the author. `arguments` has those of `add_arguments`."""
+    """Return the bot that `text` names, or raise a readable ValueError. See `add_arguments` for options."""
     clock = round(arguments.seconds_per_move * 1000), round(arguments.bank_seconds * 1000)
     if text in HOUSE_BOTS:
         if reason := HOUSE_BOTS[text].unavailable():
@@ -95,7 +97,7 @@ def contender(text: str, arguments: Namespace) -> Contender:
         return Contender(text, House(text), *clock)
     if "://" in text:
         check_url(text, EVERYWHERE)
-        return Contender("webhook", Webhook(Endpoint(text, arguments.secret)), *clock)
+        return Contender("webhook", Webhook(text, arguments.secret), *clock)
     bot = program(text, sandbox=not arguments.no_sandbox)
     if bot.metered:
         clock = arguments.think_ms, arguments.think_ms * limits.MOVES_IN_BANK
@@ -103,7 +105,7 @@ def contender(text: str, arguments: Namespace) -> Contender:
 
 
 def program(text: str, *, sandbox: bool) -> Kind:
-    """What a path names. Outside the sandbox it may also be a command with arguments: "node bot.js"."""
+    """Return the bot at a path. Outside the sandbox, `text` may be a command such as "node bot.js"."""
     path = Path(text)
     if not text or not os.path.exists(text):  # noqa: PTH110  # This one says no to a name that is too long.
         with suppress(ValueError):
@@ -125,7 +127,7 @@ def program(text: str, *, sandbox: bool) -> Kind:
 
 
 def describe(answer: Answer) -> str:
-    """What the bot printed and its traceback, indented to go under a line of ours."""
+    """Return what the bot printed and its traceback, indented and with control characters replaced."""
     parts = [text.rstrip() + "\n" for text in (answer.output, answer.traceback) if text.strip()]
     # A stranger's bundle must not be able to send commands to the terminal.
     plain = "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in "".join(parts))

@@ -8,7 +8,7 @@ from bots.review.evaluation import values
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """This command has no arguments."""
 
 
 def run(arguments: Namespace) -> int:

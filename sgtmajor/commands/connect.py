@@ -14,6 +14,7 @@ from random import Random
 from bots.driving.turns.local import InProcess, Subprocess
 from bots.kinds.answers import OK
 from bots.kinds.base import Answer, Context, Host, Kind
+from bots.kinds.blocking import run_blocking
 from bots.kinds.polling import Polling
 from bots.kinds.positions import sample_positions
 from games.rules.observation import Observation
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """It plays until it is stopped, or until its token is refused."""
+    """Play until the command is stopped or its token is refused."""
     try:
         token = os.environ.get("BOT_TOKEN") or os.environ.get("SGTMAJOR_TOKEN")
         server = Server(arguments.server, token, _HOW_TO_GET_A_TOKEN, timeout=_LONG_POLL_SECONDS + 10)
@@ -77,7 +78,7 @@ def _polling_bot(server: Server) -> str:
 
 
 def _tried(path: str) -> Kind:
-    """The program, once it has answered a position. Python gets processes, to think side by side."""
+    """Load the program and try it on one position. Python runs in a process for each match."""
     program = bots_to_run.program(path, sandbox=False)
     if isinstance(program, InProcess):
         program = Subprocess.of_python(program.main)
@@ -142,11 +143,11 @@ class _Connection:
         return self._matches[match_id]
 
     def _started(self) -> Kind:
-        """Ahead of its match, so that it need not load on the clock."""
+        """Start a copy of the program before its match begins, so that loading it costs no clock time."""
         if not isinstance(self._program, Subprocess):
             return self._program
         program = self._program.fresh()
-        with suppress(OSError):  # Its first turn will say why.
+        with suppress(OSError):  # Any error is reported on its first turn.
             program.start()
         return program
 
@@ -180,8 +181,10 @@ class _Match(threading.Thread):
             )
 
     def _answer(self, turn: Observation) -> Observation:
-        """The observation after the move, or the same one if no move was made."""
-        answer = self.program.ask(turn, (turn["time_left_ms"] or 3_600_000) / 1000, self._context)
+        """Answer a turn, and return the next observation, or the same one if no move was made."""
+        answer = run_blocking(
+            self.program.ask(turn, (turn["time_left_ms"] or 3_600_000) / 1000, self._context)
+        )
         if answer.verdict != OK:
             where = f"{self._path}, round {turn['round']} ({turn['decision']['type']})"
             _complain(f"A fault in {where}, so the stand-in will move when time runs out. {_fault(answer)}")
@@ -199,7 +202,7 @@ class _Match(threading.Thread):
                 return after
 
     def _next(self, seen: Observation) -> Observation | None:
-        """None if the match is no longer ours to see."""
+        """Wait for the next observation. Return None if the bot may no longer see the match."""
         try:
             return self.turns.get(
                 timeout=_QUIET_SECONDS if len(seen["hand"]) > 1 else _QUIET_BETWEEN_ROUNDS_SECONDS

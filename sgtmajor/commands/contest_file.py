@@ -22,7 +22,7 @@ _FORMATS = (1, 2)
 
 
 class ContestFileError(Exception):
-    """The message says what is wrong with the file."""
+    """The file is unreadable or invalid. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class ContestFile:
                 raise ContestFileError(reason)
 
     def players_of(self, match: Played) -> list[bundles.Bundle | str | None] | None:
-        """As the sandbox takes them. None if one is a remote bot, or its code has been erased."""
+        """Return a match's players for the sandbox, or None if one is remote or its code was erased."""
         players: list[bundles.Bundle | str | None] = []
         for seat in match.seats:
             if seat.version is None:

@@ -83,7 +83,7 @@ def run(arguments: Namespace) -> int:
     faults.save(arguments.faults, {side: [*flags, text] for side, text in given.items()})
     if not report.rounds:
         return status or 130
-    # However it was cut short, what was played so far is still worth reporting.
+    # Report what was played, even if the duel was cut short.
     print(json.dumps(report.document()) if arguments.json else report.text(arguments.a, arguments.b))
     return status
 
@@ -105,7 +105,6 @@ def _duel(arguments: Namespace) -> Duel:
         keep_records=arguments.records is not None,
         think_ms=arguments.think_ms,
         names=_names(a, b, same=arguments.a == arguments.b),
-        stop_if_absent=True,
     )
 
 
@@ -139,7 +138,7 @@ def _play(duel: Duel, report: DuelReport, faults: FaultLog, arguments: Namespace
 
 
 def _triples(duel: Duel, seed: str, jobs: int) -> Generator[Triple, None, None]:
-    """Without end, and in the same order however many are played at once."""
+    """Yield endless sets of three matches, in the same order however many are played at once."""
     seeds = (hashlib.sha256(f"{seed}:{number}".encode(errors="replace")).hexdigest() for number in count())
     if jobs == 1:
         yield from (play_triple(duel, each) for each in seeds)
@@ -151,7 +150,7 @@ def _triples(duel: Duel, seed: str, jobs: int) -> Generator[Triple, None, None]:
 
 
 def _rules(preset: str, options: dict[str, Any]) -> Rules:
-    """As in the arena, a preset's condition gives way to nine rounds, unless an ending is asked for."""
+    """Resolve the rules. As in an arena, a match lasts nine rounds if no ending is given or fixed."""
     if not options.keys() & {"rounds", "max_rounds", *CONDITIONS}:
         options["rounds"] = PRESETS[preset].options["rounds"] or 9
     return resolve({"preset": preset, **options})

@@ -1,4 +1,4 @@
-"""What a duel writes as it goes: its records, and its faults."""
+"""The files that a duel writes: its records and its faults."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ FAULTS_PRINTED, FAULTS_SAVED = 5, 50
 
 
 class RecordsFile:
-    """JSON Lines, to which no record is added twice: alike bots play alike matches, and so does a rerun."""
+    """A JSON Lines file that skips duplicate records, which identical bots and reruns produce."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -61,7 +61,7 @@ class FaultLog:
                 print(report, end="", file=sys.stderr)
 
     def save(self, path: Path, commands: Mapping[str, list[str]]) -> None:
-        """`commands` has, for each side, the arguments that name its bot."""
+        """Save the positions, and print how to ask one again. `commands` has each side's arguments."""
         if not self._kept:
             return
         saved = [

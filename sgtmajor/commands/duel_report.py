@@ -1,4 +1,4 @@
-"""What a duel has shown so far."""
+"""A duel's running result, with its confidence interval."""
 
 import math
 from collections import Counter
@@ -12,7 +12,7 @@ from tournaments.standings.ranking.intervals import Moments, student_t
 
 TRIPLES_BEFORE_STOPPING = 20
 _TIGHTEST_NEAR = 80
-"""The number of triples at which the sequential interval is narrowest for its size."""
+"""The number of three-match sets for which the sequential interval is tuned to be narrowest."""
 
 
 class DuelReport:
@@ -40,13 +40,13 @@ class DuelReport:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """One triple tells nothing of the spread, so its interval is every score that a round can have."""
+        """Return the 95% interval. With only one set of matches, it covers every possible score."""
         any_score = (0, OVERTRICK_PENALTY * HAND_SIZE) if self.rules.sign < 0 else (-HAND_SIZE, HAND_SIZE)
         return self._interval(self._points) or any_score
 
     @property
     def better(self) -> str | None:
-        """A or B, once the interval of the gap between them is clear of zero."""
+        """Return "A" or "B" once the interval of the gap between them excludes zero, or else None."""
         if self._sequential and self._edge.matches < TRIPLES_BEFORE_STOPPING:
             return None
         low, high = self._interval(self._edge) or (0, 0)
@@ -95,6 +95,9 @@ class DuelReport:
 
 
 def sequential_width(samples: int) -> float:
-    """Standard errors in a 95% interval that holds however often one looks (Robbins's normal mixture)."""
+    """Return the half-width, in standard errors, of a 95% interval that is valid under repeated looks.
+
+    This is Robbins's normal mixture.
+    """
     spread = 1 + 8 * samples / _TIGHTEST_NEAR
     return math.sqrt(spread / (spread - 1) * math.log(spread / 0.05**2))

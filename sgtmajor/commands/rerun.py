@@ -127,7 +127,7 @@ def _agrees(contest: ContestFile, again: Sequence[Played], standings: Sequence[S
 
 
 def _scores(match: Played) -> list[int]:
-    """With what faults cost."""
+    """Return each seat's total, including the cost of its faults."""
     return [points + seat.fault_points for seat, points in zip(match.seats, match.totals, strict=True)]
 
 

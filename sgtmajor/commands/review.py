@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """2 for bad input. With --against, 1 if the bot still makes a mistake or faults."""
+    """Return 2 for bad input and, with --against, 1 if the bot still makes a mistake or faults."""
     try:
         return review_suite.run(arguments) if arguments.against else _review(arguments)
     except ValueError as error:
@@ -85,7 +85,7 @@ def _review(arguments: Namespace) -> int:
 
 
 def _read(name: str) -> list[Record]:
-    """All are checked before any is reviewed, so that a bad one does not waste a long run."""
+    """Read and verify a file's records before any review, so that a bad one cannot waste a long run."""
     try:
         found = list(documents(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()))
     except OSError as error:
@@ -137,7 +137,7 @@ def _reviews(records: list[Record], jobs: int) -> Iterator[MatchReview]:
     if jobs <= 1:
         yield from map(review_match, records)
         return
-    warm_up()  # Or, the first time, every process would compile the search.
+    warm_up()  # Compile the search once, or every process would do so.
     pool = ProcessPoolExecutor(jobs, get_context("spawn"))
     try:
         yield from pool.map(review_match, records)

@@ -1,4 +1,4 @@
-"""What the reviews of many records show of each player."""
+"""Each player's figures and worst mistakes, summed over the reviews of many records."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -61,7 +61,7 @@ class ReviewReport:
         return "\n\n".join([*parts, ROUGH_WARNING] if best_effort().rough else parts)
 
     def worst_positions(self) -> list[SavedPosition]:
-        """A house bot's are of no interest beside an author's own, unless they were asked for."""
+        """Return the worst positions. House bots' are left out, unless asked for or there are no others."""
         names = [name for name in self._seats if self._players or name not in HOUSE_PLAYERS] or self._seats
         return [
             {

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """1 if the bot was uploaded and failed its check, and 2 if something stopped us."""
+    """Return 0 on success, 1 if the bot was uploaded but failed its check, and 2 on any other error."""
     try:
         bundle = bundles.from_path(arguments.path)
         server = Server(

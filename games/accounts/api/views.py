@@ -85,7 +85,7 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gen
 
     @extend_schema(request=serializers.TokenOrderSerializer, responses={201: serializers.NewTokenSerializer})
     def create(self, request: Request) -> Response:
-        """Make a token, on the strength of another or of your handle and password."""
+        """Make a token. Authenticate with another token, or with your handle and password."""
         body = serializers.TokenOrderSerializer.read(request.data)
         if "handle" in body:
             player = accounts.sign_in(request._request, body["handle"], body.get("password", "")).player

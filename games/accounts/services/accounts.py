@@ -23,7 +23,7 @@ UNNAMED_GUEST = "Guest"
 
 @contextmanager
 def claiming_handle(handle: str, *, attr: str = "handle") -> Iterator[None]:
-    """A transaction in which a player is given `handle`. Accounts and bots share one space of handles."""
+    """Validate `handle`, and open a transaction that saves it. Accounts and bots cannot share a handle."""
     if not re.fullmatch(HANDLE_PATTERN, handle):
         raise InvalidError(str(validate_handle.message), code="invalid_handle", attr=attr)
     if handle.lower().startswith(RESERVED_PREFIXES):
@@ -46,7 +46,7 @@ def create_account(
 
 
 def new_user(handle: str, password: str | None, *, admin: bool = False) -> User:
-    """It is not saved. Hashing a password is slow, so do this before taking any lock."""
+    """Return an unsaved user. Hashing a password is slow, so call this before taking any lock."""
     user = User(username=handle, is_staff=admin, is_superuser=admin)
     if password is not None:
         _check_strength(password, user, attr="password")
@@ -71,7 +71,7 @@ def sign_up(
     by: Player | None = None,
     email: str = "",
 ) -> Player:
-    """A guest who signs up stays the same player, with all their matches."""
+    """Open an account for a visitor. A guest stays the same player, and keeps their matches."""
     if not settings.SIGN_UP_OPEN:
         raise ForbiddenError(
             "Sign-up is closed here. Ask the operator for an account.", code="sign_up_closed"
@@ -102,7 +102,7 @@ def _give_guest_an_account(guest: Player, handle: str, password: str, name: str)
 
 
 def create_guest(request: HttpRequest, *, name: str = "") -> Player:
-    """A passwordless account that can play friendly matches and nothing else."""
+    """Create a passwordless account that can only play friendly matches."""
     if not settings.GUESTS_ALLOWED:
         raise ForbiddenError("Guests cannot play here. Sign in first.", code="guests_closed")
     limits.spend("guests", limits.client_address(request))
@@ -124,12 +124,12 @@ def sign_in(request: HttpRequest, handle: str, password: str) -> User:
 
 
 def sign_in_key(request: HttpRequest, handle: str) -> str:
-    # With the address, so that nobody can lock someone else out by guessing.
+    # The address is part of the key, so that nobody can lock someone else out by guessing.
     return f"{limits.client_address(request)} {handle.lower()}"
 
 
 def confirm_password(request: HttpRequest, user: User, password: str) -> None:
-    """Ask again before a grave step. An account that has no password has nothing to confirm."""
+    """Check the current password before a sensitive change. An account with no password passes."""
     if user.has_usable_password():
         try:
             sign_in(request, user.username, password)
@@ -152,7 +152,7 @@ def rename(player: Player, name: str) -> None:
 
 @transaction.atomic
 def anonymise(player: Player) -> None:
-    """Remove all that identifies a player, and keep the row, so that others' results stay whole."""
+    """Remove everything that identifies a player. The row stays, so that others' results are complete."""
     user = player.user
     revoke_tokens(player.tokens.all())
     player.tokens.update(name="")

@@ -1,4 +1,4 @@
-"""The keys behind values that must outlast a move to another machine, such as a shared pad's link.
+"""Signing keys for values that must survive a move to another machine, such as a shared pad's link.
 
 Each is made from the site's secret key, unless a restore brought the old site's. A backup holds these keys
 but not the secret key itself, which would let its reader forge a link that sets a password.
@@ -11,7 +11,7 @@ from django.conf import settings
 
 from games.accounts.models import RestoredKey
 
-# Each is made as Django's `salted_hmac` makes it, with this hash. Links that were given out depend on that.
+# Each key is derived as in Django's `salted_hmac`, with this hash. Existing links depend on that.
 _HASHES = {"friendly pad": "sha256", "joining link": "sha256", "arena seating": "sha1", "calendar": "sha256"}
 
 
@@ -36,6 +36,6 @@ def from_secret_key() -> dict[str, str]:
 
 
 def adopt(keys: dict[str, str]) -> None:
-    """Use a backup's keys, except where its tables held keys from a still earlier site."""
+    """Store a backup's keys, unless its tables already hold keys from a still earlier site."""
     rows = [RestoredKey(purpose=purpose, key=key) for purpose, key in keys.items()]
     RestoredKey.objects.bulk_create(rows, ignore_conflicts=True)

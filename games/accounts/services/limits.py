@@ -18,7 +18,7 @@ from games.web.refusals import ConflictError, ThrottledError
 
 
 def spend(throttle: str, who: Player | str, times: int = 1) -> None:
-    """Count a use by an account or an address, or refuse it."""
+    """Count a use by an account or an address, or raise ThrottledError."""
     if isinstance(who, Player) and who.is_admin:
         return
     key, expires_at = _key(throttle, who), timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])
@@ -29,7 +29,7 @@ def spend(throttle: str, who: Player | str, times: int = 1) -> None:
 
 
 def check(throttle: str, who: Player | str, times: int = 1) -> None:
-    """Refuse if there is no room for a use, without counting one."""
+    """Raise ThrottledError if another use would pass the limit. Nothing is counted."""
     allowed, seconds = settings.THROTTLES[throttle]
     now = timezone.now()
     uses = Usage.objects.filter(key=_key(throttle, who), expires_at__gt=now).order_by("expires_at")
@@ -44,7 +44,7 @@ def check(throttle: str, who: Player | str, times: int = 1) -> None:
 
 
 def check_quota(quota: str, player: Player, *, held: QuerySet[Any] | int, wanted: int = 1) -> None:
-    """Call it in the transaction that adds the new one. Given the rows, it counts them free of any race."""
+    """Refuse if `wanted` more rows would pass the quota. Call it in the transaction that adds them."""
     allowed = settings.QUOTAS[quota]
     if not isinstance(held, int):
         _count_alone(_key(quota, player))
@@ -57,7 +57,7 @@ def check_quota(quota: str, player: Player, *, held: QuerySet[Any] | int, wanted
 
 
 def client_address(request: HttpRequest) -> str:
-    """The caller's address, trusting only the operator's own proxies. IPv6 counts by /64."""
+    """Return the caller's address, trusting only the operator's proxies. IPv6 is grouped by /64."""
     return address_of(request.META)
 
 
@@ -77,7 +77,7 @@ def forget_expired_uses() -> None:
 
 
 def _count_alone(key: str) -> None:
-    """Until the transaction ends, nobody else counts under this key. On SQLite nobody else writes at all."""
+    """Lock this key until the transaction ends. SQLite needs no lock, since it has only one writer."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [int(key[:15], 16)])

@@ -38,7 +38,7 @@ def holder_of_link(user_id: int, secret: str) -> User:
 
 
 def send_links(handle_or_address: str, origin: str) -> None:
-    """Call this off the request, whose time would otherwise tell who has an account."""
+    """E-mail reset links. Call it from a task, or a request's timing would reveal who has an account."""
     named = Q(username__iexact=handle_or_address) | Q(email__iexact=handle_or_address)
     for user in accounts_that_can_reset().filter(named).exclude(email="")[:_MOST_ACCOUNTS_AT_AN_ADDRESS]:
         try:

@@ -16,7 +16,7 @@ USE_NOTED_EVERY = timedelta(seconds=30)
 
 @transaction.atomic
 def issue_token(player: Player, name: str, *, kind: str = Token.Kind.API) -> tuple[Token, str]:
-    """The token and its secret, which cannot be had again."""
+    """Create a token, and return it with its secret. The secret is not stored."""
     limits.check_quota("tokens", player, held=player.tokens.filter(revoked_at=None))
     secret = f"sgt_{secrets.token_urlsafe(30)}"
     token = Token.objects.create(
@@ -47,7 +47,7 @@ _HOLDER = """
 
 
 def holder_of(token_digest: str) -> Player | None:
-    """Whose live token this is. Deactivating an account silences its tokens and its bots'."""
+    """Return a token's player, or None if it is revoked or its account (or its bot's owner) is inactive."""
     now = timezone.now()
     recently = connection.ops.adapt_datetimefield_value(now - USE_NOTED_EVERY)
     player = next(iter(Player.objects.raw(_HOLDER, [recently, token_digest])), None)

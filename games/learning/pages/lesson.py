@@ -29,7 +29,7 @@ def lesson(request: HttpRequest) -> HttpResponse:
 
 @cache
 def lesson_steps() -> list[_Step]:
-    """Each has a `view` and its `text`. One with an `answer` waits for that; the others are only read."""
+    """Return the lesson's steps. Each has a `view` and `text`; one with an `answer` waits for it."""
     return [*_tricks(), *_before_play()]
 
 
@@ -130,7 +130,7 @@ def _read(game: Game, title: str, text: str) -> _Step:
 
 
 def _ask(game: Game, answer: str, text: str, correction: str, *, marked: bool = True) -> Iterator[_Step]:
-    """The step, after which the game goes on with its answer."""
+    """Yield a step that asks for `answer`, and then play that answer."""
     choice = answer.split()
     step = {"view": observe(game, 0), "text": text, "answer": choice, "correction": correction}
     yield step | {"marked": choice if marked else []}
@@ -144,7 +144,7 @@ def _play(game: Game, *choices: str) -> None:
 
 
 def _deal(*hands: str, kitty: str) -> Deal:
-    """Short hands are filled from the rest of the deck."""
+    """Return a deal with these cards, filling short hands from the rest of the deck."""
     placed = " ".join((*hands, kitty)).split()
     rest = (card for card in DECK if card not in placed)
     named = [hand.split() for hand in hands]

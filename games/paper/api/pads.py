@@ -35,7 +35,7 @@ def revision_field() -> serializers.IntegerField:
 
 
 class PaperSeatSerializer(Document):
-    """One of the two."""
+    """Give either `player` or `name`."""
 
     player = HandleField(required=False)
     name = serializers.CharField(max_length=NAME_LENGTH, required=False)
@@ -165,7 +165,7 @@ class PaperJoinView(APIView):
 class PaperLinkView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
-        """Revoke the link that shares the pad, and remove all who joined by one. The match gets a new `key`."""
+        """Revoke the link that shares the pad, and remove all who joined by one. The `key` changes."""
         paper.revoke_link(_friendly(request, id), by=caller(request))
         return Response(status=204)
 

@@ -1,4 +1,4 @@
-"""What a real table writes down, and what it is told in return."""
+"""Serializers for the scores of a paper match, and for the scorecard worked out from them."""
 
 from typing import Any
 

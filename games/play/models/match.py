@@ -75,7 +75,7 @@ class Match(models.Model):
         null=True, blank=True, editable=False, help_text="Of a rematch: the match that began the series."
     )
 
-    # Follows from the rounds, and is written with them.
+    # These fields are derived from the rounds, and saved with them.
     version = models.PositiveIntegerField(default=0)
     round_number = models.PositiveSmallIntegerField(default=0)
     totals = models.JSONField(default=level_totals)
@@ -91,7 +91,7 @@ class Match(models.Model):
     turn_started_at = models.DateTimeField(null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
 
-    # The workers' side.
+    # These fields are for the workers.
     lane = models.CharField(max_length=8, choices=Lane, default=Lane.LIVE)
     account = models.ForeignKey(
         Player,
@@ -159,6 +159,6 @@ class Match(models.Model):
 
     @property
     def awaits_worker(self) -> bool:
-        """The next move is a worker's to make, and none holds the match."""
+        """Return whether a worker must make the next move, and none holds the match."""
         in_play = self.kind == Match.Kind.PLAYED and self.status == Match.Status.PLAYING
         return in_play and self.awaiting_id is None and self.lease_until is None

@@ -52,7 +52,7 @@ class Round(models.Model):
         return RoundResult(self.dealer, self.trump or None, self.targets, self.tricks_won, self.scores)
 
     def document(self) -> dict[str, Any]:
-        """The round as the record holds it, with every card."""
+        """Return the round as a record holds it, with every card."""
         names = ("dealer", "hands", "kitty", "moves", "trump", "targets", "tricks_won", "scores")
         return {name: getattr(self, name) for name in names} | {"trump": self.trump or None}
 

@@ -46,7 +46,7 @@ class Seat(models.Model):
 
     @property
     def clock(self) -> SeatClock:
-        """A copy; assign it back to keep a change."""
+        """Return a copy of the seat's clock. Assign it back to keep a change."""
         return SeatClock(**{name: getattr(self, name) for name in CLOCK_FIELDS})
 
     @clock.setter
@@ -56,7 +56,7 @@ class Seat(models.Model):
 
 
 class Fault(models.Model):
-    """A turn that a player failed. It commits with the move that the stand-in made instead."""
+    """A turn that a player failed. It is saved with the move that the stand-in made instead."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="faults", db_index=False)
     match_version = models.PositiveIntegerField(help_text="The version that went unanswered.")

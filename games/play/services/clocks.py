@@ -1,4 +1,4 @@
-"""Keeping our own downtime off the players' clocks."""
+"""Heartbeats, and extending deadlines so that the server's downtime costs players no time."""
 
 import logging
 import os
@@ -21,13 +21,13 @@ WEB = "web"
 OUTAGE = timedelta(seconds=3)
 """A longer gap between the web's heartbeats is downtime."""
 RECONNECTING = timedelta(seconds=3)
-"""Added to an outage, for clients to notice that it is over."""
+"""This is added to an outage, so that clients have time to notice that it is over."""
 
 _BEHIND = "behind"
-"""Begins the name of a web process's row, which says when its oldest unanswered request came."""
+"""The prefix of a heartbeat that holds when a web process's oldest unanswered request arrived."""
 _NOTICEABLY_BEHIND = timedelta(seconds=0.2)
 _MOST_BEHIND = timedelta(minutes=1)
-"""So that a stuck request, or the row of a process that died, cannot stop the clocks for good."""
+"""Older backlogs are ignored, so that a stuck request or a dead process cannot stop the clocks for good."""
 
 
 def beat(name: str) -> None:
@@ -38,7 +38,7 @@ def beat(name: str) -> None:
 
 @transaction.atomic
 def beat_web(*, starting: bool = False) -> None:
-    """Note that moves can be taken. If for a while they could not, give that time back."""
+    """Record that the web process is taking moves, and extend deadlines by any downtime."""
     heartbeat = hold_lock(WEB)
     now = timezone.now()
     gap = now - heartbeat.at
@@ -73,7 +73,7 @@ def _note_backlog(now: datetime, *, starting: bool) -> None:
 
 
 def _follow_clock_back(step: timedelta) -> None:
-    """The wall clock was set back, so whatever is owed would otherwise wait for it to catch up."""
+    """Shift all timers after the system clock is set back, or they would wait for it to catch up."""
     moments = ("turn_started_at", "deadline", "due_at", "lease_until")
     now = timezone.now()
     # A turn that began just now is on the new time already.
@@ -85,7 +85,7 @@ def _follow_clock_back(step: timedelta) -> None:
 
 
 def web_last_up() -> datetime:
-    """A deadline has passed only if it is earlier than this, for only then could the move have been made."""
+    """Return when the server was last known to be taking moves. Only earlier deadlines have passed."""
     now = timezone.now()
     behind = Q(name__startswith=_BEHIND, at__gt=now - _MOST_BEHIND)
     return min(Heartbeat.objects.filter(Q(name=WEB) | behind).values_list("at", flat=True), default=now)

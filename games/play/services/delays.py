@@ -1,4 +1,4 @@
-"""Keeping a busy web process's own delay off the clocks of those who move through the API."""
+"""Refunding the time that a busy web process takes, so that it is not charged to API players."""
 
 import threading
 from collections import OrderedDict
@@ -22,16 +22,16 @@ _TURNS_REMEMBERED = 10_000
 
 _lock = threading.Lock()
 _in_hand: dict[int, datetime] = {}
-"""By thread or queued request, since when a move or the handing out of a turn has been with us."""
+"""When each pending move or request for a turn arrived, by thread id or by the id of a queued request."""
 _queued_since: ContextVar[datetime | None] = ContextVar("queued_since", default=None)
 _handed_out: OrderedDict[tuple[str, int], None] = OrderedDict()
 _refunded_until: dict[int, datetime] = {}
-"""By bot, so that requests which were slow side by side are paid back once."""
+"""When each bot was last refunded, so that overlapping slow requests are refunded only once."""
 
 
 @contextmanager
 def queued() -> Iterator[None]:
-    """Have such a request wait for a thread, to which this context is then passed."""
+    """Track a request while it waits for a thread. The thread inherits its arrival time."""
     request = object()
     _in_hand[id(request)] = timezone.now()
     token = _queued_since.set(_in_hand[id(request)])
@@ -44,7 +44,7 @@ def queued() -> Iterator[None]:
 
 @contextmanager
 def in_hand() -> Iterator[datetime]:
-    """Serve a request that a clock waits on. Gives its time of arrival."""
+    """Track a request that a player's clock depends on, and yield its arrival time."""
     arrived = _in_hand[threading.get_ident()] = _queued_since.get() or timezone.now()
     try:
         yield arrived
@@ -54,7 +54,7 @@ def in_hand() -> Iterator[datetime]:
 
 @contextmanager
 def asleep() -> Iterator[None]:
-    """A long poll is not behind with its work while it waits."""
+    """Stop tracking a long poll while it sleeps, since that time is not a backlog."""
     was_in_hand = _in_hand.pop(threading.get_ident(), None)
     try:
         yield
@@ -68,7 +68,10 @@ def oldest_in_hand() -> datetime | None:
 
 
 def refund_handing_out(player: Player, observations: Sequence[Observation], *, since: datetime) -> None:
-    """Give a bot back the time taken to hand it these turns: once each, or asking would stop its clock."""
+    """Refund a bot the time taken to send it these turns.
+
+    Each turn is refunded only once, or a bot could stop its clock by asking again.
+    """
     if player.kind != Player.Kind.BOT:
         return
     fresh = [each for each in observations if each["decision"] and _is_first_handing(each)]
@@ -77,13 +80,13 @@ def refund_handing_out(player: Player, observations: Sequence[Observation], *, s
         # A long poll may have come long before its turn did.
         starts = turns.values_list("turn_started_at", flat=True)
         if any(started and _too_long_ago(started) for started in starts):
-            # Nor could the bot learn of a turn that came too late for this reply.
+            # Also refund turns that began too late to be in this reply.
             missed = _turns_of(player).filter(turn_started_at__gte=timezone.now() - _WORTH_A_WRITE)
             _refund(turns | missed, since, fresh)
 
 
 def refund_move(player: Player, reply: Observation, *, since: datetime) -> None:
-    """While a bot waited for us to take one move, it could answer none of its other turns."""
+    """Refund a bot's other turns, which it could not answer while it waited for this move to be saved."""
     if reply["decision"]:
         _is_first_handing(reply)
     since = max(since, _refunded_until.get(player.pk, since))
@@ -112,10 +115,10 @@ def _is_first_handing(observation: Observation) -> bool:
 
 @transaction.atomic(savepoint=False)
 def _refund(turns: QuerySet[Match], since: datetime, replies: Sequence[Observation]) -> datetime:
-    """Move the turns' clocks on by the time from `since` to now, which is returned."""
+    """Extend the turns' deadlines by the time from `since` to now, and return now."""
     held = turns.select_for_update(skip_locked=True, no_key=True)
     rows = list(held.values_list("pk", "version", "turn_started_at", "deadline"))
-    now = timezone.now()  # Only now, since waiting for the database is most of the delay.
+    now = timezone.now()  # Read the time after the query, which is most of the delay.
     unsent = {(UUID(each["match"]), each["version"]): each for each in replies}
     for pk, version, started, deadline in rows:
         if started and deadline and (lost := now - max(since, started)) > timedelta(0):

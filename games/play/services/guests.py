@@ -1,4 +1,4 @@
-"""What becomes of a guest's matches when the guest turns out to be someone we know."""
+"""Moving a guest's matches to their account when they sign in."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,7 +12,7 @@ from games.play.services.progress import load_game, load_seats, save_game
 
 @transaction.atomic
 def hand_over(guest: Player | None, *, to: Player) -> None:
-    """Give a guest's seats, tables and pads to `to`, except where both sit. Others keep theirs."""
+    """Give a guest's seats, hosted matches and pads to `to`. Where both have a seat, the guest's stays."""
     if guest is None or guest.kind != Player.Kind.GUEST or guest == to:
         return
     for pad in FriendlyPad.objects.filter(keepers=guest):

@@ -1,4 +1,8 @@
-"""A worker's hold on a match. The fence makes a worker that has lost its hold harmless."""
+"""Leases, by which one worker at a time holds a match.
+
+A lease lapses unless it is renewed. `Match.fence` rises whenever the match changes hands, and a save with an
+old fence is refused, so a worker that has lost its lease can do no harm.
+"""
 
 import logging
 from uuid import UUID
@@ -20,7 +24,7 @@ MOST_ATTEMPTS = 5
 
 @transaction.atomic
 def claim(match_id: UUID | str) -> Match | None:
-    """Take a match that owes a worker's move or an overdue one, unless another worker holds it."""
+    """Lease a match that needs a worker's move or has an overdue one. Return None if it is held."""
     now = timezone.now()
     match = queries.lock_match(UUID(str(match_id)))
     if match is None or match.due_at is None or (match.lease_until and match.lease_until > now):
@@ -46,14 +50,14 @@ def renew(match: Match) -> None:
 
 
 def release(match: Match) -> None:
-    """Let go of a match for a reason that is no fault of its own, such as shutting down."""
+    """Give up a lease without counting a failed attempt, as when shutting down."""
     held = Match.objects.filter(pk=match.pk, fence=match.fence)
     held.update(lease_until=None, due_at=timezone.now(), attempts=0, fence=match.fence + 1)
 
 
 @transaction.atomic
 def take_due() -> list[tuple[UUID, str]]:
-    """The id and lane of each match that needs a worker sent to it. None is offered again for a while."""
+    """Return the id and lane of each match that needs a worker, and postpone offering it again."""
     now = timezone.now()
     due = Match.objects.filter(Q(awaiting=None) | Q(deadline__lt=clocks.web_last_up()), due_at__lt=now)
     found = list(

@@ -6,7 +6,7 @@ from games.play.models.heartbeat import Heartbeat
 
 
 def take_lock_if_free(name: str) -> bool:
-    """As `hold_lock`, but say no rather than wait."""
+    """Take the lock as `hold_lock` does, but return False instead of waiting for it."""
     row = Heartbeat.objects.filter(name=name)
     return row.select_for_update(skip_locked=True).exists() or (not row.exists() and bool(hold_lock(name)))
 

@@ -27,19 +27,19 @@ logger = logging.getLogger(__name__)
 FORGOTTEN_AFTER = timedelta(days=30)
 
 ARENA_SECONDS_PER_MOVE = 2
-"""Unless its director says otherwise. Checks and practice use it too, so that they foretell an arena."""
+"""The default move time in an arena. Checks and practice use it too, so that they predict an arena."""
 
 # A remote bot always has a clock, or it could stall a table that has none.
 BOT_SECONDS_PER_MOVE = 5
 BOT_BANK_SECONDS = 10
-# Nor may it be a long one, for a worker's thread waits on each call.
+# A bot's clock is also capped, because a worker waits on each call.
 MOST_BOT_SECONDS_PER_MOVE = 60
 MOST_BOT_BANK_SECONDS = 600
 
 
 @dataclass(frozen=True)
 class Terms:
-    """What a match is played under."""
+    """The rules, clock and visibility of a new match."""
 
     rules: Rules
     seconds_per_move: float | None = None
@@ -51,7 +51,7 @@ class Terms:
     hidden: bool = False
     frozen: bool = False
     account: int | None = None
-    """Whose share of the workers a match with no host uses."""
+    """The player whose share of the workers is used by a match with no host."""
     think_ms: int | None = None
 
 
@@ -62,7 +62,7 @@ def create_matches(
     host: Player | None = None,
     seeds: Sequence[str] = (),
 ) -> list[Match]:
-    """Waiting matches, one for each lineup of three; None is an open seat.
+    """Create a waiting match for each lineup of three, in which None is an open seat.
 
     The host, their bots and house bots are seated at once; others accept. With no host, all are seated.
     A match that `seeds` has none for gets a new one.
@@ -137,7 +137,7 @@ def assign_seat(seat: Seat, player: Player | None) -> None:
 
 
 def lock(match: Match) -> Match:
-    """A fresh copy, which nobody else can change until the transaction ends."""
+    """Return a fresh copy of the match, locked until the transaction ends."""
     return Match.objects.select_for_update(no_key=True).get(pk=match.pk)
 
 
@@ -164,7 +164,7 @@ def abandon(match: Match, reason: str) -> Match:
 
 
 def abandon_forgotten() -> None:
-    """Friendly matches without a clock would otherwise wait, and count against their hosts, for ever."""
+    """Abandon idle friendly matches, which would otherwise count against their hosts' quotas for ever."""
     long_ago = timezone.now() - FORGOTTEN_AFTER
     idle = Q(status=Match.Status.PLAYING, turn_started_at__lt=long_ago)
     idle |= Q(status=Match.Status.WAITING, created_at__lt=long_ago)

@@ -21,7 +21,7 @@ from games.web.refusals import ConflictError, InvalidError
 class TakenMove(NamedTuple):
     observation: Observation
     decision_type: str | None
-    """None for a repeat."""
+    """The type of decision answered, or None if the move was a repeat."""
 
 
 def make_move(match_id: UUID, version: int, choice: object, *, by: Player) -> Observation:
@@ -30,12 +30,15 @@ def make_move(match_id: UUID, version: int, choice: object, *, by: Player) -> Ob
 
 
 def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arrived: datetime) -> TakenMove:
-    """As `make_move`. The player's clock stopped when the move arrived, however long we take over it."""
+    """Commit a move, and return the new observation. Repeating a committed move changes nothing.
+
+    The player's clock stops at `arrived`, however long the move takes to save.
+    """
     while True:
         try:
             return _try_move(SeatedMatch.load(match_id, by), version, choice, arrived)
         except StaleMatchError:
-            continue  # We lost a race. The fresh state says whether this is now a repeat or a conflict.
+            continue  # Another save came first. Reload, to see whether this is now a repeat or a conflict.
 
 
 def _try_move(table: SeatedMatch, version: int, choice: object, arrived: datetime) -> TakenMove:

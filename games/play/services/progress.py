@@ -1,4 +1,4 @@
-"""Loading a match into the referee, and saving what was played. People and workers both come this way."""
+"""Loading a match into the referee, and saving what was played. The API and the workers both use it."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ from games.web.refusals import GoneError
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RESEND_AFTER = timedelta(seconds=5)
-"""How long a message to a worker is given before the sweep takes it for lost."""
+"""How long the periodic sweep waits for a worker to take a match before it queues the task again."""
 
 _SEAT_STATE = (*CLOCK_FIELDS, "away")
 _EXCHANGE_FIELDS = ("giver", "receiver", "given", "returned")
@@ -43,7 +43,7 @@ def check_not_pruned(match: Match) -> None:
 
 
 def load_game(match: Match) -> Game:
-    """The game as of `match.version`, even if later moves have been saved since `match` was read."""
+    """Return the game at `match.version`, even if later moves have been saved since `match` was read."""
     check_not_pruned(match)
     *earlier, current = queries.rounds_so_far(match)
     position = Position(
@@ -73,7 +73,8 @@ def save_game(
     """
     as_loaded = {"id": match.pk, "version": match.version, "fence": match.fence}
     with transaction.atomic(savepoint=False):
-        now = timezone.now()  # Not sooner, or the next player would pay for our wait for the database.
+        # Read the time here, so that the next player is not charged for the wait for the database.
+        now = timezone.now()
         changes = _score_fields(match, game, now)
         changes |= _turn_fields(match, game, seats, now, keep_lease=keep_lease)
         if still_ours := queries.update_row(Match, as_loaded, changes):
@@ -90,9 +91,9 @@ def save_game(
 
 
 def save_moves(played: Sequence[tuple[Match, Game]]) -> set[tuple[UUID, int]]:
-    """As `save_game` with `keep_lease`, for many matches that are each still in the round last saved.
+    """Save many leased matches at once, keeping their leases. Each must still be in its last saved round.
 
-    Call it in a transaction. Returns the id and fence of each that was not stale.
+    Call it in a transaction. Return the id and fence of each match that was saved; the others were stale.
     """
     now = timezone.now()
     held = {"attempts": 0, "turn_started_at": now, "lease_until": now + LEASE, "due_at": now + LEASE}

@@ -106,7 +106,7 @@ def _all_answer_to(host: Player, seats: list[Seat]) -> bool:
 
 
 def invited_seat(seats: list[Seat], invitation: str) -> Seat | None:
-    """The open seat that this invitation is for."""
+    """Return the open seat that this invitation is for, if any."""
     given = invitation.encode(errors="replace")
     return next(
         (s for s in seats if s.invitation and secrets.compare_digest(s.invitation.encode(), given)), None

@@ -6,7 +6,7 @@ import itertools
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +20,6 @@ from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 from yarl import URL
 
-from games.web.outbound import on_loop
 from games.web.outbound.addresses import Network, is_allowed
 from games.web.outbound.signing import signed_headers
 
@@ -41,6 +40,9 @@ _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity", "
 class Endpoint:
     url: str
     secret: str | None = None
+    """If it is set, each request is signed with it."""
+    noun: str = "server"
+    """What a failure's detail calls the other end."""
 
 
 @dataclass
@@ -113,33 +115,33 @@ class Caller:
         self._networks = networks
         self._clock = _RunningClock()
         self._loop = _Loop()
-        self._loop.set_default_executor(
-            ThreadPoolExecutor(64)
-        )  # Look-ups: a slow one must not hold up the rest.
-        threading.Thread(target=self._loop.run_forever, name="caller", daemon=True).start()
-        self._session = asyncio.run_coroutine_threadsafe(self._open(), self._loop).result()
+        # These threads look up names. There are many, so that a slow look-up does not hold up the rest.
+        self._loop.set_default_executor(ThreadPoolExecutor(64))
+        self._thread = threading.Thread(target=self._loop.run_forever, name="caller", daemon=True)
+        self._thread.start()
+        self._session = self.run(self._open()).result()
         atexit.register(self._close)
 
     def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """Send JSON. The future holds a Reply within `seconds`, whatever the bot does."""
-        call = self._timed(endpoint.url, body.encode(), _headers(endpoint, body), seconds)
-        if on_loop.is_carried():
+        call = self._timed(endpoint, body.encode(), _headers(endpoint, body), seconds)
+        if threading.current_thread() is self._thread:  # A task is cheaper, and `wrap_future` accepts it.
             return cast("Future[Reply]", self._loop.create_task(call))
-        return asyncio.run_coroutine_threadsafe(call, self._loop)
+        return self.run(call)
 
-    def carry(self, function: Callable[[], T]) -> Future[T]:
-        """Run a function on the loop. It may wait only through `on_loop.wait`, and must not think long."""
-        return asyncio.run_coroutine_threadsafe(on_loop.carry(function), self._loop)
+    def run(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+        """Run a coroutine on the loop. It must not block or compute for long, as all calls would stall."""
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
     def post_until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """As `post`, calling again for as long as the host seems to be starting."""
-        return asyncio.run_coroutine_threadsafe(self._until_up(endpoint, body, seconds), self._loop)
+        return self.run(self._until_up(endpoint, body, seconds))
 
     async def _until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Reply:
         started = self._clock.now()
         while True:
             left = started + seconds - self._clock.now()
-            reply = await self._timed(endpoint.url, body.encode(), _headers(endpoint, body), max(left, 0))
+            reply = await self._timed(endpoint, body.encode(), _headers(endpoint, body), max(left, 0))
             elapsed = self._clock.now() - started
             starting = reply.status in _STILL_STARTING or (not reply.status and reply.detail == _DROPPED)
             if not starting or elapsed + 2 * _STARTING_PAUSE > seconds:
@@ -159,7 +161,7 @@ class Caller:
 
     def _close(self) -> None:
         self._loop.call_soon_threadsafe(self._ticker.cancel)
-        asyncio.run_coroutine_threadsafe(self._session.close(), self._loop).result(timeout=5)
+        self.run(self._session.close()).result(timeout=5)
 
     def _checked_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
         # Here, on the very address to be dialled, a name that changes its answer gains nothing.
@@ -171,9 +173,9 @@ class Caller:
         made.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, MOST_REPLY_BYTES)
         return made
 
-    async def _timed(self, url: str, body: bytes, headers: dict[str, str], seconds: float) -> Reply:
+    async def _timed(self, endpoint: Endpoint, body: bytes, headers: dict[str, str], seconds: float) -> Reply:
         reply, started = Reply(), self._clock.now()
-        attempts = asyncio.create_task(self._with_retries(url, body, headers, reply))
+        attempts = asyncio.create_task(self._with_retries(endpoint, body, headers, reply))
         try:
             while not attempts.done() and (left := started + seconds - self._clock.now()) > 0:
                 await asyncio.wait([attempts], timeout=left)
@@ -181,28 +183,30 @@ class Caller:
                 attempts.result()
             elif reply.cause is None:
                 progress = "had begun its reply but not finished" if reply.status else "had not replied"
-                reply.fail("timeout", f"The bot {progress} after {seconds:.2f} seconds.")
+                reply.fail("timeout", f"The {endpoint.noun} {progress} after {seconds:.2f} seconds.")
         finally:
             attempts.cancel()
         reply.elapsed_ms = round(min(seconds, self._clock.now() - started) * 1000)
         return reply
 
-    async def _with_retries(self, url: str, body: bytes, headers: dict[str, str], reply: Reply) -> None:
+    async def _with_retries(
+        self, endpoint: Endpoint, body: bytes, headers: dict[str, str], reply: Reply
+    ) -> None:
         for pause in (*RETRY_PAUSES, None):
             reply.status, reply.body, reply.cause = None, b"", None
             try:
-                await self._once(url, body, headers, reply)
+                await self._once(endpoint, body, headers, reply)
                 return
             except (aiohttp.ClientError, OSError, ValueError) as error:
-                cause, detail, may_pass = _diagnose(error)
+                cause, detail, may_pass = _diagnose(error, endpoint.noun)
                 reply.fail(cause, detail)
                 if not may_pass or pause is None:
                     return
                 await asyncio.sleep(pause)
 
-    async def _once(self, url: str, body: bytes, headers: dict[str, str], reply: Reply) -> None:
+    async def _once(self, endpoint: Endpoint, body: bytes, headers: dict[str, str], reply: Reply) -> None:
         request = self._session.post(
-            URL(url, encoded=True), data=body, headers=headers, allow_redirects=False
+            URL(endpoint.url, encoded=True), data=body, headers=headers, allow_redirects=False
         )
         async with request as response:
             reply.status = response.status
@@ -218,16 +222,16 @@ def _headers(endpoint: Endpoint, body: str) -> dict[str, str]:
     return _HEADERS | (signed_headers(endpoint.secret, body) if endpoint.secret else {})
 
 
-def _diagnose(error: Exception) -> tuple[str, str, bool]:
+def _diagnose(error: Exception, noun: str) -> tuple[str, str, bool]:
     """The cause, the cause in words that never quote the URL, and whether trying again may help."""
     if _BLOCKED in str(getattr(error, "os_error", "")):
         return (
             "blocked",
-            f"The bot's host is {_BLOCKED}. The operator can allow it in SGTMAJOR_BOT_NETWORKS.",
+            f"The {noun}'s host is {_BLOCKED}. The operator can allow it in SGTMAJOR_BOT_NETWORKS.",
             False,
         )
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return "unreachable", "The bot's host name was not found.", True
+        return "unreachable", f"The {noun}'s host name was not found.", True
     if isinstance(error, aiohttp.ClientSSLError):
         return (
             "unreachable",
@@ -235,11 +239,15 @@ def _diagnose(error: Exception) -> tuple[str, str, bool]:
             False,
         )
     if isinstance(error, aiohttp.ClientConnectorError):
-        return "unreachable", "The connection was refused. Check that the bot is running on that port.", True
+        return (
+            "unreachable",
+            f"The connection was refused. Check that the {noun} is running on that port.",
+            True,
+        )
     if isinstance(error, aiohttp.ClientResponseError):
         return "garbled", "The reply is not valid HTTP.", False
     if isinstance(error, ValueError):
-        return "unreachable", "The bot's URL cannot be called.", False
+        return "unreachable", f"The {noun}'s URL cannot be called.", False
     return "unreachable", _DROPPED, True
 
 

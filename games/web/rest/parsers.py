@@ -1,4 +1,4 @@
-"""Request bodies, read within stated limits, so that both databases see only what both can store."""
+"""Parsing request bodies within limits, so that only values that both databases can store get through."""
 
 import json
 import re
@@ -55,7 +55,7 @@ def _check(value: object, depth: int) -> None:
 
 
 class LenientNegotiation(DefaultContentNegotiation):
-    """`curl -d` labels JSON as a form, and browsers ask for HTML; both get the view's first format."""
+    """Fall back to the view's first format: `curl -d` labels JSON as a form, and browsers ask for HTML."""
 
     def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser | None:
         return super().select_parser(request, parsers) or next(iter(parsers))

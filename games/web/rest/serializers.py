@@ -8,7 +8,7 @@ from rest_framework.exceptions import ErrorDetail
 
 
 class Document(serializers.Serializer[Any]):
-    """A body that is no model's. An unknown field is refused, since it is usually a misspelt one."""
+    """A serializer with no model. It refuses unknown fields, which are usually misspellings."""
 
     @classmethod
     def read(cls, data: Any, **options: Any) -> dict[str, Any]:
@@ -25,7 +25,7 @@ class Document(serializers.Serializer[Any]):
 
 
 class Query(Document):
-    """Query parameters, among which others, such as `format`, may stand."""
+    """A serializer for query parameters. It ignores empty and unknown ones, such as `format`."""
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(

@@ -1,4 +1,4 @@
-// The lesson: positions that the referee dealt, on the real table, each waiting for the right answer.
+// Runs the lesson: shows each prepared position on the table, and waits for the right answer.
 
 import { framesBetween } from "../play/table/frames.js";
 import { complain, queue, table } from "../play/table/stage.js";

@@ -1,4 +1,4 @@
-// Says in plain English what the chosen preset and house rules come to.
+// Describes the chosen preset and house rules in plain English.
 
 import { api } from "../web/api.js";
 import { el, morph, on } from "../web/dom.js";

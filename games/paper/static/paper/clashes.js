@@ -11,7 +11,10 @@ const partOf = (field) => field.closest("[data-part]")?.dataset.part;
 export const clashes = (field, edit) =>
   Boolean(edit) && edit.over !== served(field) && isEdited(field) && field.matches(":enabled");
 
-/** The parts of a form that have a clash. Each has its `name`, if any, and its `fields` as [key, field] pairs. */
+/**
+ * Return the parts of a form that have a clash. Each has its `name`, if any, and its `fields` as [key, field]
+ * pairs.
+ */
 export function clashingParts(form, edits) {
   const parts = new Map();
   for (const [key, field] of fieldsOf(form)) {
@@ -41,7 +44,10 @@ function comparison({ name, fields }) {
   );
 }
 
-/** Both versions of each part, and the choice. A listener for `clashing` may add to `detail.choices`. */
+/**
+ * Build a note that shows both versions of each part, and asks which to keep. A `clashing` listener may add
+ * to `detail.choices`.
+ */
 export function clashNote(form, parts) {
   const choices = [
     ["theirs", "Keep theirs"],
@@ -58,7 +64,7 @@ export function clashNote(form, parts) {
   );
 }
 
-/** The edits that are left once the visitor has chosen "theirs" or "mine" for these parts. */
+/** Return the edits that remain after the visitor chooses "theirs" or "mine" for these parts. */
 export function editsAfter(choice, parts, edits) {
   const left = { ...edits };
   for (const [key, field] of parts.flatMap(({ fields }) => fields)) {

@@ -125,7 +125,10 @@ function askBeforeErasing(unsent) {
 
 const fieldsIn = (row) => [...fieldsOf(row)];
 
-/** The pad's edits with the new rounds moved below the saved ones; or null if that would not end the clash. */
+/**
+ * Return the pad's edits with the new rounds moved below the saved ones, or null if that would not end the
+ * clash.
+ */
 function editsKeepingBoth(parts) {
   const edits = { ...draftOf(byId("pad")).edits };
   const rows = all("[data-round]");
@@ -157,7 +160,7 @@ on("change", "#pad [data-tricks]", (field, event) => {
   update();
 });
 
-/** Where Enter goes: along a round that does not add up, and otherwise to the next blank. */
+/** Return the field that Enter moves to: the next in a round that does not add up, or else the next blank. */
 function fieldAfter(field) {
   const row = field.closest("tr");
   if (row && !addsUp(row)) {
@@ -196,7 +199,7 @@ on("answered", "#pad", (form, { detail: saved }) => {
   if (isIn && form.dataset.whenFinished && !form.hasAttribute("data-unsaved")) form.dataset.leaveFor = form.dataset.whenFinished;
 });
 
-// The cells that held the scores may be new ones.
+// A redraw may have replaced the cells that held the scores.
 on("redrawn", "#pad", () => {
   lastAsked = "";
   update();

@@ -37,7 +37,9 @@ function notify(text, match) {
   });
 }
 
-/** Phones have the class, but let only installed apps make one. */
+/**
+ * Return whether notifications work. Phones have the Notification class, but only installed apps may use it.
+ */
 async function mayNotify() {
   if (!window.Notification || (await Notification.requestPermission()) !== "granted") return false;
   try {
@@ -48,7 +50,7 @@ async function mayNotify() {
   }
 }
 
-/** Once for each version of a match, however many tabs are open. */
+/** Alert the player once for each version of a match, however many tabs are open. */
 function alertOnce(text, match, version) {
   const { [match]: alerted = -1, ...others } = JSON.parse(localStorage.getItem("alerted")) ?? {};
   if (!wanted() || version <= alerted) return;

@@ -81,7 +81,7 @@ export function card(code) {
 export const suitIcon = (suit) =>
   svg("svg", { class: "suit", "aria-hidden": "true" }, svg("use", { href: `#art-${suit}` }));
 
-/** Cards small enough to stand in a sentence. */
+/** Draw cards small enough to fit in a sentence. */
 export const chips = (codes) =>
   sorted(codes).map((code) => [
     " ",
@@ -98,7 +98,7 @@ export const contractLabel = (contract) => [
   capital(contractName(contract)),
 ];
 
-/** Black and red suits in turn, each from the ace down. */
+/** Sort cards with black and red suits alternating, each from the ace down. */
 export function sorted(codes) {
   const place = ([rank, suit]) => ALTERNATING_SUITS.indexOf(suit) * RANKS.length + RANKS.indexOf(rank);
   return [...codes].sort((a, b) => place(a) - place(b));

@@ -15,7 +15,7 @@ export class Refusal extends Error {
 }
 
 const UNREACHABLE = [{ detail: "The server cannot be reached. Check your connection and try again." }];
-// Longer than any long poll, so that only a dead connection meets it.
+// This is longer than any long poll, so only a dead connection times out.
 export const PATIENCE_MS = 45_000;
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";

@@ -16,7 +16,7 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-/** A value that the template left with `json_script`. */
+/** Return a value that the template embedded with `json_script`. */
 export const embedded = (id) => JSON.parse(document.getElementById(id).textContent);
 
 /** Listen on the document, so that elements added later are heard too. */
@@ -36,7 +36,7 @@ export function toast(text) {
   toastTimer = setTimeout(() => box.replaceChildren(), 4000);
 }
 
-// Not `node.id`, which on a form can be one of its fields.
+// `node.id` cannot be used, since on a form it may be a field named "id".
 const keyOf = (node) => node.getAttribute?.("id") ?? node.dataset?.key;
 
 /** Make `target`'s children match `wanted` by changing only what differs, so focus and scrolling survive. */
@@ -69,7 +69,7 @@ function removeAndAdvance(node) {
   return next;
 }
 
-// Moving an element would blur it, so what stands before it goes instead.
+// Moving an element would take its focus, so the nodes before it are removed instead.
 function removeUnkeyed(cursor, until) {
   while (cursor && cursor !== until && !keyOf(cursor)) cursor = removeAndAdvance(cursor);
   return cursor;

@@ -23,7 +23,7 @@ export class DraftStore {
     }
   }
 
-  /** This player's drafts for this page. Anyone's that have lain untouched for 30 days are erased. */
+  /** Return this player's drafts for this page, and erase anyone's that are over 30 days old. */
   read(now = Date.now()) {
     const drafts = [];
     this.#attempt((area) => {
@@ -54,7 +54,7 @@ export class DraftStore {
     return this.#attempt((area) => Object.keys(area).filter((name) => name.startsWith(this.ofPlayer))) ?? [];
   }
 
-  /** Whether this player has no draft on any page. */
+  /** Return whether this player has no draft on any page. */
   isEmpty() {
     return this.#names().length === 0;
   }

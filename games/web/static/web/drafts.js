@@ -31,7 +31,10 @@ function formsIn(root) {
   return forms;
 }
 
-/** `aside` holds what a `data-queue` form has sent and not had accepted, and `errors` the last refusal's. */
+/**
+ * Return a form's draft. Its `aside` holds a `data-queue` form's unaccepted entries, and `errors` the last
+ * API errors.
+ */
 export function draftOf(form) {
   if (!form.dataset.key) formsIn(document);
   const { key } = form.dataset;
@@ -39,12 +42,12 @@ export function draftOf(form) {
   return drafts.get(key);
 }
 
-/** The form that shows a draft now, if any: a refresh may have replaced the one that was sent. */
+/** Return the form that shows a draft now, if any. A refresh may have replaced the one that was sent. */
 export const formOf = (draft) => formsIn(document).get(draft.key);
 
 let isStoreDue = false;
 
-// Once for a whole refresh, however many forms the page has.
+// Store the drafts once for a whole refresh, however many forms the page has.
 function storeSoon() {
   if (isStoreDue) return;
   isStoreDue = true;
@@ -89,7 +92,7 @@ function asideNote(form, { edits, refusal }, index) {
   );
 }
 
-/** Bring the record up to date with a form's fields, and say what the visitor should know of it. */
+/** Update a form's draft from its fields, and show any notice about it. */
 export function noteEdits(form) {
   const draft = draftOf(form);
   if (!("readOnly" in form.dataset)) draft.edits = editsOf(form, draft.edits);
@@ -192,7 +195,7 @@ export function forgetDrafts() {
 
 const UNANSWERED = { detail: "The page was left before the server answered.", isTemporary: true };
 
-/** Call it before any script changes a form. */
+/** Start keeping drafts. Call it before any script changes a form. */
 export function keepDrafts() {
   for (const form of formsIn(document).values()) markup.set(form, form.outerHTML);
   if (visitor) store.adopt(storeOf(""));
@@ -201,7 +204,7 @@ export function keepDrafts() {
     for (const each of aside) each.refusal ??= UNANSWERED;
     drafts.set(key, { key, edits, aside, errors: [], restored: true });
   }
-  // By then every page's own script is listening.
+  // By DOMContentLoaded, every page's own script is listening.
   document.addEventListener("DOMContentLoaded", () => {
     for (const form of formsIn(document).values()) retype(form, { ...draftOf(form).edits, ...editsOf(form) });
     document.dispatchEvent(new Event("restored"));

@@ -11,13 +11,13 @@ export function served(field) {
   if (isTick(field)) return field.defaultChecked;
   if (field.options) return ([...field.options].findLast((each) => each.defaultSelected) ?? field[0])?.value ?? "";
   if (field.type === "textarea") return field.defaultValue;
-  // Through a new field, which tidies a date or an address just as this one did.
+  // A new field normalises a date or an e-mail address just as this one did.
   return el("input", { type: field.type, value: field.defaultValue }).value;
 }
 
 export const isEdited = (field) => field.matches(EDITABLE) && shown(field) !== served(field);
 
-/** A form's editable fields, by a key that finds each again in the next copy of the page. */
+/** Return a form's editable fields, by keys that stay the same when the page is refreshed. */
 export function fieldsOf(form) {
   const fields = new Map();
   for (const field of form.querySelectorAll(EDITABLE)) {
@@ -47,7 +47,7 @@ export function editsOf(form, earlier = {}) {
 }
 
 function show(field, value) {
-  if (shown(field) === value) return; // Or the caret would jump.
+  if (shown(field) === value) return; // Setting the same value would move the caret.
   field[isTick(field) ? "checked" : "value"] = value;
   if (field.selectedIndex === -1) field.value = served(field);
   if (field === document.activeElement) field.select?.();
@@ -77,7 +77,7 @@ export function adoptSent(form, sent) {
   for (const [key, field] of fieldsOf(form)) show(field, now.get(key));
 }
 
-/** A field's value as a person would say it. */
+/** Return a field's value as a person would say it. */
 export function inWords(field, value) {
   if (isTick(field)) return `${field.labels[0]?.textContent.trim() ?? "Ticked"}: ${value ? "yes" : "no"}`;
   const option = [...(field.options ?? [])].find((each) => each.value === value);

@@ -1,4 +1,4 @@
-// A form's fields as JSON, and the API's errors back beside those fields.
+// Turns a form's fields into JSON, and shows the API's errors beside those fields.
 
 import { el } from "./dom.js";
 import { isEdited } from "./edits.js";
@@ -6,14 +6,14 @@ import { isEdited } from "./edits.js";
 const PARSERS = {
   json: JSON.parse,
   number: Number,
-  // A comma parts two items, but not "Dec 24" from its year.
+  // A comma separates items, except before a year, as in "Dec 24, 2026".
   lines: (text) => text.split(/[\n;]|,(?!\s*\d{4}(?![\d/-]))/).filter((line) => line.trim()),
   "datetime-local": (text) => new Date(text).toISOString(),
   numbers: (text) =>
     /^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase(),
 };
 
-/** An empty field is left out, unless `data-empty` gives the JSON to send for it. */
+/** Return a field's JSON value. An empty field is left out, unless `data-empty` gives the JSON to send. */
 function valueOf(field) {
   if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
   if (["checkbox", "radio"].includes(field.type) && !field.checked) return undefined;
@@ -28,7 +28,10 @@ function put(body, name, value) {
   holder[last === "" ? holder.length : last] = value;
 }
 
-/** Dotted names nest (`rules.rounds`, `seats.0`), a final dot adds to a list, and spaces part several names. */
+/**
+ * Build the request body. Dotted names nest (`rules.rounds`), a final dot adds to a list, and spaces separate
+ * several names.
+ */
 export function documentOf(fields) {
   const body = {};
   for (const field of fields) {
@@ -40,7 +43,9 @@ export function documentOf(fields) {
 
 const partsOf = (field) => field.name.split(" ").map((name) => name.split(".")[0]);
 
-/** The fields of each part of the document that has an edit. Buttons and hidden values always go. */
+/**
+ * Return the fields of each top-level key that has an edit. Buttons and hidden values are always included.
+ */
 export function changedAmong(fields) {
   const isConstant = (field) => field.matches("button, [type=hidden]") && field.value !== "";
   const changed = new Set(fields.filter((field) => isEdited(field) || isConstant(field)).flatMap(partsOf));

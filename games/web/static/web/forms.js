@@ -41,7 +41,7 @@ function asMultipart(body) {
   return parts;
 }
 
-/** The arguments for `api` that send the form as it is now. */
+/** Return the arguments for `api` that send the form as it is now. */
 function callOf(form, submitter, route) {
   const [method, template] = route.split(" ");
   const fields = [...form.elements].filter(

@@ -19,7 +19,7 @@ export function localiseTimes(root) {
   }
 }
 
-/** Why a reply is not this page, and a way on. */
+/** Explain why a response is not this page, and say what the visitor can do. */
 function troubleWith(response, page) {
   const link = (href, text) => el("a", { href }, text);
   if (response.redirected) {

@@ -1,4 +1,4 @@
-// What a player has chosen for this browser. A field with `data-preference="NAME"` shows and sets one.
+// A player's preferences for this browser. A field with `data-preference="NAME"` shows and sets one.
 
 import { on } from "./dom.js";
 

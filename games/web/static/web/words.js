@@ -1,4 +1,4 @@
-// Numbers and cards, as they are said.
+// Puts numbers and cards into words.
 
 export const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 const CONTRACT_NAMES = { ...SUIT_NAMES, NT: "no trumps", misere: "misère" };
@@ -11,10 +11,10 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
-/** Penalty points only ever add up, so they carry no sign. */
+/** Format a score. Penalty points are never negative, so they have no sign. */
 export const points = (rules, number) => (rules.scoring === "penalty" ? String(number) : signed(number));
 
-/** "You win" but "Ada wins". */
+/** Conjugate a verb for its subject: "You win" but "Ada wins". */
 export const does = (name, verb) =>
   name === "You" ? `You ${verb}` : `${name} ${verb}${verb.endsWith("s") ? "es" : "s"}`;
 export const whom = (name) => (name === "You" ? "you" : name);

@@ -1,4 +1,4 @@
-// Getting a review that was not ready when the page was made. A refusal becomes a review that is absent.
+// Fetches a review that was not ready when the page was rendered. An API error gives the status "absent".
 
 import { api, becomeGuest, Refusal, sleep } from "../../web/api.js";
 

@@ -1,4 +1,4 @@
-// One decision again, from the player's own seat, with the answer held back until they have chosen.
+// Lets a player try one decision again, and shows the answer only after they have chosen.
 
 import { card, chips, sorted } from "../cards.js";
 import { el, morph } from "../../web/dom.js";
@@ -52,7 +52,7 @@ function controls({ decision, hand }, picked) {
   ];
 }
 
-/** What the player had seen, which they cannot be expected to remember now. */
+/** Draw the exchange and the tricks that the player had seen before this decision. */
 function reminders(view, earlierSteps, names) {
   const tricks = earlierSteps
     .filter((step) => step.move?.type === "play" && !step.view.trick.cards.length)
@@ -77,7 +77,7 @@ function reminders(view, earlierSteps, names) {
 
 const action = (then, label, style) => el("button", { "data-then": then, class: style }, label);
 
-/** Fills `section`, and settles when the player asks for the replay again. */
+/** Fill `section`, and resolve when the player goes back to the replay. */
 export function retry(section, decision, { names, rules, steps, match }) {
   const { view: table, asked } = steps[decision.move];
   const view = { ...table, ...asked, rules };

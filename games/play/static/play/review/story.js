@@ -1,4 +1,4 @@
-// How one seat's match went: what the cards brought, what was given away, and where.
+// Summarises one seat's match: its luck, the points that it lost, and its worst decisions.
 
 import { el } from "../../web/dom.js";
 import { count, listed, points } from "../../web/words.js";

@@ -1,4 +1,4 @@
-// What each choice at one decision was worth.
+// Shows the expected score of each choice at one decision.
 
 import { card, chips, contractLabel, sorted } from "../cards.js";
 import { classes, el } from "../../web/dom.js";
@@ -13,7 +13,7 @@ export function choiceLabel(type, choice) {
   return choice.length ? chips(choice) : " nothing";
 }
 
-/** A move, as a sentence about the player of this name. */
+/** Describe a move in a sentence about the named player. */
 export function deed({ type, choice }, name) {
   if (type === "meez") return choice[0] === "meez" ? `${does(name, "call")} Meez` : does(name, "pass");
   return [does(name, type === "trump" ? "name" : type), CALLS.includes(type) && " ", choiceLabel(type, choice)];
@@ -64,7 +64,7 @@ function valuedChoices(decision, tried) {
   return el("ul", { class: "choices", "aria-label": "The choices" }, values.map(row));
 }
 
-/** The hand with each choice's worth. `tried` is the value of a second try. */
+/** Draw the hand with each choice's expected score. `tried` is the value of a second try. */
 export function worths(decision, hand, rules, tried) {
   return [
     decision.type === "play"

@@ -1,4 +1,4 @@
-// A review's numbers, as they are said. They are estimates, so a tenth of a point is fine enough.
+// Formats a review's numbers. They are estimates, so they are rounded to a tenth of a point.
 
 export const tenths = (number) => Math.abs(number).toFixed(1);
 
@@ -8,7 +8,7 @@ export const signedTenths = (number) =>
 export const sameChoice = (one, other) =>
   one.length === other.length && one.every((item) => other.includes(item));
 
-/** Noise can take a good player's total below nothing, which is not worth reporting as a gain. */
+/** Format the points lost. Noise can make a good player's total negative, which is shown as 0. */
 export const gaveAway = ({ points_lost }) => tenths(Math.max(0, points_lost));
 
 export const valueFor = (decision, choice) => decision.values.find((value) => sameChoice(value.choice, choice));
@@ -27,7 +27,7 @@ export function verdictSentence({ verdict, loss }) {
 
 const CLOSE_ENOUGH = 0.15;
 
-/** How a second try, with its value, compares with the best choice and the one made. */
+/** Say how a second try compares with the best choice and with the one that was made. */
 export function trySentence(decision, { choice, worth }) {
   if (sameChoice(choice, decision.choice)) return `That is what was chosen. ${verdictSentence(decision)}`;
   const behind = valueFor(decision, decision.best).worth - worth;

@@ -1,4 +1,4 @@
-// A hint: the adviser's choice, and what each choice is worth.
+// Shows a hint: the suggested choice, and the expected score of each choice.
 
 import { chips } from "../cards.js";
 import { el } from "../../web/dom.js";
@@ -11,13 +11,15 @@ const spoken = (choice, { type }) => listed(choice.map(CALL_NAMES[type] ?? cardN
 const shown = (choice, decision) =>
   decision.type in CALL_NAMES || !choice.length ? spoken(choice, decision) : chips(choice);
 
-/** In the match's own points, where the API counts penalties as minus. */
+/** Format a value in the match's own points. The API gives penalty points as negative. */
 function figure(worth, rules) {
   const tenths = Math.round((rules.scoring === "penalty" ? -worth : worth) * 10);
   return points(rules, tenths / 10 || 0) + (tenths % 10 ? "" : ".0");
 }
 
-/** Sets of cards take room, so only the best few are shown, and always the adviser's. */
+/**
+ * Return the choices to list. Sets of cards take room, so only the best few and the suggested one are shown.
+ */
 const rows = ({ choice, values }, { max }) =>
   values.filter(
     (row, i) => max === 1 || i < MOST_SETS_SHOWN || String(row.choice.toSorted()) === String(choice.toSorted()),

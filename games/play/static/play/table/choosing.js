@@ -6,7 +6,7 @@ import { capital, cardName, count, SUIT_NAMES } from "../../web/words.js";
 
 const CALLS = ["trump", "bid", "meez"];
 
-/** Whether cards are picked and then confirmed, rather than sent at a touch. */
+/** Return whether cards are picked and then confirmed, rather than sent at a touch. */
 export const needsConfirming = (decision) => ["give", "return", "discard"].includes(decision?.type);
 
 export function question(view, names) {
@@ -55,7 +55,7 @@ export function callButtons(decision, hinted) {
   );
 }
 
-/** Cards that came from the exchange or the kitty, until play begins. */
+/** Return the cards that came from the exchange or the kitty, until play begins. */
 function newCards(view) {
   if (view.tricks.length) return [];
   const received = view.exchanges.flatMap(

@@ -1,8 +1,9 @@
-// What the exchange and the kitty moved. A line is a list of parts: text, or a list of cards.
+// Describes the cards moved by the exchange and the kitty. A line is a list of parts, each text or a list of
+// cards.
 
 import { cardName, count, does, listed, whom } from "../../web/words.js";
 
-/** How many of the cards given were answered without any choice, by the highest of their suits. */
+/** Return how many cards had to be returned as the highest of their suits. */
 export function forcedReturns({ given }, { rules, trump }) {
   if (rules.exchange === "free") return 0;
   return given.filter(([, suit]) => rules.exchange === "highest" || suit !== trump).length;
@@ -26,7 +27,7 @@ function exchangeLine(exchange, view, names) {
   return [...gift, ` and took your highest in ${returned.length > 1 ? "those suits" : "that suit"}:`, returned];
 }
 
-/** As far as this view knows. With `ownOnly`, without what passed between the other two. */
+/** Return the lines for what this view knows. `ownOnly` leaves out what passed between the other two. */
 export function dealingLines(view, names, ownOnly = false) {
   const exchanges = view.exchanges.filter(({ from, to }) => !ownOnly || [from, to].includes(view.seat));
   return [
@@ -40,7 +41,7 @@ export function dealingLines(view, names, ownOnly = false) {
 const sentence = (line) =>
   `${line.map((part) => (Array.isArray(part) ? ` the ${listed(part.map(cardName))}` : part)).join("")}.`;
 
-/** The lines that `earlier` did not have, as they are spoken. */
+/** Return, as spoken text, the lines that `earlier` did not have. */
 export function newDealings(view, earlier, names) {
   const said = earlier?.round === view.round ? dealingLines(earlier, names).map(sentence) : [];
   return dealingLines(view, names)

@@ -7,7 +7,7 @@ import { dealingLines } from "./dealings.js";
 
 export const SEATS = [0, 1, 2];
 
-/** Where a seat is drawn. A spectator sits behind seat 0. */
+/** Return where a seat is drawn. A spectator sits behind seat 0. */
 const placeOf = (view, seat) => ["near", "left", "right"][(seat - (view.seat ?? 0) + 3) % 3];
 
 export function feltBar(view) {
@@ -78,7 +78,7 @@ export function plate(view, seat, name, away = false) {
   );
 }
 
-/** The trick in play. A finished one stays until the next is led. */
+/** Draw the trick in play. A finished one stays until the next is led. */
 export function trickOnTable(view, names) {
   const trick = view.trick.cards.length ? view.trick : view.tricks.at(-1);
   if (!trick) return null;
@@ -96,7 +96,7 @@ export function trickOnTable(view, names) {
   return el("div", { id: "trick", class: "trick", role: "group", "aria-label": "The trick" }, played);
 }
 
-/** What the exchange and the kitty moved, as far as this view knows. Null if nothing. */
+/** Draw what the exchange and the kitty moved, as far as this view knows, or return null if nothing moved. */
 export function dealings(view, names, ownOnly = false) {
   const drawn = (part) => (Array.isArray(part) ? chips(part) : part);
   const lines = dealingLines(view, names, ownOnly).map((line) => el("li", {}, line.map(drawn)));

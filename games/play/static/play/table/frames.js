@@ -6,7 +6,7 @@ const playsOf = (view) =>
     cards.map((card, i) => ({ card, seat: (leader + i) % 3 })),
   );
 
-/** `view` as it stood when only `played` cards of its round were down. */
+/** Return `view` as it was when only `played` cards of its round had been played. */
 function rewound(view, played, earlier) {
   const plays = playsOf(view);
   const tricks = view.tricks.slice(0, Math.floor(played / 3));
@@ -39,7 +39,7 @@ function cardFrames(view, from, earlier) {
     }));
 }
 
-/** The end of `before`'s round, which `after` knows only by its history and last trick. */
+/** Return the frames that end `before`'s round, rebuilt from the history and last trick in `after`. */
 function closingFrames(before, after) {
   const result = after.history[before.round - 1];
   const lastTrickKnown =
@@ -70,7 +70,10 @@ function closingFrames(before, after) {
   ];
 }
 
-/** Each frame has a `view`, and may have the `play` that led to it or a round's `summary`. The last is `after`. */
+/**
+ * Return the frames from `before` to `after`. Each has a `view`, and may have a `play` or a round's
+ * `summary`.
+ */
 export function framesBetween(before, after) {
   if (!before?.trick || !after.trick) return [{ view: after }];
   if (after.round === before.round)

@@ -1,11 +1,11 @@
-// What a screen reader is told.
+// Describes the table for screen readers.
 
 import { cardName, contractName, count, does, listed, points } from "../../web/words.js";
 import { question } from "./choosing.js";
 import { newDealings } from "./dealings.js";
 import { SEATS } from "./felt.js";
 
-/** A bot that the stand-in moved for did not earn its score. */
+/** Return a winner's name, noting if the stand-in moved for it. */
 function winnerName(match, names, seat) {
   const { player, stand_in_rounds } = match.seats[seat];
   if (!stand_in_rounds || player.kind !== "bot") return names[seat];
@@ -30,7 +30,7 @@ function roundResult(summary, rules, names) {
   return `Round ${summary.round} is over. ${scores.join(" ")}`;
 }
 
-/** What has happened in a frame, and what is asked. `earlier` is the view before it. */
+/** Describe what happened in a frame, and what is asked. `earlier` is the view before it. */
 export function narration(table, earlier) {
   const { names } = table;
   const { view, play, endsTrick, summary } = table.frame;

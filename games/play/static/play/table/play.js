@@ -50,7 +50,10 @@ async function fetchMatch() {
   }
 }
 
-/** By long poll, to the end. A reply with no new move may mean that someone has left or come back. */
+/**
+ * Follow the match by long poll until it ends. A reply with no new move may mean that someone left or came
+ * back.
+ */
 async function followMatch() {
   const path = route + (table.seat === null ? "spectate/" : "observation/");
   for (let version = -1, status = "playing"; status === "playing"; ) {
@@ -62,7 +65,7 @@ async function followMatch() {
   }
 }
 
-/** The running score, and then any offer that a friend makes. */
+/** Fetch the running score, and then watch for the offer of a rematch. */
 async function followRematch() {
   const friends = table.match.seats.filter(({ player }) => player.kind !== "house").length > 1;
   for (;;) {
@@ -74,7 +77,7 @@ async function followRematch() {
       if (isInvited(table)) alertInvitation(series.offer.match);
     }
     if (!friends || table.seat === null) return;
-    // Looking less often from a hidden tab must not delay the offer once the player is back.
+    // A hidden tab polls less often, but polls at once when the player comes back.
     for (let waited = 0; !waited || (document.hidden && waited < OFFER_LOOK_HIDDEN_MS); waited += OFFER_LOOK_MS)
       await sleep(OFFER_LOOK_MS);
   }

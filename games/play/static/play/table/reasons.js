@@ -7,7 +7,7 @@ const leftOfDealer = (view) => (view.dealer + 1) % 3;
 const kittyGoesRound = (view) => view.rules.kitty === "ranked" && view.round > 1;
 const whoLeads = (view, names) => `Then ${does(names[leftOfDealer(view)], "lead").replace(/^You /, "you ")}.`;
 
-/** What the player is trying to do, and what it scores. */
+/** Say what the player is trying to do, and what it scores. */
 export function aim(view) {
   const { rules, seat } = view;
   if (seat === null) return "";
@@ -105,7 +105,7 @@ function play(view) {
   return `You have no ${SUIT_NAMES[led]}${trumps && led !== view.trump ? " or trumps" : ""}, so you cannot win this trick. Its winner leads next.`;
 }
 
-/** For the decision in `view`. */
+/** Explain the decision in `view`. */
 export function reason(view, names) {
   const { type } = view.decision;
   const why = { give, return: giveBack, discard, trump, bid, meez, play }[type](view, names);

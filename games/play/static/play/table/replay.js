@@ -25,7 +25,7 @@ const caption = ({ move }) =>
     ? [deed(move, names[move.seat]), "to" in move && ` to ${names[move.to]}`, move.stand_in && " (stand-in)"]
     : "The cards as dealt";
 
-/** The review's entry for a move of this round, counted from 0. Step `move + 1` shows its outcome. */
+/** Return the review's entry for a move of this round, counted from 0. Step `move + 1` shows its outcome. */
 const decisionAt = (move) => review?.decisions?.find((each) => each.round === round && each.move === move);
 
 const openHand = (name, codes) =>
@@ -116,7 +116,7 @@ async function keepReviewComing(first) {
   if (review?.status === "queued") drawReview(await awaitReview(setup.match));
 }
 
-/** The rest of the page would give the answer away, so it goes until the player is done. */
+/** Let the player retry a decision. The rest of the page is hidden meanwhile, since it shows the answer. */
 async function tryAgain(decision) {
   const others = [document.getElementById("story"), document.getElementById("replay")];
   for (const part of others) part.hidden = true;

@@ -1,4 +1,4 @@
-// The slates that close a round and a match, and the running score of rematches.
+// The panels shown at the end of a round and of a match, and the running score of rematches.
 
 import { el } from "../../web/dom.js";
 import { listed, points } from "../../web/words.js";
@@ -42,7 +42,7 @@ export function runningScore({ series, names, match }) {
   ];
 }
 
-/** What the end screen says of a rematch that is on offer. */
+/** Describe the rematch on offer, for the end screen. */
 export function offerText({ series, names, seat, match }) {
   const offer = series?.offer;
   if (!offer) return "";
@@ -63,7 +63,7 @@ const declineForm = ({ match }) =>
     el("button", {}, "No, thank you"),
   );
 
-/** The page's `afterwards` template supplies the ways on. */
+/** Draw the end screen. Its links and buttons come from the page's `afterwards` template. */
 export function matchSlate(table) {
   const { frame, names, match, series, seat } = table;
   const finished = match.status === "finished";

@@ -1,4 +1,4 @@
-// The whole table for one frame.
+// Draws the whole table for one frame.
 
 import { card } from "../cards.js";
 import { classes, el, morph } from "../../web/dom.js";
@@ -19,9 +19,10 @@ function middle(table) {
   if (view.status !== "playing") return matchSlate(table);
   const focus = callButtons(view.decision, table.hinted) ?? trickOnTable(view, names);
   if (!focus) return dealings(view, names);
-  // Bots lead at once, so what became of the player's cards stays in sight until they play one.
+  // Bots lead at once, so the exchange and discards stay on show until the player plays a card.
   const yetToPlay = view.seat !== null && view.hand.length >= 16;
-  const unchosen = table.notice ? view : { ...view, discards: [] }; // The notice may be of a stand-in.
+  // After a notice, the discards may be the stand-in's.
+  const unchosen = table.notice ? view : { ...view, discards: [] };
   return [yetToPlay && dealings(unchosen, names, true), focus];
 }
 
@@ -34,7 +35,7 @@ function situation(table) {
   return `Waiting for ${table.names[view.to_move]}`;
 }
 
-/** The line under the question: the lesson's words, or else the reason for those who want it. */
+/** Return the line under the question: the lesson's text, or else the reason if the player wants those. */
 export function explanation(table) {
   const { view, summary, lesson } = table.frame;
   if (table.inLesson) return lesson?.text ?? "";
@@ -58,7 +59,7 @@ function prompt(table) {
   );
 }
 
-/** One thing at a time, so that the hand stays on a small screen. */
+/** Return a single remark, so that the hand still fits on a small screen. */
 function remark(table) {
   const { problem, signedOut, advice, notice, frame } = table;
   const signIn = signedOut && el("a", { href: `/sign-in/?next=${location.pathname}` }, "Sign in");

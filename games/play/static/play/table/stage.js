@@ -1,4 +1,4 @@
-// Frames shown at a human pace, and the player's touches and keys. A match and the lesson both play on it.
+// Shows frames at a human pace, and handles touches and keys. Matches and the lesson both use it.
 
 import { sleep } from "../../web/api.js";
 import { el, embedded, on } from "../../web/dom.js";
@@ -16,7 +16,7 @@ const MOST_FRAMES_BEHIND = 60;
 const DOUBLE_PRESS_MS = 600;
 const NOTICING_MS = 250;
 
-/** All that is drawn. The page's script supplies `choose` and `carryOn`, and keeps `deadline`. */
+/** The state that is drawn. The page's script supplies `choose` and `carryOn`, and updates `deadline`. */
 export const table = {
   ...embedded("setup"),
   frame: null,
@@ -32,7 +32,7 @@ const frames = [];
 let showing = false;
 let endPause = () => {};
 
-// Watching the cards fall must never cost a player their turn.
+// Animation must never make a player run out of time.
 const timeToSpare = () =>
   frames.at(-1)?.view.decision && table.deadline !== null
     ? Math.max(0, table.deadline - performance.now() - HURRY_UNDER_MS)
@@ -99,13 +99,13 @@ function show(frame) {
   playIfForced();
 }
 
-/** Downwards only, so that someone who is reading the scores below is left there. */
+/** Scroll the table into view, but only downwards, so that someone reading the scores below is not moved. */
 export function bringIntoView() {
   const hidden = byId("felt").getBoundingClientRect().bottom - innerHeight;
   if (hidden > 0) scrollBy(0, hidden);
 }
 
-/** To the next choice, unless the keyboard is busy elsewhere on the page. */
+/** Move the focus to the next choice, unless the keyboard is in use elsewhere on the page. */
 export function leadKeyboard() {
   // In order of preference. Enter on the confirming button could give up an optional gift.
   const places = ["#verdict", "#come-back", "#carry-on", "#felt .legal", "#confirm"];
@@ -135,7 +135,7 @@ export function say(text) {
   if (log.children.length > 20) log.firstChild.remove();
 }
 
-/** Show and speak something, until the player's next choice. */
+/** Show and announce a notice until the player's next choice. */
 export function tell(notice) {
   table.notice = notice;
   say(notice);
@@ -192,7 +192,7 @@ on("keydown", "#felt button", (button, event) => {
   if (step) choices.at((choices.indexOf(button) + step) % choices.length)?.focus();
   if (event.key === "ArrowUp") byId("confirm")?.focus();
   if (event.key === "ArrowDown" && !choices.includes(button)) choices[0]?.focus();
-  // Someone who steers to a choice has seen it.
+  // Someone who moves to a choice with the arrow keys has seen it.
   if (event.key.startsWith("Arrow")) endSettling();
   // A key held down must not play card after card.
   if (event.key.startsWith("Arrow") || event.repeat) event.preventDefault();
