@@ -6,11 +6,11 @@ from tournaments.clubs.api.clubs import ClubViewSet
 from tournaments.clubs.api.former_members import FormerMemberViewSet
 from tournaments.clubs.api.joining import JoiningLinkViewSet, JoinView
 from tournaments.clubs.api.members import ClaimView, MemberViewSet
-from tournaments.events.api.entries import EntryViewSet
 from tournaments.events.api.nested import ID
 from tournaments.events.api.seasons import SeasonViewSet
 from tournaments.events.api.tournaments import TournamentViewSet
 from tournaments.ladder.api import LadderView
+from tournaments.nights.api.attendance import AttendanceViewSet
 from tournaments.nights.api.penalties import PenaltyViewSet
 from tournaments.nights.api.sittings import SittingViewSet
 from tournaments.nights.api.tables import TableViewSet
@@ -21,7 +21,7 @@ IN_TOURNAMENT = f"tournaments/(?P<tournament_id>{ID})"
 
 router = SimpleRouter()
 router.register("tournaments", TournamentViewSet, basename="tournament")
-router.register(f"{IN_TOURNAMENT}/entries", EntryViewSet, basename="entry")
+router.register(f"{IN_TOURNAMENT}/entries", AttendanceViewSet, basename="entry")
 router.register(f"{IN_TOURNAMENT}/sittings", SittingViewSet, basename="sitting")
 router.register(f"{IN_TOURNAMENT}/tables", TableViewSet, basename="table")
 router.register(f"{IN_TOURNAMENT}/penalties", PenaltyViewSet, basename="penalty")

@@ -3,7 +3,7 @@
 from django.db.models import Q
 
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.featured import run_by_the_operator
+from tournaments.events.queries.events import run_by_the_operator
 
 
 def featured_matches() -> Q:

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.accounts.models import NAME_LENGTH
 from games.web.rest.serializers import Document
-from tournaments.calendar import services as planning
+from tournaments.calendar import services
 from tournaments.calendar.dates import Every
 from tournaments.calendar.holidays import HolidayError, WrittenHoliday, read_holiday
 from tournaments.clubs.api.fields import TimeZoneField
@@ -46,7 +46,7 @@ class RepeatSerializer(Document):
 
 class CopySerializer(Document):
     name = serializers.CharField(
-        max_length=NAME_LENGTH, required=False, help_text="Else the same, with the date."
+        max_length=NAME_LENGTH, required=False, help_text="By default, the same name with the date."
     )
     starts_at = MomentField(required=False, allow_null=True)
 
@@ -61,7 +61,9 @@ class PlannedDateSerializer(Document):
     starts_at = serializers.DateTimeField()
     label = serializers.CharField(help_text="Its day in the club's time zone, as `skip` reads it.")  # type: ignore[assignment]
     left_out = serializers.ChoiceField(
-        ["holiday", "planned"], allow_null=True, help_text="Why it gets no night; `planned` has one already."
+        ["holiday", "planned"],
+        allow_null=True,
+        help_text="Why it is left out. `planned` has a night.",
     )
 
 
@@ -83,8 +85,8 @@ class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
             "time_zone": body.get("time_zone", ""),
             "by": caller(request),
         }
-        dates = planning.dates_of_repeats(night, every, until, **terms)
-        made = [] if body["dry_run"] else planning.repeat(night, every, until, **terms)
+        dates = services.dates_of_repeats(night, every, until, **terms)
+        made = [] if body["dry_run"] else services.repeat(night, every, until, **terms)
         planned = PlannedNightsSerializer({"nights": made, "dates": dates})
         return Response(planned.data, status=200 if body["dry_run"] else 201)
 
@@ -92,10 +94,10 @@ class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
     @action(detail=True, methods=["post"])
     def copy(self, request: Request, pk: str) -> Response:
         """Make one more night on the same terms, with nobody entered."""
-        made = planning.copy(self.get_object(), **CopySerializer.read(request.data), by=caller(request))
+        made = services.copy(self.get_object(), **CopySerializer.read(request.data), by=caller(request))
         return Response(PlannedNightSerializer(made).data, status=201)
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Delete one in which nobody has been seated yet."""
-        planning.delete(self.get_object(), by=caller(request))
+        services.delete(self.get_object(), by=caller(request))
         return Response(status=204)

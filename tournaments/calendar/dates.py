@@ -1,4 +1,4 @@
-"""The dates on which a night repeats. They keep its time of day, whatever the clocks do."""
+"""The dates on which a night repeats. Each has the same local time of day, even after the clocks change."""
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, tzinfo
@@ -17,7 +17,7 @@ class Every(StrEnum):
     WEEK = "week"
     FORTNIGHT = "fortnight"
     MONTH = "month"
-    """Such as the second Tuesday. A fifth is taken for the last."""
+    """Such as the second Tuesday. A night on a month's fifth Tuesday repeats on the last one."""
     MONTH_BY_DATE = "month-by-date"
     """Such as the 14th. A month that is too short has its last day instead."""
 
@@ -25,7 +25,7 @@ class Every(StrEnum):
 def repeats(
     first: datetime, every: Every, until: date, zone: tzinfo, holidays: Sequence[Holiday]
 ) -> list[datetime]:
-    """Those after the first, up to and including `until`."""
+    """Return the starting times after `first`, up to and including `until`, leaving out holidays."""
     start, end = first.astimezone(zone).replace(tzinfo=None), datetime.combine(until, time.max)
     if every is Every.MONTH:
         nth = (start.day - 1) // 7 + 1

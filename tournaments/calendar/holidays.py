@@ -35,7 +35,7 @@ class HolidayError(ValueError):
 
 
 class _Day(NamedTuple):
-    """What was not written is 0."""
+    """A day as it was written. A missing year or month is 0."""
 
     year: int
     month: int
@@ -47,21 +47,21 @@ class WrittenHoliday(NamedTuple):
     last: _Day
 
     def within(self, years: Iterable[int]) -> list[Holiday]:
-        """One with no year falls in each of these."""
-        wraps = self.last[1:] < self.first[1:]
-        written = self.first.year or (self.last.year and self.last.year - wraps)
+        """Return the holiday's first and last days. If it has no year, it falls once in each of `years`."""
+        crosses_new_year = self.last[1:] < self.first[1:]
+        written = self.first.year or (self.last.year and self.last.year - crosses_new_year)
         found = []
         for year in [written] if written else years:
             with suppress(ValueError):  # No such day in that year.
                 first = _date(year, self.first, or_else=(3, 1))
-                last = _date(self.last.year or year + wraps, self.last, or_else=(2, 28))
+                last = _date(self.last.year or year + crosses_new_year, self.last, or_else=(2, 28))
                 if first <= last:
                     found.append((first, last))
         return found
 
 
 def _date(year: int, day: _Day, or_else: tuple[int, int]) -> date:
-    """A holiday that begins or ends on 29 February has its other days in every year."""
+    """Return the day in a year, with the month and day `or_else` for 29 February outside leap years."""
     return date(year, *(or_else if day[1:] == (2, 29) and not isleap(year) else day[1:]))
 
 

@@ -16,11 +16,12 @@ from games.accounts.services import tokens
 from games.accounts.services.keys import Key
 from games.web.pages import origin_of
 from tournaments.clubs.access import visible_clubs
-from tournaments.events.access import ClubAccess, visible_tournaments
+from tournaments.events.access import ClubAccess
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.tournaments import describe_tournaments, list_tournaments
 
 _LOOKS_BACK = timedelta(days=400)
-_A_NIGHT = timedelta(hours=3)
+_NIGHT_LENGTH = timedelta(hours=3)
 
 
 def address(request: HttpRequest, club_id: int, member: Player | None) -> str:
@@ -55,21 +56,21 @@ def _reader(request: HttpRequest, club_id: int) -> Player | None:
 @require_safe
 def nights(request: HttpRequest, id: int) -> HttpResponse:
     reader = _reader(request, id)
-    club, access = get_object_or_404(visible_clubs(reader), pk=id), ClubAccess(reader)
+    club = get_object_or_404(visible_clubs(reader), pk=id)
     origin, calendar = origin_of(request), Calendar(version="2.0", prodid="-//sgtmajor//nights//EN")
     calendar.add("x-wr-calname", club.name)
-    dated = visible_tournaments(reader).filter(club=club, starts_at__gt=timezone.now() - _LOOKS_BACK)
-    for night in dated.exclude(kind=Tournament.Kind.ARENA).order_by("starts_at"):
-        event, link = Event(), origin + reverse("tournament", args=[night.pk])
-        reason = night.end_reason if access.is_inside(night) else ""
-        notice = night.notice if access.sees_notice(night) else ""
+    dated = list_tournaments(reader).filter(club=club, starts_at__gt=timezone.now() - _LOOKS_BACK)
+    for night in describe_tournaments(
+        reader, dated.exclude(kind=Tournament.Kind.ARENA).order_by("starts_at")
+    ):
+        event, link = Event(), origin + reverse("tournament", args=[night.id])
         properties = {
-            "uid": f"night-{night.pk}@{urlsplit(origin).hostname}",
+            "uid": f"night-{night.id}@{urlsplit(origin).hostname}",
             "dtstamp": night.created_at,
             "dtstart": night.starts_at,
-            "duration": _A_NIGHT,
+            "duration": _NIGHT_LENGTH,
             "summary": night.name,
-            "description": "\n\n".join(filter(None, [reason, notice, link])),
+            "description": "\n\n".join(filter(None, [night.end_reason, night.notice, link])),
             "url": link,
             "status": "CANCELLED" if night.status == Tournament.Status.CANCELLED else "CONFIRMED",
         }

@@ -29,7 +29,7 @@ _DATE_IN_A_NAME = re.compile(r", (\d{1,2} [A-Z][a-z]{2} \d{4}|copy)$")
 
 @transaction.atomic
 def copy(night: Tournament, *, by: Player, name: str = "", starts_at: datetime | None = None) -> Tournament:
-    """Another night on the same terms, with nobody entered and no notice."""
+    """Make another night on the same terms, with nobody entered and no notice."""
     check_directs(night, by=by)
     if night.is_arena:
         raise ConflictError("An arena is not copied or repeated. Make a schedule instead.", code="arena")
@@ -58,7 +58,7 @@ def dates_of_repeats(
     time_zone: str = "",
     by: Player,
 ) -> list[PlannedDate]:
-    """What `repeat` would do with each date to come. It only reads."""
+    """Return what `repeat` would do with each date to come, without changing anything."""
     check_directs(night, by=by)
     first = night.starts_at or night.started_at
     if night.club is None or first is None:
@@ -94,7 +94,7 @@ def repeat(
     time_zone: str = "",
     by: Player,
 ) -> list[Tournament]:
-    """Copies on each date to come that has no night yet, so sending this twice is safe."""
+    """Copy a night to each coming date that has no night yet, so that asking twice is safe."""
     check_directs(night, by=by)
     if night.club:
         clubs.lock(night.club)
@@ -108,10 +108,10 @@ def repeat(
 def delete(tournament: Tournament, *, by: Player) -> None:
     check_directs(tournament, by=by)
     tournament = lifecycle.lock(tournament)
-    has_figures = any(
+    has_scores = any(
         model.objects.filter(entry__tournament=tournament).exists() for model in (Result, Penalty)
     )
-    if has_figures or tournament.sittings.exclude(published_at=None).exists():
+    if has_scores or tournament.sittings.exclude(published_at=None).exists():
         raise ConflictError(f"{tournament} has begun, so it can only be cancelled.", code="already_started")
     tournament.delete()
 

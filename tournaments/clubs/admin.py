@@ -73,7 +73,7 @@ class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
         return super().formfield_for_manytomany(db_field, request, queryset=accounts, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Club, form: Any, change: bool) -> None:
-        if change:  # Its events follow the switch.
+        if change:  # The service also changes who may see the club's events.
             clubs.change_club(obj, {"is_public": obj.is_public}, by=caller(request))
         super().save_model(request, obj, form, change)
 

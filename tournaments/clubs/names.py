@@ -23,12 +23,12 @@ class Person:
 
 
 def joined_name(whole: str, first: str, last: str) -> str:
-    """Some people put their whole name where the first is asked for."""
+    """Return the full name, allowing for people who put their whole name where the first is asked for."""
     return whole or (first if first.endswith(f" {last}") else f"{first} {last}".strip())
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing, or how accents and apostrophes are encoded."""
+    """Return a key that ignores case, spacing, and how accents and apostrophes are encoded."""
     return unicodedata.normalize("NFC", " ".join(name.translate(_APOSTROPHES).casefold().split()))
 
 
@@ -40,19 +40,19 @@ def without_accents(text: str) -> str:
 
 
 class NearNames:
-    """Finds the known names that a new one may be a slip for, without comparing every pair."""
+    """Finds the known names that a new one may be a misspelling of, without comparing every pair."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._by_form: defaultdict[str, set[str]] = defaultdict(set)
         self._by_short_form: defaultdict[str, set[str]] = defaultdict(set)
         for name in names:
-            for form in _slips(name):
+            for form in _spellings(name):
                 self._by_form[form].add(name)
             for form in _short_forms(name):
                 self._by_short_form[form].add(name)
 
     def __call__(self, name: str) -> list[str]:
-        found = {known for form in _slips(name) for known in self._by_form.get(form, ())}
+        found = {known for form in _spellings(name) for known in self._by_form.get(form, ())}
         found |= self._by_short_form.get(" ".join(_words(name)), set())
         # "Guest 1" and "Guest 2" are told apart on purpose.
         return sorted(known for known in found if re.findall(r"\d+", known) == re.findall(r"\d+", name))
@@ -62,12 +62,13 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", without_accents(name).casefold())
 
 
-def _slips(name: str) -> set[str]:
-    """Two names share a form when they differ in accents, punctuation, word order or one letter."""
+def _spellings(name: str) -> set[str]:
+    """Return forms that two names share if they differ in accents, punctuation, word order or one letter."""
     words = _words(name)
     forms = {"".join(words), "".join(sorted(words))} - {""}
     for index, word in enumerate(words):
-        if len(word) >= _SHORTEST_TO_MISSPELL + (len(words) == 1):  # Alone, Mary and Mark are no slip.
+        # A lone word must be longer, since Mary is not a misspelling of Mark.
+        if len(word) >= _SHORTEST_TO_MISSPELL + (len(words) == 1):
             before, after = "".join(words[:index]), "".join(words[index + 1 :])
             forms |= {before + word[:cut] + word[cut + 1 :] + after for cut in range(len(word))}
     return forms

@@ -1,11 +1,12 @@
 """Recurring arenas, and the bots entered in them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,13 +19,18 @@ from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.arenas.api.removals import RemovalRoutes
 from tournaments.arenas.api.warnings import warnings_field, warnings_for
-from tournaments.arenas.queries.schedules import entrants, list_schedules, why_skipping
+from tournaments.arenas.queries.schedules import (
+    ScheduleInfo,
+    describe_schedules,
+    entrants,
+    list_schedules,
+)
 from tournaments.arenas.services import schedules
+from tournaments.clubs.api.base import DescribingViewSet
 from tournaments.contests.api.extensions import ExtensionRoutes
 from tournaments.contests.api.versions import PlayingVersionFields
 from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.events.api import fields as events
-from tournaments.events.api.nested import ID
 from tournaments.events.models.schedule import Schedule
 
 
@@ -46,10 +52,9 @@ class ScheduleSerializer(events.ContestSerializer):
     active = serializers.BooleanField()
     next_slot = serializers.DateTimeField(allow_null=True, help_text="When its next tournament starts.")
     slots_skipped = serializers.IntegerField(help_text="Since it last started one.")
-    skipping = serializers.SerializerMethodField(help_text="Why a slot that came now would be skipped.")
-
-    def get_skipping(self, schedule: Schedule) -> str | None:
-        return schedule.skipping if hasattr(schedule, "skipping") else why_skipping(schedule)
+    skipping = serializers.CharField(
+        read_only=True, allow_null=True, help_text="Why a slot that came now would be skipped."
+    )
 
 
 class EntrantSerializer(Document):
@@ -85,13 +90,12 @@ class ScheduleFilter(events.EventFilter):
 
 
 @extend_schema(tags=["schedules"])
-class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelViewSet[Schedule]):
+class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule]):
     """Schedules that you may see, newest first. `tournaments/?schedule=ID` lists what one has started."""
 
     queryset = Schedule.objects.none()
     serializer_class = ScheduleSerializer
     permission_classes = [HasAccountOrReading]
-    lookup_value_regex = ID
 
     @property
     def filterset_class(self) -> type[ScheduleFilter] | None:
@@ -100,18 +104,21 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, viewsets.ReadOnlyModelView
     def get_queryset(self) -> QuerySet[Schedule]:
         return list_schedules(viewer(self.request))
 
+    def describe(self, rows: Sequence[Schedule]) -> Sequence[ScheduleInfo]:
+        return describe_schedules(viewer(self.request), rows)
+
     @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
     def create(self, request: Request) -> Response:
         """Start an arena at each slot of a cron expression. house-heuristic is entered at once."""
         body = NewScheduleSerializer.read(request.data, context={"request": request})
-        return Response(self.get_serializer(schedules.create(by=caller(request), **body)).data, status=201)
+        return self.show(schedules.create(by=caller(request), **body), status=201)
 
     @extend_schema(request=ScheduleChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change the terms of its tournaments to come, or switch it off or on."""
         schedule = self.get_object()
         body = ScheduleChangeSerializer.read(request.data, partial=True, context={"request": request})
-        return Response(self.get_serializer(schedules.change(schedule, by=caller(request), **body)).data)
+        return self.show(schedules.change(schedule, by=caller(request), **body))
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Delete it. Its tournaments stay."""

@@ -1,17 +1,39 @@
 """Reading schedules and the bots entered in them."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
 from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from bots.house.choosing import STAND_IN
 from games.accounts.models import Player
 from games.web.refusals import NotFoundError
-from tournaments.events.access import visible_schedules
+from tournaments.events.access import ClubAccess, visible_schedules
 from tournaments.events.models.event import Deals
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.events import TermsInfo, describe_event
 
 NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
+
+
+@dataclass(frozen=True)
+class ScheduleInfo(TermsInfo):
+    model: Schedule
+    cron: str
+    time_zone: str
+    active: bool
+    next_slot: datetime | None
+    slots_skipped: int
+    skipping: str | None
+
+
+def describe_schedules(viewer: Player | None, schedules: Iterable[Schedule]) -> list[ScheduleInfo]:
+    """Return what the viewer is shown of schedules that came from `list_schedules`."""
+    access = ClubAccess(viewer)
+    return [describe_event(ScheduleInfo, schedule, access) for schedule in schedules]
 
 
 def list_schedules(viewer: Player | None) -> QuerySet[Schedule]:

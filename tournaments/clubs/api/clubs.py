@@ -1,13 +1,12 @@
 """Clubs and their directors."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,18 +17,15 @@ from games.accounts.models import HANDLE_PATTERN, NAME_LENGTH, Player
 from games.accounts.permissions import HasAccountOrReading
 from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document, Query
-from tournaments.clubs.access import clubs_of, visible_clubs
+from tournaments.clubs.api.base import DescribingViewSet
 from tournaments.clubs.api.fields import LineField, TimeZoneField, notice_field, notice_is_public_field
 from tournaments.clubs.models.club import Club
+from tournaments.clubs.queries.clubs import ClubInfo, describe_clubs, list_clubs
 from tournaments.clubs.services import clubs
-from tournaments.events.access import ClubAccess
-from tournaments.events.api.nested import ID
 from tournaments.standings.api.all_time import AllTimeRoutes
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):
-    """Needs `request` in its context."""
-
     directors = PlayerSerializer(many=True, read_only=True)
 
     class Meta:
@@ -48,16 +44,6 @@ class ClubSerializer(serializers.ModelSerializer[Club]):
             "notice_is_public",
         )
 
-    @cached_property
-    def access(self) -> ClubAccess:
-        return ClubAccess(viewer(self.context["request"]))
-
-    def to_representation(self, instance: Club) -> Any:
-        document = super().to_representation(instance)
-        if instance.notice and not self.access.sees_notice(instance):
-            document["notice"] = ""
-        return document
-
 
 class NewClubSerializer(Document):
     name = LineField(max_length=NAME_LENGTH)
@@ -71,9 +57,12 @@ class NewClubSerializer(Document):
 class ClubChangeSerializer(NewClubSerializer):
     notice = notice_field()
     notice_is_public = notice_is_public_field()
-    time_zone = TimeZoneField(required=False, help_text="In which its nights repeat.")
+    time_zone = TimeZoneField(required=False, help_text="The zone in which its nights repeat.")
     minimum_attendance = serializers.IntegerField(
-        min_value=0, max_value=1000, required=False, help_text="For an all-time rank."
+        min_value=0,
+        max_value=1000,
+        required=False,
+        help_text="Nights needed for an all-time rank.",
     )
 
 
@@ -99,28 +88,28 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
     mine = filters.BooleanFilter(method="filter_mine", help_text="Those that you direct or belong to.")
 
     def filter_mine(self, queryset: QuerySet[Club], name: str, mine: bool) -> QuerySet[Club]:
-        if not mine:
-            return queryset
-        return queryset.filter(pk__in=clubs_of(caller(self.request)))
+        return list_clubs(caller(self.request), mine=True) if mine else queryset
 
 
-class ClubViewSet(AllTimeRoutes, viewsets.ReadOnlyModelViewSet[Club]):
+class ClubViewSet(AllTimeRoutes, DescribingViewSet[Club]):
     """The public clubs and your own. A club's members are for the club alone."""
 
     queryset = Club.objects.none()
     serializer_class = ClubSerializer
     permission_classes = [HasAccountOrReading]
     filterset_class = ClubFilter
-    lookup_value_regex = ID
 
     def get_queryset(self) -> QuerySet[Club]:
-        return visible_clubs(viewer(self.request)).prefetch_related("directors")
+        return list_clubs(viewer(self.request))
+
+    def describe(self, rows: Sequence[Club]) -> list[ClubInfo]:
+        return describe_clubs(viewer(self.request), rows)
 
     @extend_schema(request=NewClubSerializer, responses={201: ClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, with yourself as its director."""
         club = clubs.create_club(**NewClubSerializer.read(request.data), by=caller(request))
-        return Response(self.get_serializer(club).data, status=201)
+        return self.show(club, status=201)
 
     @extend_schema(request=ClubChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:

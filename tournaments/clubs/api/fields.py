@@ -23,7 +23,7 @@ def number_field(**options: Any) -> serializers.IntegerField:
 
 
 class LineField(serializers.CharField):
-    """One line of text, spelt as an import would spell it, so that an export reads back the same."""
+    """One line of text, tidied as an import would tidy it, so that an export reads back the same."""
 
     def to_internal_value(self, data: Any) -> str:
         text = cells.tidy(super().to_internal_value(data))

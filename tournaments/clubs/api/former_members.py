@@ -10,10 +10,12 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
-from tournaments.clubs.access import check_directs_club, visible_clubs
 from tournaments.clubs.api.members import MemberSerializer
 from tournaments.clubs.models.club import FormerMember
-from tournaments.clubs.services import former_members, members
+from tournaments.clubs.queries import former_members
+from tournaments.clubs.queries.clubs import get_directed_club
+from tournaments.clubs.queries.members import describe_member
+from tournaments.clubs.services import members
 from tournaments.events.api.nested import ID
 
 
@@ -34,9 +36,8 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
     lookup_value_regex = ID
 
     def get_queryset(self) -> QuerySet[FormerMember]:
-        club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
-        check_directs_club(club, by=caller(self.request))
-        return former_members.who_may_return(club)
+        club = get_directed_club(caller(self.request), self.kwargs["club_id"])
+        return former_members.who_may_return(club.model)
 
     @extend_schema(responses={204: None})
     def destroy(self, request: Request, club_id: str, pk: str) -> Response:
@@ -51,6 +52,4 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
         """Make them a member again, with their number and their results."""
         me = caller(request)
         member = members.bring_back(self.get_object(), by=me)
-        return Response(
-            MemberSerializer(member, context={"viewer": me, "as_director": True}).data, status=201
-        )
+        return Response(MemberSerializer(describe_member(me, member, as_director=True)).data, status=201)

@@ -1,12 +1,11 @@
-"""Joining links: a director's side, and their bearer's."""
+"""Routes for making joining links, and for joining a club by one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
@@ -21,14 +20,16 @@ from games.accounts.api.serializers import password_field
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_LENGTH
 from games.accounts.services import accounts, resets, tokens
-from games.accounts.services.keys import Key
 from games.web.pages import origin_of
 from games.web.rest.serializers import Document
-from tournaments.clubs.access import check_directs_club, visible_clubs
 from tournaments.clubs.api.fields import name_field, number_field
-from tournaments.clubs.api.members import MemberSerializer
+from tournaments.clubs.api.members import MemberSerializer, secret_in
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.models.joining import JoiningLink
+from tournaments.clubs.queries.clubs import get_directed_club
+from tournaments.clubs.queries.duplicates import likely_duplicates
+from tournaments.clubs.queries.joining_links import LinkInfo, describe_links, links_of, waiting_links
+from tournaments.clubs.queries.members import describe_member
 from tournaments.clubs.services import duplicates, joining, joining_links
 from tournaments.events.api.fields import MomentField
 from tournaments.events.api.nested import ID
@@ -45,28 +46,15 @@ _EXPIRY = f"{joining_links.USUAL_LIFE.days} days from now unless given."
 
 
 class JoiningLinkSerializer(Document):
-    """Needs `request` in its context."""
-
     id = serializers.IntegerField()
-    url = serializers.SerializerMethodField(help_text="Null unless it is live.")
+    url = serializers.CharField(read_only=True, allow_null=True, help_text="Null unless it is live.")
     status = serializers.ChoiceField(["live", "used", "expired", "revoked"])
     uses = serializers.IntegerField()
     max_uses = serializers.IntegerField()
     expires_at = serializers.DateTimeField()
-    name = serializers.CharField(
-        source="member.player.name", allow_null=True, help_text="For a roster's row."
-    )
-    number = serializers.IntegerField(source="member.number", allow_null=True)
-    email = serializers.CharField(source="member.email", allow_null=True)
-
-    @cached_property
-    def _key(self) -> Key:
-        return joining_links.link_key()
-
-    def get_url(self, link: JoiningLink) -> str | None:
-        secret = joining_links.secret_of(link, self._key) if link.status == "live" else None
-        origin = origin_of(self.context["request"])
-        return secret and f"{origin}/join/{secret}/"
+    name = serializers.CharField(allow_null=True, help_text="For a roster's row.")
+    number = serializers.IntegerField(allow_null=True)
+    email = serializers.CharField(allow_null=True)
 
 
 class JoiningLinksSerializer(WholeListSerializer):
@@ -133,11 +121,9 @@ class RowMergeSerializer(Document):
 
 
 class JoinedSerializer(MemberSerializer):
-    token = serializers.SerializerMethodField(help_text="For a new account; shown this once.")
-
-    def get_token(self, member: Any) -> str | None:
-        token: str | None = self.context["token"]
-        return token
+    token = serializers.CharField(
+        read_only=True, allow_null=True, help_text="For a new account; shown this once."
+    )
 
 
 _SHEETS = {(200, CSV_TYPE): OpenApiTypes.STR, (200, XLSX_TYPE): OpenApiTypes.BINARY}
@@ -151,20 +137,18 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
 
     @cached_property
     def club(self) -> Club:
-        club = get_object_or_404(visible_clubs(caller(self.request)), pk=self.kwargs["club_id"])
-        check_directs_club(club, by=caller(self.request))
-        return club
+        return get_directed_club(caller(self.request), self.kwargs["club_id"]).model
 
     def handle_exception(self, exc: Exception) -> Response:
         return with_reading(super().handle_exception(exc), exc)
 
     def get_queryset(self) -> QuerySet[JoiningLink]:
-        return self.club.joining_links.select_related("member__player")
+        return links_of(self.club)
 
     def list(self, request: Request, club_id: str) -> Response:
         """The club's joining links, newest first. For its directors."""
         page = self.paginate_queryset(self.get_queryset())
-        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+        return self.get_paginated_response(self.get_serializer(self._describe(page or ()), many=True).data)
 
     @extend_schema(request=NewJoiningLinkSerializer, responses={201: JoiningLinkSerializer})
     def create(self, request: Request, club_id: str) -> Response:
@@ -172,7 +156,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
         link = joining_links.create(
             self.club, by=caller(request), **NewJoiningLinkSerializer.read(request.data)
         )
-        return Response(self.get_serializer(link).data, status=201)
+        return Response(self.get_serializer(self._describe([link])[0]).data, status=201)
 
     def destroy(self, request: Request, club_id: str, pk: str) -> Response:
         """Revoke a link. Those who have used it stay members."""
@@ -190,8 +174,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @action(detail=False, renderer_classes=RENDERERS, parser_classes=[MultiPartParser, RawFileParser])
     def roster(self, request: Request, club_id: str) -> HttpResponseBase:
         """The live link of each member who has yet to join, for a mail merge."""
-        waiting = self.club.joining_links.live().filter(member__claimed=False)
-        return self._show_all(waiting.select_related("member__player").order_by("member__number"))
+        return self._show_all(waiting_links(self.club))
 
     @extend_schema(
         parameters=[RosterLinksQuery],
@@ -218,18 +201,21 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @action(detail=False)
     def duplicates(self, request: Request, club_id: str) -> Response:
         """Members with an account who seem to be on the roster too, having joined by the open link."""
-        found = {"results": duplicates.likely(self.club), "next": None}
-        return Response(DuplicatesSerializer(found, context={"as_director": True}).data)
+        found = {"results": likely_duplicates(self.club), "next": None}
+        return Response(DuplicatesSerializer(found).data)
 
     @extend_schema(request=RowMergeSerializer, responses=MemberSerializer)
     @duplicates.mapping.post
     def merge_duplicate(self, request: Request, club_id: str) -> Response:
         """Make the two one member, with the account's name and the row's number and address."""
         member = duplicates.merge(self.club, **RowMergeSerializer.read(request.data), by=caller(request))
-        return Response(MemberSerializer(member, context={"as_director": True}).data)
+        return Response(MemberSerializer(describe_member(caller(request), member, as_director=True)).data)
+
+    def _describe(self, links: Iterable[JoiningLink]) -> Sequence[LinkInfo]:
+        return describe_links(links, origin_of(self.request))
 
     def _show_all(self, links: Iterable[JoiningLink], **more: Any) -> HttpResponseBase:
-        documents = self.get_serializer(links, many=True).data
+        documents = self.get_serializer(self._describe(links), many=True).data
         if wants_download(self.request):
             rows = [[each[column] for column in _COLUMNS] for each in documents]
             return download(self.request, _COLUMNS, rows, name=self.club.name, title="Joining links")
@@ -244,7 +230,7 @@ class JoinView(APIView):
     def post(self, request: Request) -> Response:
         """Join a club by a joining link: as yourself, or with `handle` and `password` as a new account."""
         body, me, token = JoiningSerializer.read(request.data), viewer(request), None
-        secret = body.pop("link").rstrip("/").rpartition("/")[2]
+        secret = secret_in(body.pop("link"))
         if "handle" in body:
             member, is_new = joining.sign_up(request._request, secret, **body), True
             me, token = member.player, tokens.issue_token(member.player, "First token")[1]
@@ -256,5 +242,5 @@ class JoinView(APIView):
             member, is_new = joining.join(secret, by=caller(request), email=body.get("email", ""))
             if user:
                 resets.set_address(user, body["email"])
-        context = {"viewer": me, "as_director": False, "token": token}
-        return Response(JoinedSerializer(member, context=context).data, status=201 if is_new else 200)
+        joined = vars(describe_member(me, member)) | {"token": token}
+        return Response(JoinedSerializer(joined).data, status=201 if is_new else 200)

@@ -1,12 +1,12 @@
 """A club's members."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -14,35 +14,33 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.accounts.authentication import caller
-from games.accounts.models import Token
 from games.accounts.permissions import HasAccount
 from games.play.api.fields import HandleField
 from games.web.pages import origin_of
-from games.web.refusals import ForbiddenError, InvalidError
+from games.web.refusals import InvalidError
 from games.web.rest.serializers import Document, Query
-from tournaments.clubs.access import check_directs_club, directs_club, visible_clubs
+from tournaments.clubs.access import check_directs_club
+from tournaments.clubs.api.base import DescribingViewSet
 from tournaments.clubs.api.fields import name_field, number_field
-from tournaments.clubs.models.club import Club, Member
-from tournaments.clubs.services import former_members, members
-from tournaments.events.api.nested import ID
+from tournaments.clubs.models.club import Member
+from tournaments.clubs.queries import former_members
+from tournaments.clubs.queries.clubs import ClubInfo, get_club
+from tournaments.clubs.queries.members import MemberInfo, describe_member, members_of
+from tournaments.clubs.services import members
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 
 
 class MemberSerializer(Document):
-    """Needs `viewer` and `as_director` in its context."""
-
-    club = serializers.IntegerField(source="club_id")
+    club = serializers.IntegerField()
     number = serializers.IntegerField()
-    name = serializers.CharField(source="player.name")
+    name = serializers.CharField()
     player_id = serializers.IntegerField()
-    player = serializers.CharField(source="player.handle", allow_null=True)
+    player = serializers.CharField(allow_null=True)
     claimed = serializers.BooleanField(help_text="The member has an account.")
     has_link = serializers.BooleanField(default=False, help_text="A private link is in force.")
-    email = serializers.SerializerMethodField(help_text="Null, but to the member and the club's directors.")
-
-    def get_email(self, member: Member) -> str | None:
-        may_see = self.context["as_director"] or self.context["viewer"] == member.player
-        return member.email if may_see else None
+    email = serializers.CharField(
+        read_only=True, allow_null=True, help_text="Null except to the member and the club's directors."
+    )
 
 
 class MemberChangeSerializer(Document):
@@ -86,51 +84,43 @@ class ClaimSerializer(Document):
 
 
 @extend_schema(parameters=[OpenApiParameter("club_id", int, "path")])
-class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
+class MemberViewSet(DescribingViewSet[Member]):
     """A club's members, by number. Only its members and directors see them."""
 
     queryset = Member.objects.none()
     serializer_class = MemberSerializer
     lookup_field = "number"
-    lookup_value_regex = ID
 
     @cached_property
-    def club(self) -> Club:
-        me = caller(self.request)
-        club = get_object_or_404(visible_clubs(me), pk=self.kwargs["club_id"])
-        if not directs_club(me, club) and not club.members.filter(player=me).exists():
-            raise ForbiddenError(f"Only {club} may see its members.", code="not_member")
-        return club
+    def club(self) -> ClubInfo:
+        return get_club(caller(self.request), self.kwargs["club_id"])
 
     def get_queryset(self) -> QuerySet[Member]:
-        links = Token.objects.filter(player=OuterRef("player"), kind=Token.Kind.LINK, revoked_at=None)
-        return self.club.members.select_related("player").annotate(has_link=Exists(links))
+        return members_of(caller(self.request), self.club)
 
-    def get_serializer_context(self) -> dict[str, Any]:
-        if getattr(self, "swagger_fake_view", False):
-            return {}
-        me = caller(self.request)
-        return {"viewer": me, "as_director": directs_club(me, self.club)}
+    def describe(self, rows: Sequence[Member]) -> Sequence[MemberInfo]:
+        return [describe_member(caller(self.request), row, as_director=self.club.directing) for row in rows]
 
     @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
     def create(self, request: Request, club_id: str) -> Response:
         """Add a member. A name is enough, and a namesake is a new person."""
-        club, body = self.club, NewMemberSerializer.read(request.data)
+        self.get_queryset()  # Refuse a stranger before looking at the body.
+        club, body = self.club.model, NewMemberSerializer.read(request.data)
         check_directs_club(club, by=caller(request))
         new, returning = body.pop("new"), body.pop("returning")
         former = former_members.find(club, body["name"], None) if "name" in body else None
         if former and returning:
-            return self._show(members.bring_back(former, by=caller(request)), status=201)
+            return self.show(members.bring_back(former, by=caller(request)), status=201)
         if former and not new:
             raise former_members.offer_back(former)
         who = body.pop("player", None) or body.pop("name")
-        return self._show(members.add_member(club, who, **body, by=caller(request)), status=201)
+        return self.show(members.add_member(club, who, **body, by=caller(request)), status=201)
 
     @extend_schema(request=MemberChangeSerializer)
     def partial_update(self, request: Request, club_id: str, number: str) -> Response:
         """Change a member's name, number or e-mail address."""
         member, changes = self.get_object(), MemberChangeSerializer.read(request.data)
-        return self._show(members.change_member(member, changes, by=caller(request)))
+        return self.show(members.change_member(member, changes, by=caller(request)))
 
     @extend_schema(parameters=[LeavingQuery])
     def destroy(self, request: Request, club_id: str, number: str) -> Response:
@@ -151,8 +141,9 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
         """For a director, `?format=csv` or `xlsx` gives them all, as a file that imports as a roster."""
         if not wants_download(request):
             return super().list(request, *args, **kwargs)
-        check_directs_club(self.club, by=caller(request))
-        rows = [(each.number, each.player.name, each.email) for each in self.get_queryset()]
+        everyone = self.get_queryset()
+        check_directs_club(self.club.model, by=caller(request))
+        rows = [(each.number, each.player.name, each.email) for each in everyone]
         return download(request, ["number", "name", "email"], rows, name=self.club.name, title="Members")
 
     @extend_schema(request=None, responses={201: LinkSerializer})
@@ -175,13 +166,10 @@ class MemberViewSet(viewsets.ReadOnlyModelViewSet[Member]):
     def merge(self, request: Request, club_id: str, number: str) -> Response:
         """Give this duplicate's entries and results to another member, and remove it."""
         duplicate = self.get_object()
-        into = self.club.members.filter(number=MergeSerializer.read(request.data)["into"]).first()
+        into = self.get_queryset().filter(number=MergeSerializer.read(request.data)["into"]).first()
         if into is None:
             raise InvalidError("No member has that number.", code="unknown_number", attr="into")
-        return self._show(members.merge(duplicate, into=into, by=caller(request)))
-
-    def _show(self, member: Member, status: int = 200) -> Response:
-        return Response(self.get_serializer(self.get_queryset().get(pk=member.pk)).data, status=status)
+        return self.show(members.merge(duplicate, into=into, by=caller(request)))
 
 
 class ClaimView(APIView):
@@ -190,9 +178,10 @@ class ClaimView(APIView):
     @extend_schema(request=ClaimSerializer, responses=MemberSerializer)
     def post(self, request: Request) -> Response:
         """Take over the membership behind a private link, with its results. The link stops working."""
-        secret, me = (
-            ClaimSerializer.read(request.data)["link"].rstrip("/").rpartition("/")[2],
-            caller(request),
-        )
-        member = members.claim(secret, by=me)
-        return Response(MemberSerializer(member, context={"viewer": me, "as_director": False}).data)
+        secret, me = secret_in(ClaimSerializer.read(request.data)["link"]), caller(request)
+        return Response(MemberSerializer(describe_member(me, members.claim(secret, by=me))).data)
+
+
+def secret_in(link: str) -> str:
+    """Return the last part of a link's address, or the secret itself if only that was given."""
+    return link.rstrip("/").rpartition("/")[2]

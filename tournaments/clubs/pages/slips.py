@@ -13,6 +13,7 @@ from games.accounts.authentication import viewer
 from games.web.pages import account_holder, origin_of, refusal_page
 from games.web.refusals import RefusalError
 from tournaments.clubs.access import check_directs_club, visible_clubs
+from tournaments.clubs.queries.members import needing_links
 from tournaments.clubs.services import members
 from tournaments.nights.pages.score_sheets import THIS_COMPUTER
 
@@ -20,7 +21,7 @@ from tournaments.nights.pages.score_sheets import THIS_COMPUTER
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def slips(request: HttpRequest, id: int) -> HttpResponse:
-    """A link is shown only once, so the page that makes them is the page that is printed."""
+    """Make private links and show them as slips on the same page, since a link is shown only once."""
     club, origin = get_object_or_404(visible_clubs(viewer(request)), pk=id), origin_of(request)
     try:
         me = account_holder(request)
@@ -35,6 +36,7 @@ def slips(request: HttpRequest, id: int) -> HttpResponse:
         else []
     )
     addresses = [(member, origin + reverse("private-link", args=[secret])) for member, secret in made]
+    without = needing_links(club).count()
     context = {
         "club": club,
         "slips": [
@@ -46,8 +48,8 @@ def slips(request: HttpRequest, id: int) -> HttpResponse:
             for member, address in addresses
         ],
         "asks_first": asks_first,
-        "without": members.needing_links(club).count(),
-        "linked": club.members.filter(claimed=False).count() - members.needing_links(club).count(),
+        "without": without,
+        "linked": club.members.filter(claimed=False).count() - without,
         "most": members.MOST_LINKS_AT_ONCE,
         "out_of_reach": urlsplit(origin).hostname in THIS_COMPUTER,
     }

@@ -1,13 +1,12 @@
 """A club's members, as a viewer may see them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from games.accounts.models import Player, Token
 from games.web.refusals import ForbiddenError
-from tournaments.clubs.models.club import Member
+from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.queries.clubs import ClubInfo
 
 
@@ -33,23 +32,24 @@ def members_of(viewer: Player | None, club: ClubInfo) -> QuerySet[Member]:
 
 
 def list_members(viewer: Player | None, club: ClubInfo) -> list[MemberInfo]:
-    return describe_members(viewer, members_of(viewer, club), as_director=club.directing)
+    return [describe_member(viewer, each, as_director=club.directing) for each in members_of(viewer, club)]
 
 
-def describe_members(
-    viewer: Player | None, members: Iterable[Member], *, as_director: bool = False
-) -> list[MemberInfo]:
-    """Return what the viewer is shown of members. Only directors and the member see an e-mail address."""
-    return [
-        MemberInfo(
-            club=member.club_id,
-            number=member.number,
-            name=member.player.name,
-            player_id=member.player_id,
-            player=member.player.handle,
-            claimed=member.claimed,
-            has_link=getattr(member, "has_link", False),
-            email=member.email if as_director or viewer == member.player else None,
-        )
-        for member in members
-    ]
+def needing_links(club: Club) -> QuerySet[Member]:
+    """Return the members who have neither a private link nor an account."""
+    linked = Token.objects.filter(kind=Token.Kind.LINK, revoked_at=None).values("player")
+    return club.members.filter(claimed=False).exclude(player__in=linked)
+
+
+def describe_member(viewer: Player | None, member: Member, *, as_director: bool = False) -> MemberInfo:
+    """Return what the viewer is shown of a member. Only directors and the member see the e-mail address."""
+    return MemberInfo(
+        club=member.club_id,
+        number=member.number,
+        name=member.player.name,
+        player_id=member.player_id,
+        player=member.player.handle,
+        claimed=member.claimed,
+        has_link=getattr(member, "has_link", False),
+        email=member.email if as_director or viewer == member.player else None,
+    )

@@ -30,32 +30,28 @@ def create_club(name: str, *, by: Player, is_public: bool = False) -> Club:
     return club
 
 
-def rename_club(club: Club, name: str, *, by: Player) -> None:
-    change_club(club, {"name": name}, by=by)
-
-
 @transaction.atomic
 def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
     check_directs_club(club, by=by)
     lock(club)
     club.refresh_from_db(fields=["is_public"])
     if changes.get("is_public", club.is_public) != club.is_public:
-        _show_events(club, public=changes["is_public"])
+        _set_events_visibility(club, public=changes["is_public"])
     for name, value in changes.items():
         setattr(club, name, value)
     club.save(update_fields=list(changes))
 
 
-def _show_events(club: Club, *, public: bool) -> None:
+def _set_events_visibility(club: Club, *, public: bool) -> None:
     """Open or close the club's events to strangers, apart from those that are kept private.
 
-    Public arenas feed the ladder, so one that has started opens only if it is over and has fed it already.
+    Public arenas count for the ladder, so one that has started opens only if it is over and was rated.
     """
     tournaments = club.tournaments.filter(kept_private=False)
     if public:
         rated = Exists(Result.objects.filter(sitting__tournament=OuterRef("pk"), rated=True))
-        free = ~Q(kind=Tournament.Kind.ARENA) | Q(status=Tournament.Status.OPEN)
-        tournaments = tournaments.filter(free | (Q(ended_at__isnull=False) & rated))
+        can_open = ~Q(kind=Tournament.Kind.ARENA) | Q(status=Tournament.Status.OPEN)
+        tournaments = tournaments.filter(can_open | (Q(ended_at__isnull=False) & rated))
     for events in (tournaments, club.seasons, club.schedules):
         events.filter(kept_private=False).update(
             visibility=Visibility.PUBLIC if public else Visibility.MEMBERS
@@ -84,7 +80,7 @@ def approve(club: Club, *, approved: bool, by: Player) -> None:
 
 
 def lock(club: Club) -> None:
-    """Take it before any of the club's tournaments, so that two writers never wait for each other."""
+    """Lock the club's row. Do so before locking any of its tournaments, or two writers could deadlock."""
     Club.objects.select_for_update(no_key=True).get(pk=club.pk)
 
 
@@ -99,7 +95,7 @@ def add_director(club: Club, player: Player, *, by: Player) -> None:
 
 @transaction.atomic
 def remove_director(club: Club, player: Player, *, even_the_last: bool = False, by: Player) -> None:
-    """Anyone can be made a director unasked, and then left alone with the club, so the last may go too."""
+    """Remove a director. The last may go too, since anyone can be made a director without being asked."""
     check_directs_club(club, by=by)
     lock(club)
     if not even_the_last and not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():

@@ -13,11 +13,11 @@ from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.models.joining import JoiningLink
 from tournaments.clubs.services import clubs, members
 
-_SPENT = {"revoked": "has been revoked", "expired": "has expired", "used": "has been used up"}
+_WHY_NOT_LIVE = {"revoked": "has been revoked", "expired": "has expired", "used": "has been used up"}
 
 
 def find(secret: str) -> JoiningLink:
-    """Whether or not it still works."""
+    """Return the link that has this secret, even if it no longer works."""
     link = JoiningLink.objects.filter(digest=tokens.digest(secret)).select_related("club", "member").first()
     if link is None:
         detail = "This joining link is wrong. Check that you have all of it, or ask for a new one."
@@ -27,10 +27,9 @@ def find(secret: str) -> JoiningLink:
 
 def check_live(link: JoiningLink) -> None:
     status = "used" if link.member and link.member.claimed else link.status
-    if status in _SPENT:
-        detail = (
-            f"This joining link {_SPENT[status]}. If you have joined, sign in; if not, ask for a new one."
-        )
+    if status in _WHY_NOT_LIVE:
+        why = _WHY_NOT_LIVE[status]
+        detail = f"This joining link {why}. If you have joined, sign in; if not, ask for a new one."
         raise InvalidError(detail, code=f"link_{status}", attr="link")
 
 
@@ -51,18 +50,18 @@ def sign_up(
     user = accounts.new_user(handle, password)
     user.email = email  # For password resets. The membership has its own copy, which a director can edit.
     with transaction.atomic():
-        # Or a director could revoke and make links for ever.
+        # Without this limit, a director could open any number of accounts by making new links.
         limits.spend("accounts opened by one director's links", link.created_by)
         return join(secret, by=accounts.open_account(user, name=name), email=email)[0]
 
 
 @transaction.atomic
 def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
-    """The membership, and whether it took one of the link's uses. Joining twice does not."""
+    """Return the membership, and whether it is new. Joining twice takes only one of the link's uses."""
     if not by.has_account:
         raise ForbiddenError("Joining needs an account. Give a handle and a password.", code="needs_account")
     clubs.lock(find(secret).club)
-    link = find(secret)  # Again, for its last use may have gone while we waited.
+    link = find(secret)  # Its last use may have gone while we waited for the lock.
     own = link.club.members.filter(player=by).first()
     if own and link.member in (None, own):
         return own, False
@@ -83,7 +82,7 @@ def check_not_removed(club: Club, player: Player) -> None:
 
 
 def take_row(row: Member, own: Member | None, by: Player) -> Member:
-    """The roster's number and address are those that marks go by, so they outlast an earlier membership's."""
+    """Give a roster's row to an account. The row's number and address are kept, since marks go by them."""
     if own and own.joining_links.filter(uses__gt=0).exists():
         detail = (
             f"This account has joined already, as number {own.number}. A team needs only one of its links."

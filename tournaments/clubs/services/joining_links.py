@@ -1,6 +1,5 @@
 """Making and revoking the links by which people join a club."""
 
-import base64
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -10,11 +9,11 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.services import limits, tokens
-from games.accounts.services.keys import Key
 from games.web.refusals import InvalidError
 from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.models.joining import JoiningLink
+from tournaments.clubs.queries.joining_links import derive_secret, link_key
 from tournaments.clubs.services import clubs
 from tournaments.spreadsheets.formats import Person, read_roster
 from tournaments.spreadsheets.formats.problems import showing
@@ -24,14 +23,13 @@ from tournaments.spreadsheets.services.summary import Options, PersonLine, Summa
 USUAL_USES = 100
 USUAL_LIFE = timedelta(days=14)
 LONGEST_LIFE = timedelta(days=180)
-_SECRET_BYTES = 24
 
 
 @transaction.atomic
 def create(
     club: Club, *, by: Player, max_uses: int = USUAL_USES, expires_at: datetime | None = None
 ) -> JoiningLink:
-    """One link for many people."""
+    """Make one link that many people can use."""
     check_directs_club(club, by=by)
     limits.spend("new joining links", by)
     [link] = _make(club, [None], max_uses, expires_at, by=by)
@@ -43,7 +41,7 @@ def create_for_roster(
 ) -> tuple[list[JoiningLink], Summary]:
     """Make a member of each row, and return the link of each that has no account. Raises `SheetError`.
 
-    Whoever has a live link keeps it, so a roster can be sent again with late additions. A dry run has none.
+    Live links are kept, so a roster can be sent again with late additions. A dry run makes none.
     """
     check_directs_club(club, by=by)
     limits.spend("imports", by)
@@ -77,7 +75,7 @@ def create_for_roster(
 
 
 def revoke(link: JoiningLink, *, by: Player) -> None:
-    """Those who have used it stay members."""
+    """Revoke a link. Those who have used it stay members."""
     check_directs_club(link.club, by=by)
     JoiningLink.objects.filter(pk=link.pk, revoked_at=None).update(revoked_at=timezone.now())
 
@@ -85,22 +83,6 @@ def revoke(link: JoiningLink, *, by: Player) -> None:
 def revoke_all(club: Club, *, by: Player) -> None:
     check_directs_club(club, by=by)
     club.joining_links.live().update(revoked_at=timezone.now())
-
-
-def link_key() -> Key:
-    return Key("joining link")
-
-
-def secret_of(link: JoiningLink, key: Key | None = None) -> str | None:
-    """None if the site's secret key has changed since. The link then still works, but cannot be shown."""
-    secret = _derive(link, key or link_key())
-    return secret if tokens.digest(secret) == link.digest else None
-
-
-def _derive(link: JoiningLink, key: Key) -> str:
-    # From a key, so that directors can see a link again though only its hash is stored.
-    about = f"{link.club_id} {link.member_id} {link.created_at.timestamp():.6f}"
-    return base64.urlsafe_b64encode(key.sign(about)[:_SECRET_BYTES]).decode()
 
 
 def _make(
@@ -111,7 +93,8 @@ def _make(
     if not now < expires_at <= now + LONGEST_LIFE:
         detail = f"Give a time within the next {LONGEST_LIFE.days} days."
         raise InvalidError(detail, code="bad_expiry", attr="expires_at")
-    Player.objects.select_for_update(no_key=True).get(pk=by.pk)  # So that two requests cannot share the room.
+    # Lock the director, so that two requests cannot both pass the quota.
+    Player.objects.select_for_update(no_key=True).get(pk=by.pk)
     unused = by.joining_links.live().aggregate(places=Sum(F("max_uses") - F("uses"), default=0))["places"]
     limits.check_quota("unused places on joining links", by, held=unused, wanted=max_uses * len(members))
     links = [
@@ -120,5 +103,5 @@ def _make(
     ]
     key = link_key()
     for link in links:
-        link.digest = tokens.digest(_derive(link, key))
+        link.digest = tokens.digest(derive_secret(link, key))
     return JoiningLink.objects.bulk_create(links)

@@ -14,7 +14,7 @@ NAMELESS = "Former member"
 
 
 def take_name_off(player: Player, club: Club) -> None:
-    """Call it in a transaction. Their results here pass to a nameless player, and all others stay theirs."""
+    """Move a player's results in this club, and no others, to a nameless player. Call it in a transaction."""
     entered = club.tournaments.filter(entries__player=player).order_by("pk")
     tournaments = [lifecycle.lock(each) for each in entered]
     seats = Seat.objects.filter(player=player, match__table_match__tournament__in=tournaments)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club, FormerMember, Member
-from tournaments.clubs.services import clubs, former_members, leaving, merging
+from tournaments.clubs.queries import former_members
+from tournaments.clubs.queries.members import needing_links
+from tournaments.clubs.services import clubs, leaving, merging
 from tournaments.contests.services import marks
 from tournaments.events.limits import MOST_MEMBERS
 
@@ -21,7 +22,7 @@ MOST_LINKS_AT_ONCE = 500
 def add_member(
     club: Club, who: Player | str, *, number: int | None = None, email: str = "", by: Player
 ) -> Member:
-    """`who` is an account, or the name of someone who has none. Namesakes get different numbers."""
+    """Add an account, or someone with only a name. People who share a name get different numbers."""
     check_directs_club(club, by=by)
     clubs.lock(club)
     check_room(club, 1)
@@ -47,7 +48,7 @@ def bring_back(former: FormerMember, *, by: Player) -> Member:
 
 
 def enlist(club: Club, player: Player, number: int | None = None, email: str = "") -> Member:
-    """Lock the club first, and check that it has room."""
+    """Make a player a member. The caller must have locked the club and checked that it has room."""
     number = number or former_members.number_for(club, player)
     club.former_members.filter(player=player, number=number).delete()
     club.former_members.filter(player=player).update(player=None)
@@ -64,7 +65,7 @@ def check_room(club: Club, wanted: int) -> None:
 
 @transaction.atomic
 def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Member:
-    """`changes` may hold `name`, `number` and `email`."""
+    """Change any of a member's `name`, `number` and `email`."""
     member = _lock_directed(member, by)
     if changes.get("name", member.player.name) != member.player.name:
         _check_unclaimed(member, "chooses their own name")
@@ -78,17 +79,17 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
 
 @transaction.atomic
 def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> None:
-    """Their results stay. A member with an account may leave of their own accord, and may then join again."""
+    """Remove a member, keeping their results. Someone who leaves by choice may join again by a link."""
     if member.claimed and member.player_id == by.pk:
         member.club.removed.remove(by)
     else:
-        member = _lock_directed(member, by)  # Or a link that is being issued would outlive them.
+        member = _lock_directed(member, by)  # The lock stops a link being issued as they go.
         member.club.removed.add(member.player)
     _revoke_links(member.player)
     marks.keep_membership(member)
     if hide_name:
         leaving.take_name_off(member.player, member.club)
-    former_members.remember(member, may_return=not hide_name)
+    _record_as_former(member, may_return=not hide_name)
     member.delete()
 
 
@@ -105,22 +106,16 @@ def take_name_off(former: FormerMember, *, by: Player) -> None:
 
 @transaction.atomic
 def issue_link(member: Member, *, by: Player) -> str:
-    """The secret of a new private link, which replaces any earlier one."""
+    """Return the secret of a new private link, which replaces any earlier one."""
     member = _lock_directed(member, by)
     _check_unclaimed(member, "signs in with it, and needs no link")
     _revoke_links(member.player)
     return tokens.issue_token(member.player, member.club.name, kind=Token.Kind.LINK)[1]
 
 
-def needing_links(club: Club) -> QuerySet[Member]:
-    """Those who have neither a link nor an account."""
-    linked = Token.objects.filter(kind=Token.Kind.LINK, revoked_at=None).values("player")
-    return club.members.filter(claimed=False).exclude(player__in=linked)
-
-
 @transaction.atomic
 def issue_links(club: Club, *, replace: bool = False, by: Player) -> list[tuple[Member, str]]:
-    """New links for those who need them. With `replace`, every link in force is revoked first."""
+    """Return a new link's secret for each member who needs one. `replace` first revokes all the old ones."""
     check_directs_club(club, by=by)
     clubs.lock(club)
     if replace:
@@ -144,7 +139,7 @@ def claim(secret: str, *, by: Player) -> Member:
         raise ForbiddenError("Sign up or sign in first, and then claim the link.", code="needs_account")
     digest = tokens.digest(secret)
     clubs.lock(_linked_member(digest).club)
-    member = _linked_member(digest)  # Again, for someone may have claimed it while we waited.
+    member = _linked_member(digest)  # Someone may have claimed it while we waited for the lock.
     return hand_over(member, to=by)
 
 
@@ -176,11 +171,17 @@ def merge(duplicate: Member, *, into: Member, by: Player) -> Member:
     return _absorb(duplicate, into)
 
 
+def _record_as_former(member: Member, *, may_return: bool) -> None:
+    """Keep a leaver's number from being given to someone new."""
+    player = member.player if may_return else None
+    FormerMember.objects.create(club_id=member.club_id, player=player, number=member.number)
+
+
 def _absorb(duplicate: Member, into: Member) -> Member:
     merging.merge_players(duplicate.player, into=into.player)
     into.email = into.email or duplicate.email
     into.save(update_fields=["email"])
-    former_members.remember(duplicate, may_return=False)
+    _record_as_former(duplicate, may_return=False)
     duplicate.delete()
     return into
 
@@ -207,9 +208,9 @@ def _revoke_links(player: Player) -> None:
     tokens.revoke_tokens(player.tokens.filter(kind=Token.Kind.LINK))
 
 
-def _check_unclaimed(member: Member, so: str) -> None:
+def _check_unclaimed(member: Member, consequence: str) -> None:
     if member.claimed:
-        raise ConflictError(f"{member} has an account, and so {so}.", code="has_account")
+        raise ConflictError(f"{member} has an account, and so {consequence}.", code="has_account")
 
 
 def _check_number_is_free(club: Club, number: int) -> None:

@@ -18,7 +18,7 @@ from tournaments.standings.services import tallies
 
 
 def merge_players(duplicate: Player, *, into: Player) -> None:
-    """Call it in a transaction. The duplicate is left with nothing: no results, name or links."""
+    """Move a duplicate's results to `into`, and erase its name and links. Call it in a transaction."""
     entered = Tournament.objects.filter(entries__player=duplicate).order_by("pk")
     tournaments = [lifecycle.lock(tournament) for tournament in entered]
     _check_one_person(duplicate, into)
@@ -34,7 +34,7 @@ def merge_players(duplicate: Player, *, into: Player) -> None:
 
 
 def has_acted(player: Player) -> bool:
-    """Whether a merge would carry over their own deeds, as well as the results that a director gives."""
+    """Return whether a player has played friendlies or entered scores, which a merge would carry over."""
     seats = Seat.objects.filter(player=player).values("match")
     friendly = Match.objects.filter(Q(created_by=player) | Q(pk__in=seats), ranked=False)
     return friendly.exists() or Report.objects.filter(Q(author=player) | Q(confirmed_by=player)).exists()

@@ -1,11 +1,11 @@
-"""A tournament's field."""
+"""A tournament's entries."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
-from rest_framework.decorators import action
+from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,19 +14,17 @@ from games.accounts.models import Player
 from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.arenas.api.warnings import warnings_field, warnings_for
-from tournaments.clubs.api.fields import ClubNumberField, ShownNameField, id_field, name_field, number_field
-from tournaments.contests.api.versions import PlayingVersionFields
-from tournaments.contests.queries.deadlines import Deadlines
-from tournaments.events.access import visible_entries
-from tournaments.events.limits import MOST_CLUB_PLAYERS
+from tournaments.clubs.api.fields import name_field, number_field
+from tournaments.contests.queries.entries import PlayingEntry, with_versions
+from tournaments.events.api.nested import InTournament
 from tournaments.events.models.entry import Entry
+from tournaments.events.queries.entries import describe_entry, entries_in
 from tournaments.events.services import entries
-from tournaments.nights.api.base import ClubEventViewSet
 from tournaments.nights.services import attendance
 
 
 class NewEntrySerializer(Document):
-    """A handle; or, from a director, a club number or a name. With none, it is the caller."""
+    """Give a handle or, as a director, a club number or a name. With none, you enter yourself."""
 
     player = HandleField(required=False)
     number = number_field(required=False)
@@ -45,40 +43,32 @@ class NewEntrySerializer(Document):
         return attrs
 
 
-class SubstituteSerializer(NewEntrySerializer):
-    rounds_go_to = serializers.ChoiceField(
-        ["substitute", "leaver"],
-        default="substitute",
-        help_text="Of a paper match that has begun. With `leaver`, it is played out under their name.",
-    )
-    sitting = id_field(
-        allow_null=True,
-        default=None,
-        help_text="On paper, the one that they leave in: it counts as begun, and earlier tables stay theirs.",
-    )
-
-
 class EntryChangeSerializer(Document):
     name = name_field()
 
 
-class CheckInSerializer(Document):
-    entries = serializers.ListField(
-        child=id_field(),
-        max_length=MOST_CLUB_PLAYERS,
-        required=False,
-        help_text="By default, everyone for a director, and otherwise yourself.",
-    )
-    present = serializers.BooleanField(default=True, help_text="False checks them out.")
-
-
-class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
+class EntrySerializer(serializers.ModelSerializer[Entry]):
     player_id = serializers.IntegerField(read_only=True)
-    player = serializers.CharField(source="player.handle", read_only=True, allow_null=True)
-    name = serializers.CharField(source="player.name", read_only=True)
-    kind = serializers.ChoiceField(Player.Kind.values, source="player.kind", read_only=True)
-    number = ClubNumberField()
-    shown_name = ShownNameField()
+    player = serializers.CharField(read_only=True, allow_null=True)
+    name = serializers.CharField(read_only=True)
+    kind = serializers.ChoiceField(Player.Kind.values, read_only=True)
+    number = serializers.IntegerField(
+        read_only=True, allow_null=True, help_text="The club number; null to strangers."
+    )
+    shown_name = serializers.CharField(read_only=True, help_text="The name, with the number if it is shared.")
+    owner = serializers.CharField(read_only=True, allow_null=True, help_text="The handle of a bot's author.")
+    version = serializers.IntegerField(
+        read_only=True,
+        allow_null=True,
+        help_text="The bot's version that plays, as things stand. Under a deadline or duplicate deals it is "
+        "the latest that came in time and passed the check, and null if there is none.",
+    )
+    version_hash = serializers.CharField(
+        read_only=True, allow_null=True, help_text="That version's hash, if it was uploaded."
+    )
+    awaits_check = serializers.BooleanField(
+        read_only=True, help_text="A later version plays instead if it passes."
+    )
 
     class Meta:
         model = Entry
@@ -98,21 +88,24 @@ class NewlyEnteredSerializer(EntrySerializer):
         fields = read_only_fields = (*EntrySerializer.Meta.fields, "warnings")
 
 
-class EntryViewSet(ClubEventViewSet):
+@extend_schema(tags=["tournaments"])
+class EntryViewSet(InTournament, viewsets.GenericViewSet[Entry]):
     queryset = Entry.objects.none()
     serializer_class = EntrySerializer
 
     def get_queryset(self) -> QuerySet[Entry]:
-        field = visible_entries(viewer(self.request)).filter(tournament=self.tournament)
-        return field.select_related("player__owner", "version")
+        return entries_in(viewer(self.request), self.event)
 
-    def show(self, subject: Any, *, many: bool = False) -> Any:
-        candidates = Deadlines(self.tournament).of_entries(subject if many else [subject])
-        return EntrySerializer(subject, many=many, context=self.naming() | {"candidates": candidates}).data
+    def _describe(self, rows: Iterable[Entry]) -> Sequence[PlayingEntry]:
+        return with_versions(self.tournament, [describe_entry(self.event, row) for row in rows])
+
+    def show(self, entry: Entry) -> dict[str, Any]:
+        return self.get_serializer(self._describe([entry])[0]).data
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """Those entered, in the order that they came. A stranger to the club sees only those seated."""
-        return self.show_page(self.paginate_queryset(self.get_queryset()))
+        page = self._describe(self.paginate_queryset(self.get_queryset()) or ())
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
         """One entry."""
@@ -137,22 +130,3 @@ class EntryViewSet(ClubEventViewSet):
         """Withdraw. Results so far stay in the standings."""
         entries.withdraw(self.get_object(), by=caller(request))
         return Response(status=204)
-
-    @extend_schema(request=CheckInSerializer, responses={204: None})
-    @action(detail=False, methods=["post"], url_path="check-in")
-    def check_in(self, request: Request, tournament_id: str) -> Response:
-        """Say who is here. A club event seats only those checked in."""
-        tournament, body = self.tournament, CheckInSerializer.read(request.data)
-        attendance.check_in(tournament, body.get("entries"), present=body["present"], by=caller(request))
-        return Response(status=204)
-
-    @extend_schema(request=SubstituteSerializer)
-    @action(detail=True, methods=["post"])
-    def substitute(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Withdraw this entry, and give its place at any table without a result to the one returned."""
-        entry, body = self.get_object(), SubstituteSerializer.read(request.data)
-        keeps, sitting = body.pop("rounds_go_to") == "leaver", body.pop("sitting")
-        incoming = attendance.substitute(
-            entry, attendance.Entrant(**body), by=caller(request), leaver_keeps_rounds=keeps, sitting=sitting
-        )
-        return Response(self.show(incoming))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -18,13 +17,10 @@ from games.play.api.documents import cards
 from games.play.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
 from tournaments.clubs.access import visible_clubs
-from tournaments.clubs.models.club import Club
-from tournaments.events.access import ClubAccess, directed_by, visible_seasons
+from tournaments.events.access import directed_by, visible_seasons
 from tournaments.events.limits import MOST_ARENA_BOTS
-from tournaments.events.models.event import Deals, EntryRule, Event, Ranking, Visibility
-from tournaments.events.models.schedule import Schedule
-from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.featured import run_by_the_operator
+from tournaments.events.models.event import Deals, EntryRule, Ranking, Visibility
+from tournaments.events.queries.events import featured_for
 from tournaments.standings.ranking.order import TieBreak
 
 LARGEST_ID = 10**18
@@ -33,7 +29,7 @@ YEARS = range(1900, 3000)
 
 @extend_schema_field({"type": "integer", "minimum": 1})
 class IdField(serializers.Field[Model, Any, int, Any]):
-    """Names a row among those that `among(viewer)` gives. Needs `request` in the context."""
+    """Reads an id and returns that row, if it is among `among(viewer)`. It needs `request` in the context."""
 
     def __init__(self, among: Callable[[Player | None], QuerySet[Any]], **options: Any) -> None:
         self.among = among
@@ -50,7 +46,7 @@ class IdField(serializers.Field[Model, Any, int, Any]):
 class MomentField(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
         moment = super().to_internal_value(value)
-        if moment.year not in YEARS:  # Those at the calendar's ends overflow in another time zone.
+        if moment.year not in YEARS:  # Years near 1 or 9999 overflow when the time zone changes.
             raise serializers.ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.", "invalid")
         return moment
 
@@ -126,64 +122,35 @@ class ContestChangeSerializer(EventChangeSerializer):
 
 
 class EventSerializer(serializers.Serializer[Any]):
-    """Needs `request` in its context."""
-
     id = serializers.IntegerField()
     name = serializers.CharField()
-    club = serializers.IntegerField(source="club_id", allow_null=True)
+    club = serializers.IntegerField(allow_null=True)
     visibility = serializers.ChoiceField(Visibility.values)
     kept_private = serializers.BooleanField(help_text="It stays for members even if its club is public.")
     ranking = serializers.ChoiceField(Ranking.values)
     tie_breaks = tie_breaks_field()
     created_by = PlayerSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
-    directing = serializers.SerializerMethodField(help_text="Whether you run it.")
-
-    @cached_property
-    def _directed_clubs(self) -> set[int]:
-        return set(
-            Club.objects.filter(directors=viewer(self.context["request"])).values_list("pk", flat=True)
-        )
-
-    @cached_property
-    def access(self) -> ClubAccess:
-        return ClubAccess(viewer(self.context["request"]))
-
-    def get_directing(self, event: Event) -> bool:
-        if getattr(viewer(self.context["request"]), "reads_only", False):
-            return False
-        me = viewer(self.context["request"])
-        if me is None or me.is_admin:
-            return me is not None
-        return event.club_id in self._directed_clubs if event.club_id else event.created_by_id == me.pk
+    directing = serializers.BooleanField(read_only=True, help_text="Whether you run it.")
 
 
 class ContestSerializer(EventSerializer):
-    season = serializers.IntegerField(source="season_id", allow_null=True)
+    season = serializers.IntegerField(allow_null=True)
     rules = RulesField()
-    rules_text = cards(source="rules.describe", help_text="The rules in plain English.")
-    sittings = serializers.IntegerField(source="planned_sittings")
+    rules_text = cards(help_text="The rules in plain English.")
+    sittings = serializers.IntegerField()
     seconds_per_move = serializers.FloatField(allow_null=True)
     bank_seconds = serializers.FloatField()
     entry = serializers.ChoiceField(EntryRule.values)
     entries_per_owner = serializers.IntegerField(allow_null=True)
     entries_close_at = serializers.DateTimeField(allow_null=True)
-    extended_until = serializers.SerializerMethodField(
-        help_text="Your own deadline, if you have been given one."
+    extended_until = serializers.DateTimeField(
+        read_only=True, allow_null=True, help_text="Your own deadline, if you have been given one."
     )
     deals = serializers.ChoiceField(Deals.values)
     results_hidden = serializers.BooleanField(help_text="False once they are published.")
     think_ms = serializers.IntegerField(allow_null=True, help_text="Null for the usual allowance.")
     directors_read_submissions = serializers.BooleanField()
-
-    def get_extended_until(self, contest: Tournament | Schedule) -> datetime | None:
-        me = viewer(self.context["request"])
-        if me is None or contest.entries_close_at is None:
-            return None
-        own = contest.extensions.filter(
-            owner=me.owner_id or me.pk, entries_close_at__gt=contest.entries_close_at
-        )
-        return own.values_list("entries_close_at", flat=True).first()
 
 
 @extend_schema_field(int)
@@ -203,12 +170,8 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
 
     def filter_featured(self, queryset: QuerySet[Any], name: str, featured: bool) -> QuerySet[Any]:
         me = viewer(self.request)
-        own = (
-            directed_by(me) | self.taken_part_in(me) | Q(club__in=me.memberships.values("club"))
-            if me
-            else Q()
-        )
-        return queryset.filter(run_by_the_operator() | own) if featured else queryset
+        own = self.taken_part_in(me) if me else Q()
+        return queryset.filter(featured_for(me, own)) if featured else queryset
 
     def filter_mine(self, queryset: QuerySet[Any], name: str, mine: bool) -> QuerySet[Any]:
         if not mine:
@@ -217,4 +180,5 @@ class EventFilter(filters.FilterSet):  # type: ignore[misc]
         return queryset.filter(directed_by(me) | self.taken_part_in(me))
 
     def taken_part_in(self, me: Player) -> Q:
+        """Select the events in which a player or their bots are entered."""
         raise NotImplementedError

@@ -3,16 +3,15 @@
 from functools import cached_property
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 
 from games.accounts.authentication import viewer
 from games.accounts.permissions import IsPlayerOrReading
-from tournaments.events.access import visible_tournaments
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.tournaments import TournamentInfo, get_tournament
 
 ID = "[0-9]{1,18}"
-"""Longer numbers fit neither database."""
+"""The pattern of an id in a URL. A longer number would overflow both databases."""
 
 
 class InTournament(GenericAPIView[Any]):
@@ -20,6 +19,9 @@ class InTournament(GenericAPIView[Any]):
     lookup_value_regex = ID
 
     @cached_property
+    def event(self) -> TournamentInfo:
+        return get_tournament(viewer(self.request), self.kwargs["tournament_id"])
+
+    @property
     def tournament(self) -> Tournament:
-        """One that the caller may not see is not found."""
-        return get_object_or_404(visible_tournaments(viewer(self.request)), pk=self.kwargs["tournament_id"])
+        return self.event.model

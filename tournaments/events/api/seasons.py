@@ -1,9 +1,11 @@
 """Seasons and their standings."""
 
+from collections.abc import Sequence
+
 from django.db.models import Q, QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,11 +13,11 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import HasAccountOrReading
-from tournaments.events.access import entries_of, visible_seasons
+from tournaments.clubs.api.base import DescribingViewSet
 from tournaments.events.api import fields as events
-from tournaments.events.api.nested import ID
 from tournaments.events.limits import MOST_NIGHTS_ASKED
 from tournaments.events.models.season import Season
+from tournaments.events.queries.seasons import SeasonInfo, describe_seasons, list_seasons, played_by
 from tournaments.events.services import seasons
 from tournaments.spreadsheets.api.downloads import RENDERERS
 from tournaments.standings.api.standings import (
@@ -55,36 +57,38 @@ class SeasonSerializer(events.EventSerializer):
 
 class SeasonFilter(events.EventFilter):
     def taken_part_in(self, me: Player) -> Q:
-        return Q(pk__in=entries_of(me).values("tournament__season"))
+        return played_by(me)
 
 
 @extend_schema(tags=["seasons"])
-class SeasonViewSet(viewsets.ReadOnlyModelViewSet[Season]):
+class SeasonViewSet(DescribingViewSet[Season]):
     """Seasons that you may see, newest first. `tournaments/?season=ID` lists one's tournaments."""
 
     queryset = Season.objects.none()
     serializer_class = SeasonSerializer
     permission_classes = [HasAccountOrReading]
-    lookup_value_regex = ID
 
     @property
     def filterset_class(self) -> type[SeasonFilter] | None:
         return SeasonFilter if self.action == "list" else None
 
     def get_queryset(self) -> QuerySet[Season]:
-        return visible_seasons(viewer(self.request)).select_related("created_by")
+        return list_seasons(viewer(self.request))
+
+    def describe(self, rows: Sequence[Season]) -> Sequence[SeasonInfo]:
+        return describe_seasons(viewer(self.request), rows)
 
     @extend_schema(request=NewSeasonSerializer, responses={201: SeasonSerializer})
     def create(self, request: Request) -> Response:
         """Make a season, which you then direct."""
         body = NewSeasonSerializer.read(request.data, context={"request": request})
-        return Response(self.get_serializer(seasons.create(by=caller(request), **body)).data, status=201)
+        return self.show(seasons.create(by=caller(request), **body), status=201)
 
     @extend_schema(request=SeasonChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change its name or how it is ranked."""
         season, body = self.get_object(), SeasonChangeSerializer.read(request.data, partial=True)
-        return Response(self.get_serializer(seasons.change(season, by=caller(request), **body)).data)
+        return self.show(seasons.change(season, by=caller(request), **body))
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Delete a season that has no tournaments or schedules."""

@@ -87,7 +87,7 @@ def run_by_the_operator() -> Q:
 
 
 def featured_for(viewer: Player | None, taken_part_in: Q) -> Q:
-    """Select the operator's events and the viewer's own. Anyone can make an event, so no other is promoted."""
+    """Select the operator's events and the viewer's own, since anyone can make an event."""
     if viewer is None:
         return run_by_the_operator()
     in_own_club = Q(club__in=viewer.memberships.values("club"))

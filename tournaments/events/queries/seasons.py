@@ -23,10 +23,15 @@ class SeasonInfo(EventInfo):
 def list_seasons(viewer: Player | None, *, mine: bool = False, featured: bool = False) -> QuerySet[Season]:
     """Return the seasons that the viewer may see, newest first."""
     found = visible_seasons(viewer).select_related("created_by")
-    taken_part_in = Q(pk__in=entries_of(viewer).values("tournament__season")) if viewer else Q()
+    taken_part_in = played_by(viewer) if viewer else Q()
     if mine:
         found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
     return found.filter(featured_for(viewer, taken_part_in)) if featured else found
+
+
+def played_by(player: Player) -> Q:
+    """Select the seasons in whose tournaments a player or their bots are entered."""
+    return Q(pk__in=entries_of(player).values("tournament__season"))
 
 
 def directed_seasons(viewer: Player | None) -> list[SeasonInfo]:

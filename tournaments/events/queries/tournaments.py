@@ -62,12 +62,17 @@ def list_tournaments(
     entered = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None, waiting=False)
     count = entered.values("tournament").annotate(size=Count("pk")).values("size")
     found = visible_tournaments(viewer).select_related("created_by")
-    taken_part_in = Q(pk__in=entries_of(viewer).values("tournament")) if viewer else Q()
+    taken_part_in = entered_by(viewer) if viewer else Q()
     if mine:
         found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
     if featured:
         found = found.filter(featured_for(viewer, taken_part_in))
     return found.annotate(entrants=Coalesce(Subquery(count), 0))
+
+
+def entered_by(player: Player) -> Q:
+    """Select the tournaments in which a player or their bots are entered."""
+    return Q(pk__in=entries_of(player).values("tournament"))
 
 
 def coming(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:

@@ -11,16 +11,17 @@ from games.accounts.models import Player
 from games.accounts.services import accounts
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs.names import NearNames
-from tournaments.clubs.services import clubs, former_members, members
+from tournaments.clubs.queries import former_members
+from tournaments.clubs.services import clubs, members
 from tournaments.events.access import check_directs, directs
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.sitting import Place
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory, free_numbers, numbers_in
 from tournaments.events.services import entries, lifecycle
+from tournaments.events.signals import results_changed
 from tournaments.nights.queries.tables import Progress, TableState, outstanding_tables
 from tournaments.nights.services import desk, online_tables
-from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def substitute(
     leaver.update(withdrawn_at=Coalesce("withdrawn_at", timezone.now()), checked_in=False)
     incoming.checked_in = True
     incoming.save(update_fields=["checked_in"])
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
     return incoming
 
 

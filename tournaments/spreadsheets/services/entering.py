@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from games.accounts.models import Player
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import name_key
-from tournaments.clubs.services import former_members, members
+from tournaments.clubs.queries import former_members
+from tournaments.clubs.services import members
 from tournaments.events.limits import MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
@@ -76,14 +77,6 @@ def plan_entering(
         is_new, enters = not known.player.pk, known.entry is None or known.entry.waiting
         summary.people.append(PersonLine(mention.row, known.player.name, known.number, is_new, enters, noted))
     return plan
-
-
-def enter_mentioned(
-    tournament: Tournament, mentions: Sequence[Mention], matcher: Matcher, options: Options, summary: Summary
-) -> dict[int, Entry]:
-    """Plans and writes in one step, for a caller who holds the locks. Returns the entry of each row."""
-    plan_entering(tournament, mentions, matcher, options, summary).save(tournament)
-    return {row: known.entry for row, known in matcher.found.items() if known.entry}
 
 
 def _check_field_size(size: int) -> None:

@@ -6,7 +6,7 @@ import { documentOf } from "../web/fields.js";
 import { count } from "../web/words.js";
 
 const TYPING_MS = 500;
-const WHY_NOT = { holiday: "Holiday", planned: "Has a night already" };
+const WHY_LEFT_OUT = { holiday: "Holiday", planned: "Has a night already" };
 
 let latest = 0;
 
@@ -16,7 +16,7 @@ function row({ label, left_out }) {
     "li",
     { "data-key": label },
     el(left_out ? "s" : "span", {}, label),
-    left_out ? el("small", {}, WHY_NOT[left_out]) : el("button", skip, "Skip"),
+    left_out ? el("small", {}, WHY_LEFT_OUT[left_out]) : el("button", skip, "Skip"),
   );
 }
 
@@ -37,10 +37,10 @@ async function describe(form) {
 }
 
 function preview(form) {
-  const mine = ++latest;
+  const request = ++latest;
   setTimeout(async () => {
-    const shown = mine === latest && (await describe(form));
-    if (mine === latest) morph(form.querySelector("[data-dates]"), shown);
+    const shown = request === latest && (await describe(form));
+    if (request === latest) morph(form.querySelector("[data-dates]"), shown);
   }, TYPING_MS);
 }
 

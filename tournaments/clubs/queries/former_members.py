@@ -5,20 +5,13 @@ from django.db.models import QuerySet
 from games.accounts.models import Player
 from games.web.refusals import InvalidError
 from tournaments.clubs.access import directs_club
-from tournaments.clubs.models.club import Club, FormerMember, Member
+from tournaments.clubs.models.club import Club, FormerMember
 from tournaments.clubs.names import name_key
 from tournaments.events.queries.people import free_numbers, numbers_given
 
 
-def remember(member: Member, *, may_return: bool = True) -> None:
-    """Call it as a member goes. Their number is held either way."""
-    FormerMember.objects.create(
-        club_id=member.club_id, player=member.player if may_return else None, number=member.number
-    )
-
-
 def who_may_return(club: Club) -> QuerySet[FormerMember]:
-    """Latest first. A deleted account may not, nor someone who has joined again by another way."""
+    """Return the former members, latest first, apart from deleted accounts and those who have rejoined."""
     former = club.former_members.filter(player__isnull=False).exclude(player__memberships__club=club)
     return former.exclude(player__name="Deleted player", player__user=None).select_related("player")
 
@@ -32,7 +25,7 @@ def erasable_by(player: Player, club_id: int) -> QuerySet[FormerMember]:
 
 
 def find(club: Club, name: str, number: int | None) -> FormerMember | None:
-    """The one who had that number, and that name, as far as each is given."""
+    """Return the former member with this name and number. An empty name or no number matches any."""
     matching = (
         former
         for former in who_may_return(club)
@@ -42,13 +35,14 @@ def find(club: Club, name: str, number: int | None) -> FormerMember | None:
 
 
 def offer_back(former: FormerMember) -> InvalidError:
+    """Return the refusal that asks whether a new name is this former member."""
     number = f", number {former.number}," if former.number else ""
     detail = f"{_player_of(former).name}{number} was a member before. Is this the same person?"
     return InvalidError(detail, code="former_member", attr="name")
 
 
 def number_for(club: Club, player: Player | None) -> int:
-    """A former member's own, unless a director has given it away; or else one that nobody has had."""
+    """Return a former member's old number if it is still free, or else one that nobody has had."""
     own = (
         club.former_members.filter(player=player, number__isnull=False)
         if player

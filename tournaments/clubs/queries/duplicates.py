@@ -1,0 +1,47 @@
+"""People on a roster who joined by the club's open link instead of their own, and so are members twice."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import NearNames
+from tournaments.clubs.queries.members import MemberInfo, describe_member
+from tournaments.events.models.sitting import Place
+
+
+@dataclass(frozen=True)
+class Duplicate:
+    """A member with an account, and the member without one who may be the same person."""
+
+    account: MemberInfo
+    row: MemberInfo
+    same_email: bool
+
+
+def likely_duplicates(club: Club) -> list[Duplicate]:
+    """Return the pairs that share an address or, failing that, have much the same name. For directors."""
+    if not club.joining_links.filter(member=None, uses__gt=0).exists():
+        return []
+    by_email, by_name = defaultdict(list), defaultdict(list)
+    for row in club.members.filter(claimed=False).select_related("player"):
+        by_email[row.email.casefold()].append(row)
+        by_name[row.player.name].append(row)
+    near = NearNames(by_name)
+    found = []
+    for account in accounts_with_no_row(club).select_related("player"):
+        addressed = by_email[account.email.casefold()] if account.email else []
+        named = [row for name in near(account.player.name) for row in by_name[name]]
+        for row in [each for each in addressed if each in named] or addressed or named:
+            sat_together = Place.objects.filter(
+                entry__player=row.player, sitting__places__entry__player=account.player
+            )
+            if not sat_together.exists():
+                joined, listed = (describe_member(None, each, as_director=True) for each in (account, row))
+                found.append(Duplicate(joined, listed, same_email=row in addressed))
+    return found
+
+
+def accounts_with_no_row(club: Club) -> QuerySet[Member]:
+    return club.members.filter(claimed=True).exclude(joining_links__uses__gt=0)
