@@ -8,6 +8,10 @@ class TournamentsConfig(AppConfig):
     name = "tournaments"
 
     def ready(self) -> None:
+        # Importing these registers each kind of tournament, and connects the receivers and tasks.
+        import tournaments.contests.kind
+        import tournaments.nights.kind
+        import tournaments.standings.receivers
         import tournaments.tasks  # noqa: F401
 
         post_migrate.connect(_update_tallies, sender=self)

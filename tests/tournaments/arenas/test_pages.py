@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 
 from bots.review.models.analysis import OwedAnalysis
 from tests.support.arenas import arena, matches_of
-from tournaments import tasks
+from tournaments.arenas.tasks import fire
 from tournaments.events.models.schedule import Schedule
 from tournaments.standings.pages import charts
 
@@ -79,7 +79,7 @@ def test_a_schedule_says_that_it_is_skipping_and_offers_a_season(alice, text_of)
     alice.post("seasons/", {"name": "Spring"})
     path = f"schedules/{alice.post('schedules/', {'name': 'Daily', 'cron': '0 0 * * *'})['id']}/"
     Schedule.objects.update(next_slot=timezone.now())
-    tasks.fire(Schedule.objects.get().pk)
+    fire(Schedule.objects.get().pk)
     page = text_of(path)
     assert "Slots are being skipped (1 so far). No bot that can play is entered" in page
     assert "The next arena starts" not in page

@@ -16,14 +16,16 @@ from games.play.models.match import Match
 from games.play.services.matches import abandon
 from tests.support import api, workers
 from tests.support.arenas import arena, id_of, matches_of, rows
-from tournaments import tasks
 from tournaments.arenas.services import seating as arena_service
 from tournaments.arenas.services.demo import add_sample_arena
+from tournaments.arenas.tasks import fire
 from tournaments.events.models.result import Result
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.services import lifecycle
+from tournaments.events.tasks import advance
 from tournaments.standings.models import Meeting, Tally
 from tournaments.standings.services import luck
+from tournaments.standings.tasks import measure_luck
 
 HOUSE = ("house-heuristic", "house-random")
 
@@ -242,8 +244,8 @@ def test_workers_that_race_count_each_match_and_fire_each_slot_once(transactiona
 
     def race(_):
         try:
-            tasks.advance(id_of(path))
-            tasks.fire(schedule)
+            advance(id_of(path))
+            fire(schedule)
         finally:
             connection.close()
 
@@ -284,7 +286,7 @@ def test_one_batch_of_luck_is_out_at_a_time_and_a_small_one_while_play_waits(ali
     assert len(batch) == analysis.BATCH_DURING_PLAY
     assert luck.take_due() == []
     alice.post(f"{waiting}cancel/")
-    tasks.measure_luck(batch)
+    measure_luck(batch)
     work()
     assert rows(alice, path)["ada"]["luck_measured"] == 3
 

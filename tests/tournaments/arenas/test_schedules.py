@@ -6,7 +6,6 @@ from django.utils import timezone
 from bots.workshop.models.bot import Bot
 from tests.support.api import error_of
 from tests.support.arenas import QUICK
-from tournaments import tasks
 from tournaments.arenas.slots import next_slot
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
@@ -79,7 +78,7 @@ def test_a_slot_is_skipped_without_entrants_or_while_the_last_is_unfinished(alic
 
     def fire():
         fall_due()
-        tasks.fire(Schedule.objects.get().pk)
+        fire(Schedule.objects.get().pk)
         return Tournament.objects.count()
 
     Bot.objects.filter(player__handle="ada").update(suspension="It is down.")
@@ -122,7 +121,7 @@ def test_it_says_that_it_skips_slots_and_why_and_dates_its_arenas(alice):
 
     def fire():
         Schedule.objects.update(next_slot=datetime(2020, 3, 1, 10, 30, tzinfo=UTC))
-        tasks.fire(Schedule.objects.get().pk)
+        fire(Schedule.objects.get().pk)
         shown = alice.get(path)
         return shown["slots_skipped"], shown["skipping"]
 

@@ -13,8 +13,8 @@ from tests.support.api import Client, error_of
 from tests.support.arenas import arena, id_of
 from tests.support.uploading import python_bot, upload
 from tests.tournaments.contests.test_hidden import crawl, every_address
-from tournaments import tasks
 from tournaments.arenas.services import seating
+from tournaments.events.tasks import advance
 
 # The check has no round 3, so it passes.
 TELLS_ITS_HAND = python_bot("assert observation['round'] != 3, observation['hand']")
@@ -32,7 +32,7 @@ def test_no_route_shows_a_deal_that_is_still_being_played(alice, bob, work, pyth
     first, *others = Match.objects.all()
     while not Match.objects.get(pk=first.pk).has_ended:
         driver.drive(first.pk)
-    tasks.advance(id_of(path))
+    advance(id_of(path))
     settings.MAKE_REVIEWS = True
     analysis.owe(analysis.REVIEW, [first.pk])
     reviews.make(str(first.pk))
@@ -85,6 +85,6 @@ def test_each_deal_opens_with_its_own_last_match_and_none_is_made_later(alice, s
         match = Match.objects.filter(ended_at=None).earliest("created_at")
         while not Match.objects.get(pk=match.pk).has_ended:
             driver.drive(match.pk)
-        tasks.advance(id_of(path))
+        advance(id_of(path))
         shown.append(sum(each["seed"] is not None for each in stranger.list("matches/")))
     assert shown == [0, 0, 3, 3, 3, 6]

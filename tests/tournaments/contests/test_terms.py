@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from tests.support.api import Client, error_of
 from tests.support.arenas import arena, id_of, matches_of
-from tournaments import tasks
 from tournaments.clubs.models.club import Club, Member
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries
+from tournaments.events.tasks import advance
 
 
 @pytest.mark.parametrize("kind", ["arena", "online", "paper"])
@@ -112,7 +112,7 @@ def test_the_sweep_starts_it_at_its_time_or_says_why_not(alice, work):
     later = (timezone.now() + timedelta(hours=1)).isoformat()
     entered = arena(alice, "house-random", start=False, starts_at=later, sittings=1)
     empty = arena(alice, start=False, starts_at=later)
-    tasks.advance(id_of(entered))
+    advance(id_of(entered))
     assert alice.get(entered)["status"] == "open"
     Tournament.objects.update(starts_at=timezone.now())
     work()

@@ -17,10 +17,10 @@ from games.rules.ruleset import resolve
 from games.web.refusals import RefusalError
 from tournaments.arenas.queries.schedules import NO_FIELD, due, entrants, why_skipping
 from tournaments.arenas.slots import next_slot
-from tournaments.contests.access import check_may_still_withdraw
-from tournaments.contests.services import options
 from tournaments.events.access import check_directs
+from tournaments.events.kinds import kind_of
 from tournaments.events.models.entry import Entry
+from tournaments.events.models.event import CONTEST_OPTIONS
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries, event_settings, lifecycle, removals
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 _HANDED_ON = (
     *("name", "club_id", "season_id", "created_by_id", "visibility", "kept_private", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
-    *options.OPTIONS,
+    *CONTEST_OPTIONS,
 )
 
 
@@ -50,10 +50,9 @@ def change(schedule: Schedule, *, by: Player, active: bool | None = None, **valu
     check_directs(schedule, by=by)
     values = event_settings.with_visibility(values, schedule.club)
     values = {name: value for name, value in values.items() if getattr(schedule, name) != value}
-    event_settings.check_clock_kept(schedule, values, entrants(schedule), by=by)
-    options.check_change(schedule, values, entrants(schedule), by=by)
+    kind_of(schedule).check_change(schedule, values, entrants(schedule), by=by)
     _apply(schedule, values, active=schedule.active if active is None else active, by=by)
-    options.check_field(values, entrants(schedule))
+    kind_of(schedule).after_change(schedule, values, entrants(schedule))
     return schedule
 
 
@@ -72,7 +71,7 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     removals.check_not_removed(schedule, player, by=by)
     if schedule.entrants.contains(player):
         return False
-    options.check_admits(schedule, player, entrants(schedule))
+    kind_of(schedule).check_entry(schedule, player, entrants(schedule))
     entries.check_room(entrants(schedule).count(), arena=True)
     schedule.entrants.add(player)
     request_entry_check(player, event_settings.bot_clock(schedule)[0], schedule.rules)
@@ -82,7 +81,6 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
 @transaction.atomic
 def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
     entries.check_may_withdraw(schedule, player, by=by)
-    check_may_still_withdraw(schedule, player, by=by)
     removals.note_withdrawal(_lock(schedule), player, by=by)
     schedule.entrants.remove(player)
 
@@ -141,7 +139,7 @@ def _lock(schedule: Schedule) -> Schedule:
 
 
 def _apply(schedule: Schedule, values: dict[str, Any], *, active: bool, by: Player) -> None:
-    event_settings.apply(schedule, values, arena=True, by=by)
+    event_settings.apply(schedule, values, by=by)
     slot = next_slot(schedule.cron, schedule.time_zone, after=timezone.now())
     if active != schedule.active or values.keys() & {"cron", "time_zone"}:
         schedule.next_slot = slot if active else None

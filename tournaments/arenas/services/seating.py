@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from django.db.models import Q
 from django.utils import timezone
 
 from bots.driving.services.matches import queue_matches
@@ -16,7 +15,6 @@ from games.accounts.services.keys import Key
 from games.play.models.match import Match
 from games.rules.dealing import new_seed
 from games.web.refusals import ConflictError
-from tournaments.contests.services import freezing
 from tournaments.events.limits import MOST_ARENA_MATCHES
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.sitting import Place, Sitting, Table, TableMatch
@@ -34,21 +32,13 @@ Lineup = Sequence[Entry | None]
 """By seat. None is the stand-in, playing outside the standings because no other house bot is free."""
 
 
-def complete_field(tournament: Tournament) -> None:
-    """Enter house bots until the field fills whole tables. Bots that cannot play drop out first."""
-    freezing.freeze(tournament)
-    unfit = Q(player__bot__retired_at__isnull=False) | Q(
-        frozen=True, version=None, player__owner__isnull=False
-    )
-    tournament.entries.filter(unfit, withdrawn_at=None).update(withdrawn_at=timezone.now())
+def check_field(tournament: Tournament) -> None:
+    """Withdraw retired bots, and refuse a field that is empty or would play too many matches."""
+    retired = tournament.entries.filter(player__bot__retired_at__isnull=False, withdrawn_at=None)
+    retired.update(withdrawn_at=timezone.now())
     field = _field(tournament)
     if not field:
-        detail = "Nobody has entered. Enter a bot first."
-        if tournament.entries.filter(frozen=True, version=None).exists():
-            detail = (
-                "No bot that has entered has a version that came in time and passed the check for its rules."
-            )
-        raise ConflictError(detail, code="empty_field")
+        raise ConflictError("Nobody has entered. Enter a bot first.", code="empty_field")
     tables = math.ceil(len(field) / TABLE_SIZE)
     if tables * tournament.planned_sittings > MOST_ARENA_MATCHES:
         raise ConflictError(
@@ -56,10 +46,13 @@ def complete_field(tournament: Tournament) -> None:
             f"For this field, lower sittings to {MOST_ARENA_MATCHES // tables:,}.",
             code="too_many_matches",
         )
-    if freezing.is_owed(tournament):
-        return  # The size of the field waits on a check.
+
+
+def fill_tables(tournament: Tournament) -> None:
+    """Enter house bots until the field fills whole tables."""
+    empty_seats = -tournament.entries.filter(withdrawn_at=None).count() % TABLE_SIZE
     entered = set(tournament.entries.values_list("player__handle", flat=True))
-    for handle in [handle for handle in FILLERS if handle not in entered][: -len(field) % TABLE_SIZE]:
+    for handle in [handle for handle in FILLERS if handle not in entered][:empty_seats]:
         Entry.objects.create(tournament=tournament, player=house_player(handle), filler=True)
 
 

@@ -31,7 +31,7 @@ def grant(contest: Tournament | Schedule, player: Player, until: datetime, *, by
         raise InvalidError(detail, code="in_the_past", attr="entries_close_at")
     extension, _ = contest.extensions.update_or_create(owner=owner, defaults={"entries_close_at": until})
     if isinstance(contest, Tournament):
-        freezing.thaw(contest.entries.filter(player__owner=owner))
+        freezing.unfreeze(contest.entries.filter(player__owner=owner))
     return extension
 
 
@@ -41,7 +41,7 @@ def take_back(contest: Tournament | Schedule, extension: Extension, *, by: Playe
     contest = _lock_before_the_start(contest, by=by)
     extension.delete()
     if isinstance(contest, Tournament):
-        freezing.thaw(contest.entries.filter(player__owner=extension.owner_id))
+        freezing.unfreeze(contest.entries.filter(player__owner=extension.owner_id))
 
 
 def _lock_before_the_start(contest: Tournament | Schedule, *, by: Player) -> Tournament | Schedule:

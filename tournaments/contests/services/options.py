@@ -1,7 +1,7 @@
 """The options that make an arena a contest: checking them, and holding entrants and directors to them."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -11,18 +11,15 @@ from django.utils import timezone
 from bots.kinds.upload import Upload
 from bots.sandbox.limits import THINK_MS
 from games.accounts.models import Player
-from games.web.refusals import ConflictError, InvalidError
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.contests.queries.terms import why_owner_is_refused
-from tournaments.events.models.event import Competition, Deals, EntryRule, Ranking
+from tournaments.events.access import directs
+from tournaments.events.models.event import Competition, Deals, EntryRule
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.services.event_settings import CLOCK_SKEW
 from tournaments.seating.field import TABLE_SIZE
-
-OPTIONS = (
-    *("entry", "entries_per_owner", "entries_close_at", "deals"),
-    *("results_hidden", "think_ms", "directors_read_submissions"),
-)
-CLOCK_SKEW = timedelta(minutes=1)
 
 
 def allowance_ms(think_ms: int | None) -> int:
@@ -30,14 +27,8 @@ def allowance_ms(think_ms: int | None) -> int:
     return min(think_ms or THINK_MS, int(settings.MOST_THINK_MS))
 
 
-def check_values(contest: Competition, values: Mapping[str, Any], *, arena: bool) -> None:
+def check_values(contest: Competition, values: Mapping[str, Any]) -> None:
     """Call this once the values are set on the contest."""
-    if not arena:
-        usual = Tournament()
-        for name in OPTIONS:
-            if getattr(contest, name) != getattr(usual, name):
-                raise InvalidError(f"Only an arena can have {name}.", code="arenas_only", attr=name)
-        check_ranking_outside_an_arena(contest.ranking)
     if contest.entry == EntryRule.MEMBERS and contest.club is None:
         detail = "Only a club has members. Make this for a club, or let anyone enter."
         raise InvalidError(detail, code="needs_club", attr="entry")
@@ -57,12 +48,6 @@ def deadline_from(contest: Competition, asked: datetime) -> datetime:
             "That time has passed. Give a later one.", code="in_the_past", attr="entries_close_at"
         )
     return max(asked, min(now, contest.entries_close_at or now))
-
-
-def check_ranking_outside_an_arena(ranking: str) -> None:
-    if ranking == Ranking.ADJUSTED:
-        detail = "Only an arena can rank by adjusted points. Choose points or placing."
-        raise InvalidError(detail, code="arenas_only", attr="ranking")
 
 
 def check_change(
@@ -112,3 +97,9 @@ def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Pl
             f"Duplicate deals are for uploaded bots, since any other could remember a deal. Upload {bot}."
         )
         raise InvalidError(detail, code="uploads_only", attr="player")
+
+
+def check_may_still_withdraw(contest: Tournament | Schedule, bot: Player, *, by: Player | None) -> None:
+    if Deadlines(contest).have_closed(bot.owner_id) and not directs(by, contest):
+        detail = f"The entries of {contest} have closed, so {bot} stays in unless a director withdraws it."
+        raise ForbiddenError(detail, code="entries_closed")

@@ -7,10 +7,9 @@ from games.accounts.models import Player
 from games.play.models.match import Match
 from games.web.refusals import ConflictError
 from tournaments.events.access import check_directs
-from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
-from tournaments.standings.services import tallies
+from tournaments.events.signals import results_published
 
 
 @transaction.atomic
@@ -28,8 +27,5 @@ def publish(tournament: Tournament, *, by: Player) -> Tournament:
     tournament.save(update_fields=["results_hidden", "published_at"])
     matches = Match.objects.filter(pk__in=tournament.table_matches.values("match"))
     matches.update(hidden=False, visibility=tournament.match_visibility)
-    tallies.move(tournament, out_of=None, into=tournament.counting_season_id)
-    tallies.rate(
-        tournament, tallies.lines_of(Result.objects.filter(sitting__tournament=tournament, rated=True))
-    )
+    results_published.send(Tournament, tournament=tournament)
     return tournament

@@ -10,6 +10,11 @@ from games.accounts.models import NAME_LENGTH, Player
 from games.rules.ruleset import Rules
 from tournaments.clubs.models.club import Club
 
+CONTEST_OPTIONS = (
+    *("entry", "entries_per_owner", "entries_close_at", "deals"),
+    *("results_hidden", "think_ms", "directors_read_submissions"),
+)
+"""The fields of a competition that only arenas use."""
 LEAST_RATED_SECONDS = 0.5
 LEAST_RATED_THINK_MS = 25
 """A quarter of the defaults. On less, a rating would tell of a bot's haste, and not of its play."""

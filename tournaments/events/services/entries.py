@@ -8,13 +8,12 @@ from bots.workshop.services.bots import check_can_play
 from bots.workshop.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.arenas.services import seating
-from tournaments.contests.access import check_may_still_withdraw
-from tournaments.contests.services import options
 from tournaments.events.access import directs
+from tournaments.events.kinds import kind_of
 from tournaments.events.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.event import Event
+from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import event_settings, lifecycle, removals
 
@@ -28,10 +27,7 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
     entry = tournament.entries.filter(player=player).first()
     if entry and entry.withdrawn_at is None:
         return entry, False
-    if tournament.is_arena and tournament.status != Tournament.Status.OPEN:
-        raise ConflictError("This arena has started. Enter the next one.", code="already_started")
-    if tournament.is_arena:
-        options.check_admits(tournament, player, field_of(tournament))
+    kind_of(tournament).check_entry(tournament, player, field_of(tournament))
     check_room(tournament.entries.filter(withdrawn_at=None).count(), arena=tournament.is_arena)
     request_entry_check(player, event_settings.bot_clock(tournament)[0], tournament.rules)
     return Entry.objects.update_or_create(
@@ -44,13 +40,12 @@ def withdraw(entry: Entry, *, by: Player) -> None:
     """Its results stay. In an arena its matches in play are played out, and the stand-in takes the rest."""
     tournament = _lock_unfinished(entry.tournament)
     check_may_withdraw(tournament, entry.player, by=by)
-    check_may_still_withdraw(tournament, entry.player, by=by)
     removals.note_withdrawal(tournament, entry.player, by=by)
     standing = tournament.entries.filter(pk=entry.pk, withdrawn_at=None)
     if not (entry.places.exists() or entry.results.exists() or entry.penalties.exists()):
         standing.delete()
-    elif standing.update(withdrawn_at=timezone.now()) and tournament.is_arena:
-        seating.stand_in_for(entry, tournament)
+    elif standing.update(withdrawn_at=timezone.now()):
+        kind_of(tournament).after_withdrawal(tournament, entry)
 
 
 def field_of(tournament: Tournament) -> QuerySet[Player]:
@@ -76,10 +71,11 @@ def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> N
     check_can_play(player, ranked=True, attr="player")
 
 
-def check_may_withdraw(event: Event, player: Player, *, by: Player) -> None:
+def check_may_withdraw(event: Tournament | Schedule, player: Player, *, by: Player) -> None:
     if not (by.speaks_for(player) or directs(by, event)):
         detail = "You can withdraw only yourself and your own bots. Ask a director."
         raise ForbiddenError(detail, code="not_your_player")
+    kind_of(event).check_withdrawal(event, player, by=by)
 
 
 def check_room(entered: int, *, arena: bool) -> None:

@@ -1,29 +1,27 @@
 """Checking and applying the terms that a director gives a tournament or a schedule."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from datetime import timedelta
 from typing import Any
-
-from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.play.services.locks import hold_lock
 from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, BOT_SECONDS_PER_MOVE, Terms
-from games.rules.ruleset import CONDITIONS, Rules, resolve
+from games.rules.ruleset import Rules
 from games.web.refusals import ConflictError, InvalidError
 from tournaments.clubs.models.club import Club
-from tournaments.contests.services import options
 from tournaments.events import limits
 from tournaments.events.access import check_directs
-from tournaments.events.models.event import Competition, Event, Visibility
+from tournaments.events.kinds import kind_of
+from tournaments.events.models.event import Competition, Event, Ranking, Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.scales import SCALES, scale_of
 
-ARENA_ROUNDS = 9
 ARENA_CLOCK = {"seconds_per_move": ARENA_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
-_ENDINGS = (*CONDITIONS, "max_rounds")
+CLOCK_SKEW = timedelta(minutes=1)
+"""How far in the past a time may be and still count as now."""
 
 
 def with_visibility(values: Mapping[str, Any], club: Club | None) -> dict[str, Any]:
@@ -48,54 +46,49 @@ def apply_to_event(event: Event, values: Mapping[str, Any], *, by: Player) -> No
         setattr(event, name, value)
 
 
-def apply(contest: Competition, values: Mapping[str, Any], *, arena: bool, by: Player) -> None:
-    """As `apply_to_event`. A season's club is also that of whatever is made for it."""
+def apply(event: Tournament | Schedule, values: Mapping[str, Any], *, by: Player) -> None:
+    """Check the values and set them, without saving. A new event that has no club takes its season's."""
     values = dict(values)
     if season := values.get("season"):
         check_directs(season, by=by, attr="season")
-        if contest.pk is None and season.club and not values.get("club"):
+        if event.pk is None and season.club and not values.get("club"):
             values["club"] = season.club
-    if arena and contest.pk is None:
-        values["think_ms"] = values.get("think_ms") or options.allowance_ms(None)
-    if closes_at := values.get("entries_close_at"):
-        values["entries_close_at"] = options.deadline_from(contest, closes_at)
+    values = kind_of(event).prepare(event, values)
     if "rules" in values:
-        values["rules"] = ranked_rules(values["rules"]) if arena else values["rules"]
         values["options"] = values["rules"].document
-    apply_to_event(contest, values, by=by)
-    _check_sizes(contest, arena=arena)
-    options.check_values(contest, values, arena=arena)
-    if contest.season and values.keys() & {"season", "rules"}:
-        check_fits(contest, contest.season)
+    apply_to_event(event, values, by=by)
+    _check_sizes(event)
+    kind_of(event).check_terms(event, values)
+    if event.season and values.keys() & {"season", "rules"}:
+        check_fits(event, event.season)
 
 
-def check_clock_kept(
-    contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
-) -> None:
-    """Call this before `apply`. A shorter clock than its owner accepted could cost a bot its rating."""
-    before = {name: getattr(contest, name) for name in ARENA_CLOCK}
-    after = {name: values.get(name, before[name]) for name in ARENA_CLOCK}
-    cut = [name for name in ARENA_CLOCK if _in_force(after)[name] < _in_force(before)[name]]
-    if cut and not by.is_admin and field.filter(owner__isnull=False).exclude(owner=by).exists():
-        detail = f"Other people's bots have entered, so {cut[0]} may only rise. Withdraw them first."
-        raise ConflictError(detail, code="clock_agreed", attr=cut[0])
+def too_late_to_change(name: str) -> ConflictError:
+    detail = f"Players have been seated, so {name} can no longer change. Make another tournament."
+    return ConflictError(detail, code="already_started", attr=name)
 
 
-def bot_clock(contest: Competition) -> tuple[float, float]:
-    """The seconds that a remote bot has for each move, and in its bank."""
-    clock = _in_force({name: getattr(contest, name) for name in ARENA_CLOCK})
-    seconds = min(clock["seconds_per_move"], limits.MOST_ARENA_SECONDS_PER_MOVE)
-    return seconds, min(clock["bank_seconds"], limits.MOST_ARENA_BANK_SECONDS)
+def check_ranking_outside_an_arena(ranking: str) -> None:
+    if ranking == Ranking.ADJUSTED:
+        detail = "Only an arena can rank by adjusted points. Choose points or placing."
+        raise InvalidError(detail, code="arenas_only", attr="ranking")
 
 
-def _in_force(clock: Mapping[str, Any]) -> Mapping[str, Any]:
-    if clock["seconds_per_move"] is None:
-        return {"seconds_per_move": BOT_SECONDS_PER_MOVE, "bank_seconds": BOT_BANK_SECONDS}
-    return clock
+def bot_clock(event: Competition) -> tuple[float, float]:
+    """Return the seconds that a remote bot has for each move, and those in its bank."""
+    seconds, bank = clock_in_force(event.seconds_per_move, event.bank_seconds)
+    return min(seconds, limits.MOST_ARENA_SECONDS_PER_MOVE), min(bank, limits.MOST_ARENA_BANK_SECONDS)
+
+
+def clock_in_force(seconds_per_move: float | None, bank_seconds: float) -> tuple[float, float]:
+    """Return the clock as given or, where there is none, the one that bots always have."""
+    if seconds_per_move is None:
+        return BOT_SECONDS_PER_MOVE, BOT_BANK_SECONDS
+    return seconds_per_move, bank_seconds
 
 
 def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
-    """What its matches are played under. The first seat deals first."""
+    """Return the terms of a tournament's matches. The first seat deals first."""
     return Terms(
         rules or tournament.rules,
         tournament.seconds_per_move,
@@ -111,53 +104,39 @@ def match_terms(tournament: Tournament, rules: Rules | None = None) -> Terms:
     )
 
 
-def ranked_rules(rules: Rules) -> Rules:
-    """All must hold each target equally often. A preset's ending gives way; a chosen one is refused."""
-    if rules.rounds is None:
-        preset = resolve({"preset": rules.preset})
-        for ending in _ENDINGS:
-            if getattr(rules, ending) not in (None, getattr(preset, ending)):
-                detail = f"Ranked matches have a fixed length. Leave out {ending}, and give rounds instead."
-                raise InvalidError(detail, code="ranked_length", attr=f"rules.{ending}")
-        return replace(rules, rounds=ARENA_ROUNDS, play_to=None, winning_tricks=None, max_rounds=None)
-    if rules.rounds % 3:
-        detail = "Ranked matches need a multiple of three rounds, so that everyone deals equally often."
-        raise InvalidError(detail, code="ranked_length", attr="rules.rounds")
-    return rules
-
-
 def season_rules(season: Season, *, apart_from: Competition | None = None) -> Rules | None:
-    """The rules of one of a season's tournaments or schedules. All of them score on the same scale."""
-    for contests in (season.tournaments.exclude(status=Tournament.Status.CANCELLED), season.schedules.all()):
-        others = contests.exclude(pk=apart_from.pk) if isinstance(apart_from, contests.model) else contests
+    """Return the rules of one of a season's tournaments or schedules. All of them score on the same scale."""
+    for events in (season.tournaments.exclude(status=Tournament.Status.CANCELLED), season.schedules.all()):
+        others = events.exclude(pk=apart_from.pk) if isinstance(apart_from, events.model) else events
         if documents := others.order_by().values_list("options", flat=True)[:1]:
             return Rules.restore(documents[0])
     return None
 
 
-def check_fits(contest: Competition, season: Season) -> None:
-    if season.club_id != contest.club_id:
+def check_fits(event: Competition, season: Season) -> None:
+    if season.club_id != event.club_id:
         detail = f"{season} belongs to {season.club or 'no club'}, and so must all of its tournaments."
         raise InvalidError(detail, code="other_club", attr="season")
     hold_lock("seasons")
-    others = season_rules(season, apart_from=contest)
-    if others and scale_of(others) != scale_of(contest.rules):
+    others = season_rules(season, apart_from=event)
+    if others and scale_of(others) != scale_of(event.rules):
         raise InvalidError(
             f"{season} adds up {SCALES[scale_of(others)]}, and these rules score "
-            f"{SCALES[scale_of(contest.rules)]}. Use another season, or other rules.",
+            f"{SCALES[scale_of(event.rules)]}. Use another season, or other rules.",
             code="scores_not_comparable",
             attr="season",
         )
 
 
-def _check_sizes(contest: Competition, *, arena: bool) -> None:
+def _check_sizes(event: Tournament | Schedule) -> None:
+    arena = isinstance(event, Schedule) or event.is_arena
     most_sittings = limits.MOST_ARENA_SITTINGS if arena else limits.MOST_CLUB_SITTINGS
-    if isinstance(contest, Schedule):
+    if isinstance(event, Schedule):
         most_sittings = limits.MOST_SCHEDULED_SITTINGS
-    sizes: list[tuple[str, float, int]] = [("sittings", contest.planned_sittings, most_sittings)]
+    sizes: list[tuple[str, float, int]] = [("sittings", event.planned_sittings, most_sittings)]
     if arena:
-        sizes.append(("seconds_per_move", contest.seconds_per_move or 0, limits.MOST_ARENA_SECONDS_PER_MOVE))
-        sizes.append(("bank_seconds", contest.bank_seconds, limits.MOST_ARENA_BANK_SECONDS))
+        sizes.append(("seconds_per_move", event.seconds_per_move or 0, limits.MOST_ARENA_SECONDS_PER_MOVE))
+        sizes.append(("bank_seconds", event.bank_seconds, limits.MOST_ARENA_BANK_SECONDS))
     for name, size, most in sizes:
         if size > most:
             raise InvalidError(f"Here {name} may be at most {most:,}.", code="max_value", attr=name)

@@ -1,7 +1,6 @@
 """Starting, pausing, cancelling and finishing tournaments."""
 
 from django.db import transaction
-from django.db.models import F, Q
 from django.utils import timezone
 
 from bots import tasks as bot_tasks
@@ -11,12 +10,11 @@ from games.play.services.matches import abandon
 from games.web import revisions
 from games.web.background import enqueue
 from games.web.refusals import ConflictError, RefusalError
-from tournaments.arenas.services import seating
-from tournaments.contests.services import freezing
 from tournaments.events.access import check_directs
+from tournaments.events.kinds import KINDS, kind_of
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import played_matches
-from tournaments.standings.services import tallies
+from tournaments.events.signals import season_changed
 
 Status = Tournament.Status
 
@@ -37,22 +35,18 @@ def start(tournament: Tournament, *, by: Player) -> Tournament:
 def begin(tournament: Tournament) -> None:
     """Start a locked, open tournament. An arena seats itself; in the others a director does."""
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
-    if tournament.is_arena:
-        seating.complete_field(tournament)
+    kind_of(tournament).begin(tournament)
     tournament.save(update_fields=["status", "started_at"])
-    move_on(tournament)
+    _move_on(tournament)
 
 
-def owed_work() -> set[int]:
-    """The tournaments for which `advance` has something to do."""
-    due = Q(status=Status.OPEN, starts_at__lte=timezone.now())
-    idle = Q(status=Status.RUNNING, kind=Tournament.Kind.ARENA, matches_ended=F("matches_drawn"))
+def due() -> set[int]:
+    """Return the ids of the tournaments for which `advance` has something to do."""
+    starting = Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
     uncollected = played_matches.uncollected().values_list("tournament", flat=True).distinct()
-    return {
-        *Tournament.objects.filter(due | idle).values_list("pk", flat=True),
-        *uncollected,
-        *freezing.due(),
-    }
+    return {*starting.values_list("pk", flat=True), *uncollected}.union(
+        *(kind.due() for kind in KINDS.values())
+    )
 
 
 @transaction.atomic
@@ -61,36 +55,20 @@ def advance(tournament_id: int) -> None:
     tournament = lock(Tournament(pk=tournament_id))
     if tournament.status != Status.OPEN:
         played_matches.collect(tournament)
-        move_on(tournament)
+        _move_on(tournament)
     elif tournament.starts_at and tournament.starts_at <= timezone.now():
         try:
             with transaction.atomic():
                 begin(tournament)
         except RefusalError as refusal:
-            _call_off(lock(tournament), f"It could not start. {refusal.detail}")
+            call_off(lock(tournament), f"It could not start. {refusal.detail}")
     else:
-        freezing.freeze(tournament)
+        kind_of(tournament).before_start(tournament)
 
 
-def move_on(tournament: Tournament) -> None:
-    """Keep a locked arena's workers supplied with matches, and finish it after the last."""
-    if tournament.is_arena and tournament.status == Status.RUNNING:
-        if not tournament.matches_drawn and not _settle_field(tournament):
-            return
-        seating.draw_ahead(tournament)
-        if tournament.matches_ended == tournament.matches_drawn:
-            finish(tournament)
-
-
-def _settle_field(tournament: Tournament) -> bool:
-    """Whether play can begin. A version that came just in time may still be waiting for its check."""
-    if freezing.is_owed(tournament):
-        try:
-            seating.complete_field(tournament)
-        except RefusalError as refusal:
-            _call_off(tournament, f"It could not start. {refusal.detail}")
-            return False
-    return not freezing.is_owed(tournament)
+def _move_on(tournament: Tournament) -> None:
+    if tournament.status == Status.RUNNING:
+        kind_of(tournament).move_on(tournament)
 
 
 @transaction.atomic
@@ -110,7 +88,7 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
     tournament.save(update_fields=["status"])
     tournament.unfinished_matches().filter(status=Match.Status.WAITING).update(queued=True)
     enqueue(bot_tasks.admit)
-    move_on(tournament)
+    _move_on(tournament)
     return tournament
 
 
@@ -124,7 +102,7 @@ def cancel(tournament: Tournament, *, by: Player, reason: str = "") -> Tournamen
         stopped = stopped.filter(status=Match.Status.WAITING)
     for match in stopped:
         abandon(match, "Its tournament was cancelled.")
-    _call_off(tournament, reason or "A director cancelled it.")
+    call_off(tournament, reason or "A director cancelled it.")
     return tournament
 
 
@@ -134,8 +112,8 @@ def finish(tournament: Tournament) -> None:
     tournament.save(update_fields=["status", "ended_at"])
 
 
-def _call_off(tournament: Tournament, reason: str) -> None:
-    tallies.move(tournament, out_of=tournament.counting_season_id, into=None)
+def call_off(tournament: Tournament, reason: str) -> None:
+    season_changed.send(Tournament, tournament=tournament, out_of=tournament.counting_season_id, into=None)
     tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
     tournament.end_reason = reason[:200]
     tournament.save(update_fields=["status", "ended_at", "end_reason"])

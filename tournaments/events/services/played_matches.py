@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -15,8 +15,7 @@ from games.rules.scoring import worst_score
 from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import Place, TableMatch
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.ranking.sums import Line
-from tournaments.standings.services import tallies
+from tournaments.events.signals import arena_results_added, results_changed
 
 _BATCH = 1000
 
@@ -52,27 +51,24 @@ def collect(tournament: Tournament) -> None:
         return
     scored = (Match.Kind.PLAYED, Match.Status.FINISHED)
     played = [_Played(*row[2:]) for row in rows if row[:2] == scored]
-    results = list(_results(tournament, played))
-    Result.objects.bulk_create(result for result, _ in results)
+    seats = _seats(tournament, played)
+    results = Result.objects.bulk_create(_results(tournament, played, seats))
     TableMatch.objects.filter(pk__in=[each.match for each in played]).update(collected=True)
     if not tournament.is_duplicate:
         analysis.owe(analysis.LUCK, [each.match for each in played])
     TableMatch.objects.filter(pk__in=[row[2] for row in rows if row[:2] != scored]).update(collected=True)
     if tournament.is_arena:
-        if tournament.is_duplicate:
-            tallies.count_by_seed(tournament, [result for result, _ in results])
-        else:
-            tallies.count(tournament, [line for _, line in results])
-        tallies.rate(tournament, [line for result, line in results if result.rated])
+        players = {each.entry: each.player for table in seats.values() for each in table}
+        arena_results_added.send(Tournament, tournament=tournament, results=results, players=players)
         tournament.matches_ended += len(rows)
         tournament.save(update_fields=["matches_ended"])
     elif results:
-        tallies.refresh(tournament)
+        results_changed.send(Tournament, tournament=tournament)
 
 
-def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tuple[Result, Line]]:
-    """Each result, and the same as a line for the tallies."""
-    seats = _seats(tournament, played)
+def _results(
+    tournament: Tournament, played: Sequence[_Played], seats: dict[UUID, list[_Seated]]
+) -> Iterator[Result]:
     fault_points = _fault_points(tournament, seats)
     # A director may have settled an online table by hand before its match ended.
     settled = Result.objects.filter(table__in=[] if tournament.is_arena else [each.table for each in played])
@@ -80,29 +76,25 @@ def _results(tournament: Tournament, played: Sequence[_Played]) -> Iterator[tupl
     for match in played:
         owners = [each.owner for each in seats[match.match] if each.owner]
         vacant = [match.totals[each.seat] for each in seats[match.match] if each.entry is None]
-        for seat, player, _, version, entry in seats[match.match]:
+        for seat, _, _, version, entry in seats[match.match]:
             if entry is None or (entry, match.table, match.number) in taken:
                 continue
             taken.add((entry, match.table, match.number))
-            figures: dict[str, Any] = {
-                "version": version or 0,
-                "points": match.totals[seat],
-                "rounds": match.rounds,
-                "fault_points": fault_points[match.match, seat],
-                "stand_in_points": sum(vacant) / len(vacant) if vacant and tournament.is_arena else None,
-                "luck": 0.0 if tournament.is_duplicate else None,  # Everyone holds the same cards.
-            }
-            result = Result(
+            yield Result(
                 entry_id=entry,
                 sitting_id=match.sitting,
                 table_id=match.table,
                 match_id=match.match,
                 match_number=match.number,
                 seat=seat,
+                version=version or 0,
+                points=match.totals[seat],
+                rounds=match.rounds,
+                fault_points=fault_points[match.match, seat],
+                stand_in_points=sum(vacant) / len(vacant) if vacant and tournament.is_arena else None,
+                luck=0.0 if tournament.is_duplicate else None,  # Everyone holds the same cards.
                 rated=tournament.feeds_ladder and len(set(owners)) == len(owners),
-                **figures,
             )
-            yield result, Line(player, sitting=match.sitting, table=match.table, **figures)
 
 
 def _seats(tournament: Tournament, played: Sequence[_Played]) -> dict[UUID, list[_Seated]]:

@@ -7,12 +7,11 @@ from django.db import transaction
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.web.refusals import ConflictError
-from tournaments.contests.services.options import check_ranking_outside_an_arena
 from tournaments.events.access import check_directs
 from tournaments.events.models.event import Ranking
 from tournaments.events.models.season import Season
 from tournaments.events.services import event_settings
-from tournaments.standings.services.finished_seasons import keep_standings
+from tournaments.events.signals import season_finished
 
 _RANKED_BY = ("ranking", "tie_breaks", "best_of", "minimum_attendance")
 
@@ -53,10 +52,10 @@ def _apply(season: Season, values: dict[str, Any], *, by: Player) -> Season:
         detail = f"{season} is over, so its standings stay. To rank it another way, first say that it is not."
         raise ConflictError(detail, code="season_finished", attr=changed[0])
     event_settings.apply_to_event(season, values, by=by)
-    check_ranking_outside_an_arena(season.ranking)
+    event_settings.check_ranking_outside_an_arena(season.ranking)
     season.save()
     if was_finished and not season.finished:
         season.kept_tallies.all().delete()
     elif season.finished and not was_finished:
-        keep_standings(season)
+        season_finished.send(Season, season=season)
     return season

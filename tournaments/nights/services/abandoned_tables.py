@@ -8,9 +8,9 @@ from django.db import transaction
 from games.accounts.models import Player
 from games.web.refusals import ConflictError
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.signals import results_changed
 from tournaments.nights.queries.tables import Progress, TableState
 from tournaments.nights.services import desk, online_tables, paper_scores
-from tournaments.standings.services import tallies
 
 
 class Remedy(StrEnum):
@@ -36,7 +36,7 @@ def abandon_table(tournament: Tournament, table_id: int, remedy: Remedy, reason:
             online_tables.deal(tournament, [state.table])
     state.table.end_reason = "" if remedy is Remedy.REPLAY else reason
     state.table.save(update_fields=["end_reason"])
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
 
 
 def _settle_on_paper(state: TableState, remedy: Remedy, reason: str, by: Player) -> None:

@@ -9,8 +9,8 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import event_settings, lifecycle
 from tournaments.events.services.tournaments import check_room_for
+from tournaments.events.signals import season_changed
 from tournaments.nights.queries.tables import TableState, outstanding_tables
-from tournaments.standings.services import tallies
 
 _MOST_TABLES_NAMED = 10
 
@@ -87,5 +87,7 @@ def reopen(tournament: Tournament, *, by: Player) -> Tournament:
     tournament.ended_at, tournament.end_reason = None, ""
     check_room_for(tournament, by=by)
     tournament.save(update_fields=["status", "ended_at", "end_reason"])
-    tallies.move(tournament, out_of=season_before, into=tournament.counting_season_id)
+    season_changed.send(
+        Tournament, tournament=tournament, out_of=season_before, into=tournament.counting_season_id
+    )
     return tournament

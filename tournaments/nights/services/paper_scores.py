@@ -17,11 +17,11 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import match_terms
+from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
 from tournaments.nights.queries.tables import MatchState, Progress, TableState
 from tournaments.nights.services import desk
 from tournaments.seating.field import TABLE_SIZE
-from tournaments.standings.services import tallies
 
 MOST_REVISIONS = 300
 
@@ -67,7 +67,7 @@ def submit(
     if report.status != Report.Status.COUNTED and state.tournament.has_ended:
         raise ConflictError("The event is closed, so this must be a whole result.", code="tournament_ended")
     if old.counted or report.status == Report.Status.COUNTED:
-        tallies.refresh(state.tournament)
+        results_changed.send(Tournament, tournament=state.tournament)
 
 
 @transaction.atomic
@@ -83,7 +83,7 @@ def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by
     report.status, report.confirmed_by = Report.Status.COUNTED, by
     report.save(update_fields=["status", "confirmed_by"])
     _carry_to_results(state, played, report)
-    tallies.refresh(state.tournament)
+    results_changed.send(Tournament, tournament=state.tournament)
 
 
 @transaction.atomic

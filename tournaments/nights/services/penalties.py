@@ -11,8 +11,8 @@ from tournaments.events.models.entry import Entry
 from tournaments.events.models.result import Penalty
 from tournaments.events.models.sitting import Place, Sitting
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.signals import results_changed
 from tournaments.nights.services import desk
-from tournaments.standings.services import tallies
 
 
 @transaction.atomic
@@ -30,7 +30,7 @@ def add_penalty(
         reason=reason,
         author=by,
     )
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
     return penalty
 
 
@@ -61,7 +61,7 @@ def record_revoke(
     line = {"sitting": place.sitting, "reason": reason or "Revoke", "author": by}
     offence = Penalty.objects.create(entry=guilty, points=-points, **line)
     amends = Penalty.objects.create(entry=wronged, points=points, offence=offence, **line)
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
     return [offence, amends]
 
 
@@ -72,7 +72,7 @@ def cancel_penalty(penalty: Penalty, reason: str, *, by: Player) -> None:
     offence = penalty.offence_id or penalty.pk
     lines = Penalty.objects.filter(Q(pk=offence) | Q(offence=offence), cancelled_at=None)
     lines.update(cancelled_at=timezone.now(), cancelled_by=by, cancel_reason=reason)
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
 
 
 def _lock(tournament: Tournament, by: Player) -> Tournament:

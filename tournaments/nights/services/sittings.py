@@ -1,14 +1,12 @@
 """Seating a club event: draft, swap, publish and undo."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
-from zlib import crc32
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -21,7 +19,9 @@ from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.sitting import Place, Sitting, Table, TableMatch
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
+from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
+from tournaments.nights.queries.seatings import fingerprint, present, seatings
 from tournaments.nights.queries.tables import Progress, TableState, rules_at, tables_of
 from tournaments.nights.services import desk, online_tables
 from tournaments.seating.byes import bye_out_of_turn
@@ -29,7 +29,6 @@ from tournaments.seating.draw import Method, check_field_size, draw
 from tournaments.seating.field import TABLE_SIZE, Seating, SeatingError, Spare
 from tournaments.seating.matches import LARGEST_TABLE
 from tournaments.standings.queries.events import season_standings, tournament_standings
-from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)
@@ -45,29 +44,6 @@ class SeatingOptions:
     tables: Sequence[Sequence[int]] | None = None
     seed: int | None = None
     decides: str = ""
-
-
-def present(tournament: Tournament) -> QuerySet[Entry]:
-    return tournament.entries.filter(checked_in=True, withdrawn_at=None)
-
-
-def seatings(tournament: Tournament) -> dict[int, Seating]:
-    """Of entry ids, by sitting number and in that order."""
-    seated: defaultdict[int, defaultdict[int | None, list[int]]] = defaultdict(lambda: defaultdict(list))
-    places = Place.objects.filter(sitting__tournament=tournament).order_by("table__number", "position")
-    for sitting, table, entry in places.values_list("sitting__number", "table", "entry"):
-        seated[sitting][table].append(entry)
-    return {
-        number: Seating(
-            tuple(tuple(each) for key, each in tables.items() if key), tuple(tables.get(None, ()))
-        )
-        for number, tables in sorted(seated.items())
-    }
-
-
-def fingerprint(seating: Seating | None, sitting: Sitting) -> str:
-    """Differs between any two drafts that a director could tell apart."""
-    return f"{crc32(repr((seating, sitting.decides)).encode()):08x}"
 
 
 @transaction.atomic
@@ -157,7 +133,7 @@ def publish(sitting: Sitting, *, by: Player, seen: str = "") -> None:
     )
     if tournament.kind == Tournament.Kind.ONLINE:
         online_tables.deal(tournament, list(tables_of(tournament).filter(sitting=sitting)))
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
 
 
 def mark_published(tournament: Tournament, sitting: Sitting) -> None:
@@ -190,7 +166,7 @@ def undo(sitting: Sitting, *, by: Player) -> None:
     sitting.published_at = None
     sitting.save(update_fields=["published_at"])
     _wait_again(tournament)
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
 
 
 def _wait_again(tournament: Tournament) -> None:

@@ -9,9 +9,9 @@ from tournaments.events.access import check_directs
 from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import Place, Sitting
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.signals import results_changed
 from tournaments.nights.models.swap import Swap
 from tournaments.nights.services import desk, paper_scores, sittings
-from tournaments.standings.services import tallies
 
 
 @transaction.atomic
@@ -33,7 +33,7 @@ def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: P
         if place.table_id is None:
             _give_bye(place, reason, by)
     Swap.objects.create(sitting=sitting, first_id=first, second_id=second, reason=reason, author=by)
-    tallies.refresh(tournament)
+    results_changed.send(Tournament, tournament=tournament)
 
 
 def _give_bye(place: Place, reason: str, by: Player) -> None:

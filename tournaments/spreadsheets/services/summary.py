@@ -11,9 +11,9 @@ from games.accounts.services import limits
 from tournaments.clubs.services import clubs
 from tournaments.events.access import check_directs
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.signals import results_changed
 from tournaments.nights.services import desk
 from tournaments.spreadsheets.formats import Choices, Problem, Reading
-from tournaments.standings.services import tallies
 
 
 @dataclass(frozen=True)
@@ -79,4 +79,4 @@ def importing(tournament: Tournament, summary: Summary) -> Iterator[Tournament]:
         if summary.dry_run:
             transaction.set_rollback(True)
         elif summary.changed:
-            tallies.refresh(tournament)
+            results_changed.send(Tournament, tournament=tournament)

@@ -9,7 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from bots.workshop.models.log import Check, passes_under
 from games.accounts.models import Player
 from tournaments.clubs.models.club import Member
-from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.clubs.names import name_key
+from tournaments.events.kinds import kind_of
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.event import Event, Ranking
 from tournaments.events.models.result import Penalty, Result
@@ -82,8 +83,7 @@ def _without_a_version(arena: Tournament, entries: Iterable[Entry]) -> dict[int,
     frozen = [entry for entry in entries if entry.frozen and entry.player.owner_id and not entry.version_id]
     if not frozen:
         return {}
-    deadlines = Deadlines(arena)
-    closed = {entry.player_id: deadlines.closes_at(entry.player.owner_id) for entry in frozen}
+    closed = kind_of(arena).deadlines(arena, frozen)
     checks = Check.objects.filter(~passes_under(arena.rules), version__bot__in=closed, passed__isnull=False)
     return dict.fromkeys(closed, Unranked.NO_VERSION_IN_TIME) | {
         bot: Unranked.FAILED_CHECK
@@ -146,14 +146,18 @@ def _in_order(
         ordered = finalists_first(ordered, finalists)
     if kept_ranks:
         ordered = in_kept_order(ordered, kept_ranks)
-    members = Member.objects.filter(club=event.club_id).values_list("player", "number")
-    numbers = dict(members) if event.club_id else {}
+    found = Member.objects.filter(club=event.club_id).values_list("player", "number", "player__name")
+    members = list(found) if event.club_id else []
+    numbers = {player: number for player, number, _ in members}
+    names = Counter(name_key(name) for _, _, name in members)
+    namesakes = {player for player, _, name in members if names[name_key(name)] > 1}
     rows = [
         Row(
             rank=each.rank,
             player=players[each.who.player],
             version=each.who.version or None,
             number=numbers.get(each.who.player),
+            has_namesake=each.who.player in namesakes,
             sums=each.sums,
             score=each.score,
             tie_breaks=each.tie_breaks,

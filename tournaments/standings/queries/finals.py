@@ -2,12 +2,12 @@
 
 from django.db.models import QuerySet
 
+from tournaments.events.kinds import kind_of
 from tournaments.events.models.event import Event
 from tournaments.events.models.result import Penalty
 from tournaments.events.models.season import Season
 from tournaments.events.models.sitting import Sitting, Table
 from tournaments.events.models.tournament import Tournament
-from tournaments.nights.queries.tables import Progress, TableState, with_state
 from tournaments.standings.ranking.sums import table_scores
 from tournaments.standings.services import tallies
 from tournaments.standings.services.lines import lines_of, recorded_lines
@@ -26,9 +26,9 @@ def final_scores(
         sitting__decides__in=deciding,
         sitting__published_at__isnull=False,
     )
-    for table in with_state(finals.select_related("sitting__tournament")).order_by("-sitting__published_at"):
+    for table in finals.select_related("sitting__tournament").order_by("-sitting__published_at"):
         tournament = table.sitting.tournament
-        if TableState(tournament, table).progress is Progress.REPORTED:
+        if kind_of(tournament).is_reported(tournament, table.pk):
             lines = (recorded_lines if as_recorded else lines_of)(table.results.all())
             charges = tallies.charges_of(Penalty.objects.filter(sitting=table.sitting))
             [scores] = table_scores(lines, charges, sign=tournament.rules.sign).values()

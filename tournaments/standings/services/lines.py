@@ -10,9 +10,9 @@ from django.db.models import Q, QuerySet
 from games.play.models.match import Match
 from games.play.models.round import Round
 from games.rules.ruleset import Rules
+from tournaments.events.kinds import KINDS
 from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
-from tournaments.nights.models.report import Report
 from tournaments.standings.ranking.sums import Line
 from tournaments.standings.ranking.unplayed import whole_cycles
 
@@ -63,10 +63,7 @@ def _stopped(tournaments: Collection[int]) -> Iterator[tuple[int | None, int]]:
         sitting__tournament__in=tournaments,
     )
     yield from online.filter(current=True).values_list("table", "match_number")
-    reports = Report.objects.filter(table__sitting__tournament__in=tournaments, status=Report.Status.COUNTED)
-    in_order = reports.order_by("revision").values_list("table", "match_number", "written__ended_early")
-    latest = {(table, number): ended_early for table, number, ended_early in in_order}
-    yield from (match for match, ended_early in latest.items() if ended_early)
+    yield from KINDS[Tournament.Kind.PAPER].ended_early(tournaments)
 
 
 def _round_scores(matches: Collection[UUID]) -> Mapping[UUID, list[list[int]]]:
