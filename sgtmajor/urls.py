@@ -5,8 +5,8 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from bots.driving.api.rematches import RematchView
-from sgtmajor.site.api.matches import MatchViewSet, MoveView
+from bots.driving.api.moves import MoveView
+from sgtmajor.site.api.matches import MatchViewSet
 from sgtmajor.site.api.me import MeView
 from sgtmajor.site.api.schema import SchemaView
 from sgtmajor.site.health import healthz
@@ -15,14 +15,13 @@ router = SimpleRouter()
 router.register("matches", MatchViewSet, basename="match")
 
 api: list[URLPattern | URLResolver] = [
-    # Routes are tried in order, and these two carry the play.
+    # Routes are tried in order, so the busiest come first.
     path("matches/<uuid:id>/moves/", MoveView.as_view(), name="moves"),
     path("", include("games.api_urls")),
     path("", include(router.urls)),
     path("", include("games.accounts.api.urls")),
     path("", include("bots.api_urls")),
     path("", include("tournaments.api_urls")),
-    path("matches/<uuid:id>/rematch/", RematchView.as_view(), name="rematch"),
     path("me/", MeView.as_view(), name="me"),
     path("schema/", SchemaView.as_view(), name="schema"),
     path(

@@ -2,6 +2,7 @@ from django.urls import path
 
 from tournaments.calendar import pages as calendar
 from tournaments.clubs.pages import clubs, joining, slips
+from tournaments.clubs.pages.join import join
 from tournaments.events.pages import events
 from tournaments.ladder.pages import ladder
 from tournaments.nights.pages import desk, score_sheets, tables
@@ -31,6 +32,7 @@ urlpatterns = [
     path("clubs/<int:id>/all-time/", clubs.all_time, name="all-time"),
     path("clubs/<int:id>/nights.ics", calendar.nights, name="club-calendar"),
     path("clubs/<int:id>/slips/", slips.slips, name="slips"),
+    path("join/<str:secret>/", join, name="join"),
     path("clubs/", clubs.clubs, name="clubs"),
     path("clubs/<int:id>/", clubs.club, name="club"),
     path("clubs/<int:id>/joining-links/", joining.joining_links, name="joining-links"),

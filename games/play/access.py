@@ -20,7 +20,7 @@ class MatchAccess:
         self.viewer = viewer
 
     def matches(self) -> QuerySet[Match]:
-        """The matches that the viewer may list, watch and replay."""
+        """Return the matches that the viewer may list, watch and replay."""
         if self.viewer and self.viewer.is_admin:
             return Match.objects.all()
         public = Q(visibility=Match.Visibility.PUBLIC)
@@ -30,39 +30,39 @@ class MatchAccess:
         return Match.objects.filter(admitted, self.not_hidden())
 
     def not_hidden(self, path: str = "") -> Q:
-        """Leaves out what comes of a hidden match, even for those who played in it.
+        """Return a filter that leaves out hidden matches, even for those who played in them.
 
-        `path` leads from the rows to their match, as in `calls.filter(access.not_hidden("match__"))`.
+        For rows that belong to a match, give the path: `calls.filter(access.not_hidden("match__"))`.
         """
         if self.viewer and self.viewer.is_admin:
             return Q()
         return Q(**{f"{path}hidden": False}) | Q(**{f"{path}pk__in": self.directed_hidden_matches()})
 
     def directed_hidden_matches(self) -> QuerySet[Any]:
-        """The ids of the hidden matches whose events the viewer runs."""
+        """Return the ids of the hidden matches whose events the viewer directs."""
         return Match.objects.none().values("pk")
 
     def matches_with_readable_logs(self) -> QuerySet[Any]:
-        """The ids of the ended matches in which the viewer may read every bot's faults and output."""
+        """Return the ids of the ended matches in which the viewer may read every bot's faults and output."""
         return Match.objects.none().values("pk")
 
     def event_keeping_logs(self, path: str = "") -> Expression:
-        """The id of a match's event, if its directors may need to read the faults long after; else null."""
+        """Return an expression for the id of a match's event if its directors may read faults, else null."""
         return Value(None, IntegerField())
 
     def may_read_code(self, bot: Player, version: int) -> bool:
-        """Whether the viewer may read this version, by its number, of an uploaded bot."""
+        """Return whether the viewer may read the code of an uploaded bot's version with this number."""
         return self.viewer is not None and bot.owner_id == self.viewer.pk
 
     def check_may_quit(self, player: Player) -> None:
-        """Refuse if an event holds this bot, so that the viewer may not retire it or give up its seats."""
+        """Refuse to retire this bot or give up its seats if it may no longer withdraw from an event."""
 
     def events_entered(self, bot: Player) -> list[tuple[str, Rules]]:
-        """The name and rules of each event in which a bot has yet to play."""
+        """Return the name and rules of each event in which a bot has yet to play."""
         return []
 
     def shows_seed(self, match: Match) -> bool:
-        """Whether the match has ended, and so has every other on the same deal."""
+        """Return whether this match and every other with the same deal have ended."""
         return match.has_ended and not (match.frozen and match.seed in self._seeds_in_play)
 
     @cached_property
@@ -70,16 +70,16 @@ class MatchAccess:
         return set(seeds_in_play().values_list("seed", flat=True))
 
     def private_matches_of(self, viewer: Player) -> Q:
-        """The private matches that this player may see."""
+        """Select the private matches that this player may see."""
         shared = FriendlyPad.keepers.through.objects.filter(player=viewer).values("friendlypad")
         return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match")) | Q(pk__in=shared)
 
     def directs(self, match: Match) -> bool:
-        """Whether the viewer runs the event that the match belongs to. It shows names, never cards."""
+        """Return whether the viewer directs the match's event. A director sees names, but never cards."""
         return self.viewer is not None and self.viewer.is_admin
 
     def players(self, match: Match) -> list[Player | None]:
-        """By seat; None for an open seat, and for a player who is hidden until the match ends."""
+        """Return each seat's player, or None if the seat is open or its player is still hidden."""
         players = [seat.player for seat in match.seats.all()]
         if not match.anonymous or match.has_ended or self.directs(match):
             return players
@@ -92,5 +92,5 @@ def match_access(viewer: Player | None) -> MatchAccess:
 
 
 def own_seats(player: Player) -> QuerySet[Seat]:
-    """The seats of a player and of their bots."""
+    """Return the seats of a player and of their bots."""
     return Seat.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))

@@ -1,49 +1,55 @@
 """The replay of a finished match, with its review."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from bots.review.evaluation.match import MatchReview
+from bots.review.services.reviews import review_of
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.play.access import own_seats
 from games.play.models.match import Match
 from games.play.pages.replay_steps import steps_of
-from games.play.pages.seats import Document, seat_names
+from games.play.queries.matches import ShownMatch, get_match, show_match
+from games.play.queries.records import record_of_match
 from games.rules.record import Record
 from games.web.pages import number_in, page
-from games.web.reading import RelayedError, read
+from games.web.refusals import RefusalError
+
+
+@dataclass(frozen=True)
+class MissingReview:
+    status: Literal["queued", "absent"]
+    problem: str | None = None
 
 
 @page
 def replay(request: HttpRequest, id: UUID) -> HttpResponse:
-    match = read(request, f"matches/{id}/")
-    if match["kind"] == Match.Kind.PAPER or match["status"] != Match.Status.FINISHED:
+    me = viewer(request)
+    match = get_match(me, id)
+    shown = show_match(me, match)
+    # A match on paper has no seed, and a match whose deal is still in play does not show its seed.
+    if shown.status != Match.Status.FINISHED or shown.seed is None or shown.is_pruned:
         return redirect("match", id)
-    if match["seed"] is None or Match.objects.filter(pk=id, pruned_at__isnull=False).exists():
-        return redirect("match", id)  # Its page has the result, and says why the cards are not shown.
-    record = read(request, f"matches/{id}/record/")
-    context = replay_context(request, record, seat_names(match), _review(request, id))
-    context["setup"] |= {
-        "match": match["id"],
-        "known": viewer(request) is not None,
-        **_whose_story(request, match),
-    }
-    return render(request, "play/replay.html", context | {"match": match})
+    you, seat = _seats_to_follow(request, shown)
+    extra = {"match": id, "known": me is not None, "you": you, "seat": seat}
+    context = replay_context(request, record_of_match(match), shown.names, _review(match), **extra)
+    return render(request, "play/replay.html", context | {"match": shown})
 
 
 def replay_context(
-    request: HttpRequest, record: Record, names: list[str], review: Mapping[str, Any] | None = None
-) -> dict[str, Any]:
-    """What play/replay.html needs for any record, stored or not. `review` may come from `review_match`."""
+    request: HttpRequest,
+    record: Record,
+    names: list[str],
+    review: MatchReview | MissingReview | None = None,
+    **extra_setup: object,
+) -> dict[str, object]:
+    """Return what play/replay.html needs to show any record, whether or not it is stored here."""
     rounds = range(1, len(record["rounds"]) + 1)
     number = min(number_in(request, "round") or 1, rounds[-1])
-    if review and "decisions" in review:
-        decisions = [decision for decision in review["decisions"] if decision["round"] == number]
-        review = {"status": "ready", **review, "decisions": decisions}
     setup = {
         "match": None,
         "names": names,
@@ -52,9 +58,10 @@ def replay_context(
         "steps": steps_of(record, number),
         "start": number_in(request, "move") or 0,
         "trying": "try" in request.GET,
-        "review": review,
+        "review": _for_round(review, number),
         "seat": _seat_asked_for(request) or 0,
         "you": None,
+        **extra_setup,
     }
     opens_on_story = not {"round", "move"} & request.GET.keys()
     return {
@@ -66,25 +73,38 @@ def replay_context(
     }
 
 
-def _review(request: HttpRequest, match_id: UUID) -> Document | None:
+def _review(match: Match) -> MatchReview | MissingReview | None:
+    """Return the match's review, or why it is missing, or None if this site makes no reviews."""
     try:
-        found: Document = read(request, f"matches/{match_id}/review/")
-    except RelayedError as refusal:
+        return review_of(match) or MissingReview("queued")
+    except RefusalError as refusal:
         if refusal.code == "reviews_off":
             return None
-        return {"status": "absent", "problem": refusal.detail if refusal.code == "review_failed" else None}
-    return found
+        return MissingReview("absent", refusal.detail if refusal.code == "review_failed" else None)
 
 
-def _whose_story(request: HttpRequest, match: Document) -> Document:
-    """The seat asked for; or else the visitor's, their bot's, or the first that is no house bot's."""
+def _for_round(review: MatchReview | MissingReview | None, number: int) -> dict[str, object] | None:
+    """Return the review as the page's script takes it, with the decisions of one round only."""
+    if review is None:
+        return None
+    if isinstance(review, MissingReview):
+        return asdict(review)
+    decisions = [decision for decision in review["decisions"] if decision["round"] == number]
+    return {"status": "ready", **review, "decisions": decisions}
+
+
+def _seats_to_follow(request: HttpRequest, match: ShownMatch) -> tuple[int | None, int]:
+    """Return the visitor's own seat, and the seat that the replay follows.
+
+    That is the seat asked for, or else the visitor's, their bot's, or the first that is not a house bot's.
+    """
     me = viewer(request)
-    own = dict(own_seats(me).filter(match=match["id"]).values_list("player", "index")) if me else {}
-    you = own.get(me.pk) if me else None
-    kinds = [seat["player"]["kind"] for seat in match["seats"]]
-    others = [index for index, kind in enumerate(kinds) if kind != Player.Kind.HOUSE]
-    candidates = (_seat_asked_for(request), you, *own.values(), *others, 0)
-    return {"you": you, "seat": next(seat for seat in candidates if seat is not None)}
+    players = {seat.index: seat.player for seat in match.seats if seat.player}
+    you = next((index for index, player in players.items() if player == me), None)
+    own_bots = [index for index, player in players.items() if me and player.owner_id == me.pk]
+    others = [index for index, player in players.items() if player.kind != Player.Kind.HOUSE]
+    candidates = (_seat_asked_for(request), you, *own_bots, *others, 0)
+    return you, next(seat for seat in candidates if seat is not None)
 
 
 def _seat_asked_for(request: HttpRequest) -> int | None:

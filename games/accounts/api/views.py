@@ -11,6 +11,7 @@ from games.accounts.api import serializers
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player, Token, User
 from games.accounts.permissions import HasAccount
+from games.accounts.queries import api_tokens
 from games.accounts.services import accounts, resets, tokens
 
 
@@ -72,12 +73,12 @@ class EmailView(APIView):
 class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Token]):
     """Your API tokens. Deleting one revokes it."""
 
-    queryset = Token.objects.filter(revoked_at=None).exclude(kind=Token.Kind.LINK)
+    queryset = Token.objects.none()
     serializer_class = serializers.TokenSerializer
     permission_classes = [HasAccount]
 
     def get_queryset(self) -> QuerySet[Token]:
-        return super().get_queryset().filter(player=caller(self.request))
+        return api_tokens(caller(self.request))
 
     def check_permissions(self, request: Request) -> None:
         if not (self.action == "create" and "handle" in request.data):

@@ -1,4 +1,4 @@
-"""A forgotten password: asking for a link, and following it."""
+"""The pages that send a link for a forgotten password, and that set a new one."""
 
 from django import forms
 from django.conf import settings
@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from games.accounts.models import User
-from games.accounts.pages.sessions import admit, password_field, shows_and_takes_a_form
+from games.accounts.pages.sessions import password_field, session_form, shows_and_takes_a_form
 from games.accounts.services import accounts, limits, resets
 from games.accounts.tasks import send_reset_links
 from games.web.background import enqueue
@@ -54,6 +54,11 @@ def reset(request: HttpRequest, id: int, secret: str) -> HttpResponse:
         return user
 
     context = {"handle": user.username}
-    return admit(
-        request, _NewPasswordForm, "accounts/reset_password.html", set_password, context=context, then="/account/"
+    return session_form(
+        request,
+        _NewPasswordForm,
+        "accounts/reset_password.html",
+        set_password,
+        context=context,
+        then="/account/",
     )

@@ -1,4 +1,4 @@
-"""Ways to start and end a browser's session. All else about an account goes through the API."""
+"""The pages that start and end a browser's session, and the account's own page."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,12 +15,12 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.accounts.authentication import caller, follow_link, viewer
 from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
+from games.accounts.queries import api_tokens
 from games.accounts.services import accounts
 from games.accounts.services.guest_sessions import GUEST_SESSION_SECONDS
 from games.play.services import guests
 from games.web.pages import account_holder, page, refusal_page
-from games.web.reading import RelayedError, read_all
-from games.web.refusals import InvalidError, RefusalError
+from games.web.refusals import GoneError, InvalidError, RefusalError
 
 shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -47,7 +47,7 @@ class SignUpForm(SignInForm):
     )
 
 
-class _SignUpWithEmailForm(SignUpForm):
+class SignUpWithEmailForm(SignUpForm):
     email = forms.EmailField(
         label="E-mail",
         max_length=254,
@@ -62,7 +62,7 @@ class _GuestForm(forms.Form):
 
 @shows_and_takes_a_form
 def sign_in(request: HttpRequest) -> HttpResponse:
-    return admit(request, SignInForm, "accounts/sign_in.html", accounts.sign_in)
+    return session_form(request, SignInForm, "accounts/sign_in.html", accounts.sign_in)
 
 
 @shows_and_takes_a_form
@@ -70,9 +70,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     def open_account(request: HttpRequest, **fields: Any) -> User | None:
         return accounts.sign_up(request, **fields, by=viewer(request)).user
 
-    return admit(
+    return session_form(
         request,
-        _SignUpWithEmailForm if settings.SENDS_EMAIL else SignUpForm,
+        SignUpWithEmailForm if settings.SENDS_EMAIL else SignUpForm,
         "accounts/sign_up.html",
         open_account,
     )
@@ -80,7 +80,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @sensitive_post_parameters("password", "new_password")
-def admit(
+def session_form(
     request: HttpRequest,
     form_class: type[forms.Form],
     template: str,
@@ -89,7 +89,7 @@ def admit(
     context: dict[str, Any] | None = None,
     then: str = "/",
 ) -> HttpResponse:
-    """Show a form, and start a session for the user that its fields lead to."""
+    """Show a form. When it is valid, sign in the user that `find_user` returns for its fields."""
     form = form_class(request.POST if request.method == "POST" else None)
     if form.is_valid():
         earlier = viewer(request)
@@ -98,15 +98,15 @@ def admit(
         except RefusalError as refusal:
             form.add_error(refusal.attr if refusal.attr in form.fields else None, refusal.detail)
         else:
-            _take_over(request, earlier)
+            _inherit_from_guest(request, earlier)
             wanted = request.GET.get("next", "")
             is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
             return redirect(wanted if is_ours else then)
     return render(request, template, {"form": form, **(context or {})})
 
 
-def _take_over(request: HttpRequest, earlier: Player | None) -> None:
-    """Give whoever has just signed in the matches, and the browser's drafts, that they had as a guest."""
+def _inherit_from_guest(request: HttpRequest, earlier: Player | None) -> None:
+    """Give the player who has just signed in the matches and unsaved forms that they had as a guest."""
     player = caller(request)
     guests.hand_over(earlier, to=player)
     if earlier and earlier.kind == Player.Kind.GUEST and earlier != player:
@@ -115,7 +115,7 @@ def _take_over(request: HttpRequest, earlier: Player | None) -> None:
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
-    """A guest has no way to sign in again, and so is warned first."""
+    """Sign the visitor out. A guest is warned first, since they cannot sign in again."""
     player = viewer(request)
     if player and player.kind == Player.Kind.GUEST and "sure" not in request.POST:
         return render(request, "accounts/guest_sign_out.html")
@@ -125,7 +125,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def become_guest(request: HttpRequest) -> HttpResponse:
-    """Called by a form's script just before it calls the API, so it answers as the API does."""
+    """Make the visitor a guest. A form's script calls this before the API, so errors have the API's shape."""
     try:
         player, name = viewer(request), _guest_name(request)
         if player is None:
@@ -157,8 +157,8 @@ def private_link(request: HttpRequest, secret: str) -> HttpResponse:
     member = follow_link(request, secret)
     if member is None:
         detail = "This private link is wrong or has been replaced. Ask your club's director for a new one."
-        return refusal_page(request, RelayedError(410, detail, code="unknown_link"))
-    _take_over(request, earlier)
+        return refusal_page(request, GoneError(detail, code="unknown_link"))
+    _inherit_from_guest(request, earlier)
     return redirect("/")
 
 
@@ -167,8 +167,8 @@ def account(request: HttpRequest) -> HttpResponse:
     player = viewer(request)
     if player is not None and not player.has_account:
         return render(request, "accounts/no_account.html")
-    account_holder(request)
-    return render(request, "accounts/account.html", {"tokens": read_all(request, "tokens/")})
+    tokens = api_tokens(account_holder(request))
+    return render(request, "accounts/account.html", {"tokens": tokens})
 
 
 @page

@@ -14,7 +14,7 @@ from django.utils import timezone
 from games.accounts.models import Player, User
 
 GUEST_SESSION_SECONDS = 365 * 24 * 3600
-"""Far longer than an account's, since the session is a guest's only key."""
+"""A guest's session lasts far longer than an account's, since a guest has no other way in."""
 
 
 def export_sessions() -> list[tuple[str, int, str]]:

@@ -1,4 +1,4 @@
-"""The observation and the record, described for OpenAPI. The referee builds both."""
+"""Serializers that describe the observation and the record for OpenAPI. The referee builds the data."""
 
 from typing import Any
 

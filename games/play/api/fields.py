@@ -39,8 +39,8 @@ class RulesField(serializers.Field[Rules, Any, dict[str, Any], Any]):
         return value.document
 
 
-def _called(text: str) -> Player | None:
-    """By handle; or a bot by its name, which is all that pages show of it."""
+def _find_player(text: str) -> Player | None:
+    """Return the player with this handle, or else the one bot with this name, since pages show only that."""
     if player := Player.objects.with_handle(text).first():
         return player
     bots = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=text, handle__isnull=False)[:2]
@@ -50,7 +50,7 @@ def _called(text: str) -> Player | None:
 @extend_schema_field({"type": "string", "maxLength": NAME_LENGTH})
 class HandleField(serializers.Field[Player, Any, str | None, Any]):
     def to_internal_value(self, data: Any) -> Player:
-        player = _called(data) if isinstance(data, str) else None
+        player = _find_player(data) if isinstance(data, str) else None
         if player is None:
             raise serializers.ValidationError(f"Nobody has the handle {quote(data)}.", "unknown_player")
         return player

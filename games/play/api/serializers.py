@@ -88,6 +88,22 @@ class MatchSerializer(serializers.ModelSerializer[Any]):
         )
 
 
+class RematchOfferSerializer(Document):
+    match = serializers.UUIDField()
+    status = serializers.ChoiceField(Match.UNFINISHED)
+    accepted = serializers.ListField(child=serializers.BooleanField(), help_text="By seat.")
+    declined = serializers.BooleanField(help_text="You gave up your seat, and it is still open.")
+
+
+class RunningScoreSerializer(Document):
+    matches = serializers.IntegerField(help_text="How many these three have finished, rematches included.")
+    wins = numbers(help_text="By seat.")
+    totals = numbers(help_text="By seat, over all those matches.")
+    offer = RematchOfferSerializer(
+        allow_null=True, help_text="The unfinished rematch that has a seat for you."
+    )
+
+
 class LeaveSerializer(Document):
     player = HandleField(required=False, help_text="One of your bots; otherwise yourself.")
 

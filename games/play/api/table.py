@@ -1,4 +1,4 @@
-"""Seeing the table, and waiting for a turn."""
+"""The routes that show the table and wait for a turn."""
 
 import time
 from collections.abc import Iterable
@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
@@ -18,11 +17,11 @@ from rest_framework.views import APIView
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address
 from games.play import waiting
-from games.play.access import match_access
 from games.play.api.documents import ObservationSerializer, TurnsSerializer
 from games.play.api.serializers import ObservationQuery, WaitQuery
 from games.play.models.match import Match
 from games.play.models.seat import Seat
+from games.play.queries.matches import get_match
 from games.play.queries.observations import SeatedMatch, observation_of, turns_of
 from games.play.services import delays
 from games.web.background import stopping
@@ -34,7 +33,8 @@ MOST_TURNS = 100
 def _wait(
     match: Match, seats: Iterable[Seat], query: dict[str, Any], who: str, *, spectating: bool = False
 ) -> bool:
-    seats_too = "away" in query and not match.anonymous  # Hiding the players hides who is away.
+    """Wait for the change that the query asks for, and return whether the match must be reloaded."""
+    seats_too = "away" in query and not match.anonymous  # An anonymous match also hides who is away.
     if seats_too and query["away"] != "".join(str(int(seat.away)) for seat in seats):
         return False
     return waiting.wait_for_version(
@@ -43,20 +43,21 @@ def _wait(
 
 
 class ClockedView(APIView):
-    """A route that a player's clock waits on."""
+    """A view that notes when its request arrived, so that no player is charged for the server's delays."""
 
     arrived: datetime
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) <= MOST_BYTES:
-            _ = request.body  # First, or a bot could open its request and think before it sent the body.
+            # Read the body first, or a bot could open its request and then think for free.
+            _ = request.body
         with delays.in_hand() as self.arrived:
             return super().dispatch(request, *args, **kwargs)
 
     @property
     def first_arrived(self) -> datetime:
-        """A long poll is run afresh when it wakes, but its caller has been ready since this."""
+        """Return when the request first arrived, since a long poll's view runs again each time it wakes."""
         return min(self.arrived, timezone.now() - timedelta(seconds=time.monotonic() - waiting.arrived()))
 
 
@@ -71,7 +72,7 @@ class ObservationView(ClockedView):
         if table.is_hidden_from_seat:
             raise Http404
         observation = observation_of(table.match, table.seat)
-        # A wait for some later version was the caller's own delay.
+        # No time is refunded to a caller who chose to wait for a later version than this.
         awaited = observation["version"] > query["after"]
         delays.refund_handing_out(me, [observation], since=self.first_arrived if awaited else timezone.now())
         return Response(observation)
@@ -84,7 +85,7 @@ class SpectateView(APIView):
     def get(self, request: Request, id: UUID) -> Response:
         """The observation of someone with no seat: the cards played, and none that is hidden."""
         query = ObservationQuery.read(request.query_params)
-        match = get_object_or_404(match_access(viewer(request)).matches(), pk=id)
+        match = get_match(viewer(request), id)
         if _wait(match, match.seats.all(), query, client_address(request), spectating=True):
             match.refresh_from_db()
         return Response(observation_of(match, None))

@@ -10,7 +10,7 @@ _PRIVATE_FIELDS = ("hand", "decision", "discards", "drawn", "shown", "exchanges"
 
 
 def steps_of(record: Record, number: int) -> list[dict[str, Any]]:
-    """One round as it was dealt, and then after each of its moves."""
+    """Return the table as one round was dealt, and then after each of its moves."""
     steps: list[dict[str, Any]] = []
     for position in positions(record):
         if position.round.number == number:
@@ -53,7 +53,7 @@ def _step(position: ReplayPosition, move: dict[str, Any] | None) -> dict[str, An
 
 
 def _what_the_mover_knew(position: ReplayPosition) -> dict[str, Any] | None:
-    """Laid over the step's view, it gives the table as the next player saw it."""
+    """Return the fields that turn a step's view into what the next player to move saw."""
     if position.move is None:
         return None
     seen = observe(position.game, position.move.seat)

@@ -90,6 +90,11 @@ def get_match(viewer: Player | None, match_id: UUID | str) -> Match:
     return match
 
 
+def own_seat_in(viewer: Player | None, match_id: UUID) -> Seat | None:
+    """Return the viewer's seat, which a `ShownMatch` does not reveal if the match is anonymous."""
+    return Seat.objects.filter(match=match_id, player=viewer).first() if viewer else None
+
+
 def find_matches(
     viewer: Player | None,
     *,

@@ -1,4 +1,4 @@
-"""Finished matches, whole."""
+"""The records of finished matches."""
 
 import json
 from collections.abc import Iterator
@@ -25,7 +25,10 @@ def record_of_match(match: Match) -> Record:
 
 
 def record_lines(matches: QuerySet[Match], batch_size: int = 50) -> Iterator[str]:
-    """JSON Lines, in the order the matches ended. No connection is held while a slow reader catches up."""
+    """Yield the records as JSON Lines, in the order in which the matches ended.
+
+    The database connection is released between batches, so that a slow reader does not hold one.
+    """
     finished = matches.filter(status=Match.Status.FINISHED, pruned_at=None).order_by("ended_at", "pk")
     finished = finished.prefetch_related("rounds", "seats__player")
     after = Q()

@@ -13,12 +13,28 @@ from games.rules.cards import SEATS
 
 
 @dataclass(frozen=True)
+class RematchOffer:
+    match: UUID
+    status: str
+    accepted: list[bool]
+    declined: bool
+
+
+@dataclass(frozen=True)
+class RunningScore:
+    matches: int
+    wins: list[int]
+    totals: list[int]
+    offer: RematchOffer | None
+
+
+@dataclass(frozen=True)
 class Series:
-    """As seen from one of its matches. Someone who declines may be replaced, so the players can vary."""
+    """A match with its rematches. The players can vary, since someone who declines may be replaced."""
 
     match: Match
     matches: list[Match]
-    """Oldest first, with their seats."""
+    """Every match of the series, oldest first, with its seats loaded."""
 
     @classmethod
     def of(cls, match: Match) -> Self:
@@ -29,13 +45,13 @@ class Series:
 
     @property
     def finished(self) -> list[Match]:
-        """Those that the same three played to the end."""
+        """Return the matches that this match's three players finished together."""
         same = (each for each in self.matches if _lineup(each) == _lineup(self.match))
         return [each for each in same if each.status == Match.Status.FINISHED]
 
     @property
     def wins(self) -> list[int]:
-        """By seat. A shared win counts for each who shares it."""
+        """Return each seat's number of wins, shared ones included."""
         finished = self.finished
         return [sum(seat in each.winners for each in finished) for seat in SEATS]
 
@@ -45,15 +61,25 @@ class Series:
         return [sum(each.totals[seat] for each in finished) for seat in SEATS]
 
     def seat_of(self, player: Player) -> Seat | None:
-        """The player's own seat, or else one of their bots'."""
+        """Return the player's own seat, or else the seat of one of their bots."""
         seats = [seat for seat in self.match.seats.all() if seat.player and player.speaks_for(seat.player)]
         return min(seats, key=lambda seat: seat.player != player, default=None)
 
     def next_seat(self, seat: Seat) -> Seat | None:
-        """The same place in an unfinished rematch, if it is still this player's or stands open."""
+        """Return the same seat in an unfinished rematch, if it is open or still this player's."""
         unfinished = (each for each in self.matches if not each.has_ended and each != self.match)
         places = [each.seats.all()[seat.index] for each in unfinished]
         return next((place for place in places if place.player_id in (seat.player_id, None)), None)
+
+
+def running_score(viewer: Player | None, match: Match) -> RunningScore:
+    """Return the score over a match and its rematches, with any rematch that has a seat for the viewer."""
+    series, offer = Series.of(match), None
+    seat = series.seat_of(viewer) if viewer else None
+    if seat and (offered := series.next_seat(seat)):
+        accepted = [each.accepted for each in offered.match.seats.all()]
+        offer = RematchOffer(offered.match_id, offered.match.status, accepted, offered.player_id is None)
+    return RunningScore(len(series.finished), series.wins, series.totals, offer)
 
 
 def series_id(match: Match) -> UUID:

@@ -1,6 +1,6 @@
 """Keeping a deal secret while other tables have yet to finish it.
 
-Under duplicate deals several frozen matches have one seed, and all of them are made in one transaction.
+With duplicate deals, several frozen matches share a seed. They are all created in one transaction.
 """
 
 from typing import Any
@@ -12,12 +12,12 @@ from games.web.refusals import ConflictError
 
 
 def seeds_in_play() -> QuerySet[Any]:
-    """The seeds of the unfinished matches that may share their deal with another."""
+    """Return the seeds of the unfinished matches that may share their deal with another."""
     return Match.objects.filter(status__in=Match.UNFINISHED, frozen=True).order_by().values("seed")
 
 
 def dealt_elsewhere(path: str = "") -> Q:
-    """Selects the matches whose deal another match has yet to finish. `path` leads to a row's match."""
+    """Select the matches whose deal another match has yet to finish. `path` is a prefix such as "match__"."""
     at_several_tables = seeds_in_play().annotate(tables=Count("pk")).filter(tables__gt=1).values("seed")
     ended = Q(**{f"{path}ended_at__isnull": False, f"{path}seed__in": seeds_in_play()})
     return ended | Q(**{f"{path}seed__in": at_several_tables})

@@ -1,4 +1,4 @@
-"""Matches with their rounds and exchanges. No card or seed is shown until every match on the deal has ended."""
+"""The admin's pages for matches. They show no card or seed until every match on the deal has ended."""
 
 import re
 from typing import Any

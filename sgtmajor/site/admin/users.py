@@ -13,7 +13,7 @@ from sgtmajor.site.services import banning
 
 @admin.register(User)
 class UserAdmin(ListedFiltersOnly, DjangoUserAdmin[User]):
-    """Passwords and powers. Accounts are opened by sign-up or `adduser`, and closed by their owners."""
+    """Edits passwords and permissions. Sign-up or `adduser` opens an account, and its owner closes it."""
 
     list_display = ("username", "is_active", "is_superuser", "date_joined")
     list_filter = ("is_active", "is_superuser")

@@ -1,6 +1,4 @@
-"""The match routes, which span the apps: listing, making, joining and leaving matches, and moving."""
-
-from uuid import UUID
+"""Listing, making, joining and leaving matches. They are here because the list is filtered by tournament."""
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -9,19 +7,16 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bots.driving.services.matches import join_match, open_match, play_move
-from bots.workshop.services import log
+from bots.driving.services.matches import join_match, open_match
 from games.accounts.authentication import caller, viewer
 from games.accounts.permissions import IsPlayer, IsPlayerOrReading
 from games.accounts.services import limits
 from games.play.access import match_access
 from games.play.api import serializers
-from games.play.api.documents import ObservationSerializer, RecordSerializer
-from games.play.api.table import ClockedView
+from games.play.api.documents import RecordSerializer
 from games.play.models.match import Match
 from games.play.queries.matches import (
     belonging_to,
@@ -35,7 +30,6 @@ from games.play.queries.records import record_lines, record_of_match
 from games.play.queries.shared_deals import check_cards_may_show, dealt_elsewhere
 from games.play.services import matches, seats
 from games.rules.presets import PRESETS
-from games.web.logs import tagged
 from sgtmajor.site.queries import featured_matches
 from tournaments.events.api.fields import IdFilter
 
@@ -142,20 +136,3 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     def _reload_and_show(self, match: Match, status: int = 200) -> Response:
         fresh = show_match(viewer(self.request), Match.objects.get(pk=match.pk))
         return Response(self.get_serializer(fresh).data, status=status)
-
-
-class MoveView(ClockedView):
-    @extend_schema(request=serializers.MoveSerializer, responses=ObservationSerializer)
-    def post(self, request: Request, id: UUID) -> Response:
-        """Answer your decision.
-
-        The same choice again for the same version is 200 and changes nothing. Anything else for a past
-        version, or out of turn, is 409. An illegal choice is 400.
-        """
-        try:
-            body = serializers.MoveSerializer.read(request.data)
-        except (ParseError, ValidationError):
-            log.record_unreadable_move(id, caller(request), request.body)
-            raise
-        with tagged(match=id):
-            return Response(play_move(id, body, by=caller(request), arrived=self.arrived))

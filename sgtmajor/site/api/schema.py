@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    """Made once, since it takes a second and anyone may ask for it."""
+    """Return the document. It is cached, since building it takes a second and anyone may ask for it."""
     return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 

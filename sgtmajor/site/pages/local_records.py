@@ -1,4 +1,4 @@
-"""A record from the visitor's own disk, in the replay page. It is held for a day, and is no match of ours."""
+"""Replaying a record from the visitor's own disk. It is cached for a day, and never stored as a match."""
 
 import json
 import secrets
@@ -52,14 +52,14 @@ class RecordForm(forms.Form):
 def open_record(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         problem = "That record is no longer held. Open its file again." if "gone" in request.GET else ""
-        return _ask(request, RecordForm(), HTTPStatus.OK, problem)
+        return _show_form(request, RecordForm(), HTTPStatus.OK, problem)
     try:
         limits.spend("opened records", viewer(request) or limits.client_address(request))
     except RefusalError as refusal:
-        return _ask(request, RecordForm(), refusal.status, refusal.detail)
+        return _show_form(request, RecordForm(), refusal.status, refusal.detail)
     form = RecordForm(request.POST, request.FILES)
     if not form.is_valid():
-        return _ask(request, form, HTTPStatus.BAD_REQUEST)
+        return _show_form(request, form, HTTPStatus.BAD_REQUEST)
     key = secrets.token_hex(16)
     cache.set(f"record:{key}", zlib.compress(json.dumps(form.record).encode()), _HELD_SECONDS)
     return redirect("local-replay", key)
@@ -73,12 +73,12 @@ def local_replay(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "site/local_replay.html", replay_context(request, record, record["players"]))
 
 
-def _ask(request: HttpRequest, form: RecordForm, status: int, problem: str = "") -> HttpResponse:
+def _show_form(request: HttpRequest, form: RecordForm, status: int, problem: str = "") -> HttpResponse:
     return render(request, "site/open_record.html", {"form": form, "problem": problem}, status=status)
 
 
 def _read(file: IO[bytes], number: int) -> Record:
-    """As the referee would write it, so that nothing else in the file is held or shown."""
+    """Return the file's record with this number, rebuilt by the referee so that nothing else is kept."""
     count, record = 0, None
     try:
         for count, record in enumerate(islice(documents(file.read()), number), start=1):  # noqa: B007

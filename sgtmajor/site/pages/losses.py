@@ -7,10 +7,10 @@ from django.http import HttpRequest
 from bots.review.evaluation.breakdown import KIND_NAMES
 from bots.review.evaluation.words import deed
 from games.accounts.models import Player
-from games.play.pages.seats import Document
 from games.web.reading import read
 from tournaments.standings.pages.charts import Scale, round_ticks
 
+Document = dict[str, Any]
 _CHART_HEIGHT = 150
 _MOST_BARS = 30
 _MOST_VERSIONS = 5

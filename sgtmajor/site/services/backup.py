@@ -1,7 +1,7 @@
 """Backups that any later version can restore, into either database.
 
-A backup is gzipped JSON Lines: a header, then each table's columns followed by its rows, then a count of the rows.
-The header names the migrations that it was made under, and holds the keys behind links and the guests' sessions.
+A backup is gzipped JSON Lines: a header, each table's columns and then its rows, and a count of the rows.
+The header lists the applied migrations, and holds the keys that sign links and the guests' sessions.
 """
 
 import base64
@@ -32,18 +32,18 @@ Migration = tuple[str, str]
 
 
 class BackupError(Exception):
-    """The message says what is wrong, and what to do."""
+    """A failure whose message tells the operator what to do."""
 
 
 def write_backup(path: Path) -> int:
-    """Copy one consistent moment of the database, without holding up play. Returns the number of rows."""
+    """Write a consistent snapshot of the database without holding up play, and return its row count."""
     executor = MigrationExecutor(connection)
     applied = sorted(key for key in executor.loader.applied_migrations if key[0] in OUR_APPS)
     if not applied:
         raise BackupError("This database is empty. Check DATABASE_URL and SGTMAJOR_DATA_DIR.")
     migrations = sorted(dict(applied).items())
     rows = 0
-    # The file is its owner's alone, as befits password hashes, keys and live seeds.
+    # Only the file's owner may read it, since it holds password hashes, keys and secret seeds.
     with writing_whole(path) as draft, gzip.open(draft, "wt", compresslevel=6) as file, _snapshot():
         access = {"keys": keys.from_secret_key(), "guest_sessions": guest_sessions.export_sessions()}
         file.write(_line({"sgtmajor_backup": FORMAT, "migrations": migrations, **access}))
@@ -59,7 +59,7 @@ def write_backup(path: Path) -> int:
 
 
 def restore_backup(path: Path) -> int:
-    """Load a backup into a migrated database that nobody has used. Then migrate, and `restore_access`."""
+    """Load a backup into a new, migrated database. The caller then migrates and calls `restore_access`."""
     migrations, rows = _inspect(path)
     if Player.objects.exclude(kind=Player.Kind.HOUSE).exists():
         raise BackupError(
@@ -69,7 +69,7 @@ def restore_backup(path: Path) -> int:
     executor = MigrationExecutor(connection)
     if not set(migrations) <= set(executor.loader.graph.nodes):
         raise BackupError("This backup was made by a newer sgtmajor. Upgrade, then restore it.")
-    executor.migrate(migrations)  # Back to the schema that the backup was made under.
+    executor.migrate(migrations)  # This goes back to the backup's schema.
     apps = _apps_at(executor, migrations)
     models = _our_models(apps)
     with transaction.atomic(), connection.cursor() as cursor:
@@ -84,7 +84,7 @@ def restore_backup(path: Path) -> int:
 
 @transaction.atomic
 def restore_access(path: Path) -> bool:
-    """Make a restored site's links and guests' cookies work. Returns false if the backup has no keys."""
+    """Make a restored site's links and guests' cookies work. Return false if the backup has no keys."""
     header = next(_lines(path))
     keys.adopt(header.get("keys", {}))
     guest_sessions.import_sessions(header.get("guest_sessions", []))
@@ -99,7 +99,7 @@ def _snapshot() -> Iterator[None]:
             yield
     else:
         with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")  # Django's own would take the write lock.
+            cursor.execute("BEGIN DEFERRED")  # `transaction.atomic` would take the write lock.
             try:
                 yield
             finally:
@@ -111,7 +111,7 @@ def _apps_at(executor: MigrationExecutor, migrations: list[Migration]) -> Apps:
 
 
 def _our_models(apps: Apps) -> list[type[Model]]:
-    """Without the links to Django's groups and permissions, which the product does not use."""
+    """Return our models, without the unused links to Django's groups and permissions."""
     return [
         model
         for model in apps.get_models(include_auto_created=True)
@@ -121,14 +121,14 @@ def _our_models(apps: Apps) -> list[type[Model]]:
 
 
 def _batch_size(model: type[Model]) -> int:
-    """A row that holds a file may be megabytes long."""
+    """Return how many rows to hold at once. A row that contains a file may be megabytes long."""
     return 1 if any(isinstance(field, BinaryField) for field in model._meta.concrete_fields) else _BATCH
 
 
 def _line(document: object) -> str:
     def as_text(value: object) -> str:
         if isinstance(value, bytes | memoryview):
-            return base64.b64encode(value).decode()  # As a BinaryField reads text.
+            return base64.b64encode(value).decode()  # A BinaryField reads text as base64.
         return value.isoformat() if isinstance(value, date | time) else str(value)
 
     return json.dumps(document, separators=(",", ":"), default=as_text) + "\n"
@@ -143,7 +143,7 @@ def _lines(path: Path) -> Iterator[Any]:
 
 
 def _inspect(path: Path) -> tuple[list[Migration], int]:
-    """Read the whole file before anything is changed."""
+    """Check the whole file before anything is changed, and return its migrations and row count."""
     lines = _lines(path)
     header = last = next(lines, None)
     if not isinstance(header, dict) or "sgtmajor_backup" not in header:

@@ -17,7 +17,7 @@ from sgtmajor.site.services.closing import leave_everything
 
 @transaction.atomic
 def ban(account: Player) -> None:
-    """Ban an account. Its name and handle, and its bots', are masked, since they stay in others' results."""
+    """Ban an account. Its and its bots' names and handles are masked, since they stay in others' results."""
     if account.is_admin:
         raise ConflictError(f"{account} is an admin, and cannot be banned.", code="admin")
     if Ban.objects.filter(player=account).exists():
@@ -38,7 +38,7 @@ def ban(account: Player) -> None:
 
 @transaction.atomic
 def lift_ban(account: Player) -> None:
-    """Names, handles, bots and events come back. What was cancelled stays so, and schedules stay paused."""
+    """Restore names, handles, bots and events. Cancelled events stay cancelled, and schedules stay paused."""
     for each in Ban.objects.filter(Q(player=account) | Q(player__owner=account)).select_related("player"):
         rename(each.player, each.name)
         Player.objects.filter(pk=each.pk).update(handle=each.handle or None)

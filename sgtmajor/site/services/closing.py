@@ -1,4 +1,4 @@
-"""Deleting an account, while everyone else's results stay whole."""
+"""Deleting an account, without changing anyone else's results."""
 
 from contextlib import suppress
 
@@ -24,11 +24,11 @@ from tournaments.events.services import lifecycle
 
 @transaction.atomic
 def close_account(player: Player) -> None:
-    """The player and their bots become anonymous. The stand-in plays out any ranked match of theirs."""
-    sole_charge = [
+    """Make the player and their bots anonymous. The stand-in finishes any ranked match of theirs."""
+    directed_alone = [
         club for club in player.directed_clubs.all() if club.directors.filter(ban=None).count() == 1
     ]
-    if needed := [club.name for club in sole_charge if club.members.exclude(player=player).exists()]:
+    if needed := [club.name for club in directed_alone if club.members.exclude(player=player).exists()]:
         detail = f"You are the only director of {', '.join(needed)}. Add another director first."
         raise ConflictError(detail, code="only_director")
     leave_everything(player, "Its director closed their account.")
@@ -52,6 +52,6 @@ def leave_everything(player: Player, reason: str) -> None:
         matches.abandon(match, "Its host called it off.")
     unfinished = own_seats(player).filter(match__status__in=Match.UNFINISHED, match__kind=Match.Kind.PLAYED)
     for seat in unfinished.select_related("match", "player"):
-        with suppress(ConflictError):  # It may have ended meanwhile, or with another of their seats.
+        with suppress(ConflictError):  # Leaving another seat, or a last move, may have ended the match.
             if seat.player:
                 seats.leave(seat.match, seat.player, by=player)

@@ -1,4 +1,4 @@
-"""Files that are there whole or not at all."""
+"""Writing a file so that a crash never leaves part of it."""
 
 import os
 import shutil
@@ -11,11 +11,14 @@ from typing import IO
 
 @contextmanager
 def writing_whole(path: Path) -> Iterator[IO[bytes]]:
-    """Write to a file with no name, which a kill cannot leave behind. Only its owner may read the result."""
+    """Yield a file that replaces `path` when the block ends. Only its owner may read the result.
+
+    The file has no name while it is written, so a killed process cannot leave it behind.
+    """
     with tempfile.TemporaryFile(dir=path.parent) as draft:
         yield draft
         draft.seek(0)
-        # One name for the brief copy, so that the next run clears it if that too is cut short.
+        # The copy always has this name, so that the next run removes one that was cut short.
         copy = path.with_name(f".{path.name}.part")
         try:
             copy.unlink(missing_ok=True)
@@ -31,8 +34,8 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Or a power cut could lose the new name, after pruning has removed what the file holds."""
-    with suppress(OSError):  # Not every file system can.
+    """Flush the folder, or a power cut could lose the file after its matches have been pruned."""
+    with suppress(OSError):  # Some file systems cannot sync a folder.
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)

@@ -1,6 +1,5 @@
 """The page that a club's joining link opens."""
 
-from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -12,24 +11,23 @@ from django.views.decorators.cache import never_cache
 
 from games.accounts.authentication import viewer
 from games.accounts.models import NAME_LENGTH, User
-from games.accounts.pages.sessions import SignUpForm, admit, shows_and_takes_a_form
+from games.accounts.pages.sessions import (
+    SignUpForm,
+    SignUpWithEmailForm,
+    session_form,
+    shows_and_takes_a_form,
+)
 from games.web.pages import refusal_page
-from games.web.reading import RelayedError
-from games.web.refusals import RefusalError
+from games.web.refusals import GoneError, RefusalError
 from tournaments.clubs.services import joining
 
 
-class _OwnRowForm(SignUpForm):
-    name = None  # type: ignore[assignment]  # The roster has it.
+class _ListedMemberForm(SignUpForm):
+    name = None  # type: ignore[assignment]  # The club's roster already has the name.
 
 
-class _OwnRowWithEmailForm(_OwnRowForm):
-    email = forms.EmailField(
-        label="E-mail",
-        max_length=254,
-        required=False,
-        help_text="Optional. It is used only if you forget your password.",
-    )
+class _ListedMemberWithEmailForm(SignUpWithEmailForm):
+    name = None  # type: ignore[assignment]
 
 
 class _SharedLinkForm(SignUpForm):
@@ -56,12 +54,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         if me and not own:
             joining.check_not_removed(link.club, me)
     except RefusalError as refusal:
-        return refusal_page(request, RelayedError(HTTPStatus.GONE, refusal.detail, code=refusal.code))
+        return refusal_page(request, GoneError(refusal.detail, code=refusal.code))
 
     def open_account(request: HttpRequest, **fields: Any) -> User | None:
         return joining.sign_up(request, secret, **fields).player.user
 
     context = {"link": link, "opens_accounts": joining.opens_accounts(link.club)}
-    own_row_form = _OwnRowWithEmailForm if settings.SENDS_EMAIL else _OwnRowForm
-    form = own_row_form if link.member else _SharedLinkForm
-    return admit(request, form, "clubs/join.html", open_account, context=context, then=club_page)
+    member_form = _ListedMemberWithEmailForm if settings.SENDS_EMAIL else _ListedMemberForm
+    form = member_form if link.member else _SharedLinkForm
+    return session_form(request, form, "clubs/join.html", open_account, context=context, then=club_page)

@@ -1,7 +1,6 @@
 """One table of a club event: its score pad, or online its match."""
 
 from typing import Any
-from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,8 +9,6 @@ from games.accounts.authentication import viewer
 from games.paper.pages.pad import Pad
 from games.web.pages import number_in, page
 from games.web.reading import read, read_all
-from tournaments.events.models.sitting import Sitting
-from tournaments.events.models.tournament import Tournament
 from tournaments.nights.models.swap import Swap
 from tournaments.nights.pages.reports import versions_of
 
@@ -66,14 +63,6 @@ def _swaps_at(request: HttpRequest, event: Document, table: Document) -> list[Do
     here = {each["entry"] for each in table["players"]}
     swaps = read(request, f"tournaments/{event['id']}/sittings/{table['sitting']}/")["swaps"]
     return [swap for swap in swaps if here & {swap["first"]["entry"], swap["second"]["entry"]}]
-
-
-def online_sitting_of(match_id: UUID) -> Sitting | None:
-    """Of a match at a club's online table, for someone who may see the match."""
-    sittings = Sitting.objects.filter(
-        tables__table_matches__match=match_id, tournament__kind=Tournament.Kind.ONLINE
-    )
-    return sittings.select_related("tournament").first()
 
 
 def open_match(table: Document) -> Document:

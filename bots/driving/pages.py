@@ -1,0 +1,14 @@
+"""The form that makes a table. It is here because it offers the house bots."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from bots.workshop.queries.bots import house_bots
+from games.play.queries.names import level_name
+from games.web.pages import page
+
+
+@page
+def new_match(request: HttpRequest) -> HttpResponse:
+    levels = [(handle, level_name(handle)) for handle in house_bots()]
+    return render(request, "driving/new_match.html", {"house_bots": levels})
