@@ -1,42 +1,22 @@
-"""Each task only looks at the database and does what is owed there, so any may run twice or be lost."""
+"""The periodic tasks, which span the features. Importing this module registers every task of the app.
 
-from contextlib import suppress
-from typing import Any
+A task only does the work that the database shows to be waiting, so it may safely run twice or be lost.
+"""
+
 
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
-from django.dispatch import receiver
 
-from bots.driving.services import admission, driver
-from bots.kinds.thinking import StoppingError
+from bots.driving.services import admission
+from bots.driving.tasks import drive
 from bots.review.services import reviews
+from bots.review.tasks import review
 from bots.workshop.services import checks, log
+from bots.workshop.tasks import run_check
 from games.accounts.services.limits import forget_expired_uses
 from games.play.models.match import Match
 from games.play.services import clocks, leases, matches
-from games.play.signals import match_advanced
 from games.web.background import enqueue
-
-
-@shared_task
-def drive(match_id: str) -> None:
-    driver.drive(match_id)
-
-
-@shared_task
-def admit(unless_busy: bool = False) -> None:
-    admission.admit(unless_busy=unless_busy)
-
-
-@shared_task
-def run_check(check_id: int) -> None:
-    with suppress(StoppingError):
-        checks.run_requested(check_id)
-
-
-@shared_task
-def review(match_id: str) -> None:
-    reviews.make(match_id)
 
 
 @shared_task
@@ -60,15 +40,3 @@ def prune() -> None:
     matches.abandon_forgotten()
     forget_expired_uses()
     SessionStore.clear_expired()
-
-
-@receiver(match_advanced)
-def _wake_a_worker(match: Match, **kwargs: Any) -> None:
-    if match.awaits_worker:
-        enqueue(drive, str(match.pk), queue=str(match.lane))
-    elif match.has_ended and match.kind == Match.Kind.PLAYED:
-        # House bots end matches so fast that refilling their tables several at a time is soon enough.
-        if match.lane != Match.Lane.COMPUTE:
-            enqueue(admit)
-        elif match.pk.int % 8 == 0:
-            enqueue(admit, True)

@@ -30,7 +30,7 @@ class HouseBotError(Exception):
         super().__init__(handle)
         self.handle = handle
         self.choices = list(choices)
-        """Those that `play_on` had made until then."""
+        """The seats and choices that `play_rounds` had played before the failure."""
         self.trace = traceback.format_exc()
         """As text, which survives the journey from another process."""
 
@@ -54,21 +54,12 @@ def legal_choice(handle: str, observation: Observation, rng: random.Random) -> l
         raise HouseBotError(handle) from error
 
 
-def play_on(position: Position, handles: Sequence[str], seconds: float) -> list[tuple[int, list[str]]]:
-    """Three house bots' seats and choices, to the end of the match or of the round in which time runs out."""
-    return _play(Game.resume(position), position, handles, seconds)
-
-
 def play_rounds(position: Position, handles: Sequence[str], seconds: float) -> list[RoundState]:
-    """As `play_on`, but gives the finished rounds, which need not then be refereed a second time."""
+    """Play three house bots to the end of the match, or of the round in which time runs out.
+
+    It returns the finished rounds whole, so that the caller need not referee them a second time.
+    """
     game = Game.resume(position)
-    _play(game, position, handles, seconds)
-    return [replace(state, settled_views={}) for state in game.rounds if state.result]
-
-
-def _play(
-    game: Game, position: Position, handles: Sequence[str], seconds: float
-) -> list[tuple[int, list[str]]]:
     rng = house_rng(position.seed, position.version)
     bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.thread_time() + seconds
     choices: list[tuple[int, list[str]]] = []
@@ -80,4 +71,4 @@ def _play(
             choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
         except Exception as error:
             raise HouseBotError(handles[seat], choices) from error
-    return choices
+    return [replace(state, cached_views={}) for state in game.rounds if state.result]

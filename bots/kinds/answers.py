@@ -4,7 +4,6 @@ import json
 import re
 from contextlib import suppress
 
-import orjson
 
 from games.rules.observation import Observation
 
@@ -30,10 +29,7 @@ _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def request_body(observation: Observation) -> str:
-    """ASCII, whatever text a fault quotes. orjson is ten times quicker, but escapes nothing."""
-    with suppress(TypeError):
-        if (body := orjson.dumps(observation)).isascii():
-            return body.decode()
+    """Return an observation as compact JSON, in ASCII whatever text a fault quotes."""
     return _COMPACT.encode(observation)
 
 

@@ -3,7 +3,7 @@
 import json
 import random
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NotRequired, Self, TypedDict, TypeVar
@@ -46,6 +46,17 @@ class Answer:
     traceback: str = ""
 
 
+@dataclass(frozen=True)
+class AnsweredCall:
+    """One call to a bot in a match, with its answer, before it is logged."""
+
+    seat: int
+    version: int
+    decision_type: str | None
+    """None for a wake-up call."""
+    answer: Answer
+
+
 class Finding(TypedDict):
     """One line of a check."""
 
@@ -58,23 +69,23 @@ class Finding(TypedDict):
 
 
 class Host:
-    """What a table needs from whoever runs it. As it stands, it stores nothing and thinks in place."""
+    """Whoever runs a table: it stores the moves, waits for bots and lends them processes.
 
-    def save(self) -> None:
-        """Store the moves so far."""
+    This base class stores nothing, waits by blocking, and computes in the calling process.
+    """
 
-    def save_within(self, seconds: float) -> None:
-        """As `save`, while a bot thinks. It may wait this long for other tables to share a commit."""
-        self.save()
+    async def save(self, within_seconds: float) -> None:
+        """Store the moves so far. It may wait this long for other tables to share the commit."""
 
-    def wait(self, future: Future[T]) -> T:
+    async def wait(self, future: Future[T]) -> T:
         return future.result()
 
-    def think(self, function: Callable[..., T], *args: Any) -> T:
+    async def think(self, function: Callable[..., T], *args: Any) -> T:
+        """Run a function that needs much processor time."""
         return function(*args)
 
-    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
-        """Like `think`, but in the same process each time if it can be, since instances stay there."""
+    async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+        """Like `think`, but in the same process each time if possible, since uploaded bots stay loaded."""
         return function(*args)
 
     def earlier_moves(self) -> list[Mapping[str, Any]]:
@@ -91,6 +102,10 @@ class MatchInPlay:
     game: Game
 
 
+async def _do_nothing() -> None:
+    pass
+
+
 @dataclass
 class Context:
     """What a bot may use to reach its answer."""
@@ -98,7 +113,7 @@ class Context:
     host: Host
     caller: Callable[[], Caller]
     rng: random.Random = field(default_factory=random.Random)
-    before_waiting: Callable[[], None] = lambda: None
+    before_waiting: Callable[[], Awaitable[None]] = _do_nothing
     """Call it once slow work is under way, so that the table can save meanwhile."""
     match: MatchInPlay | None = None
 
@@ -132,25 +147,27 @@ class Kind:
     def of(cls, version: "Version") -> Self:
         return cls()
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         """Its answer within `seconds`. A failure is a verdict, never an exception."""
         raise NotImplementedError
 
-    def wake(self, observation: Observation, seconds: float, context: Context) -> Callable[[], Answer]:
-        """Start waking it, and return the function that waits for the outcome."""
-        return Answer
+    def wake(
+        self, observation: Observation, seconds: float, context: Context
+    ) -> Callable[[], Awaitable[Answer]]:
+        """Start waking it, and return the function that waits for the outcome. See `sleeps`."""
+        raise NotImplementedError
 
-    def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
+    async def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         """Wake it, and put a position of each decision type to it."""
         positions: list[Observation] = [each | {"match": str(uuid.uuid4())} for each in positions_to_check()]
         findings = []
         if self.sleeps:
             woken = self.wake(positions[0] | {"decision": None}, wake_seconds, context)
-            findings.append(finding("wake", woken()))
+            findings.append(finding("wake", await woken()))
         for position in positions:
             if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON and not is_optional(findings[-1]):
                 break
-            findings.append(finding(position["decision"]["type"], self.ask(position, seconds, context)))
+            findings.append(finding(position["decision"]["type"], await self.ask(position, seconds, context)))
         return findings
 
 

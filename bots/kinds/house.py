@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bots.house import choosing as house
+from bots.house import choosing
 from bots.kinds.base import Answer, Context, Kind
 from games.rules.observation import Observation
 
@@ -15,10 +15,10 @@ class House(Kind):
 
     handle: str
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         """Its failure is a bug of ours, so unlike any other kind's it is raised, as `HouseBotError`."""
-        if not house.HOUSE_PLAYERS[self.handle].thinks:
-            return Answer(choice=house.legal_choice(self.handle, observation, context.rng))
-        context.before_waiting()
+        if not choosing.HOUSE_PLAYERS[self.handle].thinks:
+            return Answer(choice=choosing.legal_choice(self.handle, observation, context.rng))
+        await context.before_waiting()
         seed = context.rng.getrandbits(64)
-        return Answer(choice=context.host.think(house.choose, self.handle, observation, seed))
+        return Answer(choice=await context.host.think(choosing.choose, self.handle, observation, seed))

@@ -30,7 +30,7 @@ class Polling(Kind):
     def of(cls, version: "Version") -> Self:
         return cls(version)
 
-    def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
+    async def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         tokens = self.version.bot.player.tokens.filter(revoked_at=None)
         if not tokens.filter(last_used_at__gte=datetime.now(UTC) - POLLED_WITHIN).exists():
             detail = "The bot has not used its token in two minutes. Start it first."

@@ -112,6 +112,7 @@ def answer_afresh(bundle: Bundle, observation: Observation) -> Answer:
 
 
 def release(match_id: str) -> None:
+    """Free the programs that this process holds for a match."""
     for key in [key for key in _seated if key[0] == match_id]:
         del _seated[key]
 

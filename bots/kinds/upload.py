@@ -47,14 +47,14 @@ class Upload(Kind):
             self._bundle = self._bundle()
         return self._bundle
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         match, think = context.match, context.host.think_in_sandbox
         if match is None:
-            return think(seated.answer_afresh, self.bundle, observation) if self.bundle else _GONE
-        context.before_waiting()
+            return await think(seated.answer_afresh, self.bundle, observation) if self.bundle else _GONE
+        await context.before_waiting()
         previous_from = _previous_from(match, observation["seat"])
         turn = seated.Turn(match.id, observation, round(seconds * 1000), previous_from)
-        if answer := think(seated.answer_if_seated, turn):
+        if answer := await think(seated.answer_if_seated, turn):
             return answer
         if self.bundle is None:
             return _GONE
@@ -63,12 +63,12 @@ class Upload(Kind):
             move.document() for each in game.rounds for move in each.moves
         ]
         history = Position(game.rules, match.seed, game.scorecard.first_dealer, moves=moves)
-        return think(seated.seat_and_answer, turn, self.bundle, history)
+        return await think(seated.seat_and_answer, turn, self.bundle, history)
 
-    def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
+    async def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
         findings = []
         for position in positions_to_check():
-            answer = self.ask(position, seconds, context)
+            answer = await self.ask(position, seconds, context)
             never_ran = answer.verdict != OK and not answer.elapsed_ms
             findings.append(finding("load" if never_ran else position["decision"]["type"], answer))
             is_costly = answer.verdict in ("timeout", "out_of_memory", "too_large")
@@ -77,12 +77,9 @@ class Upload(Kind):
         return findings
 
 
-def release(match_id: str) -> None:
-    """Free the instances that this process holds for a match."""
-    seated.release(match_id)
-
-
 def _previous_from(match: MatchInPlay, seat: int) -> int:
+    """Return the earliest version at which the seat's previous turn can have been."""
     moves = match.game.round.moves
     own = [index for index, move in enumerate(moves) if move.seat == seat]
-    return match.game.version - len(moves) + (own[-1] if own else -len(SEATS))  # Or in the last trick before.
+    # A seat that has not moved in this round last moved in the final trick of the one before.
+    return match.game.version - len(moves) + (own[-1] if own else -len(SEATS))

@@ -1,7 +1,7 @@
 """A bot that the server calls at its URL."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
@@ -21,7 +21,12 @@ class Webhook(Kind):
     name = "webhook"
     sleeps = True
 
-    endpoint: Endpoint
+    url: str
+    secret: str | None = None
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return Endpoint(self.url, self.secret, noun="bot")
 
     @classmethod
     def accepts(cls, url: str) -> bool:
@@ -33,51 +38,31 @@ class Webhook(Kind):
 
     @classmethod
     def of(cls, version: "Version") -> Self:
-        return cls(Endpoint(version.url, version.bot.signing_secret))
+        return cls(version.url, version.bot.signing_secret)
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         now = datetime.now(UTC)
         body = request_body(observation | countdown(now + timedelta(seconds=seconds), now))
         reply = context.caller().post(self.endpoint, body, seconds)
-        context.before_waiting()
-        return judge(observation, body, context.host.wait(reply))
+        await context.before_waiting()
+        return judge(observation, body, await context.host.wait(reply))
 
-    def wake(self, observation: Observation, seconds: float, context: Context) -> Callable[[], Answer]:
+    def wake(
+        self, observation: Observation, seconds: float, context: Context
+    ) -> Callable[[], Awaitable[Answer]]:
         body = request_body(observation)
         reply = context.caller().post_until_up(self.endpoint, body, seconds)
-        return lambda: judge(observation, body, context.host.wait(reply))
+
+        async def outcome() -> Answer:
+            return judge(observation, body, await context.host.wait(reply))
+
+        return outcome
 
 
-class WebhookAnswer(Answer):
-    """An answer made from an HTTP reply."""
-
-    reply: Reply
-
-    def __init__(
-        self,
-        request: str,
-        reply: Reply,
-        verdict: str,
-        detail: str = "",
-        choice: list[str] | None = None,
-        note: str = "",
-    ) -> None:
-        super().__init__(
-            verdict=verdict,
-            detail=detail,
-            choice=choice,
-            note=note,
-            elapsed_ms=reply.elapsed_ms,
-            request=request,
-            text=reply.body.decode(errors="replace"),
-            status=reply.status,
-        )
-        self.reply = reply
-
-
-def judge(observation: Observation, request: str, reply: Reply) -> WebhookAnswer:
+def judge(observation: Observation, request: str, reply: Reply) -> Answer:
+    text = reply.body.decode(errors="replace")
     answer = _judge(observation, reply)
-    return WebhookAnswer(request, reply, answer.verdict, answer.detail, answer.choice, answer.note)
+    return replace(answer, elapsed_ms=reply.elapsed_ms, request=request, text=text, status=reply.status)
 
 
 def _judge(observation: Observation, reply: Reply) -> Answer:

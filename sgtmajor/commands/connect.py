@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> int:
         token = os.environ.get("BOT_TOKEN") or os.environ.get("SGTMAJOR_TOKEN")
         server = Server(arguments.server, token, _HOW_TO_GET_A_TOKEN, timeout=_LONG_POLL_SECONDS + 10)
         handle = _polling_bot(server)
-        program = _tried(arguments.path)
+        program = _load_and_try(arguments.path)
     except (ValueError, ServerError) as error:
         print(f"sgtmajor connect: {error}", file=sys.stderr)
         return 2
@@ -77,7 +77,7 @@ def _polling_bot(server: Server) -> str:
     return str(me["handle"])
 
 
-def _tried(path: str) -> Kind:
+def _load_and_try(path: str) -> Kind:
     """Load the program and try it on one position. Python runs in a process for each match."""
     program = bots_to_run.program(path, sandbox=False)
     if isinstance(program, InProcess):
@@ -93,11 +93,11 @@ def _fault(answer: Answer) -> str:
     return f"{answer.detail}\n{bots_to_run.describe(answer)}".rstrip()
 
 
-def _complain(text: str) -> None:
+def _warn(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def _may_pass(error: ServerError) -> bool:
+def _is_temporary(error: ServerError) -> bool:
     return error.status is None or error.status == HTTPStatus.TOO_MANY_REQUESTS or error.status >= 500
 
 
@@ -108,7 +108,7 @@ class _Connection:
         self._server, self._program = server, program
         self._matches: dict[str, _Match] = {}
         self._answered = threading.Event()
-        self._spare = self._started()
+        self._spare = self._start_copy()
 
     def play(self) -> None:
         last_complaint = ""
@@ -118,10 +118,10 @@ class _Connection:
             try:
                 turns = self._server.get(f"turns/?wait={_LONG_POLL_SECONDS}")["results"]
             except ServerError as error:
-                if not _may_pass(error):
+                if not _is_temporary(error):
                     raise
                 if last_complaint != (last_complaint := str(error)):
-                    _complain(f"{error} Trying again.")
+                    _warn(f"{error} Trying again.")
                 time.sleep(_RETRY_SECONDS)
                 continue
             last_complaint = ""
@@ -139,10 +139,10 @@ class _Connection:
         if match_id not in self._matches:
             self._matches[match_id] = _Match(self._server, match_id, self._spare, self._answered)
             self._matches[match_id].start()
-            self._spare = self._started()
+            self._spare = self._start_copy()
         return self._matches[match_id]
 
-    def _started(self) -> Kind:
+    def _start_copy(self) -> Kind:
         """Start a copy of the program before its match begins, so that loading it costs no clock time."""
         if not isinstance(self._program, Subprocess):
             return self._program
@@ -187,15 +187,15 @@ class _Match(threading.Thread):
         )
         if answer.verdict != OK:
             where = f"{self._path}, round {turn['round']} ({turn['decision']['type']})"
-            _complain(f"A fault in {where}, so the stand-in will move when time runs out. {_fault(answer)}")
+            _warn(f"A fault in {where}, so the stand-in will move when time runs out. {_fault(answer)}")
             return turn
         while True:
             try:
                 move = {"version": turn["version"], "choice": answer.choice, "note": answer.note}
                 after: Observation = self._server.post(f"{self._path}moves/", **move)
             except ServerError as error:
-                if not _may_pass(error):
-                    _complain(f"The move in {self._path} was not taken. {error}")
+                if not _is_temporary(error):
+                    _warn(f"The move in {self._path} was not taken. {error}")
                     return turn
                 time.sleep(_RETRY_SECONDS)  # A move is safe to send twice.
             else:
@@ -211,5 +211,5 @@ class _Match(threading.Thread):
             try:
                 latest: Observation = self._server.get(f"{self._path}observation/")
             except ServerError as error:
-                return seen if _may_pass(error) else None
+                return seen if _is_temporary(error) else None
             return latest

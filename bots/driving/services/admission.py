@@ -14,7 +14,7 @@ from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.services import matches
@@ -153,7 +153,7 @@ def _start_in_order(
 
 
 def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:
-    match = queries.lock_match(pk, skip_locked=True)
+    match = sql.lock_match(pk, skip_locked=True)
     if match is None or not match.queued:
         return False
     if benched := [each.bot for each in seated if each.benched]:

@@ -1,5 +1,6 @@
 """One worker's turn with a match: take the lease, play what can be played, and save."""
 
+import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -15,10 +16,11 @@ from django.utils import timezone
 
 from bots.driving.services import saving
 from bots.driving.turns import sandboxed
-from bots.driving.turns.table import Call, Chair, Table
+from bots.driving.turns.table import Chair, Table
 from bots.kinds import KINDS, thinking
 from bots.kinds.answers import OK
-from bots.kinds.base import Host
+from bots.kinds.base import AnsweredCall, Host
+from bots.kinds.blocking import run_blocking
 from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.house import House
 from bots.sandbox import runner
@@ -26,7 +28,7 @@ from bots.workshop.models.bot import Pin
 from bots.workshop.services import health, log, uploads, waking
 from bots.workshop.services.calls import server_caller
 from games.accounts.models import Player
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.models.round import Round
 from games.play.models.seat import Fault, Seat
@@ -34,13 +36,12 @@ from games.play.queries.shared_deals import is_dealt_elsewhere
 from games.play.services import leases
 from games.play.services.progress import LEASE, StaleMatchError, load_game, save_game
 from games.web.logs import tagged
-from games.web.outbound import on_loop
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-SOUND_CALLS_KEPT = 30
+GOOD_CALLS_KEPT = 30
 """For each seat, under one lease. Logging every call would cost more than making it."""
 
 
@@ -58,7 +59,8 @@ def drive(match_id: UUID | str) -> None:
 class _Driver(Host):
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.seats = queries.with_players(queries.seats_of(match.pk))
+        self.seats = sql.with_players(sql.seats_of(match.pk))
+        self._on_loop = False
         self.pins: dict[int, Pin] = {}
         if any(seat.player and seat.player.kind == Player.Kind.BOT for seat in self.seats):
             pins = Pin.objects.filter(seat__match=match).select_related("seat", "version__bot")
@@ -72,7 +74,7 @@ class _Driver(Host):
             host=self,
             watched=match.lane in (Match.Lane.LIVE, Match.Lane.MIXED),
         )
-        self.sound_calls: list[deque[Call]] = [deque(maxlen=SOUND_CALLS_KEPT) for _ in self.seats]
+        self.good_calls: list[deque[AnsweredCall]] = [deque(maxlen=GOOD_CALLS_KEPT) for _ in self.seats]
 
     def run(self) -> None:
         if not uploads.can_run_now([pin.version for pin in self.pins.values()], for_match=True):
@@ -82,49 +84,46 @@ class _Driver(Host):
         decision = self.table.game.decision
         if self.match.awaiting_id and decision:
             pin = self.pins.get(decision.seat)
-            self.table.time_out(decision.seat, log.last_refused(self.match, pin.version) if pin else None)
+            refused = log.last_refused(self.match, pin.version) if pin else None
+            run_blocking(self.table.time_out(decision.seat, refused))
         self._wake_bots()
-        if sandboxed.suits(self.table):
-            sandboxed.play_slice(self.table)
-        elif self._only_waits():
+        if sandboxed.can_play_in_sandbox(self.table):
+            run_blocking(sandboxed.play_slice(self.table))
+        elif self._can_play_on_the_loop():
             self._play_on_the_loop()
         else:
-            self.table.play()
+            run_blocking(self.table.play())
         self._store(last=True)
 
-    def save(self) -> None:
-        self.save_within(0)
-
-    def save_within(self, seconds: float) -> None:
-        if not on_loop.is_carried():
+    async def save(self, within_seconds: float) -> None:
+        if not self._on_loop:
             self._store(last=False)
         elif self._has_only_moves_to_save():
-            on_loop.wait(saving.save_moves_soon(self.match, self.table.game, patience=seconds))
+            await self.wait(saving.save_moves_soon(self.match, self.table.game, within=within_seconds))
         else:
-            faulted = bool(self.table.lapses)
-            on_loop.wait(saving.save_soon(self.match.pk, lambda: self._store(last=False), alone=faulted))
+            faulted = bool(self.table.faults)
+            await self.wait(saving.save_soon(self.match.pk, lambda: self._store(last=False), alone=faulted))
 
-    def wait(self, future: Future[T]) -> T:
-        if on_loop.is_carried():
-            return on_loop.wait(future)
-        self._hold_lease()
-        return thinking.wait_for(future, self._hold_lease)
+    async def wait(self, future: Future[T]) -> T:
+        return await asyncio.wrap_future(future) if self._on_loop else self._wait_holding_lease(future)
 
-    def think(self, function: Callable[..., T], *args: Any) -> T:
+    async def think(self, function: Callable[..., T], *args: Any) -> T:
         pools = {Match.Lane.ARENA: thinking.for_bots, Match.Lane.COMPUTE: thinking.bulk}
-        return self.wait(pools.get(Match.Lane(self.match.lane), thinking.for_people).submit(function, *args))
+        return await self.wait(
+            pools.get(Match.Lane(self.match.lane), thinking.for_people).submit(function, *args)
+        )
 
-    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+    async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
         pools = {Match.Lane.ARENA: thinking.sandboxes_for_bots, Match.Lane.COMPUTE: thinking.bulk_sandboxes}
         pool = pools.get(Match.Lane(self.match.lane), thinking.sandboxes_for_people)
-        return self.wait(pool.submit(self.match.pk, function, *args))
+        return await self.wait(pool.submit(self.match.pk, function, *args))
 
     def earlier_moves(self) -> list[Mapping[str, Any]]:
         resumed_at = self.table.game.rounds[0].number
         rounds = self.match.rounds.filter(number__lt=resumed_at) if resumed_at > 1 else Round.objects.none()
         return [move for moves in rounds.values_list("moves", flat=True) for move in moves]
 
-    def _only_waits(self) -> bool:
+    def _can_play_on_the_loop(self) -> bool:
         """An uploaded bot reads the database, and inside a caller's transaction no other thread could."""
         bots = [bot for chair in self.table.chairs if (bot := chair.bot)]
         calls_out = any(bot.remote for bot in bots) and not any(bot.metered for bot in bots)
@@ -134,21 +133,28 @@ class _Driver(Host):
         table = self.table
         same_round = table.game.round.number == self.match.round_number and not table.game.is_over
         same_clocks = not any(map(_clock_has_changed, self.seats, table.chairs))
-        return same_round and same_clocks and not table.lapses and table.game.version > self.match.version
+        return same_round and same_clocks and not table.faults and table.game.version > self.match.version
 
     def _play_on_the_loop(self) -> None:
-        """Meanwhile this thread only keeps the lease."""
-        playing = server_caller().carry(self.table.play)
+        """Play on the event loop that calls the bots, so that a call costs no switch of threads."""
+        self._on_loop = True
+        playing = server_caller().run(self.table.play())
         try:
-            self.wait(playing)
+            self._wait_holding_lease(playing)
         finally:
             playing.cancel()
+
+    def _wait_holding_lease(self, future: Future[T]) -> T:
+        self._hold_lease()
+        return thinking.wait_for(future, self._hold_lease)
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
         bot = pin.version.load() if pin else House(str(seat.player))
         can_forfeit = pin is not None or self._keeps_others_waiting(seat)
-        return Chair(bot if seat.driven else None, seat.clock, seat.away, can_forfeit=can_forfeit)
+        return Chair(
+            bot if seat.driven and bot.driven else None, seat.clock, seat.away, can_forfeit=can_forfeit
+        )
 
     def _keeps_others_waiting(self, seat: Seat) -> bool:
         """If nobody else is there, the stand-in would finish the match before its player could return."""
@@ -168,7 +174,9 @@ class _Driver(Host):
             if KINDS[pin.version.kind].sleeps and not pin.woken and not self.seats[i].away
         }
         if asleep:
-            self.table.wake({i: waking.patience(pin.version) for i, pin in asleep.items()})
+            run_blocking(
+                self.table.wake({i: waking.seconds_to_wait(pin.version) for i, pin in asleep.items()})
+            )
             Pin.objects.filter(pk__in=[pin.pk for pin in asleep.values()]).update(woken=True)
 
     def _hold_lease(self) -> None:
@@ -177,7 +185,7 @@ class _Driver(Host):
 
     def _store(self, *, last: bool) -> None:
         table = self.table
-        faults = [Fault(**vars(fault) | {"seat": self.seats[fault.seat]}) for fault in table.lapses]
+        faults = [Fault(**vars(fault) | {"seat": self.seats[fault.seat]}) for fault in table.faults]
         forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]
         calls = self._calls_to_log(last=last)
         # A stale save writes nothing, so within a larger transaction it needs no savepoint.
@@ -193,7 +201,7 @@ class _Driver(Host):
             logger.info(
                 "Seat %d faulted at version %d: %s.", fault.seat.index, fault.match_version, fault.cause
             )
-        table.lapses.clear()
+        table.faults.clear()
 
     def _changed_seats(self, *, last: bool) -> list[Seat]:
         changed = []
@@ -203,15 +211,15 @@ class _Driver(Host):
                 changed.append(seat)
         return changed
 
-    def _calls_to_log(self, *, last: bool) -> list[Call]:
+    def _calls_to_log(self, *, last: bool) -> list[AnsweredCall]:
         # A person may time out too, but has no log.
         calls = [call for call in self.table.calls if call.answer.verdict != OK and call.seat in self.pins]
         for call in self.table.calls:
             if call.answer.verdict == OK:
-                self.sound_calls[call.seat].append(call)
+                self.good_calls[call.seat].append(call)
         self.table.calls.clear()
         if last:
-            calls += [call for kept in self.sound_calls for call in kept]
+            calls += [call for kept in self.good_calls for call in kept]
         return sorted(calls, key=lambda call: call.version)
 
     def _judge_health(self, forfeits: list[int]) -> None:
@@ -223,7 +231,7 @@ class _Driver(Host):
                 part = "cause" if is_dealt_elsewhere(self.match) else "detail"
                 health.note_forfeit(pin.version, seat.last_fault[part] if seat.last_fault else "")
             elif self.match.has_ended and not seat.away:
-                health.note_sound_match(pin.version)
+                health.note_completed_match(pin.version)
 
 
 @cache

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from bots import tasks
+from bots.driving import tasks
 from bots.driving.services import admission
 from bots.kinds import KINDS
 from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS

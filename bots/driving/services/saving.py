@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.services.progress import StaleMatchError, save_moves
 from games.rules.game import Game
@@ -38,9 +38,9 @@ def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Futu
     return _start(_Save(match_id, write, alone))
 
 
-def save_moves_soon(match: Match, game: Game, *, patience: float = 0) -> Future[None]:
+def save_moves_soon(match: Match, game: Game, *, within: float = 0) -> Future[None]:
     """For a match that `save_moves` suits. Leave both as they are until the future is done."""
-    return _start(_Save(match.pk, (match, game), alone=False, due=time.monotonic() + patience))
+    return _start(_Save(match.pk, (match, game), alone=False, due=time.monotonic() + within))
 
 
 def _start(save: _Save) -> Future[None]:
@@ -80,7 +80,7 @@ def _commit(saves: list[_Save]) -> list[_Save]:
     """Returns those whose match someone else has locked. Waiting could deadlock, or stall the rest."""
     try:
         with transaction.atomic():
-            busy = queries.lock_matches_or_skip([each.match_id for each in saves])
+            busy = sql.lock_matches_or_skip([each.match_id for each in saves])
             free = [each for each in saves if each.match_id not in busy]
             errors = _write(free)
     except Exception as error:

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from bots.driving.turns.local import Local
-from bots.driving.turns.table import Call, Chair, Table, TurnFault
+from bots.driving.turns.table import Chair, Table, TurnFault
 from bots.kinds.answers import OK
-from bots.kinds.base import Answer, Kind
+from bots.kinds.base import Answer, AnsweredCall, Kind
+from bots.kinds.blocking import run_blocking
 from bots.sandbox import limits
 from games.rules.cards import SEATS
 from games.rules.clock import SeatClock
@@ -21,33 +22,23 @@ from games.rules.record import Record, record_of
 from games.rules.ruleset import Rules
 from games.rules.scoring import worst_score
 from games.web.outbound.addresses import EVERYWHERE
-from games.web.outbound.client import Endpoint, caller_for
+from games.web.outbound.client import caller_for
 
 WAKE_SECONDS = 20
-
-_Player = TypeVar("_Player", bound=Kind | str | Endpoint)
 
 
 @dataclass(frozen=True)
 class Duel:
-    a: str | Endpoint | Kind
-    b: str | Endpoint | Kind
+    a: Kind
+    b: Kind
     rules: Rules
     move_ms: int
     bank_ms: int
-    keep_records: bool = False
-    think_ms: int = limits.THINK_MS
-    """In place of the other two times, for a bot in the sandbox."""
-    names: tuple[str, str] | None = None
-    """For the records. Without them a house bot has its handle, and any other its side."""
-    stop_if_absent: bool = False
-    """Whether a bot that cannot be reached or started raises DuelError, rather than lose by its faults."""
-
-    def name(self, side: str) -> str:
-        if self.names:
-            return self.names["AB".index(side)]
-        player = self.a if side == "A" else self.b
-        return player if isinstance(player, str) else side  # A URL may hold a secret.
+    keep_records: bool
+    think_ms: int
+    """A bot in the sandbox gets this in place of `move_ms` and `bank_ms`."""
+    names: tuple[str, str]
+    """What the records call A and B."""
 
 
 class DuelError(Exception):
@@ -95,7 +86,7 @@ def play_triple(duel: Duel, seed: str) -> Triple:
         triple.rounds += len(table.game.rounds)
         triple.a_points += points[a_seat]
         triple.b_points += (sum(points) - points[a_seat]) / 2
-        for fault in table.lapses:
+        for fault in table.faults:
             triple.faults[sides[fault.seat], fault.cause] += 1
             triple.fault_details[sides[fault.seat], fault.cause] = fault.detail
         triple.fault_reports += [
@@ -104,12 +95,13 @@ def play_triple(duel: Duel, seed: str) -> Triple:
             if call.answer.verdict != OK and call.decision_type and call.answer.request
         ]
         if duel.keep_records:
-            triple.records.append(record_of(table.game, [duel.name(side) for side in sides], seed))
+            names = [duel.names["AB".index(side)] for side in sides]
+            triple.records.append(record_of(table.game, names, seed))
     return triple
 
 
 @contextmanager
-def seated(player: _Player) -> Iterator[_Player]:
+def seated(player: Kind) -> Iterator[Kind]:
     """For one seat of one match. A program on this machine starts afresh, as it would in the sandbox."""
     if isinstance(player, Local):
         with closing(player.fresh()) as fresh:
@@ -126,22 +118,21 @@ def _play_match(duel: Duel, seed: str, sides: list[str]) -> Table:
         table = Table(
             Game.from_seed(duel.rules, seed), seed, str(uuid.uuid4()), chairs, lambda: caller_for(EVERYWHERE)
         )
-        table.wake(dict.fromkeys(SEATS, WAKE_SECONDS))
+        run_blocking(table.wake(dict.fromkeys(SEATS, WAKE_SECONDS)))
         while table.game.decision:
-            fault = _play_to_a_fault(table)
-            if fault and duel.stop_if_absent:
+            if fault := _play_to_a_fault(table):
                 _check_present(table, fault.seat, sides)
     return table
 
 
 def _play_to_a_fault(table: Table) -> TurnFault | None:
-    before = len(table.lapses)
-    table.play(until=lambda: len(table.lapses) > before)
-    return table.lapses[-1] if len(table.lapses) > before else None
+    before = len(table.faults)
+    run_blocking(table.play(until=lambda: len(table.faults) > before))
+    return table.faults[-1] if len(table.faults) > before else None
 
 
-def _clock(duel: Duel, player: Kind | str | Endpoint) -> SeatClock:
-    if isinstance(player, Kind) and player.metered:
+def _clock(duel: Duel, player: Kind) -> SeatClock:
+    if player.metered:
         return SeatClock(duel.think_ms, duel.think_ms * limits.MOVES_IN_BANK)
     return SeatClock(duel.move_ms, duel.bank_ms)
 
@@ -157,7 +148,7 @@ def _check_present(table: Table, seat: int, sides: list[str]) -> None:
         raise AbsentError(sides[seat], answers[-1])
 
 
-def _report(table: Table, call: Call, side: str) -> FaultReport:
+def _report(table: Table, call: AnsweredCall, side: str) -> FaultReport:
     game, observation = table.game, json.loads(call.answer.request)
     moves = [move.document() for state in game.rounds for move in state.moves][: call.version - FIRST_VERSION]
     in_earlier_rounds = sum(len(state.moves) for state in game.rounds[: observation["round"] - 1])

@@ -48,7 +48,7 @@ class Local(Kind):
     def close(self) -> None:
         """Free whatever it holds."""
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         now = datetime.now(UTC)
         request = request_body(observation | countdown(now + timedelta(seconds=seconds), now))
         if context.match:
@@ -81,7 +81,7 @@ class InProcess(Local):
         assert spec and spec.loader  # noqa: PT018
         module = self._modules[spec.name] = module_from_spec(spec)
         try:
-            with self._at_home():
+            with self._in_own_folder():
                 spec.loader.exec_module(module)
         except (Exception, SystemExit) as error:
             return _crash(error)
@@ -96,7 +96,7 @@ class InProcess(Local):
         assert self._choose
         started = time.monotonic()
         try:
-            with self._at_home():
+            with self._in_own_folder():
                 chosen = self._choose(json.loads(request))
         except (Exception, SystemExit) as error:
             return replace(_crash(error), elapsed_ms=_since(started))
@@ -108,7 +108,7 @@ class InProcess(Local):
         return Answer(text=text, elapsed_ms=_since(started))
 
     @contextmanager
-    def _at_home(self) -> Iterator[None]:
+    def _in_own_folder(self) -> Iterator[None]:
         """In its own folder, with its own modules: two versions of a bot may both have a helpers.py."""
         folder = self.main.parent
         sys.path.insert(0, str(folder))
@@ -162,8 +162,8 @@ class Subprocess(Local):
                 self.kill()
         self._process, self._has_answered = None, False
 
-    def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
-        answer = super().ask(observation, seconds, context)
+    async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
+        answer = await super().ask(observation, seconds, context)
         if answer.verdict not in ("ok", "illegal"):  # Or a late or stray line would answer the next turn.
             self.close()
         return answer

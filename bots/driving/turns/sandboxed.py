@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from bots.driving.turns.table import Call, Chair, Table, TurnFault
+from bots.driving.turns.table import Chair, Table, TurnFault
 from bots.kinds.answers import OK
-from bots.kinds.base import Host
+from bots.kinds.base import AnsweredCall, Host
+from bots.kinds.blocking import run_blocking
 from bots.kinds.house import House
 from bots.kinds.upload import Upload
 from bots.sandbox import limits
@@ -20,7 +21,7 @@ from games.rules.ruleset import Rules
 
 SLICE_SECONDS = 10
 """After this long a match stops at the end of a round, so that it is saved and takes turns with others."""
-_QUIET_CALLS_KEPT, _TELLING_CALLS_KEPT = 2, 30
+_QUIET_CALLS_KEPT, _INFORMATIVE_CALLS_KEPT = 2, 30
 """For each seat. A sound call tells something if it printed, left a note, or was the slowest."""
 
 
@@ -37,35 +38,35 @@ def play_match(
     A player is a bundle, a house bot's handle, or None for a seat that is away from the start.
     """
     chairs = [
-        Chair(player)
+        Chair(House(player))
         if isinstance(player, str)
         else Chair(Upload(player), SeatClock(think_ms, think_ms * limits.MOVES_IN_BANK), away=player is None)
         for player in players
     ]
     table = Table(Game.from_seed(rules, seed, first_dealer), seed, str(uuid.uuid4()), chairs, _no_caller)
     while table.game.decision:
-        table.play()
+        run_blocking(table.play())
     return table
 
 
-def suits(table: Table) -> bool:
+def can_play_in_sandbox(table: Table) -> bool:
     kinds = {type(chair.bot) for chair in table.chairs}
     return Upload in kinds and kinds <= {Upload, House}
 
 
-def play_slice(table: Table) -> None:
+async def play_slice(table: Table) -> None:
     """Like `table.play()`, but in one trip to the sandbox's process rather than one for each decision."""
     position, host = table.game.position(table.seed), table.host
     chairs = [
-        replace(chair, player=Upload(bot.bundle)) if isinstance(bot := chair.bot, Upload) else chair
+        replace(chair, bot=Upload(bot.bundle)) if isinstance(bot := chair.bot, Upload) else chair
         for chair in table.chairs
     ]
-    played = host.think_in_sandbox(_play, position, table.match_id, chairs, host.earlier_moves())
+    played = await host.think_in_sandbox(_play, position, table.match_id, chairs, host.earlier_moves())
     for move in played.moves:
         table.game.apply(move.seat, move.choice, stand_in=move.stand_in)
     for chair, (clock, away) in zip(table.chairs, played.seats, strict=True):
         chair.clock, chair.away = clock, away
-    table.lapses += played.faults
+    table.faults += played.faults
     table.calls += played.calls
 
 
@@ -74,7 +75,7 @@ class _Slice:
     moves: list[Move]
     seats: list[tuple[SeatClock, bool]]
     faults: list[TurnFault]
-    calls: list[Call]
+    calls: list[AnsweredCall]
 
 
 @dataclass
@@ -88,20 +89,24 @@ class _InPlace(Host):
 def _play(position: Position, match_id: str, chairs: list[Chair], earlier: list[Mapping[str, Any]]) -> _Slice:
     game, stop_at = Game.resume(position), time.monotonic() + SLICE_SECONDS
     table = Table(game, position.seed, match_id, chairs, _no_caller, _InPlace(earlier))
-    table.play(until=lambda: not game.round.moves and len(game.rounds) > 1 and time.monotonic() > stop_at)
+
+    def should_stop() -> bool:
+        return not game.round.moves and len(game.rounds) > 1 and time.monotonic() > stop_at
+
+    run_blocking(table.play(until=should_stop))
     moves = [move for state in game.rounds for move in state.moves][len(position.moves) :]
     seats = [(chair.clock, chair.away) for chair in chairs]
-    return _Slice(moves, seats, table.lapses, _worth_logging(table.calls))
+    return _Slice(moves, seats, table.faults, _worth_logging(table.calls))
 
 
-def _worth_logging(calls: list[Call]) -> list[Call]:
+def _worth_logging(calls: list[AnsweredCall]) -> list[AnsweredCall]:
     """Storing a call costs more than making it."""
     kept = {call.version: call for call in calls if call.answer.verdict != OK}
     for seat in {call.seat for call in calls}:
         own = [call for call in calls if call.seat == seat]
-        telling = [call for call in own if call.answer.output or call.answer.note]
+        informative = [call for call in own if call.answer.output or call.answer.note]
         slowest = max(own, key=lambda call: call.answer.elapsed_ms)
-        chosen = [*telling[-_TELLING_CALLS_KEPT:], slowest, *own[-_QUIET_CALLS_KEPT:]]
+        chosen = [*informative[-_INFORMATIVE_CALLS_KEPT:], slowest, *own[-_QUIET_CALLS_KEPT:]]
         kept |= {call.version: call for call in chosen}
     return [kept[version] for version in sorted(kept)]
 

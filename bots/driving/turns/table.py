@@ -5,41 +5,33 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from bots.house import choosing as house
+from bots.house import choosing
 from bots.house.registry import choose_at_random
-from bots.kinds import upload
+from bots.kinds import seated
 from bots.kinds.answers import OK
-from bots.kinds.base import Answer, Context, Host, Kind, MatchInPlay
+from bots.kinds.base import Answer, AnsweredCall, Context, Host, Kind, MatchInPlay
 from bots.kinds.house import House
-from bots.kinds.webhook import Webhook
 from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
-from games.web.outbound.client import Caller, Endpoint
+from games.web.outbound.client import Caller
 
 logger = logging.getLogger(__name__)
 
 HOUSE_SLICE_SECONDS = 2
-_MOST_PATIENCE = 0.05
+_MOST_SAVE_DELAY = 0.05
 
 
 @dataclass
 class Chair:
-    player: Kind | str | Endpoint | None
-    """A bot, a house bot's handle, a webhook, or None for someone who moves through the API."""
+    """A seat as the turn loop sees it."""
+
+    bot: Kind | None
+    """The bot to ask for its moves, or None if they come through the API."""
     clock: SeatClock = field(default_factory=SeatClock)
     away: bool = False
     can_forfeit: bool = True
     """Whether three faults running make the chair away, so that the stand-in moves without waiting."""
-
-    @property
-    def bot(self) -> Kind | None:
-        """Whom the table asks for this chair's moves, if anyone."""
-        if isinstance(self.player, str):
-            return House(self.player)
-        if isinstance(self.player, Endpoint):
-            return Webhook(self.player)
-        return self.player if self.player and self.player.driven else None
 
 
 @dataclass(frozen=True)
@@ -49,15 +41,6 @@ class TurnFault:
     match_version: int
     cause: str
     detail: str
-
-
-@dataclass(frozen=True)
-class Call:
-    seat: int
-    version: int
-    decision_type: str | None
-    """None for a wake-up call."""
-    answer: Answer
 
 
 @dataclass
@@ -70,104 +53,108 @@ class Table:
     host: Host = field(default_factory=Host)
     watched: bool = False
     """Someone at the table wants to see each card as it is played."""
-    lapses: list[TurnFault] = field(default_factory=list)
-    calls: list[Call] = field(default_factory=list)
+    faults: list[TurnFault] = field(default_factory=list)
+    calls: list[AnsweredCall] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        rng = house.house_rng(self.seed, self.game.version)
+        rng = choosing.house_rng(self.seed, self.game.version)
         match = MatchInPlay(self.match_id, self.seed, self.game)
         self._context = Context(self.host, self.caller, rng, self._save_if_due, match)
         self._metered = any(chair.bot and chair.bot.metered for chair in self.chairs)
         self._save_before_call = self._save_during_call = False
 
-    def wake(self, seconds_by_seat: dict[int, float]) -> None:
+    async def wake(self, seconds_by_seat: dict[int, float]) -> None:
         """Give sleeping hosts time to start. It costs the bots nothing, whatever they answer."""
         pending = {
             seat: bot.wake(self._observe(seat) | {"decision": None}, seconds, self._context)
             for seat, seconds in seconds_by_seat.items()
             if (bot := self.chairs[seat].bot) and bot.sleeps
         }
-        self.calls += [Call(seat, self.game.version, None, answer()) for seat, answer in pending.items()]
+        self.calls += [
+            AnsweredCall(seat, self.game.version, None, await answer()) for seat, answer in pending.items()
+        ]
 
-    def play(self, until: Callable[[], bool] = lambda: False) -> None:
+    async def play(self, until: Callable[[], bool] = lambda: False) -> None:
         """House bots alone stop after a few seconds, so that a long match takes turns with others."""
         bots = [chair.bot for chair in self.chairs]
         handles = [bot.handle for bot in bots if isinstance(bot, House)]
         if len(handles) == len(self.chairs):
-            self._play_house_slice(handles)
+            await self._play_house_slice(handles)
             return
         while (decision := self.game.decision) and not until():
             seat, bot = decision.seat, bots[decision.seat]
             if self.chairs[seat].away:
-                self._stand_in(seat)
+                await self._stand_in(seat)
             elif bot is None:
                 return
             elif bot.timed:
-                self._ask_on_the_clock(seat, bot)
+                await self._ask_on_the_clock(seat, bot)
             else:
-                self._ask_off_the_clock(seat, bot)
+                await self._ask_off_the_clock(seat, bot)
         if self.game.is_over and self._metered:
-            self.host.think_in_sandbox(upload.release, self.match_id)
+            await self.host.think_in_sandbox(seated.release, self.match_id)
 
-    def time_out(self, seat: int, refused: Answer | None = None) -> None:
+    async def time_out(self, seat: int, refused: Answer | None = None) -> None:
         """Move for a seat whose move never came through the API. A try that was `refused` is the cause."""
         allowance = self.chairs[seat].clock.allowance_ms or 0
         silence = f"No move came within {allowance / 1000:.2f} seconds."
         answer = refused or Answer(verdict="timeout", detail=silence, elapsed_ms=allowance)
         if not refused and (decision := self.game.decision):
-            self.calls.append(Call(seat, self.game.version, decision.type, answer))
-        self._fault(seat, allowance, answer.verdict, answer.detail)
+            self.calls.append(AnsweredCall(seat, self.game.version, decision.type, answer))
+        await self._fault(seat, allowance, answer.verdict, answer.detail)
 
-    def _play_house_slice(self, handles: list[str]) -> None:
+    async def _play_house_slice(self, handles: list[str]) -> None:
         position = self.game.position(self.seed)
         try:
-            self.game.take_rounds(self.host.think(house.play_rounds, position, handles, HOUSE_SLICE_SECONDS))
-        except house.HouseBotError as error:
+            self.game.take_rounds(
+                await self.host.think(choosing.play_rounds, position, handles, HOUSE_SLICE_SECONDS)
+            )
+        except choosing.HouseBotError as error:
             for seat, choice in error.choices:
                 self.game.apply(seat, choice)
             if decision := self.game.decision:
-                self._cover_for(decision.seat, error)
+                await self._cover_for(decision.seat, error)
 
-    def _ask_off_the_clock(self, seat: int, bot: Kind) -> None:
+    async def _ask_off_the_clock(self, seat: int, bot: Kind) -> None:
         try:
-            self._move(seat, self._untimed_choice(seat, bot))
-        except house.HouseBotError as error:
-            self._cover_for(seat, error)
+            self._move(seat, await self._untimed_choice(seat, bot))
+        except choosing.HouseBotError as error:
+            await self._cover_for(seat, error)
 
-    def _cover_for(self, seat: int, error: house.HouseBotError) -> None:
+    async def _cover_for(self, seat: int, error: choosing.HouseBotError) -> None:
         logger.error("%s The stand-in moves instead.\n%s", error, error.trace)
-        self._fault(seat, 0, "crashed", str(error))
+        await self._fault(seat, 0, "crashed", str(error))
 
-    def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
+    async def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
         # Afresh for each move, so that play does not depend on where a worker took the match up.
-        self._context.rng = house.house_rng(self.seed, self.game.version)
-        return bot.ask(observe(self.game, seat), math.inf, self._context).choice
+        self._context.rng = choosing.house_rng(self.seed, self.game.version)
+        return (await bot.ask(observe(self.game, seat), math.inf, self._context)).choice
 
-    def _ask_on_the_clock(self, seat: int, bot: Kind) -> None:
+    async def _ask_on_the_clock(self, seat: int, bot: Kind) -> None:
         if self._save_before_call:
-            self._save()
+            await self._save()
         clock, observation = self.chairs[seat].clock, self._observe(seat)
-        answer = bot.ask(observation, (clock.allowance_ms or 0) / 1000, self._context)
-        self.calls.append(Call(seat, self.game.version, observation["decision"]["type"], answer))
+        answer = await bot.ask(observation, (clock.allowance_ms or 0) / 1000, self._context)
+        self.calls.append(AnsweredCall(seat, self.game.version, observation["decision"]["type"], answer))
         if answer.verdict == OK:
             clock.charge(answer.elapsed_ms)
             self._move(seat, answer.choice)
         else:
-            self._fault(seat, answer.elapsed_ms, answer.verdict, answer.detail)
+            await self._fault(seat, answer.elapsed_ms, answer.verdict, answer.detail)
 
-    def _fault(self, seat: int, elapsed_ms: int, cause: str, detail: str) -> None:
+    async def _fault(self, seat: int, elapsed_ms: int, cause: str, detail: str) -> None:
         chair = self.chairs[seat]
         fault = FaultNote(version=self.game.version, cause=cause, detail=detail)
         chair.clock.charge(elapsed_ms, fault)
         chair.away = chair.can_forfeit and chair.clock.has_forfeited
-        self.lapses.append(TurnFault(seat, self.game.round.number, self.game.version, cause, detail))
-        self._stand_in(seat)
+        self.faults.append(TurnFault(seat, self.game.round.number, self.game.version, cause, detail))
+        await self._stand_in(seat)
         self._save_before_call = True
 
-    def _stand_in(self, seat: int) -> None:
+    async def _stand_in(self, seat: int) -> None:
         try:
-            choice = self._untimed_choice(seat, House(house.STAND_IN))
-        except house.HouseBotError as error:
+            choice = await self._untimed_choice(seat, House(choosing.STAND_IN))
+        except choosing.HouseBotError as error:
             logger.error("%s A random move is made instead.\n%s", error, error.trace)
             choice = choose_at_random(observe(self.game, seat), self._context.rng)
         self._move(seat, choice, stand_in=True)
@@ -178,14 +165,14 @@ class Table:
         self._save_before_call |= move.type != "play"
         self._save_during_call |= self.watched or not self.game.round.trick
 
-    def _save_if_due(self) -> None:
+    async def _save_if_due(self) -> None:
         if self._save_during_call and (decision := self.game.decision):
             # The bot will be a while, if its last move is a guide.
             thinking = (self.chairs[decision.seat].clock.last_time_ms or 0) / 1000
-            self._save(0 if self.watched else min(thinking / 2, _MOST_PATIENCE))
+            await self._save(0 if self.watched else min(thinking / 2, _MOST_SAVE_DELAY))
 
-    def _save(self, patience: float = 0) -> None:
-        self.host.save_within(patience)
+    async def _save(self, within_seconds: float = 0) -> None:
+        await self.host.save(within_seconds)
         self._save_before_call = self._save_during_call = False
 
     def _observe(self, seat: int) -> Observation:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from bots.kinds import KINDS
 from bots.kinds.answers import OK
+from bots.kinds.blocking import run_blocking
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check
 from bots.workshop.services.calls import outside_a_match
@@ -82,7 +83,7 @@ def _health(bot: Bot, version: Version) -> str | None:
     if bot.suspension:
         return f"{bot} is suspended, and will not play until it passes its check."
     if not KINDS[version.kind].driven:  # Its check calls nobody, so it need not be a stored one.
-        findings = version.load().check(float("inf"), 0, outside_a_match())
+        findings = run_blocking(version.load().check(float("inf"), 0, outside_a_match()))
         detail = next((each["detail"] for each in findings if each["verdict"] != OK), None)
         return detail and f"{bot} is not connected. {detail}"
     check = version.checks.exclude(passed=None).first()

@@ -9,14 +9,14 @@ from django.conf import settings
 
 from bots.kinds import KINDS, thinking
 from bots.kinds.base import Answer, Context, Host
-from bots.workshop.models.bot import Bot, Version
+from bots.kinds.blocking import run_blocking
+from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
 from bots.workshop.services import uploads
 from bots.workshop.services.bots import check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_SECONDS_PER_MOVE
-from games.rules.observation import Observation
+from games.play.services.matches import ARENA_SECONDS_PER_MOVE
 from games.web.outbound.client import Caller, caller_for
 from games.web.refusals import ConflictError
 
@@ -27,23 +27,19 @@ def server_caller() -> Caller:
     return caller_for(tuple(settings.BOT_NETWORKS))
 
 
-class _Unseated(Host):
-    def wait(self, future: Future[T]) -> T:
+class _OutsideMatchHost(Host):
+    async def wait(self, future: Future[T]) -> T:
         return thinking.wait_for(future)
 
-    def think(self, function: Callable[..., T], *args: Any) -> T:
+    async def think(self, function: Callable[..., T], *args: Any) -> T:
         return thinking.for_bots.run(function, *args)
 
-    def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
-        return self.wait(thinking.sandboxes_for_bots.submit(self, function, *args))
+    async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
+        return await self.wait(thinking.sandboxes_for_bots.submit(self, function, *args))
 
 
 def outside_a_match() -> Context:
-    return Context(_Unseated(), server_caller)
-
-
-def ask(version: Version, observation: Observation, seconds: float = BOT_SECONDS_PER_MOVE) -> Answer:
-    return version.load().ask(observation, seconds, outside_a_match())
+    return Context(_OutsideMatchHost(), server_caller)
 
 
 def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
@@ -59,4 +55,5 @@ def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
         raise ConflictError("The sandbox is still being built. Try again in a minute.", code="not_ready")
     limits.spend("resent positions", by)
     move_ms = call.match.seats.filter(player=bot.pk).values_list("move_ms", flat=True).first()
-    return ask(bot.current, json.loads(call.request), move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE)
+    seconds = move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
+    return run_blocking(bot.current.load().ask(json.loads(call.request), seconds, outside_a_match()))

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from bots.kinds.answers import OK
 from bots.kinds.base import Finding
+from bots.kinds.blocking import run_blocking
 from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.thinking import StoppingError
 from bots.workshop.models.bot import Bot, Version
@@ -132,7 +133,9 @@ def _run(check: Check) -> Check:
     version = check.version
     seconds = check.seconds_per_move = check.seconds_per_move or usual_clock(version.bot)
     with on_behalf_of(version.bot.player.owner_id):
-        check.findings = version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
+        check.findings = run_blocking(
+            version.load().check(seconds, settings.BOT_WAKE_SECONDS, outside_a_match())
+        )
     check.answered = " ".join(_answered(check.findings))
     entered = [rules for _, rules in match_access(None).events_entered(version.bot.player)]
     check.passed = any(not check.unanswered(rules) for rules in (resolve(), *entered))

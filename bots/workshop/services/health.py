@@ -23,7 +23,7 @@ def note_forfeit(version: Version, last_fault: str) -> None:
         logger.warning("Suspended bot %d.", version.bot_id)
 
 
-def note_sound_match(version: Version) -> None:
+def note_completed_match(version: Version) -> None:
     Bot.objects.filter(current=version, suspension="", forfeits_running__gt=0).update(forfeits_running=0)
 
 

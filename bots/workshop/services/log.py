@@ -10,9 +10,8 @@ from uuid import UUID
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from bots.driving.turns import table
 from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
-from bots.kinds.base import Answer
+from bots.kinds.base import Answer, AnsweredCall
 from bots.workshop.models.bot import Bot, Pin, Version
 from bots.workshop.models.log import CALLS_KEPT, Call, Check
 from games.accounts.models import Player
@@ -31,7 +30,7 @@ EVIDENCE_KEPT_FOR = timedelta(days=365)
 REPLY_LENGTH = 1000
 
 
-def record_calls(match: Match, calls: Sequence[tuple[Version, table.Call]]) -> None:
+def record_calls(match: Match, calls: Sequence[tuple[Version, AnsweredCall]]) -> None:
     Call.objects.bulk_create(
         Call(
             bot_id=version.bot_id,

@@ -31,7 +31,7 @@ def wake_ahead(players: QuerySet[Player]) -> None:
             bot.current.load().wake(call, settings.BOT_WAKE_SECONDS, outside_a_match())
 
 
-def patience(version: Version) -> float:
+def seconds_to_wait(version: Version) -> float:
     """Seconds for a match to wait. A host that has only just lost one by its silence is down, not asleep."""
     seconds = float(settings.BOT_WAKE_SECONDS)
     if version.bot.forfeits_running:

@@ -10,6 +10,7 @@ import pytest
 from django.utils import timezone
 
 from bots.house import choosing as house
+from bots.kinds.base import Host
 from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
 from bots.workshop.services import waking
@@ -165,9 +166,7 @@ def test_a_polled_move_is_logged_once_with_its_decision(alice, ada):
 )
 def test_a_broken_house_bot_is_stood_in_for(alice, mock_bots, work, monkeypatch, broken, third, choose):
     monkeypatch.setitem(house.HOUSE_PLAYERS, broken, replace(house.HOUSE_PLAYERS[broken], choose=choose))
-    monkeypatch.setattr(
-        "bots.driving.services.driver._Driver.think", lambda self, function, *args: function(*args)
-    )
+    monkeypatch.setattr("bots.driving.services.driver._Driver.think", Host.think)
     monkeypatch.setattr("bots.driving.turns.table.logger", logged := Mock())
     alice.post("bots/", {"name": "hook", "url": mock_bots.url()})
     match = play(alice, [broken, "house-spare-1", third])

@@ -94,7 +94,7 @@ def test_moves_saved_together_reach_only_the_matches_that_are_still_ours(alice, 
 def test_a_patient_save_goes_with_the_first_that_cannot_wait(alice, mock_bots):
     alice.post("bots/", {"name": "sound", "url": mock_bots.url()})
     first, second = open_matches(alice, ["sound", *HOUSE], 2)
-    patient = saving.save_moves_soon(*take_and_play(first, 2), patience=300)
+    patient = saving.save_moves_soon(*take_and_play(first, 2), within=300)
     with pytest.raises(TimeoutError):
         patient.result(0.1)
     saving.save_moves_soon(*take_and_play(second, 1)).result(60)

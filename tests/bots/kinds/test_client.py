@@ -21,7 +21,7 @@ from tests.support.mock_bots import first_options
 def ask(url, *, seconds=20, networks=LOOPBACK, secret=None, caller=None):
     position = sample_positions()[-1]
     body = request_body(position)
-    reply = (caller or caller_for(networks)).post(Endpoint(url, secret), body, seconds).result()
+    reply = (caller or caller_for(networks)).post(Endpoint(url, secret, noun="bot"), body, seconds).result()
     return judge(position, body, reply)
 
 
@@ -59,7 +59,7 @@ def test_each_failure_has_its_cause(mock_bots, behaviour, verdict, words):
     assert words in answer.detail
     assert "127.0.0.1" not in answer.detail
     assert len(mock_bots.requests) == (behaviour != "down")
-    assert len(answer.reply.body) <= MOST_REPLY_BYTES + 1
+    assert len(answer.text) <= MOST_REPLY_BYTES + 1
 
 
 def test_a_dropped_connection_is_tried_again(mock_bots):

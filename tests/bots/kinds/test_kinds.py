@@ -22,7 +22,7 @@ class FirstOptions(Kind):
     def accepts(cls, url):
         return url == "first:"
 
-    def ask(self, observation, seconds, context):
+    async def ask(self, observation, seconds, context):
         decision = observation["decision"]
         return Answer(choice=decision["options"][: decision["min"]], note="The first.")
 

@@ -2,6 +2,7 @@
 
 from bots.driving.turns.sandboxed import play_match
 from bots.kinds.base import Context, Host
+from bots.kinds.blocking import run_blocking
 from bots.kinds.positions import sample_positions
 from bots.kinds.upload import Upload
 from bots.sandbox.bundles import from_upload
@@ -22,7 +23,7 @@ def c(body, top=""):
 
 
 def ask(bundle):
-    return Upload(bundle).ask(sample_positions()[-1], 0, Context(Host(), None))
+    return run_blocking(Upload(bundle).ask(sample_positions()[-1], 0, Context(Host(), None)))
 
 
 def play(*players, seed=SEED, think_ms=100, **rules):

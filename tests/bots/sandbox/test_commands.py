@@ -27,7 +27,7 @@ def test_the_c_starter_plays_as_the_python_one_does(preset, python_runner):
     in_python = play(
         bundles.from_path(ROOT / "examples/starter_bot.py"), preset=preset, rounds=3, meez=preset == "penalty"
     )
-    assert in_c.lapses == []
+    assert in_c.faults == []
     assert moves(in_c) == moves(in_python)
 
 
@@ -49,8 +49,8 @@ def test_the_c_starter_plays_as_the_python_one_does(preset, python_runner):
 )
 def test_misbehaving_is_a_fault_with_its_cause_and_the_match_goes_on(body, cause, detail):
     table = play(c(body), think_ms=20)
-    assert (table.lapses[0].cause, len(table.lapses), table.game.is_over) == (cause, 3, True)
-    assert detail in table.lapses[0].detail
+    assert (table.faults[0].cause, len(table.faults), table.game.is_over) == (cause, 3, True)
+    assert detail in table.faults[0].detail
 
 
 def test_there_are_no_files_no_environment_and_nothing_kept(tmp_path, monkeypatch):
@@ -99,7 +99,7 @@ def test_the_clock_and_chance_follow_from_the_seed():
     ],
 )
 def test_a_module_that_cannot_run_here_says_why(text, detail):
-    assert detail in play(written(text), think_ms=1).lapses[0].detail
+    assert detail in play(written(text), think_ms=1).faults[0].detail
 
 
 def test_work_that_burns_little_fuel_is_stopped_too(monkeypatch):

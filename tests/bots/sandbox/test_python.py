@@ -42,7 +42,7 @@ def test_the_example_webhook_bot_plays_unchanged():
         bundles.from_path(ROOT / f"examples/{name}_bot.py") for name in ("webhook", "starter")
     )
     table = play(webhook, rounds=3)
-    assert table.lapses == []
+    assert table.faults == []
     assert moves(table) == moves(play(starter, rounds=3))
 
 
@@ -128,10 +128,10 @@ def test_everyday_uses_of_the_standard_library_work():
 )
 def test_misbehaving_is_a_fault_with_its_cause_and_the_match_goes_on(body, cause, detail):
     table = play(python(body), python(), think_ms=20)
-    first = table.lapses[0]
+    first = table.faults[0]
     assert first.cause == cause
     assert detail.lower() in first.detail.lower()
-    assert [fault.seat for fault in table.lapses] == [0, 0, 0]
+    assert [fault.seat for fault in table.faults] == [0, 0, 0]
     verify(record_of(table.game, ["a", "b", "c"], SEED))
 
 
@@ -148,7 +148,7 @@ def test_loading_has_an_allowance_of_its_own(monkeypatch):
     monkeypatch.setattr(limits, "LOAD_MS", 400)
     thinks = "import time\nwhile time.monotonic() < {}: sum(range(10000))"
     table = play(python(top=thinks.format(0.3)), think_ms=5)
-    assert (table.lapses, table.chairs[0].clock.bank_ms) == ([], 100)
+    assert (table.faults, table.chairs[0].clock.bank_ms) == ([], 100)
     assert (
         ask(python(top=thinks.format(0.41))).detail == f"The bot took more than {limits.LOAD_MS} ms to load."
     )
@@ -163,7 +163,7 @@ def test_thinking_beyond_the_allowance_draws_on_the_bank():
     table = play(python(body, top="import time"), think_ms=10)
     assert printed(table)[0] == "210 None 00000000\n"
     assert table.calls[0].answer.elapsed_ms in (31, 32)
-    assert {fault.cause for fault in table.lapses} == {"timeout"}
+    assert {fault.cause for fault in table.faults} == {"timeout"}
     assert [call.answer.verdict for call in table.calls].index("timeout") == 9
 
 
@@ -230,7 +230,7 @@ def test_a_bot_remembers_within_its_seat_and_match_only():
 def test_one_seed_repeats_exactly_and_each_seat_and_seed_has_its_own_chance():
     bundle = bundles.from_upload("bot.py", SENSITIVE.encode())
     first, again = play(bundle), play(bundle)
-    assert first.lapses == []
+    assert first.faults == []
     assert (moves(first), printed(first)) == (moves(again), printed(again))
     chance = python(top="import random\nprint(random.random())")
     tables = [play(chance, chance, seed=seed) for seed in (SEED, "34" * 32)]

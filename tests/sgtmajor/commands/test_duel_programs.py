@@ -183,8 +183,7 @@ def test_house_play_does_not_depend_on_how_it_is_sliced():
     def choices(seconds):
         game = Game.from_seed(rules(rounds=3), "0a")
         while game.decision:
-            for seat, choice in house.play_on(game.position("0a"), ["house-random"] * 3, seconds):
-                game.apply(seat, choice)
+            game.take_rounds(house.play_rounds(game.position("0a"), ["house-random"] * 3, seconds))
         return [state.moves for state in game.rounds]
 
     assert choices(0) == choices(600)

@@ -68,5 +68,5 @@ def test_the_trainer_writes_a_bundle_that_plays_as_its_network_within_the_allowa
         table = play_match(
             rules(preset, rounds=2), "0a", [trained, "house-random", "house-random"], first_dealer=0
         )
-        assert table.lapses == []
+        assert table.faults == []
         assert table.chairs[0].clock.bank_ms > limits.BANK_MS / 2
