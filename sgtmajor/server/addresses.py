@@ -1,4 +1,4 @@
-"""Where `serve` listens, and what follows from that."""
+"""The settings that depend on the address at which `serve` listens."""
 
 import os
 import socket
@@ -24,7 +24,7 @@ def adopt_listener(listener: socket.socket, *, lan: bool) -> str:
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
     if address.is_loopback:
-        # Nobody else can reach us, so nobody else can aim a bot at this machine.
+        # Only this machine can reach the server, so it is safe to let bots run on this machine too.
         if "SGTMAJOR_BOT_NETWORKS" not in os.environ:
             settings.BOT_NETWORKS = list(LOOPBACK)
         return f"http://{_in_url(host)}:{port}"
@@ -42,7 +42,7 @@ def _in_url(host: str) -> str:
 
 
 def _own_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest to be the hall's first."""
+    """Return this machine's IPv4 addresses, starting with the likeliest to be on the local network."""
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     usable = [ip for ip in found if not (ip_address(ip).is_loopback or ip_address(ip).is_link_local)]
     if not usable:

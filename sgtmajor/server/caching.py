@@ -92,6 +92,6 @@ def _raise_for_match(match: Match, **kwargs: Any) -> None:
 
 @lru_cache(maxsize=4096)
 def _raise_once(match_id: UUID, in_tournament: bool, *stage: object) -> None:
-    """Raise a revision the first time that a match is seen at this stage. No cached page shows single cards."""
+    """Raise a revision when a match is first seen at this stage. No cached page shows single cards."""
     link = TableMatch.objects.filter(pk=match_id).first() if in_tournament else None
     revisions.raise_on_commit(revisions.of_tournament(link.tournament_id) if link else revisions.LISTS)

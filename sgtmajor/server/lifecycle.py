@@ -23,14 +23,14 @@ def migrate() -> None:
 
 
 def checkpoint() -> None:
-    """Threads keep their SQLite connections to the end. Leave the file whole, for whoever copies it alone."""
+    """Move SQLite's write-ahead log into the database file, so that a copy of that file is complete."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         connection.close()
 
 
-def keep_doing(action: Callable[[], None], *, every: float) -> None:
+def repeat_in_thread(action: Callable[[], None], *, every: float) -> None:
     """Repeat a database write in a thread until the process stops, through any outage."""
 
     def loop() -> None:
@@ -45,9 +45,9 @@ def keep_doing(action: Callable[[], None], *, every: float) -> None:
     threading.Thread(target=loop, name="heartbeat", daemon=True).start()
 
 
-def settle_in() -> None:
-    """Prepare for a long run, which a signal ends. Call it in the main thread."""
-    gc.freeze()  # The loaded code stays for good.
+def prepare_process() -> None:
+    """Tune the interpreter for a long run, and make signals set `stopping`. Call it in the main thread."""
+    gc.freeze()  # The loaded code is never freed, so the collector need not scan it.
     # A move lets go of the GIL at each query. Beside a busy thread it would wait 5 ms every time.
     sys.setswitchinterval(0.0005)
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -55,6 +55,6 @@ def settle_in() -> None:
 
 
 def wait_for_stop() -> None:
-    # Not Event.wait, whose lock the signal handler would then find held by its own thread.
+    # Event.wait could deadlock, since the signal handler needs its lock and runs in this same thread.
     while not stopping.is_set():
         time.sleep(0.1)

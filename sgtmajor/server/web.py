@@ -13,14 +13,14 @@ from django.db import connection
 from games.play.services import clocks
 from games.web.background import stopping
 from sgtmajor.server.gateway.application import Gateway
-from sgtmajor.server.lifecycle import keep_doing
+from sgtmajor.server.lifecycle import repeat_in_thread
 
 OPEN_FILES = 65_536
 
 
 class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        stopping.set()  # First, so that long polls answer and drivers let go.
+        stopping.set()  # This makes long polls answer, which uvicorn is about to wait for.
         super().handle_exit(sig, frame)
 
 
@@ -40,7 +40,7 @@ def run_web(listener: socket.socket) -> None:
     application = Gateway(get_internal_wsgi_application())
     clocks.beat_web(starting=True)
     connection.close()
-    keep_doing(clocks.beat_web, every=0.5)
+    repeat_in_thread(clocks.beat_web, every=0.5)
     config = uvicorn.Config(
         application,
         interface="asgi3",

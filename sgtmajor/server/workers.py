@@ -15,7 +15,7 @@ from bots.workshop.services import uploads
 from games.play.services import clocks
 from games.web.background import stopping
 from sgtmajor.celery import app, make_app
-from sgtmajor.server.lifecycle import keep_doing
+from sgtmajor.server.lifecycle import repeat_in_thread
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ STOP_SECONDS = 10
 
 @contextmanager
 def running_workers(queues: Iterable[str]) -> Iterator[None]:
-    """A worker with its own thread pool for each queue, so that a busy queue never holds up another."""
+    """Run a worker with its own threads for each queue, so that a busy queue never holds up another."""
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Our command has run Django's checks; each worker would again.
     threads = [
         threading.Thread(target=_work, args=(_worker(queue),), name=f"worker-{queue}", daemon=True)
@@ -33,7 +33,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
     for thread in threads:
         thread.start()
     uploads.prepare()
-    keep_doing(lambda: clocks.beat("worker"), every=5)
+    repeat_in_thread(lambda: clocks.beat("worker"), every=5)
     try:
         yield
     finally:
@@ -46,7 +46,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
 
 @contextmanager
 def running_scheduler() -> Iterator[None]:
-    """Sends the sweeps. Celery's own scheduler goes by the wall clock, and stalls when that is set back."""
+    """Keep sending the sweeps. Celery's own scheduler stalls when the system clock is set back."""
     stopped = threading.Event()
     for entry in settings.CELERY_BEAT_SCHEDULE.values():
         threading.Thread(target=_keep_sending, args=(entry, stopped), name="scheduler", daemon=True).start()
@@ -72,7 +72,7 @@ def _worker(queue: str) -> Any:
         queues=[queue],
         pool_cls="threads",
         concurrency=settings.WORKER_THREADS[queue],
-        use_eventloop=False,  # The event loop is one per process.
+        use_eventloop=False,  # A process has only one Celery event loop, and it has several workers.
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,

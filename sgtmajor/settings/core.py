@@ -72,6 +72,8 @@ TEMPLATES = [
             "libraries": {
                 "pages": "games.web.tags",
                 "arenas": "tournaments.arenas.tags",
+                "nights": "tournaments.nights.tags",
+                "standings": "tournaments.standings.tags",
                 "joining": "tournaments.clubs.tags",
             },
         },

@@ -1,4 +1,4 @@
-"""Celery. Messages only wake workers: the database holds everything that is owed."""
+"""Celery. Messages only wake the workers, which find the work to be done in the database."""
 
 import os
 import re
@@ -24,10 +24,10 @@ if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews on
     raise ImproperlyConfigured("SGTMAJOR_LEASE_SECONDS must be 3 or more.")
 
 ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
-SPARE_TABLES = 32  # On each lane, for accounts that have no other.
+SPARE_TABLES = 32  # Each queue keeps this many for accounts that have no match under way.
 THINKING_PROCESSES = env.int("SGTMAJOR_THINKING_PROCESSES", max(1, min(4, (os.cpu_count() or 2) - 1)))
-# A queue for each of a match's lanes, and one for the sweeps, so that none can hold up another. Each has a
-# thread for every table that admission allows, so accounts take turns there and in the thinking processes.
+# Each kind of match (Match.Lane) has a queue, and so do the sweeps, so that none can hold up another. A queue
+# has a thread for every match that may run at once, so a match that has started never waits for a thread.
 WORKER_THREADS = {
     "sweeps": 4,
     "live": 128,

@@ -11,7 +11,7 @@ def error_response(request: HttpRequest, status: int, code: str, detail: str) ->
         kind = "server_error" if status >= 500 else "client_error"
         errors = [{"code": code, "detail": detail, "attr": None}]
         return JsonResponse({"type": kind, "errors": errors}, status=status)
-    # Rendered without the request, because the session or the database may be what failed.
+    # The page is rendered without the request, because the session or the database may be what failed.
     page = render_to_string("error.html", {"title": HTTPStatus(status).phrase, "detail": detail})
     return HttpResponse(page, status=status)
 

@@ -41,7 +41,7 @@ def report() -> dict[str, Any]:
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """200 while the database takes writes, since moves can then be taken. `?strict` wants every part well."""
+    """Answer 200 while the database takes writes. With `?strict`, every other part must be running too."""
     found = report()
     well = all(found.get(part) == "ok" for part in PARTS)
     ready = well if "strict" in request.GET else found["database"] == "ok"
@@ -49,7 +49,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def _takes_writes(last_write: datetime | None) -> bool:
-    """A full disk still answers reads."""
+    """Return whether the database can be written to. Reading proves nothing, since a full disk allows it."""
     if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < _LEAST_FREE_BYTES:
         return False
     if last_write is None or abs(timezone.now() - last_write) > clocks.OUTAGE:

@@ -11,6 +11,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, **options: Any) -> None:
         require_broker()
-        lifecycle.settle_in()
+        lifecycle.prepare_process()
         with workers.running_scheduler():
             lifecycle.wait_for_stop()

@@ -11,7 +11,7 @@ _LOCK = 358
 
 
 class Command(migrate.Command):
-    """Django's own, made safe to kill and to run twice at once."""
+    """Django's `migrate`, made safe to kill and to run twice at once."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         with _one_at_a_time(), ExitStack() as self._migration:
@@ -20,9 +20,8 @@ class Command(migrate.Command):
     def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
         # Django commits most migrations first and records them afterwards. Here both commit together.
         if action == "apply_start" and migration.atomic:
-            self._migration.enter_context(
-                connection.constraint_checks_disabled()
-            )  # SQLite needs this outside.
+            # SQLite can turn its constraint checks off only outside a transaction.
+            self._migration.enter_context(connection.constraint_checks_disabled())
             self._migration.enter_context(transaction.atomic())
         elif action == "apply_success":
             self._migration.close()

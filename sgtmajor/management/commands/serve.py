@@ -37,7 +37,7 @@ class Command(BaseCommand):
         if demo:
             add_sample_arena()
         self._greet(url)
-        lifecycle.settle_in()
+        lifecycle.prepare_process()
         with workers.running_workers(settings.WORKER_THREADS), workers.running_scheduler():
             web.run_web(listener)
         lifecycle.checkpoint()

@@ -18,5 +18,5 @@ class Command(BaseCommand):
         require_broker()
         listener = web.listen(host, port)
         lifecycle.migrate()
-        lifecycle.settle_in()
+        lifecycle.prepare_process()
         web.run_web(listener)

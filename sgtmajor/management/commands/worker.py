@@ -21,6 +21,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, queue: list[str] | None, **options: Any) -> None:
         require_broker()
-        lifecycle.settle_in()
+        lifecycle.prepare_process()
         with workers.running_workers(queue or settings.WORKER_THREADS):
             lifecycle.wait_for_stop()

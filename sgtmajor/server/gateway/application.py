@@ -1,4 +1,4 @@
-"""The ASGI application: which threads a request gets, and where it waits."""
+"""The ASGI application, which decides which threads a request gets and where it waits."""
 
 import asyncio
 import io
@@ -42,7 +42,8 @@ class Gateway:
         self._play = Threads("play", size + 1, per_sender=size + 1)
         self._reads = Threads("read", size, per_sender=size - 1)
         self._writes = Threads("write", size, per_sender=size - 1)
-        # These wait with no connection, but for long, and one account can have many credentials.
+        # Calls to bots hold no database connection, so there can be many. They are slow, and one account can
+        # have many tokens, so each address is limited too.
         self._bot_calls = Threads("bot-call", 64, per_sender=4, per_address=16)
         self._bodies = exchange.BodyReader()
         self._pages = PageCache()
@@ -68,7 +69,7 @@ class Gateway:
         return await self._run(environ, sender, receive)
 
     async def _run(self, environ: Environ, sender: Sender, receive: Receive | None = None) -> Reply:
-        """Run the view, and run it again each time that what it waits for may have come."""
+        """Run the view in a thread. A long poll gives the thread up, and is run again when it is woken."""
         loop, woken, threads = asyncio.get_running_loop(), asyncio.Event(), self._threads_for(environ, sender)
         visit = waiting.Visit(wake=lambda: loop.call_soon_threadsafe(woken.set))
         run_view: Callable[[], Reply] = partial(visit.run, exchange.call, self._application, environ)
@@ -84,7 +85,7 @@ class Gateway:
             woken.clear()
 
     async def _spectate(self, environ: Environ, sender: Sender) -> Reply:
-        """Strangers who ask the same thing at once share one answer, however many they are."""
+        """Run one long poll for all the strangers who are asking the same thing, and give each its answer."""
         key = tuple(environ.get(name, "") for name in _SAME_QUESTION)
         if key not in self._spectating:
             with_own_body = environ | {"wsgi.input": io.BytesIO()}

@@ -1,6 +1,6 @@
 """One request and its reply, carried between ASGI and WSGI.
 
-The stock bridges read the body from inside the WSGI thread, and pass a hang-up on as the body's end.
+The libraries that do this hold a thread while the body arrives, and take a hang-up for the body's end.
 """
 
 import asyncio
@@ -51,10 +51,10 @@ class UnreadError(Exception):
 class Reply:
     status: int
     headers: list[tuple[str, str]]
-    """With names in lower case."""
+    """The names are in lower case."""
     body: bytes = b""
     rest: "Stream | None" = None
-    """What follows the body of a long download."""
+    """The rest of a long download, of which `body` is the first part."""
 
     def header(self, name: str) -> str:
         return next((value for each, value in self.headers if each == name), "")
@@ -165,7 +165,7 @@ class BodyReader:
 
 
 def _length(environ: Environ) -> int:
-    """Nothing is read of a body that Django will refuse for its length, or for having none stated."""
+    """Return how many bytes to read: none, if the stated length is missing or too great."""
     length = environ.get("CONTENT_LENGTH", "")
     stated = length.isdecimal() and "HTTP_TRANSFER_ENCODING" not in environ
     return int(length) if stated and int(length) <= MOST_BODY_BYTES else 0

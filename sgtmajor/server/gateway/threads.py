@@ -1,4 +1,4 @@
-"""Threads for each sort of request, handed out in turns, so that no sort and no caller can take them all."""
+"""Pools of threads that callers take turns at, so that no caller can take them all."""
 
 import asyncio
 from collections import Counter, deque
@@ -12,11 +12,11 @@ T = TypeVar("T")
 class Sender(NamedTuple):
     address: str
     credentials: str
-    """A token or cookies, unchecked, or else the address. Anyone can make more up, so turns go by address."""
+    """The token or session id, or else the address. It is unchecked, so turns go by address first."""
 
 
 class Threads:
-    """Use it from the event loop only."""
+    """A pool that limits how many threads each sender holds. Use it only from the event loop."""
 
     def __init__(self, name: str, size: int, *, per_sender: int, per_address: int | None = None) -> None:
         self._pool = ThreadPoolExecutor(size, name)
