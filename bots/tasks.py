@@ -3,7 +3,6 @@
 A task only does the work that the database shows to be waiting, so it may safely run twice or be lost.
 """
 
-
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 

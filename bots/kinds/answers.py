@@ -2,8 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
-
 
 from games.rules.observation import Observation
 

@@ -19,7 +19,7 @@ MAIN = "main.py"
 
 _WASM_MODULE = b"\0asm\1\0\0\0"
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
+_ENCRYPTED_FLAG = 0x1
 _PATH_LENGTH = 255
 
 
@@ -143,7 +143,8 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     entries: dict[PurePosixPath, zipfile.ZipInfo] = {}
     for entry in archive.infolist():
-        name = _name_of(entry)
+        # Windows may write backslashes, and macOS may write a letter and its accent as two characters.
+        name = unicodedata.normalize("NFC", entry.filename).replace("\\", "/")
         path, shown = PurePosixPath(name), name[:100]
         if path.is_absolute() or ".." in path.parts or name[1:3] == ":/":
             raise BundleError(f"{shown} points outside the zip.")
@@ -160,17 +161,6 @@ def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
         if entries.setdefault(path, entry) is not entry:
             raise BundleError(f"{shown} is in the zip twice.")
     return entries
-
-
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """Windows may write backslashes. macOS writes UTF-8 without saying so, with its accents apart."""
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_FLAG:
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = entry.filename
-    return unicodedata.normalize("NFC", name).replace("\\", "/")
 
 
 def _unwrapped(entries: dict[PurePosixPath, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:

@@ -1,89 +1,48 @@
 """The bot author's pages."""
 
-from typing import Any
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from bots.house.registry import HOUSE_BOTS
 from bots.sandbox import limits
-from bots.workshop.models.bot import Bot
-from bots.workshop.services import uploads
-from bots.workshop.services.checks import usual_clock
+from bots.workshop.queries.bots import describe_bot, describe_bots, get_bot, own_bots, visible_bots
+from bots.workshop.queries.logs import list_calls
 from games.accounts.authentication import viewer
-from games.play.queries.matches import find_matches, show_matches
-from games.web.pages import account_holder, page
-from games.web.reading import read, read_all, read_page
-
-RECENT = 8
-
-
-def house_bots() -> list[str]:
-    """The handles of those that can play here, weakest first."""
-    return [handle for handle, house_bot in HOUSE_BOTS.items() if not house_bot.unavailable()]
+from games.web.pages import account_holder, page, paginate
 
 
 @page
 def bots(request: HttpRequest) -> HttpResponse:
     me = viewer(request)
-    mine = read_all(request, "bots/", mine=True) if me and me.has_account else []
+    listing = paginate(request, visible_bots(me)).convert(lambda rows: describe_bots(me, rows))
     return render(
-        request,
-        "workshop/bots.html",
-        {"listing": read_page(request, "bots/"), "mine": mine} | _upload_context(),
+        request, "workshop/bots.html", {"listing": listing, "mine": own_bots(me)} | upload_context()
     )
 
 
 @page
 def new_bot(request: HttpRequest) -> HttpResponse:
     account_holder(request)
-    return render(request, "workshop/new_bot.html", _upload_context())
+    return render(request, "workshop/new_bot.html", upload_context())
 
 
 @page
 def upload_bot(request: HttpRequest) -> HttpResponse:
     account_holder(request)
-    return render(request, "workshop/upload/new.html", _upload_context())
+    return render(request, "workshop/upload/new.html", upload_context())
 
 
-def _upload_context() -> dict[str, Any]:
+def upload_context() -> dict[str, object]:
     return {"uploads": settings.UPLOADS, "sandbox": limits}
-
-
-def workshop_context(request: HttpRequest, handle: str) -> dict[str, Any]:
-    """What a bot's owner works with."""
-    route = f"bots/{handle}/"
-    checks = read(request, f"{route}checks/", limit=RECENT)["results"]
-    bot = read(request, route)
-    others = [each for each in read_all(request, "bots/", mine=True) if each["status"] != "retired"]
-    versions = read(request, f"{route}versions/", limit=RECENT)["results"]
-    shown = (bot["version"], versions[0]["number"])
-    return {
-        "bot": bot,
-        "newest": versions[0],
-        "check": next((check for check in checks if check["bot_version"] in shown), None),
-        "usual_clock": usual_clock(Bot.objects.get(pk=bot["player_id"])),
-        "own_others": [each["handle"] for each in others if each["handle"] != bot["handle"]],
-        "timings": read(request, f"{route}timings/"),
-        "versions": versions,
-        "faults": read(request, f"{route}faults/", limit=RECENT)["results"],
-        "matches": show_matches(
-            viewer(request), find_matches(viewer(request), player=handle, ranked=False)[:RECENT]
-        ),
-        "house_bots": house_bots(),
-        "source": uploads.editable_source(handle, by=account_holder(request)),
-        **_upload_context(),
-    }
 
 
 @page
 def calls(request: HttpRequest, handle: str) -> HttpResponse:
-    listing = read_page(request, f"bots/{handle}/calls/", failed=request.GET.get("failed"))
-    return render(
-        request, "workshop/calls.html", {"bot": read(request, f"bots/{handle}/"), "listing": listing}
-    )
+    me = account_holder(request)
+    bot, failed = get_bot(me, handle), request.GET.get("failed", "").lower() in ("true", "1")
+    listing = paginate(request, list_calls(me, bot, only_failed=failed))
+    return render(request, "workshop/calls.html", {"bot": describe_bot(me, bot), "listing": listing})
 
 
 urlpatterns = [

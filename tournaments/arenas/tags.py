@@ -115,7 +115,7 @@ def _estimate(row: Document) -> Estimate:
 
 @register.inclusion_tag("ladder/parts/version_ratings.html")
 def version_ratings(request: HttpRequest, bot: Document) -> Document:
-    found = read(request, f"players/{bot['player_id']}/ratings/")
+    found = read(request, f"players/{bot.player_id}/ratings/")
     rows = found["results"]
     return {
         "bot": bot,

@@ -14,9 +14,11 @@ from bots.driving import tasks
 from bots.driving.services import admission
 from bots.kinds import KINDS
 from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS
+from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot, Pin, Version
+from bots.workshop.queries.bots import order_by_playability
 from bots.workshop.services import log
-from bots.workshop.services.bots import check_can_play, check_manages, fittest_last
+from bots.workshop.services.bots import check_can_play
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.models.match import Match
@@ -136,7 +138,7 @@ def practise(
 
 def _pin_versions(seats: list[Seat], rules: Rules, versions: Mapping[int, int] | None = None) -> None:
     theirs = Version.objects.filter(bot__in={seat.player_id for seat in seats})
-    playing: dict[int | None, int] = dict(fittest_last(theirs, rules).values_list("bot", "pk"))
+    playing: dict[int | None, int] = dict(order_by_playability(theirs, rules).values_list("bot", "pk"))
     playing.update((versions or {}).items())
     pins = [Pin(seat=seat, version_id=playing[seat.player_id]) for seat in seats]
     Pin.objects.bulk_create(pins, ignore_conflicts=True)  # A seat that has a pin keeps it.

@@ -3,7 +3,6 @@
 from rest_framework import serializers
 
 from bots.review.evaluation.judging import VERDICTS
-from bots.workshop.api.serializers import ValueSerializer
 from games.play.api.documents import cards
 from games.rules.decisions import DECISION_TYPES
 from games.web.rest.serializers import Document, Query
@@ -11,6 +10,22 @@ from games.web.rest.serializers import Document, Query
 
 def _by_kind(help_text: str) -> serializers.DictField:
     return serializers.DictField(child=serializers.FloatField(), help_text=help_text)
+
+
+class ValueSerializer(Document):
+    choice = cards()
+    worth = serializers.FloatField(
+        help_text="The expected score for the round, signed so that more is better."
+    )
+
+
+class HintSerializer(Document):
+    version = serializers.IntegerField()
+    choice = cards()
+    adviser = serializers.CharField(help_text="The house bot whose choice this is.")
+    values = ValueSerializer(
+        many=True, help_text="As a review gives them, highest first. Empty if the move is forced or unjudged."
+    )
 
 
 class GlimpseSerializer(Document):

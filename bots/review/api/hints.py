@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from bots.review.api.documents import HintSerializer
 from bots.review.services import hints
-from bots.workshop.api.serializers import HintSerializer
 from games.accounts.authentication import caller
 
 

@@ -14,7 +14,6 @@ from bots.review import queries
 from bots.review.api import documents
 from bots.review.evaluation.match import MatchReview
 from bots.review.services import reviews
-from bots.workshop.api.serializers import ValueSerializer
 from bots.workshop.models.bot import Bot, Version
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
@@ -57,7 +56,7 @@ class ReviewView(APIView):
 class WorthView(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(parameters=[documents.WorthQuery], responses=ValueSerializer)
+    @extend_schema(parameters=[documents.WorthQuery], responses=documents.ValueSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """What any legal choice would have been worth at one decision, on the review's own guesses."""
         match, query = _visible_match(request, id), documents.WorthQuery.read(request.query_params)

@@ -1,10 +1,10 @@
 """Bots, and what their owners do with them."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from bots.driving.services.matches import practise
-from bots.kinds.answers import OK
+from bots.workshop.access import check_owns
 from bots.workshop.api import serializers
 from bots.workshop.api.uploads import (
     BYTES,
@@ -27,15 +27,13 @@ from bots.workshop.api.uploads import (
     download,
     read_body,
 )
-from bots.workshop.models.bot import Bot
-from bots.workshop.models.log import Check
-from bots.workshop.services import bots, calls, checks, log, uploads
-from games.accounts.authentication import caller
-from games.accounts.models import HANDLE_PATTERN, Player
+from bots.workshop.models.bot import Bot, Version
+from bots.workshop.queries import bots as queries
+from bots.workshop.queries import logs
+from bots.workshop.services import bots, calls, checks, log
+from games.accounts.authentication import caller, viewer
+from games.accounts.models import HANDLE_PATTERN
 from games.accounts.permissions import HasAccount, HasAccountOrReading
-from games.play.access import match_access
-from games.play.models.seat import Fault
-from games.play.queries.shared_deals import dealt_elsewhere
 from games.play.services.matches import Terms
 
 PRIVATE: dict[str, Any] = {"detail": True, "permission_classes": [HasAccount]}
@@ -50,14 +48,10 @@ class BotFilter(filters.FilterSet):  # type: ignore[misc]
 
 
 @extend_schema(tags=["bots"])
-class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
+class BotViewSet(viewsets.GenericViewSet[Any]):
     """Bots, house bots included. Only its owner sees a bot's URL, code and logs."""
 
-    queryset = (
-        Bot.objects.select_related("player__owner", "current")
-        .filter(player__ban=None)
-        .exclude(player__handle=None)
-    )
+    queryset = Bot.objects.none()
     serializer_class = serializers.BotSerializer
     permission_classes = [HasAccountOrReading]
     lookup_field = "player__handle"
@@ -72,10 +66,18 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         takes_file = self.action_map.get("post") in ("create", "add_version")
         return [*super().get_parsers(), *([MultiPartParser()] if takes_file else [])]
 
+    def get_queryset(self) -> QuerySet[Bot]:
+        return queries.visible_bots(viewer(self.request))
+
     def get_object(self) -> Bot:
-        return get_object_or_404(
-            self.get_queryset(), player__in=Player.objects.with_handle(self.kwargs["handle"])
-        )
+        return queries.get_bot(viewer(self.request), self.kwargs["handle"])
+
+    def list(self, request: Request) -> Response:
+        found = self.paginate_queryset(self.filter_queryset(self.get_queryset())) or []
+        return self._reply_page(serializers.BotSerializer, queries.describe_bots(viewer(request), found))
+
+    def retrieve(self, request: Request, handle: str) -> Response:
+        return self._reply_bot(self.get_object())
 
     @extend_schema(
         request={JSON: serializers.NewBotSerializer, MULTIPART: UploadedBotSerializer},
@@ -87,15 +89,19 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         bot, token = bots.register(by=caller(request), **body)
         if bot.current and bot.current.bundle_id:
             checks.check_upload(bot.current)
-        context = {"request": request, "token": token}
-        return Response(serializers.RegisteredBotSerializer(bot, context=context).data, status=201)
+        shown = vars(queries.describe_bot(caller(request), bot)) | {
+            "token": token,
+            "signing_secret": bot.signing_secret,
+            "check": queries.latest_check(caller(request), bot.current) if bot.current else None,
+        }
+        return Response(serializers.RegisteredBotSerializer(shown).data, status=201)
 
     @extend_schema(request=serializers.BotChangeSerializer)
     def partial_update(self, request: Request, handle: str) -> Response:
         """Change its name, description or limit. A new URL is a new version."""
         bot = self.get_object()
         bots.change(bot, by=caller(request), **serializers.BotChangeSerializer.read(request.data))
-        return Response(self.get_serializer(bot).data)
+        return self._reply_bot(bot)
 
     def destroy(self, request: Request, handle: str) -> Response:
         """Retire the bot for good. Its results stay."""
@@ -106,7 +112,10 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(detail=True)
     def versions(self, request: Request, handle: str) -> Response:
         """Its versions, newest first."""
-        return self._page(self.get_object().versions.all(), serializers.VersionSerializer)
+        found = self.paginate_queryset(self.get_object().versions.all()) or []
+        return self._reply_page(
+            serializers.VersionSerializer, queries.describe_versions(viewer(request), found)
+        )
 
     @extend_schema(
         request={JSON: serializers.NewVersionSerializer, MULTIPART: UploadedVersionSerializer},
@@ -122,7 +131,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         version = bots.add_version(bot, by=caller(request), **body)
         if version.bundle_id:
             checks.check_upload(version)
-        return Response(serializers.VersionSerializer(version, context={"request": request}).data, status=201)
+        return self._reply_version(version, status=201)
 
     @extend_schema(
         parameters=[_NUMBER], responses=serializers.VersionSerializer, operation_id="bots_version_retrieve"
@@ -130,22 +139,22 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
     def version_detail(self, request: Request, handle: str, number: str) -> Response:
         """One version, with its latest check."""
-        version = get_object_or_404(self.get_object().versions, number=number)
-        return Response(serializers.VersionSerializer(version, context={"request": request}).data)
+        version = queries.get_version(self.get_object(), int(number))
+        return self._reply_version(version)
 
     @extend_schema(parameters=[_NUMBER], responses={(200, BYTES): OpenApiTypes.BINARY})
     @action(url_path=r"versions/(?P<number>[0-9]{1,9})/file", **PRIVATE)
     def file(self, request: Request, handle: str, number: str) -> HttpResponse:
         """The file, as it was uploaded."""
-        version = get_object_or_404(self.get_object().versions, number=number)
-        return download(version, uploads.read(version, by=caller(request)))
+        version = queries.get_version(self.get_object(), int(number))
+        return download(version, queries.get_code(caller(request), version))
 
     @extend_schema(responses=serializers.CheckSerializer(many=True))
     @action(**PRIVATE)
     def checks(self, request: Request, handle: str) -> Response:
         """Its recent checks. `passed` is null until a check has run."""
-        found = Check.objects.filter(version__bot=self._own_bot()).select_related("version")
-        return self._page(found, serializers.CheckSerializer)
+        found = self.paginate_queryset(queries.list_checks(caller(request), self.get_object())) or []
+        return self._reply_page(serializers.CheckSerializer, [queries.describe_check(each) for each in found])
 
     @extend_schema(request=serializers.NewCheckSerializer, responses={201: serializers.CheckSerializer})
     @checks.mapping.post
@@ -153,16 +162,14 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         """Send it a position of each decision type, and say what was wrong. Passing ends a suspension."""
         bot, body = self.get_object(), serializers.NewCheckSerializer.read(request.data)
         check = checks.check_now(bot, by=caller(request), **body)
-        return Response(serializers.CheckSerializer(check).data, status=201)
+        return Response(serializers.CheckSerializer(queries.describe_check(check)).data, status=201)
 
     @extend_schema(responses=serializers.FaultSerializer(many=True))
     @action(**PRIVATE)
     def faults(self, request: Request, handle: str) -> Response:
         """Each turn that the stand-in had to play for it, with the cause."""
-        bot = self.get_object()
-        found = Fault.objects.filter(self._readable(bot, "seat__match__"), seat__player=bot.player)
-        found = found.select_related("seat__pin__version")
-        return self._page(found, serializers.FaultSerializer)
+        found = logs.list_faults(caller(request), self.get_object())
+        return self._reply_page(serializers.FaultSerializer, self.paginate_queryset(found))
 
     @extend_schema(
         parameters=[OpenApiParameter("failed", bool, description="Only the calls that went wrong.")],
@@ -171,10 +178,9 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @action(**PRIVATE)
     def calls(self, request: Request, handle: str) -> Response:
         """Its recent calls, newest first."""
-        bot = self.get_object()
-        found = bot.calls.filter(self._readable(bot, "match__")).select_related("version")
         failed = request.query_params.get("failed", "").lower() in ("true", "1")
-        return self._page(found.exclude(verdict=OK) if failed else found, serializers.CallSerializer)
+        found = logs.list_calls(caller(request), self.get_object(), only_failed=failed)
+        return self._reply_page(serializers.CallSerializer, self.paginate_queryset(found))
 
     @extend_schema(
         parameters=[OpenApiParameter("call", int, "path")],
@@ -185,14 +191,14 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def resend(self, request: Request, handle: str, call: str) -> Response:
         """Send a logged position of an ended match to the current version again."""
         bot = self._own_bot()
-        logged = get_object_or_404(bot.calls.filter(self._readable(bot, "match__")), pk=call)
+        logged = logs.get_call(caller(request), bot, int(call))
         return Response(log.outcome(calls.resend(bot, logged, by=caller(request))))
 
     @extend_schema(responses=serializers.TimingsSerializer)
     @action(**PRIVATE)
     def timings(self, request: Request, handle: str) -> Response:
         """How long the current version's logged moves took, as the server measured them."""
-        return Response(log.timings(self._own_bot()))
+        return Response(serializers.TimingsSerializer(logs.timings(caller(request), self.get_object())).data)
 
     @extend_schema(request=serializers.PracticeSerializer, responses={201: serializers.MatchIdsSerializer})
     @action(methods=["post"], **PRIVATE)
@@ -217,21 +223,15 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
 
     def _own_bot(self) -> Bot:
         bot = self.get_object()
-        bots.check_owns(bot, by=caller(self.request))
+        check_owns(bot, by=caller(self.request))
         return bot
 
-    def _readable(self, bot: Bot, path: str) -> Q:
-        """Selects what the caller may read of a bot's matches: as its owner, or as a contest's director."""
-        me = caller(self.request)
-        access = match_access(me)
-        inspected = access.matches_with_readable_logs()
-        if me.pk != bot.player.owner_id and bot.player.seats.filter(match__in=inspected).exists():
-            return Q(**{f"{path}pk__in": inspected}) & ~dealt_elsewhere(path)
-        bots.check_owns(bot, by=me)
-        return access.not_hidden(path) & ~dealt_elsewhere(path)
+    def _reply_bot(self, bot: Bot) -> Response:
+        return Response(serializers.BotSerializer(queries.describe_bot(viewer(self.request), bot)).data)
 
-    def _page(self, rows: QuerySet[Any], serializer: type[BaseSerializer[Any]]) -> Response:
-        page = self.paginate_queryset(rows)
-        return self.get_paginated_response(
-            serializer(page, many=True, context={"request": self.request}).data
-        )
+    def _reply_version(self, version: Version, status: int = 200) -> Response:
+        details = queries.describe_version(viewer(self.request), version)
+        return Response(serializers.VersionSerializer(details).data, status=status)
+
+    def _reply_page(self, serializer: type[BaseSerializer[Any]], rows: Sequence[object] | None) -> Response:
+        return self.get_paginated_response(serializer(rows, many=True).data)

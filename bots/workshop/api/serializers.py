@@ -4,18 +4,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import KINDS
 from bots.kinds.answers import VERDICTS
 from bots.kinds.house import House
-from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
-from bots.workshop.models.bundle import Bundle
-from bots.workshop.models.log import Call, Check
-from bots.workshop.queries import readiness
-from games.accounts.authentication import viewer
+from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE
+from bots.workshop.models.log import Call
 from games.accounts.models import NAME_LENGTH
-from games.play.access import match_access
-from games.play.api.documents import ObservationSerializer, cards
+from games.play.api.documents import ObservationSerializer
 from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, SecondsField
 from games.play.api.serializers import TermsSerializer
 from games.play.models.seat import Fault
@@ -38,97 +33,53 @@ class FindingSerializer(Document):
     traceback = serializers.CharField(required=False)
 
 
-class CheckSerializer(serializers.ModelSerializer[Check]):
-    bot_version = serializers.IntegerField(source="version.number", read_only=True)
+class CheckSerializer(Document):
+    id = serializers.IntegerField(read_only=True)
+    bot_version = serializers.IntegerField(read_only=True)
+    passed = serializers.BooleanField(
+        read_only=True,
+        allow_null=True,
+        help_text="Under the standard rules, or those of an event that the bot entered.",
+    )
     findings = FindingSerializer(many=True, read_only=True)
-    warnings = serializers.SerializerMethodField(
-        help_text="If it passed: the decisions that it got wrong, and the events entered that ask for them."
+    created_at = serializers.DateTimeField(read_only=True)
+    seconds_per_move = serializers.FloatField(
+        read_only=True, allow_null=True, help_text="The clock that it was held to."
+    )
+    warnings = serializers.ListField(
+        child=serializers.CharField(),
+        read_only=True,
+        help_text="If it passed: the decisions that it got wrong, and the events entered that ask for them.",
     )
 
-    class Meta:
-        model = Check
-        fields = read_only_fields = (
-            "id",
-            "bot_version",
-            "passed",
-            "findings",
-            "created_at",
-            "seconds_per_move",
-            "warnings",
-        )
 
-    def get_warnings(self, check: Check) -> list[str]:
-        return readiness.check_warnings(check)
+def _text_or_null(help_text: str) -> serializers.CharField:
+    return serializers.CharField(read_only=True, allow_null=True, help_text=help_text)
 
 
-def _is_owner(context: Any, bot: Bot) -> bool:
-    player = viewer(context["request"])
-    return player is not None and player.pk == bot.player.owner_id
-
-
-def _latest_check(context: Any, version: Version | None) -> Any:
-    check = version.checks.first() if version and _is_owner(context, version.bot) else None
-    return CheckSerializer(check).data if check else None
-
-
-def _readable_bundle(context: Any, version: Version | None) -> str | None:
-    """A hash would tell others that a bot is a file they know, so it is as private as the code."""
-    if version is None or version.bundle_id is None:
-        return None
-    access = match_access(viewer(context["request"]))
-    return version.bundle_id if access.may_read_code(version.bot.player, version.number) else None
-
-
-class BotSerializer(serializers.ModelSerializer[Bot]):
-    handle = serializers.CharField(source="player.handle", read_only=True)
-    name = serializers.CharField(source="player.name", read_only=True)
-    owner = serializers.CharField(source="player.owner.handle", read_only=True, allow_null=True)
+class BotSerializer(Document):
+    handle = serializers.CharField(read_only=True)
+    player_id = serializers.IntegerField(read_only=True)
+    name = serializers.CharField(read_only=True)
+    owner = serializers.CharField(read_only=True, allow_null=True)
     kind = serializers.ChoiceField(list(KINDS), read_only=True)
+    description = serializers.CharField(read_only=True)
+    version = serializers.IntegerField(read_only=True, allow_null=True)
+    url = _text_or_null("Only its owner sees it.")
+    max_matches = serializers.IntegerField(read_only=True, help_text="How many matches it plays at once.")
     status = serializers.ChoiceField(["active", "suspended", "retired"], read_only=True)
-    version = serializers.IntegerField(source="current.number", read_only=True, allow_null=True)
-    url = serializers.SerializerMethodField(help_text="Only its owner sees it.")
-    reason = serializers.SerializerMethodField(
-        help_text="Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
+    reason = _text_or_null(
+        "Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
     )
-
-    hash = serializers.SerializerMethodField(help_text=_HASH)
-
-    class Meta:
-        model = Bot
-        fields = read_only_fields = (
-            *("handle", "player_id", "name", "owner", "kind", "description"),
-            *("version", "url", "max_matches", "status", "reason", "hash"),
-        )
-
-    def get_url(self, bot: Bot) -> str | None:
-        return (bot.current.url or None) if bot.current and _is_owner(self.context, bot) else None
-
-    def get_hash(self, bot: Bot) -> str | None:
-        return bot.current.bundle_id if bot.current and _is_owner(self.context, bot) else None
-
-    def get_reason(self, bot: Bot) -> str | None:
-        if bot.kind == House.name:
-            return HOUSE_PLAYERS[str(bot.player.handle)].unavailable()
-        return (bot.suspension or None) if _is_owner(self.context, bot) else None
+    hash = _text_or_null(_HASH)
 
 
 class RegisteredBotSerializer(BotSerializer):
-    token = serializers.SerializerMethodField(help_text="Shown this once. A polling bot plays with it.")
+    token = serializers.CharField(read_only=True, help_text="Shown this once. A polling bot plays with it.")
     signing_secret = serializers.CharField(
         read_only=True, help_text="Shown this once. It signs webhook calls."
     )
-    check = serializers.SerializerMethodField(help_text="An upload's, which starts at once.")
-
-    class Meta:
-        model = Bot
-        fields = read_only_fields = (*BotSerializer.Meta.fields, "token", "signing_secret", "check")
-
-    @extend_schema_field(CheckSerializer(allow_null=True))
-    def get_check(self, bot: Bot) -> Any:
-        return _latest_check(self.context, bot.current)
-
-    def get_token(self, bot: Bot) -> str:
-        return str(self.context["token"])
+    check = CheckSerializer(read_only=True, allow_null=True, help_text="An upload is checked at once.")
 
 
 class BotChangeSerializer(Document):
@@ -157,38 +108,17 @@ class NewBotSerializer(BotChangeSerializer, NewVersionSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH, help_text="Its handle too, or made into one.")
 
 
-class VersionSerializer(serializers.ModelSerializer[Version]):
+class VersionSerializer(Document):
+    number = serializers.IntegerField(read_only=True)
+    label = serializers.CharField(read_only=True)  # type: ignore[assignment]
     kind = serializers.ChoiceField([name for name in KINDS if name != House.name], read_only=True)
-    url = serializers.SerializerMethodField(help_text="Only the bot's owner sees it.")
-    hash = serializers.SerializerMethodField(help_text=_HASH)
-    format = serializers.SerializerMethodField(help_text="Of an uploaded file: `py`, `zip` or `wasm`.")
-    check = serializers.SerializerMethodField(help_text="Its latest. Only the bot's owner sees it.")
-
-    class Meta:
-        model = Version
-        fields = read_only_fields = (
-            "number",
-            "label",
-            "kind",
-            "url",
-            "created_at",
-            "hash",
-            "format",
-            "check",
-        )
-
-    def get_hash(self, version: Version) -> str | None:
-        return _readable_bundle(self.context, version)
-
-    def get_format(self, version: Version) -> str | None:
-        return Bundle.objects.only("format").get(pk=version.bundle_id).format if version.bundle_id else None
-
-    @extend_schema_field(CheckSerializer(allow_null=True))
-    def get_check(self, version: Version) -> Any:
-        return _latest_check(self.context, version)
-
-    def get_url(self, version: Version) -> str | None:
-        return (version.url or None) if _is_owner(self.context, version.bot) else None
+    url = _text_or_null("Only the bot's owner sees it.")
+    created_at = serializers.DateTimeField(read_only=True)
+    hash = _text_or_null(_HASH)
+    format = _text_or_null("The type of an uploaded file: `py`, `zip` or `wasm`.")
+    check = CheckSerializer(
+        read_only=True, allow_null=True, help_text="Its latest check. Only the bot's owner sees it."
+    )
 
 
 class NewCheckSerializer(Document):
@@ -230,21 +160,15 @@ class CallSerializer(serializers.ModelSerializer[Call]):
 
 
 class FaultSerializer(serializers.ModelSerializer[Fault]):
-    match = serializers.UUIDField(source="seat.match_id", read_only=True)
-    round = serializers.IntegerField(source="round_number", read_only=True)
-    bot_version = serializers.IntegerField(source="seat.pin.version.number", read_only=True)
+    match = serializers.UUIDField(read_only=True)
+    round = serializers.IntegerField(read_only=True)
+    bot_version = serializers.IntegerField(read_only=True)
 
     class Meta:
         model = Fault
         fields = read_only_fields = (
-            "id",
-            "created_at",
-            "bot_version",
-            "match",
-            "match_version",
-            "round",
-            "cause",
-            "detail",
+            *("id", "created_at", "bot_version", "match", "match_version"),
+            *("round", "cause", "detail"),
         )
 
 
@@ -285,19 +209,3 @@ class BotTokenSerializer(Document):
 
 class SigningSecretSerializer(Document):
     signing_secret = serializers.CharField()
-
-
-class ValueSerializer(Document):
-    choice = cards()
-    worth = serializers.FloatField(
-        help_text="The expected score for the round, signed so that more is better."
-    )
-
-
-class HintSerializer(Document):
-    version = serializers.IntegerField()
-    choice = cards()
-    adviser = serializers.CharField(help_text="The house bot whose choice this is.")
-    values = ValueSerializer(
-        many=True, help_text="As a review gives them, highest first. Empty if the move is forced or unjudged."
-    )

@@ -4,20 +4,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from bots.house.choosing import HOUSE_PLAYERS
 from bots.house.registry import HOUSE_BOTS
 from bots.kinds.base import Finding
 from bots.kinds.house import House
+from bots.kinds.upload import Upload
+from bots.sandbox import bundles
 from bots.workshop.access import check_owns, owns
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.bundle import Bundle
-from bots.workshop.models.log import Check
+from bots.workshop.models.log import Check, passes_under
 from bots.workshop.queries.readiness import check_warnings
 from games.accounts.models import Player
 from games.play.access import match_access
-from games.web.refusals import NotFoundError
+from games.rules.ruleset import Rules
+from games.web.refusals import ConflictError, ForbiddenError, NotFoundError
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def visible_bots(viewer: Player | None) -> QuerySet[Bot]:
     return (
         Bot.objects.select_related("player__owner", "current")
         .filter(player__ban=None)
-        .exclude(player__handle=None)
+        .exclude(player__is_deleted=True)
     )
 
 
@@ -98,6 +101,26 @@ def get_version(bot: Bot, number: int) -> Version:
     if version is None:
         raise NotFoundError
     return version
+
+
+def get_code(viewer: Player | None, version: Version) -> bundles.Bundle:
+    if not match_access(viewer).may_read_code(version.bot.player, version.number):
+        raise ForbiddenError("Only the bot's owner may read its code.", code="not_your_bot")
+    if version.bundle is None:
+        raise ConflictError("That version is not an uploaded file.", code="not_an_upload")
+    return version.bundle.load()
+
+
+def order_by_playability(versions: QuerySet[Version], rules: Rules | None = None) -> QuerySet[Version]:
+    """Order versions so that the last is the one to play.
+
+    That is the newest that passed its check under these rules, or else under any, or else the newest.
+    Only an upload needs a check.
+    """
+    checks, needs_no_check = Check.objects.filter(version=OuterRef("pk")), ~Q(kind=Upload.name)
+    grades = [When(needs_no_check | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
+    grades.append(When(needs_no_check | Exists(checks.filter(passed=True)), then=1))
+    return versions.order_by(Case(*grades, default=0), "number")
 
 
 def list_checks(viewer: Player | None, bot: Bot) -> QuerySet[Check]:

@@ -1,6 +1,7 @@
 """What a bot's workshop page shows its owner about the bot itself."""
 
 from dataclasses import dataclass
+from importlib.util import decode_source
 
 from bots.sandbox import bundles
 from bots.workshop.models.bot import Bot, Version
@@ -58,6 +59,6 @@ def _editable_source(version: Version) -> str | None:
     """Return the version's code, if it is a single Python file that the page's editor can hold."""
     file = Bundle.objects.filter(versions=version, format=bundles.PYTHON, size__lte=_EDITABLE_BYTES).first()
     try:
-        return file.load().content.decode("utf-8-sig") if file else None
-    except UnicodeDecodeError:
+        return decode_source(file.load().content) if file else None
+    except (SyntaxError, UnicodeError, LookupError):
         return None

@@ -4,22 +4,22 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from bots.house.choosing import HOUSE_PLAYERS
 from bots.kinds import kind_for
 from bots.kinds.upload import Upload
 from bots.sandbox.bundles import Bundle
+from bots.workshop.access import check_manages
 from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
-from bots.workshop.models.log import Check, passes_under
+from bots.workshop.models.log import Check
+from bots.workshop.queries.bots import order_by_playability
 from bots.workshop.services import log, names, uploads
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
 from games.play.access import match_access
-from games.rules.ruleset import Rules
 from games.web.outbound.signing import new_signing_secret
-from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from games.web.refusals import InvalidError
 
 
 @transaction.atomic
@@ -70,20 +70,8 @@ def add_version(
 def settle_current(bot: Bot) -> None:
     """Call this when it has gained a version, or one has passed its check."""
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
-    bot.current = fittest_last(bot.versions.all()).last()
+    bot.current = order_by_playability(bot.versions.all()).last()
     bot.save(update_fields=["current"])
-
-
-def fittest_last(versions: QuerySet[Version], rules: Rules | None = None) -> QuerySet[Version]:
-    """Order versions so that the last is the one to play.
-
-    That is the newest that passed its check under these rules, or else under any, or else the newest.
-    Only an upload needs a check.
-    """
-    checks, remote = Check.objects.filter(version=OuterRef("pk")), ~Q(kind=Upload.name)
-    grades = [When(remote | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
-    grades.append(When(remote | Exists(checks.filter(passed=True)), then=1))
-    return versions.order_by(Case(*grades, default=0), "number")
 
 
 @transaction.atomic
@@ -131,17 +119,6 @@ def erase(bot: Bot) -> None:
     Check.objects.filter(version__bot=bot).delete()  # Their tracebacks quote the code.
     bot.calls.all().delete()
     accounts.anonymise(bot.player)
-
-
-def check_owns(bot: Bot, *, by: Player) -> None:
-    if bot.player.owner_id != by.pk:
-        raise ForbiddenError("Only the bot's owner may do this, with their own token.", code="not_your_bot")
-
-
-def check_manages(bot: Bot, *, by: Player) -> None:
-    check_owns(bot, by=by)
-    if bot.retired_at:
-        raise ConflictError(f"{bot} is retired. Register a new bot.", code="retired")
 
 
 def check_can_play(player: Player, *, ranked: bool, attr: str = "seats") -> None:

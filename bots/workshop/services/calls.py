@@ -10,10 +10,10 @@ from django.conf import settings
 from bots.kinds import KINDS, thinking
 from bots.kinds.base import Answer, Context, Host
 from bots.kinds.blocking import run_blocking
+from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
 from bots.workshop.services import uploads
-from bots.workshop.services.bots import check_manages
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.services.matches import ARENA_SECONDS_PER_MOVE

@@ -15,11 +15,12 @@ from bots.kinds.base import Finding
 from bots.kinds.blocking import run_blocking
 from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.thinking import StoppingError
+from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check, passes_under
 from bots.workshop.queries.readiness import usual_clock
 from bots.workshop.services import health, uploads
-from bots.workshop.services.bots import check_manages, settle_current
+from bots.workshop.services.bots import settle_current
 from bots.workshop.services.calls import outside_a_match
 from games.accounts.models import Player
 from games.accounts.services import limits

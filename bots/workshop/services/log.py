@@ -1,7 +1,6 @@
 """A bot's private log of recent calls."""
 
 import json
-import statistics
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
@@ -12,7 +11,7 @@ from django.utils import timezone
 
 from bots.kinds.answers import NOTE_LENGTH, OK, storable, verdict_on_refused
 from bots.kinds.base import Answer, AnsweredCall
-from bots.workshop.models.bot import Bot, Pin, Version
+from bots.workshop.models.bot import Pin, Version
 from bots.workshop.models.log import CALLS_KEPT, Call, Check
 from games.accounts.models import Player
 from games.play.access import match_access
@@ -129,19 +128,6 @@ def last_refused(match: Match, version: Version) -> Answer | None:
     tries = Call.objects.filter(bot=version.bot_id, match=match, match_version=match.version)
     call = tries.exclude(verdict=OK).first()
     return Answer(verdict=call.verdict, detail=call.detail, text=call.reply) if call else None
-
-
-def timings(bot: Bot) -> dict[str, int | None]:
-    """Of the current version's logged moves."""
-    moves = bot.calls.filter(version=bot.current, verdict=OK, elapsed_ms__isnull=False).exclude(
-        decision="wake"
-    )
-    moves = moves.filter(match__hidden=False)
-    times = sorted(time or 0 for time in moves.values_list("elapsed_ms", flat=True)[:CALLS_KEPT])
-    if not times:
-        return {"calls": 0, "median_ms": None, "p95_ms": None, "max_ms": None}
-    median, p95 = round(statistics.median(times)), times[len(times) * 95 // 100]
-    return {"calls": len(times), "median_ms": median, "p95_ms": p95, "max_ms": times[-1]}
 
 
 def prune() -> None:

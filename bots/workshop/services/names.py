@@ -28,7 +28,7 @@ def check_name(name: str, *, of: Player | None = None) -> None:
     if handle.lower().startswith(RESERVED_PREFIXES):
         detail = "A bot's name may not start with the word house or guest."
         raise InvalidError(detail, code="reserved_handle", attr="name")
-    namesakes = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=name, handle__isnull=False)
+    namesakes = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=name, is_deleted=False)
     for others in (Player.objects.with_handle(handle), namesakes):
         if others.exclude(pk__in=[of.pk] if of else []).exists():
             raise InvalidError(f"The name {name} is taken. Pick another.", code="handle_taken", attr="name")

@@ -8,16 +8,14 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from bots.sandbox import bundles, compiled, limits, runner
-from bots.workshop.models.bot import Bot, Version
+from bots.workshop.models.bot import Version
 from bots.workshop.models.bundle import Bundle
 from games.accounts.models import Player
 from games.accounts.services import limits as account_limits
-from games.play.access import match_access
 from games.web.background import release_connection
-from games.web.refusals import ConflictError, ForbiddenError, InvalidError, TooLargeError
+from games.web.refusals import ForbiddenError, InvalidError, TooLargeError
 
 TURNED_OFF = "This site has turned uploaded bots off."
-_EDITABLE_BYTES = 200 * 1024
 _WAIT_SECONDS = 15
 
 
@@ -44,25 +42,6 @@ def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:
     defaults = {"format": bundle.format, "size": len(bundle.content), "content": bundle.content}
     rows = Bundle.objects.select_for_update(no_key=True).defer("content")
     return rows.get_or_create(digest=bundle.digest, defaults=defaults)[0]
-
-
-def read(version: Version, *, by: Player) -> bundles.Bundle:
-    if not match_access(by).may_read_code(version.bot.player, version.number):
-        raise ForbiddenError("Only the bot's owner may read its code.", code="not_your_bot")
-    if version.bundle is None:
-        raise ConflictError("That version is not an uploaded file.", code="not_an_upload")
-    return version.bundle.load()
-
-
-def editable_source(handle: str, *, by: Player) -> str | None:
-    """The code of one's own bot, if its newest version is a single Python file that an editor can hold."""
-    bots = Bot.objects.filter(player__in=Player.objects.with_handle(handle), player__owner=by)
-    digest = Version.objects.filter(bot__in=bots).values_list("bundle", flat=True).first()
-    file = Bundle.objects.filter(pk=digest or "", format=bundles.PYTHON, size__lte=_EDITABLE_BYTES).first()
-    try:
-        return file.load().content.decode("utf-8-sig") if file else None
-    except UnicodeDecodeError:
-        return None
 
 
 def erase(versions: QuerySet[Version]) -> None:

@@ -4,14 +4,15 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from bots.workshop.models.bot import Bot
-from bots.workshop.pages import house_bots, workshop_context
+from bots.workshop.pages import upload_context
+from bots.workshop.queries.bots import get_bot, house_bots
 from bots.workshop.queries.readiness import entry_warnings
+from bots.workshop.queries.workshop import get_workshop
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.queries.matches import find_matches, show_matches
 from games.play.queries.names import house_bot_name
-from games.web.pages import page
+from games.web.pages import account_holder, page
 from games.web.reading import read
 from sgtmajor.site.pages.losses import player_losses, version_losses
 from tournaments.events.access import visible_entries, visible_schedules, visible_tournaments
@@ -78,8 +79,10 @@ def _profile(request: HttpRequest, player: Player) -> dict[str, object]:
 
 @page
 def workshop(request: HttpRequest, handle: str) -> HttpResponse:
-    context, me = workshop_context(request, handle), viewer(request)
-    player_id = context["bot"]["player_id"]
+    me = account_holder(request)
+    found = get_bot(me, handle)
+    context, player_id = vars(get_workshop(me, found)) | upload_context(), found.pk
+    context["matches"] = show_matches(me, find_matches(me, player=handle, ranked=False)[:8])
     tournaments = visible_tournaments(me).filter(ended_at=None).exclude(kind=Tournament.Kind.PAPER)
     entered = tournaments.filter(entries__player=player_id, entries__withdrawn_at=None)
     schedules = visible_schedules(me).exclude(next_slot=None)
@@ -93,5 +96,5 @@ def workshop(request: HttpRequest, handle: str) -> HttpResponse:
         "open_schedules": schedules.exclude(entrants=player_id)[:RECENT],
     }
     clocks = {bot_clock(event) for event in (*context["tournaments"], *context["schedules"])}
-    context["warnings"] = entry_warnings(Bot.objects.get(pk=player_id), *min(clocks)) if clocks else []
+    context["warnings"] = entry_warnings(found, *min(clocks)) if clocks else []
     return render(request, "site/workshop.html", context)

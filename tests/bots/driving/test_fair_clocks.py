@@ -112,15 +112,15 @@ def test_a_turn_is_not_timed_out_while_its_move_may_be_in_the_servers_hands(alic
             clocks.beat_web()
         work()
 
-    with delays.in_hand():
+    with delays.pending():
         carry_on(14)
         assert not Fault.objects.exists()
     carry_on(2)
     assert Fault.objects.count() == 1
-    with delays.in_hand(), delays.asleep():
+    with delays.pending(), delays.asleep():
         carry_on(4)
         assert Fault.objects.count() == 2
-    with delays.in_hand():
+    with delays.pending():
         carry_on(62)
         assert Fault.objects.count() == 3
 

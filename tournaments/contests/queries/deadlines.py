@@ -10,7 +10,7 @@ from django.utils import timezone
 from bots.kinds.upload import Upload
 from bots.workshop.models.bot import Pin, Version
 from bots.workshop.models.log import Check, passes_under
-from bots.workshop.services.bots import fittest_last
+from bots.workshop.queries.bots import order_by_playability
 from games.accounts.models import Player
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.schedule import Schedule
@@ -67,7 +67,7 @@ class Deadlines:
             later = Check.objects.filter(
                 version__bot=OuterRef("bot"), version__number__gt=OuterRef("number"), passed=None
             )
-            versions = fittest_last(versions, rules).annotate(rivalled=Exists(later))
+            versions = order_by_playability(versions, rules).annotate(rivalled=Exists(later))
             return found | {each.bot_id: Candidate(each, each.rivalled and not ended_at) for each in versions}
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bots.workshop.pages import house_bots
+from bots.workshop.queries.bots import house_bots
 from games.accounts.authentication import viewer
 from games.play.queries.matches import find_matches, show_matches
 from games.web.pages import account_holder, number_in, page

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from bots.workshop.pages import house_bots
+from bots.workshop.queries.bots import house_bots
 from games.web.pages import number_in, page
 from games.web.reading import read, read_all
 from games.web.refusals import ForbiddenError
