@@ -10,7 +10,10 @@ class TournamentsConfig(AppConfig):
     def ready(self) -> None:
         # Importing these registers each kind of tournament, and connects the receivers and tasks.
         import tournaments.contests.kind
+        import tournaments.contests.services.marks
+        import tournaments.events.receivers  # Before those of nights, since it takes the tournaments' locks.
         import tournaments.nights.kind
+        import tournaments.nights.receivers
         import tournaments.standings.receivers
         import tournaments.tasks  # noqa: F401
 

@@ -8,7 +8,6 @@ from django.db.models import Expression, IntegerField, Q, QuerySet, Value
 from django.utils.module_loading import import_string
 
 from games.accounts.models import Ban, Player
-from games.paper.models import FriendlyPad
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.queries.shared_deals import seeds_in_play
@@ -71,7 +70,7 @@ class MatchAccess:
 
     def private_matches_of(self, viewer: Player) -> Q:
         """Select the private matches that this player may see."""
-        shared = FriendlyPad.keepers.through.objects.filter(player=viewer).values("friendlypad")
+        shared = Match.objects.filter(pad__keepers=viewer)
         return Q(created_by=viewer) | Q(pk__in=own_seats(viewer).values("match")) | Q(pk__in=shared)
 
     def directs(self, match: Match) -> bool:

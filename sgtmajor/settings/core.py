@@ -67,7 +67,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "games.web.context.visitor",
+                "sgtmajor.site.context.visitor",
             ],
             "libraries": {
                 "pages": "games.web.tags",

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from bots.workshop.models.bot import Version
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, RefusalError
 from tournaments.arenas.kind import Arena, has_started
 from tournaments.arenas.services import seating
-from tournaments.contests.queries.deadlines import Deadlines, submitted
+from tournaments.contests.access import check_may_still_withdraw
+from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.contests.services import freezing, options
 from tournaments.events.kinds import KINDS, Values
 from tournaments.events.models.entry import Entry
@@ -55,7 +55,7 @@ class Contest(Arena):
         options.check_admits(event, player, entered)
 
     def check_withdrawal(self, event: Tournament | Schedule, player: Player, *, by: Player | None) -> None:
-        options.check_may_still_withdraw(event, player, by=by)
+        check_may_still_withdraw(event, player, by=by)
 
     def due(self) -> set[int]:
         return super().due() | freezing.due()
@@ -85,9 +85,6 @@ class Contest(Arena):
     def deadlines(self, tournament: Tournament, entries: Iterable[Entry]) -> dict[int, datetime | None]:
         deadlines = Deadlines(tournament)
         return {entry.player_id: deadlines.closes_at(entry.player.owner_id) for entry in entries}
-
-    def submitted_versions(self, tournament: Tournament) -> list[Version]:
-        return submitted(tournament)
 
 
 KINDS[Tournament.Kind.ARENA] = Contest()

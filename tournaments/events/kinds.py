@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from bots.workshop.models.bot import Version
 from games.accounts.models import Player
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.schedule import Schedule
@@ -60,10 +59,6 @@ class Kind:
     def deadlines(self, tournament: Tournament, entries: Iterable[Entry]) -> dict[int, datetime | None]:
         """Return, by player id, the last moment at which each entry's bot could get a new version."""
         return dict.fromkeys(entry.player_id for entry in entries)
-
-    def submitted_versions(self, tournament: Tournament) -> list[Version]:
-        """Return the versions of bots that count as handed in to the directors."""
-        return []
 
     def is_reported(self, tournament: Tournament, table: int) -> bool:
         """Return whether every match at the table with this id has a result."""

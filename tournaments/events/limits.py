@@ -11,7 +11,6 @@ MOST_ARENA_BANK_SECONDS = 600
 
 MOST_CLUB_PLAYERS = MAX_PLAYERS
 MOST_CLUB_SITTINGS = 100
-MOST_MEMBERS = 5000
 
 MOST_NIGHTS_ASKED = 1000
 """For the nights that a season counts, and the attendance that it requires."""

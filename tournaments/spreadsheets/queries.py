@@ -10,12 +10,13 @@ from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.models.round import Round
 from tournaments.clubs.names import name_key
+from tournaments.clubs.queries.numbers import free_numbers
 from tournaments.events.access import ClubAccess, visible_entries, visible_penalties
 from tournaments.events.limits import MOST_CLUB_SITTINGS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.people import free_numbers, numbers_in
+from tournaments.events.queries.people import numbers_in
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.spreadsheets.formats import Value
 

@@ -4,7 +4,6 @@ from django.db import transaction
 from django.db.models import Q
 
 from games.accounts.models import Player
-from games.paper.models import FriendlyPad
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.services.progress import load_game, load_seats, save_game
@@ -15,9 +14,9 @@ def hand_over(guest: Player | None, *, to: Player) -> None:
     """Give a guest's seats, hosted matches and pads to `to`. Where both have a seat, the guest's stays."""
     if guest is None or guest.kind != Player.Kind.GUEST or guest == to:
         return
-    for pad in FriendlyPad.objects.filter(keepers=guest):
-        pad.keepers.remove(guest)
-        pad.keepers.add(to)
+    for shared in Match.objects.filter(pad__keepers=guest).select_related("pad"):
+        shared.pad.keepers.remove(guest)
+        shared.pad.keepers.add(to)
     theirs = Q(created_by=guest) | Q(pk__in=Seat.objects.filter(player=guest).values("match"))
     for match in Match.objects.filter(theirs).select_for_update(no_key=True).order_by("pk"):
         if match.created_by_id == guest.pk:

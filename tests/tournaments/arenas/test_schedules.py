@@ -78,7 +78,7 @@ def test_a_slot_is_skipped_without_entrants_or_while_the_last_is_unfinished(alic
 
     def fire():
         fall_due()
-        fire(Schedule.objects.get().pk)
+        tasks.fire(Schedule.objects.get().pk)
         return Tournament.objects.count()
 
     Bot.objects.filter(player__handle="ada").update(suspension="It is down.")
@@ -121,7 +121,7 @@ def test_it_says_that_it_skips_slots_and_why_and_dates_its_arenas(alice):
 
     def fire():
         Schedule.objects.update(next_slot=datetime(2020, 3, 1, 10, 30, tzinfo=UTC))
-        fire(Schedule.objects.get().pk)
+        tasks.fire(Schedule.objects.get().pk)
         shown = alice.get(path)
         return shown["slots_skipped"], shown["skipping"]
 

@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from games.web.rest.serializers import Document
 from tournaments.arenas.slots import time_zones
+from tournaments.clubs.limits import MAX_CLUB_NUMBER
 from tournaments.clubs.models.club import NOTICE_LENGTH
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.result import REASON_LENGTH
@@ -19,7 +20,7 @@ def id_field(**options: Any) -> serializers.IntegerField:
 
 
 def number_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=limits.MAX_CLUB_NUMBER, **options)
+    return serializers.IntegerField(min_value=1, max_value=MAX_CLUB_NUMBER, **options)
 
 
 class LineField(serializers.CharField):

@@ -24,6 +24,7 @@ from games.web.pages import origin_of
 from games.web.rest.serializers import Document
 from tournaments.clubs.api.fields import name_field, number_field
 from tournaments.clubs.api.members import MemberSerializer, secret_in
+from tournaments.clubs.limits import MOST_MEMBERS
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.models.joining import JoiningLink
 from tournaments.clubs.queries.clubs import get_directed_club
@@ -33,12 +34,12 @@ from tournaments.clubs.queries.members import describe_member
 from tournaments.clubs.services import duplicates, joining, joining_links
 from tournaments.events.api.fields import MomentField
 from tournaments.events.api.nested import ID
-from tournaments.events.limits import MOST_MEMBERS
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 from tournaments.spreadsheets.api.files import ImportQuery, RawFileParser, RosterImportSerializer
 from tournaments.spreadsheets.api.import_options import ImportRefusalSerializer, with_reading
 from tournaments.spreadsheets.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE
+from tournaments.spreadsheets.services.roster_links import create_for_roster
 from tournaments.standings.api.standings import WholeListSerializer
 
 _COLUMNS = ("name", "number", "email", "url", "expires_at")
@@ -192,7 +193,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
         expires_at = query.pop("expires_at", None)
         options = RosterLinksQuery.options_from(query)
         with refusing_bad_sheets():
-            links, summary = joining_links.create_for_roster(
+            links, summary = create_for_roster(
                 club, uploaded_sheet(request), options, by=caller(request), expires_at=expires_at
             )
         return self._show_all(links, **RosterImportSerializer(summary).data)

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import NearNames
 from tournaments.clubs.queries.members import MemberInfo, describe_member
-from tournaments.events.models.sitting import Place
 
 
 @dataclass(frozen=True)
@@ -34,9 +33,7 @@ def likely_duplicates(club: Club) -> list[Duplicate]:
         addressed = by_email[account.email.casefold()] if account.email else []
         named = [row for name in near(account.player.name) for row in by_name[name]]
         for row in [each for each in addressed if each in named] or addressed or named:
-            sat_together = Place.objects.filter(
-                entry__player=row.player, sitting__places__entry__player=account.player
-            )
+            sat_together = row.player.entries.filter(places__sitting__places__entry__player=account.player)
             if not sat_together.exists():
                 joined, listed = (describe_member(None, each, as_director=True) for each in (account, row))
                 found.append(Duplicate(joined, listed, same_email=row in addressed))

@@ -7,13 +7,13 @@ from games.web.refusals import InvalidError
 from tournaments.clubs.access import directs_club
 from tournaments.clubs.models.club import Club, FormerMember
 from tournaments.clubs.names import name_key
-from tournaments.events.queries.people import free_numbers, numbers_given
+from tournaments.clubs.queries.numbers import free_numbers, numbers_given
 
 
 def who_may_return(club: Club) -> QuerySet[FormerMember]:
     """Return the former members, latest first, apart from deleted accounts and those who have rejoined."""
     former = club.former_members.filter(player__isnull=False).exclude(player__memberships__club=club)
-    return former.exclude(player__name="Deleted player", player__user=None).select_related("player")
+    return former.exclude(player__is_deleted=True).select_related("player")
 
 
 def erasable_by(player: Player, club_id: int) -> QuerySet[FormerMember]:

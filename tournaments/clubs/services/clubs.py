@@ -4,19 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.play.models.match import Match
 from games.play.services.locks import hold_lock
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs import signals
 from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.models.club import Club
-from tournaments.events.models.event import Visibility
-from tournaments.events.models.result import Result
-from tournaments.events.models.sitting import TableMatch
-from tournaments.events.models.tournament import Tournament
 
 
 @transaction.atomic
@@ -36,30 +31,10 @@ def change_club(club: Club, changes: Mapping[str, Any], *, by: Player) -> None:
     lock(club)
     club.refresh_from_db(fields=["is_public"])
     if changes.get("is_public", club.is_public) != club.is_public:
-        _set_events_visibility(club, public=changes["is_public"])
+        signals.visibility_changing.send(Club, club=club, public=changes["is_public"])
     for name, value in changes.items():
         setattr(club, name, value)
     club.save(update_fields=list(changes))
-
-
-def _set_events_visibility(club: Club, *, public: bool) -> None:
-    """Open or close the club's events to strangers, apart from those that are kept private.
-
-    Public arenas count for the ladder, so one that has started opens only if it is over and was rated.
-    """
-    tournaments = club.tournaments.filter(kept_private=False)
-    if public:
-        rated = Exists(Result.objects.filter(sitting__tournament=OuterRef("pk"), rated=True))
-        can_open = ~Q(kind=Tournament.Kind.ARENA) | Q(status=Tournament.Status.OPEN)
-        tournaments = tournaments.filter(can_open | (Q(ended_at__isnull=False) & rated))
-    for events in (tournaments, club.seasons, club.schedules):
-        events.filter(kept_private=False).update(
-            visibility=Visibility.PUBLIC if public else Visibility.MEMBERS
-        )
-    played = TableMatch.objects.filter(tournament__in=tournaments).values("match")
-    Match.objects.filter(pk__in=played, hidden=False).update(
-        visibility=Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
-    )
 
 
 @transaction.atomic

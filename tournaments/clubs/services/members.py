@@ -7,13 +7,13 @@ from django.db import transaction
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs import signals
 from tournaments.clubs.access import check_directs_club
+from tournaments.clubs.limits import MOST_MEMBERS
 from tournaments.clubs.models.club import Club, FormerMember, Member
 from tournaments.clubs.queries import former_members
 from tournaments.clubs.queries.members import needing_links
-from tournaments.clubs.services import clubs, leaving, merging
-from tournaments.contests.services import marks
-from tournaments.events.limits import MOST_MEMBERS
+from tournaments.clubs.services import clubs, merging
 
 MOST_LINKS_AT_ONCE = 500
 
@@ -86,9 +86,9 @@ def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> Non
         member = _lock_directed(member, by)  # The lock stops a link being issued as they go.
         member.club.removed.add(member.player)
     _revoke_links(member.player)
-    marks.keep_membership(member)
+    signals.member_leaving.send(Member, member=member)
     if hide_name:
-        leaving.take_name_off(member.player, member.club)
+        signals.name_coming_off.send(Player, player=member.player, club=member.club)
     _record_as_former(member, may_return=not hide_name)
     member.delete()
 
@@ -100,7 +100,7 @@ def take_name_off(former: FormerMember, *, by: Player) -> None:
     fresh = former_members.erasable_by(by, former.club_id).filter(pk=former.pk).first()
     if fresh is None or fresh.player is None:
         raise ConflictError("They have just come back, or their name has just gone.", code="member_gone")
-    leaving.take_name_off(fresh.player, fresh.club)
+    signals.name_coming_off.send(Player, player=fresh.player, club=fresh.club)
     fresh.club.former_members.filter(player=fresh.player).update(player=None)
 
 

@@ -20,11 +20,11 @@ from games.web.refusals import ConflictError, ForbiddenError
 from games.web.rest.serializers import Document
 from tournaments.contests.api.submissions import write_zip
 from tournaments.contests.queries.forecast import forecast
-from tournaments.contests.queries.owners import add_owners
 from tournaments.events.access import check_directs
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.api.standings import standings_csv
 from tournaments.standings.queries.events import tournament_standings
+from tournaments.standings.queries.owners import add_owners
 
 _ZIP = "application/zip"
 

@@ -1,12 +1,15 @@
 """Keeping on each entry what its marks say of its owner, so that no later step of theirs changes them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Q
+from django.dispatch import receiver
 from django.utils import timezone
 
 from games.accounts.models import Ban, Player
 from tournaments.clubs.models.club import Member
+from tournaments.clubs.signals import member_leaving
 from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
@@ -17,12 +20,13 @@ def keep_names(entries: Sequence[Entry]) -> None:
     unnamed = [entry for entry in entries if not entry.owner_name and entry.player.owner_id]
     masked = set(Ban.objects.values_list("player", flat=True)) if unnamed else set()
     for entry in unnamed:
-        if (owner := entry.player.owner) and owner.handle and owner.pk not in masked:
+        if (owner := entry.player.owner) and not owner.is_deleted and owner.pk not in masked:
             entry.bot_name, entry.owner_name = entry.player.name, owner.name
     Entry.objects.bulk_update(unnamed, ["bot_name", "owner_name"], batch_size=200)
 
 
-def keep_membership(member: Member) -> None:
+@receiver(member_leaving)
+def keep_membership(member: Member, **kwargs: Any) -> None:
     """Store a leaver's number and address on their bots' entries in the club's arenas that have closed."""
     entries = Entry.objects.filter(
         Q(tournament__started_at__isnull=False) | Q(tournament__entries_close_at__lte=timezone.now()),

@@ -11,10 +11,8 @@ from django.utils import timezone
 from bots.kinds.upload import Upload
 from bots.sandbox.limits import THINK_MS
 from games.accounts.models import Player
-from games.web.refusals import ConflictError, ForbiddenError, InvalidError
-from tournaments.contests.queries.deadlines import Deadlines
+from games.web.refusals import ConflictError, InvalidError
 from tournaments.contests.queries.terms import why_owner_is_refused
-from tournaments.events.access import directs
 from tournaments.events.models.event import Competition, Deals, EntryRule
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
@@ -97,9 +95,3 @@ def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Pl
             f"Duplicate deals are for uploaded bots, since any other could remember a deal. Upload {bot}."
         )
         raise InvalidError(detail, code="uploads_only", attr="player")
-
-
-def check_may_still_withdraw(contest: Tournament | Schedule, bot: Player, *, by: Player | None) -> None:
-    if Deadlines(contest).have_closed(bot.owner_id) and not directs(by, contest):
-        detail = f"The entries of {contest} have closed, so {bot} stays in unless a director withdraws it."
-        raise ForbiddenError(detail, code="entries_closed")

@@ -12,6 +12,7 @@ from django.template.response import TemplateResponse
 
 from games.accounts.authentication import caller
 from games.web.refusals import RefusalError
+from tournaments.clubs.limits import MAX_CLUB_NUMBER
 from tournaments.events.models.result import REASON_LENGTH
 from tournaments.spreadsheets.formats import SheetError, limits
 
@@ -33,7 +34,7 @@ def name_field(**options: Any) -> forms.CharField:
 
 
 def number_field(**options: Any) -> forms.IntegerField:
-    return forms.IntegerField(min_value=1, max_value=limits.MAX_CLUB_NUMBER, **options)
+    return forms.IntegerField(min_value=1, max_value=MAX_CLUB_NUMBER, **options)
 
 
 def reason_field(**options: Any) -> forms.CharField:

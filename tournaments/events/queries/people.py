@@ -1,17 +1,15 @@
 """The people whom a tournament can name: its club's members, and whoever has entered."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from django.db.models import Value
 
 from games.accounts.models import Player
-from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.models.club import Member
 from tournaments.clubs.names import name_key
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
-from tournaments.spreadsheets.formats.limits import MAX_CLUB_NUMBER
 
 
 @dataclass(eq=False)
@@ -97,18 +95,3 @@ def club_namesakes(club_id: int | None) -> dict[int, str]:
     rows = list(members) if club_id else []
     bearers = Counter(name_key(name) for _, name, _ in rows)
     return {player: f"{name} ({number})" for player, name, number in rows if bearers[name_key(name)] > 1}
-
-
-def numbers_given(club: Club) -> list[int | None]:
-    """Every number that a member has or had, so that none goes to someone new."""
-    return [
-        *club.members.values_list("number", flat=True),
-        *club.former_members.values_list("number", flat=True),
-    ]
-
-
-def free_numbers(taken: Iterable[int | None]) -> Iterator[int]:
-    """Those after the highest come first, so that a leaver's number is not soon someone else's."""
-    held = {number for number in taken if number}
-    yield from range(max(held, default=0) + 1, MAX_CLUB_NUMBER + 1)
-    yield from (number for number in range(1, max(held, default=0)) if number not in held)

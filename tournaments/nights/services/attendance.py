@@ -12,16 +12,17 @@ from games.accounts.services import accounts
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs.names import NearNames
 from tournaments.clubs.queries import former_members
+from tournaments.clubs.queries.numbers import free_numbers
 from tournaments.clubs.services import clubs, members
 from tournaments.events.access import check_directs, directs
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.sitting import Place
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.people import Directory, free_numbers, numbers_in
+from tournaments.events.queries.people import Directory, numbers_in
 from tournaments.events.services import entries, lifecycle
 from tournaments.events.signals import results_changed
 from tournaments.nights.queries.tables import Progress, TableState, outstanding_tables
-from tournaments.nights.services import desk, online_tables
+from tournaments.nights.services import guards, online_tables
 
 
 @dataclass(frozen=True)
@@ -89,8 +90,8 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
     A director admits an entry that waits by checking it in by its id.
     """
     as_director = directs(by, tournament)
-    tournament = desk.lock_event(tournament)
-    desk.check_unfinished(tournament)
+    tournament = guards.lock_night(tournament)
+    guards.check_unfinished(tournament)
     standing = tournament.entries.filter(withdrawn_at=None).select_related("player")
     chosen = [entry for entry in standing if entry_ids is None or entry.pk in entry_ids]
     if unknown := set(entry_ids or ()) - {entry.pk for entry in chosen}:
@@ -118,7 +119,7 @@ def substitute(
     if not who.is_named:
         raise InvalidError("Say who the substitute is.", code="required", attr="name")
     incoming, _ = enter(entry.tournament, who, by=by)
-    tournament = desk.lock_unfinished(entry.tournament, by=by)
+    tournament = guards.lock_unfinished(entry.tournament, by=by)
     if incoming == entry:
         raise InvalidError("A player cannot stand in for themselves.", code="invalid")
     unfinished = [state for state in outstanding_tables(tournament) if not state.has_finished_match]
@@ -171,7 +172,7 @@ def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
     Place.objects.filter(sitting=sitting, entry=outgoing).update(entry=incoming)
     if state.tournament.kind == Tournament.Kind.ONLINE:
         online_tables.stop(state, "A player was substituted.")
-        online_tables.deal(state.tournament, [desk.published_table(state.tournament, state.table.pk).table])
+        online_tables.deal(state.tournament, [guards.published_table(state.tournament, state.table.pk).table])
 
 
 def _returning(tournament: Tournament, who: Entrant, by: Player) -> Player | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from tournaments.clubs.limits import MAX_CLUB_NUMBER
 from tournaments.spreadsheets.formats import limits
 from tournaments.spreadsheets.formats.formulas import restore
 
@@ -102,7 +103,7 @@ def ordinal(text: str) -> int:
 
 
 def club_number(text: str) -> int:
-    return whole_number(re.sub(r"^#(?=\d)", "", text), 1, limits.MAX_CLUB_NUMBER)
+    return whole_number(re.sub(r"^#(?=\d)", "", text), 1, MAX_CLUB_NUMBER)
 
 
 def tricks(text: str) -> int:

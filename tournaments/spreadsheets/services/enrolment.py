@@ -5,8 +5,8 @@ from collections import defaultdict
 from games.accounts.models import Player
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import name_key
+from tournaments.clubs.queries.numbers import free_numbers, numbers_given
 from tournaments.clubs.services import members
-from tournaments.events.queries.people import free_numbers, numbers_given
 from tournaments.spreadsheets.formats import Problem, Roster, SheetError
 from tournaments.spreadsheets.formats.roster import RosterLine
 

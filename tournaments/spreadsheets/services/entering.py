@@ -7,12 +7,13 @@ from games.accounts.models import Player
 from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import name_key
 from tournaments.clubs.queries import former_members
+from tournaments.clubs.queries.numbers import free_numbers, numbers_given
 from tournaments.clubs.services import members
 from tournaments.events.limits import MOST_CLUB_PLAYERS
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.people import Known, free_numbers, numbers_given
-from tournaments.nights.services import desk
+from tournaments.events.queries.people import Known
+from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Problem
 from tournaments.spreadsheets.formats.problems import refusal
 from tournaments.spreadsheets.services.matching import Matcher, Mention
@@ -62,7 +63,7 @@ def plan_entering(
     newcomers = [known for known in first_mentions if not known.player.pk]
     plan = Entering(newcomers, [known for known in first_mentions if known.entry is None])
     if plan.entering:
-        desk.check_unfinished(tournament)
+        guards.check_unfinished(tournament)
         _check_field_size(tournament.entries.count() + len(plan.entering))
     if tournament.club and newcomers:
         _warn_of_former_members(

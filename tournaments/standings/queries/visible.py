@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from games.accounts.models import Player
-from tournaments.contests.queries.owners import add_owners
 from tournaments.events import access
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.queries.events import Standings, season_standings, tournament_standings
+from tournaments.standings.queries.owners import add_owners
 from tournaments.standings.queries.progress import Progress, season_progress, tournament_progress
 
 
@@ -53,8 +53,7 @@ def get_standings(
 
 
 def get_progress(viewer: Player | None, event: Tournament | Season) -> Progress:
-    rights = rights_of(viewer, event)
-    return progress_for(rights, event, _ranked(rights, event, by_version=False))
+    return progress_for(rights_of(viewer, event), event)
 
 
 def standings_for(rights: Rights, event: Tournament | Season, *, by_version: bool = False) -> Standings:
@@ -67,8 +66,10 @@ def standings_for(rights: Rights, event: Tournament | Season, *, by_version: boo
     return standings
 
 
-def progress_for(rights: Rights, event: Tournament | Season, standings: Standings) -> Progress:
-    """Return the running totals of the players in `standings`, which must have one row for each."""
+def progress_for(rights: Rights, event: Tournament | Season, standings: Standings | None = None) -> Progress:
+    """Return the running totals. Passing `standings`, with one row for each player, saves reading them."""
+    if standings is None:
+        standings = _ranked(rights, event, by_version=False)
     if isinstance(event, Season):
         return season_progress(event, standings, rights.tournaments)
     return tournament_progress(event, standings)
