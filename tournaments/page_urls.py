@@ -7,6 +7,7 @@ from tournaments.events.pages import events
 from tournaments.ladder.pages import ladder
 from tournaments.nights.pages import desk, score_sheets, tables
 from tournaments.standings.pages import sharing
+from tournaments.standings.pages.all_time import all_time
 
 urlpatterns = [
     path("ladder/", ladder, name="ladder"),
@@ -29,7 +30,7 @@ urlpatterns = [
         for kind in ("tournaments", "seasons")
         for ending, view in (("print", sharing.printed), ("embed", sharing.framed))
     ),
-    path("clubs/<int:id>/all-time/", clubs.all_time, name="all-time"),
+    path("clubs/<int:id>/all-time/", all_time, name="all-time"),
     path("clubs/<int:id>/nights.ics", calendar.nights, name="club-calendar"),
     path("clubs/<int:id>/slips/", slips.slips, name="slips"),
     path("join/<str:secret>/", join, name="join"),

@@ -4,21 +4,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tournaments.standings.pages import charts
+from tournaments.standings.queries.rows import Row
+from tournaments.standings.ranking.intervals import Estimate
 
 
 def test_lines_start_at_zero_and_end_at_their_totals():
-    steps = [{"number": 1}, {"number": 2}]
-    chart = charts.progress_chart({"steps": steps, "series": [{"totals": [5, 10]}, {"totals": [0, -10]}]})
-    assert chart["levels"] == [(-10, 240), (-5, 180), (0, 120), (5, 60), (10, 0)]
-    assert [path for _, path, _ in chart["leaders"]] == [
+    lines = [charts.ChartLine("Ann", None, [5, 10]), charts.ChartLine("Bea", None, [0, -10])]
+    chart = charts.progress_chart([1, 2], lines)
+    assert chart.levels == [(-10, 240), (-5, 180), (0, 120), (5, 60), (10, 0)]
+    assert [path for _, path, _ in chart.leaders] == [
         "0.0,120.0 50.0,60.0 100.0,0.0",
         "0.0,120.0 50.0,120.0 100.0,240.0",
     ]
 
 
 def test_bars_share_one_scale_with_zero():
-    rows = [{"rating": 3, "interval": [2, 4]}, {"rating": 1, "interval": None}]
-    assert charts.interval_bars(rows, "rating") == [{"zero": 4, "low": 50, "mark": 73, "high": 96}, None]
+    rows = [
+        Row(rank=1, player=None, version=None, sums=None, estimate=estimate)
+        for estimate in (Estimate(3, 1), Estimate(1, None))
+    ]
+    assert charts.interval_bars(rows) == [charts.Bar(zero=4, low=50, mark=73, high=96), None]
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=1))

@@ -4,11 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from games.web.rest.serializers import Document
 from tournaments.arenas.slots import time_zones
 from tournaments.clubs.limits import MAX_CLUB_NUMBER
 from tournaments.clubs.models.club import NOTICE_LENGTH
-from tournaments.events.models.entry import Entry
 from tournaments.events.models.result import REASON_LENGTH
 from tournaments.spreadsheets.formats import cells, limits
 
@@ -61,42 +59,3 @@ def name_field(**options: Any) -> LineField:
 
 def reason_field(**options: Any) -> LineField:
     return LineField(max_length=REASON_LENGTH, allow_blank="default" in options, **options)
-
-
-class ClubNumberField(serializers.IntegerField):
-    """An entry's club number. Needs `numbers`, by player id, in the context."""
-
-    def __init__(self) -> None:
-        super().__init__(read_only=True, allow_null=True, help_text="The club number; null to strangers.")
-
-    def get_attribute(self, instance: Entry) -> int | None:
-        numbers: dict[int, int] = self.context["numbers"]
-        return numbers.get(instance.player_id)
-
-
-class TypedReasonField(serializers.CharField):
-    """Free text that is empty to strangers. Needs `inside` in the context."""
-
-    def to_representation(self, value: str) -> str:
-        return value if self.context["inside"] else ""
-
-
-class ShownNameField(serializers.CharField):
-    """An entry's name, told apart from its namesakes'. Needs `shown_names`, by player id, in the context."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(read_only=True, help_text="The name, with the number if it is shared.", **options)
-
-    def get_attribute(self, instance: Any) -> str:
-        entry: Entry = getattr(instance, "entry", instance)
-        shown_names: dict[int, str] = self.context.get("shown_names", {})
-        return shown_names.get(entry.player_id, entry.player.name)
-
-
-class EntrantSerializer(Document):
-    entry = serializers.IntegerField(source="pk")
-    player_id = serializers.IntegerField()
-    player = serializers.CharField(source="player.handle", allow_null=True)
-    name = serializers.CharField(source="player.name")
-    number = ClubNumberField()
-    shown_name = ShownNameField()

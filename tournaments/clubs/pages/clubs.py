@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.accounts.authentication import viewer
-from games.web.pages import number_in, page
+from games.web.pages import page
 from games.web.reading import read, read_all, read_page
 from tournaments.calendar import pages as calendar
 from tournaments.events.access import ClubAccess
@@ -45,21 +45,6 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
         **coming_and_past(request, club=id),
     }
     return render(request, "clubs/club.html", context | _news(request, id, context))
-
-
-@page
-def all_time(request: HttpRequest, id: int) -> HttpResponse:
-    route = f"clubs/{id}/"
-    context = {
-        "club": read(request, route),
-        "route": f"/api/v1/{route}all-time/",
-        "table": read(
-            request, f"{route}all-time/", minimum_attendance=number_in(request, "minimum_attendance")
-        ),
-        "titles": read(request, f"{route}champions/")["results"],
-        "namesakes": club_namesakes(id) if ClubAccess(viewer(request)).is_inside_club(id) else {},
-    }
-    return render(request, "standings/all_time.html", context)
 
 
 def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any]:

@@ -18,9 +18,9 @@ from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.listing import coming_and_past
-from tournaments.standings.pages.nights import how_it_is_ranked
-from tournaments.standings.pages.sharing import told
-from tournaments.standings.pages.standings import standings_of
+from tournaments.events.queries.seasons import get_season
+from tournaments.events.queries.tournaments import get_tournament
+from tournaments.standings.pages.standings import StandingsPanel
 from tournaments.standings.ranking.order import TieBreak
 
 Document = dict[str, Any]
@@ -66,7 +66,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         **event_context(request, event),
         **latest_seating(request, event),
-        "standings": standings_of(request, route),
+        "standings": StandingsPanel(request, get_tournament(me, id)),
         "entries": [entry for entry in entered if not entry["waiting"]],
         "own_entries": [entry for entry in entered if entry["player_id"] in ours],
         "could_enter": _could_enter(request, event, bots, entered),
@@ -75,7 +75,6 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     if event["kind"] == "arena":
         context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
         context["own_bots_entries"] = [entry for entry in entries if entry["player_id"] in ours]
-    context["told"] = told(request, event, route, context["standings"])
     return render(request, "events/tournament.html", context)
 
 
@@ -83,11 +82,9 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
 def season(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         **event_context(request, read(request, f"seasons/{id}/")),
-        "standings": standings_of(request, f"seasons/{id}/"),
+        "standings": StandingsPanel(request, get_season(viewer(request), id)),
         **coming_and_past(request, season=id),
     }
-    context["how_it_is_ranked"] = how_it_is_ranked(context["event"], context["standings"])
-    context["told"] = told(request, context["event"], f"seasons/{id}/", context["standings"])
     return render(request, "events/season.html", context)
 
 

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from games.accounts.models import Player
 from tournaments.events.admin.steps import StepForm, name_field, number_field, reason_field, step
 from tournaments.events.models.tournament import Tournament
-from tournaments.nights.services import attendance, desk, sittings
+from tournaments.nights.services import attendance, closing, sittings
 from tournaments.seating.draw import Method
 from tournaments.seating.field import Spare
 from tournaments.spreadsheets.formats import limits
@@ -74,7 +74,7 @@ def draft_sitting(tournament: Tournament, by: Player, **wishes: Any) -> str:
 
 @step("Close the selected club events", permission="change")
 def close(tournament: Tournament, by: Player) -> None:
-    desk.close(tournament, by=by)
+    closing.close(tournament, by=by)
 
 
 CLUB_STEPS = (enter_person, load_roster, load_results, draft_sitting, close)

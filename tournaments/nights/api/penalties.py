@@ -12,30 +12,31 @@ from rest_framework.response import Response
 from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.web.rest.serializers import Document
-from tournaments.clubs.api.fields import ShownNameField, id_field, reason_field
-from tournaments.events.access import check_directs, visible_penalties
+from tournaments.clubs.api.fields import id_field, reason_field
+from tournaments.events.access import check_directs
 from tournaments.events.models.result import Penalty
-from tournaments.nights.api.base import ClubEventViewSet
+from tournaments.nights.api.base import NightViewSet
+from tournaments.nights.queries.penalties import describe_penalty, list_penalties
 from tournaments.nights.services import penalties
 from tournaments.spreadsheets.formats.limits import MAX_POINTS
 
 
 class PenaltySerializer(Document):
     id = serializers.IntegerField()
-    entry = serializers.IntegerField(source="entry_id")
-    name = serializers.CharField(source="entry.player.name")
-    sitting = serializers.IntegerField(source="sitting.number", allow_null=True)
+    entry = serializers.IntegerField()
+    name = serializers.CharField()
+    sitting = serializers.IntegerField(allow_null=True)
     points = serializers.IntegerField()
     reason = serializers.CharField()
     offence = serializers.IntegerField(
-        source="offence_id", allow_null=True, help_text="The revoke for which this line makes amends."
+        allow_null=True, help_text="The revoke for which this line makes amends."
     )
     author = PlayerSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
     cancelled_at = serializers.DateTimeField(allow_null=True)
     cancelled_by = PlayerSerializer(allow_null=True)
     cancel_reason = serializers.CharField()
-    shown_name = ShownNameField()
+    shown_name = serializers.CharField(read_only=True, help_text="The name, with the number if it is shared.")
     imported = serializers.BooleanField(help_text="It came from a file, which its `author` imported.")
 
 
@@ -74,26 +75,26 @@ class CancellationSerializer(Document):
     reason = reason_field()
 
 
-class PenaltyViewSet(ClubEventViewSet):
+class PenaltyViewSet(NightViewSet):
     queryset = Penalty.objects.none()
     serializer_class = PenaltySerializer
 
     def get_queryset(self) -> QuerySet[Penalty]:
-        ledger = visible_penalties(viewer(self.request), self.tournament)
-        return ledger.select_related("entry__player", "sitting", "author", "cancelled_by")
+        return list_penalties(viewer(self.request), self.event)
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """The ledger, oldest first, cancelled lines included. Only directors see other people's lines."""
-        return self.show_page(self.paginate_queryset(self.get_queryset()))
+        page = self.paginate_queryset(self.get_queryset()) or []
+        return self.show_page(describe_penalty(self.event, penalty) for penalty in page)
 
     @extend_schema(request=NewPenaltySerializer, responses={201: PenaltySerializer})
     def create(self, request: Request, tournament_id: str) -> Response:
-        """Add a line."""
+        """Add a penalty or an award to the ledger."""
         tournament, body = self.tournament, NewPenaltySerializer.read(request.data)
         if direction := body.pop("direction", None):
             body["points"] *= tournament.rules.sign * (1 if direction == "for" else -1)
         penalty = penalties.add_penalty(tournament, **body, by=caller(request))
-        return Response(self.show(penalty), status=201)
+        return self.show(describe_penalty(self.event, penalty), status=201)
 
     @extend_schema(request=RevokeSerializer, responses={201: RevokeLinesSerializer})
     @action(detail=False, methods=["post"], serializer_class=RevokeLinesSerializer)
@@ -102,13 +103,17 @@ class PenaltyViewSet(ClubEventViewSet):
         offence, amends = penalties.record_revoke(
             self.tournament, **RevokeSerializer.read(request.data), by=caller(request)
         )
-        return Response(self.show({"offence": offence, "amends": amends}), status=201)
+        lines = {
+            "offence": describe_penalty(self.event, offence),
+            "amends": describe_penalty(self.event, amends),
+        }
+        return self.show(lines, status=201)
 
     @extend_schema(request=CancellationSerializer)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Strike a line out. For a revoke, both of its lines."""
+        """Cancel a penalty. Cancelling either line of a revoke cancels both."""
         check_directs(self.tournament, by=caller(request))
         penalty, body = self.get_object(), CancellationSerializer.read(request.data)
         penalties.cancel_penalty(penalty, body["reason"], by=caller(request))
-        return Response(self.show(self.get_object()))
+        return self.show(describe_penalty(self.event, self.get_object()))

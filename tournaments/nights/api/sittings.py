@@ -1,9 +1,8 @@
-"""Seating a club event."""
+"""The routes that seat a night's sittings."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,10 +10,10 @@ from games.accounts.authentication import caller
 from games.web.rest.serializers import Document
 from tournaments.clubs.api.fields import id_field, reason_field
 from tournaments.events.models.sitting import Sitting
-from tournaments.nights.api.base import ClubEventViewSet
-from tournaments.nights.api.documents import SittingSerializer, sitting_documents
-from tournaments.nights.services import sittings
-from tournaments.nights.services import swaps as mix_ups
+from tournaments.nights.api.base import NightViewSet
+from tournaments.nights.api.serializers import SittingSerializer
+from tournaments.nights.queries.sittings import describe_sittings, get_sitting, visible_sittings
+from tournaments.nights.services import sittings, swaps
 from tournaments.seating.draw import Method
 from tournaments.seating.field import MAX_PLAYERS, Spare
 
@@ -58,15 +57,15 @@ class PublicationSerializer(Document):
     )
 
 
-class SittingViewSet(ClubEventViewSet):
+class SittingViewSet(NightViewSet):
     queryset = Sitting.objects.none()
     serializer_class = SittingSerializer
     lookup_field = "number"
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """The sittings so far, with their tables. Only directors see a draft."""
-        page = self.paginate_queryset(self.visible_sittings) or []
-        return self.show_page(sitting_documents(self.tournament, page))
+        page = self.paginate_queryset(visible_sittings(self.event)) or []
+        return self.show_page(describe_sittings(self.event, page))
 
     def retrieve(self, request: Request, tournament_id: str, number: str) -> Response:
         """One sitting."""
@@ -83,17 +82,17 @@ class SittingViewSet(ClubEventViewSet):
 
     def destroy(self, request: Request, tournament_id: str, number: str) -> Response:
         """Throw a draft away."""
-        sittings.discard(self._sitting(number), by=caller(request))
+        sittings.discard(get_sitting(self.event, number), by=caller(request))
         return Response(status=204)
 
     @extend_schema(request=SwapSerializer)
     @action(detail=True, methods=["post"])
     def swap(self, request: Request, tournament_id: str, number: str) -> Response:
         """Have two entries change places: in a draft, or with a `reason` if they sat at the wrong tables."""
-        sitting, body = self._sitting(number), SwapSerializer.read(request.data)
+        sitting, body = get_sitting(self.event, number), SwapSerializer.read(request.data)
         first, second = body["entries"]
         if sitting.published_at and body["reason"]:
-            mix_ups.swap_seated(sitting, first, second, body["reason"], by=caller(request))
+            swaps.swap_seated(sitting, first, second, body["reason"], by=caller(request))
         else:
             sittings.swap(sitting, first, second, by=caller(request))
         return self._show(number)
@@ -102,7 +101,7 @@ class SittingViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, tournament_id: str, number: str) -> Response:
         """Show a draft to everyone and open its tables. Online, this starts their matches."""
-        sitting, body = self._sitting(number), PublicationSerializer.read(request.data)
+        sitting, body = get_sitting(self.event, number), PublicationSerializer.read(request.data)
         sittings.publish(sitting, by=caller(request), seen=body["fingerprint"])
         return self._show(number)
 
@@ -110,12 +109,9 @@ class SittingViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, tournament_id: str, number: str) -> Response:
         """Make the latest sitting a draft again, while no result is in."""
-        sittings.undo(self._sitting(number), by=caller(request))
+        sittings.undo(get_sitting(self.event, number), by=caller(request))
         return self._show(number)
 
-    def _sitting(self, number: str | int) -> Sitting:
-        return get_object_or_404(self.visible_sittings, number=number)
-
     def _show(self, number: str | int, status: int = 200) -> Response:
-        [document] = sitting_documents(self.tournament, [self._sitting(number)])
-        return Response(self.show(document), status=status)
+        [sitting] = describe_sittings(self.event, [get_sitting(self.event, number)])
+        return self.show(sitting, status)

@@ -1,11 +1,10 @@
-"""A club event's tables and their scores."""
+"""A night's tables and their scores."""
 
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -16,14 +15,18 @@ from games.rules.options import MOST_ROUNDS
 from games.web.rest.serializers import Document, Query
 from tournaments.clubs.api.fields import id_field, reason_field
 from tournaments.events.models.sitting import Table
-from tournaments.nights.api.base import ClubEventViewSet
-from tournaments.nights.api.documents import (
+from tournaments.nights.api.base import NightViewSet
+from tournaments.nights.api.serializers import (
     ReportSerializer,
     TableSerializer,
-    report_document,
-    table_document,
 )
-from tournaments.nights.queries.tables import TableState, tables_of
+from tournaments.nights.queries.sittings import (
+    describe_report,
+    describe_table,
+    get_table,
+    list_tables,
+    reports_of,
+)
 from tournaments.nights.services import abandoned_tables, online_tables, paper_scores
 
 
@@ -72,21 +75,17 @@ class AbandonSerializer(Document):
     reason = reason_field()
 
 
-class TableViewSet(ClubEventViewSet):
+class TableViewSet(NightViewSet):
     queryset = Table.objects.none()
     serializer_class = TableSerializer
 
     @extend_schema(parameters=[TableQuery])
     def list(self, request: Request, tournament_id: str) -> Response:
         """Every sitting's tables."""
-        tables, query = tables_of(self.tournament), TableQuery.read(request.query_params)
-        if "sitting" in query:
-            tables = tables.filter(sitting__number=query["sitting"])
-        states = [
-            TableState(self.tournament, table) for table in tables.filter(sitting__in=self.visible_sittings)
-        ]
-        wanted: Any = [state for state in states if state.is_outstanding or not query["outstanding"]]
-        return self.show_page(map(table_document, self.paginate_queryset(wanted) or []))
+        states: Any = list_tables(self.event, **TableQuery.read(request.query_params))
+        return self.show_page(
+            describe_table(self.event, each) for each in self.paginate_queryset(states) or []
+        )
 
     def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
         """A table with its scores, and each match's next dealer, targets and debts."""
@@ -96,7 +95,7 @@ class TableViewSet(ClubEventViewSet):
     @action(detail=True, methods=["put"])
     def result(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Enter or correct one paper match: its rounds so far, or its totals. With neither, clear it."""
-        table, body = self._state(pk).table, TableResultSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, TableResultSerializer.read(request.data)
         paper_scores.submit(
             self.tournament,
             table.pk,
@@ -110,7 +109,7 @@ class TableViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def rounds(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Add the next round of a paper match. The last one reports it."""
-        table, body = self._state(pk).table, NextTableRoundSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, NextTableRoundSerializer.read(request.data)
         played = scorecards.round_of(body)
         paper_scores.submit(
             self.tournament,
@@ -125,7 +124,7 @@ class TableViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def confirm(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Agree to the scores that another player entered, which makes them count."""
-        table, body = self._state(pk).table, ConfirmationSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, ConfirmationSerializer.read(request.data)
         paper_scores.confirm(self.tournament, table.pk, _submission(body), by=caller(request))
         return self._show(pk)
 
@@ -133,15 +132,15 @@ class TableViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def dispute(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Object to the scores that another player entered. Sending other scores does so too."""
-        table, body = self._state(pk).table, DisputeSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, DisputeSerializer.read(request.data)
         paper_scores.dispute(self.tournament, table.pk, _submission(body), by=caller(request))
         return self._show(pk)
 
     @extend_schema(request=RestorationSerializer)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Enter an earlier version of a match's scores again. From a director, this settles a dispute."""
-        table, body = self._state(pk).table, RestorationSerializer.read(request.data)
+        """Enter an earlier report of a match's scores again. From a director, this settles a dispute."""
+        table, body = get_table(self.event, pk).table, RestorationSerializer.read(request.data)
         paper_scores.restore(
             self.tournament, table.pk, _submission(body), body["version"], by=caller(request)
         )
@@ -150,16 +149,16 @@ class TableViewSet(ClubEventViewSet):
     @extend_schema(responses=ReportSerializer(many=True))
     @action(detail=True, serializer_class=ReportSerializer)
     def history(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Every version of a paper table's scores, oldest first, with its author and reason."""
-        state = self._state(pk)
-        page = self.paginate_queryset(state.table.reports.select_related("author", "confirmed_by")) or []
-        return self.show_page(report_document(state, report) for report in page)
+        """Every report of a paper table's scores, oldest first, with its author and reason."""
+        state = get_table(self.event, pk)
+        page = self.paginate_queryset(reports_of(state)) or []
+        return self.show_page(describe_report(self.event, state, report) for report in page)
 
     @extend_schema(request=NoShowSerializer)
     @action(detail=True, methods=["post"], url_path="no-show", url_name="no-show")
     def no_show(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Have the stand-in play an absent player's seat at an online table, until they join."""
-        table, body = self._state(pk).table, NoShowSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, NoShowSerializer.read(request.data)
         online_tables.mark_no_show(self.tournament, table.pk, body["entry"], by=caller(request))
         return self._show(pk)
 
@@ -167,17 +166,13 @@ class TableViewSet(ClubEventViewSet):
     @action(detail=True, methods=["post"])
     def abandon(self, request: Request, tournament_id: str, pk: str) -> Response:
         """Settle a table that cannot finish."""
-        table, body = self._state(pk).table, AbandonSerializer.read(request.data)
+        table, body = get_table(self.event, pk).table, AbandonSerializer.read(request.data)
         remedy = abandoned_tables.Remedy(body["remedy"])
         abandoned_tables.abandon_table(self.tournament, table.pk, remedy, body["reason"], by=caller(request))
         return self._show(pk)
 
-    def _state(self, pk: str) -> TableState:
-        tables = tables_of(self.tournament).filter(sitting__in=self.visible_sittings)
-        return TableState(self.tournament, get_object_or_404(tables, pk=pk))
-
     def _show(self, pk: str) -> Response:
-        return Response(self.show(table_document(self._state(pk))))
+        return self.show(describe_table(self.event, get_table(self.event, pk)))
 
 
 def _submission(body: dict[str, Any]) -> paper_scores.Submission:

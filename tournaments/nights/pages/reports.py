@@ -1,54 +1,77 @@
-"""The versions of a match's scores that its pad draws attention to."""
+"""The history of a table's scores, and the reports in it that the score pad draws attention to."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
-from typing import Any
 
-Document = dict[str, Any]
+from tournaments.nights.queries.sittings import ReportInfo, TableInfo
 
 
-def versions_of(match: Document, table: Document, history: list[Document]) -> Document:
-    """Gives each line of `history` its `totals` by name, and picks out the match's notable ones."""
-    names = {each["entry"]: each["shown_name"] for each in table["players"]}
-    seated = {each["player_id"]: each["shown_name"] for each in table["players"]}
-    for version in history:
-        for person in filter(None, (version["author"], version["confirmed_by"])):
-            person["name"] = seated.get(person["id"], person["name"])
-        scorecard = version["scorecard"]
-        scored = zip(version["entries"], scorecard["totals"], strict=True)
-        has_scores = scorecard["rounds"] or scorecard["finished"]
-        version["totals"] = [(names[entry], total) for entry, total in scored] if has_scores else []
-    own = [version for version in history if version["match"] == match["number"]]
-    if len(own) < 2:
-        return {"latest": own[0] if own else None}
-    before, latest = own[-2:]
+@dataclass(frozen=True)
+class NamedReport(ReportInfo):
+    """A report with the names by which its table knows the people in it."""
+
+    author_name: str
+    confirmer_name: str
+    totals: list[tuple[str, int]]
+    differing_rounds: list[tuple[int, list[int]]] = field(default_factory=list)
+    """In a dispute, the number and the tricks of each round that the other report has differently."""
+    only_objects: bool = False
+    """In a dispute, its author gave no scores of their own."""
+
+    @property
+    def tricks(self) -> list[list[int]]:
+        return [played["tricks_won"] for played in self.scorecard["rounds"]]
+
+
+@dataclass(frozen=True)
+class NotableReports:
+    latest: NamedReport | None = None
+    erased: NamedReport | None = None
+    """The report before the latest, if it had more rounds."""
+    overwritten: tuple[NamedReport, NamedReport] | None = None
+    """The last report that changed another person's rounds, after the report that it changed."""
+    disputed: Sequence[NamedReport] = ()
+
+
+def with_names(report: ReportInfo, table: TableInfo) -> NamedReport:
+    seated = {each.player_id: each.shown_name for each in table.players}
+    author, confirmer, scorecard = report.author, report.confirmed_by, report.scorecard
+    totals = zip(table.names(report.entries), scorecard["totals"], strict=True)
+    return NamedReport(
+        **vars(report),
+        author_name=seated.get(author.pk, author.name),
+        confirmer_name=seated.get(confirmer.pk, confirmer.name) if confirmer else "",
+        totals=list(totals) if scorecard["rounds"] or scorecard["finished"] else [],
+    )
+
+
+def notable_among(reports: Sequence[NamedReport]) -> NotableReports:
+    """Pick from one match's reports, which come oldest first."""
+    if len(reports) < 2:
+        return NotableReports(reports[0] if reports else None)
+    before, latest = reports[-2:]
     overwritten = [
-        (later["author"], earlier["author"])
-        for earlier, later in pairwise(own)
-        if later["author"] != earlier["author"]
-        and _tricks(later)[: len(_tricks(earlier))] != _tricks(earlier)
+        (earlier, later)
+        for earlier, later in pairwise(reports)
+        if later.author != earlier.author and later.tricks[: len(earlier.tricks)] != earlier.tricks
     ]
-    return {
-        "latest": latest,
-        "erased": before if len(_tricks(before)) > len(_tricks(latest)) and not latest["disputed"] else None,
-        "overwritten": overwritten[-1] if overwritten else None,
-        "rival_versions": _rivals(before, latest) if latest["disputed"] else [],
-    }
+    return NotableReports(
+        latest=latest,
+        erased=before if len(before.tricks) > len(latest.tricks) and not latest.disputed else None,
+        overwritten=overwritten[-1] if overwritten else None,
+        disputed=_compare(before, latest) if latest.disputed else (),
+    )
 
 
-def _rivals(first: Document, second: Document) -> list[Document]:
-    rounds = list(enumerate(zip_longest(_tricks(first), _tricks(second)), start=1))
-    rivals = [
-        version
-        | {
-            "differing_rounds": [
-                (number, pair[side]) for number, pair in rounds if pair[side] and pair[0] != pair[1]
-            ]
-        }
-        for side, version in enumerate((first, second))
+def _compare(first: NamedReport, second: NamedReport) -> list[NamedReport]:
+    same = (first.scorecard, first.entries) == (second.scorecard, second.entries)
+    return [
+        replace(first, differing_rounds=_differing_rounds(first, second)),
+        replace(second, differing_rounds=_differing_rounds(second, first), only_objects=same),
     ]
-    rivals[1]["only_objects"] = all(first[part] == second[part] for part in ("scorecard", "entries"))
-    return rivals
 
 
-def _tricks(version: Document) -> list[list[int]]:
-    return [played["tricks_won"] for played in version["scorecard"]["rounds"]]
+def _differing_rounds(report: NamedReport, other: NamedReport) -> list[tuple[int, list[int]]]:
+    rounds = enumerate(zip_longest(report.tricks, other.tricks), start=1)
+    return [(number, own) for number, (own, theirs) in rounds if own and own != theirs]

@@ -10,7 +10,7 @@ from games.web.refusals import ConflictError
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.signals import results_changed
 from tournaments.nights.queries.tables import Progress, TableState
-from tournaments.nights.services import desk, online_tables, paper_scores
+from tournaments.nights.services import guards, online_tables, paper_scores
 
 
 class Remedy(StrEnum):
@@ -22,8 +22,8 @@ class Remedy(StrEnum):
 @transaction.atomic
 def abandon_table(tournament: Tournament, table_id: int, remedy: Remedy, reason: str, *, by: Player) -> None:
     """Matches that have counted always stand. The remedy is for the rest."""
-    tournament = desk.lock_unfinished(tournament, by=by)
-    state = desk.published_table(tournament, table_id)
+    tournament = guards.lock_unfinished(tournament, by=by)
+    state = guards.published_table(tournament, table_id)
     if state.progress is Progress.REPORTED:
         raise ConflictError("This table has finished, and its result stands.", code="results_in")
     if tournament.kind == Tournament.Kind.PAPER:

@@ -16,7 +16,7 @@ from tournaments.events.models.sitting import Table, TableMatch
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import match_terms
 from tournaments.nights.queries.tables import TableState
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 from tournaments.seating.field import TABLE_SIZE
 
 FILLER = "house-heuristic"
@@ -40,7 +40,7 @@ def deal(tournament: Tournament, tables: Sequence[Table]) -> None:
 @transaction.atomic
 def mark_no_show(tournament: Tournament, table_id: int, entry_id: int, *, by: Player) -> None:
     """The stand-in plays the seat, so that the other two get their game. Its player may still join."""
-    state = desk.published_table(desk.lock_unfinished(tournament, by=by), table_id)
+    state = guards.published_table(guards.lock_unfinished(tournament, by=by), table_id)
     match = state.matches[0].match
     if match is None or match.kind == Match.Kind.PAPER:
         raise ConflictError(

@@ -8,6 +8,7 @@ from django.db.models import Max
 
 from games.accounts.models import Player
 from games.paper import services as paper
+from games.paper.scorecards import checked
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.rules.paper import PaperMatch
@@ -20,7 +21,7 @@ from tournaments.events.services.event_settings import match_terms
 from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
 from tournaments.nights.queries.tables import MatchState, Progress, TableState
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 from tournaments.seating.field import TABLE_SIZE
 
 MOST_REVISIONS = 300
@@ -58,7 +59,7 @@ def submit(
     if theirs and (theirs.paper, theirs.positions) == (written, new.positions):
         return  # They stay its author, or a second version could slip past without a dispute.
     if old.counted and not submission.reason:
-        paper.checked(written, new.rules, players=len(new.positions))
+        checked(written, new.rules, players=len(new.positions))
         detail = "This changes a result that has counted. Give a reason, which is kept with it."
         raise InvalidError(detail, code="reason_required", attr="reason")
     report = store(state, new, written, state.revision + 1, submission.reason, trusted=as_director, by=by)
@@ -156,7 +157,7 @@ def store(
     by: Player,
 ) -> Report:
     """The caller holds the tournament's lock, and refreshes its tallies."""
-    outcome = paper.checked(written, played.rules, players=len(played.positions))
+    outcome = checked(written, played.rules, players=len(played.positions))
     status = Report.Status.COUNTED if trusted else Report.Status.UNCONFIRMED
     report = Report.objects.create(
         table=state.table,
@@ -184,7 +185,7 @@ def _open(
     tournament: Tournament, table_id: int, submission: Submission, by: Player
 ) -> tuple[TableState, MatchState, bool]:
     as_director = directs(by, tournament)
-    state = desk.published_table(desk.lock_event(tournament), table_id)
+    state = guards.published_table(guards.lock_night(tournament), table_id)
     if not as_director and not may_report(state, by):
         detail = "Only a director enters these scores, or the table's own players where the event allows it."
         raise ForbiddenError(detail, code="not_director")
@@ -233,7 +234,7 @@ def _carry_to_results(state: TableState, played: MatchState, report: Report) -> 
         return
     entries = [state.entries[position] for position in played.positions]
     match = _write_match(state, played, report.paper) if report.paper.rounds else None
-    outcome = paper.checked(report.paper, played.rules, players=len(entries))
+    outcome = checked(report.paper, played.rules, players=len(entries))
     earlier = Result.objects.filter(sitting=table.sitting, entry__in=entries, match_number=played.number)
     revision = (earlier.aggregate(last=Max("revision"))["last"] or 0) + 1
     Result.objects.bulk_create(

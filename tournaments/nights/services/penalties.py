@@ -12,7 +12,7 @@ from tournaments.events.models.result import Penalty
 from tournaments.events.models.sitting import Place, Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.signals import results_changed
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 
 
 @transaction.atomic
@@ -77,7 +77,7 @@ def cancel_penalty(penalty: Penalty, reason: str, *, by: Player) -> None:
 
 def _lock(tournament: Tournament, by: Player) -> Tournament:
     check_directs(tournament, by=by)
-    return desk.lock_event(tournament)
+    return guards.lock_night(tournament)
 
 
 def _entry(tournament: Tournament, entry_id: int, attr: str) -> Entry:

@@ -23,7 +23,7 @@ from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
 from tournaments.nights.queries.seatings import fingerprint, present, seatings
 from tournaments.nights.queries.tables import Progress, TableState, rules_at, tables_of
-from tournaments.nights.services import desk, online_tables
+from tournaments.nights.services import guards, online_tables
 from tournaments.seating.byes import bye_out_of_turn
 from tournaments.seating.draw import Method, check_field_size, draw
 from tournaments.seating.field import TABLE_SIZE, Seating, SeatingError, Spare
@@ -49,7 +49,7 @@ class SeatingOptions:
 @transaction.atomic
 def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitting:
     """Seat the next sitting, in place of any draft. A night that nobody checks in to seats everyone."""
-    tournament = desk.lock_unfinished(tournament, by=by)
+    tournament = guards.lock_unfinished(tournament, by=by)
     tournament.sittings.filter(published_at=None).delete()
     if not tournament.sittings.exists() and not present(tournament).exists():
         tournament.entries.filter(withdrawn_at=None, waiting=False).update(checked_in=True)
@@ -126,7 +126,7 @@ def publish(sitting: Sitting, *, by: Player, seen: str = "") -> None:
         detail = f"{gone.entry.player.name} has left since this was drafted. Draft it again."
         raise ConflictError(detail, code="field_changed")
     if tournament.kind == Tournament.Kind.ONLINE:
-        desk.check_all_reported(tournament, before="dealing the next sitting")
+        guards.check_all_reported(tournament, before="dealing the next sitting")
     mark_published(tournament, sitting)
     Result.objects.bulk_create(
         Result(entry_id=place.entry_id, sitting=sitting) for place in sitting.places.filter(table=None)
@@ -193,7 +193,7 @@ def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating
     rng.shuffle(field)
     final_table = wishes.final_table or bool(wishes.decides)
     if wishes.method is Method.SWISS or final_table:
-        desk.check_all_reported(tournament, before="seating by standing")
+        guards.check_all_reported(tournament, before="seating by standing")
         season = tournament.season if wishes.decides == Sitting.Decides.SEASON else None
         rows = season_standings(season) if season else tournament_standings(tournament)
         ranks = {row.player.pk: row.rank for row in rows}
@@ -251,7 +251,7 @@ def _refusing_impossible() -> Iterator[None]:
 
 
 def _lock(sitting: Sitting, by: Player) -> tuple[Tournament, Sitting]:
-    tournament = desk.lock_unfinished(sitting.tournament, by=by)
+    tournament = guards.lock_unfinished(sitting.tournament, by=by)
     fresh = tournament.sittings.filter(pk=sitting.pk).first()
     if fresh is None:
         raise ConflictError("This draft has just been replaced. Look at the new one.", code="draft_replaced")

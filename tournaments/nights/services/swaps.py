@@ -11,14 +11,14 @@ from tournaments.events.models.sitting import Place, Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.signals import results_changed
 from tournaments.nights.models.swap import Swap
-from tournaments.nights.services import desk, paper_scores, sittings
+from tournaments.nights.services import guards, paper_scores, sittings
 
 
 @transaction.atomic
 def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: Player) -> None:
     """Scores stay with the seats that they were written for, and so pass to whoever really sat there."""
     check_directs(sitting.tournament, by=by)
-    tournament = desk.lock_event(sitting.tournament)
+    tournament = guards.lock_night(sitting.tournament)
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("Online, players cannot take the wrong seat. Substitute one.", code="not_paper")
     if not tournament.sittings.filter(pk=sitting.pk, published_at__isnull=False).exists():
@@ -28,7 +28,7 @@ def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: P
     # First, since an entry has only one current result for each match of a sitting.
     sitting.results.filter(entry__in=[first, second]).update(current=False)
     for table in sorted(tables):
-        paper_scores.recount(desk.published_table(tournament, table))
+        paper_scores.recount(guards.published_table(tournament, table))
     for place in places:
         if place.table_id is None:
             _give_bye(place, reason, by)

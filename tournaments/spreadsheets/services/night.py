@@ -15,7 +15,7 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Known
 from tournaments.nights.models.report import Report
 from tournaments.nights.queries.tables import rules_at
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.spreadsheets.formats import Person, Problem, Results, SheetError
 from tournaments.spreadsheets.formats.assembly import SheetMatch, assemble
@@ -94,7 +94,7 @@ class NightPlanner:
         self._add_byes()
         self._stop_on_problems()
         if self.new_tables or self.new_byes:
-            desk.check_unfinished(self.tournament)
+            guards.check_unfinished(self.tournament)
         for place, group in by_table.items():
             self.named_tables.append(self._tables[place])
             self._score(self._tables[place], group)

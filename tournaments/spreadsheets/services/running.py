@@ -11,7 +11,7 @@ from tournaments.events.models.sitting import Place
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory
 from tournaments.nights.models.report import Report
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Person, Results, Roster
 from tournaments.spreadsheets.formats.problems import showing
 from tournaments.spreadsheets.services import remembering
@@ -36,7 +36,7 @@ def run(
     for _ in range(_ATTEMPTS):
         planned_on = _standing(tournament.pk)
         tournament = Tournament.objects.select_related("club").get(pk=tournament.pk)
-        desk.check_club_event(tournament)
+        guards.check_is_night(tournament)
 
         summary = Summary(options.dry_run, list(sheet.warnings), reading=sheet.reading)
         with showing(sheet.reading):

@@ -12,7 +12,7 @@ from tournaments.clubs.services import clubs
 from tournaments.events.access import check_directs
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.signals import results_changed
-from tournaments.nights.services import desk
+from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Choices, Problem, Reading
 
 
@@ -74,7 +74,7 @@ def importing(tournament: Tournament, summary: Summary) -> Iterator[Tournament]:
     with transaction.atomic():
         if tournament.club:
             clubs.lock(tournament.club)
-        tournament = desk.lock_event(tournament)
+        tournament = guards.lock_night(tournament)
         yield tournament
         if summary.dry_run:
             transaction.set_rollback(True)

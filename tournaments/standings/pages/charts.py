@@ -1,9 +1,11 @@
-"""The geometry of the standings' pictures. Across is in percent, and down in pixels."""
+"""The standings' charts. Positions across are in percent, and positions down in pixels."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
+
+from tournaments.standings.queries.rows import Row
 
 HEIGHT = 240
 LABEL_HEIGHT = 17
@@ -14,7 +16,7 @@ MOST_TICKS = 6
 
 @dataclass(frozen=True)
 class Scale:
-    """Maps `low` to `start` and `high` to `end`."""
+    """A linear scale that maps `low` to `start` and `high` to `end`."""
 
     low: float
     high: float
@@ -27,7 +29,7 @@ class Scale:
 
 
 def round_ticks(values: Sequence[float]) -> list[int]:
-    """A few round numbers that span the values and zero."""
+    """Return a few round numbers that span the values and zero."""
     low, high = min(0, *values), max(1, *values)
     rough = max(1, (high - low) / (MOST_TICKS - 1))
     power = 10 ** math.floor(math.log10(rough))
@@ -36,7 +38,7 @@ def round_ticks(values: Sequence[float]) -> list[int]:
 
 
 def spread(heights: Sequence[float]) -> list[float]:
-    """Heights near these, in the same order, at which labels neither touch nor leave the chart."""
+    """Return heights near these, in the same order, at which labels neither touch nor leave the chart."""
     placed, above = list(heights), -math.inf
     order = sorted(range(len(placed)), key=heights.__getitem__)
     for rank, index in enumerate(order):
@@ -45,41 +47,66 @@ def spread(heights: Sequence[float]) -> list[float]:
     return placed
 
 
-def progress_chart(progress: dict[str, Any]) -> dict[str, Any] | None:
-    """A line for each player's running total, from zero. The leaders' are named."""
-    steps, series = progress["steps"], progress["series"][:MOST_LINES]
-    if not steps or not series:
+class ChartLine(NamedTuple):
+    name: str
+    number: int | None
+    totals: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Chart:
+    levels: list[tuple[int, float]]
+    """The value and the height of each horizontal rule."""
+    steps: list[tuple[int, float]]
+    """The number and the position of each labelled step."""
+    leaders: list[tuple[ChartLine, str, float]]
+    """Each named line, with its points and the height of its label."""
+    others: list[str]
+    height: int = HEIGHT
+
+
+def progress_chart(steps: Sequence[int], lines: Sequence[ChartLine]) -> Chart | None:
+    """Return a chart of running totals that start from zero. The first few lines are named."""
+    if not steps or not lines:
         return None
-    ticks = round_ticks([total for each in series for total in each["totals"]])
+    lines = lines[:MOST_LINES]
+    ticks = round_ticks([total for line in lines for total in line.totals])
     across, down = Scale(0, len(steps), 0, 100), Scale(ticks[0], ticks[-1], HEIGHT, 0)
     paths = [
-        " ".join(f"{across(step)},{down(total)}" for step, total in enumerate([0, *each["totals"]]))
-        for each in series
+        " ".join(f"{across(step)},{down(total)}" for step, total in enumerate([0, *line.totals]))
+        for line in lines
     ]
-    leaders = series[:MOST_NAMED]
-    labels = spread([down(each["totals"][-1]) for each in leaders])
+    leaders = lines[:MOST_NAMED]
+    labels = spread([down(line.totals[-1]) for line in leaders])
     stride = math.ceil(len(steps) / MOST_TICKS)
-    return {
-        "height": HEIGHT,
-        "levels": [(tick, down(tick)) for tick in ticks],
-        "steps": [(steps[step - 1], across(step)) for step in range(len(steps), 0, -stride)],
-        "leaders": list(zip(leaders, paths, labels, strict=False)),
-        "others": paths[MOST_NAMED:],
-    }
+    return Chart(
+        levels=[(tick, down(tick)) for tick in ticks],
+        steps=[(steps[step - 1], across(step)) for step in range(len(steps), 0, -stride)],
+        leaders=list(zip(leaders, paths, labels, strict=False)),
+        others=paths[MOST_NAMED:],
+    )
 
 
-def interval_bars(rows: Sequence[dict[str, Any]], estimate: str) -> list[dict[str, float] | None]:
-    """Each row's interval on one scale that includes zero; None for a row that has none yet."""
+class Bar(NamedTuple):
+    zero: float
+    low: float
+    mark: float
+    high: float
+
+
+def interval_bars(rows: Sequence[Row]) -> list[Bar | None]:
+    """Return each row's interval on one scale that includes zero, or None for a row that has none yet."""
     across = _interval_scale(rows)
+    return [
+        Bar(across(0), across(row.interval[0]), across(row.estimate.value), across(row.interval[1]))
+        if row.estimate and row.interval
+        else None
+        for row in rows
+    ]
 
-    def bar(value: float, low: float, high: float) -> dict[str, float]:
-        return {"zero": across(0), "low": across(low), "mark": across(value), "high": across(high)}
 
-    return [bar(row[estimate], *row["interval"]) if row["interval"] else None for row in rows]
-
-
-def interval_ticks(rows: Sequence[dict[str, Any]]) -> list[tuple[float, float, str]]:
-    """The labels of that scale, each with its place and anchor: both ends, and zero where it has room."""
+def interval_ticks(rows: Sequence[Row]) -> list[tuple[float, float, str]]:
+    """Return the value, position and anchor of that scale's labels: both ends, and zero if it has room."""
     across = _interval_scale(rows)
     if across.low == across.high:
         return []
@@ -87,6 +114,6 @@ def interval_ticks(rows: Sequence[dict[str, Any]]) -> list[tuple[float, float, s
     return [(across.low, 0, "start"), *zero, (across.high, 100, "end")]
 
 
-def _interval_scale(rows: Sequence[dict[str, Any]]) -> Scale:
-    ends = [0, *(end for row in rows for end in row["interval"] or ())]
+def _interval_scale(rows: Sequence[Row]) -> Scale:
+    ends = [0, *(end for row in rows for end in row.interval or ())]
     return Scale(min(ends), max(ends), 4, 96)

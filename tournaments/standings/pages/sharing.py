@@ -1,74 +1,73 @@
-"""Standings for use elsewhere: on paper, in a group chat, in a link's preview and in another site's frame."""
+"""Short standings for use elsewhere: on paper, in a group chat and in another site's frame."""
 
-from collections.abc import Collection
-from copy import copy
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass
 
-from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from games.web.pages import origin_of, page
-from games.web.reading import read
+from games.accounts.authentication import viewer
+from games.accounts.models import Player
+from games.web.pages import page
 from games.web.refusals import RefusalError
 from games.web.tags import signed
-from tournaments.events.queries.people import club_namesakes
-
-Document = dict[str, Any]
+from tournaments.events.queries.seasons import SeasonInfo, get_season
+from tournaments.events.queries.tournaments import TournamentInfo, get_tournament
+from tournaments.standings.queries.events import Standings
+from tournaments.standings.queries.visible import get_standings
+from tournaments.standings.ranking.sums import Sums
 
 _FRAMEABLE = "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors *"
 _REFRESH_SECONDS = 60
-_IN_A_PREVIEW = 3
 
 
-def brief_rows(standings: Document, namesakes: Collection[int] = ()) -> list[Document]:
-    """Those who have played, with what a member wants to know of each. Namesakes get their numbers.
+@dataclass(frozen=True)
+class BriefRow:
+    place: int | None
+    player_id: int
+    name: str
+    figure: str
+    """The score, as it is written."""
+    sums: Sums
 
-    `namesakes` are the players who share a name with someone who may not be among these rows.
-    """
-    rows = [row for row in standings.get("results", []) if row["score"] is not None and not row["filler"]]
-    names = [row["name"] for row in rows]
-    has_sign = standings.get("ranking") != "placing" and not standings.get("lowest_wins")
+
+def brief_rows(standings: Standings) -> list[BriefRow]:
+    """Return a short row for each entrant who has played. Players who share a name get their numbers."""
+    rows = [row for row in standings if row.score is not None and not row.filler]
+    names = Counter(row.player.name for row in rows)
+    has_plus = not standings.method.by_placing and standings.method.sign > 0
     return [
-        row
-        | {
-            "name": f"{row['name']} ({row['number']})"
-            if row["number"] and (row["player_id"] in namesakes or names.count(row["name"]) > 1)
-            else row["name"],
-            "figure": signed(row["score"]) if has_sign else signed(row["score"]).lstrip("+"),
-        }
+        BriefRow(
+            place=row.place,
+            player_id=row.player.pk,
+            name=f"{row.player.name} ({row.number})"
+            if row.number and (row.has_namesake or names[row.player.name] > 1)
+            else row.player.name,
+            figure=signed(row.score) if has_plus else signed(row.score).lstrip("+"),
+            sums=row.sums,
+        )
         for row in rows
     ]
 
 
-def told(request: HttpRequest, event: Document, route: str, standings: Document) -> Document:
-    """What standings/parts/telling.html and preview.html need."""
-    rows, address = brief_rows(standings, club_namesakes(event["club"])), f"{origin_of(request)}/{route}"
-    lines = [f"{row['place'] or '–'}. {row['name']} {row['figure']}" for row in rows]
-    return {
-        "address": address,
-        "route": route,
-        "text": "\n".join([event["name"], *lines, address]) if rows else "",
-        "summary": " · ".join(lines[:_IN_A_PREVIEW]) or event.get("notice", ""),
-    }
+def route_of(event: TournamentInfo | SeasonInfo) -> str:
+    return f"{'seasons' if isinstance(event, SeasonInfo) else 'tournaments'}/{event.id}/"
 
 
 @page
 def printed(request: HttpRequest, id: int, kind: str) -> HttpResponse:
-    return render(request, "standings/printed.html", _brief(request, f"{kind}/{id}/"))
+    return render(request, "standings/printed.html", _context(viewer(request), kind, id))
 
 
 @require_safe
 @xframe_options_exempt
 def framed(request: HttpRequest, id: int, kind: str) -> HttpResponse:
-    """The one page that other sites may frame. It is read as a stranger, and has no script and no form."""
-    stranger: Any = copy(request)
-    stranger.user, stranger.session = AnonymousUser(), {}
+    """Show the one page that other sites may frame. It has a stranger's view, and no script or form."""
     try:
-        context, status = _brief(stranger, f"{kind}/{id}/"), 200
+        context, status = _context(None, kind, id), 200
     except RefusalError as refusal:
         context, status = {}, refusal.status
     headers = {
@@ -79,12 +78,13 @@ def framed(request: HttpRequest, id: int, kind: str) -> HttpResponse:
     return HttpResponse(render_to_string("standings/framed.html", context), status=status, headers=headers)
 
 
-def _brief(request: HttpRequest, route: str) -> Document:
-    event, standings = read(request, route), read(request, f"{route}standings/")
+def _context(viewer: Player | None, kind: str, id: int) -> dict[str, object]:
+    event = get_season(viewer, id) if kind == "seasons" else get_tournament(viewer, id)
+    standings = get_standings(viewer, event.model)
     return {
         "event": event,
-        "route": route,
-        "rows": brief_rows(standings, club_namesakes(event["club"])),
-        "is_season": route.startswith("seasons/"),
-        "by_placing": standings["ranking"] == "placing",
+        "route": route_of(event),
+        "rows": brief_rows(standings),
+        "is_season": kind == "seasons",
+        "by_placing": standings.method.by_placing,
     }

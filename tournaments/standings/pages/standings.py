@@ -1,44 +1,168 @@
-"""Standings as standings/parts/standings.html shows them, and the ladder."""
+"""The standings' part of a tournament's or a season's page."""
 
-from typing import Any
+from collections import Counter
+from functools import cached_property
 
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 
-from games.web.reading import RelayedError, read
-from tournaments.standings.pages.charts import interval_bars, interval_ticks, progress_chart
-from tournaments.standings.pages.nights import as_ranked, night_columns
+from games.accounts.authentication import viewer
+from games.accounts.models import Player
+from games.web.pages import origin_of
+from games.web.refusals import InvalidError
+from tournaments.clubs.names import name_key
+from tournaments.events.models.event import Ranking
+from tournaments.events.queries.seasons import SeasonInfo
+from tournaments.events.queries.tournaments import TournamentInfo
+from tournaments.standings.pages import charts
+from tournaments.standings.pages.sharing import brief_rows, route_of
+from tournaments.standings.queries import visible
+from tournaments.standings.queries.events import Standings
+from tournaments.standings.queries.progress import Progress, Step
+from tournaments.standings.queries.rows import Row
+from tournaments.standings.ranking.order import PLACES
+
+_BOTS = {Player.Kind.BOT, Player.Kind.HOUSE}
+_ROWS_IN_A_SUMMARY = 3
 
 
-def standings_of(request: HttpRequest, route: str) -> dict[str, Any]:
-    """Of the tournament or season at `route`. A column that would be all zeros is left out."""
-    try:
-        standings = read(request, f"{route}standings/", by=request.GET.get("by"))
-    except RelayedError as refusal:
-        if refusal.code != "results_hidden":
-            raise
-        return {"hidden": True, "only_bots": True, "rows": []}
-    rows, progress = standings["results"], read(request, f"{route}progress/")
-    nights = night_columns(progress, rows)
-    return {
-        **standings,
-        "route": f"/api/v1/{route}standings/",
-        "rows": list(zip(rows, interval_bars(rows, "adjusted_per_round"), strict=True)),
-        "ticks": interval_ticks(rows),
-        "only_bots": all(row["kind"] in ("bot", "house") for row in rows),
-        "begun": any(row["sittings"] or row["byes"] for row in rows),
-        "has_bots": any(row["kind"] == "bot" for row in rows),
-        "shows": {
-            column: any(row[column] for row in rows)
-            for column in (
-                "bye_points",
-                "missed_points",
-                "penalties",
-                "interval",
-                "luck_measured",
-                "fault_points",
-            )
+class StandingsPanel:
+    """What standings/parts/standings.html and sharing.html show.
+
+    Nothing is read until a template asks for it, so a cached fragment costs no queries.
+    """
+
+    def __init__(self, request: HttpRequest, event: TournamentInfo | SeasonInfo) -> None:
+        by = request.GET.get("by") or "bot"
+        if by not in ("bot", "version"):
+            raise InvalidError(f'"{by}" is not a valid choice.', code="invalid_choice", attr="by")
+        self._viewer = viewer(request)
+        self.event = event
+        self.by_version = by == "version"
+        self.hidden = isinstance(event, TournamentInfo) and not event.sees_results
+        self.ranking = event.ranking
+        self.tie_breaks = event.tie_breaks
+        self.route = route_of(event)
+        self.address = f"{origin_of(request)}/{self.route}"
+
+    @property
+    def cache_key(self) -> str:
+        """Equal for any two requests that are shown the same, while the event does not change."""
+        return f"{self.address} {self.by_version} {'hidden' if self.hidden else self._rights}"
+
+    @cached_property
+    def _rights(self) -> visible.Rights:
+        event = self.event
+        if isinstance(event, TournamentInfo) and event.is_inside:
+            return visible.Rights(event.directing, is_inside=True)
+        return visible.rights_of(self._viewer, event.model)
+
+    @cached_property
+    def results(self) -> Standings:
+        return visible.standings_for(self._rights, self.event.model, by_version=self.by_version)
+
+    @cached_property
+    def _progress(self) -> Progress:
+        return visible.progress_for(self._rights, self.event.model, None if self.by_version else self.results)
+
+    @property
+    def begun(self) -> bool:
+        return not self.hidden and any(row.sums.sittings or row.sums.byes for row in self.results)
+
+    @cached_property
+    def only_bots(self) -> bool:
+        return all(row.player.kind in _BOTS for row in self.results)
+
+    @property
+    def has_bots(self) -> bool:
+        return any(row.player.kind == Player.Kind.BOT for row in self.results)
+
+    @property
+    def lowest_wins(self) -> bool:
+        return self.results.method.sign < 0
+
+    @property
+    def rows(self) -> list[tuple[Row, charts.Bar | None]]:
+        return list(zip(self.results, charts.interval_bars(self.results), strict=True))
+
+    @property
+    def ticks(self) -> list[tuple[float, float, str]]:
+        return charts.interval_ticks(self.results)
+
+    @cached_property
+    def shows(self) -> dict[str, bool]:
+        """Which optional columns and notes appear. One that would hold only zeros is left out."""
+        names = ("bye_points", "missed_points", "penalties", "luck_measured", "faults")
+        shows = {name: any(round(getattr(row.sums, name), PLACES) for row in self.results) for name in names}
+        # A season's columns of nights need the room that the intervals would take.
+        return shows | {"interval": not self.nights and any(row.interval for row in self.results)}
+
+    @cached_property
+    def nights(self) -> list[Step]:
+        """The headings of a season's columns of nights. A season of bots has none."""
+        return self._progress["steps"] if isinstance(self.event, SeasonInfo) and not self.only_bots else []
+
+    @cached_property
+    def night_cells(self) -> dict[int, list[tuple[float | None, bool]]]:
+        """By player id, what each night is worth and whether it counts."""
+        return {
+            each["player_id"]: list(zip(each["nights"], each["counted"], strict=True))
+            for each in self._progress["series"]
         }
-        | ({"interval": False} if nights else {}),  # The nights need the room.
-        "chart": progress_chart(as_ranked(progress, standings)),
-        "nights": nights,
-    }
+
+    @property
+    def chart(self) -> charts.Chart | None:
+        """A line for each player who has a score. Players who share a name get their numbers."""
+        if self.hidden:
+            return None
+        numbers = {row.player.pk: row.number for row in self.results if row.score is not None}
+        series = self._progress["series"]
+        names = Counter(name_key(each["name"]) for each in series)
+        lines = [
+            charts.ChartLine(
+                each["name"],
+                numbers[each["player_id"]] if names[name_key(each["name"])] > 1 else None,
+                each["scores"],
+            )
+            for each in series
+            if each["player_id"] in numbers
+        ]
+        return charts.progress_chart([step["number"] for step in self._progress["steps"]], lines)
+
+    @cached_property
+    def _text_lines(self) -> list[str]:
+        rows = [] if self.hidden else brief_rows(self.results)
+        return [f"{row.place or '–'}. {row.name} {row.figure}" for row in rows]
+
+    @property
+    def text(self) -> str:
+        """The results as plain text for a group chat, or nothing before there are any."""
+        return "\n".join([self.event.name, *self._text_lines, self.address]) if self._text_lines else ""
+
+    @property
+    def summary(self) -> str:
+        """The leaders, or else the tournament's notice, for the preview of a link."""
+        notice = self.event.notice if isinstance(self.event, TournamentInfo) else ""
+        return " · ".join(self._text_lines[:_ROWS_IN_A_SUMMARY]) or notice
+
+    @property
+    def how_it_is_ranked(self) -> str:
+        return _explain_ranking(self.event, self.lowest_wins) if isinstance(self.event, SeasonInfo) else ""
+
+
+def _explain_ranking(season: SeasonInfo, lowest_wins: bool) -> str:
+    nights = f"best {season.best_of} night{pluralize(season.best_of)}" if season.best_of else "nights"
+    if season.ranking == Ranking.PLACING:
+        worth = "the average of" if season.best_of else "the sum of"
+        text = (
+            f"Players are ranked by their {nights} added up, and a night is worth {worth} their "
+            "placing points at its tables: 2 for first, 1 for second or a bye, and 0 for last."
+        )
+    else:
+        order = ", lowest first" if lowest_wins else ""
+        text = f"Players are ranked by the points of their {nights} added up{order}."
+    if season.finished:
+        text += " The season is over, so its standings and its champion stay."
+    if season.minimum_attendance > 1:
+        text += f" Anyone who has played fewer than {season.minimum_attendance} nights has no rank yet."
+    return text

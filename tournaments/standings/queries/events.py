@@ -62,7 +62,7 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
     kept_out = _without_a_version(tournament, unplayed) | {
         entry.player_id: Unranked.ACCOUNT_DELETED
         for entry in unplayed
-        if entry.player.owner and not entry.player.owner.handle
+        if entry.player.owner and entry.player.owner.is_deleted
     }
     for row in standings:
         entry = entries[row.player.pk]

@@ -35,6 +35,8 @@ class Row:
     unranked_because: Unranked | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
     number: int | None = None
+    has_namesake: bool = False
+    """Another member of the club has the same name."""
     filler: bool = False
     withdrawn: bool = False
     place: int | None = None
@@ -45,6 +47,10 @@ class Row:
     fault_points: int = 0
     version_hash: str | None = None
     email: str | None = None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.estimate.interval if self.estimate else None
 
     @property
     def who(self) -> Contestant:
