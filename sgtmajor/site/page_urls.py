@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from sgtmajor.site.pages import home, local_records, profiles
+from sgtmajor.site.pages import home, local_records, profiles, workshop
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -9,7 +9,7 @@ urlpatterns = [
     path("replay/<slug:key>/", local_records.local_replay, name="local-replay"),
     path("players/<int:id>/", profiles.player, name="player"),
     path("bots/<slug:handle>/", profiles.bot, name="bot"),
-    path("bots/<slug:handle>/workshop/", profiles.workshop, name="bot-workshop"),
+    path("bots/<slug:handle>/workshop/", workshop.workshop, name="bot-workshop"),
     path("", include("games.page_urls")),
     path("", include("bots.page_urls")),
     path("", include("tournaments.page_urls")),

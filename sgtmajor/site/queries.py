@@ -1,7 +1,10 @@
 """Reads that span the apps."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from games.accounts.models import Player
+from games.web.refusals import NotFoundError
+from tournaments.events.access import visible_entries, visible_tournaments
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.events import run_by_the_operator
 
@@ -10,3 +13,29 @@ def featured_matches() -> Q:
     """Select the matches that the operator hosts, or that belong to a featured tournament."""
     in_featured_events = Q(table_match__tournament__in=Tournament.objects.filter(run_by_the_operator()))
     return in_featured_events | Q(created_by__user__is_superuser=True)
+
+
+def get_player(viewer: Player | None, player_id: int) -> Player:
+    """Return a player whose page the viewer may see.
+
+    Someone with no handle never chose to be public, so only those who see them elsewhere may see the page.
+    """
+    player = Player.objects.filter(pk=player_id, ban=None).first()
+    if player is None or not (player.handle or _is_known_to(viewer, player)):
+        raise NotFoundError
+    return player
+
+
+def tournaments_of(viewer: Player | None, player: Player) -> QuerySet[Tournament]:
+    """Return the tournaments in which the viewer may see that this player is entered."""
+    entries = visible_entries(viewer).filter(player=player)
+    return visible_tournaments(viewer).filter(pk__in=entries.values("tournament"))
+
+
+def _is_known_to(viewer: Player | None, player: Player) -> bool:
+    if tournaments_of(viewer, player).exists():
+        return True
+    if viewer is None:
+        return False
+    shared_clubs = player.memberships.filter(Q(club__directors=viewer) | Q(club__members__player=viewer))
+    return viewer == player or viewer.is_admin or shared_clubs.exists()

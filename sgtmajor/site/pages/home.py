@@ -1,4 +1,4 @@
-"""What is on now, what is next, the ladder, and a game in one click."""
+"""The home page: what is on now, what is next, the ladder, and a game in one click."""
 
 from typing import Any
 
@@ -11,7 +11,6 @@ from games.play.models.match import Match
 from games.play.queries.matches import belonging_to, find_matches, recently_active, show_matches
 from games.play.queries.names import level_name
 from games.web.pages import page
-from games.web.reading import read
 from sgtmajor.site.queries import featured_matches
 from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
@@ -30,25 +29,21 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def play(request: HttpRequest) -> HttpResponse:
-    def first(route: str, **query: object) -> list[Any]:
-        return list(read(request, route, limit=SHOWN, **query)["results"])
-
     def is_earned_or_ours(row: dict[str, Any]) -> bool:
         return not row["provisional"] or row["owner"] in (None, me and me.handle)
 
     me = viewer(request)
-    context = {
+    featured = list_tournaments(me, featured=True)
+    context: dict[str, object] = {
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
         "matches": show_matches(me, find_matches(me).filter(recently_active(), featured_matches())[:SHOWN]),
-        "running": first("tournaments/", status=Tournament.Status.RUNNING, featured=True),
-        "coming": first("tournaments/", status=Tournament.Status.OPEN, featured=True, order="soonest"),
-        "schedules": [schedule for schedule in first("schedules/", featured=True) if schedule["active"]],
+        "running": featured.filter(status=Tournament.Status.RUNNING)[:SHOWN],
+        "coming": coming(featured).filter(status=Tournament.Status.OPEN)[:SHOWN],
+        "schedules": [schedule for schedule in featured_schedules(me)[:SHOWN] if schedule.active],
         "rows": [(row, bar) for row, bar in ladder_rows(request, most=SHOWN) if is_earned_or_ours(row)],
     }
     if me:
         own = [find_matches(me, status=status).filter(belonging_to(me)) for status in Match.UNFINISHED]
         context["own_matches"] = show_matches(me, [match for each in own for match in each[:SHOWN]])
-        context["own_tournaments"] = first(
-            "tournaments/", mine=True, status=list(Tournament.UNFINISHED), order="soonest"
-        )
+        context["own_tournaments"] = coming(list_tournaments(me, mine=True))[:SHOWN]
     return render(request, "site/home.html", context)

@@ -22,6 +22,7 @@ from tournaments.arenas.api.warnings import warnings_field, warnings_for
 from tournaments.arenas.queries.schedules import (
     ScheduleInfo,
     describe_schedules,
+    entered_by,
     entrants,
     list_schedules,
 )
@@ -86,7 +87,7 @@ class ScheduleFilter(events.EventFilter):
     season = events.IdFilter()
 
     def taken_part_in(self, me: Player) -> Q:
-        return Q(pk__in=Schedule.objects.filter(Q(entrants=me) | Q(entrants__owner=me)))
+        return entered_by(me)
 
 
 @extend_schema(tags=["schedules"])

@@ -14,7 +14,7 @@ from tournaments.events.access import ClubAccess, visible_schedules
 from tournaments.events.models.event import Deals
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.events import TermsInfo, describe_event
+from tournaments.events.queries.events import TermsInfo, describe_event, featured_for
 
 NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
 
@@ -39,6 +39,15 @@ def describe_schedules(viewer: Player | None, schedules: Iterable[Schedule]) -> 
 def list_schedules(viewer: Player | None) -> QuerySet[Schedule]:
     """Return the schedules that the viewer may see, newest first, each with `skipping`."""
     return with_skipping(visible_schedules(viewer)).select_related("created_by", "club")
+
+
+def featured_schedules(viewer: Player | None) -> QuerySet[Schedule]:
+    return list_schedules(viewer).filter(featured_for(viewer, entered_by(viewer) if viewer else Q()))
+
+
+def entered_by(player: Player) -> Q:
+    """Select the schedules in which a player or their bots are entered."""
+    return Q(pk__in=Schedule.objects.filter(Q(entrants=player) | Q(entrants__owner=player)))
 
 
 def get_schedule(viewer: Player | None, pk: int) -> Schedule:
