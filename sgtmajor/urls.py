@@ -38,7 +38,7 @@ urlpatterns = [
     path("", include("sgtmajor.site.page_urls")),
 ]
 
-handler400 = "sgtmajor.site.errors.bad_request"
-handler403 = "sgtmajor.site.errors.forbidden"
-handler404 = "sgtmajor.site.errors.not_found"
-handler500 = "sgtmajor.site.errors.server_error"
+handler400 = "sgtmajor.server.errors.bad_request"
+handler403 = "sgtmajor.server.errors.forbidden"
+handler404 = "sgtmajor.server.errors.not_found"
+handler500 = "sgtmajor.server.errors.server_error"

@@ -12,7 +12,7 @@ from django.middleware.gzip import GZipMiddleware
 
 from games.web import revisions
 from games.web.logs import tagged
-from sgtmajor.site.errors import error_response
+from sgtmajor.server.errors import error_response
 
 logger = logging.getLogger(__name__)
 
