@@ -12,10 +12,12 @@ from games.play.queries.matches import belonging_to, find_matches, recently_acti
 from games.play.queries.names import level_name
 from games.web.pages import page
 from sgtmajor.site.queries import featured_matches
+from tournaments.arenas.queries.schedules import featured_schedules
 from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.tournaments import coming, list_tournaments
 from tournaments.ladder.pages import ladder_rows
 
 SHOWN = 5

@@ -56,5 +56,5 @@ def _profile(me: Player | None, player: Player) -> dict[str, object]:
         "tournaments": tournaments_of(me, player)[:RECENT],
         "matches": show_matches(me, matches),
         "friendly": friendly_figures(me, player),
-        "bots": player.owned.exclude(handle=None),
+        "bots": player.owned.exclude(is_deleted=True),
     }

@@ -6,8 +6,7 @@ from django.shortcuts import render
 from bots.workshop.pages import workshop_context
 from bots.workshop.queries.bots import get_bot
 from bots.workshop.queries.readiness import entry_warnings
-from games.accounts.authentication import viewer
-from games.web.pages import page
+from games.web.pages import account_holder, page
 from tournaments.events.access import visible_schedules, visible_tournaments
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import bot_clock
@@ -17,7 +16,7 @@ MOST_OFFERED = 10
 
 @page
 def workshop(request: HttpRequest, handle: str) -> HttpResponse:
-    me = viewer(request)
+    me = account_holder(request)
     bot = get_bot(me, handle)
     context = workshop_context(me, bot)
     tournaments = visible_tournaments(me).filter(ended_at=None).exclude(kind=Tournament.Kind.PAPER)
