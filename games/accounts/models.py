@@ -75,6 +75,7 @@ class Player(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="owned", help_text="A bot's author."
     )
     created_at = models.DateTimeField(default=timezone.now)
+    is_deleted = models.BooleanField(default=False, help_text="Its account or bot was deleted, or merged.")
 
     objects = PlayerQuerySet.as_manager()
 
@@ -150,6 +151,10 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} ({self.prefix}…)"
+
+    @property
+    def read_only(self) -> bool:
+        return self.kind == Token.Kind.READ
 
 
 class Usage(models.Model):

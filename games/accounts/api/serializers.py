@@ -53,14 +53,11 @@ class PasswordChangeSerializer(Document):
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):
-    read_only = serializers.SerializerMethodField()  # type: ignore[assignment]
+    read_only = serializers.BooleanField(read_only=True)  # type: ignore[assignment]
 
     class Meta:
         model = Token
         fields = read_only_fields = ("id", "name", "prefix", "created_at", "last_used_at", "read_only")
-
-    def get_read_only(self, token: Token) -> bool:
-        return token.kind == Token.Kind.READ
 
 
 class TokenOrderSerializer(Document):

@@ -156,9 +156,9 @@ def anonymise(player: Player) -> None:
     user = player.user
     revoke_tokens(player.tokens.all())
     player.tokens.update(name="")
-    player.user, player.handle = None, None
+    player.user, player.handle, player.is_deleted = None, None, True
     player.name = "Deleted player" if player.is_human else "Deleted bot"
-    player.save(update_fields=["user", "handle", "name"])
+    player.save(update_fields=["user", "handle", "name", "is_deleted"])
     if user:
         user.delete()
 

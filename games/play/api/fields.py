@@ -43,7 +43,7 @@ def _find_player(text: str) -> Player | None:
     """Return the player with this handle, or else the one bot with this name, since pages show only that."""
     if player := Player.objects.with_handle(text).first():
         return player
-    bots = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=text, handle__isnull=False)[:2]
+    bots = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=text, is_deleted=False)[:2]
     return bots[0] if len(bots) == 1 else None
 
 

@@ -24,7 +24,7 @@ class RemovalRoutes(viewsets.GenericViewSet[Any]):
         """The bots that a director removed, which cannot be entered again. For directors."""
         event = self.get_object()
         check_directs(event, by=caller(request))
-        page = self.paginate_queryset(event.removed.exclude(handle=None).order_by("pk"))
+        page = self.paginate_queryset(event.removed.exclude(is_deleted=True).order_by("pk"))
         return self.get_paginated_response(PlayerSerializer(page, many=True).data)
 
     @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})
