@@ -119,6 +119,24 @@ def test_two_versions_go_to_the_director_and_confirm_counts_only_what_is_shown(v
     expect(ben.page.locator("#pad-totals input").first).to_have_value("4")
 
 
+def test_the_pad_warns_of_totals_that_would_count_for_nothing(visit, night, table):
+    director = visit().sign_in(night.handle)
+    page, questions = director.page, []
+    page.on("dialog", lambda dialog: questions.append(dialog.message))
+    page.goto(f"/{night.at(table)}")
+    type_totals(director, 3, -3, 0)
+    warning = page.locator("#pad-uncounted")
+    page.get_by_label("Rounds played").fill("6")
+    expect(warning).to_be_hidden()
+    page.get_by_label("Rounds played").fill("7")
+    expect(warning).to_contain_text("Enter the rounds one by one instead, and the first 6 will count.")
+    said = warning.inner_text()
+    director.press("Save the scores")
+    director.sees("Reason for the correction")
+    assert questions == [f"{said} Go on?"]
+    assert night.standings() == {"Ada": 0, "Ben": 0, "Cy": 0}
+
+
 def test_a_box_that_a_refusal_asks_for_appears_and_a_lost_page_says_why(visit, night, table):
     director = visit().sign_in(night.handle)
     page = director.page

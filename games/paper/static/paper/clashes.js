@@ -31,15 +31,15 @@ function describe(fields, read) {
 }
 
 function comparison({ name, fields }) {
-  const isTelling = (field) => isEdited(field) || (field.type !== "checkbox" && shown(field) !== "");
-  const telling = fields.map(([, field]) => field).filter(isTelling);
-  const own = telling.filter((field) => field.matches(":enabled"));
+  const isRelevant = (field) => isEdited(field) || (field.type !== "checkbox" && shown(field) !== "");
+  const relevant = fields.map(([, field]) => field).filter(isRelevant);
+  const own = relevant.filter((field) => field.matches(":enabled"));
   const title = name ?? fields[0][1].labels[0]?.firstChild.textContent.trim();
   return el(
     "div",
     {},
     title && el("b", {}, title),
-    el("div", {}, `Theirs: ${describe(telling, served)}`),
+    el("div", {}, `Theirs: ${describe(relevant, served)}`),
     el("div", {}, `Yours: ${describe(own, shown)}`),
   );
 }

@@ -2,6 +2,7 @@
 
 import { api } from "../web/api.js";
 import { clashingParts } from "./clashes.js";
+import { uncountedWarning } from "./cycles.js";
 import { el, morph, on } from "../web/dom.js";
 import { draftOf, noteEdits, settleClash } from "../web/drafts.js";
 import { fieldsOf, isEdited, served, shown } from "../web/edits.js";
@@ -112,15 +113,29 @@ function update() {
   byId("pad-rounds").hidden = byId("pad-rounds").disabled = byId("pad-next").hidden = totalsOnly;
   byId("pad-totals").hidden = byId("pad-totals").disabled = !totalsOnly;
   showProblem(rows);
-  askBeforeErasing(totalsOnly ? rows : rows.slice(begun + 1));
+  askBeforeSaving(showUncounted(totalsOnly), totalsOnly ? rows : rows.slice(begun + 1));
   noteEdits(byId("pad"));
   if (!totalsOnly) score(rows);
 }
 
-function askBeforeErasing(unsent) {
+/** Show and return the warning about totals that would not count. Only a tournament's pad has a place for it. */
+function showUncounted(totalsOnly) {
+  const notice = byId("pad-uncounted");
+  if (!notice) return "";
+  const { rounds_played, ended_early } = byId("pad").elements;
+  const warning = totalsOnly ? uncountedWarning(rulesInForce(), Number(rounds_played.value), ended_early.checked) : "";
+  morph(notice, warning);
+  notice.hidden = !warning;
+  return warning;
+}
+
+/** Have the form ask for confirmation if there is a warning, or if saving would erase any of the `unsent` rows. */
+function askBeforeSaving(warning, unsent) {
   const erased = unsent.filter((row) => served(tricksOf(row)[0]) !== "").length;
-  if (!erased) delete byId("pad").dataset.confirm;
-  else byId("pad").dataset.confirm = `This removes ${count(erased, "saved round")}. You can put them back afterwards. Go on?`;
+  const erasing = erased && `This removes ${count(erased, "saved round")}. You can put them back afterwards.`;
+  const reasons = [warning, erasing].filter(Boolean);
+  if (reasons.length) byId("pad").dataset.confirm = `${reasons.join(" ")} Go on?`;
+  else delete byId("pad").dataset.confirm;
 }
 
 const fieldsIn = (row) => [...fieldsOf(row)];
