@@ -7,11 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from games.learning.queries import list_options, list_presets
 from games.play.api.documents import cards
 from games.play.api.fields import RulesField
-from games.rules.options import OPTIONS, Choice
-from games.rules.presets import PRESETS
-from games.rules.ruleset import resolve
 from games.web.rest.serializers import Document
 
 
@@ -43,20 +41,7 @@ class RulesView(APIView):
     @extend_schema(responses=RuleBookSerializer)
     def get(self, request: Request) -> Response:
         """Every preset and option, with a plain description of each."""
-        presets = [
-            {"name": name, "description": preset.summary, "rules": resolve({"preset": name})}
-            for name, preset in PRESETS.items()
-        ]
-        options = [
-            {
-                "name": name,
-                "description": option.summary,
-                "schema": option.schema(),
-                "values": option.meanings if isinstance(option, Choice) else {},
-            }
-            for name, option in OPTIONS.items()
-        ]
-        return Response(RuleBookSerializer({"presets": presets, "options": options}).data)
+        return Response(RuleBookSerializer({"presets": list_presets(), "options": list_options()}).data)
 
 
 class ResolveRulesView(APIView):

@@ -1,34 +1,23 @@
-"""Matches played with real cards, of which only the scores are kept."""
+"""Starting paper matches, writing their scores, and sharing a friendly match's pad."""
 
 from collections.abc import Callable, Sequence
-from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.accounts.services.keys import Key
 from games.paper.models import FriendlyPad
+from games.paper.queries import erased_scores, hosts_or_plays, is_current_key, keeps_score, stored_scores
+from games.paper.scorecards import checked
 from games.play.models.match import Match
 from games.play.models.round import Round
 from games.play.models.seat import Seat
 from games.play.services import matches
-from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, work_out
-from games.rules.ruleset import Rules
+from games.rules.paper import PaperMatch
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 
 MOST_KEEPERS = 10
-
-
-def checked(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
-    try:
-        return work_out(paper, rules, players=players)
-    except PaperError as error:
-        detail = f"Round {error.round}: {error}" if error.round else str(error)
-        raise InvalidError(detail, code="impossible_result", attr=error.field) from error
 
 
 def create_paper_match(
@@ -72,18 +61,6 @@ def write(match: Match, paper: PaperMatch) -> None:
     match.save()
 
 
-def read(match: Match) -> PaperMatch:
-    """Return the stored scores of a friendly match."""
-    rounds = [
-        PaperRound(row.tricks_won or [], row.trump or None, row.bids, row.meez) for row in match.rounds.all()
-    ]
-    finished = match.status == Match.Status.FINISHED
-    if finished and not rounds:
-        return PaperMatch(match.first_dealer, totals=match.totals, rounds_played=match.round_number or None)
-    over = checked(PaperMatch(match.first_dealer, rounds), match.rules).finished
-    return PaperMatch(match.first_dealer, rounds, ended_early=finished and not over)
-
-
 @transaction.atomic
 def start_friendly(terms: matches.Terms, lineup: Sequence[Player | str], *, by: Player) -> Match:
     """Start a friendly paper match. A string in `lineup` is the name of someone with no account."""
@@ -108,7 +85,7 @@ def rewrite_friendly(
     if revision != match.version:
         detail = f"Someone else has just saved these scores, as version {match.version}. Look at them first."
         raise ConflictError(detail, code="stale_revision")
-    old = read(match)
+    old = stored_scores(match)
     new = change(old)
     write(match, new)
     if len(new.rounds) < len(old.rounds):
@@ -118,31 +95,13 @@ def rewrite_friendly(
     return match
 
 
-def erased_version(match: Match) -> PaperMatch | None:
-    """Return the scores as they were before rounds were last removed. Adding a round clears them."""
-    erased = FriendlyPad.objects.filter(match=match).values_list("erased", flat=True).first()
-    return PaperMatch.restore(erased) if erased else None
-
-
 def restore_friendly(match: Match, *, revision: int, by: Player) -> Match:
     def earlier(_: PaperMatch) -> PaperMatch:
-        if erased := erased_version(match):
+        if erased := erased_scores(match):
             return erased
         raise ConflictError("No rounds have been removed.", code="nothing_erased")
 
     return rewrite_friendly(match, earlier, revision=revision, by=by)
-
-
-def sharing_key(match_id: UUID) -> str:
-    """Return the secret in the link that shares a friendly match's pad."""
-    revocations = FriendlyPad.objects.filter(match=match_id).values_list("revocations", flat=True).first()
-    return Key("friendly pad").sign(f"{match_id} {revocations}" if revocations else str(match_id)).hex()[:32]
-
-
-def keepers_of(match: Match) -> QuerySet[Player]:
-    """Return those who joined a pad by its link."""
-    joined = FriendlyPad.keepers.through.objects.filter(friendlypad=match.pk)
-    return Player.objects.filter(pk__in=joined.values("player")).order_by("pk")
 
 
 @transaction.atomic
@@ -160,30 +119,17 @@ def revoke_link(match: Match, *, by: Player, only: Player | None = None) -> None
         pad.keepers.clear()
 
 
-def shared_friendly(match_id: UUID, key: str) -> Match | None:
-    friendly = Match.objects.filter(pk=match_id, kind=Match.Kind.PAPER, ranked=False)
-    return friendly.first() if constant_time_compare(key, sharing_key(match_id)) else None
-
-
 @transaction.atomic
-def join_friendly(match: Match, *, by: Player, key: str | None = None) -> None:
+def join_friendly(match: Match, *, by: Player, key: str) -> None:
     """Let the holder of its link see a friendly match and keep its score."""
     match = matches.lock(match)
-    if key is not None and not shared_friendly(match.pk, key):
+    if not is_current_key(match.pk, key):
         raise ConflictError("This link has just been revoked. Ask for the new one.", code="link_revoked")
     if not keeps_score(match, by):
         pad, _ = FriendlyPad.objects.get_or_create(match=match)
         if pad.keepers.count() >= MOST_KEEPERS:
             raise ConflictError(f"A pad is shared with at most {MOST_KEEPERS} people.", code="pad_full")
         pad.keepers.add(by)
-
-
-def keeps_score(match: Match, player: Player) -> bool:
-    return hosts_or_plays(match, player) or FriendlyPad.objects.filter(match=match, keepers=player).exists()
-
-
-def hosts_or_plays(match: Match, player: Player) -> bool:
-    return match.created_by_id == player.pk or match.seats.filter(player=player).exists()
 
 
 @transaction.atomic

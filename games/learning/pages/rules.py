@@ -1,12 +1,12 @@
-"""How to play."""
+"""The page that explains how to play."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from games.learning.queries import list_presets
 from games.web.pages import page
-from games.web.reading import read
 
 
 @page
 def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "learning/rules.html", read(request, "rules/"))
+    return render(request, "learning/rules.html", {"presets": list_presets()})

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -17,13 +16,13 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import NAME_LENGTH
 from games.accounts.permissions import IsPlayerOrReading
-from games.paper import services as paper
+from games.paper import services
 from games.paper.api import scorecards
-from games.play.access import match_access
+from games.paper.queries import friendly_scores, get_friendly, get_shared_friendly, keepers_of
+from games.paper.scorecards import checked, scorecard_document
 from games.play.api.fields import HandleField, RulesField
 from games.play.models.match import Match
 from games.play.services.matches import Terms
-from games.play.services.progress import load_seats
 from games.rules.options import MOST_ROUNDS
 from games.rules.paper import PaperMatch
 from games.rules.ruleset import resolve
@@ -99,7 +98,7 @@ class ScorecardView(APIView):
         """Score the rounds so far, and say what comes next. Nothing is saved."""
         body = UnsavedPaperSerializer.read(request.data)
         written = scorecards.paper_of(body)
-        return Response(scorecards.scorecard_document(written, paper.checked(written, body["rules"])))
+        return Response(scorecard_document(written, checked(written, body["rules"])))
 
 
 class PaperMatchesView(APIView):
@@ -108,7 +107,7 @@ class PaperMatchesView(APIView):
         """Start keeping score for a friendly match. `matches/?kind=paper&mine=true` lists yours."""
         body = NewPaperMatchSerializer.read(request.data)
         lineup = [seat.get("player") or seat["name"] for seat in body.pop("seats")]
-        return _show(request, paper.start_friendly(Terms(**body), lineup, by=caller(request)), status=201)
+        return _show(request, services.start_friendly(Terms(**body), lineup, by=caller(request)), status=201)
 
 
 class PaperMatchView(APIView):
@@ -117,12 +116,12 @@ class PaperMatchView(APIView):
     @extend_schema(responses=PaperMatchSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """The scores so far, and the next round's dealer, targets and debts."""
-        return _show(request, _friendly(request, id))
+        return _show(request, get_friendly(viewer(request), id))
 
     @extend_schema(request=FriendlyScoresSerializer, responses=PaperMatchSerializer)
     def put(self, request: Request, id: UUID) -> Response:
         """Replace the scores: to enter a whole match, or to correct a round."""
-        match, body = _friendly(request, id), FriendlyScoresSerializer.read(request.data)
+        match, body = get_friendly(viewer(request), id), FriendlyScoresSerializer.read(request.data)
         return _rewrite(
             request, match, body, lambda old: scorecards.paper_of(body, first_dealer=old.first_dealer)
         )
@@ -130,7 +129,7 @@ class PaperMatchView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
         """Call off an unfinished match."""
-        paper.call_off_friendly(_friendly(request, id), by=caller(request))
+        services.call_off_friendly(get_friendly(viewer(request), id), by=caller(request))
         return Response(status=204)
 
 
@@ -138,7 +137,7 @@ class PaperRoundsView(APIView):
     @extend_schema(request=FriendlyRoundSerializer, responses=PaperMatchSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Add the next round."""
-        match, body = _friendly(request, id), FriendlyRoundSerializer.read(request.data)
+        match, body = get_friendly(viewer(request), id), FriendlyRoundSerializer.read(request.data)
         return _rewrite(request, match, body, lambda old: old.with_round(scorecards.round_of(body)))
 
 
@@ -146,8 +145,8 @@ class PaperRestoreView(APIView):
     @extend_schema(request=FriendlyRevisionSerializer, responses=PaperMatchSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Put the scores back as they were before rounds were last removed."""
-        match, body = _friendly(request, id), FriendlyRevisionSerializer.read(request.data)
-        return _show(request, paper.restore_friendly(match, revision=body["revision"], by=caller(request)))
+        match, body = get_friendly(viewer(request), id), FriendlyRevisionSerializer.read(request.data)
+        return _show(request, services.restore_friendly(match, revision=body["revision"], by=caller(request)))
 
 
 class PaperJoinView(APIView):
@@ -155,10 +154,8 @@ class PaperJoinView(APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Share in keeping the score, with the `key` that one of its keepers gave you."""
         key = PadKeySerializer.read(request.data)["key"]
-        match = paper.shared_friendly(id, key)
-        if match is None:
-            raise Http404
-        paper.join_friendly(match, by=caller(request), key=key)
+        match = get_shared_friendly(id, key)
+        services.join_friendly(match, by=caller(request), key=key)
         return _show(request, match)
 
 
@@ -166,7 +163,7 @@ class PaperLinkView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
         """Revoke the link that shares the pad, and remove all who joined by one. The `key` changes."""
-        paper.revoke_link(_friendly(request, id), by=caller(request))
+        services.revoke_link(get_friendly(viewer(request), id), by=caller(request))
         return Response(status=204)
 
 
@@ -174,33 +171,19 @@ class PaperKeeperView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID, player_id: int) -> Response:
         """Remove one of those in `shared_with`. The match gets a new `key`, since they know the old one."""
-        match = _friendly(request, id)
-        keeper = get_object_or_404(paper.keepers_of(match), pk=player_id)
-        paper.revoke_link(match, by=caller(request), only=keeper)
+        match = get_friendly(viewer(request), id)
+        keeper = get_object_or_404(keepers_of(match), pk=player_id)
+        services.revoke_link(match, by=caller(request), only=keeper)
         return Response(status=204)
-
-
-def _friendly(request: Request, id: UUID) -> Match:
-    return get_object_or_404(
-        match_access(viewer(request)).matches(), pk=id, kind=Match.Kind.PAPER, ranked=False
-    )
 
 
 def _rewrite(
     request: Request, match: Match, body: dict[str, Any], change: Callable[[PaperMatch], PaperMatch]
 ) -> Response:
     return _show(
-        request, paper.rewrite_friendly(match, change, revision=body["revision"], by=caller(request))
+        request, services.rewrite_friendly(match, change, revision=body["revision"], by=caller(request))
     )
 
 
 def _show(request: Request, match: Match, status: int = 200) -> Response:
-    written = paper.read(match)
-    document = scorecards.scorecard_document(written, paper.checked(written, match.rules))
-    document |= {"id": match.pk, "status": match.status, "revision": match.version, "rules": match.rules}
-    document["players"] = [seat.player for seat in load_seats(match)]
-    me, erased = viewer(request), paper.erased_version(match)
-    document["key"] = paper.sharing_key(match.pk) if me and paper.keeps_score(match, me) else None
-    document["shared_with"] = paper.keepers_of(match) if document["key"] else []
-    document["erased_rounds"] = len(erased.rounds) if erased else 0
-    return Response(PaperMatchSerializer(document).data, status=status)
+    return Response(PaperMatchSerializer(friendly_scores(viewer(request), match)).data, status=status)

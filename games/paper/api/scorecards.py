@@ -7,8 +7,7 @@ from rest_framework import serializers
 from games.play.api.documents import RoundResultSerializer, cards, numbers
 from games.rules.cards import CONTRACTS
 from games.rules.options import MOST_ROUNDS
-from games.rules.paper import Outcome, PaperMatch, PaperRound
-from games.rules.scorecard import Scorecard
+from games.rules.paper import PaperMatch, PaperRound
 from games.web.rest.serializers import Document
 
 
@@ -88,32 +87,3 @@ class ScorecardSerializer(Document):
     ended_early = serializers.BooleanField()
     winners = numbers()
     next = NextRoundSerializer(allow_null=True)
-
-
-def scorecard_document(paper: PaperMatch, outcome: Outcome) -> dict[str, Any]:
-    rounds = enumerate(zip(paper.rounds, outcome.card.results, strict=True), start=1)
-    return {
-        "first_dealer": paper.first_dealer,
-        "rounds": [
-            result.document(number) | {"bids": played.bids, "meez": played.meez}
-            for number, (played, result) in rounds
-        ],
-        "rounds_played": outcome.rounds,
-        "totals": outcome.totals,
-        "finished": outcome.finished,
-        "ended_early": paper.ended_early,
-        "winners": outcome.winners,
-        "next": None if outcome.finished else _next_round(outcome.card),
-    }
-
-
-def _next_round(scorecard: Scorecard) -> dict[str, Any]:
-    return {
-        "round": scorecard.round_number,
-        "dealer": scorecard.dealer,
-        "targets": scorecard.targets(),
-        "debts": [debt._asdict() for debt in scorecard.debts()],
-        "trump_namer": scorecard.trump_namer(),
-        "kitty_takers": scorecard.kitty_takers(),
-        "contracts_left": scorecard.contracts_left(scorecard.trump_namer()),
-    }

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from games.accounts.authentication import viewer
 from games.paper.pages.pad import Pad
-from games.paper.pages.sharing import sharing_of
+from games.paper.pages.sharing import sharing_link
+from games.paper.queries import friendly_scores
 from games.play.models.match import Match
 from games.play.queries.matches import ShownMatch
 from games.play.queries.records import record_of_match
 from games.web.pages import page
-from games.web.reading import read
 
 
 def paper_match(
@@ -22,10 +23,10 @@ def paper_match(
         record = record_of_match(match) if match.winners else None
         return render(request, "paper/paper_result.html", {**context, "record": record})
     route = f"paper-matches/{match.pk}/"
-    scorecard = read(request, route)
+    scorecard = friendly_scores(viewer(request), match)
     writable = bool(scorecard["key"]) and match.status != Match.Status.ABANDONED
     pad = Pad(route, match.rules.document, shown.names, scorecard, scorecard["revision"], writable)
-    sharing = sharing_of(request, scorecard)
+    sharing = sharing_link(request, match.pk, key) if (key := scorecard["key"]) else None
     return render(request, "paper/paper_match.html", {**context, "pad": pad, "sharing": sharing})
 
 

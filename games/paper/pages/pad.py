@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from games.paper.scorecards import ScorecardDocument, ScoredRound
 from games.rules.cards import CONTRACTS, SEATS, contract_name
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard
@@ -15,22 +16,24 @@ class Pad:
     route: str
     rules: dict[str, Any]
     names: list[str]
-    scorecard: dict[str, Any]
+    scorecard: ScorecardDocument
     revision: int
     writable: bool
 
     @property
-    def rows(self) -> list[dict[str, Any] | None]:
-        """The rounds written so far, then a blank for each that could follow."""
+    def rows(self) -> list[ScoredRound | None]:
+        """Return the rounds written so far, then None for each that could follow."""
         rules = Rules.restore(self.rules)
-        written = [row | {"odd_targets": self._odd_targets(rules, row)} for row in self.scorecard["rounds"]]
+        written: list[ScoredRound] = [
+            {**row, "odd_targets": self._odd_targets(rules, row)} for row in self.scorecard["rounds"]
+        ]
         return [*written, *[None] * (rules.round_limit - len(written))]
 
-    def _odd_targets(self, rules: Rules, row: dict[str, Any]) -> list[int]:
-        """Those of a round that was dealt out of turn, which a correction must send back; otherwise none."""
+    def _odd_targets(self, rules: Rules, row: ScoredRound) -> list[int]:
+        """Return a round's targets if it was dealt out of turn, so that a correction sends them back."""
         due = Scorecard(rules, self.scorecard["first_dealer"] + row["round"] - 1).targets(row["trump"])
         called = any(row["meez"] or ())  # A call hides its caller's target.
-        held: list[int] = Scorecard(rules, row["dealer"]).targets(row["trump"]) if called else row["targets"]
+        held = Scorecard(rules, row["dealer"]).targets(row["trump"]) if called else row["targets"]
         return [] if rules.bidding or held == due else held
 
     @property

@@ -1,35 +1,35 @@
 """Sharing a friendly match's score pad with the others at the table."""
 
-from typing import Any
+from dataclasses import dataclass
 from uuid import UUID
 
 import segno
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from games.accounts.authentication import viewer
-from games.paper import services as paper
-from games.play.services.progress import load_seats
+from games.paper.queries import get_shared_friendly, keeps_score, players_of
 from games.web.pages import origin_of, page
 
 
-def sharing_of(request: HttpRequest, friendly: dict[str, Any]) -> dict[str, str] | None:
-    """The link that shares a pad, and its QR code, for someone who keeps its score."""
-    if not friendly["key"]:
-        return None
-    origin = origin_of(request)
-    address = f"{origin}{reverse('shared-pad', args=[friendly['id']])}?key={friendly['key']}"
-    return {"address": address, "code": segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff")}
+@dataclass(frozen=True)
+class SharingLink:
+    address: str
+    code: str
+    """The address as a QR code, in a data URI."""
+
+
+def sharing_link(request: HttpRequest, match_id: UUID, key: str) -> SharingLink:
+    address = f"{origin_of(request)}{reverse('shared-pad', args=[match_id])}?key={key}"
+    return SharingLink(address, segno.make_qr(address).svg_data_uri(omitsize=True, light="#fff"))
 
 
 @page
 def shared_pad(request: HttpRequest, id: UUID) -> HttpResponse:
     key, me = request.GET.get("key", ""), viewer(request)
-    match = paper.shared_friendly(id, key)
-    if match is None:
-        raise Http404
-    if me and paper.keeps_score(match, me):
+    match = get_shared_friendly(id, key)
+    if me and keeps_score(match, me):
         return redirect(f"/matches/{id}/")
-    names = [seat.player.name for seat in load_seats(match) if seat.player]
+    names = [player.name for player in players_of(match)]
     return render(request, "paper/shared_pad.html", {"match": match, "key": key, "names": names})
