@@ -1,15 +1,14 @@
-"""A server's API, as the commands call it."""
+"""A client for a server's API, for the commands."""
 
-import json
 import re
-import urllib.error
-import urllib.request
-from http.client import HTTPException
+import ssl
 from typing import Any
+
+import httpx
 
 
 class ServerError(Exception):
-    """The message is for the author. There is a `status` if the server refused, and none if it is away."""
+    """A call failed. `status` is the HTTP status, or None if there was no usable reply."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
@@ -18,48 +17,51 @@ class ServerError(Exception):
 
 class Server:
     def __init__(self, url: str, token: str | None, without_token: str, timeout: float) -> None:
-        """`without_token` tells the author where to get one, and may name `{url}`."""
+        """`without_token` is the message for a missing token, and may contain `{url}`."""
         self.url = url.rstrip("/").removesuffix("/api/v1")
-        self._token = (token or "").strip()
-        self._timeout = timeout
+        token = (token or "").strip()
         if not re.match("https?://", url):
             raise ServerError("--server must start with http:// or https://.")
-        if not re.fullmatch("[!-~]+", self._token):
+        if not re.fullmatch("[!-~]+", token):
             raise ServerError(without_token.format(url=self.url))
-        self._opener = urllib.request.build_opener(_NoRedirects)
+        self._client = httpx.Client(
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=timeout,
+            # Trust the system's certificates, which may include a private authority's.
+            verify=ssl.create_default_context(),
+            # A redirect could send the token or the file to another address.
+            follow_redirects=False,
+            # The server may close an idle connection just as it is reused.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
 
     def get(self, path: str) -> Any:
-        return self.send(path, None, "")
+        return self._call("GET", path)
 
     def post(self, path: str, **body: object) -> Any:
-        return self.send(path, json.dumps(body).encode(), "application/json")
+        return self._call("POST", path, json=body)
 
-    def send(self, path: str, body: bytes | None, content_type: str) -> Any:
-        headers = {"Authorization": f"Bearer {self._token}"} | (
-            {"Content-Type": content_type} if body else {}
-        )
+    def upload(self, path: str, filename: str, content: bytes, **fields: str) -> Any:
+        # An argument that is not valid UTF-8 arrives with surrogates, which cannot be sent.
+        data = {name: value.encode(errors="replace") for name, value in fields.items()}
+        return self._call("POST", path, data=data, files={"file": (filename, content)})
+
+    def _call(self, method: str, path: str, **content: Any) -> Any:
         try:
-            request = urllib.request.Request(f"{self.url}/api/v1/{path}", body, headers)
-            with self._opener.open(request, timeout=self._timeout) as reply:
-                return json.load(reply)
-        except urllib.error.HTTPError as refusal:
-            raise ServerError(self._explain(refusal), refusal.code) from refusal
-        except json.JSONDecodeError as error:
+            reply = self._client.request(method, f"{self.url}/api/v1/{path}", **content)
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            raise ServerError(f"Cannot reach {self.url}: {error}") from error
+        if not reply.is_success:
+            raise ServerError(self._explain(reply), reply.status_code)
+        try:
+            return reply.json()
+        except ValueError as error:
             raise ServerError(f"{self.url} does not answer as sgtmajor does.") from error
-        except (OSError, HTTPException, ValueError) as error:
-            raise ServerError(f"Cannot reach {self.url}: {getattr(error, 'reason', error)}") from error
 
-    def _explain(self, refusal: urllib.error.HTTPError) -> str:
-        if moved_to := refusal.headers.get("Location"):
+    def _explain(self, reply: httpx.Response) -> str:
+        if moved_to := reply.headers.get("Location"):
             return f"{self.url} redirects to {moved_to}. Give --server the address that it is really at."
         try:
-            return " ".join(error["detail"] for error in json.load(refusal)["errors"])
+            return " ".join(error["detail"] for error in reply.json()["errors"])
         except (ValueError, LookupError, TypeError):
-            return f"{self.url} answered {refusal.code} {refusal.reason}."
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would hand the token to another address, and drop the file."""
-
-    def redirect_request(self, *arguments: Any) -> None:
-        return None
+            return f"{self.url} answered {reply.status_code} {reply.reason_phrase}."

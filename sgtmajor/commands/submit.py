@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import sys
 import textwrap
 import time
@@ -71,9 +70,10 @@ def _wait_for(server: Server, path: str, is_done: Callable[[Any], bool], meanwhi
 
 
 def _upload(server: Server, bundle: bundles.Bundle, name: str, label: str) -> tuple[str, int]:
+    file = f"bot.{bundle.format}", bundle.content
     if handle := _own_bot(server, name):
-        return handle, server.send(f"bots/{handle}/versions/", *_multipart(bundle, label=label))["number"]
-    return server.send("bots/", *_multipart(bundle, name=name, label=label))["handle"], 1
+        return handle, server.upload(f"bots/{handle}/versions/", *file, label=label)["number"]
+    return server.upload("bots/", *file, name=name, label=label)["handle"], 1
 
 
 def _own_bot(server: Server, name: str) -> str | None:
@@ -86,17 +86,6 @@ def _own_bot(server: Server, name: str) -> str | None:
         bot for key in ("handle", "name") for bot in bots if bot[key].casefold() == name.strip().casefold()
     )
     return next((bot["handle"] for bot in named), None)
-
-
-def _multipart(bundle: bundles.Bundle, **fields: str) -> tuple[bytes, str]:
-    boundary = secrets.token_hex(16)
-    parts = {f'name="{name}"': value.encode(errors="replace") for name, value in fields.items()}
-    parts[f'name="file"; filename="bot.{bundle.format}"'] = bundle.content
-    body = b"".join(
-        f"--{boundary}\r\nContent-Disposition: form-data; {names}\r\n\r\n".encode() + content + b"\r\n"
-        for names, content in parts.items()
-    )
-    return body + f"--{boundary}--\r\n".encode(), f"multipart/form-data; boundary={boundary}"
 
 
 def _report(check: dict[str, Any]) -> None:
