@@ -24,5 +24,8 @@ test("another worksheet forgets columns and rows, and a file may have no heading
 });
 
 test("advice names the page's controls", () => {
-  assert.equal(inPageWords("To replace it, import with a `reason`."), "To replace it, give a reason below.");
+  const detail = "Row 2: It is in already. To replace it, import with a `reason`.";
+  assert.equal(inPageWords({ code: "penalty_differs", detail }), "Row 2: It is in already. To replace it, give a reason below.");
+  const noParameter = "This match is abandoned. Replay it first.";
+  assert.equal(inPageWords({ code: "result_differs", detail: noParameter }), noParameter);
 });

@@ -52,9 +52,8 @@ export function changedAmong(fields) {
   return fields.filter((field) => partsOf(field).some((part) => changed.has(part)));
 }
 
-// The API says these of a field that a program left out.
-const isAboutNothing = ({ code, detail }) =>
-  ["null", "required", "blank"].includes(code) && detail.startsWith("This field");
+// The API's messages for these codes are worded for programs.
+const EMPTY_FIELD_CODES = ["null", "required", "blank"];
 
 let errorsShown = 0;
 
@@ -78,7 +77,7 @@ export function showErrors(form, errors) {
       visible.find(({ name }) => name.startsWith(`${error.attr}.`));
     const label = field?.closest("label:not(.check, .inline > *, td *, #pad-totals *)");
     const blank = label ? "Fill this in." : "Fill in what is missing.";
-    const text = isAboutNothing(error) ? blank : error.detail;
+    const text = EMPTY_FIELD_CODES.includes(error.code) ? blank : error.detail;
     const message = el("p", { class: "error", role: "alert", id: `error-${++errorsShown}` }, text);
     field?.setAttribute("aria-invalid", "true");
     field?.closest("details")?.setAttribute("open", "");

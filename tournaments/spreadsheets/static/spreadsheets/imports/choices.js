@@ -60,14 +60,19 @@ export function queryOf({ columns, leave_out, keep, ...rest }) {
   return new URLSearchParams(Object.entries(all).filter(([, value]) => value)).toString();
 }
 
-const PARAMETER_WORDS = [
-  [/import with `accept_new_names`/g, "tick the box below"],
-  [/import with a `reason`/g, "give a reason below"],
-  [/Name one with `worksheet`/g, "Choose one"],
-  [/choose `columns`/g, "use the menus over the columns"],
-  [/ in `columns`/g, " with the menus over the columns"],
-  [/`/g, ""],
-];
+const ADVICE_BY_CODE = {
+  near_match: "Correct it, or if this is someone else, tick the box below.",
+  penalty_differs: "To replace it, give a reason below.",
+  result_differs: "To replace them, give a reason below.",
+  final_differs: "To make it one, give a reason below.",
+  ambiguous_worksheet: "Choose one.",
+  ambiguous_column: "Choose one with the menus over the columns.",
+  missing_column: "Add a heading, or use the menus over the columns.",
+};
+const SENTENCE_NAMING_A_PARAMETER = /(?<=[.?] )[^.`]*`\w+`[^.]*\./;
 
-/** The API's advice, for someone who has this page before them. */
-export const inPageWords = (text) => PARAMETER_WORDS.reduce((said, swap) => said.replace(...swap), text);
+/** Return a problem's message, with the page's advice in place of any about the API's parameters. */
+export function inPageWords({ code, detail }) {
+  const advice = ADVICE_BY_CODE[code];
+  return (advice ? detail.replace(SENTENCE_NAMING_A_PARAMETER, advice) : detail).replaceAll("`", "");
+}

@@ -158,9 +158,9 @@ function people(summary, isRoster) {
   return table("people", "Players", headings("Row", "Player", ""), rows);
 }
 
-function problem({ detail }) {
+function problem({ code, detail }) {
   const [, row] = detail.match(/^Row (\d+)/) ?? [];
-  return { row: Number(row), words: el("span", { class: "error", role: "alert" }, inPageWords(detail)) };
+  return { row: Number(row), words: el("span", { class: "error", role: "alert" }, inPageWords({ code, detail })) };
 }
 
 const rowsField = () =>
@@ -191,7 +191,7 @@ export function preview({ reading, summary, errors = [] }, isRoster) {
       summary?.warnings
         .filter(isNews)
         .slice(0, MOST_LISTED)
-        .map(({ detail }) => el("p", { class: "notice" }, inPageWords(detail))),
+        .map((warning) => el("p", { class: "notice" }, inPageWords(warning))),
     ]),
     hasGrid && [account(reading), firstRows(reading)],
     reading && fileMenus(reading),
