@@ -56,7 +56,7 @@ def _select(
     model: type[M], where: str, parameters: list[Any], only: Mapping[str, str] | None = None
 ) -> list[M]:
     """Load models as `raw` does, but with cached columns. `only` maps the wanted fields to their SQL."""
-    select, names, converters = _reading(model, tuple(only.items()) if only else None)
+    select, names, converters = _select_plan(model, tuple(only.items()) if only else None)
     database, found = connections[DEFAULT_DB_ALIAS], []
     with database.cursor() as cursor:
         cursor.execute(f"{select} WHERE {where}", parameters)
@@ -68,7 +68,7 @@ def _select(
 
 
 @cache
-def _reading(model: Any, only: tuple[tuple[str, str], ...] | None) -> tuple[str, list[str], list[Any]]:
+def _select_plan(model: Any, only: tuple[tuple[str, str], ...] | None) -> tuple[str, list[str], list[Any]]:
     wanted = dict(only or ((field.name, f'"{field.column}"') for field in model._meta.concrete_fields))
     fields = [field for field in model._meta.concrete_fields if field.name in wanted]
     converters = [
@@ -126,11 +126,6 @@ def update_rows(
         cursor.execute(sql, _parameters(model, for_all) + given)
         read = [_field(model, name).to_python for name in returning]
         return [tuple(map(operator.call, read, found)) for found in cursor.fetchall()]
-
-
-def put_round(values: Mapping[str, Any]) -> int:
-    """Insert a round, or overwrite the one with its match and number. Returns its id."""
-    return put_rounds([values])[values["number"]]
 
 
 def put_rounds(rounds: Sequence[Mapping[str, Any]]) -> dict[int, int]:

@@ -23,7 +23,7 @@ def spend(throttle: str, who: Player | str, times: int = 1) -> None:
         return
     key, expires_at = _key(throttle, who), timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])
     with transaction.atomic():
-        _count_alone(key)
+        _lock_key(key)
         check(throttle, who, times)
         Usage.objects.bulk_create(Usage(key=key, expires_at=expires_at) for _ in range(times))
 
@@ -44,10 +44,13 @@ def check(throttle: str, who: Player | str, times: int = 1) -> None:
 
 
 def check_quota(quota: str, player: Player, *, held: QuerySet[Any] | int, wanted: int = 1) -> None:
-    """Refuse if `wanted` more rows would pass the quota. Call it in the transaction that adds them."""
+    """Refuse if `wanted` more would pass the quota. Call it in the transaction that adds them.
+
+    A queryset is counted under a lock. A caller that passes a number must take a lock of its own.
+    """
     allowed = settings.QUOTAS[quota]
     if not isinstance(held, int):
-        _count_alone(_key(quota, player))
+        _lock_key(_key(quota, player))
         held = held.count()
     if held + wanted > allowed and not player.is_admin:
         raise ConflictError(
@@ -76,7 +79,7 @@ def forget_expired_uses() -> None:
     Usage.objects.filter(expires_at__lt=timezone.now()).delete()
 
 
-def _count_alone(key: str) -> None:
+def _lock_key(key: str) -> None:
     """Lock this key until the transaction ends. SQLite needs no lock, since it has only one writer."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.accounts.models import Player, Token
 from games.accounts.services import limits
 
-USE_NOTED_EVERY = timedelta(seconds=30)
+LAST_USED_PRECISION = timedelta(seconds=30)
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def digest(secret: str) -> str:
 # Plain SQL, because every request runs it and the ORM takes several times as long to build it.
 _HOLDER = """
     SELECT player.*, token.kind = 'read' AS reads_only,
-           (token.last_used_at IS NULL OR token.last_used_at < %s) AS use_is_news
+           (token.last_used_at IS NULL OR token.last_used_at < %s) AS last_use_is_old
     FROM accounts_token token
     JOIN accounts_player player ON player.id = token.player_id
     LEFT JOIN accounts_player author ON author.id = player.owner_id
@@ -49,8 +49,8 @@ _HOLDER = """
 def holder_of(token_digest: str) -> Player | None:
     """Return a token's player, or None if it is revoked or its account (or its bot's owner) is inactive."""
     now = timezone.now()
-    recently = connection.ops.adapt_datetimefield_value(now - USE_NOTED_EVERY)
+    recently = connection.ops.adapt_datetimefield_value(now - LAST_USED_PRECISION)
     player = next(iter(Player.objects.raw(_HOLDER, [recently, token_digest])), None)
-    if player and vars(player).pop("use_is_news"):
+    if player and vars(player).pop("last_use_is_old"):
         Token.objects.filter(digest=token_digest).update(last_used_at=now)
     return player

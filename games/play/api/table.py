@@ -52,7 +52,7 @@ class ClockedView(APIView):
         if length.isdecimal() and int(length) <= MOST_BYTES:
             # Read the body first, or a bot could open its request and then think for free.
             _ = request.body
-        with delays.in_hand() as self.arrived:
+        with delays.pending() as self.arrived:
             return super().dispatch(request, *args, **kwargs)
 
     @property
@@ -74,7 +74,7 @@ class ObservationView(ClockedView):
         observation = observation_of(table.match, table.seat)
         # No time is refunded to a caller who chose to wait for a later version than this.
         awaited = observation["version"] > query["after"]
-        delays.refund_handing_out(me, [observation], since=self.first_arrived if awaited else timezone.now())
+        delays.refund_delivery(me, [observation], since=self.first_arrived if awaited else timezone.now())
         return Response(observation)
 
 
@@ -102,5 +102,5 @@ class TurnsView(ClockedView):
             and not stopping.is_set()
         ):
             waiting.wait_for_turn(me, until - time.monotonic())
-        delays.refund_handing_out(me, turns, since=self.first_arrived)
+        delays.refund_delivery(me, turns, since=self.first_arrived)
         return Response({"results": turns, "next": None})

@@ -43,7 +43,7 @@ def beat_web(*, starting: bool = False) -> None:
     now = timezone.now()
     gap = now - heartbeat.at
     if gap < -OUTAGE:
-        _follow_clock_back(gap)
+        _shift_timers_back(gap)
         gap = timedelta(0)
     if starting or gap > OUTAGE:
         lost = gap + RECONNECTING
@@ -63,7 +63,7 @@ def beat_web(*, starting: bool = False) -> None:
 
 def _note_backlog(now: datetime, *, starting: bool) -> None:
     name = f"{_BEHIND} {zlib.crc32(socket.gethostname().encode()):x} {os.getpid()}"
-    oldest = delays.oldest_in_hand()
+    oldest = delays.oldest_pending()
     if starting:  # Any process that is still behind will say so again.
         Heartbeat.objects.filter(name__startswith=_BEHIND).delete()
     elif oldest and now - oldest > _NOTICEABLY_BEHIND:
@@ -72,7 +72,7 @@ def _note_backlog(now: datetime, *, starting: bool) -> None:
         Heartbeat.objects.filter(name=name).delete()
 
 
-def _follow_clock_back(step: timedelta) -> None:
+def _shift_timers_back(step: timedelta) -> None:
     """Shift all timers after the system clock is set back, or they would wait for it to catch up."""
     moments = ("turn_started_at", "deadline", "due_at", "lease_until")
     now = timezone.now()

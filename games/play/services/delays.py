@@ -17,14 +17,14 @@ from games.play.models.match import Match
 from games.rules.clock import countdown
 from games.rules.observation import Observation
 
-_WORTH_A_WRITE = timedelta(milliseconds=50)
+_SMALLEST_REFUND = timedelta(milliseconds=50)
 _TURNS_REMEMBERED = 10_000
 
 _lock = threading.Lock()
-_in_hand: dict[int, datetime] = {}
+_pending: dict[int, datetime] = {}
 """When each pending move or request for a turn arrived, by thread id or by the id of a queued request."""
 _queued_since: ContextVar[datetime | None] = ContextVar("queued_since", default=None)
-_handed_out: OrderedDict[tuple[str, int], None] = OrderedDict()
+_delivered: OrderedDict[tuple[str, int], None] = OrderedDict()
 _refunded_until: dict[int, datetime] = {}
 """When each bot was last refunded, so that overlapping slow requests are refunded only once."""
 
@@ -33,83 +33,83 @@ _refunded_until: dict[int, datetime] = {}
 def queued() -> Iterator[None]:
     """Track a request while it waits for a thread. The thread inherits its arrival time."""
     request = object()
-    _in_hand[id(request)] = timezone.now()
-    token = _queued_since.set(_in_hand[id(request)])
+    _pending[id(request)] = timezone.now()
+    token = _queued_since.set(_pending[id(request)])
     try:
         yield
     finally:
         _queued_since.reset(token)
-        del _in_hand[id(request)]
+        del _pending[id(request)]
 
 
 @contextmanager
-def in_hand() -> Iterator[datetime]:
+def pending() -> Iterator[datetime]:
     """Track a request that a player's clock depends on, and yield its arrival time."""
-    arrived = _in_hand[threading.get_ident()] = _queued_since.get() or timezone.now()
+    arrived = _pending[threading.get_ident()] = _queued_since.get() or timezone.now()
     try:
         yield arrived
     finally:
-        del _in_hand[threading.get_ident()]
+        del _pending[threading.get_ident()]
 
 
 @contextmanager
 def asleep() -> Iterator[None]:
     """Stop tracking a long poll while it sleeps, since that time is not a backlog."""
-    was_in_hand = _in_hand.pop(threading.get_ident(), None)
+    was_pending = _pending.pop(threading.get_ident(), None)
     try:
         yield
     finally:
-        if was_in_hand:
-            _in_hand[threading.get_ident()] = timezone.now()
+        if was_pending:
+            _pending[threading.get_ident()] = timezone.now()
 
 
-def oldest_in_hand() -> datetime | None:
-    return min(_in_hand.copy().values(), default=None)
+def oldest_pending() -> datetime | None:
+    return min(_pending.copy().values(), default=None)
 
 
-def refund_handing_out(player: Player, observations: Sequence[Observation], *, since: datetime) -> None:
+def refund_delivery(player: Player, observations: Sequence[Observation], *, since: datetime) -> None:
     """Refund a bot the time taken to send it these turns.
 
     Each turn is refunded only once, or a bot could stop its clock by asking again.
     """
     if player.kind != Player.Kind.BOT:
         return
-    fresh = [each for each in observations if each["decision"] and _is_first_handing(each)]
+    fresh = [each for each in observations if each["decision"] and _is_first_delivery(each)]
     if fresh and _too_long_ago(since):
         turns = _turns_of(player).filter(pk__in=[each["match"] for each in fresh])
         # A long poll may have come long before its turn did.
         starts = turns.values_list("turn_started_at", flat=True)
         if any(started and _too_long_ago(started) for started in starts):
             # Also refund turns that began too late to be in this reply.
-            missed = _turns_of(player).filter(turn_started_at__gte=timezone.now() - _WORTH_A_WRITE)
+            missed = _turns_of(player).filter(turn_started_at__gte=timezone.now() - _SMALLEST_REFUND)
             _refund(turns | missed, since, fresh)
 
 
 def refund_move(player: Player, reply: Observation, *, since: datetime) -> None:
     """Refund a bot's other turns, which it could not answer while it waited for this move to be saved."""
     if reply["decision"]:
-        _is_first_handing(reply)
+        _is_first_delivery(reply)
     since = max(since, _refunded_until.get(player.pk, since))
     if _too_long_ago(since):
         _refunded_until[player.pk] = _refund(_turns_of(player), since, [reply])
 
 
 def _too_long_ago(moment: datetime) -> bool:
-    return timezone.now() - moment > _WORTH_A_WRITE
+    return timezone.now() - moment > _SMALLEST_REFUND
 
 
 def _turns_of(player: Player) -> QuerySet[Match]:
     return Match.objects.filter(awaiting=player, deadline__isnull=False, lease_until=None).order_by()
 
 
-def _is_first_handing(observation: Observation) -> bool:
+def _is_first_delivery(observation: Observation) -> bool:
     turn = (observation["match"], observation["version"])
     with _lock:
-        if turn in _handed_out:
+        if turn in _delivered:
             return False
-        _handed_out[turn] = None
-        if len(_handed_out) > _TURNS_REMEMBERED:
-            _handed_out.popitem(last=False)
+        _delivered[turn] = None
+        if len(_delivered) > _TURNS_REMEMBERED:
+            _delivered.popitem(last=False)
         return True
 
 

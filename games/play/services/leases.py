@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.services import clocks
 from games.play.services.matches import abandon
@@ -26,7 +26,7 @@ MOST_ATTEMPTS = 5
 def claim(match_id: UUID | str) -> Match | None:
     """Lease a match that needs a worker's move or has an overdue one. Return None if it is held."""
     now = timezone.now()
-    match = queries.lock_match(UUID(str(match_id)))
+    match = sql.lock_match(UUID(str(match_id)))
     if match is None or match.due_at is None or (match.lease_until and match.lease_until > now):
         return None
     if match.awaiting_id and (match.deadline is None or match.deadline >= clocks.web_last_up()):
@@ -37,7 +37,7 @@ def claim(match_id: UUID | str) -> Match | None:
         return None
     until = now + LEASE
     held = {"fence": match.fence + 1, "attempts": match.attempts + 1, "lease_until": until, "due_at": until}
-    queries.update_row(Match, {"id": match.pk}, held)
+    sql.update_row(Match, {"id": match.pk}, held)
     vars(match).update(held)
     return match
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.services.progress import announce, save_game
@@ -143,7 +143,7 @@ def lock(match: Match) -> Match:
 
 def start_if_seated(match: Match) -> None:
     """Deal the first round of a locked match, if it is waiting and all have accepted."""
-    seats = queries.seats_of(match.pk)
+    seats = sql.seats_of(match.pk)
     if match.status == Match.Status.WAITING and all(seat.accepted for seat in seats):
         save_game(match, Game.from_seed(match.rules, match.seed, match.first_dealer), seats)
 

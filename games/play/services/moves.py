@@ -4,8 +4,6 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.utils import timezone
-
 from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.models.round import Round
@@ -22,11 +20,6 @@ class TakenMove(NamedTuple):
     observation: Observation
     decision_type: str | None
     """The type of decision answered, or None if the move was a repeat."""
-
-
-def make_move(match_id: UUID, version: int, choice: object, *, by: Player) -> Observation:
-    """Commit a move and return the new observation. A repeat of a committed move changes nothing."""
-    return take_move(match_id, version, choice, by=by, arrived=timezone.now()).observation
 
 
 def take_move(match_id: UUID, version: int, choice: object, *, by: Player, arrived: datetime) -> TakenMove:

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from games.play import sql as queries
+from games.play import sql
 from games.play.models.match import Match
 from games.play.models.round import Exchange, Round
 from games.play.models.seat import CLOCK_FIELDS, Fault, Seat
@@ -45,7 +45,7 @@ def check_not_pruned(match: Match) -> None:
 def load_game(match: Match) -> Game:
     """Return the game at `match.version`, even if later moves have been saved since `match` was read."""
     check_not_pruned(match)
-    *earlier, current = queries.rounds_so_far(match)
+    *earlier, current = sql.rounds_so_far(match)
     position = Position(
         rules=match.rules,
         seed=match.seed,
@@ -77,11 +77,11 @@ def save_game(
         now = timezone.now()
         changes = _score_fields(match, game, now)
         changes |= _turn_fields(match, game, seats, now, keep_lease=keep_lease)
-        if still_ours := queries.update_row(Match, as_loaded, changes):
+        if still_ours := sql.update_row(Match, as_loaded, changes):
             if game.version != match.version:
                 _save_rounds(match, game)
             for seat in changed_seats:
-                queries.update_row(Seat, {"id": seat.pk}, {name: getattr(seat, name) for name in _SEAT_STATE})
+                sql.update_row(Seat, {"id": seat.pk}, {name: getattr(seat, name) for name in _SEAT_STATE})
             Fault.objects.bulk_create(faults)
             for name, value in changes.items():
                 setattr(match, name, value)
@@ -102,13 +102,13 @@ def save_moves(played: Sequence[tuple[Match, Game]]) -> set[tuple[UUID, int]]:
         ({"id": match.pk, "version": match.version, "fence": match.fence}, {"version": game.version})
         for match, game in played
     ]
-    saved = set(queries.update_rows(Match, versions, held, returning=("id", "fence")))
+    saved = set(sql.update_rows(Match, versions, held, returning=("id", "fence")))
     if played := [(match, game) for match, game in played if (match.pk, match.fence) in saved]:
         rounds = [
             ({"match": match.pk, "number": match.round_number}, _changing_fields(game.round))
             for match, game in played
         ]
-        queries.update_rows(Round, rounds, {})
+        sql.update_rows(Round, rounds, {})
     for match, game in played:
         vars(match).update(held, version=game.version)
         announce(match)
@@ -156,9 +156,7 @@ def _turn_fields(
 def _save_rounds(match: Match, game: Game) -> None:
     states = [state for state in game.rounds if state.number >= match.round_number]
     if len(states) == 1 and states[0].number == match.round_number and not game.is_over:
-        queries.update_row(
-            Round, {"match": match.pk, "number": match.round_number}, _changing_fields(states[0])
-        )
+        sql.update_row(Round, {"match": match.pk, "number": match.round_number}, _changing_fields(states[0]))
         return
     rows, version = [], game.version - sum(len(state.moves) for state in states)
     for state in states:
@@ -166,13 +164,13 @@ def _save_rounds(match: Match, game: Game) -> None:
         place = {"match": match.pk, "number": state.number, "first_version": version}
         rows.append(place | dealt | _NO_RESULT | _changing_fields(state))
         version += len(state.moves)
-    ids = queries.put_rounds(rows)
+    ids = sql.put_rounds(rows)
     exchanges = [
         {"round": ids[state.number]} | {name: getattr(exchange, name) for name in _EXCHANGE_FIELDS}
         for state in states
         for exchange in (state.exchanges if state.result else [])
     ]
-    queries.insert_rows(Exchange, exchanges)
+    sql.insert_rows(Exchange, exchanges)
 
 
 def _changing_fields(state: RoundState) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
     hosting = match.created_by_id == player.pk and not match.ranked
-    if hosting and (match.status == Match.Status.WAITING or (seat is None and _all_answer_to(by, seats))):
+    if hosting and (match.status == Match.Status.WAITING or (seat is None and _all_belong_to(by, seats))):
         return matches.abandon(match, "Its host called it off.")
     if seat is None:
         raise ConflictError("Others are playing in it, so it cannot be called off.", code="in_play")
@@ -100,7 +100,7 @@ def _check_speaks_for(by: Player, player: Player) -> None:
         raise ForbiddenError("You can act only for yourself and your own bots.", code="not_your_player")
 
 
-def _all_answer_to(host: Player, seats: list[Seat]) -> bool:
+def _all_belong_to(host: Player, seats: list[Seat]) -> bool:
     players = [seat.player for seat in seats if seat.player and seat.player.kind != Player.Kind.HOUSE]
     return all(host.speaks_for(player) for player in players)
 

@@ -17,9 +17,8 @@ class RefusalHandler(ExceptionHandler):
             return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
         request = self.context.get("request")
         if isinstance(exc, exceptions.NotAuthenticated) and request and "X-CSRFToken" in request.headers:
-            exc.detail = exceptions.ErrorDetail(
-                SIGNED_OUT, exc.default_code
-            )  # It came from one of our pages.
+            # Only our own pages send that header.
+            exc.detail = exceptions.ErrorDetail(SIGNED_OUT, exc.default_code)
         if isinstance(exc, DjangoValidationError):
             return exceptions.ValidationError(as_serializer_error(exc))
         if isinstance(exc, InvalidError):
