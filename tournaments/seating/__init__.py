@@ -1,1 +1,1 @@
-"""Who sits with whom. Plain Python: players are numbers, and randomness is passed in."""
+"""Deciding who sits with whom. Players are plain numbers, randomness is passed in, and Django is not used."""

@@ -1,4 +1,4 @@
-"""Seats an arena, sitting after sitting, evening out opponents, directions and seats as it goes."""
+"""Seating an arena so that each bot meets every opponent, on each side and from each seat, about equally."""
 
 import math
 from collections import Counter
@@ -15,11 +15,11 @@ T = TypeVar("T")
 _SWAPS_PER_TABLE = 100
 
 Cost = tuple[int, int]
-"""Tables at which an owner has two bots, then how often the players have met already."""
+"""The number of tables at which one owner has two bots, then the cost of the repeated meetings."""
 
 
 class ArenaSeating:
-    """Remembers who has sat where. `owners` names the players that have an owner."""
+    """Seats one sitting after another. `owners` maps each bot that has an owner to that owner."""
 
     def __init__(
         self, owners: Mapping[int, int], history: Iterable[Sequence[int | None]], rng: Random
@@ -33,14 +33,14 @@ class ArenaSeating:
             self._remember(table)
 
     def next_sitting(self, players: Sequence[int]) -> list[Table]:
-        """The players must fill whole tables. Each table lists them leftwards from the first dealer."""
+        """Return the next tables, each leftwards from its first dealer. `players` must fill them all."""
         # A constructed design is perfectly even, and wins unless owners or a changed field spoil it.
         options = [
             [[players[place] for place in table] for table in sitting] for sitting in design(len(players))
         ]
         self._rng.shuffle(options)
         options.append(self._improved(self._dealt_out(players)))
-        groups = min(options, key=lambda option: _together(*map(self._cost, option)))
+        groups = min(options, key=lambda option: _total_cost(*map(self._cost, option)))
         # Chance settles whatever balance leaves open, so that one match says little of who sits in the next.
         tables = [
             min(self._shuffled(permutations(group)), key=self._unevenness) for group in self._shuffled(groups)
@@ -55,11 +55,11 @@ class ArenaSeating:
         return shuffled
 
     def _dealt_out(self, players: Sequence[int]) -> list[list[int]]:
-        """Dealing each owner's bots round the tables keeps them apart whenever anything can."""
-        stables: dict[object, list[int]] = {}
+        """Return groups made by dealing each owner's bots round the tables, which parts them if possible."""
+        by_owner: dict[object, list[int]] = {}
         for player in self._shuffled(players):
-            stables.setdefault(self._owners.get(player, (player,)), []).append(player)
-        in_line = [player for stable in stables.values() for player in stable]
+            by_owner.setdefault(self._owners.get(player, (player,)), []).append(player)
+        in_line = [player for bots in by_owner.values() for player in bots]
         count = len(players) // TABLE_SIZE
         return [in_line[first::count] for first in range(count)]
 
@@ -72,14 +72,16 @@ class ArenaSeating:
             mine, yours = self._rng.randrange(TABLE_SIZE), self._rng.randrange(TABLE_SIZE)
             one[mine], other[yours] = other[yours], one[mine]
             after = self._cost(one), self._cost(other)
-            if _together(*after) <= _together(costs[here], costs[there]):
+            if _total_cost(*after) <= _total_cost(costs[here], costs[there]):
                 groups[here], groups[there] = one, other
                 costs[here], costs[there] = after
         return groups
 
     def _cost(self, group: Sequence[int]) -> Cost:
         owners = [self._owners[player] for player in group if player in self._owners]
-        return len(set(owners)) < len(owners), sum(_wear(self._met[pair]) for pair in combinations(group, 2))
+        return len(set(owners)) < len(owners), sum(
+            _repeat_cost(self._met[pair]) for pair in combinations(group, 2)
+        )
 
     def _unevenness(self, table: Table) -> tuple[int, int]:
         directions = sum(self._on_the_left[pair] for pair in _leftward_pairs(table))
@@ -91,8 +93,11 @@ class ArenaSeating:
         self._seats.update((player, seat) for seat, player in enumerate(table))
 
 
-def _wear(meetings: int) -> int:
-    """A first meeting is worth most, so that no pair is left out for the sake of evening the others."""
+def _repeat_cost(meetings: int) -> int:
+    """Return the cost of seating a pair again.
+
+    It rises most after their first meeting, so that no pair is left unmet in order to even out the others.
+    """
     return math.isqrt(10_000 * meetings)
 
 
@@ -100,5 +105,5 @@ def _leftward_pairs(table: Sequence[int | None]) -> list[tuple[int | None, int |
     return [(table[seat - 1], table[seat]) for seat in range(TABLE_SIZE)]
 
 
-def _together(*costs: Cost) -> Cost:
+def _total_cost(*costs: Cost) -> Cost:
     return sum(cost[0] for cost in costs), sum(cost[1] for cost in costs)

@@ -1,4 +1,4 @@
-"""Seats a sitting as the next step of a plan for all that remain, so that later ones are not cornered."""
+"""Balanced seating, which plans all the remaining sittings so that the later ones can avoid repeats too."""
 
 from collections.abc import Sequence
 from random import Random
@@ -14,9 +14,10 @@ _MOST_SEATS_PLANNED = 1500
 def balanced(
     players: Sequence[int], sizes: list[int], history: Sequence[Seating], sittings_left: int, rng: Random
 ) -> Seating:
-    """Nothing is stored between sittings: the design is laid over the first one, however that was seated.
+    """Return the next seating of a plan in which as few pairs as possible meet twice.
 
-    While the field is steady the design needs no mending. Once it changes, search mends what is left of it.
+    No plan is stored: a design from `designs` is fitted to the first sitting, however that was seated. If
+    players have come or gone since, a search removes the repeats that this causes.
     """
     ahead = max(1, min(sittings_left, _MOST_SEATS_PLANNED // len(players)))
     planned: list[Seating] = []
@@ -36,7 +37,7 @@ def balanced(
 
 
 def _orders(players: Sequence[int], history: Sequence[Seating], count: int, rng: Random) -> list[list[int]]:
-    """For each sitting ahead, the players in the design's order, with those it leaves over at the end."""
+    """Return the players in the design's order for each sitting ahead, with any left over at the end."""
     places = _places(players, history, rng)
     sittings = design(len(places))
     everyone_meets = 2 * len(sittings) == len(places) - 1
@@ -54,7 +55,7 @@ def _orders(players: Sequence[int], history: Sequence[Seating], count: int, rng:
 
 
 def _places(players: Sequence[int], history: Sequence[Seating], rng: Random) -> list[int | None]:
-    """Who holds each place in the design. A newcomer takes a place that someone has left."""
+    """Return who holds each place in the design. A newcomer takes a place that someone has left."""
     first = [*map(sorted, history[0].tables), sorted(history[0].byes)] if history else []
     present = set(players)
     places = [player if player in present else None for table in first for player in table]
@@ -68,7 +69,7 @@ def _places(players: Sequence[int], history: Sequence[Seating], rng: Random) -> 
 
 
 def _without(order: list[int], byes: tuple[int, ...]) -> list[int]:
-    """Each bye's seat goes to a player from the end of the order, so the other tables stay whole."""
+    """Return the order without the byes. Players from its end fill the gaps, so other tables stay whole."""
     seated, left_over = order[: len(order) - len(byes)], order[len(order) - len(byes) :]
-    stand_ins = [player for player in left_over if player not in byes]
-    return [stand_ins.pop() if player in byes else player for player in seated]
+    spares = [player for player in left_over if player not in byes]
+    return [spares.pop() if player in byes else player for player in seated]

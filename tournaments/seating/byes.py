@@ -1,4 +1,4 @@
-"""Who sits out. Byes are counted over the whole event, so leaving and rejoining changes nobody's turn."""
+"""Choosing who sits out. Byes are counted over the whole night, so leaving and rejoining gains nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from tournaments.seating.field import Seating
 
 
 def pick_byes(count: int, candidates: Sequence[int], history: Sequence[Seating]) -> tuple[int, ...]:
-    """Fewest byes first; then whoever has missed fewest sittings; then the order of `candidates`."""
+    """Return those with the fewest byes. Ties go to whoever attended most, then to the earlier candidate."""
     had = _byes_had(history)
     attended = Counter(player for seating in history for player in seating.players)
     return tuple(sorted(candidates, key=lambda player: (had[player], -attended[player]))[:count])
 
 
 def bye_out_of_turn(seating: Seating, history: Sequence[Seating]) -> tuple[int, int] | None:
-    """A player given a bye too soon, and a seated player who has had fewer."""
+    """Return a player who has a bye too soon and a seated player who has had fewer, or None if it is fair."""
     if not seating.byes:
         return None
     had = _byes_had(history)

@@ -60,7 +60,7 @@ _STARTERS = {
 
 @cache
 def design(count: int) -> tuple[Sitting, ...]:
-    """For players 0 to `count` - 1, a multiple of three. The first sitting seats them in order."""
+    """Return the sittings for players 0 to `count` - 1, a multiple of 3. The first seats them in order."""
     sittings = _develop(_STARTERS[count]) if count in _STARTERS else _transversal(count // TABLE_SIZE)
     label = {player: index for index, player in enumerate(sum(sittings[0], ()))}
     return tuple(tuple(tuple(label[player] for player in table) for table in tables) for tables in sittings)
@@ -85,7 +85,7 @@ def _tables(text: str) -> list[Table]:
 
 
 def _transversal(tables: int) -> list[Sitting]:
-    """One player stays at each table, one moves up a table each sitting, and one moves up two."""
+    """Return sittings in which one player stays at each table, one moves up a table, and one moves up two."""
     sittings = tables if tables % 2 else tables // 2
     result = [
         tuple(

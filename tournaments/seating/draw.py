@@ -1,4 +1,4 @@
-"""Seats one sitting of a club's field."""
+"""Drawing the tables for one sitting of a night."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -34,7 +34,7 @@ def draw(
     rng: Random,
     final_table: bool = False,
 ) -> Seating:
-    """`ranked` is the players present, best first; `sittings_left` counts this one."""
+    """Return a seating of `ranked`, the players present, best first. `sittings_left` includes this one."""
     check_field_size(len(ranked))
     finalists = [tuple(ranked[:TABLE_SIZE])] if final_table else []
     players = list(ranked[TABLE_SIZE:] if final_table else ranked)

@@ -1,4 +1,4 @@
-"""The plain values that every way of seating shares. A player is any whole number that stands for them."""
+"""The types and helpers that every seating method shares. A player is any whole number."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ class Seating:
 
 
 def table_sizes(count: int, spare: Spare) -> list[int]:
-    """Players whom these tables leave over have byes."""
+    """Return the size of each table for `count` players. Anyone left over has a bye."""
     full, over = divmod(count, TABLE_SIZE)
     if not over or spare is Spare.BYES or count == 1:
         return [TABLE_SIZE] * full

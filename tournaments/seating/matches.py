@@ -12,7 +12,7 @@ _ROUNDS_TO_SHARE = TABLE_SIZE * TABLE_SIZE
 
 
 def lineups(players: Sequence[T]) -> list[tuple[T, ...]]:
-    """The seats of each match. At a larger table everyone plays three matches, one from each seat."""
+    """Return the players of each match, by seat. At a larger table everyone plays once from each seat."""
     size = len(players)
     if size <= TABLE_SIZE:
         return [tuple(players)]
@@ -20,7 +20,7 @@ def lineups(players: Sequence[T]) -> list[tuple[T, ...]]:
 
 
 def rounds_per_match(table_size: int, rounds: int | None) -> int | None:
-    """`rounds` is what each player gets in a sitting, or None when matches end on a condition."""
+    """Return the length of each match that gives every player `rounds` rounds. None means no fixed length."""
     if table_size <= TABLE_SIZE:
         return rounds
     if rounds is None or rounds % _ROUNDS_TO_SHARE:

@@ -17,7 +17,7 @@ _TABU_STEPS = (3, 10)
 
 
 def untangle(plan: Plan, history: Sequence[Seating], rng: Random) -> Plan:
-    """The best plan found from this start. Table sizes, and who is seated in each sitting, do not change.
+    """Return the plan with the fewest repeats that swapping players within each sitting can find.
 
     A pair's second meeting costs 1, its third 2 more, and so on, which spreads the unavoidable repeats.
     """
@@ -50,7 +50,7 @@ class _Search:
         return [[list(table) for table in tables] for tables in self.plan]
 
     def clashes(self) -> list[tuple[int, list[int], int]]:
-        """The sitting, table and player of every seat beside someone met more than once."""
+        """Return the sitting, table and player of each seat beside someone who is met more than once."""
         return [
             (sitting, table, player)
             for sitting, tables in enumerate(self.plan)
@@ -61,7 +61,10 @@ class _Search:
         ]
 
     def make_best_swap(self, clashes: list[tuple[int, list[int], int]], record: int, rng: Random) -> int:
-        """Returns the change in cost. A player who has just moved may move again only to beat `record`."""
+        """Make the best swap and return its change in cost.
+
+        A player who has just moved may move again only if the change is lower than `record`.
+        """
         self.step += 1
         swaps: list[tuple[int, list[int], int, list[int], int]] = []
         least = None

@@ -1,4 +1,4 @@
-"""Seats players with those nearest in the standings whom they have not met."""
+"""Swiss seating, which puts players with those nearest in the standings whom they have not met."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ _MOST_TABLES_TRIED = 20_000
 
 
 def swiss(ranked: Sequence[int], sizes: list[int], history: Sequence[Seating], rng: Random) -> Seating:
-    """`ranked` is best first. Byes and larger tables go to the foot of the standings."""
+    """Return a seating of `ranked`, which is best first. The lowest get the byes and the larger tables."""
     byes = pick_byes(len(ranked) - sum(sizes), ranked[::-1], history)
     seated = [player for player in ranked if player not in byes]
     tables = _from_the_top(seated, sizes, meetings(history))
@@ -24,7 +24,7 @@ def swiss(ranked: Sequence[int], sizes: list[int], history: Sequence[Seating], r
 
 
 def _from_the_top(ranked: list[int], sizes: list[int], met: Counter[frozenset[int]]) -> list[Table] | None:
-    """Backtracks to the first seating with no repeat, or gives up."""
+    """Return the first seating with no repeat that backtracking finds, or None if it gives up."""
     tried = count()
 
     def tables_for_leader(waiting: list[int], size: int) -> Iterator[Table]:

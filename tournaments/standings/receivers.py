@@ -13,10 +13,10 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.models import Tally
+from tournaments.standings.queries.results import lines_of
 from tournaments.standings.ranking.sums import Line
 from tournaments.standings.services import tallies
 from tournaments.standings.services.finished_seasons import keep_standings
-from tournaments.standings.services.lines import lines_of
 
 
 @receiver(signals.results_changed)

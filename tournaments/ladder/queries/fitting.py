@@ -13,6 +13,7 @@ from games.accounts.models import Player
 from games.play.models.heartbeat import Heartbeat
 from tournaments.ladder.models import LadderFit
 from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.queries.results import read_tallies
 from tournaments.standings.queries.rows import Row, by_name, give_places, shown
 from tournaments.standings.ranking.intervals import Estimate, Moments
 from tournaments.standings.ranking.ratings import Pair, Ratings
@@ -76,7 +77,7 @@ def latest(scale: str, part: str) -> list[Any]:
 
 
 def fit(scale: str) -> dict[str, list[Any]]:
-    sums = tallies.read(Tally.objects.filter(ladder=scale))
+    sums = read_tallies(Tally.objects.filter(ladder=scale))
     if not sums:
         return {"bots": [], "versions": [], "gains": []}
     of_bots: defaultdict[Pair, Moments] = defaultdict(Moments)

@@ -3,9 +3,9 @@
 from tournaments.events.scales import DEFAULT_SCALE
 from tournaments.ladder.queries import fitting
 from tournaments.standings.models import Tally
+from tournaments.standings.queries.results import read_tallies
 from tournaments.standings.queries.rows import Row
 from tournaments.standings.ranking.sums import Contestant
-from tournaments.standings.services import tallies
 
 
 def ladder(
@@ -17,7 +17,7 @@ def ladder(
     if top is not None:
         rungs = sorted(rungs, key=lambda rung: rung.provisional)[:top]
     players = fitting.listed_players().select_related("owner").in_bulk({rung.player for rung in rungs})
-    sums = tallies.read(Tally.objects.filter(ladder=scale, player__in=players))
+    sums = read_tallies(Tally.objects.filter(ladder=scale, player__in=players))
     return [
         Row(
             rank=rung.rank,

@@ -12,9 +12,9 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.scales import SCALES
 from tournaments.ladder.queries.fitting import Gain, estimate_of, is_provisional, latest
 from tournaments.standings.models import Tally
+from tournaments.standings.queries.results import read_tallies
 from tournaments.standings.ranking.intervals import Estimate
 from tournaments.standings.ranking.sums import Contestant
-from tournaments.standings.services import tallies
 
 VERDICTS = ("better", "worse", "too_close_to_call")
 
@@ -57,7 +57,7 @@ def version_ratings(player: Player) -> list[VersionRating]:
 
 
 def _on_scale(player: Player, scale: str) -> list[VersionRating]:
-    sums = tallies.read(Tally.objects.filter(ladder=scale, player=player))
+    sums = read_tallies(Tally.objects.filter(ladder=scale, player=player))
     return [
         VersionRating(
             scale=scale,

@@ -1,4 +1,4 @@
-"""The steps of a club event that begin from its tournament."""
+"""The admin's actions on a night as a whole."""
 
 from typing import Any
 
@@ -67,8 +67,8 @@ def load_results(tournament: Tournament, by: Player, file: UploadedFile, **optio
 
 
 @step("Draft the next sitting", DraftForm, permission="change")
-def draft_sitting(tournament: Tournament, by: Player, **wishes: Any) -> str:
-    sitting = sittings.draft(tournament, sittings.SeatingOptions(**wishes), by=by)
+def draft_sitting(tournament: Tournament, by: Player, **options: Any) -> str:
+    sitting = sittings.draft(tournament, sittings.SeatingOptions(**options), by=by)
     return f"drafted sitting {sitting.number}. Look it over and publish it under Sittings."
 
 

@@ -1,4 +1,4 @@
-"""A club event's sittings, tables and results."""
+"""The admin for a night's sittings, tables and results."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -10,7 +10,7 @@ from tournaments.events.models.sitting import Table
 
 
 class Report(models.Model):
-    """One version of what a real table wrote down for a match. The latest one stands."""
+    """One report of a paper match's scores. The latest report of each match is the one in force."""
 
     class Status(models.TextChoices):
         UNFINISHED = "unfinished"

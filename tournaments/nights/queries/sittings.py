@@ -9,13 +9,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
-from games.paper.scorecards import scorecard_document
+from games.paper.scorecards import ScorecardDocument, scorecard_document
 from games.rules.paper import PaperMatch, work_out
 from games.web.refusals import NotFoundError
 from tournaments.events.models.entry import Entry
@@ -48,7 +47,7 @@ class MatchInfo:
     match: UUID | None
     totals: list[int]
     entered_by: int | None
-    scorecard: dict[str, Any] | None
+    scorecard: ScorecardDocument | None
     disputed: bool
 
 
@@ -139,7 +138,7 @@ class ReportInfo:
     match: int
     status: str
     entries: list[int]
-    scorecard: dict[str, Any]
+    scorecard: ScorecardDocument
     author: Player
     reason: str
     confirmed_by: Player | None
@@ -274,7 +273,7 @@ def _describe_match(state: TableState, played: MatchState) -> MatchInfo:
     )
 
 
-def _scorecard(written: PaperMatch, played: MatchState) -> dict[str, Any]:
+def _scorecard(written: PaperMatch, played: MatchState) -> ScorecardDocument:
     return scorecard_document(written, work_out(written, played.rules, players=len(played.positions)))
 
 

@@ -1,4 +1,4 @@
-"""Where each table of a club event stands."""
+"""The state of each of a night's tables and matches, worked out from reports and results."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -18,7 +18,7 @@ from tournaments.seating.matches import lineups, rounds_per_match
 
 
 class Progress(StrEnum):
-    """Of a match or a table. `missing` is a match that was abandoned online and awaits the director."""
+    """How far a match or a table has got. `missing` means abandoned online and waiting for the director."""
 
     DRAFT = "draft"
     WAITING = "waiting"
@@ -30,7 +30,7 @@ class Progress(StrEnum):
 
 
 def rules_at(rules: Rules, table_size: int) -> Rules:
-    """The rules of each match at a table of this size. Raises `SeatingError` if it cannot be played."""
+    """Return the rules for each match at a table of this size. Raise `SeatingError` if there are none."""
     rounds = rounds_per_match(table_size, rules.rounds)
     return rules if rounds == rules.rounds else replace(rules, rounds=rounds, partnership=False)
 
@@ -42,7 +42,7 @@ def tables_of(tournament: Tournament) -> QuerySet[Table]:
 
 
 def with_state(tables: QuerySet[Table]) -> QuerySet[Table]:
-    """With all that `TableState` reads."""
+    """Return the tables with everything that `TableState` reads loaded in advance."""
     return tables.select_related("sitting").prefetch_related(
         Prefetch("places", Place.objects.select_related("entry__player")),
         Prefetch("table_matches", TableMatch.objects.select_related("match").order_by("match__created_at")),
@@ -90,7 +90,7 @@ class TableState:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """By position."""
+        """The entries at the table, leftwards from the first dealer."""
         return [place.entry for place in self.table.places.all()]
 
     @property
@@ -107,7 +107,11 @@ class TableState:
         return [self.match(number, list(positions)) for number, positions in sorted(seats.items())]
 
     def match(self, number: int, positions: list[int]) -> MatchState:
-        """Totals for everyone at a larger table stand for all its matches, under the event's rules."""
+        """Return the state of one match.
+
+        If `positions` names more than three players, it stands for the whole table, under the night's own
+        rules.
+        """
         reports = [report for report in self.table.reports.all() if report.match_number == number]
         played = [each.match for each in self.table.table_matches.all() if each.number == number]
         results: list[Result] = self.table.current_results  # type: ignore[attr-defined]
@@ -141,7 +145,7 @@ class TableState:
 
     @property
     def has_finished_match(self) -> bool:
-        """Its scores may yet await confirmation."""
+        """Whether any match has finished, even if its scores are not yet confirmed."""
         return any(match.progress in (Progress.REPORTED, Progress.UNCONFIRMED) for match in self.matches)
 
 

@@ -1,4 +1,4 @@
-"""A table that cannot finish."""
+"""Abandoning a table that cannot finish."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -21,7 +21,7 @@ class Remedy(StrEnum):
 
 @transaction.atomic
 def abandon_table(tournament: Tournament, table_id: int, remedy: Remedy, reason: str, *, by: Player) -> None:
-    """Matches that have counted always stand. The remedy is for the rest."""
+    """Apply the remedy to a table's unfinished matches. Those that have counted always stand."""
     tournament = guards.lock_unfinished(tournament, by=by)
     state = guards.published_table(tournament, table_id)
     if state.progress is Progress.REPORTED:

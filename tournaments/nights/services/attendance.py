@@ -27,7 +27,7 @@ from tournaments.nights.services import guards, online_tables
 
 @dataclass(frozen=True)
 class Entrant:
-    """A player, a number or a name, or else whoever asks.
+    """Who to enter: a player, a club number or a name. With none of them, it is the caller.
 
     `new` says that the name is nobody known, `returning` that it is a former member's, and `present` that
     they are here now.
@@ -47,9 +47,10 @@ class Entrant:
 
 @transaction.atomic
 def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, bool]:
-    """An unknown name becomes a member. Once the check-in has begun, whoever a director enters is here.
+    """Enter someone, and return the entry and whether it is new. An unknown name becomes a new member.
 
-    Someone from outside the club who enters themselves waits for a director.
+    Once check-in has begun, anyone whom a director enters is checked in. Someone from outside the club who
+    enters themselves waits for a director.
     """
     if not who.is_named:
         who = Entrant(by)
@@ -69,8 +70,8 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
     if not tournament.is_arena:
         as_director = directs(by, tournament)
         entry.waiting = not (was_in or as_director or _belongs(tournament, player))
-        door_is_open = as_director and tournament.entries.filter(checked_in=True).exists()
-        is_here = entry.checked_in or who.present or door_is_open or tournament.sittings.exists()
+        check_in_has_begun = as_director and tournament.entries.filter(checked_in=True).exists()
+        is_here = entry.checked_in or who.present or check_in_has_begun or tournament.sittings.exists()
         entry.checked_in = is_here and not entry.waiting
         if tournament.club_id is None and entry.number is None and who.player is None:
             entry.number = who.number or next(free_numbers(numbers_in(tournament).values()))
@@ -85,9 +86,9 @@ def _belongs(tournament: Tournament, player: Player) -> bool:
 
 @transaction.atomic
 def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present: bool, by: Player) -> None:
-    """Only those checked in are seated. With no ids: everyone for a director, and otherwise the caller.
+    """Check entries in or out. With no ids, that is everyone for a director, and otherwise the caller.
 
-    A director admits an entry that waits by checking it in by its id.
+    A director admits a waiting entry by checking it in by its id.
     """
     as_director = directs(by, tournament)
     tournament = guards.lock_night(tournament)
@@ -160,7 +161,7 @@ def _stays_with_leaver(state: TableState, left_in: int | None, keeps_rounds: boo
 
 
 def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
-    """Someone who has the bye may give it up to fill the seat. Online, the match starts afresh."""
+    """Give a seat to a substitute, who gives up any bye. Online, the match starts again."""
     sitting = state.table.sitting
     if incoming.places.filter(sitting=sitting, table__isnull=False).exists():
         detail = (
@@ -176,7 +177,7 @@ def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
 
 
 def _returning(tournament: Tournament, who: Entrant, by: Player) -> Player | None:
-    """A former member is offered back, unless someone who is here now answers to the name or number."""
+    """Return the former member who is meant, once the director confirms it. Current members come first."""
     former = tournament.club and not who.new and former_members.find(tournament.club, who.name, who.number)
     if not former:
         return None
@@ -194,28 +195,28 @@ def _returning(tournament: Tournament, who: Entrant, by: Player) -> Player | Non
 
 def _find(tournament: Tournament, who: Entrant) -> Player | None:
     directory = Directory(tournament)
-    bearers = [] if who.new else directory.named(who.name)
+    namesakes = [] if who.new else directory.named(who.name)
     if who.number:
         holder = directory.by_number.get(who.number)
-        if holder and who.name and holder not in bearers:
+        if holder and who.name and holder not in namesakes:
             raise InvalidError(
                 f"Number {who.number} is {holder.player.name}.", code="number_taken", attr="number"
             )
         if holder:
             return holder.player
-        if not who.name or bearers:
+        if not who.name or namesakes:
             detail = f"Nobody has number {who.number}." + "".join(
-                f" There is {each}." for each in bearers[:3]
+                f" There is {each}." for each in namesakes[:3]
             )
             raise InvalidError(detail, code="unknown_number", attr="number")
-    if len(bearers) > 1:
-        detail = f"This could be {' or '.join(map(str, bearers[:3]))}. Give the number."
+    if len(namesakes) > 1:
+        detail = f"This could be {' or '.join(map(str, namesakes[:3]))}. Give the number."
         raise InvalidError(detail, code="ambiguous_name", attr="name")
     names = (known.player.name for known in directory.people)
-    if not bearers and not who.new and (near := NearNames(names)(who.name)):
+    if not namesakes and not who.new and (near := NearNames(names)(who.name)):
         detail = f"Did you mean {' or '.join(near[:3])}? If not, enter them as a new person."
         raise InvalidError(detail, code="near_match", attr="name")
-    return bearers[0].player if bearers else None
+    return namesakes[0].player if namesakes else None
 
 
 def _newcomer(tournament: Tournament, who: Entrant, by: Player) -> Player:

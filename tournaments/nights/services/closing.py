@@ -15,7 +15,7 @@ from tournaments.nights.services import guards
 
 @transaction.atomic
 def close(tournament: Tournament, *, by: Player) -> Tournament:
-    """Finish the event, however many sittings were planned. A draft is thrown away."""
+    """Finish the night, even if planned sittings remain. Any draft sitting is thrown away."""
     check_directs(tournament, by=by)
     tournament = guards.lock_night(tournament)
     if not tournament.has_ended:

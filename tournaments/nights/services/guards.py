@@ -1,4 +1,4 @@
-"""What every step of a club event begins with, and the step that ends it."""
+"""The locks and checks with which every change to a night begins."""
 
 from games.accounts.models import Player
 from games.web.refusals import ConflictError
@@ -11,7 +11,7 @@ _MOST_TABLES_NAMED = 10
 
 
 def lock_night(tournament: Tournament) -> Tournament:
-    """A locked copy of a club event. One lock for the whole event keeps every rule here free of races."""
+    """Lock a night and return a fresh copy. This one lock prevents races between all changes to it."""
     tournament = lifecycle.lock(tournament)
     check_is_night(tournament)
     return tournament

@@ -23,7 +23,7 @@ FILLER = "house-heuristic"
 
 
 def deal(tournament: Tournament, tables: Sequence[Table]) -> None:
-    """A house bot takes any empty seat. It has no entry, so its score counts for nobody."""
+    """Start a match at each table. A house bot takes any empty seat, and its score counts for nobody."""
     if tournament.status == Tournament.Status.PAUSED:
         raise ConflictError(f"{tournament} is paused. Resume it first.", code="paused")
     fillers = [house_player(FILLER)] * TABLE_SIZE
@@ -39,7 +39,7 @@ def deal(tournament: Tournament, tables: Sequence[Table]) -> None:
 
 @transaction.atomic
 def mark_no_show(tournament: Tournament, table_id: int, entry_id: int, *, by: Player) -> None:
-    """The stand-in plays the seat, so that the other two get their game. Its player may still join."""
+    """Have the stand-in play for an absent player, who may still join, so that the others get their game."""
     state = guards.published_table(guards.lock_unfinished(tournament, by=by), table_id)
     match = state.matches[0].match
     if match is None or match.kind == Match.Kind.PAPER:

@@ -29,7 +29,11 @@ MOST_REVISIONS = 300
 
 @dataclass(frozen=True)
 class Submission:
-    """`revision` is the table's as its sender last saw it. `entries` says who sat where, if not as seated."""
+    """Which match is being reported, and why.
+
+    `revision` is the table's revision as the sender last saw it. `entries` says who sat where, if that
+    differs from the seating.
+    """
 
     revision: int
     match: int = 1
@@ -46,18 +50,18 @@ def submit(
     *,
     by: Player,
 ) -> None:
-    """Add a version of one match's scores. `change` makes it from the version that stands.
+    """Add a report of one match's scores. `change` makes the new scores from the latest ones.
 
-    A player who changes the finished scores that another entered opens a dispute.
+    A player who changes finished scores that another player entered opens a dispute.
     """
-    state, old, as_director = _open(tournament, table_id, submission, by)
+    state, old, as_director = _lock_match(tournament, table_id, submission, by)
     written = change(old.report.paper if old.report else PaperMatch())
     if not as_director:
         _check_open_to_players(state, old)
     new = state.match(old.number, _positions(state, old, submission.entries, written))
     theirs = None if as_director else _awaiting_agreement(old, by)
     if theirs and (theirs.paper, theirs.positions) == (written, new.positions):
-        return  # They stay its author, or a second version could slip past without a dispute.
+        return  # Taking over as author would let this player change the scores without a dispute.
     if old.counted and not submission.reason:
         checked(written, new.rules, players=len(new.positions))
         detail = "This changes a result that has counted. Give a reason, which is kept with it."
@@ -74,7 +78,7 @@ def submit(
 @transaction.atomic
 def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
     """Make a player's scores count. It takes a second player from the table, or a director."""
-    state, played, as_director = _open(tournament, table_id, submission, by)
+    state, played, as_director = _lock_match(tournament, table_id, submission, by)
     check_undisputed(played)
     report = played.report
     if report is None or report.status != Report.Status.UNCONFIRMED:
@@ -83,14 +87,14 @@ def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by
         raise ForbiddenError("You entered these scores. Another player must confirm them.", code="own_report")
     report.status, report.confirmed_by = Report.Status.COUNTED, by
     report.save(update_fields=["status", "confirmed_by"])
-    _carry_to_results(state, played, report)
+    _write_results(state, played, report)
     results_changed.send(Tournament, tournament=state.tournament)
 
 
 @transaction.atomic
 def dispute(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
     """Object to another player's scores without giving others."""
-    state, played, _ = _open(tournament, table_id, submission, by)
+    state, played, _ = _lock_match(tournament, table_id, submission, by)
     _check_open_to_players(state, played)
     theirs = _awaiting_agreement(played, by)
     if theirs is None:
@@ -102,20 +106,20 @@ def dispute(tournament: Tournament, table_id: int, submission: Submission, *, by
 
 @transaction.atomic
 def restore(
-    tournament: Tournament, table_id: int, submission: Submission, version: int, *, by: Player
+    tournament: Tournament, table_id: int, submission: Submission, revision: int, *, by: Player
 ) -> None:
-    """Enter an earlier revision's scores again. From a director, this settles a dispute."""
-    state, played, _ = _open(tournament, table_id, submission, by)
-    earlier = state.table.reports.filter(revision=version, match_number=played.number).first()
+    """Enter the scores of an earlier report again. From a director, this settles a dispute."""
+    state, played, _ = _lock_match(tournament, table_id, submission, by)
+    earlier = state.table.reports.filter(revision=revision, match_number=played.number).first()
     if earlier is None:
-        raise InvalidError(f"This match has no version {version}.", code="unknown_version", attr="version")
+        raise InvalidError(f"This match has no report {revision}.", code="unknown_version", attr="version")
     entries = [state.entries[position].pk for position in earlier.positions]
     submit(tournament, table_id, replace(submission, entries=entries), lambda _: earlier.paper, by=by)
 
 
 def check_undisputed(played: MatchState) -> None:
     if played.disputed:
-        detail = "These scores are disputed. A director settles them, by choosing a version or entering one."
+        detail = "These scores are disputed. A director settles them, by choosing a report or entering one."
         raise ConflictError(detail, code="disputed")
 
 
@@ -128,7 +132,7 @@ def _check_open_to_players(state: TableState, played: MatchState) -> None:
 
 
 def _awaiting_agreement(played: MatchState, player: Player) -> Report | None:
-    """The finished scores that someone else entered, while they do not yet count."""
+    """Return the finished report that someone else entered, if it is waiting to be confirmed."""
     report = played.report
     is_theirs = report and report.status == Report.Status.UNCONFIRMED and report.author_id != player.pk
     return report if is_theirs else None
@@ -143,7 +147,7 @@ def recount(state: TableState) -> None:
     """Give a table's counted scores to those who now hold its places. The caller refreshes the tallies."""
     for played in state.matches:
         if played.report and played.report.status == Report.Status.COUNTED:
-            _carry_to_results(state, played, played.report)
+            _write_results(state, played, played.report)
 
 
 def store(
@@ -156,7 +160,7 @@ def store(
     trusted: bool,
     by: Player,
 ) -> Report:
-    """The caller holds the tournament's lock, and refreshes its tallies."""
+    """Store a report, and its results if it counts. The caller holds the lock and refreshes the tallies."""
     outcome = checked(written, played.rules, players=len(played.positions))
     status = Report.Status.COUNTED if trusted else Report.Status.UNCONFIRMED
     report = Report.objects.create(
@@ -170,18 +174,18 @@ def store(
         reason=reason,
     )
     if played.counted or report.status == Report.Status.COUNTED:
-        _carry_to_results(state, played, report)
+        _write_results(state, played, report)
     return report
 
 
 def may_report(state: TableState, player: Player) -> bool:
-    """Whether someone who does not direct the event may enter and confirm this table's scores."""
+    """Return whether someone who is not a director may enter and confirm this table's scores."""
     tournament = state.tournament
     at_table = any(entry.player_id == player.pk for entry in state.entries)
     return at_table and tournament.players_report and not tournament.has_ended and not state.table.end_reason
 
 
-def _open(
+def _lock_match(
     tournament: Tournament, table_id: int, submission: Submission, by: Player
 ) -> tuple[TableState, MatchState, bool]:
     as_director = directs(by, tournament)
@@ -195,7 +199,7 @@ def _open(
         detail = "A house bot filled a seat here, online. Correct it by importing a file, or with a penalty."
         raise ConflictError(detail, code="not_paper")
     if submission.revision != state.revision:
-        detail = f"Someone else has just saved these scores, as version {state.revision}. Look at them first."
+        detail = f"Someone else has just saved these scores, as report {state.revision}. Look at them first."
         raise ConflictError(detail, code="stale_revision")
     played = next((each for each in state.matches if each.number == submission.match), None)
     if played is None:
@@ -223,7 +227,7 @@ def _positions(
     return [seated.index(entry) for entry in entries]
 
 
-def _carry_to_results(state: TableState, played: MatchState, report: Report) -> None:
+def _write_results(state: TableState, played: MatchState, report: Report) -> None:
     table, counts = state.table, report.status == Report.Status.COUNTED
     Result.objects.filter(table=table, match_number=played.number).update(
         current=False, match=None, seat=None

@@ -19,7 +19,7 @@ from tournaments.nights.services import guards
 def add_penalty(
     tournament: Tournament, *, entry: int, points: int, reason: str, sitting: int | None = None, by: Player
 ) -> Penalty:
-    """`points` are added to the total as they stand. `sitting` is a sitting's number."""
+    """Add a penalty. `points` are added to the total as given, and `sitting` is the number of a sitting."""
     tournament = _lock(tournament, by)
     if not points:
         raise InvalidError("A penalty of 0 changes nothing.", code="invalid", attr="points")
@@ -44,7 +44,10 @@ def record_revoke(
     reason: str = "",
     by: Player,
 ) -> list[Penalty]:
-    """Two lines: the offender's and the harmed player's. By default, at the last table that they shared."""
+    """Add and return two penalties: the offender's loss and the harmed player's gain.
+
+    Without `sitting`, they apply to the last table that the two shared.
+    """
     tournament = _lock(tournament, by)
     guilty, wronged = _entry(tournament, offender, "offender"), _entry(tournament, harmed, "harmed")
     shared = Place.objects.filter(
@@ -67,7 +70,7 @@ def record_revoke(
 
 @transaction.atomic
 def cancel_penalty(penalty: Penalty, reason: str, *, by: Player) -> None:
-    """Cancelling either line of a revoke cancels both."""
+    """Cancel a penalty. Cancelling either line of a revoke cancels both."""
     tournament = _lock(penalty.entry.tournament, by)
     offence = penalty.offence_id or penalty.pk
     lines = Penalty.objects.filter(Q(pk=offence) | Q(offence=offence), cancelled_at=None)

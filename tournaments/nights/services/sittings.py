@@ -1,4 +1,4 @@
-"""Seating a club event: draft, swap, publish and undo."""
+"""Seating a night: drafting, swapping, publishing and undoing sittings."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -33,9 +33,10 @@ from tournaments.standings.queries.events import season_standings, tournament_st
 
 @dataclass(frozen=True)
 class SeatingOptions:
-    """With `tables`, of entry ids, the sitting is seated by hand and whoever is left out has a bye.
+    """A director's choices for a draw.
 
-    `decides` makes table 1 a final, whose players take the first places of the night, or of the season too.
+    `tables` of entry ids seats the sitting by hand, and anyone left out has a bye. `decides` makes table 1 a
+    final, whose players take the first places of the night, or of the season too.
     """
 
     method: Method = Method.BALANCED
@@ -47,13 +48,13 @@ class SeatingOptions:
 
 
 @transaction.atomic
-def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitting:
-    """Seat the next sitting, in place of any draft. A night that nobody checks in to seats everyone."""
+def draft(tournament: Tournament, options: SeatingOptions, *, by: Player) -> Sitting:
+    """Draft the next sitting, in place of any draft. If nobody has checked in yet, everyone is seated."""
     tournament = guards.lock_unfinished(tournament, by=by)
     tournament.sittings.filter(published_at=None).delete()
     if not tournament.sittings.exists() and not present(tournament).exists():
         tournament.entries.filter(withdrawn_at=None, waiting=False).update(checked_in=True)
-    if wishes.decides == Sitting.Decides.SEASON and tournament.season is None:
+    if options.decides == Sitting.Decides.SEASON and tournament.season is None:
         raise InvalidError(f"{tournament} is in no season.", code="no_season", attr="decides")
     history = seatings(tournament)
     number = max(history, default=0) + 1
@@ -62,15 +63,15 @@ def draft(tournament: Tournament, wishes: SeatingOptions, *, by: Player) -> Sitt
             f"An event has at most {MOST_CLUB_SITTINGS} sittings. Close it.", code="too_many_sittings"
         )
     with _refusing_impossible():
-        if wishes.tables is None:
-            seating = _drawn(tournament, wishes, list(history.values()))
+        if options.tables is None:
+            seating = _drawn(tournament, options, list(history.values()))
         else:
-            seating = _by_hand(tournament, wishes.tables)
+            seating = _by_hand(tournament, options.tables)
             _check_byes(seating, list(history.values()))
         _check_sizes(tournament, seating)
-    choices = {"method": wishes.method, "spare": wishes.spare, "final_table": wishes.final_table}
+    choices = {"method": options.method, "spare": options.spare, "final_table": options.final_table}
     sitting = Sitting.objects.create(
-        tournament=tournament, number=number, choices=choices, decides=wishes.decides
+        tournament=tournament, number=number, choices=choices, decides=options.decides
     )
     seat(sitting, dict(enumerate(seating.tables, start=1)), seating.byes)
     return sitting
@@ -90,7 +91,7 @@ def seat(sitting: Sitting, tables: dict[int, Sequence[int]], byes: Sequence[int]
 
 @transaction.atomic
 def swap(sitting: Sitting, first: int, second: int, *, by: Player) -> None:
-    """Two entries of a draft change places. Either may have the bye."""
+    """Swap the places of two entries in a draft. Either may have the bye."""
     tournament, sitting = _lock_draft(sitting, by)
     one, other = exchange_places(sitting, first, second)
     if (one.table_id is None) != (other.table_id is None):
@@ -116,7 +117,7 @@ def discard(sitting: Sitting, *, by: Player) -> None:
 
 @transaction.atomic
 def publish(sitting: Sitting, *, by: Player, seen: str = "") -> None:
-    """Show the seating to everyone. Online, this also deals. `seen` is its fingerprint, as last seen."""
+    """Show a draft to everyone and, online, start its matches. Refuse if `seen` is a stale fingerprint."""
     tournament, sitting = _lock_draft(sitting, by)
     if seen and seen != fingerprint(seatings(tournament).get(sitting.number), sitting):
         raise ConflictError(
@@ -165,12 +166,12 @@ def undo(sitting: Sitting, *, by: Player) -> None:
     sitting.tables.update(end_reason="")
     sitting.published_at = None
     sitting.save(update_fields=["published_at"])
-    _wait_again(tournament)
+    _undo_early_start(tournament)
     results_changed.send(Tournament, tournament=tournament)
 
 
-def _wait_again(tournament: Tournament) -> None:
-    """A night that was started before its time, and now has nobody seated, is no longer on."""
+def _undo_early_start(tournament: Tournament) -> None:
+    """Set a night back to open if it was started early and no longer has a published sitting."""
     is_early = tournament.starts_at and tournament.starts_at > timezone.now()
     if is_early and not tournament.sittings.exclude(published_at=None).exists():
         tournament.status, tournament.started_at = Tournament.Status.OPEN, None
@@ -187,14 +188,14 @@ def _call_off(state: TableState) -> None:
             raise ConflictError(f"Scores are in from {state}, so the seating stands.", code="results_in")
 
 
-def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating]) -> Seating:
-    rng = Random(wishes.seed)
+def _drawn(tournament: Tournament, options: SeatingOptions, history: list[Seating]) -> Seating:
+    rng = Random(options.seed)
     field = list(present(tournament))
     rng.shuffle(field)
-    final_table = wishes.final_table or bool(wishes.decides)
-    if wishes.method is Method.SWISS or final_table:
+    final_table = options.final_table or bool(options.decides)
+    if options.method is Method.SWISS or final_table:
         guards.check_all_reported(tournament, before="seating by standing")
-        season = tournament.season if wishes.decides == Sitting.Decides.SEASON else None
+        season = tournament.season if options.decides == Sitting.Decides.SEASON else None
         rows = season_standings(season) if season else tournament_standings(tournament)
         ranks = {row.player.pk: row.rank for row in rows}
         field.sort(key=lambda entry: ranks.get(entry.player_id) or len(ranks) + 1)
@@ -202,8 +203,8 @@ def _drawn(tournament: Tournament, wishes: SeatingOptions, history: list[Seating
     return draw(
         [entry.pk for entry in field],
         history,
-        method=wishes.method,
-        spare=wishes.spare or default,
+        method=options.method,
+        spare=options.spare or default,
         sittings_left=tournament.planned_sittings - len(history),
         final_table=final_table,
         rng=rng,

@@ -1,4 +1,4 @@
-"""Two players who sat in each other's places, found out once the sitting was published."""
+"""Correcting a published sitting in which two players sat in each other's places."""
 
 from django.db import transaction
 from django.db.models import Max
@@ -16,7 +16,7 @@ from tournaments.nights.services import guards, paper_scores, sittings
 
 @transaction.atomic
 def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: Player) -> None:
-    """Scores stay with the seats that they were written for, and so pass to whoever really sat there."""
+    """Swap two entries. Scores stay with their seats, and so pass to whoever really sat there."""
     check_directs(sitting.tournament, by=by)
     tournament = guards.lock_night(sitting.tournament)
     if tournament.kind != Tournament.Kind.PAPER:
@@ -25,7 +25,7 @@ def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: P
         raise ConflictError("This sitting has just become a draft again.", code="not_published")
     places = sittings.exchange_places(sitting, first, second)
     tables = {place.table_id for place in places if place.table_id}
-    # First, since an entry has only one current result for each match of a sitting.
+    # This must come first, since an entry can have only one current result for each match of a sitting.
     sitting.results.filter(entry__in=[first, second]).update(current=False)
     for table in sorted(tables):
         paper_scores.recount(guards.published_table(tournament, table))

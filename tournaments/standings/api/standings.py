@@ -32,11 +32,11 @@ _ADDED = (
     "missed_points",
     "unranked_because",
 )
-"""Columns that came after the first release, and so stand last."""
+"""These columns were added after the first release. They come last, so that the others keep their places."""
 
 
 class Number(serializers.FloatField):
-    """Rounded, and whole where it can be."""
+    """A float that is rounded, and sent as an integer when it is whole."""
 
     def to_representation(self, value: float) -> Any:
         rounded = round(float(value), PLACES)
@@ -188,7 +188,7 @@ def standings_csv(standings: Standings) -> bytes:
 def show_standings(request: Request, standings: Standings, *, name: str) -> HttpResponseBase:
     method = standings.method
     if wants_download(request) and StandingsQuery.read(request.query_params).get("columns") == "brief":
-        return download(request, *_brief_sheet(standings), name=name, title="Results")
+        return download(request, *_brief_spreadsheet(standings), name=name, title="Results")
     if wants_download(request):
         header, rows = as_spreadsheet(StandingSerializer, standings, method.tie_breaks)
         return download(request, header, rows, name=name, title="Standings")
@@ -204,7 +204,7 @@ def show_standings(request: Request, standings: Standings, *, name: str) -> Http
     )
 
 
-def _brief_sheet(standings: Standings) -> tuple[list[str], list[list[Value]]]:
+def _brief_spreadsheet(standings: Standings) -> tuple[list[str], list[list[Value]]]:
     columns = {
         "Place": "place",
         "Name": "name",
@@ -230,7 +230,7 @@ def _ranking(method: Method) -> Ranking:
 def as_spreadsheet(
     document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
 ) -> tuple[list[str], list[list[Value]]]:
-    """The JSON's fields as columns, with the interval and the tie-breaks spread out."""
+    """Return the JSON's fields as a header and rows. Tie-breaks and the interval get a column a value."""
     fields = document().get_fields()
     plain = [name for name in fields if name not in ("interval", "tie_breaks", *_ADDED)]
     added = [name for name in _ADDED if name in fields]

@@ -8,10 +8,10 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
 from tournaments.seating.field import TABLE_SIZE
+from tournaments.standings.queries.results import lines_of
 from tournaments.standings.ranking.adjusted import STAND_IN, adjusted_estimates
 from tournaments.standings.ranking.intervals import Estimate
 from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line, Sums
-from tournaments.standings.services import tallies
 
 
 def estimates_of(
@@ -25,8 +25,8 @@ def estimates_of(
 def _fit(
     tournament: int, by_version: bool, field: frozenset[int], sums: frozenset[tuple[Contestant, Sums]]
 ) -> dict[Contestant, Estimate]:
-    """Results never change without the sums changing too, so those tell when to fit again."""
-    lines = tallies.lines_of(Result.objects.filter(sitting__tournament=tournament))
+    """Return the fit, cached. `sums` is only a cache key, since it changes whenever a result does."""
+    lines = lines_of(Result.objects.filter(sitting__tournament=tournament))
     lines += _stand_in_lines(tournament, lines)
     return adjusted_estimates(
         lines if by_version else [line._replace(version=ALL_VERSIONS) for line in lines], field
@@ -34,7 +34,7 @@ def _fit(
 
 
 def _stand_in_lines(tournament: int, lines: list[Line]) -> Iterator[Line]:
-    """For the seats that have no result, since the stand-in held them outside the standings."""
+    """Yield a line for each seat that has no result because the stand-in held it without being an entrant."""
     tables = defaultdict(list)
     for line in lines:
         tables[line.table].append(line)

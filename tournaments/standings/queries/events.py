@@ -18,14 +18,13 @@ from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.queries.adjusted import estimates_of
 from tournaments.standings.queries.finals import final_scores
+from tournaments.standings.queries.results import charges_of, lines_of, read_tallies, recorded_lines
 from tournaments.standings.queries.rows import Row, Unranked, by_name, give_places, shown
 from tournaments.standings.queries.seasons import SeasonResults, absences_in
 from tournaments.standings.ranking.adjusted import score_by
 from tournaments.standings.ranking.intervals import too_close_to_call
 from tournaments.standings.ranking.order import Method, Standing, finalists_first, in_kept_order
 from tournaments.standings.ranking.sums import Contestant, Sums, margins_among
-from tournaments.standings.services import tallies
-from tournaments.standings.services.lines import lines_of, recorded_lines
 
 
 class Standings(list[Row]):
@@ -38,8 +37,8 @@ class Standings(list[Row]):
 
 
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:
-    """Every entry has a row, but for one that waits to be admitted."""
-    sums = tallies.read(tournament.tallies.all())
+    """Return a row for each entry, except those waiting to be admitted. Nothing is hidden from a viewer."""
+    sums = read_tallies(tournament.tallies.all())
     entries = {entry.player_id: entry for entry in tournament.entries.select_related("player__owner")}
     entries = {
         player: entry for player, entry in entries.items() if not entry.waiting or Contestant(player) in sums
@@ -178,4 +177,4 @@ def _too_close(row: Row, below: Row) -> bool:
 def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], method: Method) -> Counter[int]:
     theirs = {"entry__tournament__in": tournaments, "entry__player__in": players}
     lines = (recorded_lines if method.as_recorded else lines_of)(Result.objects.filter(**theirs))
-    return margins_among(lines, tallies.charges_of(Penalty.objects.filter(**theirs)), sign=method.sign)
+    return margins_among(lines, charges_of(Penalty.objects.filter(**theirs)), sign=method.sign)

@@ -8,15 +8,14 @@ from tournaments.events.models.result import Penalty
 from tournaments.events.models.season import Season
 from tournaments.events.models.sitting import Sitting, Table
 from tournaments.events.models.tournament import Tournament
+from tournaments.standings.queries.results import charges_of, lines_of, recorded_lines
 from tournaments.standings.ranking.sums import table_scores
-from tournaments.standings.services import tallies
-from tournaments.standings.services.lines import lines_of, recorded_lines
 
 
 def final_scores(
     event: Event, tournaments: QuerySet[Tournament], *, as_recorded: bool = False
 ) -> dict[int, float]:
-    """By player, what each made in the event's latest finished final, after penalties. Higher is better."""
+    """Return each player's score after penalties in the event's latest finished final. Higher is better."""
     if isinstance(event, Tournament) and event.is_arena:
         return {}
     deciding = [Sitting.Decides.SEASON] if isinstance(event, Season) else Sitting.Decides.values
@@ -30,7 +29,7 @@ def final_scores(
         tournament = table.sitting.tournament
         if kind_of(tournament).is_reported(tournament, table.pk):
             lines = (recorded_lines if as_recorded else lines_of)(table.results.all())
-            charges = tallies.charges_of(Penalty.objects.filter(sitting=table.sitting))
+            charges = charges_of(Penalty.objects.filter(sitting=table.sitting))
             [scores] = table_scores(lines, charges, sign=tournament.rules.sign).values()
             return dict(scores)
     return {}

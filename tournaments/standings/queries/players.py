@@ -10,8 +10,8 @@ from games.play.models.round import Round
 from games.rules.cards import MISERE
 from tournaments.events.access import tournaments_with_results
 from tournaments.events.models.result import Penalty, Result
+from tournaments.standings.queries.results import charges_of, lines_of
 from tournaments.standings.ranking.sums import table_scores
-from tournaments.standings.services import tallies
 
 MOST_RESULTS = 1000
 
@@ -72,8 +72,8 @@ def head_to_head(viewer: Player | None, player: Player, **scope: int) -> list[Op
         tables[-1 if scoring == "penalty" else 1].add(table)
     outcomes: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for sign, shared in tables.items():
-        lines = tallies.lines_of(Result.objects.filter(table__in=shared))
-        charges = tallies.charges_of(Penalty.objects.filter(sitting__in={line.sitting for line in lines}))
+        lines = lines_of(Result.objects.filter(table__in=shared))
+        charges = charges_of(Penalty.objects.filter(sitting__in={line.sitting for line in lines}))
         for scores in table_scores(lines, charges, sign=sign).values():
             own = scores.pop(player.pk, 0)
             for opponent, score in scores.items():

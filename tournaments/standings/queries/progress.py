@@ -14,12 +14,12 @@ from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.queries.events import Standings
 from tournaments.standings.queries.nights import count_nights
+from tournaments.standings.queries.results import charges_of, lines_of
 from tournaments.standings.queries.rows import Row
 from tournaments.standings.queries.seasons import SeasonResults, absences_in
 from tournaments.standings.ranking.order import PLACES
 from tournaments.standings.ranking.sums import Contestant, Sums
 from tournaments.standings.ranking.unplayed import add_up_night
-from tournaments.standings.services import tallies
 
 MOST_STEPS = 60
 
@@ -93,8 +93,8 @@ def _arena_steps(results: QuerySet[Result], standings: Standings, stride: int) -
 
 def _night_steps(night: Tournament, stride: int) -> _SumsByPlayerAndStep:
     """Return the sums of each step. Penalties change the placings here, but are left out of the totals."""
-    lines = tallies.lines_of(Result.objects.filter(sitting__tournament=night))
-    charges = tallies.charges_of(Penalty.objects.filter(entry__tournament=night))
+    lines = lines_of(Result.objects.filter(sitting__tournament=night))
+    charges = charges_of(Penalty.objects.filter(entry__tournament=night))
     players = {line.player for line in lines} | {charge.player for charge in charges}
     sums: _SumsByPlayerAndStep = defaultdict(Sums)
     for sitting, number in night.sittings.values_list("pk", "number"):

@@ -28,9 +28,9 @@ class Row:
     version: int | None
     sums: Sums
     estimate: Estimate | None
-    """Points per round adjusted for luck; on the ladder, the rating."""
+    """The points per round, adjusted for luck. On the ladder it is the rating."""
     too_close: bool = False
-    """The estimates cannot tell this row from the next."""
+    """The gap between this row's estimate and the next is within its margin of error."""
     score: float | None = 0
     unranked_because: Unranked | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Row:
     place: int | None = None
     """Its rank once fillers, or on the ladder provisional ratings, are left out."""
     place_too_close: bool = False
-    """As `too_close`, with the row that has the next place."""
+    """The same as `too_close`, but compared with the next row that has a place."""
     provisional: bool = False
     fault_points: int = 0
     version_hash: str | None = None
@@ -58,7 +58,7 @@ class Row:
 
 
 def give_places(rows: Iterable[Row], too_close: Callable[[Row, Row], bool]) -> None:
-    """Number rows that are in order. Those that share a rank share a place."""
+    """Set the `place` of rows that are already in order. Rows that share a rank share a place."""
     places: dict[int, int] = {}
     counted = [row for row in rows if row.rank and not (row.filler or row.provisional)]
     for number, row in enumerate(counted, start=1):
@@ -68,7 +68,7 @@ def give_places(rows: Iterable[Row], too_close: Callable[[Row, Row], bool]) -> N
 
 
 def shown(contestants: Iterable[Contestant], *, by_version: bool) -> set[Contestant]:
-    """Each player once, or a bot once for each version that has played."""
+    """Return one contestant for each player or, with `by_version`, for each version of a bot that played."""
     everyone = set(contestants)
     versioned = {who.player for who in everyone if who.version != ALL_VERSIONS} if by_version else set()
     return {who for who in everyone if (who.version != ALL_VERSIONS) == (who.player in versioned)}

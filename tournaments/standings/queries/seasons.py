@@ -13,9 +13,9 @@ from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import season_rules
 from tournaments.standings.models import Tally
+from tournaments.standings.queries.results import read_tallies
 from tournaments.standings.ranking.sums import Contestant, Sums
 from tournaments.standings.ranking.unplayed import after_withdrawing, with_absences
-from tournaments.standings.services import tallies
 
 Nights = defaultdict[Contestant, dict[int, Sums]]
 
@@ -25,7 +25,7 @@ def counted_tournaments(season: Season) -> QuerySet[Tournament]:
 
 
 class SeasonResults:
-    """A season's results in the `visible` tournaments, or in all. Finishing it fixes them."""
+    """A season's results in the `visible` tournaments, or in all. Once it is finished, they are fixed."""
 
     def __init__(self, season: Season, visible: QuerySet[Tournament] | None = None) -> None:
         self.season = season
@@ -84,7 +84,7 @@ class SeasonResults:
 
     def _running_sums(self) -> tuple[dict[Contestant, Sums], float]:
         """Read the season's own tallies, so that the time taken does not grow with its results."""
-        attended = tallies.read(self.season.tallies.all())
+        attended = read_tallies(self.season.tallies.all())
         for who, _, sums in self._withdrawals(self.tournaments):
             if who in attended:
                 attended[who] += after_withdrawing(sums, sign=self.sign) + -sums

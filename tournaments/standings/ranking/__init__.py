@@ -1,1 +1,1 @@
-"""From results to ranks, intervals and ratings. Plain Python."""
+"""The arithmetic that turns results into ranks, intervals and ratings. It does not use Django."""

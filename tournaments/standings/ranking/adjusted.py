@@ -1,10 +1,11 @@
 """Points a round within one arena, allowing for who met whom.
 
 Strengths are fitted by least squares to how far each seat scored above its table's mean. Each result is then
-put right for the opponents that it had, to what it would have been against two from the rest of the field.
+corrected to what it would have been against two from the rest of the field.
 Where all met all equally often, that changes nothing.
 
-Faults stay out of the fit, since they say nothing of how hard a bot was to play. Their own bot bears them.
+Faults stay out of the fit, since they say nothing of how hard a bot was to play. They count only against
+the bot that made them.
 """
 
 import math
@@ -20,14 +21,17 @@ from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line
 from tournaments.standings.ranking.unplayed import rate_over_all
 
 STAND_IN = 0
-"""The player of a line for a seat that the stand-in held outside the standings."""
+"""The player id used for a seat that the stand-in held without being an entrant."""
 _SEATS = 3
 
 _Table = Sequence[Line]
 
 
 def adjusted_estimates(lines: Iterable[Line], field: Collection[int]) -> dict[Contestant, Estimate]:
-    """From whole tables' lines. `field` is the players who stayed in, against whom all are measured."""
+    """Return each contestant's adjusted points a round, measured against `field`, the bots that stayed in.
+
+    `lines` must hold every seat of each table.
+    """
     tables = defaultdict(list)
     for line in lines:
         tables[line.table].append(line)
@@ -39,7 +43,7 @@ def adjusted_estimates(lines: Iterable[Line], field: Collection[int]) -> dict[Co
 
 
 def score_by(estimates: Mapping[Contestant, Estimate], standings: Iterable[Standing], sign: int = 1) -> None:
-    """Have each standing go by its estimate, allowing for missed matches. Rounding keeps ties level."""
+    """Set each standing's score to its estimate, allowing for missed matches. Rounding keeps ties level."""
     average = fmean([each.value for each in estimates.values()] or [0])
     for each in standings:
         each.score = 0
@@ -86,7 +90,7 @@ class _Fit:
         }
 
     def _estimate(self, who: Contestant, own: Moments, unfitted: float) -> Estimate:
-        """Its own scatter, widened for what the fit took out and for errors in its opponents' strengths."""
+        """Return an estimate whose margin allows for the fit, and for errors in opponents' strengths."""
         plain = own.per_round() or Estimate(0, None)
         if plain.margin is None or unfitted <= 0:
             return Estimate(plain.value, None)
@@ -118,7 +122,7 @@ def _normal_equations(
 
 
 def _linked_groups(tables: Sequence[_Table]) -> list[list[_Table]]:
-    """The tables, split wherever no chain of opponents joins them."""
+    """Return the tables in groups, such that no chain of opponents joins one group to another."""
     group_of: dict[Contestant, frozenset[Contestant]] = {}
     for table in tables:
         groups = {group_of.get(line.who) or frozenset([line.who]) for line in table}

@@ -1,4 +1,4 @@
-"""Points per round with a 95% interval. Rounds of one match hang together, so the match is the unit."""
+"""Points per round with a 95% interval. A match is one sample, since its rounds depend on each other."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
 
 
 def student_t(degrees: int) -> float:
-    """The 97.5th percentile of Student's t, by the Cornish-Fisher series where that is good to 0.1%."""
+    """Return the 97.5th percentile of Student's t, using the Cornish-Fisher series where good to 0.1%."""
     terms = (
         _Z,
         (_Z**3 + _Z) / 4,
@@ -35,7 +35,7 @@ class Estimate:
 
 
 def gap_between(first: Estimate, second: Estimate) -> Estimate:
-    """How far apart they are.
+    """Return the distance between two estimates, with its own margin.
 
     One seat's gain is another's loss, so errors are taken to be correlated as at a shared table: by -1/2.
     """
@@ -46,13 +46,12 @@ def gap_between(first: Estimate, second: Estimate) -> Estimate:
 
 
 def too_close_to_call(first: Estimate, second: Estimate) -> bool:
-    """Whether the gap is within its own 95% margin."""
     gap = gap_between(first, second)
     return gap.margin is None or gap.value <= gap.margin
 
 
 class Additive:
-    """For a dataclass whose every field is a sum."""
+    """Gives `+` and unary `-` to a dataclass whose every field is a sum. It is false when all are zero."""
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*map(add, vars(self).values(), vars(other).values()))
@@ -77,7 +76,7 @@ class Moments(Additive):
 
     @classmethod
     def of(cls, matches: Iterable[tuple[float, int]]) -> Self:
-        """From the points and the rounds of each match."""
+        """Return the sums over matches given as (points, rounds)."""
         moments = cls()
         for points, rounds in matches:
             moments.add(points, rounds)
@@ -92,7 +91,7 @@ class Moments(Additive):
         self.rounds_squared += rounds**2
 
     def squared_error(self, per_round: float) -> float:
-        """Summed over matches: the square of what each scored beyond `per_round`."""
+        """Return the sum over matches of the squared difference from scoring `per_round` in every round."""
         error = (
             self.points_squared - 2 * per_round * self.points_by_rounds + per_round**2 * self.rounds_squared
         )

@@ -5,8 +5,8 @@ from operator import mul
 
 
 def inverse_root(matrix: list[list[float]]) -> list[list[float]]:
-    """The columns of the inverse of a Cholesky factor. Their dot products are the matrix's own inverse."""
-    import numpy as np  # Here, since most processes never need it.
+    """Return the columns of the inverse Cholesky factor. Their dot products make up the matrix's inverse."""
+    import numpy as np  # It is imported here because most processes never need it.
 
     if not matrix:
         return []

@@ -11,10 +11,10 @@ from tournaments.standings.ranking.sums import Contestant, Sums
 from tournaments.standings.ranking.unplayed import rate_over_all
 
 PLACES = 6
-"""Values that agree to so many decimal places are level."""
+"""Two values that agree to this many decimal places are a tie."""
 
 HeadToHead = Callable[[Sequence[int]], Mapping[int, int]]
-"""For each of these players, the tables at which they beat one of the others, less those they lost."""
+"""Returns, for each player given, their wins less their losses against the others at shared tables."""
 
 
 class TieBreak(StrEnum):
@@ -30,13 +30,13 @@ class Standing:
     who: Contestant
     sums: Sums
     score: float | None
-    """What the ranking goes by, as it is shown. Once in order, None for whoever has played nothing."""
+    """The figure that is ranked. `Method.order` sets it to None for anyone who has played nothing."""
     rank: int | None = None
     tie_breaks: dict[str, float] = field(default_factory=dict)
     withdrawn: bool = False
-    """It left an arena, so it gets no rank, or whoever was ahead would do well to stop."""
+    """The bot left an arena. It gets no rank, since otherwise a leader could win by quitting."""
     estimate: Estimate | None = None
-    """Of points a round, where it is not the one that follows from the sums."""
+    """The points a round, where they are not simply worked out from the sums."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Method:
     adjusted: bool = False
     """Scores are adjusted points a round."""
     as_recorded: bool = False
-    """Rank as releases 0.1 and 0.2 did, to confirm their results: what was not played is not allowed for."""
+    """Ignore missed play, as releases 0.1 and 0.2 did, in order to confirm their results."""
 
     def standing(self, who: Contestant, sums: Sums) -> Standing:
         return Standing(who, sums, sums.placing_points if self.by_placing else sums.total)
@@ -71,7 +71,7 @@ class Method:
         return Standing(who, sums, sum(map(self.worth, counted)) if self.by_placing else sums.total)
 
     def best_among(self, nights: Sequence[Sums], count: int) -> list[int]:
-        """The indexes of the nights that count. Of two that are level, the earlier does."""
+        """Return the indexes of the nights that count. A tie goes to the earlier night."""
         merits = {
             index: (self._score_sign * self.worth(night), self.sign * night.total)
             for index, night in enumerate(nights)
@@ -80,14 +80,14 @@ class Method:
         return sorted(merits, key=merits.__getitem__, reverse=True)[:count]
 
     def worth(self, night: Sums) -> float:
-        """What a night is compared by. By placing it is the mean over all of its sittings."""
+        """Return a night's total or, when ranking by placing, its mean placing points over all sittings."""
         sittings = max(night.sittings + night.missed, 1)
         return night.placing_points / sittings if self.by_placing else night.total
 
     def order(self, standings: Iterable[Standing], head_to_head: HeadToHead) -> list[Standing]:
-        """Best first, with ranks and tie-break values filled in. Level players keep the order given.
+        """Return the standings best first, with their ranks and tie-break values filled in.
 
-        Whoever has played nothing comes last, with no rank and no score.
+        Tied players keep the order given. Anyone who has played nothing comes last, with no rank or score.
         """
         field = list(standings)
         for each in field:
@@ -97,7 +97,7 @@ class Method:
             lambda each: (
                 self._qualifies(each),
                 each.score is not None and each.sums.sittings > 0,
-                self._score_sign * _level(each.score or 0),
+                self._score_sign * _rounded(each.score or 0),
             ),
         )
         per_round = self._points_per_round(field)
@@ -154,13 +154,13 @@ class Method:
                 TieBreak.POINTS_PER_ROUND: per_round.get(each.who, 0),
                 TieBreak.HEAD_TO_HEAD: margins.get(each.who.player, 0),
             }
-            each.tie_breaks[name] = _level(values[name])
+            each.tie_breaks[name] = _rounded(values[name])
         sign = self.sign if name in (TieBreak.TOTAL, TieBreak.POINTS_PER_ROUND) else 1
         return _split(level, lambda each: (sign * each.tie_breaks[name],))
 
 
 def finalists_first(ordered: Sequence[Standing], scores: Mapping[int, float]) -> list[Standing]:
-    """Rank by these scores, which only finalists have, and then as before."""
+    """Put the finalists first, by their `scores` in the final. Everyone else keeps their order."""
 
     def merit(each: Standing) -> tuple[float, ...]:
         return (each.who.player in scores, scores.get(each.who.player, 0), -(each.rank or math.inf))
@@ -184,11 +184,11 @@ def in_kept_order(ordered: Sequence[Standing], ranks: Mapping[int, int]) -> list
 
 
 def _has_played(sums: Sums) -> bool:
-    """Return whether it has sat at a table. In a season, an arena that a bot left is not counted."""
+    """Return whether the contestant has sat at a table. A season does not count an arena that a bot left."""
     return sums.matches > 0 and sums.tournaments > 0
 
 
-def _level(value: float) -> float:
+def _rounded(value: float) -> float:
     return round(value, PLACES)
 
 

@@ -3,7 +3,7 @@
 A seat is expected to score its own rating less the mean of its opponents'. The gap between two seats of a
 match is then 1.5 times the gap between their ratings, whoever the third is, so sums over pairs are enough.
 
-Faults stay out of the fit, and come off their own bot's rating afterwards. Within it, whoever met a bot on
+Faults stay out of the fit, and come off their own bot's rating afterwards. Otherwise, whoever met a bot on
 its bad day would seem to have beaten the bot as it usually plays.
 """
 
@@ -24,7 +24,7 @@ FREE_GAPS = 2 / 3
 
 
 def meetings(lines: Iterable[Line], *, sign: int) -> dict[Pair, Moments]:
-    """For each pair that shared a table, by how much the first outscored the second, in ratings' units."""
+    """Return, for each pair that shared a table, how far the first outscored the second, in rating units."""
     tables = defaultdict(list)
     for line in lines:
         worth = (line.adjusted - line.fault_points) / GAP_PER_RATING
@@ -37,7 +37,7 @@ def meetings(lines: Iterable[Line], *, sign: int) -> dict[Pair, Moments]:
 
 
 class Ratings:
-    """Only those whom a chain of matches links to the anchor have a rating."""
+    """The fitted ratings. A bot has one only if a chain of matches links it to the anchor."""
 
     def __init__(
         self, pairs: Mapping[Pair, Moments], anchor: Contestant, faults: Mapping[Contestant, Moments]
@@ -72,7 +72,7 @@ class Ratings:
         return Estimate(value, math.hypot(of_play, *of_faults))
 
     def _measure_spreads(self, pairs: Mapping[Pair, Moments]) -> dict[Contestant, float]:
-        """Each bot's own scatter about the fit, as the 95% margin that a single round would have."""
+        """Return each bot's scatter about the fit, as the 95% margin that a single round would have."""
         free = FREE_GAPS * sum(moments.matches for moments in pairs.values())
         unfitted = 1 - (len(self.values) - 1) / free if free else 0
         errors: defaultdict[Contestant, float] = defaultdict(float)

@@ -32,7 +32,7 @@ class Line(NamedTuple):
     luck: float | None = None
     stand_in_points: float | None = None
     seed: str = ""
-    """Under duplicate deals, what the matches that shared their cards have in common."""
+    """Under duplicate deals, the seed of the matches that were dealt the same cards."""
     ended_on_condition: bool = False
     """The rules fix no length and the match was played out, so it is a whole sitting however short."""
 
@@ -42,12 +42,12 @@ class Line(NamedTuple):
 
     @property
     def adjusted(self) -> float:
-        """Luck has a mean of zero, so a match whose luck is unknown adds noise but no bias."""
+        """The points after faults, less luck. Unknown luck counts as its mean of 0, which adds no bias."""
         return self.points + self.fault_points - (self.luck or 0)
 
 
 class Charge(NamedTuple):
-    """A line of the penalty ledger."""
+    """One penalty or award."""
 
     player: int
     sitting: int | None
@@ -75,7 +75,7 @@ class Sums(Additive):
     """What the rounds, sittings and tournaments that were not played count as."""
     absence: float = 0
     """What staying away from these tournaments altogether would have counted as."""
-    # Over the matches whose length is known. Under duplicate deals, over seeds.
+    # The rest are sums over the matches whose length is known or, under duplicate deals, over seeds.
     samples: int = 0
     adjusted: float = 0
     adjusted_squared: float = 0
@@ -96,7 +96,7 @@ class Sums(Additive):
 
     @property
     def fault_moments(self) -> Moments:
-        """Of what faults cost, which is positive whichever way scores run."""
+        """The moments of what faults cost, which is positive whichever way scores run."""
         squares = (self.faults_squared, self.faults_by_rounds, self.rounds_squared)
         return Moments(self.samples, self.rounds, self.faults, *squares)
 
@@ -130,7 +130,7 @@ def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) 
 def table_scores(
     lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
 ) -> dict[tuple[int, int], dict[int, float]]:
-    """By sitting and table, what each player made there after penalties. Higher is better."""
+    """Return each player's score after penalties, by sitting and table. Higher is always better."""
     at_tables = defaultdict(list)
     for line in lines:
         if line.table is not None:
@@ -155,7 +155,7 @@ def _scores_at(table: Sequence[Line], sign: int) -> dict[int, float]:
 
 
 def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int) -> Counter[int]:
-    """For each player here, the tables at which they beat another of them, less those they lost."""
+    """Return each player's wins less their losses against the other players in `lines`."""
     margins: Counter[int] = Counter()
     for scores in table_scores(lines, charges, sign=sign).values():
         for winner, loser in permutations(scores, 2):
@@ -166,7 +166,7 @@ def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
 
 
 def placings(scores: Mapping[int, float]) -> dict[int, float]:
-    """Spaced evenly from 2 for first to 0 for last; level players share their places."""
+    """Return placing points, spaced evenly from 2 for first to 0 for last. Tied players share theirs."""
     if len(scores) == 1:
         return dict.fromkeys(scores, FIRST_PLACE / 2)
     everyone = list(scores.values())
@@ -178,7 +178,7 @@ def placings(scores: Mapping[int, float]) -> dict[int, float]:
 
 
 def _samples(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
-    """Each independent result, and how many matches it took. A player's matches on one seed are one."""
+    """Yield each independent result with its number of matches. A player's matches on one seed are one."""
     seeded = defaultdict(list)
     for line in lines:
         if line.seed:

@@ -50,7 +50,7 @@ def add_up_night(
     for line in lines:
         sittings[line.sitting].append(line)
     for sitting in sittings.values():
-        amounts, absent = _beyond_the_tables(sitting, charges, sign)
+        amounts, absent = _byes_and_missed_play(sitting, charges, sign)
         versions = latest | {line.player: line.version for line in sitting if line.version}
         for who in everyone:
             took_part = who.version in (ALL_VERSIONS, versions.get(who.player))
@@ -109,7 +109,7 @@ class _Play:
     whole: bool = False
 
 
-def _beyond_the_tables(
+def _byes_and_missed_play(
     lines: Sequence[Line], charges: Sequence[Charge], sign: int
 ) -> tuple[dict[int, Sums], Sums]:
     """Return what to add for each player who had a place in one sitting, and for anyone who had none."""

@@ -18,7 +18,7 @@ def as_unfinished(season: Season) -> Season:
 
 
 def keep_standings(season: Season, *, champions: Collection[int] = ()) -> None:
-    """Store its sums and ranks, out of reach of later results. Any `champions` are put first."""
+    """Copy a season's sums and ranks, so that later results cannot change them. `champions` go first."""
     results = SeasonResults(as_unfinished(season))
     ranks = {row.player.pk: row.rank + 1 for row in season_standings(results.season) if row.rank}
     ranks |= dict.fromkeys(champions, 1)

@@ -18,6 +18,7 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
+from tournaments.standings.queries.results import lines_of
 from tournaments.standings.services import tallies
 
 logger = logging.getLogger(__name__)
@@ -54,12 +55,12 @@ def measure(match_ids: Sequence[str]) -> None:
 def _save(tournament_id: int, lucks: dict[UUID, list[float] | None]) -> None:
     tournament = lifecycle.lock(Tournament(pk=tournament_id))
     results = Result.objects.filter(match__in=lucks, current=True)
-    before, rated_before = tallies.lines_of(results), tallies.lines_of(results.filter(rated=True))
+    before, rated_before = lines_of(results), lines_of(results.filter(rated=True))
     changed = list(results.filter(seat__isnull=False))
     for result in changed:
         if result.match_id and result.seat is not None and (luck := lucks[result.match_id]):
             result.luck = luck[result.seat]
     Result.objects.bulk_update(changed, ["luck"])
     analysis.finish(analysis.LUCK, lucks)
-    tallies.count(tournament, tallies.lines_of(results), replacing=before)
-    tallies.rate(tournament, tallies.lines_of(results.filter(rated=True)), replacing=rated_before)
+    tallies.count(tournament, lines_of(results), replacing=before)
+    tallies.rate(tournament, lines_of(results.filter(rated=True)), replacing=rated_before)

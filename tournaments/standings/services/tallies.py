@@ -1,6 +1,6 @@
 """Keeping the running sums of tournaments, seasons and the ladder in step with the results.
 
-Callers hold the tournament's lock. Seasons and the ladder are shared, so they have one lock more.
+Callers hold the tournament's lock. Tournaments share seasons and the ladder, so those need a second lock.
 """
 
 from collections import defaultdict
@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from bots.house.choosing import STAND_IN
 from bots.workshop.services.bots import house_player
@@ -20,35 +19,19 @@ from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.scales import scale_of
 from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.queries.results import charges_of, lines_of, read_tallies
 from tournaments.standings.ranking.intervals import Additive, Moments
 from tournaments.standings.ranking.ratings import Pair, meetings
-from tournaments.standings.ranking.sums import Charge, Contestant, Line, Sums, add_up
+from tournaments.standings.ranking.sums import Contestant, Line, Sums, add_up
 from tournaments.standings.ranking.unplayed import add_up_night, fill_arena
-from tournaments.standings.services.lines import lines_of as lines_of
 
 K = TypeVar("K")
 V = TypeVar("V", bound=Additive)
 
 SHARED = "tallies"
 LADDER_CHANGED = "ladder "
-"""With its scale, the name of the heartbeat that says when a ladder's sums last changed."""
+"""This plus a scale names the heartbeat that records when that ladder's sums last changed."""
 _BATCH = 500
-
-
-def charges_of(penalties: QuerySet[Penalty]) -> list[Charge]:
-    """An arena's tables are placed as their matches end, so there the ledger moves only the totals."""
-    rows = penalties.filter(cancelled_at=None).values_list(
-        "entry__player", "sitting", "points", "entry__tournament__kind"
-    )
-    return [
-        Charge(player, None if kind == Tournament.Kind.ARENA else sitting, points)
-        for player, sitting, points, kind in rows
-    ]
-
-
-def read(tallies: QuerySet[Tally]) -> dict[Contestant, Sums]:
-    rows = tallies.values_list("player", "version", "sums")
-    return {Contestant(player, version): Sums(**sums) for player, version, sums in rows}
 
 
 @transaction.atomic
@@ -61,22 +44,22 @@ def refresh(tournament: Tournament) -> None:
         fresh = fill_arena(add_up(lines, charges, sign=sign), sign=sign)
     else:
         fresh = add_up_night(lines, charges, sign=sign)
-    _add_to_tournament(tournament, _difference(fresh, read(tournament.tallies.all())))
+    _add_to_tournament(tournament, _difference(fresh, read_tallies(tournament.tallies.all())))
 
 
 def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
-    """Add whole tables' results, without reading the rest. `replacing` is what they were before."""
+    """Add the results of whole tables to the sums. `replacing` holds their earlier results, if any."""
     sign = tournament.rules.sign
     changes = _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign))
     if tournament.is_arena:
-        stored = read(tournament.tallies.all())
+        stored = read_tallies(tournament.tallies.all())
         summed = stored | {who: stored.get(who, Sums()) + change for who, change in changes.items()}
         changes = _difference(fill_arena(summed, sign=sign), stored)
     _add_to_tournament(tournament, changes)
 
 
 def count_by_seed(tournament: Tournament, results: Sequence[Result]) -> None:
-    """As `count`, for new results of duplicate deals, which join those that their seeds have had already."""
+    """Add new results of duplicate deals. All matches on one seed are one sample, so each is recounted."""
     seeds = tournament.sittings.filter(pk__in={result.sitting_id for result in results}).values("seed")
     lines = lines_of(Result.objects.filter(sitting__in=tournament.sittings.filter(seed__in=seeds)))
     new = {result.table_id for result in results}
@@ -84,9 +67,9 @@ def count_by_seed(tournament: Tournament, results: Sequence[Result]) -> None:
 
 
 def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
-    """As `count`, for the ladder, which takes hidden results only when they are published."""
+    """Add results to the ladder's sums, unless they are hidden. `replacing` is as for `count`."""
     if lines and not tournament.results_hidden:
-        lines = [line._replace(seed="") for line in lines]  # It is fitted match by match.
+        lines = [line._replace(seed="") for line in lines]  # The ladder takes each match as a sample.
         hold_lock(SHARED)
         sign, ladder = tournament.rules.sign, scale_of(tournament.rules)
         _add(_difference(add_up(lines, sign=sign), add_up(replacing, sign=sign)), ladder=ladder)
@@ -96,7 +79,10 @@ def rate(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[L
 
 
 def _stand_in_lines(lines: Sequence[Line]) -> list[Line]:
-    """The stand-in is the ladder's anchor, so meeting it in a withdrawn bot's seat rates the others."""
+    """Return lines for the stand-in where it held a withdrawn bot's seat.
+
+    It is the ladder's anchor, so meeting it still rates the other two.
+    """
     tables = defaultdict(list)
     for line in lines:
         if line.stand_in_points is not None:
@@ -118,7 +104,7 @@ def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> Non
     """Take a tournament's sums from one season and give them to another."""
     if out_of != into:
         hold_lock(SHARED)
-        sums = read(tournament.tallies.all())
+        sums = read_tallies(tournament.tallies.all())
         if out_of:
             _add(_difference({}, sums), season_id=out_of)
         if into:
@@ -129,9 +115,8 @@ def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> Non
 def rebuild() -> None:
     """Throw every sum away and make it again from the results. Collecting results waits meanwhile."""
     tournaments = Tournament.objects.order_by("pk")
-    list(
-        tournaments.select_for_update(no_key=True).values_list("pk")
-    )  # Always locked before the shared lock.
+    # Tournaments are always locked before the shared lock, to avoid a deadlock.
+    list(tournaments.select_for_update(no_key=True).values_list("pk"))
     hold_lock(SHARED)
     Tally.objects.all().delete()
     Meeting.objects.all().delete()

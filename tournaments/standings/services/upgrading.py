@@ -12,7 +12,7 @@ from tournaments.standings.services.finished_seasons import as_unfinished, keep_
 
 
 def update_tallies() -> None:
-    """Count such tournaments again. A season that was finished keeps the champion that it had."""
+    """Recount every tournament that has old tallies. A finished season keeps the champion that it had."""
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return  # The database was migrated to an earlier state, which the models do not fit.

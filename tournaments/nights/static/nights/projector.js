@@ -1,4 +1,4 @@
-// Nobody can scroll a wall, so a board that is too long turns its own pages.
+// Scrolls each long list by a page every few seconds, since nobody can scroll a projected page.
 
 const PAGE_MS = 8000;
 const OVERLAP = 0.15;

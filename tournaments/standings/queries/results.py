@@ -1,4 +1,4 @@
-"""Reading results as the lines that the ranking adds up."""
+"""Reading results, penalties and tallies as the plain values that the ranking works with."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -11,15 +11,32 @@ from games.play.models.match import Match
 from games.play.models.round import Round
 from games.rules.ruleset import Rules
 from tournaments.events.kinds import KINDS
-from tournaments.events.models.result import Result
+from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.ranking.sums import Line
+from tournaments.standings.models import Tally
+from tournaments.standings.ranking.sums import Charge, Contestant, Line, Sums
 from tournaments.standings.ranking.unplayed import whole_cycles
 
 _COLUMNS = (
     *("entry__player", "version", "sitting", "table", "points", "rounds"),
     *("fault_points", "luck", "stand_in_points", "sitting__seed"),
 )
+
+
+def charges_of(penalties: QuerySet[Penalty]) -> list[Charge]:
+    """Return the penalties in force. In an arena they change only the totals, never a table's placings."""
+    rows = penalties.filter(cancelled_at=None).values_list(
+        "entry__player", "sitting", "points", "entry__tournament__kind"
+    )
+    return [
+        Charge(player, None if kind == Tournament.Kind.ARENA else sitting, points)
+        for player, sitting, points, kind in rows
+    ]
+
+
+def read_tallies(tallies: QuerySet[Tally]) -> dict[Contestant, Sums]:
+    rows = tallies.values_list("player", "version", "sums")
+    return {Contestant(player, version): Sums(**sums) for player, version, sums in rows}
 
 
 def recorded_lines(results: QuerySet[Result]) -> list[Line]:
