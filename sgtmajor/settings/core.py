@@ -72,9 +72,9 @@ TEMPLATES = [
             "libraries": {
                 "pages": "games.web.tags",
                 "arenas": "tournaments.arenas.tags",
+                "ladder": "tournaments.ladder.tags",
                 "nights": "tournaments.nights.tags",
                 "standings": "tournaments.standings.tags",
-                "joining": "tournaments.clubs.tags",
             },
         },
     }

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tournaments.events.scales import DEFAULT_SCALE, SCALES
-from tournaments.ladder.queries.ladder import ladder
+from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 from tournaments.standings.api.standings import (
     Number,
@@ -54,7 +54,7 @@ class LadderView(APIView):
     def get(self, request: Request) -> HttpResponseBase:
         """Every bot's rating, best first, fitted over the rated matches of all public arenas."""
         query = LadderQuery.read(request.query_params)
-        rows = ladder(
+        rows = ladder_rows(
             query["scale"], by_version=by_version(request), top=query.get("top"), player=query.get("player")
         )
         if wants_download(request):

@@ -1,7 +1,5 @@
 """The home page: what is on now, what is next, the ladder, and a game in one click."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -18,7 +16,9 @@ from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.tournaments import coming, list_tournaments
-from tournaments.ladder.pages import ladder_rows
+from tournaments.ladder.pages import with_bars
+from tournaments.ladder.queries.ladder import ladder_rows
+from tournaments.standings.queries.rows import Row
 
 SHOWN = 5
 
@@ -31,8 +31,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def play(request: HttpRequest) -> HttpResponse:
-    def is_earned_or_ours(row: dict[str, Any]) -> bool:
-        return not row["provisional"] or row["owner"] in (None, me and me.handle)
+    def is_earned_or_ours(row: Row) -> bool:
+        return not row.provisional or row.player.owner in (None, me)
 
     me = viewer(request)
     featured = list_tournaments(me, featured=True)
@@ -42,7 +42,7 @@ def play(request: HttpRequest) -> HttpResponse:
         "running": featured.filter(status=Tournament.Status.RUNNING)[:SHOWN],
         "coming": coming(featured).filter(status=Tournament.Status.OPEN)[:SHOWN],
         "schedules": [schedule for schedule in featured_schedules(me)[:SHOWN] if schedule.active],
-        "rows": [(row, bar) for row, bar in ladder_rows(request, most=SHOWN) if is_earned_or_ours(row)],
+        "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_earned_or_ours(row)],
     }
     if me:
         own = [find_matches(me, status=status).filter(belonging_to(me)) for status in Match.UNFINISHED]

@@ -13,6 +13,7 @@ from games.accounts.api.serializers import PlayerSerializer
 from games.accounts.authentication import caller
 from games.accounts.models import HANDLE_PATTERN, Player
 from games.accounts.permissions import HasAccount
+from tournaments.arenas.queries.notes import removed_bots
 from tournaments.events.access import check_directs
 from tournaments.events.services import removals
 
@@ -24,7 +25,7 @@ class RemovalRoutes(viewsets.GenericViewSet[Any]):
         """The bots that a director removed, which cannot be entered again. For directors."""
         event = self.get_object()
         check_directs(event, by=caller(request))
-        page = self.paginate_queryset(event.removed.exclude(is_deleted=True).order_by("pk"))
+        page = self.paginate_queryset(removed_bots(caller(request), event))
         return self.get_paginated_response(PlayerSerializer(page, many=True).data)
 
     @extend_schema(parameters=[OpenApiParameter("handle", str, "path")], responses={204: None})

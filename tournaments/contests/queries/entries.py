@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bots.kinds import KINDS
 from tournaments.contests.queries.deadlines import Candidate, Deadlines
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.entries import EntryInfo
+from tournaments.standings.queries.owners import played_remotely
 
 
 @dataclass(frozen=True)
@@ -13,18 +15,28 @@ class PlayingEntry(EntryInfo):
     version: int | None
     version_hash: str | None
     awaits_check: bool
+    not_frozen: bool
+    """It is in a contest, but runs or ran on its owner's machine."""
 
 
 def with_versions(tournament: Tournament, entries: Sequence[EntryInfo]) -> list[PlayingEntry]:
     candidates = Deadlines(tournament).of_entries(entry.model for entry in entries)
-    return [_with_version(entry, candidates[entry.player_id]) for entry in entries]
+    remote = set()
+    if tournament.is_contest:
+        versions = [each.version for each in candidates.values() if each.version]
+        remote = {each.bot_id for each in versions if KINDS[each.kind].remote} | played_remotely([tournament])
+    return [
+        _with_version(each, candidates[each.player_id], not_frozen=each.player_id in remote)
+        for each in entries
+    ]
 
 
-def _with_version(entry: EntryInfo, candidate: Candidate) -> PlayingEntry:
+def _with_version(entry: EntryInfo, candidate: Candidate, *, not_frozen: bool) -> PlayingEntry:
     version = candidate.version
     return PlayingEntry(
         **vars(entry),
         version=version.number if version else None,
         version_hash=version.bundle_id if version else None,
         awaits_check=candidate.awaits_check,
+        not_frozen=not_frozen,
     )

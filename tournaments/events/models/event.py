@@ -117,6 +117,11 @@ class Competition(Event):
         return self.deals == Deals.DUPLICATE
 
     @property
+    def is_contest(self) -> bool:
+        """It has a deadline or hides its results, which can only be enforced on uploaded bots."""
+        return self.results_hidden or self.entries_close_at is not None
+
+    @property
     def freezes_versions(self) -> bool:
         """Each entry plays one version throughout, which must have passed its check."""
         return self.is_duplicate or self.entries_close_at is not None

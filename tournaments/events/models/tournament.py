@@ -74,6 +74,10 @@ class Tournament(Competition):
         return self.kind == Tournament.Kind.ARENA
 
     @property
+    def is_contest(self) -> bool:
+        return super().is_contest or self.published_at is not None
+
+    @property
     def feeds_ladder(self) -> bool:
         return self.is_arena and self.visibility == Visibility.PUBLIC and not self.has_short_clock
 

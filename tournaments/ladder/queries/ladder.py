@@ -8,10 +8,10 @@ from tournaments.standings.queries.rows import Row
 from tournaments.standings.ranking.sums import Contestant
 
 
-def ladder(
+def ladder_rows(
     scale: str = DEFAULT_SCALE, *, by_version: bool = False, top: int | None = None, player: int | None = None
 ) -> list[Row]:
-    """Best first. `top` takes settled ratings before provisional ones, and `player` one bot's rows alone."""
+    """Return the rows, best first. `top` prefers settled ratings, and `player` keeps one bot's rows."""
     rungs = [fitting.Rung(*each) for each in fitting.latest(scale, "versions" if by_version else "bots")]
     rungs = [rung for rung in rungs if player in (None, rung.player)]
     if top is not None:

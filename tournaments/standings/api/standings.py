@@ -31,6 +31,7 @@ _ADDED = (
     "email",
     "missed_points",
     "unranked_because",
+    "warning",
 )
 """These columns were added after the first release. They come last, so that the others keep their places."""
 
@@ -110,6 +111,9 @@ class StandingSerializer(RowSerializer):
         allow_null=True, help_text="Of the last uploaded version that played."
     )
     email = serializers.CharField(allow_null=True, help_text="A bot's owner's, for directors alone.")
+    warning = serializers.CharField(
+        allow_null=True, help_text="For directors alone: that a contest could not freeze this bot's code."
+    )
 
 
 class WholeListSerializer(Document):

@@ -1,15 +1,21 @@
 """Whose each bot in the standings is, and which code it played, as marks need them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 
+from bots.kinds import KINDS
 from bots.workshop.models.bot import Version
 from tournaments.clubs.models.club import Member
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
+from tournaments.standings.models import Tally
 from tournaments.standings.queries.rows import Row
+
+NOT_FROZEN = (
+    "Not frozen: it ran on its owner's machine, where its code could change and its scores were seen."
+)
 
 
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
@@ -30,6 +36,19 @@ def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: 
         row.version_hash = hashes.get((row.player.pk, row.version or latest.get(row.player.pk, 0)))
     if with_emails:
         _put_back_what_was_kept(rows, event)
+        arenas = event.tournaments.all() if isinstance(event, Season) else [event]
+        remote = played_remotely([arena for arena in arenas if arena.is_contest])
+        for row in rows:
+            row.warning = NOT_FROZEN if row.player.pk in remote else None
+
+
+def played_remotely(arenas: Sequence[Tournament]) -> set[int]:
+    """Return the ids of the bots that played any match of these arenas from their owners' machines."""
+    remote = [name for name, kind in KINDS.items() if kind.remote]
+    played = Tally.objects.filter(tournament__in=arenas, player=OuterRef("bot"), version=OuterRef("number"))
+    entered = Entry.objects.filter(tournament__in=arenas).values("player")
+    versions = Version.objects.filter(Exists(played), bot__in=entered, kind__in=remote)
+    return set(versions.values_list("bot", flat=True))
 
 
 def _put_back_what_was_kept(rows: list[Row], event: Tournament | Season) -> None:

@@ -47,6 +47,7 @@ class Row:
     fault_points: int = 0
     version_hash: str | None = None
     email: str | None = None
+    warning: str | None = None
 
     @property
     def interval(self) -> tuple[float, float] | None:
