@@ -1,4 +1,4 @@
-"""Run every benchmark, each beside its baseline. `python -m benchmarks.NAME --help` tells of one."""
+"""Run every benchmark, each beside its baseline. `python -m benchmarks.NAME --help` describes one."""
 
 import subprocess
 import sys

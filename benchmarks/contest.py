@@ -18,7 +18,7 @@ DEFAULTS = {"SGTMAJOR_UPLOADS": "true", "SGTMAJOR_LUCK": "true", "SGTMAJOR_REVIE
 
 
 def enrol(site: Site, director: HttpClient, entrants: int, sittings: int) -> str:
-    """The arena's path. Each entrant has an account and a file of its own."""
+    """Return the new arena's path. Each entrant has an account and a file of its own."""
     club = director.post("clubs/", {"name": "Sample class"})["id"]
     link = director.post(f"clubs/{club}/joining-links/", {"max_uses": entrants})["url"]
     terms = {"deals": "duplicate", "ranking": "adjusted", "results_hidden": True, "sittings": sittings}
@@ -37,7 +37,7 @@ def play(director: HttpClient, path: str) -> None:
     director.post(f"{path}start/")
 
     def read_when(share: float) -> dict:
-        """As a director's open page does."""
+        """Poll as a director's open page does."""
         arena = director.get(path)
         director.get(f"{path}standings/")
         return arena if arena["matches_ended"] >= share * forecast["matches"] else {}
@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--entrants", type=int, default=60)
     parser.add_argument("--sittings", type=int, default=30)
     size = parser.parse_args()
-    settings.configure()  # For the encoder of uploads.
+    settings.configure()  # Django encodes the uploads.
     runner.build()
     with tempfile.TemporaryDirectory() as folder:
         site = Site(folder, **DEFAULTS)

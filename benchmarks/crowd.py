@@ -1,7 +1,12 @@
-"""A player's move while 1,000 strangers watch a club night of 30, beside the same with nobody watching."""
+"""What it costs when a crowd watches a club night of 30.
+
+`move` times a player's move beside 1,000 strangers, against the same with nobody watching. `signed-in` takes
+the web server's processor time for 100 signed-in members, against 100 strangers. By default both are run.
+"""
 
 import asyncio
 import multiprocessing
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -12,24 +17,26 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.service import report_time, running_service
+from benchmarks.service import processor_seconds, report_time, running_service
 from tests.support.site import HttpClient, Site
 
 VIEWERS, REFRESH_SECONDS = 1000, 5
 PLAYERS = 30
+MEMBERS = 100
+STRANGER = f"csrftoken={'a' * 32}"
 SECONDS = 15
 RESULT_EVERY = 3
 """Seconds between the night's results, each of which changes the page."""
 HANDLES = ["north", "east", "west"]
 
 
-async def watch(url: str, seconds: float) -> Counter[int]:
-    """As the page's script does: every few seconds, with the ETag that it has."""
+async def watch(url: str, seconds: float, cookies: list[str]) -> Counter[int]:
+    """Poll as the page's script does, once for each Cookie header, and count the replies by status."""
     statuses: Counter[int] = Counter()
     until = time.monotonic() + seconds
 
-    async def viewer(session: aiohttp.ClientSession, delay: float) -> None:
-        headers = {"Cookie": f"csrftoken={'a' * 32}"}
+    async def viewer(session: aiohttp.ClientSession, cookie: str, delay: float) -> None:
+        headers = {"Cookie": cookie}
         await asyncio.sleep(delay)
         while time.monotonic() < until:
             async with session.get(url, headers=headers) as response:
@@ -39,13 +46,14 @@ async def watch(url: str, seconds: float) -> Counter[int]:
             await asyncio.sleep(min(REFRESH_SECONDS, max(0, until - time.monotonic())))
 
     connector = aiohttp.TCPConnector(limit=0)
-    async with aiohttp.ClientSession(connector=connector, auto_decompress=False) as session:
-        await asyncio.gather(*(viewer(session, REFRESH_SECONDS * n / VIEWERS) for n in range(VIEWERS)))
+    jar, gap = aiohttp.DummyCookieJar(), REFRESH_SECONDS / len(cookies)
+    async with aiohttp.ClientSession(connector=connector, cookie_jar=jar, auto_decompress=False) as session:
+        await asyncio.gather(*(viewer(session, cookie, n * gap) for n, cookie in enumerate(cookies)))
     return statuses
 
 
-def crowd(url: str, seconds: float) -> Counter[int]:
-    return asyncio.run(watch(url, seconds))
+def crowd(url: str, seconds: float, cookies: list[str]) -> Counter[int]:
+    return asyncio.run(watch(url, seconds, cookies))
 
 
 def seat_a_night(director: HttpClient) -> tuple[str, list[dict[str, Any]]]:
@@ -66,7 +74,7 @@ def report_results(director: HttpClient, path: str, tables: list[dict[str, Any]]
 
 
 def move_times(people: list[HttpClient]) -> Iterator[float]:
-    """Milliseconds for each move of a new match, at uneven moments. Any error stops the benchmark."""
+    """Yield the milliseconds for each move of a new match, made at uneven moments."""
     path, rng = (
         f"matches/{people[0].post('matches/', {'seats': HANDLES, 'rules': {'rounds': 99}})['id']}/",
         Random(0),
@@ -83,13 +91,15 @@ def move_times(people: list[HttpClient]) -> Iterator[float]:
         yield 1000 * (time.perf_counter() - started)
 
 
-def measure(site: Site) -> None:
-    director, people = site.add_admin(), [site.sign_up(handle) for handle in HANDLES]
+def measure_move(site: Site, director: HttpClient) -> None:
+    people = [site.sign_up(handle) for handle in HANDLES]
     path, tables = seat_a_night(director)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as others:
         others.submit(report_results, director, path, tables[:5])
         alone = list(move_times(people))
-        watching = others.submit(crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2)
+        watching = others.submit(
+            crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2, [STRANGER] * VIEWERS
+        )
         time.sleep(REFRESH_SECONDS + 1)
         unchanging = list(move_times(people))
         reporting = others.submit(report_results, director, path, tables[5:])
@@ -105,6 +115,41 @@ def measure(site: Site) -> None:
         print(f"  While no result comes in: {figure(unchanging):.1f} ms")
 
 
+def sign_in_members(site: Site, director: HttpClient, club: int) -> list[str]:
+    """Fill the club up, open each member's private link, and return their browsers' Cookie headers."""
+    members = director.list(f"clubs/{club}/members/")
+    for number in range(len(members), MEMBERS):
+        members.append(director.post(f"clubs/{club}/members/", {"name": f"Sample member {number}"}))
+    links = [director.post(f"clubs/{club}/members/{each['number']}/link/")["url"] for each in members]
+    return [site.submit_form(link, {}) for link in links]
+
+
+def cost_of_a_poll(site: Site, url: str, cookies: list[str]) -> float:
+    """Return the web server's milliseconds of processor time for each request."""
+    before = processor_seconds(site.web)
+    statuses = crowd(url, SECONDS, cookies)
+    assert set(statuses) <= {200, 304}, statuses
+    return 1000 * (processor_seconds(site.web) - before) / statuses.total()
+
+
+def measure_signed_in(site: Site, director: HttpClient) -> None:
+    path, tables = seat_a_night(director)
+    url, members = f"{site.url}/{path}", sign_in_members(site, director, director.get(path)["club"])
+    unchanging, changing = [], []
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
+        for cookies, reported in ((members, tables[:5]), ([STRANGER] * MEMBERS, tables[5:])):
+            reporting = other.submit(report_results, director, path, reported)
+            changing.append(cost_of_a_poll(site, url, cookies))
+            reporting.result()
+            crowd(url, REFRESH_SECONDS, cookies)
+            unchanging.append(cost_of_a_poll(site, url, cookies))
+    for when, (signed_in, strangers) in {"between results": unchanging, "as results come": changing}.items():
+        report_time(f"A poll by one of {MEMBERS} signed-in viewers, {when}", signed_in, strangers, 2)
+
+
 if __name__ == "__main__":
+    parts = {"move": measure_move, "signed-in": measure_signed_in}
     with running_service(workers=1) as running:
-        measure(running)
+        admin = running.add_admin()
+        for part in sys.argv[1:] or parts:
+            parts[part](running, admin)

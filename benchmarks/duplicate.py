@@ -39,7 +39,7 @@ CONTESTS, CONTEST_RULES, CONTEST_SITTINGS = 120, resolve({"rounds": 3}), 12
 
 
 def from_each_seat(rules: Rules, name: str, number: int) -> list[Sequence[int]]:
-    """For each independent part of a match, the points from each seat. Only an exchange links the rounds."""
+    """Return the points from each seat for each independent part of a match. Only exchanges link rounds."""
     seed, rounds = seed_for(f"duplicate {name}", number), []
     for place in SEATS:
         # Counted from the dealer, or the gap between the targets' means would pass for variance.
@@ -57,7 +57,7 @@ def variance(values: Sequence[float]) -> float:
 
 
 def variances(seeds: Sequence[Sequence[Sequence[int]]]) -> tuple[float, float]:
-    """Fresh, and duplicate."""
+    """Return the variance with fresh deals and with duplicate deals."""
     parts = list(zip(*seeds, strict=True))
     fresh = sum(variance(seat) for part in parts for seat in zip(*part, strict=True))
     return fresh, sum(variance([sum(seats) for seats in part]) for part in parts)

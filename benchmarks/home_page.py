@@ -26,7 +26,7 @@ def add_bots(owner: Any, numbers: range) -> None:
 
 
 def rate(players: list[int], rng: Random) -> None:
-    """One sitting's results, into the ladder's tallies as the workers would put them."""
+    """Add one sitting's results to the ladder's tallies, as the workers would."""
     from games.rules.ruleset import resolve
     from tournaments.events.models.tournament import Tournament
     from tournaments.standings.services import tallies

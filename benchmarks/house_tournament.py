@@ -39,15 +39,15 @@ def in_memory(rounds: int, matches: int = 200) -> float:
 class Run(NamedTuple):
     rounds_a_second: float
     processor_ms: float
-    """A round, in the workers and their thinking processes."""
+    """Processor time for a round, in the workers and their thinking processes."""
     machine_ms: float
     """The same in every process, PostgreSQL's among them."""
     lock_wait_ms: float
-    """A round, from sampling how many of PostgreSQL's sessions wait for a lock."""
+    """Time spent waiting for locks in a round, from samples of PostgreSQL's sessions."""
 
 
 def stored(rounds: int, matches: int, workers: int) -> Run:
-    """From the start to the last result. Prints a lone worker's memory on the way."""
+    """Measure a tournament from its start to its last result, and print a lone worker's memory."""
     with running_service(workers, SGTMAJOR_LUCK="false") as site:
         admin = site.add_admin()
         terms = {"name": "Speed", "kind": "arena", "rules": {"rounds": rounds}, "sittings": matches}
@@ -78,7 +78,7 @@ def machine_seconds() -> float:
 
 
 def resident_megabytes(site: Site) -> int:
-    """Of the first worker and its thinking processes."""
+    """Return the memory of the first worker and its thinking processes."""
     group = subprocess.run(
         ["pgrep", "-g", str(site.workers[0].pid)], capture_output=True, text=True
     ).stdout.split()

@@ -82,7 +82,7 @@ def processor_times(files: dict[str, bytes]) -> Iterator[str]:
 
 
 def play_until(player: HttpClient, done: Event) -> list[float]:
-    """How long each move took. A refused request raises."""
+    """Return how long each move took. A refused request raises."""
     waits: list[float] = []
     while not done.is_set():
         match = player.post("matches/", {"seats": ["player", "house-random", "house-random"]})["id"]

@@ -29,7 +29,7 @@ SWAPS = 100
 
 @njit
 def select(tools: Tools, table: Ints, edges: Any, exploration: float) -> int:
-    """The best rated card not yet tried here, or else the one with the highest upper confidence bound."""
+    """Return the best rated untried card, or else the one with the highest upper confidence bound."""
     ratings = tools.ratings
     chosen, highest = best_card(tools.weights, table, ratings, True), -np.inf
     for row in range(0, ratings[0], ROW):

@@ -15,11 +15,11 @@ from games.rules.ruleset import Rules
 from tournaments.standings.ranking.intervals import Estimate, Moments
 
 SEARCH_COMPILED = replace(SEARCH, engine=compiled_engine).choose
-"""Makes the very choices of `house-search`, thirty times sooner."""
+"""It makes the same choices as `house-search`, thirty times as fast."""
 
 
 def seed_for(purpose: str, number: int) -> str:
-    """Each purpose has its own deals, so that those which measure are not those which tuned."""
+    """Each purpose has its own deals, so that no bot is measured on the deals that tuned it."""
     return hashlib.sha256(f"{purpose}:{number}".encode()).hexdigest()
 
 
@@ -32,7 +32,7 @@ def play_match(rules: Rules, seed: str, players: Sequence[Strategy]) -> Game:
 
 
 def edge(bot: Strategy, opponent: Strategy, rules: Rules, matches: int, purpose: str) -> Estimate:
-    """The bot's points a round above the table's average, playing each match from all three seats."""
+    """Return the bot's points a round above the table's average, playing each match from all three seats."""
     moments = Moments()
     for number in range(matches):
         points = 0.0

@@ -24,7 +24,7 @@ Post = tuple[str, int, dict[str, Any]]
 
 
 def planned_moves(matches: list[tuple[str, str]]) -> Iterator[Post]:
-    """Worked out from the stored seeds, so that the server does nothing but take moves."""
+    """Work the moves out from the stored seeds, so that the server does nothing but take moves."""
     for match, seed in matches:
         game, rng = Game.from_seed(resolve(RULES), seed), Random(1)
         while decision := game.decision:

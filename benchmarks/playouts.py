@@ -53,7 +53,7 @@ def rate(playout: Callable[[], None]) -> float:
 
 
 def compare(name: str, ours: Callable[[], None], theirs: Callable[[], None]) -> None:
-    """The best of several tries each, taken in turn, so that a busy moment favours neither."""
+    """Return each one's best of several tries, taken in turn so that a busy moment favours neither."""
     tries = [(rate(ours), rate(theirs)) for _ in range(TRIES)]
     report(name, *map(max, zip(*tries, strict=True)), "rounds a second", 1)
 

@@ -1,4 +1,4 @@
-"""How true, how keen and how quick the review is: `python -m benchmarks.review`.
+"""How accurate, sensitive and quick the review is: `python -m benchmarks.review`.
 
 Each figure stands beside its target, and beside what the scores themselves show.
 """
@@ -39,7 +39,7 @@ PLAYERS: dict[str, Strategy] = {
 }
 SCREEN = replace(THOROUGH, name="screen", contenders=1, picking=10)
 YARDSTICK = replace(SCREEN, name="yardstick", measuring=2000)
-"""Says what a planted choice really costs, on ten times the review's guesses and none of the same."""
+"""It finds a planted choice's real cost, from ten times as many guesses as the review, all new."""
 
 
 class Pairing(NamedTuple):
@@ -47,7 +47,7 @@ class Pairing(NamedTuple):
     opponent: str
     duel_deals: int
     own_rounds: int
-    """Reviewed in the bot's seat. A wilder player needs more."""
+    """How many rounds are reviewed in the bot's seat. A more erratic player needs more."""
     their_rounds: int
 
 
@@ -83,7 +83,7 @@ class Side:
         self.lost, self.scored = Sample(), Sample()
 
     def add(self, record: Record, seat: int) -> None:
-        """The review's figure for one seat of a one-round match, without the work of the other seats."""
+        """Return the review's figure for one seat of a one-round match, skipping the other seats."""
         found = (judge(seen, move.choice) for seen, move in choices(record) if move.seat == seat)
         target = record["rounds"][0]["targets"][seat]
         self.lost.by_target[target].append(sum(each["loss"] or 0 for each in found if each))
@@ -169,14 +169,14 @@ def planted_choices() -> Iterator[Planted]:
 
 
 def cost(planted: Planted, effort: Effort) -> tuple[float, list[str]]:
-    """How far it falls short of the choice that is worth most, and that choice."""
+    """Return how far a choice falls short of the best one, and the best one."""
     values = value_choices(planted.seen, planted.choice, effort).values
     own = next(value for value in values if set(value["choice"]) == set(planted.choice))
     return values[0]["worth"] - own["worth"], values[0]["choice"]
 
 
 def real_score(planted: Planted, choice: list[str]) -> int:
-    """What the seat scores with the true cards, when the search plays the rest of the round for everyone."""
+    """Return the seat's score with the true cards, when the search plays the rest for everyone."""
     game, rng, seat = Game.resume(planted.position), Random(0), planted.seen["seat"]
     state = game.round
     game.apply(seat, choice)
@@ -196,7 +196,7 @@ def blunders(size: float) -> None:
     found, costs, real_costs = [], [], []
     false_alarms: list[bool] = []
     for planted in planted_choices():
-        is_harmless = cost(planted, SCREEN)[0] < 0.2  # Most are, and the yardstick is dear.
+        is_harmless = cost(planted, SCREEN)[0] < 0.2  # Most are, and an exact cost is slow to find.
         if is_harmless and len(false_alarms) >= wanted // 2:
             continue
         points, best = cost(planted, YARDSTICK)

@@ -33,7 +33,7 @@ def running_service(workers: int, **environment: str) -> Iterator[Site]:
 
 @contextmanager
 def django_on_postgres() -> Iterator[None]:
-    """Django in this process, on a new, migrated database."""
+    """Set Django up in this process, on a new, migrated database."""
     with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
         os.environ.update(
             DJANGO_SETTINGS_MODULE="sgtmajor.settings",
@@ -46,7 +46,7 @@ def django_on_postgres() -> Iterator[None]:
 
 
 def processor_seconds(*leaders: subprocess.Popen) -> float:
-    """Of these processes and all that they have started."""
+    """Return the processor time used so far by these processes and all that they have started."""
     groups = ",".join(str(each.pid) for each in leaders)
     pids = subprocess.run(["pgrep", "-g", groups], capture_output=True, text=True).stdout.split()
     stats = [Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids]

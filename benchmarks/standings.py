@@ -83,7 +83,7 @@ def fill(rounds: int, rng: Random) -> dict[str, str]:
 
 
 def milliseconds(route: str) -> float:
-    """The fastest of many whole requests through Django, which other work on the machine disturbs least."""
+    """Return the fastest of many requests through Django, since other work disturbs that one least."""
     client, times = Client(headers={"Host": "127.0.0.1"}), []
     for _ in range(READS):
         started = time.perf_counter()

@@ -34,7 +34,7 @@ class Line(NamedTuple):
     opponent: str
     rules: str
     rounds: int
-    """From each seat, at size 1."""
+    """How many rounds are played from each seat, at size 1."""
     target: float = 0
 
     @property

@@ -25,7 +25,7 @@ FLAT = 1.1
 def arena(
     site: Site, admin: HttpClient, handles: list[str], **terms: object
 ) -> Iterator[Callable[[str], float]]:
-    """Starts it, and gives a function that works out an SQL expression over its row."""
+    """Start the arena, and return a function that evaluates an SQL expression on its row."""
     number = admin.post("tournaments/", {"name": "Speed", "kind": "arena", **terms})["id"]
     for handle in handles:
         admin.post(f"tournaments/{number}/entries/", {"player": handle})
@@ -39,7 +39,7 @@ def arena(
 def rates(
     site: Site, admin: HttpClient, handles: list[str], sittings: int, groups: list[subprocess.Popen]
 ) -> tuple[float, float]:
-    """Decisions for each second, and for each second of the processor time of those process groups."""
+    """Return the decisions made in a second, and in a second of those process groups' processor time."""
     before = processor_seconds(*groups)
     with arena(site, admin, handles, sittings=sittings, seconds_per_move=30) as ask:
         seconds = until(lambda: ask("extract(epoch FROM ended_at - started_at)"), 3600, every=0.5)

@@ -9,6 +9,7 @@ import urllib.error
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
 
 from tests.support.caller import Caller
 from tests.support.servers import free_port, until
@@ -119,6 +120,18 @@ class Site:
 
     def sign_up(self, handle, password="a long sample password"):
         return self.client(self.client().post("accounts/", {"handle": handle, "password": password})["token"])
+
+    def session_cookie(self, handle, password="a long sample password"):
+        return self.submit_form(f"{self.url}/sign-in/", {"handle": handle, "password": password})
+
+    def submit_form(self, url, fields):
+        """Post a form as a new browser would, and return the Cookie header that it would send afterwards."""
+        cookies, token = urllib.request.HTTPCookieProcessor(), "a" * 32
+        form = urlencode(fields).encode()
+        headers = {"Cookie": f"csrftoken={token}", "X-CSRFToken": token}
+        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
+        browser.open(urllib.request.Request(url, form, headers), timeout=60).close()
+        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies.cookiejar)
 
     def add_admin(self, handle="director"):
         return self.client(self.run("adduser", handle, "--admin").stdout.split()[-1])
