@@ -13,7 +13,7 @@ from games.play.queries.names import house_bot_name
 from games.web.pages import page
 from sgtmajor.site.pages.losses import loss_chart
 from sgtmajor.site.queries import get_player, tournaments_of
-from tournaments.ladder.queries.ladder import ladder
+from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.standings.queries.players import head_to_head, tricks_by_target
 
 RECENT = 10
@@ -41,7 +41,7 @@ def bot(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         **_profile(me, found.player),
         "bot": describe_bot(me, found),
-        "ladder_row": next(iter(ladder(player=found.pk)), None),
+        "ladder_row": next(iter(ladder_rows(player=found.pk)), None),
         "versions": found.versions.values("number", "label", "created_at")[:RECENT],
     }
     return render(request, "site/profile.html", context)
