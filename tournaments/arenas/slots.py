@@ -19,7 +19,7 @@ time_zones = cache(available_timezones)
 
 
 def next_slot(cron: str, time_zone: str, *, after: datetime) -> datetime:
-    """A time of day that a clock change skips or repeats falls due once."""
+    """Return the first slot after a moment. A time that a clock change skips or repeats comes once."""
     if time_zone not in time_zones():
         detail = 'There is no such time zone. Give one such as "Europe/London".'
         raise InvalidError(detail, code="bad_time_zone", attr="time_zone")

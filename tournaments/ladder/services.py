@@ -1,4 +1,4 @@
-"""Keeping each ladder's stored fit up with its results."""
+"""Refitting each ladder when its results have changed."""
 
 import time
 from datetime import timedelta
@@ -15,7 +15,7 @@ SHARE_OF_TIME = 0.1
 
 
 def take_due() -> list[str]:
-    """The ladders that are out of date. None is offered again until its worker has had time."""
+    """Claim and return the ladders that are out of date. None is returned again for `TIME_TO_FIT`."""
     now, fitted = timezone.now(), dict(LadderFit.objects.values_list("scale", "state"))
     stale = [scale for scale, state in fitting.states().items() if fitted.get(scale) != state]
     LadderFit.objects.bulk_create(

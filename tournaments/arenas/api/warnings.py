@@ -1,4 +1,4 @@
-"""What entering a bot tells its owner."""
+"""The warnings that an owner gets on entering a bot."""
 
 from rest_framework import serializers
 

@@ -17,7 +17,7 @@ SITTINGS = 24
 
 @transaction.atomic
 def add_sample_arena() -> None:
-    """Enter and start it, unless it is there already. Nobody owns it, so only admins direct it."""
+    """Make and start the sample arena, unless it exists. Nobody owns it, so only admins direct it."""
     hold_lock("demo")
     if Tournament.objects.filter(name=NAME, created_by=None).exists():
         return

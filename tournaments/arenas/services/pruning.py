@@ -22,7 +22,10 @@ _BATCH = 200
 
 
 def prunable(ended_before: datetime) -> QuerySet[Match]:
-    """It spares unpublished contests, deals in play, and matches whose results, luck or review are owed."""
+    """Return the old arena matches whose cards and moves can go.
+
+    A match stays if it is hidden, shares a deal still in play, or awaits its results, luck or review.
+    """
     return Match.objects.filter(
         ~dealt_elsewhere(),
         status=Match.Status.FINISHED,
@@ -36,7 +39,7 @@ def prunable(ended_before: datetime) -> QuerySet[Match]:
 
 
 def write_records(ended_before: datetime, file: IO[bytes]) -> list[UUID]:
-    """Write what could be pruned as gzipped JSON Lines, and say which matches those are."""
+    """Write the records of the prunable matches as gzipped JSON Lines, and return their ids."""
     written = list(prunable(ended_before).order_by("ended_at").values_list("pk", flat=True))
     with gzip.open(file, "wt") as text:
         for batch in _batches(written):
@@ -45,7 +48,10 @@ def write_records(ended_before: datetime, file: IO[bytes]) -> list[UUID]:
 
 
 def prune(written: Sequence[UUID], ended_before: datetime) -> int:
-    """Call this once their records are safe on disk. Small transactions leave room for play."""
+    """Prune matches whose records are safe on disk, and return how many.
+
+    It works in small transactions, so that play is not held up.
+    """
     pruned = 0
     for batch in _batches(written):
         with transaction.atomic():

@@ -1,4 +1,4 @@
-"""Recurring arenas: making schedules, entering them, and firing their slots."""
+"""Making schedules, entering bots in them, and starting their arenas on time."""
 
 import logging
 from datetime import datetime
@@ -27,7 +27,7 @@ from tournaments.events.services import entries, event_settings, lifecycle, remo
 
 logger = logging.getLogger(__name__)
 
-_HANDED_ON = (
+_COPIED_TO_ARENAS = (
     *("name", "club_id", "season_id", "created_by_id", "visibility", "kept_private", "ranking", "tie_breaks"),
     *("options", "planned_sittings", "seconds_per_move", "bank_seconds"),
     *CONTEST_OPTIONS,
@@ -36,7 +36,7 @@ _HANDED_ON = (
 
 @transaction.atomic
 def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
-    """The bot that ratings are measured against is entered at once, so that the schedule feeds the ladder."""
+    """Make a schedule, and enter the bot that ratings are measured against so that its arenas are rated."""
     limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by))
     schedule = Schedule(created_by=by)
     _apply(schedule, {"rules": resolve(), **event_settings.ARENA_CLOCK, **values}, active=active, by=by)
@@ -58,7 +58,7 @@ def change(schedule: Schedule, *, by: Player, active: bool | None = None, **valu
 
 @transaction.atomic
 def delete(schedule: Schedule, *, by: Player) -> None:
-    """Its tournaments stay."""
+    """Delete a schedule. The tournaments that it started stay."""
     check_directs(schedule, by=by)
     _lock(schedule).delete()
 
@@ -87,7 +87,7 @@ def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
 
 @transaction.atomic
 def fire(schedule_id: int) -> None:
-    """Start the tournament of a slot that is due. Slots missed since then are dropped, not made up."""
+    """Start the arena of a slot that is due. Any slots missed since then are dropped."""
     schedule = due().select_for_update(no_key=True).filter(pk=schedule_id).first()
     if schedule is None:
         return
@@ -110,12 +110,12 @@ def _name_at(schedule: Schedule, slot: datetime) -> str:
 
 
 def _start(schedule: Schedule, slot: datetime | None, field: list[Player]) -> None:
-    handed_on = {name: getattr(schedule, name) for name in _HANDED_ON}
-    handed_on["name"] = _name_at(schedule, slot or timezone.now())
+    terms = {name: getattr(schedule, name) for name in _COPIED_TO_ARENAS}
+    terms["name"] = _name_at(schedule, slot or timezone.now())
     if schedule.season and schedule.season.finished:
-        handed_on["season_id"] = None
+        terms["season_id"] = None
     tournament, created = Tournament.objects.get_or_create(
-        schedule=schedule, slot=slot, defaults={"kind": Tournament.Kind.ARENA, "starts_at": slot, **handed_on}
+        schedule=schedule, slot=slot, defaults={"kind": Tournament.Kind.ARENA, "starts_at": slot, **terms}
     )
     if created:
         Entry.objects.bulk_create(Entry(tournament=tournament, player=player) for player in field)

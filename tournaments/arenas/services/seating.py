@@ -29,7 +29,7 @@ MATCHES_AHEAD = 600
 _BATCH = 500
 
 Lineup = Sequence[Entry | None]
-"""By seat. None is the stand-in, playing outside the standings because no other house bot is free."""
+"""A table's entries by seat. The stand-in takes a seat that is None, and plays outside the standings."""
 
 
 def check_field(tournament: Tournament) -> None:
@@ -57,17 +57,17 @@ def fill_tables(tournament: Tournament) -> None:
 
 
 def draw_ahead(tournament: Tournament) -> None:
-    """Draw more sittings once half of the matches in hand are over."""
-    in_hand = tournament.matches_drawn - tournament.matches_ended
-    if in_hand > MATCHES_AHEAD // 2 or 0 < tournament.matches_planned == tournament.matches_drawn:
+    """Draw more sittings once half of the matches drawn ahead are over."""
+    unfinished = tournament.matches_drawn - tournament.matches_ended
+    if unfinished > MATCHES_AHEAD // 2 or 0 < tournament.matches_planned == tournament.matches_drawn:
         return
     field, drawn = _field(tournament), tournament.sittings.count()
     tables = math.ceil(len(field) / TABLE_SIZE)
     left = tournament.planned_sittings - drawn if any(not entry.filler for entry in field) else 0
     tournament.matches_planned = tournament.matches_drawn + left * tables
     if left:
-        turns = _turns(tournament)
-        count = min(left, turns * math.ceil((MATCHES_AHEAD - in_hand) / tables / turns))
+        turns = _rotations(tournament)
+        count = min(left, turns * math.ceil((MATCHES_AHEAD - unfinished) / tables / turns))
         _draw(tournament, field, range(drawn + 1, drawn + count + 1))
         tournament.matches_drawn += count * tables
     tournament.save(update_fields=["matches_planned", "matches_drawn"])
@@ -79,7 +79,7 @@ def stand_in_for(entry: Entry, tournament: Tournament) -> None:
     theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
     unstarted = list(theirs.select_for_update().values_list("pk", flat=True))
     tables = Table.objects.filter(table_matches__in=unstarted).select_related("sitting").in_bulk()
-    # Abandoning them would show who sits in their replacements.
+    # They are deleted, since an abandoned match would reveal who sits in its replacement.
     Match.objects.filter(pk__in=unstarted).delete()
     entry.places.filter(table__in=tables).delete()
     lineups: defaultdict[int, list[Entry | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
@@ -98,8 +98,8 @@ def _field(tournament: Tournament) -> list[Entry]:
     return list(tournament.entries.filter(withdrawn_at=None).select_related("player"))
 
 
-def _turns(tournament: Tournament) -> int:
-    """How many sittings each draw of tables serves, with everyone moving a seat between them."""
+def _rotations(tournament: Tournament) -> int:
+    """Return how many sittings use one draw of tables. Everyone moves one seat between them."""
     return TABLE_SIZE if tournament.is_duplicate else 1
 
 
@@ -107,14 +107,14 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     entries = {entry.pk: entry for entry in field}
     owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
     players = [*entries, *range(-(-len(field) % TABLE_SIZE), 0)]  # Negative numbers are spare seats.
-    # A design gives away who sits where to anyone who knows this order, which must hold from draw to draw.
+    # Anyone who knew this order could work out who sits where, so it is secret. It is the same at each draw.
     key = Key("arena seating")
     players.sort(key=lambda player: key.sign(f"{tournament.pk} {player}"))
     seating = ArenaSeating(owners, _history(tournament), Random())
     sittings, tables, lineups = [], [], []
-    for first in numbers[:: _turns(tournament)]:
+    for first in numbers[:: _rotations(tournament)]:
         drawn, seed = seating.next_sitting(players), new_seed() if tournament.is_duplicate else ""
-        for turn in range(_turns(tournament)):
+        for turn in range(_rotations(tournament)):
             sitting = Sitting(
                 tournament=tournament, number=first + turn, published_at=timezone.now(), seed=seed
             )
@@ -138,7 +138,7 @@ def _history(tournament: Tournament) -> list[list[int | None]]:
     tables: defaultdict[int, list[int | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
     places = Place.objects.filter(sitting__tournament=tournament).order_by()
     for number, table, position, entry in places.values_list("sitting__number", "table", "position", "entry"):
-        if (number - 1) % _turns(tournament) == 0:
+        if (number - 1) % _rotations(tournament) == 0:
             tables[table][position] = entry
     return list(tables.values())
 

@@ -14,7 +14,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 def wake_coming_fields() -> None:
-    """An arena that a director starts gives no notice, so there only its matches' own wake-up calls serve."""
+    """Wake the bots of arenas that start soon. An arena started by hand wakes them as its matches begin."""
     soon = timezone.now() + timedelta(seconds=settings.BOT_WAKE_SECONDS)
     arenas = Tournament.objects.filter(
         kind=Tournament.Kind.ARENA, status=Tournament.Status.OPEN, starts_at__lte=soon

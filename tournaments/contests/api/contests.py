@@ -1,4 +1,4 @@
-"""What a contest's directors ask of an arena before it and after it."""
+"""The routes for an arena's forecast and its zip of submissions."""
 
 import tempfile
 from typing import Any
@@ -44,7 +44,7 @@ class ForecastSerializer(Document):
 
 
 class ContestRoutes(viewsets.GenericViewSet[Any]):
-    """For the viewset of tournaments."""
+    """These routes are mixed into the viewset of tournaments."""
 
     @extend_schema(responses=ForecastSerializer)
     @action(detail=True, permission_classes=[HasAccount])

@@ -32,7 +32,7 @@ class ExtensionSerializer(Document):
 
 
 class ExtensionRoutes(viewsets.GenericViewSet[Any]):
-    """For a viewset of tournaments or of schedules."""
+    """These routes are mixed into the viewsets of tournaments and of schedules."""
 
     @extend_schema(responses=ExtensionSerializer(many=True))
     @action(detail=True, permission_classes=[HasAccount])

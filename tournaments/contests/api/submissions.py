@@ -54,15 +54,14 @@ Document = dict[str, Any]
 
 
 def write_zip(file: IO[bytes], arena: Tournament, standings: Standings, standings_csv: bytes) -> None:
-    """Of a running arena, it holds the matches that have counted so far."""
+    """Write the zip. For a running arena it holds the matches that have counted so far."""
     chosen = Version.objects.filter(pk__in=[each.pk for each in submitted(arena)], bundle__isnull=False)
     versions = list(chosen.select_related("bot__player__owner").order_by("bot", "number"))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         paths, alike = {}, defaultdict(list)
         for version in versions:
-            bundle = Bundle.objects.get(
-                pk=version.bundle_id or ""
-            ).load()  # One at a time, for they are large.
+            # Bundles are large, so only one is loaded at a time.
+            bundle = Bundle.objects.get(pk=version.bundle_id or "").load()
             player = version.bot.player
             paths[version] = f"submissions/{player.owner}/{player}-v{version.number}.{bundle.format}"
             archive.writestr(paths[version], bundle.content)
@@ -109,7 +108,7 @@ def _faults(arena: Tournament) -> Iterator[list[Value]]:
 def _contest(arena: Tournament, standings: Standings, paths: dict[Version, str]) -> Document:
     metered = Seat.objects.filter(match__table_match__tournament=arena, pin__version__bundle__isnull=False)
     pins = Pin.objects.filter(seat__in=metered).exclude(runner="").order_by("release", "runner")
-    played_by = list(pins.values_list("release", "runner").distinct())  # Several, after an upgrade in play.
+    played_by = list(pins.values_list("release", "runner").distinct())  # An upgrade in play gives several.
     releases, runners = zip(*played_by or [(metadata.version("sgtmajor"), runner.version())], strict=True)
     return {
         "sgtmajor_contest": FORMAT,
@@ -164,7 +163,7 @@ def _matches(arena: Tournament) -> list[Document]:
     seats = seats.annotate(faulted=Exists(Fault.objects.filter(seat=OuterRef("pk"))))
     described = ("match", "index", "player", "player__handle", "pin__version__number", "away", "faulted")
     for match, index, player, handle, version, away, faulted in seats.values_list(*described):
-        if match in matches:  # Otherwise it ended a moment ago.
+        if match in matches:  # A match that is missing ended after the list was read.
             # A seat that is away without a fault was never asked: its bot was suspended or retired.
             seat = {
                 "player_id": player,

@@ -17,7 +17,7 @@ from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 
 _UNTIL_CHECKED = timedelta(minutes=1)
-"""An upload is stored a moment before its check is."""
+"""A new upload counts as awaiting its check for this long, since the check is stored a moment later."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Candidate:
 
     version: Version | None = None
     awaits_check: bool = False
-    """A later one came in time, and takes its place if it passes."""
+    """A later version came in time, and will play instead if it passes its check."""
 
 
 class Deadlines:
@@ -36,7 +36,10 @@ class Deadlines:
         self._extended: dict[int | None, datetime] = dict(extensions) if contest.entries_close_at else {}
 
     def closes_at(self, owner: int | None) -> datetime | None:
-        """For this owner's bots. The start ends every extension, since finished matches show their seeds."""
+        """Return when entries close for an owner's bots, or None if they do not.
+
+        The start ends every extension, since finished matches show their seeds.
+        """
         contest, moments = self._contest, []
         if contest.entries_close_at:
             moments.append(max(contest.entries_close_at, self._extended.get(owner, contest.entries_close_at)))
@@ -49,26 +52,31 @@ class Deadlines:
         return closes_at is not None and closes_at <= timezone.now()
 
     def of_entries(self, entries: Iterable[Entry]) -> dict[int, Candidate]:
-        """By player id. Load the entries with their players and versions."""
+        """Return the version that plays for each entry, by player id. Load their players and versions."""
         entries = list(entries)
         frozen = {entry.player_id: Candidate(entry.version) for entry in entries if entry.frozen}
         return frozen | self.of_bots(entry.player for entry in entries if not entry.frozen)
 
     def of_bots(self, players: Iterable[Player]) -> dict[int, Candidate]:
-        """By player id. House bots have no version, nor has a bot of which none passed in time."""
+        """Return the version that plays for each bot, by player id.
+
+        A house bot has none, and nor has a bot with no version that came in time and passed its check.
+        """
         owners = {player.pk: player.owner_id for player in players}
         versions = Version.objects.filter(bot__in=[pk for pk, owner in owners.items() if owner])
         found = dict.fromkeys(owners, Candidate())
         ended_at = self._contest.ended_at if isinstance(self._contest, Tournament) else None
         if ended_at:
-            versions = versions.filter(created_at__lte=ended_at)  # No later one was ever in it.
+            versions = versions.filter(created_at__lte=ended_at)
         rules = self._contest.rules
         if not self._contest.freezes_versions:
             later = Check.objects.filter(
                 version__bot=OuterRef("bot"), version__number__gt=OuterRef("number"), passed=None
             )
-            versions = order_by_playability(versions, rules).annotate(rivalled=Exists(later))
-            return found | {each.bot_id: Candidate(each, each.rivalled and not ended_at) for each in versions}
+            versions = order_by_playability(versions, rules).annotate(has_later_unchecked=Exists(later))
+            return found | {
+                each.bot_id: Candidate(each, each.has_later_unchecked and not ended_at) for each in versions
+            }
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions
         just_in = Q(~Exists(checks), kind=Upload.name, created_at__gt=timezone.now() - _UNTIL_CHECKED)
@@ -88,7 +96,7 @@ class Deadlines:
 
 
 def submitted(tournament: Tournament) -> list[Version]:
-    """The versions that played in it or, until its first draw, those that would."""
+    """Return the versions that played in an arena or, until its first draw, those that would."""
     if tournament.matches_drawn:
         pins = Pin.objects.filter(seat__match__table_match__tournament=tournament)
         return list(Version.objects.filter(pk__in=pins.values("version")))

@@ -1,4 +1,4 @@
-"""How long an arena should take, and how fine a gap between two bots it will resolve."""
+"""How long an arena should take, and how small a lead it will be able to show."""
 
 import math
 import os
@@ -25,7 +25,7 @@ from tournaments.seating.field import TABLE_SIZE
 from tournaments.standings.ranking.intervals import student_t
 
 MOVES_A_ROUND = 17
-"""For each seat."""
+"""Each seat makes about this many."""
 # Milliseconds of work for one move, besides the bot's thinking, on the machine of docs/performance.md.
 _UPLOAD_MS, _REMOTE_MS, _HOUSE_MS = 1.0, 4.0, 0.15
 _HOUSE_THINKING_MS = {"house-search": 11, "house-expert": 14}
@@ -45,7 +45,7 @@ class Forecast:
 
 
 def forecast(arena: Tournament) -> Forecast:
-    """For the field as it stands, on this machine with nothing else to do."""
+    """Estimate for the present field, on this machine with nothing else to do."""
     field = list(arena.entries.filter(withdrawn_at=None).select_related("player__bot", "version"))
     rounds = arena.planned_sittings * arena.rules.round_limit
     versions = {pk: each.version for pk, each in Deadlines(arena).of_entries(field).items() if each.version}
@@ -62,7 +62,7 @@ def forecast(arena: Tournament) -> Forecast:
 
 
 def seconds_left(arena: Tournament) -> int | None:
-    """At its latest pace, so that neither a slow start nor a pause misleads for long."""
+    """Estimate the time left from the latest pace, so that a slow start or a pause soon stops counting."""
     if arena.status != Tournament.Status.RUNNING or not arena.matches_ended or not arena.started_at:
         return None
     now = timezone.now()
@@ -77,7 +77,10 @@ def seconds_left(arena: Tournament) -> int | None:
 def _seconds_a_round(
     field: list[Entry], versions: dict[int, Version], thinking_ms: dict[int, float]
 ) -> float:
-    """Computing shares the processors. A remote bot waits, in as many matches at once as it allows."""
+    """Return the seconds that the whole field takes to play one round.
+
+    Local bots share the processors. A remote bot is waited for, in as many matches at once as it allows.
+    """
     computing, waiting = 0.0, 0.0
     for entry in field:
         version = versions.get(entry.player_id)
@@ -93,7 +96,7 @@ def _seconds_a_round(
 
 
 def _thinking_ms(versions: list[Version]) -> dict[int, float]:
-    """By version id: the time of the card play in its check or, for a remote bot, of its logged moves."""
+    """Return each version's time for a card, by id: from its check, or from a remote bot's logged moves."""
     checks = Check.objects.filter(version__in=versions, passed=True).order_by("pk")
     times = {
         version: max(0, (finding["elapsed_ms"] or 0) - 1)  # A time is rounded up.
@@ -116,7 +119,7 @@ def _most_ms(arena: Tournament, version: Version) -> float:
 
 
 def _gap(arena: Tournament, rounds: int) -> float | None:
-    """The least lead, in points a round, that the standings would not mark as too close to call."""
+    """Return the least lead, in points a round, that the standings would not call too close."""
     samples = arena.planned_sittings // TABLE_SIZE if arena.is_duplicate else arena.planned_sittings
     if samples < 2:
         return None

@@ -16,7 +16,7 @@ from tournaments.events.models.tournament import Tournament
 
 @transaction.atomic
 def grant(contest: Tournament | Schedule, player: Player, until: datetime, *, by: Player) -> Extension:
-    """`player` is an account or one of its bots. It covers all of them, and replaces an earlier extension."""
+    """Set a later deadline for all of an owner's bots. `player` is the owner or one of those bots."""
     contest, owner = _lock_before_the_start(contest, by=by), player.owner or player
     if contest.entries_close_at is None:
         raise ConflictError(
@@ -37,7 +37,7 @@ def grant(contest: Tournament | Schedule, player: Player, until: datetime, *, by
 
 @transaction.atomic
 def take_back(contest: Tournament | Schedule, extension: Extension, *, by: Player) -> None:
-    """Whatever came in after the common deadline no longer counts."""
+    """Remove an extension. Whatever was uploaded after the common deadline no longer counts."""
     contest = _lock_before_the_start(contest, by=by)
     extension.delete()
     if isinstance(contest, Tournament):

@@ -1,4 +1,4 @@
-"""Keeping on each entry what its marks say of its owner, so that no later step of theirs changes them."""
+"""Copying owners' details onto entries, so that nothing an owner does later changes the marks."""
 
 from collections.abc import Sequence
 from typing import Any

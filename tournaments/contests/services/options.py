@@ -26,7 +26,7 @@ def allowance_ms(think_ms: int | None) -> int:
 
 
 def check_values(contest: Competition, values: Mapping[str, Any]) -> None:
-    """Call this once the values are set on the contest."""
+    """Refuse options that do not fit together. Call it once the values are set on the contest."""
     if contest.entry == EntryRule.MEMBERS and contest.club is None:
         detail = "Only a club has members. Make this for a club, or let anyone enter."
         raise InvalidError(detail, code="needs_club", attr="entry")
@@ -39,7 +39,7 @@ def check_values(contest: Competition, values: Mapping[str, Any]) -> None:
 
 
 def deadline_from(contest: Competition, asked: datetime) -> datetime:
-    """A time that has passed closes entries now, since a deadline may not take back what came in time."""
+    """Return the deadline to store. A past time means now, so that nothing that came in time is lost."""
     now = timezone.now()
     if contest.pk is None and asked < now - CLOCK_SKEW:
         raise InvalidError(
@@ -51,7 +51,7 @@ def deadline_from(contest: Competition, asked: datetime) -> datetime:
 def check_change(
     contest: Competition, values: Mapping[str, Any], field: QuerySet[Player], *, by: Player
 ) -> None:
-    """Call this before the values are set. The terms that an owner accepted by entering may not worsen."""
+    """Refuse to worsen the terms that other owners accepted by entering. Call it before setting values."""
     if not field.filter(owner__isnull=False).exclude(owner=by).exists():
         return
     if "think_ms" in values and allowance_ms(values["think_ms"]) < allowance_ms(contest.think_ms):
@@ -63,7 +63,7 @@ def check_change(
 
 
 def check_field(values: Mapping[str, Any], field: QuerySet[Player]) -> None:
-    """Those who are entered must still be allowed."""
+    """Refuse new terms that would shut out a bot that is already entered."""
     bots = field.filter(owner__isnull=False)
     if values.get("deals") == Deals.DUPLICATE and (
         remote := bots.exclude(bot__current__kind=Upload.name).first()
@@ -78,7 +78,7 @@ def check_field(values: Mapping[str, Any], field: QuerySet[Player]) -> None:
 
 
 def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Player]) -> None:
-    """`field` is who is entered already. House bots are a director's to enter until the start."""
+    """Refuse a bot that the terms do not admit, given the `field` so far. House bots are always admitted."""
     if bot.owner is None:
         return
     if refusal := why_owner_is_refused(contest, bot.owner):

@@ -31,7 +31,7 @@ class Entry(models.Model):
         help_text="The one that plays, once frozen. Empty if none had passed the check.",
     )
 
-    # What a bot's marks say, kept from changing.
+    # These copies keep a contest's marks from changing when the owner's details do.
     bot_name = models.CharField(max_length=NAME_LENGTH, blank=True, default="", help_text="At the deadline.")
     owner_name = models.CharField(
         max_length=NAME_LENGTH, blank=True, default="", help_text="At the deadline."

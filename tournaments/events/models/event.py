@@ -17,7 +17,7 @@ CONTEST_OPTIONS = (
 """The fields of a competition that only arenas use."""
 LEAST_RATED_SECONDS = 0.5
 LEAST_RATED_THINK_MS = 25
-"""A quarter of the defaults. On less, a rating would tell of a bot's haste, and not of its play."""
+"""Arenas with less time than this, a quarter of the defaults, are unrated: they would measure only speed."""
 
 
 def is_short_clock(seconds_per_move: float | None, think_ms: int | None) -> bool:
@@ -51,7 +51,7 @@ class Deals(models.TextChoices):
 
 
 class Event(models.Model):
-    """Its club's directors run it; without a club, whoever made it does."""
+    """A tournament, season or schedule. Its club's directors run it or, without a club, its creator."""
 
     name = models.CharField(max_length=NAME_LENGTH)
     club = models.ForeignKey(Club, models.PROTECT, null=True, blank=True, related_name="%(class)ss")
@@ -74,7 +74,7 @@ class Event(models.Model):
 
 
 class Competition(Event):
-    """The terms of play, which a schedule hands to each of its tournaments."""
+    """An event with terms of play: a tournament, or a schedule that copies them to each of its arenas."""
 
     season = models.ForeignKey(
         "tournaments.Season", models.PROTECT, null=True, blank=True, related_name="%(class)ss"
@@ -90,7 +90,7 @@ class Competition(Event):
         help_text="Bots that a director keeps out.",
     )
 
-    # For arenas alone.
+    # Only arenas use the rest.
     entry = models.CharField(max_length=10, choices=EntryRule, default=EntryRule.ANYONE)
     entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
     entries_close_at = models.DateTimeField(null=True, blank=True)
@@ -118,10 +118,10 @@ class Competition(Event):
 
     @property
     def is_contest(self) -> bool:
-        """It has a deadline or hides its results, which can only be enforced on uploaded bots."""
+        """Whether it has a deadline or hides its results, which binds only uploaded bots."""
         return self.results_hidden or self.entries_close_at is not None
 
     @property
     def freezes_versions(self) -> bool:
-        """Each entry plays one version throughout, which must have passed its check."""
+        """Whether each entry plays one version throughout, which must have passed its check."""
         return self.is_duplicate or self.entries_close_at is not None

@@ -71,7 +71,7 @@ class Result(models.Model):
 
 
 class Penalty(models.Model):
-    """A line of the ledger. Its points are added to the total as they stand, whichever way scores run."""
+    """Points that a director adds to an entry's total. Their sign is kept, whichever way scores run."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="penalties")
     sitting = models.ForeignKey(

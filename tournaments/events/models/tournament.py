@@ -61,12 +61,12 @@ class Tournament(Competition):
 
     @property
     def counting_season_id(self) -> int | None:
-        """A cancelled tournament adds nothing to its season, nor does one whose results are hidden."""
+        """The season that its results count in. There is none while it is cancelled or they are hidden."""
         return None if self.status == Tournament.Status.CANCELLED or self.results_hidden else self.season_id
 
     @property
     def is_planned_night(self) -> bool:
-        """A club's, with a date. It costs the workers nothing, so it has a larger quota."""
+        """Whether it is a club's night with a date. These have a larger quota, as workers never run them."""
         return not self.is_arena and self.club_id is not None and self.starts_at is not None
 
     @property
@@ -87,5 +87,5 @@ class Tournament(Competition):
         return Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
 
     def unfinished_matches(self) -> models.QuerySet[Match]:
-        in_hand = self.table_matches.filter(collected=False).values("match")
-        return Match.objects.filter(pk__in=in_hand, kind=Match.Kind.PLAYED, ended_at=None)
+        uncollected = self.table_matches.filter(collected=False).values("match")
+        return Match.objects.filter(pk__in=uncollected, kind=Match.Kind.PLAYED, ended_at=None)

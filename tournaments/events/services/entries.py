@@ -20,7 +20,7 @@ from tournaments.events.services import event_settings, lifecycle, removals
 
 @transaction.atomic
 def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry, bool]:
-    """The entry, and whether it is new. Entering again undoes a withdrawal."""
+    """Enter a player, and return the entry and whether it is new. Entering again undoes a withdrawal."""
     tournament = _lock_unfinished(tournament)
     check_may_enter(tournament, tournament.kind, player, by=by)
     removals.check_not_removed(tournament, player, by=by)
@@ -37,7 +37,7 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
 
 @transaction.atomic
 def withdraw(entry: Entry, *, by: Player) -> None:
-    """Its results stay. In an arena its matches in play are played out, and the stand-in takes the rest."""
+    """Withdraw an entry. Its results stay, and an entry that was never seated is deleted."""
     tournament = _lock_unfinished(entry.tournament)
     check_may_withdraw(tournament, entry.player, by=by)
     removals.note_withdrawal(tournament, entry.player, by=by)
@@ -53,7 +53,7 @@ def field_of(tournament: Tournament) -> QuerySet[Player]:
 
 
 def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> None:
-    """Anyone enters themselves and their own bots; a director also enters people and house bots."""
+    """Refuse unless `by` may enter the player: themselves, their bot or, for a director, anyone unowned."""
     if kind == Tournament.Kind.ARENA and player.is_human:
         detail = (
             f"An arena is for bots, and {player} is a person. People play in online and paper tournaments."

@@ -20,7 +20,7 @@ Status = Tournament.Status
 
 
 def lock(tournament: Tournament) -> Tournament:
-    """Return a fresh copy that nobody else can change until the commit, which then raises its revision."""
+    """Lock a tournament until the transaction ends, and return a fresh copy of it."""
     revisions.raise_on_commit(revisions.of_tournament(tournament.pk))
     return Tournament.objects.select_for_update(no_key=True).get(pk=tournament.pk)
 
@@ -51,7 +51,7 @@ def due() -> set[int]:
 
 @transaction.atomic
 def advance(tournament_id: int) -> None:
-    """Do whatever is owed: start it if it is due, take its ended matches' results, seat more, or finish."""
+    """Do whatever is due: start the tournament, collect ended matches' results, seat more, or finish."""
     tournament = lock(Tournament(pk=tournament_id))
     if tournament.status != Status.OPEN:
         played_matches.collect(tournament)
@@ -73,7 +73,7 @@ def _move_on(tournament: Tournament) -> None:
 
 @transaction.atomic
 def pause(tournament: Tournament, *, by: Player) -> Tournament:
-    """Matches in play are played out; no other starts."""
+    """Stop new matches from starting. Those in play are played out."""
     tournament = _lock_to_direct(tournament, "paused", (Status.RUNNING,), by=by)
     tournament.status = Status.PAUSED
     tournament.save(update_fields=["status"])
@@ -94,7 +94,7 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
 
 @transaction.atomic
 def cancel(tournament: Tournament, *, by: Player, reason: str = "") -> Tournament:
-    """Its results so far stay to be read, and stay on the ladder, but leave its season."""
+    """Cancel a tournament. Its results stay readable and stay on the ladder, but leave its season."""
     tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
     stopped = tournament.unfinished_matches()
     if tournament.feeds_ladder and not by.is_admin:

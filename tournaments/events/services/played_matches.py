@@ -35,7 +35,7 @@ class _Seated(NamedTuple):
     owner: int | None
     version: int | None
     entry: int | None
-    """None for a house bot that plays outside the standings."""
+    """It is None for a house bot that plays outside the standings."""
 
 
 def uncollected() -> QuerySet[TableMatch]:
@@ -43,7 +43,7 @@ def uncollected() -> QuerySet[TableMatch]:
 
 
 def collect(tournament: Tournament) -> None:
-    """Call this with the tournament locked. An abandoned match gives no result."""
+    """Store the results of a locked tournament's ended matches. An abandoned match gives none."""
     columns = ("match", "table__sitting", "table", "number", "match__totals", "match__round_number")
     ended = uncollected().filter(tournament=tournament).values_list("match__kind", "match__status", *columns)
     rows = list(ended[:_BATCH])
@@ -113,7 +113,10 @@ def _seats(tournament: Tournament, played: Sequence[_Played]) -> dict[UUID, list
 
 
 def _fault_points(tournament: Tournament, seats: dict[UUID, list[_Seated]]) -> Counter[tuple[UUID, int]]:
-    """For a remote bot, each round in which the stand-in moved counts as the worst that it could have had."""
+    """Return what faults cost each match's seats.
+
+    Each round in which the stand-in moved for someone's bot counts as the worst score that it could have had.
+    """
     remote = {(match, each.seat) for match, table in seats.items() for each in table if each.owner}
     rounds = Round.objects.filter(match__in={match for match, _ in remote}).exclude(stand_in_seats=[])
     columns = ("match", "stand_in_seats", "trump", "targets", "scores")

@@ -21,6 +21,6 @@ def check_not_removed(event: Competition, player: Player, *, by: Player) -> None
 
 
 def let_back(event: Competition, player: Player, *, by: Player) -> None:
-    """Its owner may then enter it again. The terms may have changed, so a director does not."""
+    """Let a removed bot's owner enter it again. It is not entered for them, since terms may have changed."""
     check_directs(event, by=by)
     event.removed.remove(player)

@@ -28,7 +28,7 @@ def create(kind: str, *, by: Player, **values: Any) -> Tournament:
 
 
 def check_room_for(tournament: Tournament, *, by: Player) -> None:
-    """Call this in the transaction that makes it or reopens it."""
+    """Refuse a tournament that is over its creator's quota. Call it when making or reopening one."""
     others = Tournament.objects.filter(
         created_by=tournament.created_by_id, ended_at=None, schedule=None
     ).exclude(pk=tournament.pk)

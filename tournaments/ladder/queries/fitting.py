@@ -1,4 +1,4 @@
-"""Fitting a ladder. The workers store the outcome, since the cost grows with the cube of the bots."""
+"""Computing a ladder's ratings. Workers store them, since the cost grows with the cube of the bots."""
 
 import math
 from collections import defaultdict
@@ -24,15 +24,15 @@ ANCHOR = "house-heuristic"
 SETTLED_MATCHES = 10
 """A few matches may agree by chance, and so give a narrow interval that is not to be trusted."""
 SETTLED_MARGINS = {"difference": 0.4, "bid-difference": 0.4, "made-bid": 0.8, "penalty": 0.8}
-"""In points a round. The last two scales scatter about twice as widely."""
+"""A rating with a wider margin, in points a round, is provisional. Two scales vary twice as much."""
 QUICK_TO_FIT = 40
 """With no more tallies than this, fitting takes no longer than a query or two."""
 
 Figure = tuple[float, float | None] | None
-"""An estimate, as JSON holds it."""
+"""An estimate's value and margin, in a form that JSON can hold."""
 
 
-class Rung(NamedTuple):
+class StoredRow(NamedTuple):
     player: int
     version: int
     rank: int | None
@@ -52,12 +52,12 @@ class Gain(NamedTuple):
 
 
 def listed_players() -> QuerySet[Player]:
-    """A retired bot is left out, though its matches still inform the others' ratings."""
+    """Return those who appear on the ladder. A retired bot does not, though its matches still count."""
     return Player.objects.filter(bot__retired_at=None)
 
 
 def states() -> dict[str, str]:
-    """For each ladder, a text that changes whenever its fit would."""
+    """Return a text for each ladder that changes whenever its ratings would."""
     names = Heartbeat.objects.filter(name__startswith=tallies.LADDER_CHANGED)
     changed = dict(names.values_list("name", "at"))
     listed = Tally.objects.filter(ladder__isnull=False, player__in=listed_players())
@@ -68,7 +68,7 @@ def states() -> dict[str, str]:
 
 
 def latest(scale: str, part: str) -> list[Any]:
-    """One part of the stored fit. A large ladder may be seconds behind its results; a small one never is."""
+    """Return one part of the stored fit. A small ladder is refitted if stale; a large one may lag."""
     stored = LadderFit.objects.filter(scale=scale).values_list("state", part).first()
     is_small = not Tally.objects.filter(ladder=scale)[QUICK_TO_FIT:].exists()
     if is_small and (stored is None or stored[0] != states().get(scale)):
@@ -93,8 +93,8 @@ def fit(scale: str) -> dict[str, list[Any]]:
     by_bot, by_version = Ratings(of_bots, anchor, faults), Ratings(of_versions, anchor, faults)
     players = listed_players().in_bulk({who.player for who in sums})
     return {
-        "bots": _rungs(scale, by_bot, sums, players, by_version=False),
-        "versions": _rungs(scale, by_version, sums, players, by_version=True),
+        "bots": _stored_rows(scale, by_bot, sums, players, by_version=False),
+        "versions": _stored_rows(scale, by_version, sums, players, by_version=True),
         "gains": _gains(by_version, sums),
     }
 
@@ -113,14 +113,14 @@ def _figure(estimate: Estimate | None) -> Figure:
     return (estimate.value, estimate.margin) if estimate else None
 
 
-def _rungs(
+def _stored_rows(
     scale: str,
     ratings: Ratings,
     sums: Mapping[Contestant, Sums],
     players: Mapping[int, Player],
     *,
     by_version: bool,
-) -> list[Rung]:
+) -> list[StoredRow]:
     listed = by_name(shown((who for who in sums if who.player in players), by_version=by_version), players)
     listed.sort(key=lambda who: -ratings.values.get(who, -math.inf))
     rows = [
@@ -143,7 +143,7 @@ def _rungs(
         row.too_close = too_close(row, below)
     give_places(rows, too_close)
     return [
-        Rung(
+        StoredRow(
             *row.who,
             row.rank,
             _figure(row.estimate),

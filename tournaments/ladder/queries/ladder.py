@@ -12,25 +12,27 @@ def ladder_rows(
     scale: str = DEFAULT_SCALE, *, by_version: bool = False, top: int | None = None, player: int | None = None
 ) -> list[Row]:
     """Return the rows, best first. `top` prefers settled ratings, and `player` keeps one bot's rows."""
-    rungs = [fitting.Rung(*each) for each in fitting.latest(scale, "versions" if by_version else "bots")]
-    rungs = [rung for rung in rungs if player in (None, rung.player)]
+    stored = [
+        fitting.StoredRow(*each) for each in fitting.latest(scale, "versions" if by_version else "bots")
+    ]
+    stored = [row for row in stored if player in (None, row.player)]
     if top is not None:
-        rungs = sorted(rungs, key=lambda rung: rung.provisional)[:top]
-    players = fitting.listed_players().select_related("owner").in_bulk({rung.player for rung in rungs})
+        stored = sorted(stored, key=lambda row: row.provisional)[:top]
+    players = fitting.listed_players().select_related("owner").in_bulk({row.player for row in stored})
     sums = read_tallies(Tally.objects.filter(ladder=scale, player__in=players))
     return [
         Row(
-            rank=rung.rank,
-            player=players[rung.player],
-            version=rung.version or None,
+            rank=row.rank,
+            player=players[row.player],
+            version=row.version or None,
             sums=sums[who],
-            estimate=fitting.estimate_of(rung.rating),
-            too_close=rung.too_close,
-            place=rung.place,
-            place_too_close=rung.place_too_close,
-            provisional=rung.provisional,
+            estimate=fitting.estimate_of(row.rating),
+            too_close=row.too_close,
+            place=row.place,
+            place_too_close=row.place_too_close,
+            provisional=row.provisional,
             fault_points=sums[who].faults * (1 if scale == "penalty" else -1),
         )
-        for rung in rungs
-        if (who := Contestant(rung.player, rung.version)) in sums
+        for row in stored
+        if (who := Contestant(row.player, row.version)) in sums
     ]

@@ -74,7 +74,7 @@ def _on_scale(player: Player, scale: str) -> list[VersionRating]:
 
 
 def unrated_matches(player: Player, tournaments: QuerySet[Tournament]) -> dict[str, int]:
-    """How many of its matches in these arenas do not count for the ladder, by reason."""
+    """Count a bot's matches in these arenas that do not count for the ladder, by reason."""
     arenas = tournaments.filter(kind=Tournament.Kind.ARENA, results_hidden=False)
     results = Result.objects.filter(
         entry__player=player, entry__tournament__in=arenas, rated=False, current=True
