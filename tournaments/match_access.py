@@ -35,7 +35,7 @@ class MatchAccess(access.MatchAccess):
         )
 
     def event_keeping_logs(self, path: str = "") -> Expression:
-        """Not a schedule's arenas, which come without end."""
+        """Select the id of a match's tournament if its directors read submissions, and no schedule made it."""
         event = f"{path}table_match__tournament"
         reads = Q(**{f"{event}__directors_read_submissions": True, f"{event}__slot__isnull": True})
         return Case(When(reads, then=F(event)))
@@ -72,7 +72,7 @@ class MatchAccess(access.MatchAccess):
 
     @cached_property
     def _directed_matches(self) -> set[object]:
-        """Only unfinished matches hide their players, and a tournament has few of those at a time."""
+        """Return the ids of the unfinished matches that the viewer directs. Only those hide their players."""
         if self.viewer is None:
             return set()
         directed = Tournament.objects.filter(directed_by(self.viewer))

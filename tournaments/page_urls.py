@@ -1,8 +1,10 @@
 from django.urls import path
 
+from tournaments.arenas.pages import new_schedule, schedule
 from tournaments.calendar import pages as calendar
 from tournaments.clubs.pages import clubs, joining, slips
 from tournaments.clubs.pages.join import join
+from tournaments.contests.pages import new_contest
 from tournaments.events.pages import events
 from tournaments.ladder.pages import ladder
 from tournaments.nights.pages import desk, score_sheets, tables
@@ -12,8 +14,8 @@ from tournaments.standings.pages.all_time import all_time
 urlpatterns = [
     path("ladder/", ladder, name="ladder"),
     path("tournaments/", events.tournaments, name="tournaments"),
-    path("tournaments/new/", events.new_event, {"noun": "tournament"}, name="new-tournament"),
-    path("tournaments/new/contest/", events.new_event, {"noun": "contest"}, name="new-contest"),
+    path("tournaments/new/", events.new_tournament, name="new-tournament"),
+    path("tournaments/new/contest/", new_contest, name="new-contest"),
     path("tournaments/<int:id>/", events.tournament, name="tournament"),
     path("tournaments/<int:id>/desk/", desk.desk, name="desk"),
     path("tournaments/<int:id>/projector/", desk.projector, name="projector"),
@@ -21,10 +23,10 @@ urlpatterns = [
         "tournaments/<int:id>/sittings/<int:number>/sheets/", score_sheets.score_sheets, name="score-sheets"
     ),
     path("tournaments/<int:id>/tables/<int:table_id>/", tables.table, name="table"),
-    path("seasons/new/", events.new_event, {"noun": "season"}, name="new-season"),
+    path("seasons/new/", events.new_season, name="new-season"),
     path("seasons/<int:id>/", events.season, name="season"),
-    path("schedules/new/", events.new_event, {"noun": "schedule"}, name="new-schedule"),
-    path("schedules/<int:id>/", events.schedule, name="schedule"),
+    path("schedules/new/", new_schedule, name="new-schedule"),
+    path("schedules/<int:id>/", schedule, name="schedule"),
     *(
         path(f"{kind}/<int:id>/{ending}/", view, {"kind": kind}, name=f"{kind}-{ending}")
         for kind in ("tournaments", "seasons")

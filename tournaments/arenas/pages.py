@@ -7,7 +7,7 @@ from bots.workshop.queries.bots import house_bots
 from games.accounts.authentication import viewer
 from games.web.pages import number_in, page, paginate
 from tournaments.arenas.queries.schedules import describe_schedules, entrants, get_schedule
-from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.contests.queries.entries import describe_scheduled_bots
 from tournaments.contests.queries.terms import list_extensions, own_terms
 from tournaments.events.pages.events import active_bots, event_context
 from tournaments.events.pages.forms import new_event_context
@@ -27,12 +27,11 @@ def schedule(request: HttpRequest, id: int) -> HttpResponse:
     me = viewer(request)
     [event] = describe_schedules(me, [get_schedule(me, id)])
     bots = list(entrants(event.model).select_related("owner"))
-    candidates = Deadlines(event.model).of_bots(bots)
     ours = [bot.handle for bot in active_bots(me)] + (house_bots() if event.directing else [])
     entered = {bot.handle for bot in bots}
     context = {
         **event_context(request, event),
-        "entrants": [(bot, candidates[bot.pk]) for bot in bots],
+        "entrants": describe_scheduled_bots(event.model, bots),
         "route": f"schedules/{id}/",
         "own": own_terms(me, event.model),
         "ours": ours,

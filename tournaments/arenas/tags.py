@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from games.accounts.authentication import viewer
 from tournaments.arenas.queries import notes
 from tournaments.arenas.queries.schedules import ScheduleInfo
+from tournaments.contests.queries.forecast import seconds_left
 from tournaments.events.models.event import Competition, Visibility
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
@@ -15,6 +16,7 @@ from tournaments.events.services.event_settings import bot_clock
 from tournaments.standings.queries.events import Standings
 
 register = template.Library()
+register.filter(seconds_left)
 
 _MOST_COMPARED = 6
 

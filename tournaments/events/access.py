@@ -31,12 +31,12 @@ def check_directs(event: Event | Club, *, by: Player, attr: str | None = None) -
 
 
 def directed_by(player: Player) -> Q:
-    """Selects the tournaments, seasons or schedules that are a player's own to run."""
+    """Select the tournaments, seasons or schedules that a player directs."""
     return Q(club__isnull=True, created_by=player) | Q(club__in=Club.objects.filter(directors=player))
 
 
 def entries_of(player: Player) -> QuerySet[Entry]:
-    """Those of a player and of their bots."""
+    """Return the entries of a player and of their bots."""
     return Entry.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))
 
 
@@ -61,7 +61,7 @@ class ClubAccess(ClubRoles):
         return self.directs_club(event.club_id) if event.club_id else directs(self.viewer, event)
 
     def is_inside(self, event: Event) -> bool:
-        """A visitor whom a director admitted is inside that night. An event with no club has no strangers."""
+        """Return true for the club's people, for visitors admitted to this night, and if there is no club."""
         if event.club_id is None or self.is_inside_club(event.club_id):
             return True
         return isinstance(event, Tournament) and event.pk in self._nights
@@ -93,9 +93,9 @@ def visible_entries(viewer: Player | None) -> QuerySet[Entry]:
 
 
 def visible_penalties(viewer: Player | None, tournament: Tournament) -> QuerySet[Penalty]:
-    """Return the ledger's lines that the viewer may read: all for a director, and otherwise their own.
+    """Return the penalties that the viewer may read: all for a director, and otherwise their own.
 
-    The line that makes amends for a revoke carries the offender's reason, so it counts as the offender's.
+    The points awarded to a revoke's victim carry the offender's reason, so only the offender sees them.
     """
     ledger = Penalty.objects.filter(entry__tournament=tournament)
     if directs(viewer, tournament):
@@ -110,7 +110,7 @@ def visible_tournaments(viewer: Player | None) -> QuerySet[Tournament]:
 
 
 def tournaments_with_results(viewer: Player | None) -> QuerySet[Tournament]:
-    """Those whose results the viewer may know."""
+    """Return the tournaments whose results the viewer may see."""
     visible = visible_tournaments(viewer)
     if viewer and viewer.is_admin:
         return visible

@@ -30,7 +30,7 @@ from tournaments.arenas.services import schedules
 from tournaments.clubs.api.base import DescribingViewSet
 from tournaments.contests.api.extensions import ExtensionRoutes
 from tournaments.contests.api.versions import PlayingVersionFields
-from tournaments.contests.queries.deadlines import Deadlines
+from tournaments.contests.queries.entries import describe_scheduled_bots
 from tournaments.events.api import fields as events
 from tournaments.events.models.schedule import Schedule
 
@@ -78,9 +78,7 @@ class NewlyScheduledSerializer(ScheduledBotSerializer):
 
 
 def _show_bots(schedule: Schedule, bots: list[Player]) -> Any:
-    return ScheduledBotSerializer(
-        bots, many=True, context={"candidates": Deadlines(schedule).of_bots(bots)}
-    ).data
+    return ScheduledBotSerializer(describe_scheduled_bots(schedule, bots), many=True).data
 
 
 class ScheduleFilter(events.EventFilter):

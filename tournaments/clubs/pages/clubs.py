@@ -1,19 +1,24 @@
 """Clubs, their members and their events."""
 
-from datetime import datetime
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.accounts.authentication import viewer
-from games.web.pages import page
-from games.web.reading import read, read_all, read_page
+from games.accounts.models import Player
+from games.web.pages import page, paginate
+from tournaments.arenas.queries.schedules import list_schedules
 from tournaments.calendar import pages as calendar
-from tournaments.events.access import ClubAccess
+from tournaments.clubs.queries.clubs import describe_clubs, get_club, list_clubs
+from tournaments.clubs.queries.duplicates import likely_duplicates
+from tournaments.clubs.queries.former_members import who_may_return
+from tournaments.clubs.queries.members import list_members
+from tournaments.events.models.season import Season
+from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.listing import coming_and_past
-from tournaments.events.queries.people import club_namesakes
+from tournaments.events.queries.seasons import list_seasons
+from tournaments.events.queries.tournaments import coming, describe_tournaments, list_tournaments, past
 from tournaments.standings.pages.sharing import brief_rows
+from tournaments.standings.queries.visible import get_standings
 
 LEADERS = 5
 
@@ -22,8 +27,8 @@ LEADERS = 5
 def clubs(request: HttpRequest) -> HttpResponse:
     me = viewer(request)
     context = {
-        "listing": read_page(request, "clubs/"),
-        "mine": read_all(request, "clubs/", mine=True) if me else [],
+        "listing": paginate(request, list_clubs(me)).convert(lambda rows: describe_clubs(me, rows)),
+        "mine": describe_clubs(me, list_clubs(me, mine=True)),
         "left": me.former_memberships.exclude(club__members__player=me).select_related("club") if me else [],
     }
     return render(request, "clubs/clubs.html", context)
@@ -31,42 +36,34 @@ def clubs(request: HttpRequest) -> HttpResponse:
 
 @page
 def club(request: HttpRequest, id: int) -> HttpResponse:
-    found, me = read(request, f"clubs/{id}/"), viewer(request)
-    directing = me is not None and (me.is_admin or any(each["id"] == me.pk for each in found["directors"]))
-    belongs = ClubAccess(me).is_inside_club(id)
-    context: dict[str, Any] = {
-        "club": found,
-        "directing": directing,
-        "members": read_all(request, f"clubs/{id}/members/") if belongs else None,
-        "former_members": read_all(request, f"clubs/{id}/former-members/") if directing else [],
-        "seasons": read_all(request, "seasons/", club=id),
-        "schedules": read_all(request, "schedules/", club=id),
-        "calendar": calendar.address(request, id, me if belongs else None),
-        **coming_and_past(request, club=id),
+    me = viewer(request)
+    club, seasons = get_club(me, id), list(list_seasons(me).filter(club=id))
+    context = {
+        "club": club,
+        "members": list_members(me, club) if club.is_inside else None,
+        "former_members": who_may_return(club.model) if club.directing else [],
+        "duplicates": likely_duplicates(club.model) if club.directing else [],
+        "seasons": seasons,
+        "schedules": list_schedules(me).filter(club=id),
+        "calendar": calendar.address(request, id, me if club.is_inside else None),
+        **coming_and_past(request, list_tournaments(me).filter(club=id)),
+        **_news(me, id, seasons),
     }
-    return render(request, "clubs/club.html", context | _news(request, id, context))
+    return render(request, "clubs/club.html", context)
 
 
-def _news(request: HttpRequest, id: int, shown: dict[str, Any]) -> dict[str, Any]:
-    """The next night, the last one's winners, and the leaders of the season that is being played."""
-    next_night = next((each for each in shown["coming"]["results"] if each["kind"] != "arena"), None)
-    latest = [
-        night
-        for kind in ("paper", "online")
-        for night in read(
-            request, "tournaments/", club=id, kind=kind, status="finished", order="latest", limit=1
-        )["results"]
-    ]
-    last_night = max(latest, key=lambda night: datetime.fromisoformat(night["ended_at"]), default=None)
-    news: dict[str, Any] = {"next_night": next_night, "last_night": last_night}
-    namesakes = club_namesakes(id)
+def _news(me: Player | None, club_id: int, seasons: list[Season]) -> dict[str, object]:
+    """Return the next night, the last night's winners, and the leaders of the current season."""
+    nights = list_tournaments(me).filter(club=club_id).exclude(kind=Tournament.Kind.ARENA)
+    next_night = coming(nights).first()
+    last_night = past(nights).filter(status=Tournament.Status.FINISHED).first()
+    news: dict[str, object] = {"last_night": last_night}
+    if next_night:
+        [news["next_night"]] = describe_tournaments(me, [next_night])
     if last_night:
-        rows = brief_rows(read(request, f"tournaments/{last_night['id']}/standings/"), namesakes)
-        news["winners"] = [row for row in rows if row["place"] == 1]
-    seasons = {each["id"]: each for each in shown["seasons"]}
-    for night in (next_night, last_night):
-        if night and night["season"] in seasons and not news.get("leaders"):
-            news["league"] = seasons[night["season"]]
-            standings = read(request, f"seasons/{night['season']}/standings/")
-            news["leaders"] = brief_rows(standings, namesakes)[:LEADERS]
+        news["winners"] = [row for row in brief_rows(get_standings(me, last_night)) if row.place == 1]
+    current = [night.season_id for night in (next_night, last_night) if night]
+    for season in (each for pk in dict.fromkeys(current) for each in seasons if each.pk == pk):
+        if leaders := brief_rows(get_standings(me, season))[:LEADERS]:
+            return news | {"league": season, "leaders": leaders}
     return news

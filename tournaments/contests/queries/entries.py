@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bots.kinds import KINDS
+from games.accounts.models import Player
 from tournaments.contests.queries.deadlines import Candidate, Deadlines
+from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.entries import EntryInfo
 from tournaments.standings.queries.owners import played_remotely
@@ -39,4 +41,35 @@ def _with_version(entry: EntryInfo, candidate: Candidate, *, not_frozen: bool) -
         version_hash=version.bundle_id if version else None,
         awaits_check=candidate.awaits_check,
         not_frozen=not_frozen,
+    )
+
+
+@dataclass(frozen=True)
+class ScheduledBot:
+    id: int
+    handle: str | None
+    name: str
+    kind: str
+    owner: str | None
+    version: int | None
+    version_hash: str | None
+    awaits_check: bool
+
+
+def describe_scheduled_bots(schedule: Schedule, bots: Sequence[Player]) -> list[ScheduledBot]:
+    candidates = Deadlines(schedule).of_bots(bots)
+    return [_scheduled(bot, candidates[bot.pk]) for bot in bots]
+
+
+def _scheduled(bot: Player, candidate: Candidate) -> ScheduledBot:
+    version = candidate.version
+    return ScheduledBot(
+        id=bot.pk,
+        handle=bot.handle,
+        name=bot.name,
+        kind=bot.kind,
+        owner=bot.owner.handle if bot.owner else None,
+        version=version.number if version else None,
+        version_hash=version.bundle_id if version else None,
+        awaits_check=candidate.awaits_check,
     )

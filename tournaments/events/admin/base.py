@@ -66,7 +66,7 @@ class SeasonForm(EventForm):
 
     @cached_property
     def changed_data(self) -> list[str]:
-        """Always send the ranking that the form shows, or a new season might take another by default."""
+        """Count the ranking as changed, or a new season might get a default that the form did not show."""
         return list({*super().changed_data, "ranking"})
 
 
@@ -86,7 +86,7 @@ class ContestForm(EventForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.options:
-            # With every option spelt out, changing the preset would change nothing but the label.
+            # Show only the overrides. If every option were listed, changing the preset would do nothing.
             self.initial["rules"] = {"preset": self.instance.rules.preset, **self.instance.rules.overrides}
 
     def clean_rules(self) -> Rules:
@@ -100,7 +100,7 @@ class ContestForm(EventForm):
 
 
 class EventAdmin(ListedFiltersOnly, admin.ModelAdmin[Any]):
-    """A subclass names its service, which has `create` and `change`, and may have one to enter bots."""
+    """Saves through a subclass's `service`, which has `create` and `change`, and enters bots with `enter`."""
 
     service: Any
     enter: Callable[..., object]

@@ -44,7 +44,7 @@ def reason_field(**options: Any) -> forms.CharField:
 def step(
     description: str, form: type[StepForm] | None = None, *, permission: str = "act"
 ) -> Callable[[Callable[..., str | None]], Action]:
-    """Wraps `perform(subject, by, **answers)`, which may return something to tell the operator."""
+    """Make an admin action of `perform(subject, by, **answers)`, which may return a message to show."""
 
     def decorate(perform: Callable[..., str | None]) -> Action:
         @admin.action(description=description + "…" * bool(form), permissions=[permission])

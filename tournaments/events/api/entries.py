@@ -15,6 +15,7 @@ from games.play.api.fields import HandleField
 from games.web.rest.serializers import Document
 from tournaments.arenas.api.warnings import warnings_field, warnings_for
 from tournaments.clubs.api.fields import name_field, number_field
+from tournaments.contests.api.versions import PlayingVersionFields
 from tournaments.contests.queries.entries import PlayingEntry, with_versions
 from tournaments.events.api.nested import InTournament
 from tournaments.events.models.entry import Entry
@@ -47,7 +48,7 @@ class EntryChangeSerializer(Document):
     name = name_field()
 
 
-class EntrySerializer(serializers.ModelSerializer[Entry]):
+class EntrySerializer(PlayingVersionFields, serializers.ModelSerializer[Entry]):
     player_id = serializers.IntegerField(read_only=True)
     player = serializers.CharField(read_only=True, allow_null=True)
     name = serializers.CharField(read_only=True)
@@ -56,19 +57,6 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         read_only=True, allow_null=True, help_text="The club number; null to strangers."
     )
     shown_name = serializers.CharField(read_only=True, help_text="The name, with the number if it is shared.")
-    owner = serializers.CharField(read_only=True, allow_null=True, help_text="The handle of a bot's author.")
-    version = serializers.IntegerField(
-        read_only=True,
-        allow_null=True,
-        help_text="The bot's version that plays, as things stand. Under a deadline or duplicate deals it is "
-        "the latest that came in time and passed the check, and null if there is none.",
-    )
-    version_hash = serializers.CharField(
-        read_only=True, allow_null=True, help_text="That version's hash, if it was uploaded."
-    )
-    awaits_check = serializers.BooleanField(
-        read_only=True, help_text="A later version plays instead if it passes."
-    )
 
     class Meta:
         model = Entry

@@ -1,166 +1,114 @@
-"""Tournaments, seasons and schedules, as anyone who may see them does."""
+"""The pages of tournaments and seasons, and what the pages of all events share."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from bots.workshop.queries.bots import house_bots
+from bots.workshop.queries.bots import BotDetails, own_bots
 from games.accounts.authentication import viewer
+from games.accounts.models import Player
 from games.play.queries.matches import find_matches, show_matches
-from games.web.pages import account_holder, number_in, page
-from games.web.reading import read, read_all, read_page
+from games.web.pages import page
+from games.web.refusals import ForbiddenError
+from tournaments.arenas.queries.schedules import list_schedules
 from tournaments.clubs.access import visible_clubs
-from tournaments.clubs.models.club import Club
-from tournaments.contests import pages as contests
+from tournaments.contests.pages import contest_context
 from tournaments.events.access import visible_seasons
-from tournaments.events.models.schedule import Schedule
-from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.pages.forms import new_event_context, tie_break_fields
 from tournaments.events.pages.listing import coming_and_past
-from tournaments.events.queries.seasons import get_season
-from tournaments.events.queries.tournaments import get_tournament
+from tournaments.events.queries.entries import EntryInfo, list_entries
+from tournaments.events.queries.events import EventInfo, TermsInfo
+from tournaments.events.queries.seasons import get_season, list_seasons
+from tournaments.events.queries.tournaments import TournamentInfo, get_tournament, list_tournaments
+from tournaments.nights.pages.seating import latest_seating
 from tournaments.standings.pages.standings import StandingsPanel
-from tournaments.standings.ranking.order import TieBreak
-
-Document = dict[str, Any]
 
 RECENT = 8
-TIE_BREAK_FIELDS = 3
-
-_FEATURE_OF = {"contest": "contests", "schedule": "arenas"}
 
 
 @page
 def tournaments(request: HttpRequest) -> HttpResponse:
+    me, mine = viewer(request), request.GET.get("mine", "").lower() in ("true", "1")
+    if mine and me is None:
+        raise ForbiddenError("Sign in to see your own tournaments.", code="not_authenticated")
     context = {
-        **coming_and_past(request, mine=request.GET.get("mine")),
-        "seasons": read(request, "seasons/", limit=RECENT)["results"],
-        "schedules": read(request, "schedules/", limit=RECENT)["results"],
+        **coming_and_past(request, list_tournaments(me, mine=mine)),
+        "seasons": list_seasons(me)[:RECENT],
+        "schedules": list_schedules(me)[:RECENT],
     }
     return render(request, "events/tournaments.html", context)
 
 
 @page
-def new_event(request: HttpRequest, noun: str) -> HttpResponse:
-    context: Document = {
-        "clubs": Club.objects.filter(directors=account_holder(request)),
-        "seasons": directed_seasons(request),
-        "event": {"club": number_in(request, "club"), "season": number_in(request, "season")},
-        "tie_breaks": _tie_break_fields([]),
-    }
-    if noun == "contest":
-        context["event"] |= contests.suggested_terms(context["event"]["club"])
-    if noun == "schedule":  # A club's bots practise among its members, even if its nights are public.
-        context["event"]["kept_private"] = context["event"]["club"] is not None
-    return render(request, f"{_FEATURE_OF.get(noun, 'events')}/new_{noun}.html", context)
+def new_tournament(request: HttpRequest) -> HttpResponse:
+    return render(request, "events/new_tournament.html", new_event_context(request))
+
+
+@page
+def new_season(request: HttpRequest) -> HttpResponse:
+    return render(request, "events/new_season.html", new_event_context(request))
 
 
 @page
 def tournament(request: HttpRequest, id: int) -> HttpResponse:
-    route, me = f"tournaments/{id}/", viewer(request)
-    event, entries = read(request, route), read_all(request, f"{route}entries/")
-    entered = [entry for entry in entries if not entry["withdrawn_at"]]
-    bots = [] if event["kind"] == "paper" else own_bots(request)
-    ours = {bot["player_id"] for bot in bots} | ({me.pk} if me else set())
+    me = viewer(request)
+    event = get_tournament(me, id)
+    on_paper = event.kind == Tournament.Kind.PAPER
+    entries = list_entries(me, event)
+    entered = [entry for entry in entries if not entry.withdrawn_at]
+    bots = [] if on_paper else active_bots(me)
+    own_players = {bot.player_id for bot in bots} | ({me.pk} if me else set())
     context = {
         **event_context(request, event),
         **latest_seating(request, event),
-        "standings": StandingsPanel(request, get_tournament(me, id)),
-        "entries": [entry for entry in entered if not entry["waiting"]],
-        "own_entries": [entry for entry in entered if entry["player_id"] in ours],
-        "could_enter": _could_enter(request, event, bots, entered),
-        "matches": show_matches(viewer(request), find_matches(viewer(request), tournament=id)[:RECENT]),
+        "standings": StandingsPanel(request, event),
+        "entries": [entry for entry in entered if not entry.waiting],
+        "own_entries": [entry for entry in entered if entry.player_id in own_players],
+        "could_enter": _could_enter(me, event, bots, entered),
+        "matches": [] if on_paper else show_matches(me, find_matches(me, tournament=id)[:RECENT]),
     }
-    if event["kind"] == "arena":
-        context["own"] = contests.own_terms(request, Tournament.objects.get(pk=id), entered)
-        context["own_bots_entries"] = [entry for entry in entries if entry["player_id"] in ours]
+    if event.is_arena:
+        context |= contest_context(me, event, [entry for entry in entries if entry.player_id in own_players])
     return render(request, "events/tournament.html", context)
 
 
 @page
 def season(request: HttpRequest, id: int) -> HttpResponse:
+    event = get_season(viewer(request), id)
     context = {
-        **event_context(request, read(request, f"seasons/{id}/")),
-        "standings": StandingsPanel(request, get_season(viewer(request), id)),
-        **coming_and_past(request, season=id),
+        **event_context(request, event),
+        "standings": StandingsPanel(request, event),
+        **coming_and_past(request, list_tournaments(viewer(request)).filter(season=id)),
     }
     return render(request, "events/season.html", context)
 
 
-@page
-def schedule(request: HttpRequest, id: int) -> HttpResponse:
-    event, entrants = read(request, f"schedules/{id}/"), read_all(request, f"schedules/{id}/entries/")
-    ours = [bot["handle"] for bot in own_bots(request)] + (house_bots() if event["directing"] else [])
-    seasons = directed_seasons(request) if event["directing"] else []
-    entered = {entrant["handle"] for entrant in entrants}
-    context = {
-        **event_context(request, event),
-        "entrants": entrants,
-        "seasons": [each for each in seasons if each["club"] == event["club"]],
-        "route": f"schedules/{id}/",
-        "own": contests.own_terms(request, Schedule.objects.get(pk=id), entrants),
-        "extensions": contests.extensions(request, f"schedules/{id}/", event),
-        "ours": ours,
-        "could_enter": [handle for handle in ours if handle not in entered],
-        "listing": read_page(request, "tournaments/", schedule=id),
-    }
-    return render(request, "arenas/schedule.html", context)
-
-
-def event_context(request: HttpRequest, event: Document) -> Document:
-    """An event, with its club and its season where the visitor may see them, and its settings' choices."""
+def event_context(request: HttpRequest, event: EventInfo) -> dict[str, object]:
+    """Return the context for an event, with its club and its season if the visitor may see them."""
+    me, season_id = viewer(request), event.season if isinstance(event, TermsInfo) else None
     return {
         "event": event,
-        "club": visible_clubs(viewer(request)).filter(pk=event["club"] or 0).first(),
-        "season": visible_seasons(viewer(request)).filter(pk=event.get("season") or 0).first(),
-        "tie_breaks": _tie_break_fields(event["tie_breaks"]),
+        "club": visible_clubs(me).filter(pk=event.club).first() if event.club else None,
+        "season": visible_seasons(me).filter(pk=season_id).first() if season_id else None,
+        "tie_breaks": tie_break_fields(event.tie_breaks),
     }
 
 
-def _tie_break_fields(chosen: list[str]) -> Document:
-    blanks = [""] * (TIE_BREAK_FIELDS - len(chosen))
-    return {"chosen": [*chosen, *blanks], "offered": [tie_break.value for tie_break in TieBreak]}
-
-
-def latest_seating(request: HttpRequest, event: Document) -> Document:
-    """A club event's last published sitting, or the one that `?sitting=` names."""
-    published = Sitting.objects.filter(tournament=event["id"], published_at__isnull=False)
-    numbers = [] if event["kind"] == "arena" else sorted(published.values_list("number", flat=True))
-    if not numbers:
-        return {}
-    asked = number_in(request, "sitting")
-    sitting = read(
-        request, f"tournaments/{event['id']}/sittings/{asked if asked in numbers else numbers[-1]}/"
-    )
-    me = viewer(request)
-    own = [t for t in sitting["tables"] if me and any(each["player_id"] == me.pk for each in t["players"])]
-    return {"sitting": sitting, "sitting_numbers": numbers, "own_table": own[0] if own else None}
-
-
-def directed_seasons(request: HttpRequest) -> list[Document]:
-    return [each for each in read_all(request, "seasons/", mine=True) if each["directing"]]
-
-
-def own_bots(request: HttpRequest) -> list[Document]:
-    me = viewer(request)
-    bots = read_all(request, "bots/", mine=True) if me and me.has_account else []
-    return [bot for bot in bots if bot["status"] != "retired"]
+def active_bots(me: Player | None) -> list[BotDetails]:
+    return [bot for bot in own_bots(me) if bot.status != "retired"]
 
 
 def _could_enter(
-    request: HttpRequest, event: Document, bots: list[Document], entered: list[Document]
-) -> list[Document]:
-    """The visitor and their bots, as far as they suit the event and are not in it."""
-    me = viewer(request)
-    if event["ended_at"] or (event["kind"] == "arena" and event["status"] != "open"):
+    me: Player | None, event: TournamentInfo, bots: Sequence[BotDetails], entered: Sequence[EntryInfo]
+) -> list[Player | BotDetails]:
+    """Return the visitor and their bots, leaving out any that cannot enter or already have."""
+    if me is None or event.ended_at or (event.is_arena and event.status != Tournament.Status.OPEN):
         return []
-    people = []
-    if (
-        me
-        and event["kind"] != "arena"
-        and (me.has_account or me.memberships.filter(club=event["club"]).exists())
-    ):
-        people.append({"player_id": me.pk, "handle": me.handle, "name": me.name})
-    taken = {entry["player_id"] for entry in entered}
-    return [each for each in people + bots if each["player_id"] not in taken]
+    taken = {entry.player_id for entry in entered}
+    free_bots = [bot for bot in bots if bot.player_id not in taken]
+    if event.is_arena or me.pk in taken:
+        return [*free_bots]
+    may_enter = me.has_account or me.memberships.filter(club=event.club).exists()
+    return [me, *free_bots] if may_enter else [*free_bots]

@@ -1,21 +1,20 @@
 """Lists of tournaments, as events/parts/coming_and_past.html shows them."""
 
-from typing import Any
-
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.web.reading import read, read_page
+from games.web.pages import paginate
 from tournaments.events.models.tournament import Tournament
+from tournaments.events.queries.tournaments import coming, past
 
 _SOONEST, _ALL_TO_COME = 8, 500
 
 
-def coming_and_past(request: HttpRequest, **query: object) -> dict[str, Any]:
+def coming_and_past(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, object]:
     limit = _ALL_TO_COME if request.GET.get("coming") == "all" else _SOONEST
-    ended = [Tournament.Status.FINISHED, Tournament.Status.CANCELLED]
+    soonest = list(coming(tournaments)[: limit + 1])
     return {
-        "coming": read(
-            request, "tournaments/", status=Tournament.UNFINISHED, order="soonest", limit=limit, **query
-        ),
-        "listing": read_page(request, "tournaments/", status=ended, order="latest", **query),
+        "coming": soonest[:limit],
+        "more_to_come": len(soonest) > limit,
+        "listing": paginate(request, past(tournaments)),
     }
