@@ -1,1 +1,1 @@
-"""House, webhook and polling bots, and the driving of their turns."""
+"""Bots of every kind: house, uploaded, webhook and polling."""

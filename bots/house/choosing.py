@@ -24,7 +24,7 @@ HOUSE_PLAYERS = HOUSE_BOTS | {
 
 
 class HouseBotError(Exception):
-    """A house bot raised an exception, or made an illegal choice. Make it while handling that."""
+    """A house bot raised an exception or chose illegally. Create this inside the `except` block."""
 
     def __init__(self, handle: str, choices: Sequence[tuple[int, list[str]]] = ()) -> None:
         super().__init__(handle)
@@ -32,7 +32,7 @@ class HouseBotError(Exception):
         self.choices = list(choices)
         """The seats and choices that `play_rounds` had played before the failure."""
         self.trace = traceback.format_exc()
-        """As text, which survives the journey from another process."""
+        """The traceback as text, which can be sent from another process."""
 
     def __str__(self) -> str:
         return f"{self.handle} could not choose a move."
@@ -65,7 +65,7 @@ def play_rounds(position: Position, handles: Sequence[str], seconds: float) -> l
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.thread_time() < until):
         seat = game.decision.seat
-        if not game.round.moves:  # A slice may begin at any round, and must play as a longer one would.
+        if not game.round.moves:  # Seed each round anew, so that play does not depend on where it resumed.
             rng = house_rng(position.seed, game.version)
         try:
             choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))

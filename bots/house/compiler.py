@@ -23,7 +23,7 @@ def ints(values: Iterable[int], dtype: str = "int64") -> Ints:
 
 
 def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first call, or load from numba's cache on disk."""
+    """Wrap a kernel function so that its first call compiles it, or loads it from numba's cache."""
     source = hashlib.sha256(b"".join(Path(inspect.getfile(module)).read_bytes() for module in _KERNEL))
     digest = source.hexdigest()
 

@@ -1,4 +1,4 @@
-"""The referee's cards and rules, in the kernel's terms."""
+"""Converting the referee's cards and rules to the kernel's numbers, and back."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -34,8 +34,8 @@ def cards_in(cards: int) -> list[Card]:
     return [card for card, number in NUMBER.items() if cards >> number & 1]
 
 
-def spell(decision_type: str, choice: int) -> list[str]:
-    """The kernel's choice as the referee takes it."""
+def decode(decision_type: str, choice: int) -> list[str]:
+    """Convert a choice from the kernel's form to the referee's."""
     if decision_type == "trump":
         return [SUITS[choice]]
     if decision_type == "bid":
@@ -46,7 +46,7 @@ def spell(decision_type: str, choice: int) -> list[str]:
 
 
 def encode(decision_type: str, choice: Sequence[str]) -> int:
-    """The referee's choice as the kernel takes it: the reverse of `spell`."""
+    """Convert a choice from the referee's form to the kernel's."""
     if decision_type == "trump":
         return SUITS.index(choice[0])
     if decision_type == "bid":
@@ -57,7 +57,7 @@ def encode(decision_type: str, choice: Sequence[str]) -> int:
 
 
 def empty_table(card: Scorecard, trump: str | None) -> Ints:
-    """The scorecard's next round before any cards are dealt. Pass trumps or the contract if known."""
+    """Return the next round's table before the deal. Pass trumps or the contract if they are known."""
     table = [0] * slots.TABLE_SIZE
     table[slots.TARGETS : slots.TARGETS + 3] = card.targets(trump)
     table[slots.MAY_HOLD : slots.MAY_HOLD + 3] = [slots.ALL_CARDS] * 3
@@ -81,7 +81,7 @@ def kitty_style(rules: Rules, trump: str | None) -> int:
 
 
 def script(card: Scorecard, debts: Sequence[Debt]) -> list[Step]:
-    """The scorecard's next round from the exchange to the first lead, in the referee's order."""
+    """Return the next round's steps from the exchange to the first lead, in the referee's order."""
     rules = card.rules
     exchange = (
         _free_exchange(debts, card.dealer) if rules.exchange == "free" else _forced_exchange(debts, rules)

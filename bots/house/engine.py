@@ -21,7 +21,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.gz")
 class Engine:
     weights: Ints
     ints: Callable[[Iterable[int]], Ints]
-    """Makes the kind of sequence that this engine's functions take."""
+    """The function that builds the type of sequence that this engine's functions take."""
     try_choices: Callable[..., None]
     replay: Callable[..., None]
     score_choices: Callable[..., None] = rollouts.score_choices
@@ -36,7 +36,7 @@ class Engine:
 
 @cache
 def _read_weights(file: Path, *, compiled: bool) -> Ints:
-    """The file holds little-endian 16-bit integers, gzipped."""
+    """Read a gzipped file of little-endian 16-bit integers."""
     packed = gzip.decompress(file.read_bytes())
     weights = struct.unpack(f"<{len(packed) // 2}h", packed)
     if not compiled:

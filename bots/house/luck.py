@@ -1,4 +1,4 @@
-"""How kind the cards were: what frozen house play scores with them, less what it scores with any others."""
+"""Measuring luck: what fixed house play scores with the cards dealt, less what it scores with others."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,13 +24,13 @@ LOOSENESS = 3.0 * NAT
 REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.2}
 """The share of the replays' luck that shows in real players' scores."""
 CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25}
-"""What the exchange makes of a lucky trick: the tricks that it is worth in the next round."""
+"""For each kind of exchange, how many tricks one lucky trick is worth in the next round."""
 
 
 def match_luck(
     rules: Rules, seed: str, results: Sequence[RoundResult], engine: Engine | None = None
 ) -> list[float]:
-    """Each seat's luck over a match, in the rules' own points. Adjusted points are points minus luck.
+    """Return each seat's luck over a match, in the rules' points. Adjusted points are points minus luck.
 
     A round's luck has expectation zero whatever came before it, so the sum has too, however the match ends.
     Both engines give the same values, whatever weights they come with.

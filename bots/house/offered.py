@@ -11,7 +11,7 @@ def is_offered(choice: list[str], decision: Mapping[str, Any]) -> bool:
 
 
 def nearest_offered(wanted: list[str], decision: Mapping[str, Any]) -> list[str]:
-    """What is wanted, with anything not on offer replaced: by the closest bid, or by the lowest cards."""
+    """Return `wanted`, with anything not on offer replaced by the closest bid or by the lowest cards."""
     if is_offered(wanted, decision):
         return wanted
     kept = [item for item in wanted if item in decision["options"]]

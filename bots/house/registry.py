@@ -25,7 +25,7 @@ class HouseBot:
     compiled: bool = False
 
     def unavailable(self) -> str | None:
-        """Why this bot cannot play here, and what to do about it."""
+        """Return why this bot cannot play on this machine and what to do about it, or None if it can."""
         if self.compiled and not can_compile():
             how = "In the sgtmajor folder, run: pip install -e '.[fast]'"
             return f"{self.handle} needs the 'fast' extra. {how}"

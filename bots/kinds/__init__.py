@@ -1,4 +1,4 @@
-"""The kinds of bot: a module each, behind `Kind`. They load no Django, so `duel` uses them too."""
+"""The kinds of bot, each a subclass of `Kind`. They do not import Django, so that `duel` can use them."""
 
 from bots.kinds.base import Kind
 from bots.kinds.house import House

@@ -38,5 +38,5 @@ def verdict_on_refused(choice: object) -> str:
 
 
 def storable(text: str, length: int) -> str:
-    """A bot's text, cut short, without the characters that a database would refuse."""
+    """Return a bot's text cut to `length`, with the characters that a database would refuse replaced."""
     return text and re.sub("[\0\ud800-\udfff]", "\ufffd", text[:length])

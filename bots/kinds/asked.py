@@ -6,7 +6,7 @@ ALWAYS_ASKED = ("discard", "trump", "play")
 
 
 def decisions_asked(rules: Rules) -> set[str]:
-    """The types of decision that a match under these rules can ask for."""
+    """Return the types of decision that a match under these rules can ask for."""
     exchanges = rules.exchange != "none" and rules.round_limit > 1
     optional = {
         "give": exchanges,

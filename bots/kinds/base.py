@@ -1,4 +1,4 @@
-"""What the turn loop, the checks and the queues need of any kind of bot."""
+"""The interface that every kind of bot offers to the turn loop, the checks and the queues."""
 
 import json
 import random
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_NO_POINT_GOING_ON = ("timeout", "unreachable", "blocked")
+_FATAL_VERDICTS = ("timeout", "unreachable", "blocked")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """What came of asking a bot, whatever its kind."""
+    """The result of asking a bot for a move, whatever its kind."""
 
     verdict: str = OK
     detail: str = ""
@@ -38,11 +38,11 @@ class Answer:
     request: str = ""
     """What the bot was sent, for its log."""
     text: str = ""
-    """What it said, for its log."""
+    """What the bot replied, for its log."""
     status: int | None = None
-    """A number that came with that, such as an HTTP status."""
+    """The reply's HTTP status, if it had one."""
     output: str = ""
-    """What an uploaded bot printed meanwhile."""
+    """What an uploaded bot printed during the move."""
     traceback: str = ""
 
 
@@ -58,7 +58,7 @@ class AnsweredCall:
 
 
 class Finding(TypedDict):
-    """One line of a check."""
+    """The result of one step of a check."""
 
     decision: str
     verdict: str
@@ -89,13 +89,13 @@ class Host:
         return function(*args)
 
     def earlier_moves(self) -> list[Mapping[str, Any]]:
-        """Those of the rounds before the one at which the table's game was resumed."""
+        """Return the moves of the rounds before the one at which the table's game was resumed."""
         return []
 
 
 @dataclass(frozen=True)
 class MatchInPlay:
-    """For a kind that must be able to give a bot its earlier turns again. No bot sees it."""
+    """The whole match, for a kind that must replay a bot's earlier turns to it. No bot sees this."""
 
     id: str
     seed: str
@@ -108,13 +108,13 @@ async def _do_nothing() -> None:
 
 @dataclass
 class Context:
-    """What a bot may use to reach its answer."""
+    """What a kind needs in order to ask its bot."""
 
     host: Host
     caller: Callable[[], Caller]
     rng: random.Random = field(default_factory=random.Random)
     before_waiting: Callable[[], Awaitable[None]] = _do_nothing
-    """Call it once slow work is under way, so that the table can save meanwhile."""
+    """Await this once slow work has started, so that the table can be saved in the meantime."""
     match: MatchInPlay | None = None
 
 
@@ -122,67 +122,67 @@ class Kind:
     """A subclass is a kind of bot, and an instance is one bot of that kind, ready to play."""
 
     name: ClassVar[str]
-    """As stored on a version, and shown by the API."""
+    """The name that is stored on a version and shown by the API."""
     driven: ClassVar[bool] = True
-    """A worker asks it for its moves. Otherwise they come through the API."""
+    """Whether a worker asks it for its moves. If not, they come through the API."""
     timed: ClassVar[bool] = True
-    """It has a clock and a log, and can fault."""
+    """Whether it has a clock and a call log, and can commit faults."""
     remote: ClassVar[bool] = True
-    """Which queue serves its matches: one with a thread for each waiting table, or else one that computes."""
+    """Whether it runs elsewhere. Its matches then go to a queue that waits, not to one that computes."""
     sleeps: ClassVar[bool] = False
-    """It gets a wake-up call before a match."""
+    """Whether it gets a wake-up call before a match."""
     metered: ClassVar[bool] = False
-    """Its clock counts the work that it does, out of the match's `think_ms`, and not the time that passes."""
+    """Whether its clock counts instructions run, out of the match's `think_ms`, instead of real time."""
 
     @classmethod
     def accepts(cls, url: str) -> bool:
-        """Whether a new version with this URL is of this kind."""
+        """Return whether a new version with this URL is of this kind."""
         return False
 
     @classmethod
     def validate(cls, url: str, networks: Iterable[Network]) -> None:
-        """Raise ValueError, in words for the author, for a version that could never play."""
+        """Raise ValueError, with a message for the author, if a version with this URL could never play."""
 
     @classmethod
     def of(cls, version: "Version") -> Self:
         return cls()
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
-        """Its answer within `seconds`. A failure is a verdict, never an exception."""
+        """Return the bot's answer within `seconds`. A failure is reported in the verdict, never raised."""
         raise NotImplementedError
 
     def wake(
         self, observation: Observation, seconds: float, context: Context
     ) -> Callable[[], Awaitable[Answer]]:
-        """Start waking it, and return the function that waits for the outcome. See `sleeps`."""
+        """Start waking a bot that `sleeps`, and return the function that waits for the outcome."""
         raise NotImplementedError
 
     async def check(self, seconds: float, wake_seconds: float, context: Context) -> list[Finding]:
-        """Wake it, and put a position of each decision type to it."""
+        """Wake the bot, send it a position of each decision type, and return what was found."""
         positions: list[Observation] = [each | {"match": str(uuid.uuid4())} for each in positions_to_check()]
         findings = []
         if self.sleeps:
             woken = self.wake(positions[0] | {"decision": None}, wake_seconds, context)
             findings.append(finding("wake", await woken()))
         for position in positions:
-            if findings and findings[-1]["verdict"] in _NO_POINT_GOING_ON and not is_optional(findings[-1]):
+            if findings and findings[-1]["verdict"] in _FATAL_VERDICTS and not is_optional(findings[-1]):
                 break
             findings.append(finding(position["decision"]["type"], await self.ask(position, seconds, context)))
         return findings
 
 
 def positions_to_check() -> list[Observation]:
-    """The sample positions, starting with those that all rules ask, so that a dead bot is soon given up."""
+    """Return the sample positions. Those that all rules ask for come first, so a dead bot fails early."""
     return sorted(sample_positions(), key=lambda each: each["decision"]["type"] not in ALWAYS_ASKED)
 
 
 def is_optional(found: Finding) -> bool:
-    """Whether it is of a decision that only some rules ask for."""
+    """Return whether the finding is about a decision that only some rules ask for."""
     return found["decision"] in DECISION_TYPES and found["decision"] not in ALWAYS_ASKED
 
 
 def judge_json(observation: Observation, text: bytes | str) -> Answer:
-    """Read a bot's `{"choice": …, "note": …}`."""
+    """Parse a bot's `{"choice": …, "note": …}`, and check the choice against the observation."""
     document = _json_object(text)
     note = storable(document["note"], NOTE_LENGTH) if isinstance(document.get("note"), str) else ""
     if "choice" not in document:

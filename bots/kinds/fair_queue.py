@@ -1,4 +1,4 @@
-"""Jobs that wait their account's turn, so that a long line of one account's holds up nobody else's."""
+"""A job queue that serves accounts in turn, so that one account's backlog does not delay the others."""
 
 import threading
 from collections import deque
@@ -41,7 +41,7 @@ class FairQueue:
             line = self._lines.pop(account)
             job, future = line.popleft()
             if line:
-                self._lines[account] = line  # At the back.
+                self._lines[account] = line  # The account goes to the back of the queue.
         if future.set_running_or_notify_cancel():
             try:
                 future.set_result(job())

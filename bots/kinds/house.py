@@ -16,7 +16,7 @@ class House(Kind):
     handle: str
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
-        """Its failure is a bug of ours, so unlike any other kind's it is raised, as `HouseBotError`."""
+        """Return the bot's answer. A failure is our own bug, so it is raised, as `HouseBotError`."""
         if not choosing.HOUSE_PLAYERS[self.handle].thinks:
             return Answer(choice=choosing.legal_choice(self.handle, observation, context.rng))
         await context.before_waiting()

@@ -16,7 +16,10 @@ _RULE_SETS = ({"preset": "standard"}, {"preset": "penalty", "targets": "bid", "m
 
 @cache
 def sample_positions() -> list[Observation]:
-    """Each is under `standard` if those rules have its type. The card play is one that must follow suit."""
+    """Return one position of each decision type, under the standard rules where they have that type.
+
+    In the position for card play, the bot must follow suit.
+    """
     found: dict[str, Observation] = {}
     for options in _RULE_SETS:
         game, rng = Game.from_seed(resolve(options), _SEED), random.Random(0)

@@ -1,4 +1,4 @@
-"""Uploaded bots in their seats. This runs in the process that holds their instances."""
+"""Keeps each uploaded bot loaded between its turns. This code runs in a sandbox process."""
 
 import mmap
 import time
@@ -17,7 +17,7 @@ from games.rules.clock import FaultNote, SeatClock
 from games.rules.game import Game, Position
 from games.rules.observation import Observation, observe
 
-# Beyond these, the seat that has waited longest is dropped, and catches up at its next turn.
+# Past these limits the seat that has been idle longest is unloaded. It catches up at its next turn.
 _SEATS_KEPT = 256
 _MEMORY_KEPT = 1024 * limits.MEGABYTE
 _IDLE_SECONDS = 600
@@ -40,12 +40,12 @@ class SeatedProgram:
         self.remembers = bundle.format != WASM
         self.used_at = time.monotonic()
         self.version = 0
-        """Of the last observation that it was given."""
+        """The match's version in the last observation that it was given."""
 
     def answer(self, observation: Observation, allowance_ms: int, *, in_match: bool = True) -> Answer:
         self.version = observation["version"]
         request = request_body(observation | _FIXED | {"time_left_ms": allowance_ms})
-        # An HMAC, so that the bot's random numbers tell it nothing of the deal.
+        # The seed is an HMAC, so that the bot's random numbers tell it nothing about the deal.
         seed = dealing.draw(self._seed, f"sandbox:{observation['seat']}:{self.version}")
         outcome = self._program.ask(request, allowance_ms, seed)
         traceback = ""
@@ -71,7 +71,7 @@ class SeatedProgram:
         return answer
 
     def catch_up(self, seat: int, history: Position) -> None:
-        """Give it the turns that it answered in another process, so that it remembers what it would have."""
+        """Replay the turns that the bot answered in another process, to restore what it remembered."""
         game = Game.from_seed(history.rules, history.seed, history.first_dealer)
         for move in history.moves:
             if move["seat"] == seat and game.version > self.version:
@@ -83,7 +83,7 @@ _seated: OrderedDict[tuple[str, int], SeatedProgram] = OrderedDict()
 
 
 def answer_if_seated(turn: Turn) -> Answer | None:
-    """None unless this process gave the seat its turn before."""
+    """Return the bot's answer, or None unless this process also played the seat's previous turn."""
     key = turn.match_id, turn.observation["seat"]
     program = _seated.get(key)
     if program is None or not turn.previous_from <= program.version < turn.observation["version"]:
@@ -93,7 +93,7 @@ def answer_if_seated(turn: Turn) -> Answer | None:
 
 
 def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
-    """`history` has every move since the match began."""
+    """Load the bot, bring it up to date, and return its answer. `history` has all the match's moves."""
     seat = turn.observation["seat"]
     program = _seated.pop((turn.match_id, seat), None)
     if program is None or program.version >= turn.observation["version"]:  # Its later moves were never saved.
@@ -105,7 +105,7 @@ def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
 
 
 def answer_afresh(bundle: Bundle, observation: Observation) -> Answer:
-    """Outside any match, with the default allowance."""
+    """Return the answer of a newly loaded bot outside any match, with the default time allowance."""
     observation = observation | {"bank_ms": limits.BANK_MS}
     program = SeatedProgram(bundle, "00", limits.THINK_MS)
     return program.answer(observation, limits.THINK_MS + limits.BANK_MS, in_match=False)
@@ -130,5 +130,5 @@ def _keep(key: tuple[str, int], program: SeatedProgram) -> None:
 def _memory_in_use() -> int:
     try:
         return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
-    except OSError:  # Only Linux says.
+    except OSError:  # Only Linux has this file.
         return 0

@@ -20,15 +20,15 @@ from games.web.background import release_connection, stopping
 T = TypeVar("T")
 
 _MOST_SANDBOX_SECONDS = 900
-_HOMES_REMEMBERED = 1000
+_MATCHES_REMEMBERED = 1000
 
 
 class StoppingError(Exception):
     """The process is shutting down. The work is still owed, and a sweep will find it."""
 
 
-class Thinkers:
-    """A pool that starts on first use. Functions and arguments must pickle, and must not need Django."""
+class ProcessPool:
+    """A process pool that starts on first use. Functions and arguments must pickle, and not need Django."""
 
     def __init__(self, niceness: int, processes: int | None = None) -> None:
         self._niceness, self._processes = niceness, processes
@@ -37,13 +37,13 @@ class Thinkers:
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        """The job waits its turn among the accounts; see `fair_queue.on_behalf_of`."""
+        """Queue a job. Accounts are served in turn; see `fair_queue.on_behalf_of`."""
         with self._lock:
             if stopping.is_set():
                 raise StoppingError
-            # One more than the processes, so that none stands idle between jobs.
+            # Run one more job than there are processes, so that none stands idle between jobs.
             self._queue = self._queue or FairQueue((self._processes or settings.THINKING_PROCESSES) + 1)
-        # A prefork worker may start no processes. In a thread, the job leaves it free to renew its lease.
+        # A prefork worker may not start processes. Use a thread, so that it can still renew its lease.
         if multiprocessing.current_process().daemon:
             return self._queue.submit(lambda: function(*args))
         return self._queue.submit(lambda: self._start(function, args).result())
@@ -70,7 +70,7 @@ class Thinkers:
         self._pool = self._pool or ProcessPoolExecutor(
             self._processes or settings.THINKING_PROCESSES,
             multiprocessing.get_context("spawn"),
-            _settle_in,
+            _set_up_process,
             (self._niceness, gc.get_threshold()),
         )
         # Ctrl-C reaches the whole group, but stopping is the parent's job. A new child inherits this mask.
@@ -82,48 +82,48 @@ class Thinkers:
 
 
 class Sandboxes:
-    """Processes for uploaded bots. A match returns to the one that holds its instances."""
+    """Processes for uploaded bots. Each match keeps to one process, where its bots stay loaded."""
 
     def __init__(self, niceness: int, extra_processes: int = 0) -> None:
         self._niceness, self._extra_processes = niceness, extra_processes
         self._lock = threading.Lock()
-        self._jobs: dict[Thinkers, list[Future[Any]]] = {}
-        self._homes: OrderedDict[object, Thinkers] = OrderedDict()
+        self._jobs: dict[ProcessPool, list[Future[Any]]] = {}
+        self._pool_by_match: OrderedDict[object, ProcessPool] = OrderedDict()
 
     def submit(self, match: object, function: Callable[..., T], *args: Any) -> Future[T]:
         with self._lock:
             self._jobs = {each: [job for job in jobs if not job.done()] for each, jobs in self._jobs.items()}
-            last_home = self._homes.pop(match, None)
-            home = self._homes[match] = last_home or self._least_busy()
-            if len(self._homes) > _HOMES_REMEMBERED:
-                self._homes.popitem(last=False)
-            future = home.submit(_within_the_deadline, function, *args)
-            self._jobs[home].append(future)
+            last_pool = self._pool_by_match.pop(match, None)
+            pool = self._pool_by_match[match] = last_pool or self._least_busy()
+            if len(self._pool_by_match) > _MATCHES_REMEMBERED:
+                self._pool_by_match.popitem(last=False)
+            future = pool.submit(_within_the_deadline, function, *args)
+            self._jobs[pool].append(future)
             return future
 
     def stop(self) -> None:
-        for thinker in list(self._jobs):
-            thinker.stop()
+        for pool in list(self._jobs):
+            pool.stop()
 
-    def _least_busy(self) -> Thinkers:
+    def _least_busy(self) -> ProcessPool:
         if all(self._jobs.values()) and len(self._jobs) < settings.THINKING_PROCESSES + self._extra_processes:
-            self._jobs[Thinkers(self._niceness, processes=1)] = []
-        return min(self._jobs, key=lambda thinker: len(self._jobs[thinker]))
+            self._jobs[ProcessPool(self._niceness, processes=1)] = []
+        return min(self._jobs, key=lambda pool: len(self._jobs[pool]))
 
 
-# Separate pools, so that a person waits behind no arena, and an arena's table behind no long job.
-for_people = Thinkers(niceness=0)
-for_bots = Thinkers(niceness=2)
-bulk = Thinkers(niceness=4)
-# And apart from those, so that no house bot waits behind a stranger's code.
+# The pools are separate, so that a person never waits for an arena, nor an arena for a long job.
+for_people = ProcessPool(niceness=0)
+for_bots = ProcessPool(niceness=2)
+bulk = ProcessPool(niceness=4)
+# Sandboxes are separate again, so that a house bot never waits for a stranger's code.
 sandboxes_for_people = Sandboxes(niceness=1)
 sandboxes_for_bots = Sandboxes(niceness=2)
-# A worker does little for a table of uploads alone, so the core kept for it would stand idle.
+# A worker has little to do for a table of uploaded bots, so one more process can use its core.
 bulk_sandboxes = Sandboxes(niceness=4, extra_processes=1)
 
 
 def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
-    """Wait without a database connection, calling `meanwhile` every half second."""
+    """Return the result, holding no database connection and calling `meanwhile` every half second."""
     while not stopping.is_set():
         release_connection()
         try:
@@ -140,8 +140,8 @@ def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) ->
 
 
 def stop_thinking() -> None:
-    for thinkers in (for_people, for_bots, bulk):
-        thinkers.stop()
+    for pool in (for_people, for_bots, bulk):
+        pool.stop()
     for sandboxes in (sandboxes_for_people, sandboxes_for_bots, bulk_sandboxes):
         sandboxes.stop()
     for child in multiprocessing.active_children():
@@ -149,7 +149,7 @@ def stop_thinking() -> None:
 
 
 def _within_the_deadline(function: Callable[..., T], *args: Any) -> T:
-    """The last backstop, for a hang that neither fuel nor wasmtime's timer reaches. The process exits."""
+    """Run a function, and exit the process if it hangs in a way that wasmtime's own limits cannot stop."""
     faulthandler.dump_traceback_later(_MOST_SANDBOX_SECONDS, exit=True, file=2)
     try:
         return function(*args)
@@ -157,7 +157,7 @@ def _within_the_deadline(function: Callable[..., T], *args: Any) -> T:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _settle_in(niceness: int, gc_threshold: tuple[int, ...]) -> None:
+def _set_up_process(niceness: int, gc_threshold: tuple[int, ...]) -> None:
     os.nice(niceness)
     gc.set_threshold(*gc_threshold)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -27,14 +27,17 @@ _GONE = Answer(verdict="unreachable", detail="Its code was erased, or this site 
 
 
 class Upload(Kind):
-    """Its clock counts fuel, so the `seconds` that it is given are an allowance and never a deadline."""
+    """An uploaded bot. Its `seconds` are converted to a count of instructions, and are never a deadline."""
 
     name = "upload"
     remote = False
     metered = True
 
     def __init__(self, bundle: Bundle | Callable[[], Bundle | None] | None) -> None:
-        """A function is called only once the bundle is needed. Without a bundle, every turn is a fault."""
+        """Take the bundle, or a function that loads it when first needed.
+
+        With none, every turn is a fault.
+        """
         self._bundle = bundle
 
     @classmethod

@@ -71,7 +71,7 @@ def _judge(observation: Observation, reply: Reply) -> Answer:
         return Answer(verdict="redirect", detail=f"The bot answered {status}. Redirects are not followed.")
     if status and not 200 <= status < 300:
         return Answer(verdict="bad_status", detail=f"The bot answered with status {status}, not 2xx.")
-    if observation["decision"] is None and status:  # A wake-up call needs only a 2xx.
+    if observation["decision"] is None and status:  # A wake-up call needs only a 2xx status.
         return Answer()
     if reply.cause:
         return Answer(verdict=reply.cause, detail=reply.detail)

@@ -23,7 +23,7 @@ def _build(target: Path) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if target.exists():
             return
-        # A build that is killed leaves its files where the next one clears them.
+        # Use a fixed folder, so that the next build clears what a killed one left.
         scratch = target.with_suffix(".scratch")
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()

@@ -39,7 +39,7 @@ class Bundle:
         return hashlib.sha256(self.content).hexdigest()
 
     def files(self) -> dict[str, bytes]:
-        """A Python bot's files, by their paths from main.py."""
+        """Return a Python bot's files, keyed by their paths from main.py's folder."""
         return _unzip(self.content) if self.format == ZIP else {MAIN: self.content}
 
 
@@ -55,7 +55,7 @@ def from_upload(name: str, content: bytes) -> Bundle:
         raise BundleError(f"The file is {what}. Build a command for WASI preview 1 (wasm32-wasip1).")
     if suffix == PYTHON and b"\0" in content:
         raise BundleError("The file is not Python source. If it is text, save it as UTF-8.")
-    if suffix == ZIP and content.startswith(_WASM_MODULE):  # One content must have one format.
+    if suffix == ZIP and content.startswith(_WASM_MODULE):  # The same bytes must always have the same format.
         raise BundleError("The file is WebAssembly. Give it a name that ends in .wasm.")
     bundle = Bundle(suffix, content)
     if suffix == ZIP:
@@ -64,7 +64,7 @@ def from_upload(name: str, content: bytes) -> Bundle:
 
 
 def from_path(path: str | os.PathLike[str]) -> Bundle:
-    """A file as it would be uploaded, or a folder as a zip that is the same whenever its files are."""
+    """Return the bundle for a file, or for a folder as a zip. The same files always give the same zip."""
     path = Path(path)
     try:
         if path.is_dir():
@@ -89,7 +89,7 @@ def _check_totals(sizes: list[int]) -> None:
 
 
 def _is_clutter(name: str) -> bool:
-    """Hidden files are left out, since .env and .git are where secrets live."""
+    """Return whether to leave a file out. That includes hidden ones, since .env and .git hold secrets."""
     return name.startswith(".") or name in _CLUTTER
 
 
@@ -137,7 +137,8 @@ def _unzip(content: bytes) -> dict[str, bytes]:
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     with archive.open(entry) as file:
-        return file.read(entry.file_size + 1)  # Without a size, zipfile inflates first and believes later.
+        # Give a size, or zipfile would inflate everything before checking it.
+        return file.read(entry.file_size + 1)
 
 
 def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
@@ -164,7 +165,7 @@ def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
 
 
 def _unwrapped(entries: dict[PurePosixPath, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
-    """The files beside and below the outermost main.py."""
+    """Return the files in and below the folder of the outermost main.py, by their paths from it."""
     homes = sorted((path.parent for path in entries if path.name == MAIN), key=lambda home: len(home.parts))
     if not homes:
         raise BundleError(f"The zip has no {MAIN}. That is the file that defines choose(observation).")

@@ -14,7 +14,7 @@ _MOST_IMPORTS = 100
 
 
 class Command:
-    """It keeps nothing between decisions, so one serves every seat that its bundle holds."""
+    """A compiled command. It keeps no state between decisions, so all its bundle's seats share it."""
 
     def __init__(self, content: bytes) -> None:
         self.size = 0
@@ -44,7 +44,7 @@ class Command:
                 meter.store.close()
 
     def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
-        return ""  # A trap comes with the command's own frames.
+        return ""  # The fault already has the command's own stack frames.
 
 
 def _run(linked: wasmtime.InstancePre, process: wasi.Process, allowance_ms: int) -> None:
@@ -61,7 +61,7 @@ def _run(linked: wasmtime.InstancePre, process: wasi.Process, allowance_ms: int)
 
 
 def _blame_memory(fault: FaultError, process: wasi.Process) -> FaultError:
-    """A failed allocation shows only as whatever the program did next."""
+    """Report a crash near the memory limit as out of memory, since a failed allocation is not signalled."""
     size = process.memory.data_len(process.meter.store) if process.memory else 0
     if fault.verdict in ("crashed", "exited") and size > limits.MEMORY_BYTES * 0.95:
         return out_of_memory()

@@ -25,19 +25,19 @@ OUT_OF_MEMORY = 4
 
 _BYTES_KEPT = 2048 * limits.MEGABYTE
 _REFUSAL_SECONDS = 3600
-"""Then it is tried again, since the machine may have been short of memory."""
+"""A module that failed to compile is tried again after this long, in case memory was short."""
 
 _compilers = {for_match: threading.Semaphore(2) for for_match in (False, True)}
-"""Matches have their own, or a table would wait behind every file that one of its owners has uploaded."""
+"""Matches have their own compilers, so that a table does not wait for its owners' other uploads."""
 _lock = threading.Lock()
-_under_way: dict[Hashable, tuple[str, threading.Thread]] = {}
-"""By account and purpose. Each has one at a time, so none can hold both compilers."""
+_running: dict[Hashable, tuple[str, threading.Thread]] = {}
+"""The running compilations, by account and purpose. Each gets one at a time, so none takes both compilers."""
 _not_kept: set[str] = set()
-"""Compiling these ahead came to nothing, so they are left to the process that runs them."""
+"""The digests whose code could not be kept on disk. The process that runs one compiles it itself."""
 
 
 def native_code(bundle: Bundle) -> bytes:
-    """From the disk, or else compiled now. A module that cannot be compiled raises a FaultError."""
+    """Return the compiled code, from disk or compiled now. Raise FaultError if it cannot be compiled."""
     with suppress(OSError):
         return _path(bundle.digest, "cwasm").read_bytes()
     if refusal := _refusal(bundle.digest):
@@ -52,19 +52,22 @@ def native_code(bundle: Bundle) -> bytes:
 
 
 def is_ready(digest: str) -> bool:
-    """Whether there is nothing to wait for. Asking counts as a use."""
+    """Return whether the module needs no more compiling ahead, and mark its code as recently used."""
     return digest in _not_kept or _is_kept(digest)
 
 
 def start(
     digest: str, load: Callable[[], Bundle], account: Hashable, *, for_match: bool = False
 ) -> threading.Thread | None:
-    """Compile it in the background. None while the account has another under way; ask again later."""
+    """Start compiling in the background, and return the thread.
+
+    Return None if the account is busy with another module.
+    """
     turn = account, for_match
-    if turn not in _under_way and not _compiler_of(digest):
+    if turn not in _running and not _compiler_of(digest):
         thread = threading.Thread(target=_compile_ahead, args=[load(), turn], name="compiler", daemon=True)
         with _lock:
-            if _under_way.setdefault(turn, (digest, thread))[1] is thread:
+            if _running.setdefault(turn, (digest, thread))[1] is thread:
                 thread.start()
     return _compiler_of(digest)
 
@@ -77,7 +80,7 @@ def forget(digest: str) -> None:
 
 def _compiler_of(digest: str) -> threading.Thread | None:
     with _lock:
-        return next((thread for each, thread in _under_way.values() if each == digest), None)
+        return next((thread for each, thread in _running.values() if each == digest), None)
 
 
 def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool]) -> None:
@@ -91,7 +94,7 @@ def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool]) -> None:
         if not _is_kept(bundle.digest):
             _not_kept.add(bundle.digest)
         with _lock:
-            del _under_way[turn]
+            del _running[turn]
 
 
 def _compile(content: bytes) -> bytes:
@@ -147,7 +150,7 @@ def _keep(path: Path, content: bytes) -> None:
 
 
 def _make_room(folder: Path, size: int) -> None:
-    """Those that have gone longest unused give way."""
+    """Delete the least recently used files until `size` more bytes fit, and any that are long unused."""
     found = []
     for path in folder.iterdir():
         with suppress(FileNotFoundError):  # Another process is at work here too.

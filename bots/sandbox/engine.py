@@ -20,7 +20,7 @@ _TICK_SECONDS = 0.25
 _BACKSTOP_SECONDS, _BACKSTOP_FACTOR = 5, 10
 
 lock = threading.RLock()
-"""Held for all use of wasmtime, whose Python bindings keep their state in globals."""
+"""Hold this for all use of wasmtime, whose Python bindings keep their state in globals."""
 
 
 def new_engine() -> wasmtime.Engine:
@@ -41,7 +41,10 @@ def shared_engine() -> wasmtime.Engine:
 
 
 def _tick(engine: wasmtime.Engine) -> None:
-    """The backstop, for work that is slow but burns little fuel. It counts processor time, not waiting."""
+    """Advance wasmtime's timer, which stops work that is slow but uses little fuel.
+
+    It counts processor time only.
+    """
     last = time.process_time()
     while True:
         time.sleep(_TICK_SECONDS)
@@ -51,10 +54,10 @@ def _tick(engine: wasmtime.Engine) -> None:
 
 
 class Meter:
-    """One instance's fuel, and all that it has of the world: a clock, chance, and somewhere to print."""
+    """One running program's fuel, with its clock, its random numbers and its printed output."""
 
     current: ClassVar["Meter"]
-    """The one that is running, for the functions that a program imports."""
+    """The meter of the program that is running, for the functions that it imports."""
 
     def __init__(self, seed: int) -> None:
         self.store = wasmtime.Store(shared_engine())
@@ -66,7 +69,7 @@ class Meter:
 
     @contextmanager
     def running(self, allowance_ms: int) -> Iterator[None]:
-        """Any trap inside becomes a FaultError."""
+        """Give the program fuel for `allowance_ms`, and turn any WebAssembly trap into a FaultError."""
         self._spent_before += self._spent()
         self._granted = allowance_ms * limits.FUEL_PER_MS
         self.store.set_fuel(self._granted)
@@ -85,7 +88,7 @@ class Meter:
         return -(-self._spent() // limits.FUEL_PER_MS)
 
     def charge(self, size: int = 0) -> None:
-        """For a call to the host that moves `size` bytes."""
+        """Charge fuel for a call to the host that moves `size` bytes."""
         left = self.store.get_fuel() - limits.FUEL_PER_HOST_CALL - size * limits.FUEL_PER_HOST_BYTE
         self.store.set_fuel(max(0, left))
         if left < 0:
@@ -110,7 +113,7 @@ class Meter:
             raise FaultError("too_large", detail)
 
     def take_output(self) -> str:
-        """What it printed since this was last called, less the middle if that is too much."""
+        """Return and clear what the program has printed. If it is too long, the middle is left out."""
         text, half = self._printed.decode(errors="replace"), limits.OUTPUT_KEPT // 2
         self._printed.clear()
         return text if len(text) <= limits.OUTPUT_KEPT else f"{text[: half - 3]}\n…\n{text[-half:]}"

@@ -1,4 +1,4 @@
-"""What comes of running a bot once."""
+"""The result of running a bot once."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -24,7 +24,10 @@ class Program(Protocol):
     """A bundle in one seat of one match."""
 
     def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
-        """`seed` starts its randomness, if this call has to start the program."""
+        """Run the bot on one observation.
+
+        `seed` seeds its random numbers, if this call starts the program.
+        """
 
     def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
-        """After `ask` has run out of time with no traceback: one of where it was, if that can be found."""
+        """Return a traceback of where the bot was when `ask` ran out of time, or "" if that is unknown."""

@@ -1,4 +1,4 @@
-"""Starting a bundle. What can be shared between matches is kept, up to a fixed size."""
+"""Starting a bundle as a program. Compiled commands are cached, up to a fixed size."""
 
 import atexit
 from collections import OrderedDict
@@ -15,11 +15,11 @@ _COMPILED_BYTES_KEPT = 256 * limits.MEGABYTE
 _COMMANDS_KEPT = 128
 
 _commands: OrderedDict[str, "Command"] = OrderedDict()
-atexit.register(_commands.clear)  # Any later, and wasmtime could no longer free them.
+atexit.register(_commands.clear)  # Free them while wasmtime still can.
 
 
 def start(bundle: Bundle) -> Program:
-    """For a Python bot, the first move waits for the runner to be built if it must."""
+    """Return a program for the bundle. A Python bot's first move waits for the runner to be built."""
     # Imported here, so that a process that runs no bot does not load wasmtime.
     from bots.sandbox.command import Command
     from bots.sandbox.engine import lock

@@ -1,4 +1,4 @@
-"""A Python bot in the runner. Of WASI it gets only a clock and chance; every other import is a refusal."""
+"""Running a Python bot. WASI gives it only a clock and random numbers, and refuses everything else."""
 
 import base64
 import json
@@ -37,7 +37,7 @@ _REFUSALS = {
 
 
 class PythonProgram:
-    """It keeps its variables from move to move, unless it has to be stopped in the middle of one."""
+    """A Python bot. It keeps its variables between moves, unless it is stopped in the middle of one."""
 
     _running: ClassVar[dict[str, bytes]]
 
@@ -60,20 +60,20 @@ class PythonProgram:
                 self._meter = None
                 reply = self._call(meter, self._exports["choose"], observation, allowance_ms)
                 self._meter = meter
-                return Outcome(_unless_failure(reply), meter.take_output(), meter.elapsed_ms)
+                return Outcome(_checked_reply(reply), meter.take_output(), meter.elapsed_ms)
             except FaultError as fault:
                 if fault.verdict == "out_of_memory":
                     self._meter = None
                 return Outcome("", meter.take_output(), meter.elapsed_ms, fault.with_traceback(None))
 
     def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
-        """Run it again, and stop it from inside halfway through the allowance that it overran."""
+        """Run the move again, stop it halfway through its allowance, and return the traceback."""
         with lock:
             PythonProgram._running, meter = self._files, Meter(seed)
             try:
                 self._load(meter, watched=not self._has_loaded)
                 self._call(meter, self._exports["watch"], allowance_ms / 2000, limits.LOAD_MS)
-                _unless_failure(self._call(meter, self._exports["choose"], observation, allowance_ms))
+                _checked_reply(self._call(meter, self._exports["choose"], observation, allowance_ms))
             except FaultError as fault:
                 return fault.traceback
             return ""
@@ -87,7 +87,7 @@ class PythonProgram:
         if watched:
             self._call(meter, self._exports["watch"], limits.LOAD_MS / 2000, limits.LOAD_MS)
         sizes = json.dumps({name: len(content) for name, content in self._files.items()})
-        _unless_failure(self._call(meter, self._exports["load"], sizes, limits.LOAD_MS))
+        _checked_reply(self._call(meter, self._exports["load"], sizes, limits.LOAD_MS))
         self._has_loaded = True
 
     def _call(self, meter: Meter, function: Func, argument: object, allowance_ms: int) -> str:
@@ -99,7 +99,7 @@ class PythonProgram:
 
 
 def _remember_type(function: Func, meter: Meter) -> None:
-    """The bindings would look it up again for each call, which is a tenth of a simple bot's move."""
+    """Cache the function's type. Looking it up for each call takes a tenth of a simple bot's move."""
     signature = function.type(meter.store)
     known = SimpleNamespace(params=signature.params, result=signature.result)
     vars(function)["type"] = lambda store: known
@@ -110,8 +110,8 @@ def _while_loading(fault: FaultError) -> FaultError:
     return FaultError(fault.verdict, slow if fault.verdict == "timeout" else fault.detail, fault.traceback)
 
 
-def _unless_failure(reply: str) -> str:
-    """The bot can rewrite the guest code, so nothing in a reply is taken on trust."""
+def _checked_reply(reply: str) -> str:
+    """Return the reply, or raise the failure that it reports. The bot could forge either, so check both."""
     if len(reply) > limits.REPLY_BYTES * (4 if reply.startswith("!") else 1):
         raise FaultError("too_large", f"The reply is over {limits.REPLY_BYTES // 1024} KB.")
     if reply.startswith("!"):
@@ -139,7 +139,7 @@ def _linked_runner() -> tuple[Component, Linker]:
 def _load_runner() -> Component:
     runner.build()
     with suppress(OSError):
-        os.utime(runner.path())  # So that it is not cleared away as unused.
+        os.utime(runner.path())  # Mark it as used, so that it is not deleted.
     try:
         return Component.deserialize_file(shared_engine(), str(runner.path()))
     except WasmtimeError:  # It is damaged, or was compiled for a newer processor.

@@ -18,10 +18,10 @@ from bots.sandbox.sources import runner_sources
 logger = logging.getLogger(__name__)
 
 _ENGINE_REVISION = 1
-"""Raise it with any change to `new_engine`, since compiled code depends on those settings."""
+"""Increase this with any change to `new_engine`, since compiled code depends on those settings."""
 _RETRY_SECONDS = 300
 UNUSED_SECONDS = 14 * 24 * 3600
-"""After this, compiled code is removed."""
+"""Compiled code that has not been used for this long is deleted."""
 
 _building = threading.Lock()
 
@@ -32,7 +32,7 @@ class RunnerError(RuntimeError):
 
 @cache
 def version() -> str:
-    """Wherever this is the same, one bundle with one seed makes the same moves."""
+    """Return the runner's version. One version, bundle and seed always give the same moves."""
     numbers = {name: value for name, value in vars(limits).items() if name.isupper()}
     return _digest([_build_key(), numbers])
 
@@ -54,15 +54,15 @@ def build(*, niceness: int = 0) -> None:
     command = [sys.executable, "-P", "-m", "bots.sandbox.building", str(path()), str(niceness)]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as builder:
         atexit.register(builder.kill)
-        complaint = builder.communicate()[1].strip()
+        stderr_text = builder.communicate()[1].strip()
         atexit.unregister(builder.kill)
     if not is_built():
-        reason = complaint.splitlines()[-1] if complaint else f"status {builder.returncode}"
+        reason = stderr_text.splitlines()[-1] if stderr_text else f"status {builder.returncode}"
         raise RunnerError(f"Could not build the Python runner in {path().parent}: {reason}")
 
 
 def ready() -> bool:
-    """Whether it is built. If not, start building it in the background."""
+    """Return whether the runner is built. If it is not, start building it in the background."""
     if is_built():
         return True
     if _building.acquire(blocking=False):

@@ -51,7 +51,8 @@ _SET_ENVIRONMENT = r"""
     "PYTHONHASHSEED=0\00" "PYTHONDONTWRITEBYTECODE=1\00" "PYTHONPATH=/0/first:/python:/world:/bundled:/0\00"))
 """
 
-# `encodings` is the first module that Python looks for on disk. This one stops all listing, then gives way.
+# `encodings` is the first module that Python looks for on disk. This stand-in stops Python from listing
+# directories, and then loads the real one.
 _FIRST_IMPORT = """
 import posix, sys
 from _frozen_importlib_external import FileFinder
@@ -73,7 +74,7 @@ import encodings
 
 @cache
 def runner_sources() -> dict[str, str]:
-    """By path. The project's modules among them are those that the guest and the kit import as they load."""
+    """Return the runner's source files by path, including our modules that the guest and the kit import."""
     roots = [name for name in (_GUEST, _KIT) if _file_of(name)]
     files = {
         "runner.wit": _WORLD,

@@ -1,4 +1,4 @@
-"""All that a WebAssembly command can call: three streams, a clock and chance, as WASI preview 1."""
+"""The part of WASI preview 1 that a command can call: three streams, a clock and random numbers."""
 
 import struct
 from collections.abc import Callable, Iterator
@@ -60,7 +60,7 @@ class Process:
         return self._put(result, struct.pack("<I", len(data)))
 
     def fd_fdstat_get(self, descriptor: int, result: int) -> int:
-        """Each stream is a terminal, so that the C library sends a line as soon as it is complete."""
+        """Report each stream as a terminal, so that the C library sends a line as soon as it is complete."""
         if descriptor not in _STREAMS:
             return _BAD_DESCRIPTOR
         return self._put(result, struct.pack("<BxH4xQQ", _CHARACTER_DEVICE, 0, _READ_AND_WRITE, 0))
@@ -124,7 +124,7 @@ _METHODS = {name: method for name, method in vars(Process).items() if callable(m
 
 
 def function_for(name: str, signature: wasmtime.FuncType) -> Callable[..., int | None] | None:
-    """What an import of this name does, or None if that signature cannot be WASI's."""
+    """Return the function for an import of this name, or None if the signature cannot be WASI's."""
     method, has_result = _METHODS.get(name), bool(signature.results)
     types = [str(each) for each in (*signature.params, *signature.results)]
     if not set(types) <= {"i32", "i64"} or len(signature.results) > 1 or len(types) > 10:

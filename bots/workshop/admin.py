@@ -1,4 +1,4 @@
-"""Bots as the operator sees them. URLs, secrets and logs are their owners' alone."""
+"""The admin's pages for bots. They leave out URLs, secrets and logs, which only owners may see."""
 
 from django.contrib import admin
 from django.db.models import QuerySet

@@ -8,7 +8,7 @@ from bots.house.choosing import HOUSE_PLAYERS
 from bots.review.evaluation.breakdown import KIND_NAMES, Breakdown, breakdown
 from bots.review.evaluation.effort import best_effort
 from bots.review.evaluation.match import Decision, MatchReview, SeatSummary, costliest_first, observation_at
-from bots.review.evaluation.words import deed, spelt
+from bots.review.evaluation.words import choice_text, describe_mistake
 from games.rules.record import Record
 from sgtmajor.kit.positions import SavedPosition
 
@@ -23,7 +23,7 @@ class _Mistake(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"{deed(self.decision)}, at a cost of {self.decision['loss']:.1f}."
+        return f"{describe_mistake(self.decision)}, at a cost of {self.decision['loss']:.1f}."
 
 
 class ReviewReport:
@@ -90,7 +90,8 @@ class ReviewReport:
             yield f"  Record {mistake.number}, round {decision['round']}: {mistake.sentence}"
             if position := decision["position"]:
                 trumps = f"; trumps {position['trump']}" if position["trump"] else ""
-                yield f"    Holding {spelt(position['hand'])}{trumps}. {decision['reason'] or ''}".rstrip()
+                hand = choice_text(position["hand"])
+                yield f"    Holding {hand}{trumps}. {decision['reason'] or ''}".rstrip()
 
 
 def _headline(figures: Breakdown) -> str:

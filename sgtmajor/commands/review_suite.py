@@ -7,8 +7,8 @@ from typing import Any
 from bots.kinds.answers import OK
 from bots.review.evaluation.effort import best_effort
 from bots.review.evaluation.judging import MISTAKE, judge
-from bots.review.evaluation.values import tidy
-from bots.review.evaluation.words import spelt
+from bots.review.evaluation.values import round_points
+from bots.review.evaluation.words import choice_text
 from sgtmajor.commands import bots_to_run
 from sgtmajor.commands.review_report import ROUGH_WARNING
 from sgtmajor.kit import positions
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
         "bot": contender.name,
         "passed": len(results) - failed,
         "failed": failed,
-        "points_lost": tidy(sum(result["loss"] or 0 for result in results)),
+        "points_lost": round_points(sum(result["loss"] or 0 for result in results)),
         "rough": best_effort().rough,
     }
     if arguments.json:
@@ -69,8 +69,8 @@ def _line(result: dict[str, Any]) -> str:
     if result["verdict"] == _FAULT:
         return f"{opening} FAILED with a fault. {result['reason']}"
     if result["passed"]:
-        return f"{opening} passed with {spelt(result['choice'])} ({result['verdict']})."
+        return f"{opening} passed with {choice_text(result['choice'])} ({result['verdict']})."
     return (
-        f"{opening} FAILED with {spelt(result['choice'])}, which costs {result['loss']:.1f}; "
-        f"{spelt(result['best'])} is best. {result['reason'] or ''}"
+        f"{opening} FAILED with {choice_text(result['choice'])}, which costs {result['loss']:.1f}; "
+        f"{choice_text(result['best'])} is best. {result['reason'] or ''}"
     ).rstrip()

@@ -21,9 +21,9 @@ from games.play.services import matches
 from games.play.services.locks import hold_lock, take_lock_if_free
 
 HOUSE_TABLES = 24
-"""Enough matches of house bots alone to keep several workers' processes busy."""
+"""How many matches of house bots may run at once. It is enough to keep several workers busy."""
 LOOK_AHEAD = 200
-"""Among each account's matches."""
+"""How many of each account's queued matches are considered."""
 MOST_AT_A_TIME = 64
 IDLE_AFTER = timedelta(minutes=2)
 """A table that has waited this long for a person stops counting against its bots' limits."""
@@ -36,12 +36,12 @@ class _SeatedBot:
     bot: int
     owner: int
     limit: int
-    benched: bool
+    inactive: bool
     """It is suspended or retired, so the stand-in plays and its limit does not matter."""
 
 
 class _Occupancy:
-    """Who is playing now."""
+    """Counts of the tables that each lane, account, owner and bot holds now."""
 
     def __init__(self) -> None:
         self._tables: Counter[tuple[str, bool]] = Counter()
@@ -60,7 +60,7 @@ class _Occupancy:
             self.add(lane, ranked, account, seated[pk])
 
     def add(self, lane: str, ranked: bool, account: int | None, seated: list[_SeatedBot]) -> None:
-        active = [each for each in seated if not each.benched]
+        active = [each for each in seated if not each.inactive]
         self._tables[lane, ranked] += 1
         self._accounts[lane, account] += 1
         self._bots.update(each.bot for each in active)
@@ -72,7 +72,7 @@ class _Occupancy:
         return self._accounts[lane, account]
 
     def free_tables(self, lane: str, ranked: bool, account: int | None) -> int:
-        """Friendly matches go first, so they may take only half of the tables."""
+        """Return how many more matches may start. Friendly ones start first, so they may take only half."""
         if lane == Match.Lane.LIVE:
             return MOST_AT_A_TIME
         tables = HOUSE_TABLES if lane == Match.Lane.COMPUTE else int(settings.ARENA_TABLES)
@@ -83,13 +83,13 @@ class _Occupancy:
         return max(usual, has_spare)
 
     def full_owners(self, lane: str) -> set[int]:
-        """One author's bots may hold a quarter of the tables."""
+        """Return the authors whose bots already hold their share of the lane, which is a quarter."""
         share = max(1, settings.ARENA_TABLES // 4)
         return {owner for (where, owner), held in self._owners.items() if where == lane and held >= share}
 
     def has_room(self, seated: list[_SeatedBot], full_owners: set[int]) -> bool:
         return all(
-            each.benched or (each.bot not in self.full_bots and each.owner not in full_owners)
+            each.inactive or (each.bot not in self.full_bots and each.owner not in full_owners)
             for each in seated
         )
 
@@ -99,9 +99,10 @@ class _Occupancy:
 
 @transaction.atomic
 def admit(only: Match | None = None, *, unless_busy: bool = False) -> None:
-    """Start whatever can start: friendly matches first, and for the account that holds the fewest tables.
+    """Start the queued matches that have room.
 
-    With `unless_busy`, leave it to whoever is admitting already, and to the next sweep.
+    Friendly matches go first, and then the account that holds the fewest tables. With `unless_busy`, do
+    nothing if another process is already doing this; the next sweep catches up.
     """
     queued = Match.objects.filter(queued=True, **({"pk": only.pk} if only else {}))
     rows = queued.values_list("lane", "ranked", "account").annotate(since=Min("created_at"))
@@ -132,7 +133,7 @@ def _admit_to_lane(
 def _start_in_order(
     queued: QuerySet[Match], lane: str, ranked: bool, account: int | None, occupancy: _Occupancy
 ) -> Iterator[UUID]:
-    """Each step starts one more of an account's matches: the oldest whose bots have room."""
+    """Start one of the account's matches at each step, and yield its id. The oldest with room goes first."""
     queued = queued.exclude(seats__player__in=occupancy.full_bots)
     queued = queued.exclude(seats__player__owner__in=occupancy.full_owners(lane)).order_by("created_at")
     waiting = list(
@@ -156,19 +157,19 @@ def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:
     match = sql.lock_match(pk, skip_locked=True)
     if match is None or not match.queued:
         return False
-    if benched := [each.bot for each in seated if each.benched]:
-        match.seats.filter(player__in=benched).update(away=True)
+    if inactive := [each.bot for each in seated if each.inactive]:
+        match.seats.filter(player__in=inactive).update(away=True)
     matches.start_if_seated(match)
     return True
 
 
 def _seated_bots(seats: QuerySet[Seat]) -> defaultdict[UUID, list[_SeatedBot]]:
-    benched = Q(player__bot__retired_at__isnull=False)
-    benched |= Q(match__ranked=True, match__frozen=False, player__bot__suspension__gt="")
-    rows: Any = seats.filter(player__kind=Player.Kind.BOT).annotate(benched=benched).order_by()
+    inactive = Q(player__bot__retired_at__isnull=False)
+    inactive |= Q(match__ranked=True, match__frozen=False, player__bot__suspension__gt="")
+    rows: Any = seats.filter(player__kind=Player.Kind.BOT).annotate(inactive=inactive).order_by()
     seated = defaultdict(list)
     for match, *each in rows.values_list(
-        "match", "player", "player__owner", "player__bot__max_matches", "benched"
+        "match", "player", "player__owner", "player__bot__max_matches", "inactive"
     ):
         seated[match].append(_SeatedBot(*each))
     return seated

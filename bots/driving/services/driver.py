@@ -1,4 +1,4 @@
-"""One worker's turn with a match: take the lease, play what can be played, and save."""
+"""A worker's work on a match: take the lease, play as far as possible, and save."""
 
 import asyncio
 import logging
@@ -42,11 +42,17 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 GOOD_CALLS_KEPT = 30
-"""For each seat, under one lease. Logging every call would cost more than making it."""
+"""How many successful calls are logged for each seat under one lease.
+
+Logging a call costs more than making it.
+"""
 
 
 def drive(match_id: UUID | str) -> None:
-    """Safe to call at any time, any number of times: it does nothing unless a worker's move is owed."""
+    """Play the moves that wait for a worker, if there are any.
+
+    It is safe to call at any time, and repeatedly.
+    """
     with tagged(match=match_id), suppress(StaleMatchError):
         if match := leases.claim(match_id):
             try:
@@ -124,7 +130,11 @@ class _Driver(Host):
         return [move for moves in rounds.values_list("moves", flat=True) for move in moves]
 
     def _can_play_on_the_loop(self) -> bool:
-        """An uploaded bot reads the database, and inside a caller's transaction no other thread could."""
+        """Return whether the table only waits for remote bots, and so may play on the event loop.
+
+        An uploaded bot reads the database, which the loop must not do. Inside a caller's transaction, the
+        saving thread could not see the match.
+        """
         bots = [bot for chair in self.table.chairs if (bot := chair.bot)]
         calls_out = any(bot.remote for bot in bots) and not any(bot.metered for bot in bots)
         return calls_out and not connection.in_atomic_block
@@ -157,12 +167,15 @@ class _Driver(Host):
         )
 
     def _keeps_others_waiting(self, seat: Seat) -> bool:
-        """If nobody else is there, the stand-in would finish the match before its player could return."""
+        """Return whether this person's absence holds anyone up, so that they may forfeit.
+
+        With nobody else at the table, the stand-in would finish the match before they could return.
+        """
         others = [each.player for each in self.seats if each != seat and not each.away]
         return self.match.ranked or any(player and player.kind != Player.Kind.HOUSE for player in others)
 
     def _note_runner(self) -> None:
-        """Record what plays the uploads, since a rerun may come after an upgrade."""
+        """Record which runner and release play the uploaded bots, since a rerun may follow an upgrade."""
         uploaded = [pin for pin in self.pins.values() if pin.version.bundle_id]
         if new := [pin.pk for pin in uploaded if (pin.runner, pin.release) != (runner.version(), _release())]:
             Pin.objects.filter(pk__in=new).update(runner=runner.version(), release=_release())
@@ -195,8 +208,9 @@ class _Driver(Host):
                 self.match, table.game, self.seats, changed_seats=changed, faults=faults, keep_lease=not last
             )
             log.record_calls(self.match, [(self.pins[call.seat].version, call) for call in calls])
-            if self.match.ranked and not self.match.hidden:  # A suspension would tell how it went.
-                self._judge_health(forfeits)
+            # A suspension would reveal how a hidden match went.
+            if self.match.ranked and not self.match.hidden:
+                self._update_health(forfeits)
         for fault in faults:
             logger.info(
                 "Seat %d faulted at version %d: %s.", fault.seat.index, fault.match_version, fault.cause
@@ -222,8 +236,8 @@ class _Driver(Host):
             calls += [call for kept in self.good_calls for call in kept]
         return sorted(calls, key=lambda call: call.version)
 
-    def _judge_health(self, forfeits: list[int]) -> None:
-        # In the order of the bots' rows, so that two matches cannot deadlock on them.
+    def _update_health(self, forfeits: list[int]) -> None:
+        # Update the bots in the order of their ids, so that two matches cannot deadlock.
         for index, pin in sorted(self.pins.items(), key=lambda item: item[1].version.bot_id):
             seat = self.seats[index]
             if index in forfeits:
@@ -240,7 +254,10 @@ def _release() -> str:
 
 
 def _clock_has_changed(seat: Seat, chair: Chair) -> bool:
-    """Apart from the time last taken, which changes with every call and can wait until we let go."""
+    """Return whether the seat's clock needs saving now.
+
+    The time of the last move is ignored. It changes with every call, and can wait for the final save.
+    """
     return any(
         getattr(seat, name) != getattr(chair.clock, name)
         for name in ("bank_ms", "faults_running", "last_fault")

@@ -1,4 +1,4 @@
-"""The one way to open, join or move in a match, so that a bot is always pinned, queued and logged."""
+"""Opening, joining and moving in matches. Always use these, so that bots are pinned, queued and logged."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ _BATCH = 500
 
 @transaction.atomic
 def open_match(terms: matches.Terms, lineup: Sequence[Player | None], *, by: Player) -> Match:
-    """A friendly match, which starts once everyone has accepted. None is an open seat."""
+    """Open a friendly match, which starts once everyone has accepted. None in `lineup` is an open seat."""
     matches.check_room_to_host(by)
     limits.spend("new matches", by)
     [match] = matches.create_matches(terms, [lineup], host=by)
@@ -53,7 +53,7 @@ def join_match(match: Match, player: Player, *, by: Player, invitation: str = ""
 def play_move(
     match_id: UUID, move: dict[str, Any], *, by: Player, arrived: datetime | None = None
 ) -> Observation:
-    """Make a move that came through the API. A bot's goes in its log, accepted or not."""
+    """Make a move that came through the API. A bot's move is logged, whether or not it is accepted."""
     is_bot, arrived = by.kind == Player.Kind.BOT, arrived or timezone.now()
     try:
         taken = take_move(match_id, move["version"], move["choice"], by=by, arrived=arrived)
@@ -93,7 +93,10 @@ def queue_matches(
 
 
 def seats_changed(match: Match) -> None:
-    """Call this in the transaction that gave out or accepted a seat of a locked match."""
+    """Pin the bots' versions, and start or queue the match if it is full.
+
+    Call this with the match locked, in the transaction that gave out or accepted a seat.
+    """
     if match.status != Match.Status.WAITING:
         return
     seats = load_seats(match)
@@ -120,7 +123,7 @@ def seats_changed(match: Match) -> None:
 def practise(
     bot: Bot, terms: matches.Terms, opponents: Sequence[Player], count: int, *, by: Player
 ) -> list[Match]:
-    """Unranked matches against house bots or the owner's other bots, moving a seat each time."""
+    """Queue unranked matches against house bots or the owner's other bots. The seats rotate each match."""
     check_manages(bot, by=by)
     for opponent in opponents:
         check_can_play(opponent, ranked=False, attr="opponents")
@@ -156,7 +159,7 @@ def _set_metered_clocks(seats: list[Seat]) -> None:
 
 
 def _choose_lanes(pinned: Sequence[Match]) -> None:
-    """A match is made on a lane that can wait for remote bots. It leaves if none of its bots is one."""
+    """Move each match that has no remote bot off the lanes that are meant for waiting on remote bots."""
     remote = [name for name, kind in KINDS.items() if kind.remote]
     for lane, instead in ((Match.Lane.ARENA, Match.Lane.COMPUTE), (Match.Lane.MIXED, Match.Lane.LIVE)):
         if on_lane := {match.pk: match for match in pinned if match.lane == lane}:

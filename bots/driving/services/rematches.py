@@ -45,5 +45,5 @@ def _terms_after(match: Match) -> Terms:
 
 
 def _can_return(player: Player | None) -> bool:
-    """A deleted account has no handle, but nor has a club member who plays by private link."""
+    """Return whether the player can still play: they have a handle, or else a private link that works."""
     return player is not None and bool(player.handle or player.tokens.filter(revoked_at=None).exists())

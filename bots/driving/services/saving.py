@@ -1,4 +1,4 @@
-"""Saving many tables in one transaction. A commit each costs more than the calls between them."""
+"""Saving many tables in one transaction, since a commit for each would cost more than the calls to bots."""
 
 import threading
 import time
@@ -21,10 +21,10 @@ _PAUSE_FOR_A_LOCK = 0.01
 class _Save:
     match_id: UUID
     write: Callable[[], None] | tuple[Match, Game]
-    """Or a match that has only moves to save, which share two statements with all the others."""
+    """A function that writes, or a match with only moves to save. All such matches share two statements."""
     alone: bool
     due: float = 0
-    """By `time.monotonic`. Until then it may wait for others to share its commit."""
+    """The `time.monotonic` until which it may wait for others to share its commit."""
     done: Future[None] = field(default_factory=Future)
 
 
@@ -34,12 +34,12 @@ _waiting: list[_Save] = []
 
 
 def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Future[None]:
-    """The future is done once `write` has committed. One that locks more than its match must go `alone`."""
+    """Queue `write`, and return a future for its commit. Set `alone` if it locks more than its match."""
     return _start(_Save(match_id, write, alone))
 
 
 def save_moves_soon(match: Match, game: Game, *, within: float = 0) -> Future[None]:
-    """For a match that `save_moves` suits. Leave both as they are until the future is done."""
+    """Queue a save of moves only; see `save_moves`. Change neither argument until the future is done."""
     return _start(_Save(match.pk, (match, game), alone=False, due=time.monotonic() + within))
 
 
@@ -77,7 +77,10 @@ def _save_waiting() -> None:
 
 
 def _commit(saves: list[_Save]) -> list[_Save]:
-    """Returns those whose match someone else has locked. Waiting could deadlock, or stall the rest."""
+    """Commit the saves, and return those that were skipped because someone else has locked their match.
+
+    Waiting for the lock could deadlock, or stall the other saves.
+    """
     try:
         with transaction.atomic():
             busy = sql.lock_matches_or_skip([each.match_id for each in saves])
@@ -97,7 +100,7 @@ def _commit(saves: list[_Save]) -> list[_Save]:
 
 
 def _write(saves: list[_Save]) -> dict[_Save, Exception]:
-    """Returns the error of each that failed. A savepoint undoes its writes, and leaves the others'."""
+    """Write the saves, and return the error of each that failed. One's failure does not undo the others."""
     errors, only_moves = {}, {}
     for each in saves:
         if isinstance(each.write, tuple):
@@ -112,7 +115,7 @@ def _write(saves: list[_Save]) -> dict[_Save, Exception]:
 
 
 def _write_moves(played: dict[_Save, tuple[Match, Game]]) -> dict[_Save, Exception]:
-    """Saves them together or, if that fails, one by one. Returns the error of each that failed."""
+    """Save the moves together or, if that fails, match by match. Return the error of each that failed."""
     try:
         with transaction.atomic():
             saved = save_moves(list(played.values()))

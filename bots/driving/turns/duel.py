@@ -55,11 +55,11 @@ class AbsentError(DuelError):
 class FaultReport:
     side: str
     move: int
-    """Within its round, counting from 1."""
+    """The move's number within its round, counting from 1."""
     answer: Answer
     observation: Observation
     earlier: dict[str, Any]
-    """The match's `seed`, `first_dealer` and `moves` until then."""
+    """The match's `seed`, its `first_dealer`, and its `moves` before the fault."""
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Triple:
     b_points: float = 0
     """The mean of B's two seats."""
     faults: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By side and cause."""
+    """The number of faults, by side and cause."""
     fault_details: dict[tuple[str, str], str] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
     fault_reports: list[FaultReport] = field(default_factory=list)
@@ -102,7 +102,7 @@ def play_triple(duel: Duel, seed: str) -> Triple:
 
 @contextmanager
 def seated(player: Kind) -> Iterator[Kind]:
-    """For one seat of one match. A program on this machine starts afresh, as it would in the sandbox."""
+    """Yield the bot for one seat of one match. A local program starts afresh, as it would in the sandbox."""
     if isinstance(player, Local):
         with closing(player.fresh()) as fresh:
             yield fresh
@@ -138,7 +138,7 @@ def _clock(duel: Duel, player: Kind) -> SeatClock:
 
 
 def _check_present(table: Table, seat: int, sides: list[str]) -> None:
-    """A bot is absent if nothing has been heard from it in this match, not even at its wake-up call."""
+    """Raise AbsentError if the bot has never responded in this match, even to its wake-up call."""
     bot, answers = table.chairs[seat].bot, [call.answer for call in table.calls if call.seat == seat]
     if bot and bot.remote:
         absent = all(answer.verdict in ("unreachable", "blocked") for answer in answers)
@@ -157,7 +157,7 @@ def _report(table: Table, call: AnsweredCall, side: str) -> FaultReport:
 
 
 def _counted_points(game: Game, seat: int) -> int:
-    """As in the arena, a round in which the stand-in moved counts as the worst that it could have been."""
+    """Return the seat's points. As in an arena, a round in which the stand-in moved gets the worst score."""
     return sum(
         worst_score(game.rules, result.targets[seat], result.trump)
         if any(move.stand_in and move.seat == seat for move in state.moves)

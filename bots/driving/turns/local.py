@@ -37,7 +37,7 @@ _TOKENS = ("SGTMAJOR_TOKEN", "BOT_TOKEN")
 
 @dataclass
 class Local(Kind):
-    """As with an upload, an answer that took no time at all means that the bot could not start."""
+    """A bot on this machine. As with an upload, an answer that took no time means that it could not start."""
 
     name = "local"
     remote = False
@@ -46,7 +46,7 @@ class Local(Kind):
         return replace(self)
 
     def close(self) -> None:
-        """Free whatever it holds."""
+        """Free any resources that the bot holds."""
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         now = datetime.now(UTC)
@@ -61,20 +61,20 @@ class Local(Kind):
         return replace(answer, request=request)
 
     def _reply(self, request: str, seconds: float) -> Answer:
-        """With the `text` to judge, or else with a fault."""
+        """Return an answer that has either the reply's `text`, still to be judged, or a fault."""
         raise NotImplementedError
 
 
 @dataclass
 class InProcess(Local):
-    """A Python file, imported here. It is never too late, so that a debugger may stop it."""
+    """A Python file imported into this process. It never times out, so that a debugger may pause it."""
 
     main: Path
     _choose: Callable[[Any], Any] | None = field(default=None, init=False)
     _modules: dict[str, ModuleType] = field(default_factory=dict, init=False)
 
     def load(self) -> Answer | None:
-        """Import it if that is still to do, and return the fault if that fails."""
+        """Import the file unless that is already done. Return the fault if it fails."""
         if self._choose:
             return None
         spec = spec_from_file_location(f"_bot_{self.main.stem}", self.main)
@@ -109,7 +109,7 @@ class InProcess(Local):
 
     @contextmanager
     def _in_own_folder(self) -> Iterator[None]:
-        """In its own folder, with its own modules: two versions of a bot may both have a helpers.py."""
+        """Switch to the bot's folder and its own modules, since two bots may both have a helpers.py."""
         folder = self.main.parent
         sys.path.insert(0, str(folder))
         sys.modules.update(self._modules)
@@ -151,7 +151,7 @@ class Subprocess(Local):
         return self._process
 
     def kill(self) -> None:
-        """With any that it started, as a shell script does. Unlike `close`, any thread may call it."""
+        """Kill the program and any processes that it started. Unlike `close`, any thread may call this."""
         if process := self._process:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -164,7 +164,8 @@ class Subprocess(Local):
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         answer = await super().ask(observation, seconds, context)
-        if answer.verdict not in ("ok", "illegal"):  # Or a late or stray line would answer the next turn.
+        # Otherwise a late or stray line would answer the next turn.
+        if answer.verdict not in ("ok", "illegal"):
             self.close()
         return answer
 
@@ -192,7 +193,7 @@ class Subprocess(Local):
 
 
 def _exchange_lines(process: subprocess.Popen[bytes], line: bytes, deadline: float) -> bytes | None:
-    """What came back, up to a line's end or the output's; or None if time ran out."""
+    """Send a line and return the reply, up to a newline or the end of the output. Return None on timeout."""
     assert process.stdin and process.stdout  # noqa: PT018
     os.set_blocking(process.stdin.fileno(), False)
     reply = b""

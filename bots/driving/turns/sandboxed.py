@@ -22,7 +22,7 @@ from games.rules.ruleset import Rules
 SLICE_SECONDS = 10
 """After this long a match stops at the end of a round, so that it is saved and takes turns with others."""
 _QUIET_CALLS_KEPT, _INFORMATIVE_CALLS_KEPT = 2, 30
-"""For each seat. A sound call tells something if it printed, left a note, or was the slowest."""
+"""How many successful calls are logged for each seat. An informative one printed or left a note."""
 
 
 def play_match(
@@ -33,7 +33,7 @@ def play_match(
     think_ms: int = limits.THINK_MS,
     first_dealer: int | None = None,
 ) -> Table:
-    """A whole match, move for move as a server with the same runner plays it.
+    """Play a whole match, move for move as a server with the same runner would.
 
     A player is a bundle, a house bot's handle, or None for a seat that is away from the start.
     """
@@ -100,7 +100,7 @@ def _play(position: Position, match_id: str, chairs: list[Chair], earlier: list[
 
 
 def _worth_logging(calls: list[AnsweredCall]) -> list[AnsweredCall]:
-    """Storing a call costs more than making it."""
+    """Return the failed calls and a sample of the rest, since storing a call costs more than making it."""
     kept = {call.version: call for call in calls if call.answer.verdict != OK}
     for seat in {call.seat for call in calls}:
         own = [call for call in calls if call.seat == seat]

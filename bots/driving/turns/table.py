@@ -31,7 +31,7 @@ class Chair:
     clock: SeatClock = field(default_factory=SeatClock)
     away: bool = False
     can_forfeit: bool = True
-    """Whether three faults running make the chair away, so that the stand-in moves without waiting."""
+    """Whether three faults in a row mark the seat as away, so that the stand-in moves without waiting."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Table:
     caller: Callable[[], Caller]
     host: Host = field(default_factory=Host)
     watched: bool = False
-    """Someone at the table wants to see each card as it is played."""
+    """Whether someone at the table wants to see each card as it is played."""
     faults: list[TurnFault] = field(default_factory=list)
     calls: list[AnsweredCall] = field(default_factory=list)
 
@@ -64,7 +64,7 @@ class Table:
         self._save_before_call = self._save_during_call = False
 
     async def wake(self, seconds_by_seat: dict[int, float]) -> None:
-        """Give sleeping hosts time to start. It costs the bots nothing, whatever they answer."""
+        """Send wake-up calls, to give sleeping hosts time to start. No answer counts as a fault."""
         pending = {
             seat: bot.wake(self._observe(seat) | {"decision": None}, seconds, self._context)
             for seat, seconds in seconds_by_seat.items()
@@ -75,7 +75,10 @@ class Table:
         ]
 
     async def play(self, until: Callable[[], bool] = lambda: False) -> None:
-        """House bots alone stop after a few seconds, so that a long match takes turns with others."""
+        """Play until the match ends, a move must come through the API, or `until` returns true.
+
+        A table of only house bots stops after a few seconds, so that a long match lets others have a turn.
+        """
         bots = [chair.bot for chair in self.chairs]
         handles = [bot.handle for bot in bots if isinstance(bot, House)]
         if len(handles) == len(self.chairs):
@@ -95,7 +98,7 @@ class Table:
             await self.host.think_in_sandbox(seated.release, self.match_id)
 
     async def time_out(self, seat: int, refused: Answer | None = None) -> None:
-        """Move for a seat whose move never came through the API. A try that was `refused` is the cause."""
+        """Play for a seat whose move never came. If it tried a move that was `refused`, that is the cause."""
         allowance = self.chairs[seat].clock.allowance_ms or 0
         silence = f"No move came within {allowance / 1000:.2f} seconds."
         answer = refused or Answer(verdict="timeout", detail=silence, elapsed_ms=allowance)
@@ -113,20 +116,20 @@ class Table:
             for seat, choice in error.choices:
                 self.game.apply(seat, choice)
             if decision := self.game.decision:
-                await self._cover_for(decision.seat, error)
+                await self._replace_failed_house_bot(decision.seat, error)
 
     async def _ask_off_the_clock(self, seat: int, bot: Kind) -> None:
         try:
             self._move(seat, await self._untimed_choice(seat, bot))
         except choosing.HouseBotError as error:
-            await self._cover_for(seat, error)
+            await self._replace_failed_house_bot(seat, error)
 
-    async def _cover_for(self, seat: int, error: choosing.HouseBotError) -> None:
+    async def _replace_failed_house_bot(self, seat: int, error: choosing.HouseBotError) -> None:
         logger.error("%s The stand-in moves instead.\n%s", error, error.trace)
         await self._fault(seat, 0, "crashed", str(error))
 
     async def _untimed_choice(self, seat: int, bot: Kind) -> list[str] | None:
-        # Afresh for each move, so that play does not depend on where a worker took the match up.
+        # Seed each move anew, so that play does not depend on where a worker took the match up.
         self._context.rng = choosing.house_rng(self.seed, self.game.version)
         return (await bot.ask(observe(self.game, seat), math.inf, self._context)).choice
 
@@ -161,13 +164,13 @@ class Table:
 
     def _move(self, seat: int, choice: list[str] | None, *, stand_in: bool = False) -> None:
         move = self.game.apply(seat, choice, stand_in=stand_in)
-        # Any other decision may turn up hidden cards, and must never be asked again once they are seen.
+        # Any decision but a card may reveal hidden cards, so it must be stored before the bot sees them.
         self._save_before_call |= move.type != "play"
         self._save_during_call |= self.watched or not self.game.round.trick
 
     async def _save_if_due(self) -> None:
         if self._save_during_call and (decision := self.game.decision):
-            # The bot will be a while, if its last move is a guide.
+            # Let the save wait for others, but for no more than half the time that this bot last took.
             thinking = (self.chairs[decision.seat].clock.last_time_ms or 0) / 1000
             await self._save(0 if self.watched else min(thinking / 2, _MOST_SAVE_DELAY))
 

@@ -29,7 +29,7 @@ def meez(observation: Observation) -> list[str]:
 
 
 def _contract_value(six_cards: list[Card], contract: str) -> float:
-    """How much better than usual these cards are for a contract. Each must be played once anyway."""
+    """Return how much better than usual the cards are for a contract, since each must be played once."""
     height = sum(RANK[card] - _MIDDLE_RANK for card in six_cards) / _MIDDLE_RANK
     if contract == NO_TRUMPS:
         return height

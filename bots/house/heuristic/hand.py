@@ -12,7 +12,7 @@ _TRUMPS_THAT_CONTROL = 6
 
 
 def by_suit(cards: Iterable[Card]) -> dict[str, list[Card]]:
-    """Each suit's cards in the order given, which for a hand is from the ace down."""
+    """Group the cards by suit, keeping their order. A hand's order is from the ace down."""
     suits: dict[str, list[Card]] = {suit: [] for suit in SUITS}
     for card in cards:
         suits[card[1]].append(card)
@@ -20,12 +20,12 @@ def by_suit(cards: Iterable[Card]) -> dict[str, list[Card]]:
 
 
 def honour_tricks(holding: list[Card]) -> float:
-    """An honour counts only with enough cards beside it to outlast the higher ones."""
+    """Return the tricks expected from high cards. Each needs enough cards to outlast the higher ones."""
     return sum(_HONOUR_TRICKS.get(card[0], 0) for card in holding if len(holding) > _ACE - RANK[card])
 
 
 def best_trump(hand: list[Card]) -> str:
-    """The longest suit, and of equals the strongest."""
+    """Return the longest suit. Of two equally long, return the stronger."""
     suits = by_suit(hand)
     return max(SUITS, key=lambda suit: (len(suits[suit]), sum(RANK[card] for card in suits[suit])))
 

@@ -17,7 +17,7 @@ def shed(observation: Observation) -> list[Card]:
 
 
 def give(observation: Observation) -> list[Card]:
-    """Where the return is forced, a low card buys the receiver's highest of its suit."""
+    """Choose the cards to give. Where the return is forced, a low card buys the highest of its suit."""
     rules = observation["rules"]
     if rules["exchange"] == "free" or rules["scoring"] == "penalty":
         return shed(observation)
@@ -61,6 +61,6 @@ def _least_useful(hand: list[Card], trump: str | None) -> Card:
 
 
 def _most_dangerous(hand: list[Card]) -> Card:
-    """A high card with few low ones to hide behind."""
+    """Return a high card whose suit has few low cards to play in its place."""
     holdings = (holding for holding in by_suit(hand).values() if holding)
     return max(holdings, key=lambda holding: RANK[holding[0]] + RANK[holding[-1]] - len(holding))[0]

@@ -22,7 +22,7 @@ def play(observation: Observation) -> list[Card]:
 
 
 class _Player:
-    """One turn. Every list of cards runs from the ace down within a suit."""
+    """What a player knows at one turn. Every list of cards runs from the ace down within a suit."""
 
     def __init__(self, observation: Observation) -> None:
         self.observation = observation
@@ -44,7 +44,7 @@ class _Player:
                 self.voids.add(((trick["leader"] + 2) % 3, led[1]))
 
     def needs_a_trick(self) -> bool:
-        """Whether the target is out of reach of the tricks that will probably come unasked."""
+        """Return whether the tricks that the hand will probably win anyway fall short of the target."""
         needed: int = self.observation["targets"][self.seat] - self.observation["tricks_won"][self.seat]
         long_trumps = len(self.trumps) - (len(self.unseen(self.trump)) + 1) // 2
         side_cards = (card for card in self.observation["hand"] if card[1] != self.trump)
@@ -53,7 +53,7 @@ class _Player:
         )
 
     def chance_to_win(self, card: Card) -> float:
-        """Roughly: that each of two unseen cards of its suit is lower."""
+        """Estimate the chance that two unseen cards of its suit are both lower."""
         unseen = self.unseen(card[1])
         return ((sum(RANK[other] < RANK[card] for other in unseen) + 0.5) / (len(unseen) + 0.5)) ** 2
 

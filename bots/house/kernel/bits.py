@@ -15,7 +15,7 @@ def holding_in(cards: int, suit: int) -> int:
 
 
 def lowest_bit(cards: int) -> int:
-    """The set of just the lowest card; empty if there is none."""
+    """Return the set of just the lowest card, or the empty set."""
     return cards & -cards
 
 
@@ -24,7 +24,7 @@ def highest_bit(cards: int) -> int:
 
 
 def from_bit_up(bit: int) -> int:
-    """A mask of this card and all higher ones."""
+    """Return a mask of this card and all higher ones."""
     return -bit
 
 

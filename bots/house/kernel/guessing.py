@@ -50,7 +50,10 @@ class Clues(NamedTuple):
 
 
 def kitty_features(hand: int, pile: int, suit: int, trump: int, style: int) -> tuple[int, int]:
-    """What the namer kept and threw of a suit; and how its length and top cards compare with trumps."""
+    """Return two weights' indexes for a suit.
+
+    One is for what the seat that named trumps kept and discarded. The other compares the suit with trumps.
+    """
     shift = SUIT_SIZE * suit
     kept, thrown = hand >> shift & SUIT, pile >> shift & SUIT
     trumps = (hand | pile) >> SUIT_SIZE * trump & SUIT
@@ -104,7 +107,7 @@ def swap_hidden_cards(tools: Tools, table: Ints, clues: Clues, attempts: int) ->
 
 
 def chance_of_the_play(tools: Tools, table: Ints, clues: Clues) -> float:
-    """How likely the other two were to play as they did, if the cards lie as on this table."""
+    """Return how likely the other two were to play as they did, if the cards lie as on this table."""
     replay, ratings = tools.spare, tools.ratings
     copy_table(clues.opening, replay)
     for place in range(4):
@@ -123,7 +126,7 @@ def chance_of_the_play(tools: Tools, table: Ints, clues: Clues) -> float:
 
 
 def guess_again(tools: Tools, table: Ints, clues: Clues, swaps: int, chance: float) -> float:
-    """Move on from a guess under which the play had this chance, and return the new guess's."""
+    """Make the next guess, and return the chance of the play under it. `chance` is the last guess's."""
     before = table[HANDS], table[HANDS + 1], table[HANDS + 2], table[PILE]
     swap_hidden_cards(tools, table, clues, swaps)
     new_chance = chance_of_the_play(tools, table, clues)

@@ -68,10 +68,10 @@ RATINGS_SIZE = 1 + 16 * ROW
 
 
 def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> int:
-    """The highest rated card. Of cards in unbroken sequence only the lowest is rated.
+    """Return the highest rated card. Of cards in unbroken sequence only the lowest is rated.
 
-    Nearly all the time goes here, and in plain Python a call is dear. So it is one long function,
-    which names its masks instead of calling `bits`, and has conditions in place of `min`.
+    Nearly all the time is spent here, and calls are slow in plain Python. So it is one long function, which
+    names its masks instead of calling `bits`, and has conditions in place of `min`.
     """
     seat, trump, in_trick, led = table[TURN], table[TRUMP], table[IN_TRICK], table[SUIT_LED]
     hand = table[HANDS + seat]
@@ -182,7 +182,7 @@ def total_odds(ratings: Ints, nat: float) -> float:
 
 
 def likely_card(tools: Tools, table: Ints, nat: float) -> int:
-    """A random card, favouring the better rated; the less so, the greater `nat` is."""
+    """Return a random card, favouring the better rated. A larger `nat` makes the choice more even."""
     ratings = tools.ratings
     card = best_card(tools.weights, table, ratings, True)
     if ratings[0] > ROW:

@@ -51,7 +51,7 @@ def score_choices(
     totals: Ints,
     effort: tuple[int, int, int],
 ) -> None:
-    """As `try_choices`, but what one choice scores does not depend on which others are tried.
+    """Like `try_choices`, but what one choice scores does not depend on which others are tried.
 
     `totals` has an equal run of slots for each choice, and the guesses are shared out among them in order.
     """
@@ -76,7 +76,7 @@ def _next_guess(tools: Tools, table: Ints, clues: Clues, swaps: int, readings: i
 
 
 def _roll_biases(dice: Ints) -> int:
-    """Against opponents who always played their best rated card, search would learn only their habits."""
+    """Return random preferences for the opponents, so that the search does not exploit fixed habits."""
     return roll(dice, 1 << 28) << 28 | roll(dice, 1 << 28)
 
 
@@ -103,13 +103,13 @@ def deal_the_rest(dice: Ints, table: Ints) -> None:
     table[PILE] = rest
 
 
-def replay(tools: Tools, table: Ints, steps: Ints, totals: Ints, times: int, whim: int, nat: float) -> None:
+def replay(tools: Tools, table: Ints, steps: Ints, totals: Ints, times: int, noise: int, nat: float) -> None:
     """Add up each seat's scores over varied plays of a round, each dealing afresh any cards missing."""
     trial = tools.spare
     for _ in range(times):
         copy_table(table, trial)
         deal_the_rest(tools.dice, trial)
-        take_usual_steps(tools, trial, steps, 0, whim)
+        take_usual_steps(tools, trial, steps, 0, noise)
         while trial[HANDS + trial[TURN]]:
             play_card(trial, likely_card(tools, trial, nat))
         for seat in range(3):

@@ -21,17 +21,17 @@ GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FO
 """TRADE is a gift with a forced return, which FORCE makes. SWAP discards first and then draws."""
 
 
-def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, whim: int) -> int:
-    """A set of cards, a suit, a bid, or 1 for Meez; and 0 where there is nothing to choose."""
+def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, noise: int) -> int:
+    """Return the weights' choice for a step: a set of cards, a suit, a bid, 1 for Meez, or else 0."""
     action, seat, other, count = steps[at], steps[at + 1], steps[at + 2], steps[at + 3]
     if action == RETURN:
         count = table[GIFTS + 3 * other + seat].bit_count()
     if action == TRADE:
-        return cards_to_trade(tools, table, seat, count, whim)
+        return cards_to_trade(tools, table, seat, count, noise)
     if action in (GIVE, RETURN, DISCARD, SWAP):
-        return cards_to_shed(tools, table, seat, count, whim)
+        return cards_to_shed(tools, table, seat, count, noise)
     if action == NAME_TRUMP:
-        return expected_trump(tools, table, seat, whim)
+        return expected_trump(tools, table, seat, noise)
     if action in (BID, MEEZ):
         tricks = worth(tools.weights, table, seat, table[HANDS + seat], table[TRUMP])
         if action == MEEZ:
@@ -70,9 +70,9 @@ def take_step(dice: Ints, table: Ints, steps: Ints, at: int, choice: int) -> Non
         table[TARGETS + seat] = 0
 
 
-def take_usual_steps(tools: Tools, table: Ints, steps: Ints, start: int, whim: int) -> None:
+def take_usual_steps(tools: Tools, table: Ints, steps: Ints, start: int, noise: int) -> None:
     for at in range(start, len(steps), STEP):
-        take_step(tools.dice, table, steps, at, usual_choice(tools, table, steps, at, whim))
+        take_step(tools.dice, table, steps, at, usual_choice(tools, table, steps, at, noise))
 
 
 def move_cards(table: Ints, cards: int, source: int, destination: int) -> None:

@@ -55,7 +55,7 @@ class Tools(NamedTuple):
 
 
 def roll(dice: Ints, sides: int) -> int:
-    """A random number below `sides`, from the minimal standard generator of Park and Miller."""
+    """Return a random number below `sides`, from the minimal standard generator of Park and Miller."""
     dice[0] = dice[0] * 48271 % DICE_MODULUS
     return dice[0] * sides >> 31
 
@@ -106,7 +106,7 @@ def play_card(table: Ints, card: int) -> None:
 
 
 def points(table: Ints, seat: int) -> int:
-    """A seat's score for a finished round, signed so that more is always better."""
+    """Return a seat's score for a finished round, signed so that more is always better."""
     over, scoring = table[WON + seat] - table[TARGETS + seat], table[SCORING]
     if scoring == DUCKING:
         return -over

@@ -1,6 +1,6 @@
 """The learned worth of a hand in tricks, and the choices before play that follow from it.
 
-Where a function takes a `whim`, that is noise: a random amount below it is added to each option's worth.
+Where a function takes `noise`, a random amount below it is added to each option's worth.
 """
 
 from bots.house.kernel.bits import FIVE_LOWEST, KING, TEN, highest_bit, holding_in, lowest_bit
@@ -39,7 +39,11 @@ def worth_role(table: Ints, seat: int, trump: int) -> int:
 
 
 def suit_features(hand: int, suit: int, trump: int, role: int) -> tuple[int, int]:
-    """The suit's length with its five cards that matter most; and its length, ace and king beside trumps."""
+    """Return two weights' indexes for a suit.
+
+    One is for its length and its five most important cards. The other is for its length, ace and king,
+    together with the number of trumps.
+    """
     holding = holding_in(hand, suit)
     length, start = holding.bit_count(), PLAY_WEIGHTS + role * ROLE
     five_cards = holding & FIVE_LOWEST if role == IN_MISERE else holding >> TEN
@@ -66,32 +70,32 @@ def has_exact_target(table: Ints) -> bool:
 
 
 def ideal_worth(table: Ints, seat: int) -> int:
-    """For an exact target a weak hand is best: overtricks cost more, and the others' ducking adds some."""
+    """Return the best worth for an exact target. It is low: overtricks cost more, and opponents duck."""
     return TRICK * (table[TARGETS + seat] - 3)
 
 
 def appeal(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
-    """How much the seat would like this hand, under the round's scoring."""
+    """Return how much the seat would like this hand, under the round's scoring."""
     tricks = worth(weights, table, seat, hand, trump)
     if has_exact_target(table):
         return -abs(tricks - ideal_worth(table, seat))
     return -tricks if table[SCORING] == DUCKING else tricks
 
 
-def expected_trump(tools: Tools, table: Ints, seat: int, whim: int) -> int:
-    """Trumps; or, until they are named, the suit that this seat would name if that is its right."""
+def expected_trump(tools: Tools, table: Ints, seat: int, noise: int) -> int:
+    """Return trumps. Before they are named, return the suit that this seat would name, if it is to."""
     trump = table[TRUMP]
     if trump == UNNAMED and seat == table[NAMER]:
         highest = -(1 << 30)
         for suit in range(4):
-            rating = appeal(tools.weights, table, seat, table[HANDS + seat], suit) + roll(tools.dice, whim)
+            rating = appeal(tools.weights, table, seat, table[HANDS + seat], suit) + roll(tools.dice, noise)
             if rating > highest:
                 trump, highest = suit, rating
     return trump
 
 
 def end_of_suit(hand: int, suit: int, count: int, from_top: bool) -> int:
-    """The lowest or highest `count` cards of a suit, or as many as there are."""
+    """Return the lowest or highest `count` cards of a suit, or as many as there are."""
     rest = holding = hand & suit_cards(suit)
     for _ in range(count):
         if rest:
@@ -99,10 +103,10 @@ def end_of_suit(hand: int, suit: int, count: int, from_top: bool) -> int:
     return holding ^ rest
 
 
-def cards_to_shed(tools: Tools, table: Ints, seat: int, count: int, whim: int) -> int:
-    """The best way to part with low cards, or with high ones when the hand is too strong."""
+def cards_to_shed(tools: Tools, table: Ints, seat: int, count: int, noise: int) -> int:
+    """Return the best low cards to give up, or high ones when the hand is too strong."""
     weights, hand = tools.weights, table[HANDS + seat]
-    trump = expected_trump(tools, table, seat, whim)
+    trump = expected_trump(tools, table, seat, noise)
     from_top = table[SCORING] == DUCKING or (
         has_exact_target(table) and worth(weights, table, seat, hand, trump) > ideal_worth(table, seat)
     )
@@ -115,31 +119,31 @@ def cards_to_shed(tools: Tools, table: Ints, seat: int, count: int, whim: int) -
                 cards = two | end_of_suit(hand, 2, diamonds, from_top)
                 cards |= end_of_suit(hand, 3, count - spades - hearts - diamonds, from_top)
                 if cards.bit_count() == count:
-                    rating = appeal(weights, table, seat, hand ^ cards, trump) + roll(tools.dice, whim)
+                    rating = appeal(weights, table, seat, hand ^ cards, trump) + roll(tools.dice, noise)
                     if rating > highest:
                         chosen, highest = cards, rating
     return chosen
 
 
 def hoped_for(hand: int, gift: int) -> int:
-    """The hand after a forced return, if the receiver holds the highest cards that are missing."""
+    """Return the hand after a forced return, if the receiver holds the highest cards that are missing."""
     after = hand ^ gift
     for suit in range(4):
         after |= end_of_suit(~hand | gift, suit, (gift & suit_cards(suit)).bit_count(), True)
     return after
 
 
-def cards_to_trade(tools: Tools, table: Ints, seat: int, count: int, whim: int) -> int:
-    """Low cards in the suits whose highest cards would help most."""
+def cards_to_trade(tools: Tools, table: Ints, seat: int, count: int, noise: int) -> int:
+    """Return low cards from the suits whose highest cards would help most."""
     weights, hand, gift = tools.weights, table[HANDS + seat], 0
-    trump = expected_trump(tools, table, seat, whim)
+    trump = expected_trump(tools, table, seat, noise)
     for _ in range(count):
         chosen, highest = 0, -(1 << 30)
         for suit in range(4):
             card = end_of_suit(hand ^ gift, suit, 1, False)
             if card:
                 after = hoped_for(hand, gift | card)
-                rating = appeal(weights, table, seat, after, trump) + roll(tools.dice, whim)
+                rating = appeal(weights, table, seat, after, trump) + roll(tools.dice, noise)
                 if rating > highest:
                     chosen, highest = card, rating
         gift |= chosen

@@ -27,12 +27,12 @@ POINTS_PER_NAT = 0.03
 
 class Candidate(NamedTuple):
     promise: float
-    """In points, of which only the differences between candidates mean anything."""
+    """The estimated worth in points. Only the differences between candidates mean anything."""
     choice: int
 
 
 def candidates(tools: Tools, view: View, least: int, most: int) -> list[Candidate]:
-    """Best first. `least` and `most` are the decision's numbers of options to choose."""
+    """Return the candidates, best first. The decision takes from `least` to `most` options."""
     if not view.steps:
         found = _plays(tools, view.table)
     elif view.steps[0].action in (steps.NAME_TRUMP, steps.BID, steps.MEEZ):
@@ -59,7 +59,7 @@ def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
             Candidate(appeal(tools.weights, table, seat, hand, suit) / TRICK, suit) for suit in range(4)
         )
         return
-    usual = steps.usual_choice(tools, table, list(view.steps[0]), at=0, whim=0)
+    usual = steps.usual_choice(tools, table, list(view.steps[0]), at=0, noise=0)
     if action == steps.MEEZ:
         yield from (Candidate(0.1 * (call == usual), call) for call in (0, 1))
     elif table[SCORING] == DIFFERENCE:
@@ -87,7 +87,7 @@ def _cards_to_pass(weights: Ints, view: View, least: int, most: int) -> Iterator
 
 
 def _ends_of_suits(table: Ints, hand: int, count: int) -> Iterator[int]:
-    """Every way to take `count` cards from the bottoms of the suits, or from their tops if that may pay."""
+    """Yield each way to take `count` cards from the bottoms of the suits, or their tops if that may pay."""
     ends = (False, True) if table[SCORING] in (PENALTY, DUCKING) else (False,)
     for suits in combinations_with_replacement(range(4), count):
         for from_top in ends:

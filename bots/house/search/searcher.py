@@ -7,7 +7,7 @@ from math import sqrt
 from random import Random
 
 from bots.house import heuristic
-from bots.house.encoding import flatten, spell
+from bots.house.encoding import decode, flatten
 from bots.house.engine import Engine, compiled_engine, plain_engine
 from bots.house.kernel.guessing import Clues
 from bots.house.offered import is_offered
@@ -18,7 +18,7 @@ from games.rules.observation import Observation
 
 HEATS = 6
 WARM_UP_GUESSES = 6
-"""Guesses thrown away, because the first deal ignores what the trumps, discards and play suggest."""
+"""How many guesses are thrown away, since the first deal ignores the trumps, discards and play."""
 SPREAD = 0.7
 """The usual standard deviation, in points, of the difference between two choices on one guess."""
 
@@ -27,7 +27,10 @@ SPREAD = 0.7
 class Searcher:
     engine: Callable[[], Engine]
     rollouts: int
-    """The most for one decision with 16 tricks to play. Later ones are shorter, so there are more of them."""
+    """The most rounds played out for a decision with 16 tricks left.
+
+    Later decisions get more, shorter ones.
+    """
     width: int
     """How many choices are tried."""
     margin: float
@@ -35,7 +38,7 @@ class Searcher:
     trust: int
     """How many guesses a choice's promise counts for."""
     swaps: int
-    """Attempts to swap two hidden cards, between one guess and the next."""
+    """How many swaps of two hidden cards are tried between one guess and the next."""
     readings: int
     """How many guesses are weighed against the play so far, for each that is used."""
 
@@ -48,7 +51,7 @@ class Searcher:
             return heuristic.choose(observation, rng)
         view = view_of(observation, rng)
         ranked = candidates(plain_engine().tools(seed=0), view, decision["min"], decision["max"])
-        offered = (each for each in ranked if is_offered(spell(decision["type"], each.choice), decision))
+        offered = (each for each in ranked if is_offered(decode(decision["type"], each.choice), decision))
         ranked = list(islice(offered, self.width))
         if not ranked:
             return heuristic.choose(observation, rng)
@@ -56,7 +59,7 @@ class Searcher:
         field = [each for each in ranked if each.promise >= ranked[0].promise - margin]
         tricks_left = HAND_SIZE - len(observation["tricks"])
         rollouts = self.rollouts * HAND_SIZE // max(tricks_left, 6)
-        return spell(decision["type"], self._race(view, field, rollouts, rng))
+        return decode(decision["type"], self._race(view, field, rollouts, rng))
 
     def _race(self, view: View, field: list[Candidate], rollouts: int, rng: Random) -> int:
         engine = self.engine()

@@ -8,7 +8,7 @@ from bots.house.kernel import steps
 from bots.house.kernel.bits import has_card
 from bots.house.kernel.guessing import NO_STYLE, Clues
 from bots.house.kernel.table import ALL_CARDS, GIFTS, GONE, HANDS, TARGETS, TURN, Ints, play_card
-from bots.house.search.whereabouts import any_deal, possible_cards
+from bots.house.search.locations import any_deal, possible_cards
 from games.rules.cards import HAND_SIZE, KITTY_SIZE, SEATS
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules
@@ -73,7 +73,7 @@ def _scorecard(observation: Observation) -> Scorecard:
 
 
 def _remaining_steps(observation: Observation, scorecard: Scorecard) -> list[Step]:
-    """Trades between the other two are left out: they are unseen, and matter little to this seat's choice."""
+    """Return the steps from this decision on. The other two seats' trades are unseen, and are left out."""
     decision, seat = observation["decision"], observation["seat"]
     if decision["type"] == "play":
         return []

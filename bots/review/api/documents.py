@@ -1,4 +1,4 @@
-"""A review and the figures made from reviews, described for OpenAPI. `bots.review` builds them."""
+"""The shapes of hints, reviews and their figures, for the API reference."""
 
 from rest_framework import serializers
 

@@ -1,1 +1,1 @@
-"""What each choice in a finished match was worth, going by what its seat knew then. It needs no Django."""
+"""Works out what each choice in a match was worth, from what its seat knew. It does not import Django."""

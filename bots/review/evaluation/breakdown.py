@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 from typing import TypedDict
 
 from bots.review.evaluation.match import RoundLoss, SeatSummary
-from bots.review.evaluation.values import tidy
+from bots.review.evaluation.values import round_points
 from games.rules.decisions import DECISION_TYPES
 
 KIND_NAMES = {
@@ -42,21 +42,21 @@ class Breakdown(TypedDict):
 
 
 def breakdown(seats: Sequence[SeatSummary]) -> Breakdown:
-    """One player's figures, from the seats that they held."""
+    """Return one player's figures, from the summaries of the seats that they held."""
     rounds = [played for seat in seats for played in seat["rounds"]]
     totals = [_total(played) for played in rounds]
     enough = len(rounds) >= _FEWEST_ROUNDS_FOR_A_MARGIN
     targets = sorted({played["target"] for played in rounds}, reverse=True)
     return Breakdown(
-        points_lost_per_round=tidy(fmean(totals)) if rounds else None,
-        margin=tidy(2 * stdev(totals) / sqrt(len(totals))) if enough else None,
+        points_lost_per_round=round_points(fmean(totals)) if rounds else None,
+        margin=round_points(2 * stdev(totals) / sqrt(len(totals))) if enough else None,
         matches=len(seats),
         rounds=len(rounds),
         judged=sum(seat["judged"] for seat in seats),
         mistakes=sum(seat["mistakes"] for seat in seats),
         unjudged=sum(seat["unjudged"] for seat in seats),
         by_kind={
-            kind: tidy(fmean(played["points_lost"].get(kind, 0) for played in rounds))
+            kind: round_points(fmean(played["points_lost"].get(kind, 0) for played in rounds))
             for kind in DECISION_TYPES
             if any(kind in played["points_lost"] for played in rounds)
         },
@@ -66,7 +66,7 @@ def breakdown(seats: Sequence[SeatSummary]) -> Breakdown:
 
 def _with_target(rounds: list[RoundLoss], target: int) -> TargetLoss:
     totals = [_total(played) for played in rounds if played["target"] == target]
-    return TargetLoss(rounds=len(totals), points_lost_per_round=tidy(fmean(totals)))
+    return TargetLoss(rounds=len(totals), points_lost_per_round=round_points(fmean(totals)))
 
 
 def _total(played: RoundLoss) -> float:

@@ -17,24 +17,24 @@ class Effort:
     contenders: int
     """How many of the most promising choices may be picked as the best."""
     picking: int
-    """Guesses on which the best choice is picked."""
+    """How many guesses at the hidden cards are used to pick the best choice."""
     measuring: int
-    """Fresh guesses on which every choice is then valued."""
+    """How many further guesses are used to value every choice."""
     width: int
     """How many ways to give, return or discard cards count as sensible."""
     swaps: int
-    """Attempts to swap two hidden cards, between one guess and the next."""
+    """How many swaps of two hidden cards are tried between one guess and the next."""
     readings: int
     """How many guesses are weighed against the play so far, for each that is used."""
     rough: bool = False
 
     @property
     def label(self) -> str:
-        """Two reviews of one record with the same label are the same."""
+        """Return the name stored with a review. One record and one label always give the same review."""
         return f"{self.name}-{METHOD}"
 
     def engine(self) -> Engine:
-        """With luck's frozen weights, so that retraining the search bots changes no review."""
+        """Return the engine with luck's frozen weights, so that retraining changes no review."""
         return self.kernel().with_weights(WEIGHTS_FILE)
 
 

@@ -9,7 +9,7 @@ from games.rules.observation import Observation
 
 BEST, SOUND, MISTAKE, UNJUDGED = VERDICTS = ("best", "sound", "mistake", "unjudged")
 SMALLEST_MISTAKE = 0.15
-"""In points. However steady a smaller gap is, it may come from the habits of the search's own play."""
+"""The smallest loss, in points, that is a mistake. A smaller one may come from the search's own habits."""
 
 
 class Judgement(TypedDict):
@@ -24,7 +24,7 @@ class Judgement(TypedDict):
 
 
 def judge(observation: Observation, choice: list[str], effort: Effort | None = None) -> Judgement | None:
-    """None for a forced move."""
+    """Return the verdict on a choice, or None if the move was forced."""
     if is_forced(observation):
         return None
     if why_not := cannot_judge(observation):

@@ -6,7 +6,7 @@ from typing import TypedDict
 from bots.house.luck import match_luck
 from bots.review.evaluation.effort import Effort, best_effort
 from bots.review.evaluation.judging import MISTAKE, UNJUDGED, Judgement, judge
-from bots.review.evaluation.values import tidy
+from bots.review.evaluation.values import round_points
 from games.rules.cards import SEATS, Card
 from games.rules.errors import RecordError
 from games.rules.observation import Observation, observe
@@ -32,14 +32,14 @@ class Decision(Judgement):
     seat: int
     type: str
     position: Glimpse | None
-    """Enough to recognise a mistake by; None for other verdicts."""
+    """Enough of the position to recognise a mistake by. It is None for other verdicts."""
 
 
 class RoundLoss(TypedDict):
     round: int
     target: int
     points_lost: dict[str, float]
-    """By kind of decision. Gaps within the noise are in it too: they are small, and as often true as not."""
+    """The loss by type of decision. It includes losses within the noise, which are small and often real."""
 
 
 class SeatSummary(TypedDict):
@@ -52,7 +52,7 @@ class SeatSummary(TypedDict):
     mistakes: int
     unjudged: int
     rounds: list[RoundLoss]
-    """Those in which the player made a move, and did not leave them all to the stand-in."""
+    """The rounds in which the player made at least one move without the stand-in."""
     costliest: list[Decision]
 
 
@@ -82,7 +82,7 @@ def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
 
 
 def observation_at(record: Record, round_number: int, move: int) -> Observation | None:
-    """What the seat to move knew after so many moves of a round, or None if there is no such decision."""
+    """Return what the seat to move knew after `move` moves of a round, or None if there is no such move."""
     for position in positions(record):
         if position.move and (position.round.number, position.moves_made) == (round_number, move):
             return observe(position.game, position.move.seat)
@@ -90,7 +90,7 @@ def observation_at(record: Record, round_number: int, move: int) -> Observation 
 
 
 def costliest_first(decisions: Iterable[Decision]) -> list[Decision]:
-    """The mistakes among these."""
+    """Return the mistakes among the decisions, the worst first."""
     mistakes = (decision for decision in decisions if decision["verdict"] == MISTAKE)
     return sorted(mistakes, key=lambda decision: -(decision["loss"] or 0))
 
@@ -125,13 +125,13 @@ def _summary(seat: int, luck: float, rounds: list[RoundState], decisions: list[D
     }
     for decision in judged:
         by_kind = losses[decision["round"]]["points_lost"]
-        by_kind[decision["type"]] = tidy(by_kind.get(decision["type"], 0) + (decision["loss"] or 0))
+        by_kind[decision["type"]] = round_points(by_kind.get(decision["type"], 0) + (decision["loss"] or 0))
     mistakes, lost = costliest_first(own), sum(decision["loss"] or 0 for decision in judged)
     return SeatSummary(
         seat=seat,
-        luck=tidy(luck),
-        points_lost=tidy(lost),
-        points_lost_per_round=tidy(lost / len(losses)) if losses else None,
+        luck=round_points(luck),
+        points_lost=round_points(lost),
+        points_lost_per_round=round_points(lost / len(losses)) if losses else None,
         judged=len(judged),
         mistakes=len(mistakes),
         unjudged=len(own) - len(judged),

@@ -8,7 +8,7 @@ _RANK_NAMES = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "10"}
 
 
 def reason_for(observation: Observation, made: list[str], best: list[str]) -> str | None:
-    """A fact that tells against the choice made, and not against the best one."""
+    """Return a fact that counts against the choice made and not against the best one, if there is any."""
     kind = observation["decision"]["type"]
     if kind == "play":
         if not _wants_tricks(observation):
@@ -97,7 +97,7 @@ def _is_highest_left(observation: Observation, card: Card) -> bool:
 
 
 def _unseen(observation: Observation, suit: str) -> list[Card]:
-    """The cards of a suit that another player might hold."""
+    """Return the cards of a suit that another player might hold."""
     played = (card for trick in (*observation["tricks"], observation["trick"]) for card in trick["cards"])
     # A kitty that goes round puts one seat's discards into another's hand.
     buried = [] if observation["rules"]["kitty"] == "ranked" else observation["discards"]

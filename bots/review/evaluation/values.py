@@ -8,7 +8,7 @@ from random import Random
 from statistics import fmean
 from typing import TypedDict
 
-from bots.house.encoding import cards_in, encode, flatten, spell
+from bots.house.encoding import cards_in, decode, encode, flatten
 from bots.house.engine import plain_engine
 from bots.house.kernel import policy
 from bots.house.kernel.guessing import Clues
@@ -23,9 +23,9 @@ from games.rules.observation import Observation, observe
 from games.rules.ruleset import resolve
 
 _BATCHES = 10
-"""One guess leads to the next, so the noise is measured between runs of guesses."""
+"""Successive guesses are alike, so the noise is measured between this many batches of them."""
 _STANDARD_ERRORS = 2.8
-"""With ten batches, about one gap in a hundred between equal choices is this far above nothing."""
+"""With ten batches, equal choices differ by this many standard errors about once in a hundred."""
 _WARM_UP_GUESSES = 6
 _TRUST = 30
 """How many guesses the weights' own opinion counts for, in picking the best."""
@@ -41,9 +41,9 @@ class Value(TypedDict):
 @dataclass(frozen=True)
 class Valuation:
     values: list[Value]
-    """Highest first."""
+    """The value of each choice, highest first."""
     best: list[str]
-    """Picked on other guesses than gave the values, or its luck in them would count as the player's loss."""
+    """The best choice. It is picked on separate guesses, or its luck would count as the player's loss."""
     loss: float
     """The best choice's lead over the one made. Noise can make it negative."""
     noise: float
@@ -51,7 +51,7 @@ class Valuation:
 
 
 def cannot_judge(observation: Observation) -> str | None:
-    """Why the search has nothing to say of this decision, if so."""
+    """Return why the search cannot judge this decision, or None if it can."""
     kind, rules = observation["decision"]["type"], observation["rules"]
     if kind == "trump" and rules["contracts"]:
         return "A contract's worth depends on those left for later rounds, and the review looks at one round."
@@ -61,7 +61,7 @@ def cannot_judge(observation: Observation) -> str | None:
 
 
 def is_forced(observation: Observation) -> bool:
-    """Whether there is one choice only, or only cards that are as good as each other."""
+    """Return whether there is only one choice, or only cards that are as good as each other."""
     decision = observation["decision"]
     if decision["min"] == len(decision["options"]) or decision["max"] == 0:
         return True
@@ -70,37 +70,37 @@ def is_forced(observation: Observation) -> bool:
 
 
 def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
-    """Value each sensible choice and the one made, which changes neither the others' values nor the best."""
+    """Value each sensible choice and the one made. The one made affects no other value, nor which is best."""
     effort, decision = effort or best_effort(), observation["decision"]
     rng = Random(json.dumps([effort.name, *(observation[name] for name in _SEEDED_BY)], sort_keys=True))
     picking, measuring = view_of(observation, rng), view_of(observation, rng)
     field = _sensible(picking, observation, effort)
-    spellings = dict(_spellings(picking, decision["type"], field))
-    own = next((choice for choice, spelt in spellings.items() if _is_among(made, spelt)), None)
+    forms = dict(_referee_forms(picking, decision["type"], field))
+    own = next((choice for choice, form in forms.items() if _is_among(made, form)), None)
     if own is None:
         own = encode(decision["type"], made)
-        spellings[own] = [list(made)]
+        forms[own] = [list(made)]
 
     best = _pick(picking, field[: effort.contenders], effort, rng) if field else own
-    scores = _scores(measuring, list(spellings), effort.measuring, effort, rng)
+    scores = _scores(measuring, list(forms), effort.measuring, effort, rng)
     leads = [better - worse for better, worse in zip(scores[best], scores[own], strict=True)]
     lead = fmean(leads)
     error = sqrt(sum((each - lead) ** 2 for each in leads) / (_BATCHES * (_BATCHES - 1)))
     values = [
-        Value(choice=spelt, worth=tidy(fmean(scores[choice])))
-        for choice, equals in spellings.items()
-        for spelt in equals
+        Value(choice=form, worth=round_points(fmean(scores[choice])))
+        for choice, equals in forms.items()
+        for form in equals
     ]
     return Valuation(
         values=sorted(values, key=lambda value: -value["worth"]),
-        best=list(made) if best == own else spellings[best][-1],
-        loss=tidy(lead),
-        noise=tidy(_STANDARD_ERRORS * error),
+        best=list(made) if best == own else forms[best][-1],
+        loss=round_points(lead),
+        noise=round_points(_STANDARD_ERRORS * error),
     )
 
 
-def values_on_offer(observation: Observation, choice: Sequence[str]) -> list[Value]:
-    """The values that a review would give here, with this choice's. Empty where it would give none."""
+def values_if_judged(observation: Observation, choice: Sequence[str]) -> list[Value]:
+    """Return the values that a review would give here, including this choice's. There may be none."""
     if is_forced(observation) or cannot_judge(observation):
         return []
     return value_choices(observation, choice).values
@@ -113,8 +113,8 @@ def warm_up() -> None:
     value_choices(observation, decision["options"][: decision["min"]])
 
 
-def tidy(points: float) -> float:
-    """Rounded to keep documents short, and never minus zero."""
+def round_points(points: float) -> float:
+    """Round points to keep documents short, and turn minus zero into zero."""
     return round(points, 3) + 0.0
 
 
@@ -122,18 +122,18 @@ def _sensible(view: View, observation: Observation, effort: Effort) -> list[Cand
     decision = observation["decision"]
     tools = plain_engine().with_weights(WEIGHTS_FILE).tools(seed=0)
     ranked = candidates(tools, view, decision["min"], decision["max"])
-    offered = [each for each in ranked if is_offered(spell(decision["type"], each.choice), decision)]
+    offered = [each for each in ranked if is_offered(decode(decision["type"], each.choice), decision)]
     return offered[: effort.width] if decision["type"] in ("give", "return", "discard") else offered
 
 
-def _spellings(view: View, kind: str, field: list[Candidate]) -> Iterator[tuple[int, list[list[str]]]]:
-    """Each of the kernel's choices, with all those of the referee's that it stands for."""
+def _referee_forms(view: View, kind: str, field: list[Candidate]) -> Iterator[tuple[int, list[list[str]]]]:
+    """Yield each of the kernel's choices, with all the referee's choices that it stands for."""
     equals = _equal_cards(view) if kind == "play" else {}
     for _, choice in field:
         if kind == "play":
             yield choice, [[card] for card in in_order(cards_in(equals[choice]))]
         else:
-            yield choice, [spell(kind, choice)]
+            yield choice, [decode(kind, choice)]
 
 
 def _is_among(choice: Sequence[str], choices: list[list[str]]) -> bool:
@@ -141,7 +141,7 @@ def _is_among(choice: Sequence[str], choices: list[list[str]]) -> bool:
 
 
 def _equal_cards(view: View) -> dict[int, int]:
-    """The playable cards in unbroken sequences, each sequence under its lowest card."""
+    """Return the runs of playable cards that are as good as each other, keyed by their lowest card."""
     tools = plain_engine().tools(seed=0)
     ratings = tools.ratings
     policy.best_card(tools.weights, view.table, ratings, True)
@@ -160,7 +160,7 @@ def _pick(view: View, field: list[Candidate], effort: Effort, rng: Random) -> in
 def _scores(
     view: View, choices: list[int], guesses: int, effort: Effort, rng: Random
 ) -> dict[int, list[float]]:
-    """Each choice's mean score in each batch of guesses."""
+    """Return each choice's mean score in each batch of guesses."""
     engine = effort.engine()
     ints, tools = engine.ints, engine.tools(rng.getrandbits(64))
     table, steps = ints(view.table), ints(flatten(view.steps))

@@ -1,4 +1,4 @@
-"""A reviewed decision, in the few words that a bot's author needs."""
+"""Short descriptions of reviewed decisions."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,14 +14,14 @@ _VERBS = {
 }
 
 
-def spelt(choice: Sequence[str]) -> str:
+def choice_text(choice: Sequence[str]) -> str:
     return " ".join(choice) or "nothing"
 
 
-def deed(mistake: Mapping[str, Any]) -> str:
-    """Such as "Played KS to AS 4S, where 3S was best"."""
+def describe_mistake(mistake: Mapping[str, Any]) -> str:
+    """Return a phrase such as "Played KS to AS 4S, where 3S was best"."""
     verb, trick = _VERBS[mistake["type"]], mistake["position"]["trick"]
     if mistake["type"] == "play" and not trick:
         verb = "Led"
-    to_trick = f" to {spelt(trick)}" if trick else ""
-    return f"{verb} {spelt(mistake['choice'])}{to_trick}, where {spelt(mistake['best'])} was best"
+    to_trick = f" to {choice_text(trick)}" if trick else ""
+    return f"{verb} {choice_text(mistake['choice'])}{to_trick}, where {choice_text(mistake['best'])} was best"

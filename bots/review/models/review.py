@@ -42,7 +42,7 @@ class SeatReview(models.Model):
 
 
 class ReviewMark(models.Model):
-    """The one row that says how far the sweep has looked for matches to review."""
+    """A single row that records how far the sweep has looked for matches to review."""
 
     ended_at = models.DateTimeField(help_text="Every match that ended before this has been looked at.")
 

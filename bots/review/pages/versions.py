@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bots.review.evaluation.breakdown import KIND_NAMES
-from bots.review.evaluation.words import deed
+from bots.review.evaluation.words import describe_mistake
 from bots.review.queries import Mistake, VersionLosses, losses_of_version
 from bots.workshop.models.bot import Bot
 from games.accounts.models import Player
@@ -42,7 +42,7 @@ class VersionTable:
     def worst(self) -> list[tuple[int, list[tuple[Mistake, str]]]]:
         """Return each version's number with its worst mistakes, and each mistake with its description."""
         return [
-            (each["bot_version"], [(mistake, deed(mistake)) for mistake in each["worst"]])
+            (each["bot_version"], [(mistake, describe_mistake(mistake)) for mistake in each["worst"]])
             for each in self.versions
         ]
 

@@ -1,7 +1,7 @@
-"""The queue of work owed on finished matches. One batch is out at a time, behind any play that is waiting.
+"""The queue of analyses of finished matches. One batch runs at a time, and waiting play comes first.
 
-Whoever owns a kind of analysis calls `owe`, sends what `take_due` gives to a task, and there calls `finish`
-for each match that it did and `hand_back` for the batch.
+To use it, call `add`, and send what `take_due` returns to a task. The task calls `finish` for each match that
+it has done, and then `hand_back` for the batch.
 """
 
 import random
@@ -32,54 +32,54 @@ MOST_WAIT = timedelta(seconds=20)
 MatchIds = Iterable[UUID | str]
 
 
-def owe(kind: str, match_ids: MatchIds) -> None:
+def add(kind: str, match_ids: MatchIds) -> None:
     now = timezone.now()
     rows = [OwedAnalysis(match_id=pk, kind=kind, due_at=now) for pk in match_ids]
     OwedAnalysis.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def owed(kind: str, match_ids: MatchIds) -> QuerySet[OwedAnalysis]:
+def queued(kind: str, match_ids: MatchIds) -> QuerySet[OwedAnalysis]:
     return OwedAnalysis.objects.filter(kind=kind, match__in=match_ids)
 
 
 def play_is_waiting() -> bool:
-    """House bots' matches use the same processes."""
+    """Return whether ranked matches are queued for the processes that analyses also use."""
     return Match.objects.filter(queued=True, ranked=True, lane=Match.Lane.COMPUTE).exists()
 
 
 def review_is_overdue() -> bool:
-    """Reviews go behind all other work, but that could be hours of one account's arenas."""
+    """Return whether a requested review has waited too long. Otherwise an arena could delay it for hours."""
     waited = OwedAnalysis.objects.filter(kind=REVIEW, due_at__lt=timezone.now() - MOST_WAIT)
     return bool(settings.MAKE_REVIEWS) and waited.exists()
 
 
 def take_due(kind: str, size: int | None = None) -> list[str]:
-    """The next batch of matches, or none while another batch is out."""
+    """Claim and return the next batch of match ids. It is empty while another batch is running."""
     waiting = OwedAnalysis.objects.filter(kind=kind)
     if not waiting.exists():
         return []
     with transaction.atomic():
         hold_lock("analysis")
         now = timezone.now()
-        # One that is due later still was dated before the clock was set back.
+        # Another batch is running. A row due even later was dated before the system clock was set back.
         if OwedAnalysis.objects.filter(due_at__gt=now, due_at__lt=now + 2 * TIME_TO_RUN).exists():
             return []
         size = size or (BATCH_DURING_PLAY if play_is_waiting() else BATCH)
         accounts = list(waiting.values_list("match__account", flat=True).distinct())
         if not accounts:  # A worker finished the last of them while we waited for the lock.
             return []
-        # By lot among the accounts, so that a long line of one's holds up nobody else's.
+        # Pick an account at random, so that one account's backlog does not delay the others.
         theirs = waiting.filter(match__account=random.choice(accounts)).order_by("due_at")
         batch = list(theirs.values_list("match", flat=True)[:size])
-        owed(kind, batch).update(due_at=now + TIME_TO_RUN)
+        queued(kind, batch).update(due_at=now + TIME_TO_RUN)
     return [str(pk) for pk in batch]
 
 
 def finish(kind: str, match_ids: MatchIds) -> None:
-    """Call this in the transaction that stores what was found."""
-    owed(kind, match_ids).delete()
+    """Take the matches off the queue. Call this in the transaction that stores the results."""
+    queued(kind, match_ids).delete()
 
 
 def hand_back(kind: str, match_ids: MatchIds) -> None:
-    """Whatever is left of a batch may be taken again at once."""
-    owed(kind, match_ids).update(due_at=timezone.now())
+    """Let the unfinished matches of a batch be claimed again at once."""
+    queued(kind, match_ids).update(due_at=timezone.now())

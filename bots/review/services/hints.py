@@ -5,7 +5,7 @@ from uuid import UUID
 from bots.house import choosing as house
 from bots.house.registry import HOUSE_BOTS
 from bots.kinds import thinking
-from bots.review.evaluation.values import values_on_offer
+from bots.review.evaluation.values import values_if_judged
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.queries.observations import SeatedMatch, observation_of
@@ -15,7 +15,7 @@ ADVISERS = ("house-expert", "house-search")
 
 
 def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
-    """What the strongest house bot would do, and what each choice is worth, from what this seat can see."""
+    """Return the strongest house bot's choice and each choice's worth, using only what this seat can see."""
     table = SeatedMatch.load(match_id, by)
     house_bots = table.match.seats.filter(player__kind=Player.Kind.HOUSE).count()
     if table.match.ranked or not by.is_human or house_bots != 2:
@@ -28,5 +28,5 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
     limits.spend("hints", by)
     adviser = next(handle for handle in ADVISERS if not HOUSE_BOTS[handle].unavailable())
     choice = thinking.for_people.run(house.choose, adviser, observation, observation["version"])
-    values = thinking.for_people.run(values_on_offer, observation, choice)
+    values = thinking.for_people.run(values_if_judged, observation, choice)
     return {"version": observation["version"], "choice": choice, "adviser": adviser, "values": values}

@@ -1,4 +1,4 @@
-"""Which matches are owed a review, and making it. Reviews go one at a time, behind play and luck."""
+"""Choosing matches to review, and reviewing them one at a time when no play or luck is waiting."""
 
 import logging
 from concurrent.futures.process import BrokenProcessPool
@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from bots.kinds import thinking
 from bots.review.evaluation.match import MatchReview, observation_at, review_match
-from bots.review.evaluation.values import Value, values_on_offer
+from bots.review.evaluation.values import Value, values_if_judged
 from bots.review.models.analysis import OwedAnalysis
 from bots.review.models.review import Review, ReviewMark, SeatReview
 from bots.review.services import analysis
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 LATEST_PER_VERSION = 20
 SETTLING = timedelta(seconds=2)
-"""A match is dated just before it commits, so the sweep stays this far behind, or it might pass one by."""
+"""The sweep stays this far behind, since a match's end is dated just before it is committed."""
 
 _KINDS = (analysis.REVIEW, analysis.BACKLOG)
 _FRESH_FOR = timedelta(hours=1)
@@ -49,9 +49,10 @@ class NoReviewError(RefusalError):
 
 
 def review_of(match: Match) -> MatchReview | None:
-    """None while it is on its way. If it will not come unasked, a refusal says why."""
+    """Return the match's review, or None while it is queued. If it is not coming, a refusal says why."""
     _check_reviewable(match)
-    is_coming = _is_coming(match)  # Asked first, since a review that is stored meanwhile is no longer coming.
+    # Ask this first, or a review that is stored between the two queries would be missed.
+    is_coming = _is_coming(match)
     review = Review.objects.filter(match=match).first()
     if review and (document := review.document):
         return document
@@ -70,19 +71,19 @@ def review_of(match: Match) -> MatchReview | None:
 
 
 def request_review(match: Match, *, by: Player) -> MatchReview | None:
-    """Put a match among those that somebody is waiting for, unless its review is ready."""
+    """Return the match's review if it is ready. Otherwise queue it ahead of the backlog, and return None."""
     _check_reviewable(match)
     if not settings.MAKE_REVIEWS or _reviewed().filter(match=match).exists():
         return review_of(match)
-    if not analysis.owed(analysis.REVIEW, [match.pk]).exists():
+    if not analysis.queued(analysis.REVIEW, [match.pk]).exists():
         record_of_match(match)  # It refuses if there is nothing to review.
         limits.spend("review requests", by)
-        analysis.owe(analysis.REVIEW, [match.pk])
+        analysis.add(analysis.REVIEW, [match.pk])
     return None
 
 
 def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, by: Player | str) -> Value:
-    """What a choice that the review did not weigh would have been worth. `by` may be an address."""
+    """Return what any legal choice would have been worth. `by` is a player or an IP address, to throttle."""
     _check_reviewable(match)
     limits.spend("second tries", by)
     observation = observation_at(record_of_match(match), round_number, move)
@@ -93,32 +94,32 @@ def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, b
         choice = check_choice(decision, choice, observation["hand"])
     except ChoiceError as error:
         raise InvalidError(str(error), code="illegal_choice", attr="choice") from error
-    for value in thinking.for_people.run(values_on_offer, observation, choice):
+    for value in thinking.for_people.run(values_if_judged, observation, choice):
         if set(value["choice"]) == set(choice):
             return Value(choice=choice, worth=value["worth"])
     raise ConflictError("That move was forced, or is one that the review cannot judge.", code="not_judged")
 
 
-def owe_finished() -> None:
+def queue_finished() -> None:
     """Queue the matches of people and bots that ended since the sweep last looked, however long ago."""
-    now, mark = timezone.now(), _mark()
+    now, swept_until = timezone.now(), _swept_until()
     until = now - SETTLING
-    ended = _finished().filter(_HAS_PERSON | _HAS_BOT, ended_at__gt=mark, ended_at__lte=until)
+    ended = _finished().filter(_HAS_PERSON | _HAS_BOT, ended_at__gt=swept_until, ended_at__lte=until)
     if last := ended.order_by("ended_at").values_list("ended_at", flat=True)[_LOOKED_AT_ONCE:].first():
         until = last
     rows = ended.filter(ended_at__lte=until, review=None).annotate(has_person=_HAS_PERSON)
     found = list(rows.values_list("pk", "has_person", "ended_at"))
-    if not found and not last and until - mark < timedelta(minutes=1):
+    if not found and not last and until - swept_until < timedelta(minutes=1):
         return  # An idle service need not write every second.
     fresh = {pk for pk, has_person, at in found if has_person and at and now - at < _FRESH_FOR}
     with transaction.atomic():
-        analysis.owe(analysis.REVIEW, fresh)
-        analysis.owe(analysis.BACKLOG, [pk for pk, *_ in found if pk not in fresh])
+        analysis.add(analysis.REVIEW, fresh)
+        analysis.add(analysis.BACKLOG, [pk for pk, *_ in found if pk not in fresh])
         ReviewMark.objects.update_or_create(pk=1, defaults={"ended_at": until})
 
 
 def drop_outdated() -> None:
-    """Bots can play faster than they are reviewed, and only each version's latest matches are owed."""
+    """Drop all but each version's latest matches from the backlog, since bots play faster than we review."""
     backlog = OwedAnalysis.objects.filter(kind=analysis.BACKLOG)
     started = timezone.now()
     versions = set(
@@ -130,42 +131,42 @@ def drop_outdated() -> None:
 
 
 def take_due() -> str | None:
-    """The next match to review, if nothing else wants the processor."""
+    """Claim and return the id of the next match to review, unless other work is waiting."""
     if not settings.MAKE_REVIEWS:
         return None
-    owe_finished()
+    queue_finished()
     if not OwedAnalysis.objects.filter(kind__in=_KINDS).exists() or _other_work_waits():
         return None
     return next((pk for kind in _KINDS for pk in analysis.take_due(kind, size=1)), None)
 
 
 def make(match_id: str) -> None:
-    owed = OwedAnalysis.objects.filter(match=UUID(match_id), kind__in=_KINDS)
-    match = Match.objects.filter(pk__in=owed.values("match")).first()
+    queued = OwedAnalysis.objects.filter(match=UUID(match_id), kind__in=_KINDS)
+    match = Match.objects.filter(pk__in=queued.values("match")).first()
     if match is None:
         return
     if _reviewed().filter(match=match).exists():
-        owed.delete()
-    elif owed.filter(kind=analysis.REVIEW).exists() or _is_reviewed_unasked(match):
+        queued.delete()
+    elif queued.filter(kind=analysis.REVIEW).exists() or _is_reviewed_unasked(match):
         try:
-            _store(match, _worked_out(match, owed))
+            _store(match, _compute(match, queued))
         except (thinking.StoppingError, BrokenProcessPool):
-            owed.update(due_at=timezone.now())
+            queued.update(due_at=timezone.now())
     else:
-        owed.filter(kind=analysis.BACKLOG).delete()
+        queued.filter(kind=analysis.BACKLOG).delete()
         drop_outdated()
 
 
-def _worked_out(match: Match, owed: QuerySet[OwedAnalysis]) -> MatchReview | None:
-    def keep_it() -> None:
-        """A long match in plain Python can outlast the time that the queue allows."""
+def _compute(match: Match, queued: QuerySet[OwedAnalysis]) -> MatchReview | None:
+    def extend_claim() -> None:
+        """Extend the claim, since a long match in plain Python can outlast the time that the queue allows."""
         now = timezone.now()
-        running_out = owed.filter(due_at__range=(now, now + analysis.TIME_TO_RUN / 2))
+        running_out = queued.filter(due_at__range=(now, now + analysis.TIME_TO_RUN / 2))
         if running_out.exists():
             running_out.update(due_at=now + analysis.TIME_TO_RUN)
 
     try:
-        return thinking.wait_for(thinking.bulk.submit(review_match, record_of_match(match)), keep_it)
+        return thinking.wait_for(thinking.bulk.submit(review_match, record_of_match(match)), extend_claim)
     except (thinking.StoppingError, BrokenProcessPool):
         raise
     except Exception:
@@ -199,7 +200,7 @@ def _check_reviewable(match: Match) -> None:
 
 
 def _is_coming(match: Match) -> bool:
-    if match.ended_at and match.ended_at > _mark() and _is_reviewed_unasked(match):
+    if match.ended_at and match.ended_at > _swept_until() and _is_reviewed_unasked(match):
         return True
     return OwedAnalysis.objects.filter(match=match, kind__in=_KINDS).exists()
 
@@ -228,5 +229,5 @@ def _reviewed() -> QuerySet[Review]:
     return Review.objects.filter(~Q(packed=b""))
 
 
-def _mark() -> datetime:
+def _swept_until() -> datetime:
     return ReviewMark.objects.values_list("ended_at", flat=True).first() or _THE_BEGINNING

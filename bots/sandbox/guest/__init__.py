@@ -1,1 +1,1 @@
-"""Code that is built into the Python runner, and runs inside it. It is there to help, not to confine."""
+"""Code that runs inside the Python runner. It helps the bot's author; WebAssembly does the confining."""

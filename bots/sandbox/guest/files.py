@@ -1,4 +1,4 @@
-"""The bundle as a read-only folder. It is held in memory, so no host's disk can show through or vary."""
+"""The bundle as a read-only folder. It is held in memory, so that it is the same on every host."""
 
 import binascii
 import builtins
@@ -20,7 +20,7 @@ ROOT = "/bot"
 
 class Folder:
     def __init__(self, sizes: dict[str, int], fetch: Callable[[str], str]) -> None:
-        """`fetch` gives a file's content in base 64."""
+        """Take the files' sizes by name, and a function that returns a file's content in base 64."""
         self._fetch = fetch
         self.files = {f"{ROOT}/{name}": size for name, size in sizes.items()}
         self.folders: dict[str, dict[str, None]] = {}
@@ -30,14 +30,14 @@ class Folder:
                 self.folders.setdefault(path, {})[name] = None
 
     def mount(self) -> None:
-        """Make it the working directory, and all that `open` and `import` can see."""
+        """Make the folder the working directory, and all that `open` and `import` can see."""
         vars(builtins)["open"] = vars(io)["open"] = vars(tokenize)["_builtin_open"] = self.open
         vars(os).update(stat=self.stat, lstat=self.stat, listdir=self.listdir, scandir=self.scandir)
         vars(os).update(getcwd=lambda: ROOT)
         sys.path[:] = [ROOT]
         sys.path_hooks[:] = [lambda path: _Importer(self, _absolute(path))]
         sys.path_importer_cache.clear()
-        # As beside any script, the author's own statistics.py comes before the standard library's.
+        # As with any script, the author's own statistics.py comes before the standard library's.
         own = {name.removesuffix(".py") for name in self.folders[ROOT] if name.endswith(".py")}
         own |= {name for name in self.folders[ROOT] if f"{ROOT}/{name}/__init__.py" in self.files}
         if hidden := own & sys.modules.keys():

@@ -26,7 +26,7 @@ _FRAMES_SHOWN = 20
 
 class Program:
     def __init__(self, fetch: Callable[[str], str], write: Callable[[str], None]) -> None:
-        """This much happens once, while the runner is built."""
+        """Prepare the interpreter. This runs once, while the runner is built."""
         self._fetch, self._output = fetch, _Output(write)
         self._choose: Callable[[Any], Any]
         library.import_all()
@@ -39,7 +39,7 @@ class Program:
         socket.socket.__init__ = no_network  # type: ignore[method-assign]
         _seed_cheaply()
         gc.collect()
-        gc.freeze()  # Or each match's first collection would walk, and so copy, the whole library.
+        gc.freeze()  # Otherwise each match's first collection would walk, and so copy, the whole library.
 
     def load(self, sizes: str) -> str:
         os.environ.clear()
@@ -57,7 +57,7 @@ class Program:
         return ""
 
     def watch(self, seconds: float) -> None:
-        """Raise wherever the bot is after this long, which running out of fuel cannot do. It is slow."""
+        """Raise TimeoutError inside the bot after `seconds`, to get a traceback. This slows the bot down."""
         stop_at, steps = time.monotonic() + seconds, itertools.count()
 
         def trace(*event: object) -> Any:
@@ -80,7 +80,7 @@ class Program:
 
 
 class _Output(io.TextIOBase):
-    """Unbuffered, so that what a bot printed survives its running out of time."""
+    """An unbuffered stream, so that what a bot printed survives its running out of time."""
 
     encoding = "utf-8"
 
@@ -93,7 +93,7 @@ class _Output(io.TextIOBase):
 
 
 def _seed_cheaply() -> None:
-    """By default a generator asks the host for 2,496 bytes, which took half of a bot's time to load."""
+    """Seed generators from 16 bytes. Fetching the usual 2,496 took half of a bot's loading time."""
     seed = random.Random.seed
 
     def seed_from_16_bytes(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -111,7 +111,7 @@ def _refusal(reason: str) -> Callable[..., NoReturn]:
 
 
 def _explain(error: BaseException) -> str:
-    """The traceback has the author's own frames and no others."""
+    """Return the failure reply for an exception, with only the author's own frames in its traceback."""
     traceback.clear_frames(error.__traceback__)  # After a MemoryError, this makes room to go on.
     frames = [
         each for each in traceback.walk_tb(error.__traceback__) if _is_authors(each[0].f_code.co_filename)

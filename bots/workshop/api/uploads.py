@@ -30,7 +30,7 @@ class UploadedBotSerializer(NewBotSerializer, UploadedVersionSerializer):
 
 
 def read_body(request: Request, plain: type[Document], with_file: type[Document]) -> dict[str, Any]:
-    """In a multipart body, `file` becomes `bundle`."""
+    """Validate a JSON or a multipart body. A multipart body's `file` is returned as `bundle`."""
     if not request.content_type.lower().startswith(MULTIPART):
         return plain.read(request.data)
     body = with_file.read(request.data)
@@ -39,7 +39,7 @@ def read_body(request: Request, plain: type[Document], with_file: type[Document]
 
 
 def download(version: Version, bundle: Bundle) -> HttpResponse:
-    """Never as a type that a browser would show or run."""
+    """Return the file as an attachment, with a type that no browser would show or run."""
     name = f"{version.bot.player.handle}-{version.number}.{bundle.format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "private, no-store"}
     return HttpResponse(bundle.content, content_type=BYTES, headers=headers)

@@ -19,7 +19,7 @@ MOST_MATCHES_AT_ONCE = 32
 
 
 class Bot(models.Model):
-    """A program that plays. It keeps one Player, which knows its owner, through all of its versions."""
+    """A program that plays. All its versions share one Player, which records its owner."""
 
     player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="bot")
     description = models.CharField(max_length=500, blank=True)
@@ -87,7 +87,7 @@ class Version(models.Model):
         super().save(*args, **kwargs)
 
     def load(self) -> Kind:
-        """This version, ready to be asked or checked."""
+        """Return this version as a bot that can be asked for moves or checked."""
         return KINDS[self.kind].of(self)
 
     def move_times_ms(self, count: int) -> list[int]:

@@ -64,10 +64,10 @@ class Check(models.Model):
         return f"Check of {self.version}"
 
     def unanswered(self, rules: Rules) -> list[str]:
-        """The decision types that these rules ask for, and that the version did not get right."""
+        """Return the decision types that these rules ask for and that the version did not get right."""
         return sorted(decisions_asked(rules) - set(self.answered.split()))
 
 
 def passes_under(rules: Rules) -> Q:
-    """Selects the checks that got right every type of decision that these rules ask for."""
+    """Select the checks that got right every type of decision that these rules ask for."""
     return Q(*(("answered__contains", name) for name in sorted(decisions_asked(rules))))

@@ -1,4 +1,4 @@
-"""What an author should know before a bot plays on a given clock, and under given rules."""
+"""Warnings for an author whose bot may be too slow for a clock, or may fail under some rules."""
 
 import statistics
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from games.rules.ruleset import Rules
 
 _MOVES_TIMED = 100
 _MOVES_A_MATCH = 160
-"""One seat's, in nine rounds."""
+"""About how many moves one seat makes in nine rounds."""
 
 
 def usual_clock(bot: Bot) -> float:
@@ -30,7 +30,7 @@ def usual_clock(bot: Bot) -> float:
 def entry_warnings(
     bot: Bot, seconds: float, bank_seconds: float, events: Iterable[tuple[str, Rules]] = ()
 ) -> list[str]:
-    """Sentences for its owner. `events` has the name and rules of each event that it is to play in."""
+    """Return warnings for the bot's owner. `events` has the name and rules of each event that it enters."""
     if bot.current is None:
         return []
     found = (_health(bot, bot.current), speed_warning(bot, seconds, bank_seconds))
@@ -38,13 +38,13 @@ def entry_warnings(
 
 
 def rules_warnings(bot: Bot, events: Iterable[tuple[str, Rules]]) -> list[str]:
-    """A sentence for each event that asks for a decision on which the bot's current version failed."""
+    """Return a warning for each event that asks for a decision which the current version got wrong."""
     check = Check.objects.filter(version=bot.current_id).exclude(passed=None).first()
     return _failures_in(check, events) if check and check.passed else []
 
 
 def check_warnings(check: Check) -> list[str]:
-    """What a check that passed got wrong, and which of the bot's events ask for it."""
+    """Return what a passed check still got wrong, and which of the bot's events ask for that."""
     unanswered = [name for name in DECISION_TYPES if name not in check.answered.split()]
     if not (check.passed and unanswered):
         return []
@@ -64,7 +64,7 @@ def _failures_in(check: Check, events: Iterable[tuple[str, Rules]]) -> list[str]
 
 
 def speed_warning(bot: Bot, seconds: float, bank_seconds: float) -> str | None:
-    """Whether moves like those timed so far would use up the bank."""
+    """Return a warning if moves as slow as those timed so far would use up the time bank."""
     if bot.current is None or not KINDS[bot.current.kind].remote:
         return None
     times = _measured_seconds(bot.current)
@@ -82,7 +82,7 @@ def speed_warning(bot: Bot, seconds: float, bank_seconds: float) -> str | None:
 def _health(bot: Bot, version: Version) -> str | None:
     if bot.suspension:
         return f"{bot} is suspended, and will not play until it passes its check."
-    if not KINDS[version.kind].driven:  # Its check calls nobody, so it need not be a stored one.
+    if not KINDS[version.kind].driven:  # Checking a polling bot makes no call, so it can be done here.
         findings = run_blocking(version.load().check(float("inf"), 0, outside_a_match()))
         detail = next((each["detail"] for each in findings if each["verdict"] != OK), None)
         return detail and f"{bot} is not connected. {detail}"

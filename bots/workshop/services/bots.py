@@ -26,11 +26,11 @@ from games.web.refusals import InvalidError
 def register(
     name: str, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None, **details: Any
 ) -> tuple[Bot, str]:
-    """A new bot and its token. Its handle is its name, or a slug of a name that cannot be one."""
+    """Create a bot, and return it with its token. Its handle is made from its name."""
     names.check_name(name)
     handle = names.handle_for(name)
     limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None))
-    if bundle:  # There is no host of the author's to spare.
+    if bundle:  # An uploaded bot has no server of its own that could be overloaded.
         details.setdefault("max_matches", MOST_MATCHES_AT_ONCE)
     with accounts.claiming_handle(handle, attr="name"):
         player = Player.objects.create(kind=Player.Kind.BOT, handle=handle, name=name, owner=by)
@@ -43,7 +43,7 @@ def register(
 def add_version(
     bot: Bot, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None
 ) -> Version:
-    """New matches use it, though an upload must first pass its check. Those already made keep theirs."""
+    """Add a version. New matches use it, though an upload must first pass its check."""
     check_manages(bot, by=by)
     if bundle and url:
         raise InvalidError("Send a file or a URL, not both.", code="file_and_url", attr="url")
@@ -62,13 +62,13 @@ def add_version(
         url=url,
         bundle=uploads.store(bundle, by=by) if bundle else None,
     )
-    settle_current(bot)
+    update_current_version(bot)
     return version
 
 
 @transaction.atomic
-def settle_current(bot: Bot) -> None:
-    """Call this when it has gained a version, or one has passed its check."""
+def update_current_version(bot: Bot) -> None:
+    """Choose the version that plays. Call this when the bot gains a version, or one passes its check."""
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
     bot.current = order_by_playability(bot.versions.all()).last()
     bot.save(update_fields=["current"])
@@ -101,7 +101,7 @@ def rotate_signing_secret(bot: Bot, *, by: Player) -> str:
 
 @transaction.atomic
 def retire(bot: Bot, *, by: Player) -> None:
-    """Stop a bot for good. Its results stay, and the stand-in plays whatever it had yet to start."""
+    """Stop a bot for good. Its results stay, and the stand-in plays its matches that have not started."""
     check_manages(bot, by=by)
     match_access(by).check_may_quit(bot.player)
     bot.retired_at = timezone.now()
@@ -112,7 +112,7 @@ def retire(bot: Bot, *, by: Player) -> None:
 
 @transaction.atomic
 def erase(bot: Bot) -> None:
-    """Remove all that is its owner's from a bot, when their account is deleted."""
+    """Remove everything personal from a bot whose owner's account is being deleted."""
     Bot.objects.filter(pk=bot.pk).update(retired_at=timezone.now(), description="", signing_secret="")
     bot.versions.update(url="", label="")
     uploads.erase(bot.versions.all())

@@ -43,7 +43,7 @@ def outside_a_match() -> Context:
 
 
 def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
-    """Put a logged position to the bot's current version. Nothing is played or stored."""
+    """Send a logged position to the bot's current version. Nothing is played or stored."""
     check_manages(bot, by=by)
     if not call.match.has_ended:
         raise ConflictError("That match is still being played. Try again when it ends.", code="not_finished")

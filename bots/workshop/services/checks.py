@@ -20,7 +20,7 @@ from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check, passes_under
 from bots.workshop.queries.readiness import usual_clock
 from bots.workshop.services import health, uploads
-from bots.workshop.services.bots import settle_current
+from bots.workshop.services.bots import update_current_version
 from bots.workshop.services.calls import outside_a_match
 from games.accounts.models import Player
 from games.accounts.services import limits
@@ -47,15 +47,15 @@ def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) ->
 
 
 def check_upload(version: Version) -> Check:
-    """If it would keep the caller long, the check is left to a worker, and `passed` is None for now."""
+    """Check an upload. If that would take long, a worker does it later and `passed` is None until then."""
     uploads.check_allowed()
     check = Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN)
     if not uploads.is_slow_to_compile(version):
         uploads.wait_for_compiler(version)
     if not uploads.can_run_now([version], build=False):
-        _put_off(check)
+        _postpone(check)
         return check
-    # The version is stored, so its author must hear of it even if the sandbox's process is lost.
+    # The version is already stored, so the request must succeed even if the sandbox's process dies.
     with suppress(BrokenProcessPool, StoppingError):
         _run(check)
     return check
@@ -63,7 +63,7 @@ def check_upload(version: Version) -> Check:
 
 @transaction.atomic
 def request_first_check(player: Player, seconds_per_move: float | None = None) -> None:
-    """A version that was never checked gets a check."""
+    """Queue a check of a bot's current version, if it has never had one."""
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current and not bot.current.checks.exists():
         Check.objects.create(version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now())
@@ -71,17 +71,17 @@ def request_first_check(player: Player, seconds_per_move: float | None = None) -
 
 @transaction.atomic
 def request_entry_check(player: Player, seconds_per_move: float, rules: Rules | None = None) -> None:
-    """Call this when a player is entered. A bot gets a check, unless it has just had one on that clock.
+    """Queue a check of a bot that has entered an event, unless it has just had one on that clock.
 
-    Its earlier checks pass if they failed only on decisions that these rules never ask for.
+    Its earlier checks now pass if they failed only on decisions that these rules never ask for.
     """
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current:
         failed = Check.objects.filter(version__bot=bot, passed=False)
         if rules and failed.filter(passes_under(rules)).update(passed=True):
-            settle_current(bot)
+            update_current_version(bot)
         fresh = Q(seconds_per_move=seconds_per_move, created_at__gt=timezone.now() - _STILL_FRESH)
-        fresh |= Q(version__bundle__isnull=False)  # Neither an upload nor its allowance can have changed.
+        fresh |= Q(version__bundle__isnull=False)  # An upload's check never goes stale.
         if not bot.current.checks.filter(fresh | Q(due_at__isnull=False)).exists():
             Check.objects.create(
                 version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now()
@@ -105,18 +105,18 @@ def run_requested(check_id: int) -> None:
         if uploads.can_run_now([check.version]):
             _run_or_give_up(check)
         else:
-            _put_off(check)
+            _postpone(check)
 
 
-def _put_off(check: Check) -> None:
-    """Until the next sweep at first, and then for longer, since one account's may be waiting by the dozen."""
+def _postpone(check: Check) -> None:
+    """Postpone a check to the next sweep. After a minute the pause grows, since dozens may be waiting."""
     now = timezone.now()
     pause = timedelta(seconds=10 if now - check.created_at > timedelta(minutes=1) else 0)
     Check.objects.filter(pk=check.pk, passed=None).update(due_at=now + pause)
 
 
 def _run_or_give_up(check: Check) -> None:
-    """A check that keeps failing on our side must end, since a contest may be waiting for it."""
+    """Run a check. If our side keeps failing, mark it failed, since a contest may be waiting for it."""
     try:
         _run(check)
     except StoppingError:
@@ -145,13 +145,13 @@ def _run(check: Check) -> Check:
         check.save()
         if check.passed:
             if version.bundle_id:
-                settle_current(version.bot)
+                update_current_version(version.bot)
             health.reinstate(version)
     return check
 
 
 def _answered(findings: list[Finding]) -> list[str]:
-    """The decision types that a bot got right: none if it could not be woken, loaded or found polling."""
+    """Return the decision types that a bot got right. There are none if it could not be reached or loaded."""
     failed = {each["decision"] for each in findings if each["verdict"] != OK}
     if not failed:
         return list(DECISION_TYPES)

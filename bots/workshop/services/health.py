@@ -1,4 +1,4 @@
-"""Suspending a bot that stays dead, and letting it back."""
+"""Suspending a bot that keeps forfeiting its matches, and reinstating it."""
 
 import logging
 

@@ -21,11 +21,11 @@ from games.play.services.progress import load_game
 from games.web.refusals import InvalidError, RefusalError
 
 EVIDENCE_KEPT = 2000
-"""Of a bot's failed calls, over all the contests whose directors may read them."""
+"""How many failed calls a bot keeps in all, across the contests whose directors may read them."""
 CHECKS_KEPT = 10
 KEPT_FOR = timedelta(days=30)
 EVIDENCE_KEPT_FOR = timedelta(days=365)
-"""Failed calls that a contest's directors may read. Each contest has its own `CALLS_KEPT` for each bot."""
+"""How long those failed calls are kept. Each contest keeps up to `CALLS_KEPT` for each bot."""
 REPLY_LENGTH = 1000
 
 
@@ -108,7 +108,7 @@ def record_unreadable_move(match_id: UUID, player: Player, body: bytes) -> None:
 
 
 def _record_failed_try(match_id: UUID, player: Player, answer: Answer) -> None:
-    """Log it against the turn that awaits the bot, if one does."""
+    """Log a failed move against the turn that waits for the bot, if there is one."""
     pins = Pin.objects.filter(seat__match=match_id, seat__player=player, seat__match__awaiting=player)
     if pin := pins.select_related("seat__match").first():
         match = pin.seat.match
@@ -124,7 +124,7 @@ def _record_failed_try(match_id: UUID, player: Player, answer: Answer) -> None:
 
 
 def last_refused(match: Match, version: Version) -> Answer | None:
-    """A polling bot's latest try at the match's current turn."""
+    """Return a polling bot's latest refused move at the match's current turn."""
     tries = Call.objects.filter(bot=version.bot_id, match=match, match_version=match.version)
     call = tries.exclude(verdict=OK).first()
     return Answer(verdict=call.verdict, detail=call.detail, text=call.reply) if call else None
@@ -134,20 +134,21 @@ def prune() -> None:
     now = timezone.now()
     ordinary, evidence = _without_and_with_evidence(Call.objects.all())
     ordinary.filter(created_at__lt=now - KEPT_FOR).delete()
-    for hidden in (False, True):  # Apart, or the calls that vanished would tell how many hidden ones failed.
+    # Count hidden matches separately, or the calls that vanished would reveal how many hidden ones failed.
+    for hidden in (False, True):
         calls = ordinary.filter(match__hidden=hidden)
         _keep_newest(calls.filter(verdict=OK), ["bot"], CALLS_KEPT)
         _keep_newest(calls.exclude(verdict=OK), ["bot"], CALLS_KEPT)
         _keep_newest(evidence.filter(match__hidden=hidden), ["bot"], EVIDENCE_KEPT)
     evidence.filter(created_at__lt=now - EVIDENCE_KEPT_FOR).delete()
     _keep_newest(evidence, ["bot", "event"], CALLS_KEPT)
-    # Apart, since an upload plays only while it has a check that passed under the rules.
+    # Count passed checks separately, since an upload plays only while it has one.
     _keep_newest(Check.objects.filter(passed=True), ["version", "answered"], CHECKS_KEPT)
     _keep_newest(Check.objects.exclude(passed=True), ["version", "answered"], CHECKS_KEPT)
 
 
 def forget(calls: QuerySet[Call]) -> None:
-    """Delete them, apart from those that a contest's directors may yet have to read."""
+    """Delete the calls, except those that a contest's directors may still need to read."""
     _without_and_with_evidence(calls)[0].delete()
 
 

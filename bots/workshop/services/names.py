@@ -11,7 +11,7 @@ from games.web.refusals import InvalidError
 
 
 def handle_for(name: str) -> str:
-    """The name itself if it can be a handle, or else its slug, or else a code that follows from it."""
+    """Return the name if it is a valid handle, or else its slug, or else a code derived from it."""
     if re.fullmatch(HANDLE_PATTERN, name):
         return name
     slug, words = slugify(name), slugify(name, allow_unicode=True)
@@ -21,7 +21,7 @@ def handle_for(name: str) -> str:
 
 
 def check_name(name: str, *, of: Player | None = None) -> None:
-    """Refuse a name for a new bot, or for the bot `of`."""
+    """Refuse a name that is empty, reserved or taken. `of` is the bot that is being renamed, if any."""
     handle = handle_for(name)
     if not handle:
         raise InvalidError("A bot's name needs a letter or a digit.", code="invalid_handle", attr="name")

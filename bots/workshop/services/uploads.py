@@ -1,4 +1,4 @@
-"""Storing uploaded code, reading it back, and knowing when it can be run."""
+"""Storing uploaded code, and finding out when it is ready to run."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -35,7 +35,10 @@ def accept(name: str, content: bytes) -> bundles.Bundle:
 
 
 def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:
-    """Call it in the transaction that adds the version. The lock keeps `erase` off a shared row meanwhile."""
+    """Store the file, or return the row that already has it.
+
+    Call this in the transaction that adds the version. The row stays locked, so `erase` cannot delete it.
+    """
     check_allowed()
     if megabytes := len(bundle.content) // limits.MEGABYTE:
         account_limits.spend("megabytes of uploads", by, megabytes)
@@ -45,7 +48,7 @@ def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:
 
 
 def erase(versions: QuerySet[Version]) -> None:
-    """Delete their code, unless someone else uploaded the very same file."""
+    """Delete the versions' code, unless someone else uploaded the same file."""
     theirs = Bundle.objects.filter(pk__in=versions.values("bundle"))
     digests = list(theirs.select_for_update().values_list("pk", flat=True))
     versions.update(bundle=None)
@@ -66,14 +69,17 @@ def is_slow_to_compile(version: Version) -> bool:
 
 
 def wait_for_compiler(version: Version) -> None:
-    """For a few seconds, and only where the sandbox has its cache: a web process may have none."""
+    """Wait a few seconds for a version to compile, if this process has the sandbox's cache folder."""
     if _needs_compiling(version) and runner.path().parent.is_dir() and (compiler := _compile(version)):
         release_connection()
         compiler.join(_WAIT_SECONDS)
 
 
 def can_run_now(versions: Iterable[Version], *, build: bool = True, for_match: bool = False) -> bool:
-    """False while one must wait for the runner or the compiler, which this starts unless told not to."""
+    """Return whether the versions can run without waiting for the runner or the compiler.
+
+    With `build`, start building whatever is missing.
+    """
     uploaded = [version for version in versions if version.bundle_id]
     if not uploaded or not settings.UPLOADS:
         return True

@@ -32,7 +32,10 @@ def wake_ahead(players: QuerySet[Player]) -> None:
 
 
 def seconds_to_wait(version: Version) -> float:
-    """Seconds for a match to wait. A host that has only just lost one by its silence is down, not asleep."""
+    """Return how long a match should wait for the bot to wake.
+
+    A bot that has just forfeited a match and is still failing is down, not asleep, so it gets little time.
+    """
     seconds = float(settings.BOT_WAKE_SECONDS)
     if version.bot.forfeits_running:
         last = version.bot.calls.only("bot", "version", "verdict", "created_at").first()

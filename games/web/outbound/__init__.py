@@ -1,1 +1,1 @@
-"""The only outbound HTTP: calls to webhook bots, their signatures, and the address check."""
+"""All outbound HTTP: the client, its check of addresses, and its signatures. It does not import Django."""

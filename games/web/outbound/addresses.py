@@ -1,4 +1,4 @@
-"""Where a bot may live."""
+"""Which addresses the server may call."""
 
 import re
 from collections.abc import Iterable
@@ -13,14 +13,14 @@ EVERYWHERE = (ip_network("0.0.0.0/0"), ip_network("::/0"))
 URL_LENGTH = 2000
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
-# Not public, though some Python versions say so; most of them wrap another address.
+# These are not public, though some Python versions say that they are. Most wrap another address.
 _NOT_PUBLIC = tuple(
     map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20"))
 )
 
 
 def is_allowed(address: str, networks: Iterable[Network]) -> bool:
-    """Whether an IP address is public, or in one of the operator's networks."""
+    """Return whether an IP address is public, or in one of the operator's networks."""
     try:
         ip = ip_address(address.partition("%")[0])
     except ValueError:
@@ -37,7 +37,7 @@ def _is_public(ip: IPv4Address | IPv6Address) -> bool:
 
 
 def check_url(url: str, networks: Iterable[Network]) -> None:
-    """Raise ValueError for a URL that could never be called. Names are checked when they are dialled."""
+    """Raise ValueError for a URL that could never be called. A host name is checked later, on connecting."""
     if not re.fullmatch(rf"[!-~]{{1,{URL_LENGTH}}}", url):
         raise ValueError("Write the URL in ASCII without spaces, percent-encoding anything else.")
     try:

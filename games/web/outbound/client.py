@@ -1,4 +1,4 @@
-"""Calls to bots, all on one event loop per process, which never touches the database."""
+"""Posting JSON to addresses that users chose. Calls share an event loop, which never uses the database."""
 
 import asyncio
 import atexit
@@ -29,7 +29,7 @@ MOST_REPLY_BYTES = 16 * 1024
 MOST_INTERIM_REPLIES = 4
 RETRY_PAUSES = (0, 0.1, 0.4)
 _STILL_STARTING = (502, 503, 504)
-"""What a hosting platform's proxy answers for a program that is not up yet."""
+"""A hosting platform's proxy answers with these for a program that is not up yet."""
 _STARTING_PAUSE = 1
 _DROPPED = "The connection dropped before the reply was complete."
 _BLOCKED = "not a public address"
@@ -47,7 +47,7 @@ class Endpoint:
 
 @dataclass
 class Reply:
-    """What came back. `cause` is set when no whole reply did."""
+    """The outcome of a call. If no complete reply arrived, `cause` and `detail` say why."""
 
     status: int | None = None
     body: bytes = b""
@@ -60,7 +60,7 @@ class Reply:
 
 
 class _RunningClock:
-    """Seconds that stand still while this process does, so that no bot pays for our stalls."""
+    """A clock that leaves out the time for which this process stalled, so that no callee is blamed for it."""
 
     TICK = 0.05
     STALL = 0.15
@@ -84,15 +84,18 @@ class _RunningClock:
 
 class _Loop(uvloop.Loop):
     async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:
-        """On the loop's own threads. libuv has four, which one slow name could fill."""
+        """Look a name up on the loop's executor.
+
+        libuv has only four threads, which one slow name could fill.
+        """
         with suppress(ValueError):
             ip_address(host)
-            return await super().getaddrinfo(host, port, **options)  # Nothing to look up.
+            return await super().getaddrinfo(host, port, **options)  # It is already an address.
         return await asyncio.to_thread(socket.getaddrinfo, host, port, **options)
 
 
 class _Response(aiohttp.ClientResponse):
-    """aiohttp skips interim replies such as `100 Continue` for as long as they come, and counts none."""
+    """A response that limits interim replies such as `100 Continue`, which aiohttp would skip for ever."""
 
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
         protocol: Any = connection.protocol
@@ -123,7 +126,7 @@ class Caller:
         atexit.register(self._close)
 
     def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
-        """Send JSON. The future holds a Reply within `seconds`, whatever the bot does."""
+        """Send JSON. The future holds a Reply within `seconds`, whatever the other end does."""
         call = self._timed(endpoint, body.encode(), _headers(endpoint, body), seconds)
         if threading.current_thread() is self._thread:  # A task is cheaper, and `wrap_future` accepts it.
             return cast("Future[Reply]", self._loop.create_task(call))
@@ -134,7 +137,7 @@ class Caller:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
     def post_until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
-        """As `post`, calling again for as long as the host seems to be starting."""
+        """Like `post`, but call again for as long as the host seems to be starting."""
         return self.run(self._until_up(endpoint, body, seconds))
 
     async def _until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Reply:
@@ -164,12 +167,12 @@ class Caller:
         self.run(self._session.close()).result(timeout=5)
 
     def _checked_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
-        # Here, on the very address to be dialled, a name that changes its answer gains nothing.
+        # Check the address that is about to be used, so that a name cannot pass and then change its answer.
         family, kind, protocol, _, address = address_info
         if not is_allowed(address[0], self._networks):
             raise OSError(_BLOCKED)
         made = socket.socket(family, kind, protocol)
-        # Whatever has arrived is parsed in one go, while other bots' clocks run.
+        # Keep the buffer small, since all that has arrived is parsed at once while other calls' clocks run.
         made.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, MOST_REPLY_BYTES)
         return made
 
@@ -223,7 +226,7 @@ def _headers(endpoint: Endpoint, body: str) -> dict[str, str]:
 
 
 def _diagnose(error: Exception, noun: str) -> tuple[str, str, bool]:
-    """The cause, the cause in words that never quote the URL, and whether trying again may help."""
+    """Return the cause's code, a sentence that never quotes the URL, and whether trying again may help."""
     if _BLOCKED in str(getattr(error, "os_error", "")):
         return (
             "blocked",
@@ -256,6 +259,6 @@ _callers = cache(Caller)
 
 
 def caller_for(networks: tuple[Network, ...]) -> Caller:
-    """This process's caller, which may dial public addresses and `networks`."""
+    """Return this process's caller, which may connect to public addresses and to `networks`."""
     with _one_at_a_time:
         return _callers(networks)

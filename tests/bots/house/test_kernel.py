@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.matches import play_match, seed_for
 from bots.house import heuristic
-from bots.house.encoding import NUMBER, card_set, cards_in, empty_table, flatten, script, spell
+from bots.house.encoding import NUMBER, card_set, cards_in, decode, empty_table, flatten, script
 from bots.house.engine import compiled_engine, plain_engine
 from bots.house.kernel import steps
 from bots.house.kernel.guessing import ALL_WEIGHTS
@@ -37,10 +37,10 @@ def prepare_beside_the_referee(game, tools, rng):
     table[HANDS : PILE + 1] = map(card_set, [*state.deal.hands, state.deal.kitty])
     planned = script(card, card.debts(state.trump))
     for step in planned:
-        choice = steps.usual_choice(tools, table, flatten([step]), 0, whim=200)
+        choice = steps.usual_choice(tools, table, flatten([step]), 0, noise=200)
         steps.take_step(tools.dice, table, flatten([step]), 0, choice)
         if step.action not in (steps.TAKE_KITTY, steps.FORCE, steps.FORCE_SIDE_SUITS):
-            game.apply(step.seat, spell(game.decision.type, choice))
+            game.apply(step.seat, decode(game.decision.type, choice))
         if step.action == steps.SWAP and step.cards < 4:
             # Which two cards are drawn is chance, so follow the referee's.
             table[HANDS + step.seat], table[PILE] = card_set(state.hands[step.seat]), card_set(state.kitty)

@@ -25,7 +25,7 @@ def test_accounts_take_turns_however_many_jobs_one_has_queued():
 def test_a_prefork_worker_can_renew_its_lease_while_it_thinks(monkeypatch):
     monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
     renewed = threading.Event()
-    assert thinking.wait_for(thinking.Thinkers(0).submit(renewed.wait, 60), meanwhile=renewed.set)
+    assert thinking.wait_for(thinking.ProcessPool(0).submit(renewed.wait, 60), meanwhile=renewed.set)
 
 
 def test_a_job_that_fails_with_a_timeout_is_not_waited_for():

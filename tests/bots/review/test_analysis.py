@@ -19,7 +19,7 @@ def open_matches(client, count):
 def test_accounts_are_served_alike_however_much_each_is_owed(alice, bob):
     random.seed(0)
     hers, his = open_matches(alice, 12), open_matches(bob, 1)
-    analysis.owe(analysis.LUCK, hers + his)
+    analysis.add(analysis.LUCK, hers + his)
     taken = []
     for _ in range(6):
         taken += (batch := analysis.take_due(analysis.LUCK, size=1))
@@ -33,8 +33,8 @@ def test_a_review_waits_behind_other_work_but_not_for_long(alice, bob, work, set
     work()
     settings.MAKE_REVIEWS = settings.MEASURE_LUCK = True
     arena(alice, "house-random")
-    analysis.owe(analysis.LUCK, Match.objects.values_list("pk", flat=True))
-    analysis.owe(analysis.REVIEW, [match])
+    analysis.add(analysis.LUCK, Match.objects.values_list("pk", flat=True))
+    analysis.add(analysis.REVIEW, [match])
     assert reviews.take_due() is None
     OwedAnalysis.objects.update(due_at=F("due_at") - analysis.MOST_WAIT - timedelta(seconds=1))
     assert (luck.take_due(), reviews.take_due()) == ([], match)
@@ -42,6 +42,6 @@ def test_a_review_waits_behind_other_work_but_not_for_long(alice, bob, work, set
 
 def test_nothing_is_taken_if_the_last_is_finished_while_we_wait_for_the_lock(alice, monkeypatch):
     owed = open_matches(alice, 1)
-    analysis.owe(analysis.REVIEW, owed)
+    analysis.add(analysis.REVIEW, owed)
     monkeypatch.setattr(analysis, "hold_lock", lambda name: analysis.finish(analysis.REVIEW, owed))
     assert analysis.take_due(analysis.REVIEW) == []

@@ -14,7 +14,7 @@ from bots.review.evaluation.effort import ROUGH, best_effort
 from bots.review.evaluation.judging import judge
 from bots.review.evaluation.match import observation_at, review_match
 from bots.review.evaluation.reasons import reason_for
-from bots.review.evaluation.values import value_choices, values_on_offer
+from bots.review.evaluation.values import value_choices, values_if_judged
 from games.rules.cards import DECK
 from games.rules.errors import RecordError
 from games.rules.observation import observe
@@ -110,7 +110,7 @@ def test_forced_moves_and_the_stand_ins_are_not_counted():
     assert all(len(decision["values"]) > 1 for decision in review["decisions"])
     equals = position("3S 2S AH KH QH JH TH 9H 8H 7H 6H 5H 4H 3H 2H AD", trick="AS KS")
     assert judge(equals, equals["decision"]["options"][:1]) is None
-    assert values_on_offer(equals, equals["decision"]["options"][:1]) == []
+    assert values_if_judged(equals, equals["decision"]["options"][:1]) == []
 
 
 @pytest.mark.parametrize(

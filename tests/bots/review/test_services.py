@@ -104,7 +104,7 @@ def test_reviews_wait_for_play_and_luck_and_peoples_go_first(alice, mock_bots, w
     finish(alice, work)
     with mock.patch.object(analysis, "play_is_waiting", return_value=True):
         assert reviews.take_due() is None
-    analysis.owe(analysis.LUCK, [persons])
+    analysis.add(analysis.LUCK, [persons])
     assert reviews.take_due() is None
     analysis.finish(analysis.LUCK, [persons])
     assert (reviews.take_due(), reviews.take_due()) == (persons, None)

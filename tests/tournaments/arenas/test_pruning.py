@@ -64,7 +64,7 @@ def test_recent_friendly_hidden_and_owed_matches_are_spared(alice, old_arena, wo
     recent = arena(alice, "house-random", sittings=1)
     work()
     analysis.finish(analysis.LUCK, Match.objects.values("pk"))
-    analysis.owe(analysis.LUCK, [owed.pk])
+    analysis.add(analysis.LUCK, [owed.pk])
     assert Match.objects.filter(status="finished", table_match__tournament=id_of(recent)).exists()
     call_command("prune", tmp_path / "old.jsonl.gz", older_than=30)
     assert list(Match.objects.exclude(pruned_at=None)) == [pruned]

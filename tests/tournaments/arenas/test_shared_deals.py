@@ -34,7 +34,7 @@ def test_no_route_shows_a_deal_that_is_still_being_played(alice, bob, work, pyth
         driver.drive(first.pk)
     advance(id_of(path))
     settings.MAKE_REVIEWS = True
-    analysis.owe(analysis.REVIEW, [first.pk])
+    analysis.add(analysis.REVIEW, [first.pk])
     reviews.make(str(first.pk))
     settings.MAKE_REVIEWS = False
 

@@ -55,7 +55,7 @@ def collect(tournament: Tournament) -> None:
     results = Result.objects.bulk_create(_results(tournament, played, seats))
     TableMatch.objects.filter(pk__in=[each.match for each in played]).update(collected=True)
     if not tournament.is_duplicate:
-        analysis.owe(analysis.LUCK, [each.match for each in played])
+        analysis.add(analysis.LUCK, [each.match for each in played])
     TableMatch.objects.filter(pk__in=[row[2] for row in rows if row[:2] != scored]).update(collected=True)
     if tournament.is_arena:
         players = {each.entry: each.player for table in seats.values() for each in table}

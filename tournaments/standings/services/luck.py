@@ -31,7 +31,7 @@ def take_due() -> list[str]:
 
 
 def measure(match_ids: Sequence[str]) -> None:
-    owed = TableMatch.objects.filter(pk__in=analysis.owed(analysis.LUCK, match_ids).values("match"))
+    owed = TableMatch.objects.filter(pk__in=analysis.queued(analysis.LUCK, match_ids).values("match"))
     rounds = defaultdict(list)
     columns = ("match", "dealer", "trump", "targets", "tricks_won", "scores")
     for match, dealer, trump, *counts in Round.objects.filter(match__in=match_ids).values_list(*columns):

@@ -46,7 +46,7 @@ on("settled", FORM, (form) => {
 for (const type of ["input", "change", "redrawn"]) on(type, FORM, redraw);
 on("click", "[data-drop-file]", ({ form }) => choose(form, null));
 
-// Anywhere on the page will do, or a near miss would make the browser leave to show the file.
+// Accept a drop anywhere on the page. Otherwise a near miss would make the browser leave to show the file.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     const form = document.querySelector(FORM);

@@ -12,7 +12,7 @@ from games.rules.observation import Observation
 
 
 def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: bool) -> Ints:
-    """For each seat and the pile, the cards that might be there. The table has the voids shown so far."""
+    """Return the cards that each seat and the pile might hold. The table has the voids shown so far."""
     seat, taker = observation["seat"], observation["kitty_taker"]
     possible = [*(table[MAY_HOLD + other] for other in SEATS), ALL_CARDS]
     possible[seat] = 0
