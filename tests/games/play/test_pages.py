@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from bots.house.registry import choose_at_random
-from games.play.pages.replay import steps_of
+from games.play.pages.replay_steps import steps_of
 from games.rules.cards import DECK
 from games.rules.game import Game
 from games.rules.observation import observe
