@@ -28,7 +28,7 @@ def judge_checks(apps: Any, schema_editor: Any) -> None:
             newly_passed.add(version)
         elif findings[-1]["decision"] in OPTIONAL and failed.issubset(OPTIONAL):
             cut_short.add(version)
-    update_current_version(apps, newly_passed)
+    settle_current(apps, newly_passed)
     # These checks stopped before they came to the card play, so the workers run them again.
     uploads = apps.get_model("bots", "Version").objects.filter(bundle__isnull=False, bot__retired_at=None)
     for version in cut_short:
@@ -36,7 +36,7 @@ def judge_checks(apps: Any, schema_editor: Any) -> None:
             Check.objects.create(version_id=version, due_at=timezone.now())
 
 
-def update_current_version(apps: Any, version_ids: set[int]) -> None:
+def settle_current(apps: Any, version_ids: set[int]) -> None:
     bots, checks, versions = (apps.get_model("bots", name).objects for name in ("Bot", "Check", "Version"))
     fit = ~Q(kind="upload") | Exists(checks.filter(version=OuterRef("pk"), passed=True))
     for version in version_ids:
