@@ -35,7 +35,7 @@ class MatchAccess(access.MatchAccess):
         )
 
     def event_keeping_logs(self, path: str = "") -> Expression:
-        """Select the id of a match's tournament if its directors read submissions, and no schedule made it."""
+        """Select a match's tournament, if its directors read submissions and no schedule made it."""
         event = f"{path}table_match__tournament"
         reads = Q(**{f"{event}__directors_read_submissions": True, f"{event}__slot__isnull": True})
         return Case(When(reads, then=F(event)))

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.night import Night
 
-pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
+pytestmark = pytest.mark.sqlite_only  # The API makes the same queries, and its tests run on both.
 
 
 def test_a_private_link_is_offered_entry_only_to_its_own_clubs_events(alice, client):

@@ -1,5 +1,6 @@
 """A club's members, as a viewer may see them."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -7,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from games.accounts.models import Player, Token
 from games.web.refusals import ForbiddenError
 from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.names import name_key
 from tournaments.clubs.queries.clubs import ClubInfo
 
 
@@ -53,3 +55,10 @@ def describe_member(viewer: Player | None, member: Member, *, as_director: bool 
         has_link=getattr(member, "has_link", False),
         email=member.email if as_director or viewer == member.player else None,
     )
+
+
+def club_namesakes(club_id: int) -> dict[int, str]:
+    """Return the name with its number, by player id, for each member who shares their name with another."""
+    rows = Member.objects.filter(club=club_id).values_list("player", "player__name", "number")
+    count = Counter(name_key(name) for _, name, _ in rows)
+    return {player: f"{name} ({number})" for player, name, number in rows if count[name_key(name)] > 1}

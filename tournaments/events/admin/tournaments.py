@@ -1,6 +1,5 @@
-"""Tournaments, seasons and schedules, with their standings as they are now."""
+"""Tournaments and seasons, with their standings as they are now."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -11,10 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from games.play.models.match import Match
-from tournaments.arenas.services import schedules
 from tournaments.events.admin.base import ContestForm, EventAdmin, SeasonForm, standings_table
 from tournaments.events.models.event import Ranking
-from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries, lifecycle, seasons, tournaments
@@ -96,23 +93,3 @@ class SeasonAdmin(EventAdmin):
 
     def standings(self, season: Season) -> str:
         return standings_table(season_standings(season))
-
-
-@admin.register(Schedule)
-class ScheduleAdmin(EventAdmin):
-    service = schedules
-    enter = staticmethod(schedules.enter)
-    form = ContestForm
-    fields = ("name", "cron", "time_zone", *TERMS)
-    shown_once_made = ("next_slot", "entrants")
-    list_display = ("name", "cron", "time_zone", "next_slot")
-    list_filter = ("club",)
-    actions = ("switch_on", "switch_off")
-
-    @admin.action(description="Switch the selected schedules on", permissions=["change"])
-    def switch_on(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
-        self.apply_to_each(request, queryset, partial(schedules.change, active=True))
-
-    @admin.action(description="Switch the selected schedules off", permissions=["change"])
-    def switch_off(self, request: HttpRequest, queryset: QuerySet[Schedule]) -> None:
-        self.apply_to_each(request, queryset, partial(schedules.change, active=False))

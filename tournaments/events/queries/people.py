@@ -14,6 +14,8 @@ from tournaments.events.models.tournament import Tournament
 
 @dataclass(eq=False)
 class Known:
+    """A member of the club, an entrant, or both."""
+
     player: Player
     number: int | None
     member: Member | None = None
@@ -28,6 +30,8 @@ class Known:
 
 
 class Directory:
+    """Finds a tournament's entrants and its club's members by name or by number."""
+
     def __init__(self, tournament: Tournament) -> None:
         members = Member.objects.filter(club=tournament.club_id).select_related("player")
         people = {member.player_id: Known(member.player, member.number, member) for member in members}
@@ -41,7 +45,7 @@ class Directory:
                 self._by_name[key].append(known)
 
     def named(self, name: str) -> list[Known]:
-        """By name or by handle."""
+        """Return everyone who has this name or handle."""
         return self._by_name.get(name_key(name), [])
 
 
@@ -58,7 +62,7 @@ class Names:
 
 
 def names_in(tournament: Tournament) -> Names:
-    """Return the club's numbers or, without a club, the tournament's own."""
+    """Return each player's number, and the names to show for those who share one."""
     entries = tournament.entries.order_by()
     if tournament.club_id:
         members = Member.objects.filter(club=tournament.club_id).order_by()
@@ -74,24 +78,5 @@ def names_in(tournament: Tournament) -> Names:
 
 
 def numbers_in(tournament: Tournament) -> dict[int, int]:
-    """Club numbers by player id. Without a club, the tournament's own."""
-    rows = Member.objects.filter(club=tournament.club_id) if tournament.club_id else tournament.entries.all()
-    return {player: number for player, number in rows.values_list("player", "number") if number}
-
-
-def shown_names_in(tournament: Tournament) -> dict[int, str]:
-    """By player id, the name with its number, for those whose name is shared in the club or the field."""
-    members = Member.objects.filter(club=tournament.club_id).order_by().values_list("player", "player__name")
-    names = dict(members.union(tournament.entries.order_by().values_list("player", "player__name")))
-    bearers = Counter(map(name_key, names.values()))
-    namesakes = {player: name for player, name in names.items() if bearers[name_key(name)] > 1}
-    numbers = numbers_in(tournament) if namesakes else {}
-    return {player: f"{name} ({numbers[player]})" for player, name in namesakes.items() if player in numbers}
-
-
-def club_namesakes(club_id: int | None) -> dict[int, str]:
-    """As `shown_names_in`, for a club's members alone."""
-    members = Member.objects.filter(club=club_id).values_list("player", "player__name", "number")
-    rows = list(members) if club_id else []
-    bearers = Counter(name_key(name) for _, name, _ in rows)
-    return {player: f"{name} ({number})" for player, name, number in rows if bearers[name_key(name)] > 1}
+    """Return the club's numbers by player id or, without a club, the tournament's own."""
+    return names_in(tournament).numbers

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from games.accounts.authentication import viewer
 from games.web.pages import number_in, page
 from tournaments.clubs.queries.clubs import get_club
-from tournaments.events.queries.people import club_namesakes
+from tournaments.clubs.queries.members import club_namesakes
 from tournaments.standings.queries.all_time import list_careers, list_titles
 
 
