@@ -4,17 +4,21 @@ Whatever is cached is kept with the revisions that were read before its data was
 stand. sgtmajor.server.caching says which pages follow which revisions.
 """
 
+import hashlib
 import logging
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
+from typing import TypeVar, cast
 
 from django.core.cache import BaseCache, caches
 from django.db import transaction
+from django.http import HttpRequest
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Revisions = dict[str, str]
 
 SITE = "site"
@@ -36,11 +40,9 @@ def read(names: Iterable[str]) -> Revisions:
     new = {name: secrets.token_hex(8) for name in names}
     try:
         found = _store().get_many(new)
-        for name in new.keys() - found.keys():
-            found[name] = _store().get_or_set(name, new[name], _life_of(name))
+        return {name: found.get(name) or _start(name, new[name]) for name in new}
     except RedisError:
         return new
-    return found
 
 
 def raise_on_commit(name: str) -> None:
@@ -55,12 +57,23 @@ def raise_on_commit(name: str) -> None:
     transaction.on_commit(forget)
 
 
-def _life_of(name: str) -> int:
-    """Every page follows SITE, so the others can last longer."""
-    return LIFE_SECONDS if name == SITE else 3600
+def _start(name: str, value: str) -> str:
+    """Store a revision unless another process just has. Every page follows SITE, so the rest can last."""
+    return str(_store().get_or_set(name, value, LIFE_SECONDS if name == SITE else 3600))
 
 
 @cache
 def _store() -> BaseCache:
     """Return one connection for the process. Through `caches[...]`, each request would dial Redis anew."""
     return caches.create_connection("revisions")
+
+
+def key_for(request: HttpRequest, *parts: object) -> str:
+    """Return a cache key for a part of this page. `parts` must hold each right that affects it."""
+    current = request.META.get(IN_REQUEST) or secrets.token_hex(8)
+    return hashlib.sha256(repr((current, request.get_full_path(), parts)).encode()).hexdigest()
+
+
+def shared(request: HttpRequest, make: Callable[[], T], *parts: object) -> T:
+    """Return what `make` returns, calling it once for all the requests that have the same `key_for`."""
+    return cast("T", caches["template_fragments"].get_or_set(key_for(request, *parts), make, LIFE_SECONDS))

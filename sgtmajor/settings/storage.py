@@ -45,7 +45,7 @@ _IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
 CACHES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": _IN_MEMORY},
     "pages": {"BACKEND": _IN_MEMORY, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 2000}},
-    "fragments": {"BACKEND": _IN_MEMORY, "LOCATION": "fragments"},
+    "template_fragments": {"BACKEND": _IN_MEMORY, "LOCATION": "fragments"},
     # Every process must see the same revisions, including a command that is run beside the server.
     "revisions": {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",

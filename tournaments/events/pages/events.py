@@ -9,6 +9,7 @@ from bots.workshop.queries.bots import BotDetails, own_bots
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.queries.matches import find_matches, show_matches
+from games.web import revisions
 from games.web.pages import page
 from games.web.refusals import ForbiddenError
 from tournaments.arenas.queries.schedules import list_schedules
@@ -22,7 +23,7 @@ from tournaments.events.queries.entries import EntryInfo, list_entries
 from tournaments.events.queries.events import EventInfo, TermsInfo
 from tournaments.events.queries.seasons import get_season, list_seasons
 from tournaments.events.queries.tournaments import TournamentInfo, get_tournament, list_tournaments
-from tournaments.nights.pages.seating import latest_seating
+from tournaments.nights.pages.seating import seating_panel
 from tournaments.standings.pages.standings import StandingsPanel
 
 RECENT = 8
@@ -56,13 +57,18 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     me = viewer(request)
     event = get_tournament(me, id)
     on_paper = event.kind == Tournament.Kind.PAPER
-    entries = list_entries(me, event)
+    seating = seating_panel(request, event)
+    # Everyone inside the event sees the same entries. Anyone else may see one of their own as well.
+    entries = revisions.shared(
+        request, lambda: list_entries(me, event), "entries", event.is_inside or (me and me.pk,)
+    )
     entered = [entry for entry in entries if not entry.withdrawn_at]
     bots = [] if on_paper else active_bots(me)
     own_players = {bot.player_id for bot in bots} | ({me.pk} if me else set())
     context = {
         **event_context(request, event),
-        **latest_seating(request, event),
+        "seating": seating,
+        "own_table": seating.tables_by_player.get(me.pk) if seating and me else None,
         "standings": StandingsPanel(request, event),
         "entries": [entry for entry in entered if not entry.waiting],
         "own_entries": [entry for entry in entered if entry.player_id in own_players],

@@ -23,7 +23,7 @@ from tournaments.events.pages.events import event_context
 from tournaments.events.queries.entries import EntryInfo, list_entries
 from tournaments.events.queries.seasons import directed_seasons
 from tournaments.events.queries.tournaments import TournamentInfo, get_tournament
-from tournaments.nights.pages.seating import latest_seating
+from tournaments.nights.pages.seating import latest_sitting
 from tournaments.nights.pages.tables import next_match, table_context
 from tournaments.nights.queries.penalties import describe_penalty, list_penalties
 from tournaments.nights.queries.sittings import TableInfo, describe_sittings, list_tables, visible_sittings
@@ -91,8 +91,13 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
 @page
 def projector(request: HttpRequest, id: int) -> HttpResponse:
     event = get_tournament(viewer(request), id)
-    context = {"event": event, "standings": StandingsPanel(request, event), **latest_seating(request, event)}
-    if "sitting" in context and not event.ended_at:
+    _, sitting = latest_sitting(request, event)
+    context: dict[str, object] = {
+        "event": event,
+        "standings": StandingsPanel(request, event),
+        "sitting": sitting,
+    }
+    if sitting and not event.ended_at:
         tables = list_tables(event, outstanding=True)
         context["unreported"] = {entry.player_id for table in tables for entry in table.entries}
     return render(request, "nights/projector.html", context)

@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
+from games.web import revisions
 from games.web.pages import origin_of
 from games.web.refusals import InvalidError
 from tournaments.clubs.names import name_key
@@ -36,7 +37,7 @@ class StandingsPanel:
         by = request.GET.get("by") or "bot"
         if by not in ("bot", "version"):
             raise InvalidError(f'"{by}" is not a valid choice.', code="invalid_choice", attr="by")
-        self._viewer = viewer(request)
+        self._request, self._viewer = request, viewer(request)
         self.event = event
         self.by_version = by == "version"
         self.hidden = isinstance(event, TournamentInfo) and not event.sees_results
@@ -45,10 +46,10 @@ class StandingsPanel:
         self.route = route_of(event)
         self.address = f"{origin_of(request)}/{self.route}"
 
-    @property
+    @cached_property
     def cache_key(self) -> str:
-        """Equal for any two requests that are shown the same, while the event does not change."""
-        return f"{self.address} {self.by_version} {'hidden' if self.hidden else self._rights}"
+        """A key that two requests share only if they are shown the same standings."""
+        return revisions.key_for(self._request, "hidden" if self.hidden else self._rights)
 
     @cached_property
     def _rights(self) -> visible.Rights:
@@ -131,8 +132,10 @@ class StandingsPanel:
 
     @cached_property
     def _text_lines(self) -> list[str]:
-        rows = [] if self.hidden else brief_rows(self.results)
-        return [f"{row.place or '–'}. {row.name} {row.figure}" for row in rows]
+        def make() -> list[str]:
+            return [f"{row.place or '–'}. {row.name} {row.figure}" for row in brief_rows(self.results)]
+
+        return [] if self.hidden else revisions.shared(self._request, make, "text", self._rights)
 
     @property
     def text(self) -> str:
