@@ -1,7 +1,7 @@
 // The score pad: quick entry by keyboard, with scores worked out by the server as rounds are typed.
 
 import { api } from "../web/api.js";
-import { clashingParts } from "./clashes.js";
+import { clashingParts } from "../web/clashes.js";
 import { uncountedWarning } from "./cycles.js";
 import { el, morph, on } from "../web/dom.js";
 import { draftOf, noteEdits, settleClash } from "../web/drafts.js";

@@ -3,7 +3,7 @@
 // A form with edits has `data-unsaved`, and a `data-discard` button in it drops them. `data-draft` tells apart
 // forms that share an id and a route. A `data-read-only` form shows only what is stored, and lists any edits below.
 
-import { clashes, clashingParts, clashNote, editsAfter } from "../paper/clashes.js";
+import { clashes, clashingParts, clashNote, editsAfter } from "./clashes.js";
 import { el, morph, on } from "./dom.js";
 import { DraftStore } from "./draft_store.js";
 import { editsOf, fieldsOf, inWords, isEdited, lay } from "./edits.js";

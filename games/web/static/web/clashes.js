@@ -3,8 +3,8 @@
 // Fields with the same `data-part`, on themselves or an ancestor, are compared and chosen together.
 // `data-caption` is the word that goes before a field's value.
 
-import { el } from "../web/dom.js";
-import { fieldsOf, inWords, isEdited, served, shown } from "../web/edits.js";
+import { el } from "./dom.js";
+import { fieldsOf, inWords, isEdited, served, shown } from "./edits.js";
 
 const partOf = (field) => field.closest("[data-part]")?.dataset.part;
 
