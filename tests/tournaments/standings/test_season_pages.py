@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.night import Night, names_at
 
-pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
+pytestmark = pytest.mark.sqlite_only  # Pages share the API's queries, whose tests run on both.
 
 
 def season_of(director, *nights, **terms):
@@ -33,9 +33,9 @@ def test_the_chart_and_the_nights_add_up_to_the_table(alice, client, terms, lead
     season, _ = season_of(alice, [9, -9, 0], [-30, 20, 10], [8, -8, 0], minimum_attendance=2, **terms)
     page = client.get(f"/{season}")
     standings = page.context["standings"]
-    first, charted = standings["results"][0], standings["chart"]["leaders"]
-    assert (first["name"], first["nights"], charted[0][0]["totals"]) == (leader, nights, scores)
-    assert [each[0]["totals"][-1] for each in charted] == [row["score"] for row in standings["results"]]
+    first, charted = standings.results[0].player, [line for line, _, _ in standings.chart.leaders]
+    assert (first.name, standings.night_cells[first.pk], charted[0].totals) == (leader, nights, scores)
+    assert [line.totals[-1] for line in charted] == [row.score for row in standings.results]
     assert len(re.findall("<s>", page.text)) == (3 if "best_of" in terms else 0)
     assert "fewer than 2 nights has no rank yet" in page.text
 

@@ -24,8 +24,6 @@ from tournaments.nights.queries.sittings import (
 from tournaments.nights.queries.tables import Progress
 from tournaments.seating.field import TABLE_SIZE
 
-_BLANK_SCORECARD = {"first_dealer": 0, "rounds": [], "finished": False}
-
 
 @page
 def table(request: HttpRequest, id: int, table_id: int) -> HttpResponse:
@@ -47,7 +45,7 @@ def table_context(request: HttpRequest, event: TournamentInfo, table: TableInfo)
     names, scorecard = table.names(match.entries), match.scorecard
     # Totals for the whole table are offered only while it has no scores, which a blank pad would hide.
     if request.GET.get("match") == "all" and len(table.matches) > 1 and table.status is Progress.WAITING:
-        match, names, scorecard = table.matches[0], table.names(), _BLANK_SCORECARD
+        match, names = table.matches[0], table.names()
     rules = event.rules
     if match.rounds != rules.rounds:  # A table of four or five plays shorter matches.
         rules = replace(rules, rounds=match.rounds, partnership=False)
@@ -56,7 +54,7 @@ def table_context(request: HttpRequest, event: TournamentInfo, table: TableInfo)
     ]
     return context | {
         "match": match,
-        "pad": Pad(f"{route}result/", rules.document(), names, scorecard, table.revision, writable),
+        "pad": Pad(f"{route}result/", rules.document, names, scorecard, table.revision, writable),
         "may_confirm": writable and me and (event.directing or match.entered_by != me.pk),
         "history": history if event.directing or table.seats(me) else [],
         "notable": notable_among([report for report in history if report.match == match.number]),

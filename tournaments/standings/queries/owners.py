@@ -1,4 +1,4 @@
-"""Whose each bot in the standings is, and which code it played, as marks need them."""
+"""The owner of each bot in the standings, and the code that it played, which a teacher needs for marking."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,10 @@ NOT_FROZEN = (
 
 
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
-    """A bot takes its owner's club number. Directors also get the address, and names as at the deadline."""
+    """Give each bot's row its owner's club number and the hash of its code.
+
+    With `with_emails`, which is for directors, add the owner's address and the names as at the deadline.
+    """
     rows = [row for row in rows if row.player.owner_id]
     if not rows:
         return
@@ -35,7 +38,7 @@ def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: 
         row.email = email if with_emails and email else None
         row.version_hash = hashes.get((row.player.pk, row.version or latest.get(row.player.pk, 0)))
     if with_emails:
-        _put_back_what_was_kept(rows, event)
+        _use_details_at_deadline(rows, event)
         arenas = event.tournaments.all() if isinstance(event, Season) else [event]
         remote = played_remotely([arena for arena in arenas if arena.is_contest])
         for row in rows:
@@ -51,8 +54,11 @@ def played_remotely(arenas: Sequence[Tournament]) -> set[int]:
     return set(versions.values_list("bot", flat=True))
 
 
-def _put_back_what_was_kept(rows: list[Row], event: Tournament | Season) -> None:
-    """Change the rows' own copies of their players. A season goes by each bot's latest entry."""
+def _use_details_at_deadline(rows: list[Row], event: Tournament | Season) -> None:
+    """Show the names and numbers that the entries stored. A season uses each bot's latest entry.
+
+    Only the rows' own copies of their players change, and nothing is saved.
+    """
     entries = Entry.objects.filter(
         **{"tournament__season" if isinstance(event, Season) else "tournament": event}
     )
