@@ -31,7 +31,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @page
 def play(request: HttpRequest) -> HttpResponse:
-    def is_earned_or_ours(row: Row) -> bool:
+    def is_shown(row: Row) -> bool:
+        """Leave out other people's bots until their ratings settle, since anyone can make a bot."""
         return not row.provisional or row.player.owner in (None, me)
 
     me = viewer(request)
@@ -42,7 +43,7 @@ def play(request: HttpRequest) -> HttpResponse:
         "running": featured.filter(status=Tournament.Status.RUNNING)[:SHOWN],
         "coming": coming(featured).filter(status=Tournament.Status.OPEN)[:SHOWN],
         "schedules": [schedule for schedule in featured_schedules(me)[:SHOWN] if schedule.active],
-        "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_earned_or_ours(row)],
+        "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_shown(row)],
     }
     if me:
         own = [find_matches(me, status=status).filter(belonging_to(me)) for status in Match.UNFINISHED]
