@@ -15,6 +15,7 @@ def make_matches(host, count):
 @pytest.mark.parametrize("address", ["/matches/", "/matches/?show=mine", "/players/{player}/"])
 def test_more_matches_take_no_more_queries(alice, client, address):
     client.force_login(alice.player.user)
+    client.get("/account/")  # The first request of a session also saves it.
     counts = []
     for count in (1, 2):
         newest = make_matches(alice, count)[-1]
