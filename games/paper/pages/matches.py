@@ -25,7 +25,7 @@ def paper_match(
     route = f"paper-matches/{match.pk}/"
     scorecard = friendly_scores(viewer(request), match)
     writable = bool(scorecard["key"]) and match.status != Match.Status.ABANDONED
-    pad = Pad(route, match.rules.document, shown.names, scorecard, scorecard["revision"], writable)
+    pad = Pad(route, match.rules, shown.names, scorecard, scorecard["revision"], writable)
     sharing = sharing_link(request, match.pk, key) if (key := scorecard["key"]) else None
     return render(request, "paper/paper_match.html", {**context, "pad": pad, "sharing": sharing})
 

@@ -1,7 +1,6 @@
 """The score pad, on which one match played with real cards is written down."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from games.paper.scorecards import ScorecardDocument, ScoredRound
 from games.rules.cards import CONTRACTS, SEATS, contract_name
@@ -14,7 +13,7 @@ class Pad:
     """What paper/parts/pad.html shows. Saving sends the whole match to `route` by PUT."""
 
     route: str
-    rules: dict[str, Any]
+    rules: Rules
     names: list[str]
     scorecard: ScorecardDocument
     revision: int
@@ -23,14 +22,14 @@ class Pad:
     @property
     def rows(self) -> list[ScoredRound | None]:
         """Return the rounds written so far, then None for each that could follow."""
-        rules = Rules.restore(self.rules)
         written: list[ScoredRound] = [
-            {**row, "odd_targets": self._odd_targets(rules, row)} for row in self.scorecard["rounds"]
+            {**row, "odd_targets": self._odd_targets(row)} for row in self.scorecard["rounds"]
         ]
-        return [*written, *[None] * (rules.round_limit - len(written))]
+        return [*written, *[None] * (self.rules.round_limit - len(written))]
 
-    def _odd_targets(self, rules: Rules, row: ScoredRound) -> list[int]:
+    def _odd_targets(self, row: ScoredRound) -> list[int]:
         """Return a round's targets if it was dealt out of turn, so that a correction sends them back."""
+        rules = self.rules
         due = Scorecard(rules, self.scorecard["first_dealer"] + row["round"] - 1).targets(row["trump"])
         called = any(row["meez"] or ())  # A call hides its caller's target.
         held = Scorecard(rules, row["dealer"]).targets(row["trump"]) if called else row["targets"]

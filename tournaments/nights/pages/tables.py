@@ -54,7 +54,7 @@ def table_context(request: HttpRequest, event: TournamentInfo, table: TableInfo)
     ]
     return context | {
         "match": match,
-        "pad": Pad(f"{route}result/", rules.document, names, scorecard, table.revision, writable),
+        "pad": Pad(f"{route}result/", rules, names, scorecard, table.revision, writable),
         "may_confirm": writable and me and (event.directing or match.entered_by != me.pk),
         "history": history if event.directing or table.seats(me) else [],
         "notable": notable_among([report for report in history if report.match == match.number]),
