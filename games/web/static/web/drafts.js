@@ -6,7 +6,7 @@
 import { clashes, clashingParts, clashNote, editsAfter } from "./clashes.js";
 import { el, morph, on } from "./dom.js";
 import { DraftStore } from "./draft_store.js";
-import { editsOf, fieldsOf, inWords, isEdited, lay } from "./edits.js";
+import { editsOf, fieldsOf, inWords, isEdited, applyEdits } from "./edits.js";
 import { showErrors } from "./fields.js";
 
 const FORMS = "form[data-api]";
@@ -60,14 +60,14 @@ function storeSoon() {
 const button = (text, attributes) => el("button", { type: "button", class: "small", ...attributes }, text);
 const note = (text, ...buttons) => el("p", { class: "notice row" }, el("span", {}, text), buttons);
 
-function said(form, edits) {
+function describeEdits(form, edits) {
   const typed = [...fieldsOf(form)].filter(([key, field]) => edits[key] && !("mode" in field.dataset));
   return typed.map(([key, field]) => inWords(field, edits[key].value)).join(", ");
 }
 
 function editsNote(form, { edits, restored }) {
   if ("readOnly" in form.dataset) {
-    const text = `This can no longer be changed here. You had typed: ${said(form, edits)}.`;
+    const text = `This can no longer be changed here. You had typed: ${describeEdits(form, edits)}.`;
     return Object.keys(edits).length > 0 && note(text, button("Dismiss", { "data-discard": true }));
   }
   for (const [key, field] of fieldsOf(form)) field.classList.toggle("clash", clashes(field, edits[key]));
@@ -78,13 +78,13 @@ function editsNote(form, { edits, restored }) {
 }
 
 function asideNote(form, { edits, refusal }, index) {
-  if (!refusal) return el("p", { class: "soft" }, `Sending ${said(form, edits)}…`);
+  if (!refusal) return el("p", { class: "soft" }, `Sending ${describeEdits(form, edits)}…`);
   const remedies = [...form.querySelectorAll("[data-remedy]")].filter((tick) =>
     tick.dataset.remedy.split(" ").includes(refusal.code),
   );
   const act = (text, action, value) => button(text, { "data-aside": index, "data-action": action, value });
   return note(
-    `“${said(form, edits)}” is not saved. ${refusal.detail}`,
+    `“${describeEdits(form, edits)}” is not saved. ${refusal.detail}`,
     refusal.isTemporary && act("Try again", "retry"),
     remedies.map((tick) => act(tick.labels[0].textContent.trim(), "retry", tick.name)),
     act("Change it", "change"),
@@ -113,7 +113,7 @@ export function retype(form, edits) {
   const fields = [...fieldsOf(form).values()];
   const before = fields.filter(isEdited);
   draftOf(form).edits = edits;
-  lay(form, "readOnly" in form.dataset ? {} : edits);
+  applyEdits(form, "readOnly" in form.dataset ? {} : edits);
   for (const field of new Set([...before, ...fields.filter(isEdited)])) {
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   }
@@ -171,7 +171,7 @@ export function morphUnderDrafts(main, fresh) {
     if (held.has(form) || form.closest("[data-keep]")) continue;
     markup.set(form, arriving.get(key));
     const draft = draftOf(form);
-    lay(form, "readOnly" in form.dataset ? {} : draft.edits);
+    applyEdits(form, "readOnly" in form.dataset ? {} : draft.edits);
     // The save arrived after all, and only its answer was lost.
     if (draft.unanswered && !Object.keys(editsOf(form)).length) draft.errors = [];
     showErrors(form, draft.errors);

@@ -54,7 +54,7 @@ function show(field, value) {
 }
 
 /** Show what the server sent, and these edits on top. */
-export function lay(form, edits) {
+export function applyEdits(form, edits) {
   const fields = [...fieldsOf(form)];
   for (const [key, field] of fields) if (!edits[key]) show(field, served(field));
   for (const [key, field] of fields) if (edits[key]) show(field, edits[key].value);

@@ -32,7 +32,7 @@ const MAY_HAVE_ARRIVED = { detail: "It may have arrived all the same, so look be
 const PLACEHOLDER = /\{([\w.]+)\}/g;
 const lookUp = (reply, path) => path.split(".").reduce((at, key) => at?.[key], reply);
 const filled = (template, reply) => template.replace(PLACEHOLDER, (_, path) => lookUp(reply, path));
-const tell = (form, type, detail) => form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+const emit = (form, type, detail) => form.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const isEditing = (how) => /^(PUT|PATCH) /.test(how.api);
 
 function asMultipart(body) {
@@ -49,7 +49,7 @@ function callOf(form, submitter, route) {
   );
   const whole = documentOf(fields);
   const body = method === "PATCH" ? documentOf(changedAmong(fields)) : whole;
-  tell(form, "sending", body);
+  emit(form, "sending", body);
   const path = template.replace(PLACEHOLDER, (_, name) => {
     const value = body[name] ?? whole[name];
     delete body[name];
@@ -106,12 +106,12 @@ async function send(form, submitter, how, draft) {
   if (how.next) return leaveFor(filled(how.next, reply));
   hideRevoked(how.api);
   if (how.reveal) reveal(document.getElementById(how.reveal), reply);
-  tell(form, "answered", reply);
+  emit(form, "answered", reply);
   if (form.dataset.leaveFor) return leaveFor(form.dataset.leaveFor);
   if ("stay" in how) return;
   await refresh();
   if (how.done) toast(how.done);
-  tell(form, "settled");
+  emit(form, "settled");
 }
 
 async function showRefusal(draft, refusal, how) {
@@ -121,7 +121,7 @@ async function showRefusal(draft, refusal, how) {
   const form = formOf(draft);
   if (form) {
     showErrors(form, draft.errors);
-    tell(form, "refused", refusal);
+    emit(form, "refused", refusal);
   }
   const fix = () => formOf(draft)?.querySelector("[aria-invalid]");
   const found = fix();

@@ -2,7 +2,7 @@
 
 import { el } from "../../web/dom.js";
 import { count, listed, points } from "../../web/words.js";
-import { deed } from "./verdict.js";
+import { describeMove } from "./verdict.js";
 import { cardsSentence, gaveAway, signedTenths, tenths } from "./words.js";
 
 const HAND_SIZE = 16;
@@ -28,7 +28,7 @@ function moment(decision, name) {
       el("b", {}, `Round ${round}, ${when}`),
       " ",
       el("span", { class: "tag bad" }, `Cost ${tenths(loss)} points`),
-      el("p", {}, deed(decision, name)),
+      el("p", {}, describeMove(decision, name)),
     ),
     el(
       "p",

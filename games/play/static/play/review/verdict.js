@@ -14,7 +14,7 @@ export function choiceLabel(type, choice) {
 }
 
 /** Describe a move in a sentence about the named player. */
-export function deed({ type, choice }, name) {
+export function describeMove({ type, choice }, name) {
   if (type === "meez") return choice[0] === "meez" ? `${does(name, "call")} Meez` : does(name, "pass");
   return [does(name, type === "trump" ? "name" : type), CALLS.includes(type) && " ", choiceLabel(type, choice)];
 }

@@ -5,7 +5,7 @@ import { el, embedded, morph, on } from "../../web/dom.js";
 import { awaitReview, requestReview } from "../review/fetching.js";
 import { retry } from "../review/retry.js";
 import { story } from "../review/story.js";
-import { deed, verdictPanel } from "../review/verdict.js";
+import { describeMove, verdictPanel } from "../review/verdict.js";
 import { tenths } from "../review/words.js";
 import { dealings, feltBar, plate, SEATS, trickOnTable } from "./felt.js";
 
@@ -22,7 +22,7 @@ let { review, seat: storySeat } = setup;
 
 const caption = ({ move }) =>
   move
-    ? [deed(move, names[move.seat]), "to" in move && ` to ${names[move.to]}`, move.stand_in && " (stand-in)"]
+    ? [describeMove(move, names[move.seat]), "to" in move && ` to ${names[move.to]}`, move.stand_in && " (stand-in)"]
     : "The cards as dealt";
 
 /** Return the review's entry for a move of this round, counted from 0. Step `move + 1` shows its outcome. */
