@@ -73,9 +73,9 @@ class Deadlines:
             later = Check.objects.filter(
                 version__bot=OuterRef("bot"), version__number__gt=OuterRef("number"), passed=None
             )
-            versions = order_by_playability(versions, rules).annotate(has_later_unchecked=Exists(later))
+            versions = order_by_playability(versions, rules).annotate(may_change=Exists(later))
             return found | {
-                each.bot_id: Candidate(each, each.has_later_unchecked and not ended_at) for each in versions
+                each.bot_id: Candidate(each, each.may_change and not ended_at) for each in versions
             }
         checks = Check.objects.filter(version=OuterRef("pk"))
         versions = versions.filter(kind=Upload.name) if self._contest.is_duplicate else versions

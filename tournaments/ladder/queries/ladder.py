@@ -11,7 +11,7 @@ from tournaments.standings.ranking.sums import Contestant
 def ladder_rows(
     scale: str = DEFAULT_SCALE, *, by_version: bool = False, top: int | None = None, player: int | None = None
 ) -> list[Row]:
-    """Return the rows, best first. `top` prefers settled ratings, and `player` keeps one bot's rows."""
+    """Return the rows, best first. `top` prefers settled ratings, and `player` picks one bot."""
     stored = [
         fitting.StoredRow(*each) for each in fitting.latest(scale, "versions" if by_version else "bots")
     ]
