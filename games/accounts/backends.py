@@ -13,6 +13,11 @@ from games.web.refusals import ThrottledError
 
 
 class ThrottledPasswordBackend(ModelBackend):
+    def get_user(self, user_id: Any) -> User | None:
+        """Return the signed-in user with their player, which every page needs, in one query."""
+        user = User.objects.select_related("player").filter(pk=user_id).first()
+        return user if user and self.user_can_authenticate(user) else None
+
     def authenticate(
         self,
         request: HttpRequest | None,

@@ -30,7 +30,7 @@ def schedule(request: HttpRequest, id: int) -> HttpResponse:
     ours = [bot.handle for bot in active_bots(me)] + (house_bots() if event.directing else [])
     entered = {bot.handle for bot in bots}
     context = {
-        **event_context(request, event),
+        **event_context(event),
         "entrants": describe_scheduled_bots(event.model, bots),
         "route": f"schedules/{id}/",
         "own": own_terms(me, event.model),

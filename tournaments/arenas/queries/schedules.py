@@ -14,7 +14,7 @@ from tournaments.events.access import ClubAccess, visible_schedules
 from tournaments.events.models.event import Deals
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.events import TermsInfo, describe_event, featured_for
+from tournaments.events.queries.events import TermsInfo, describe_event, featured_for, with_parents
 
 NO_FIELD = f"No bot that can play is entered, apart from {STAND_IN}."
 
@@ -51,7 +51,7 @@ def entered_by(player: Player) -> Q:
 
 
 def get_schedule(viewer: Player | None, pk: int) -> Schedule:
-    schedule = list_schedules(viewer).filter(pk=pk).first()
+    schedule = with_parents(viewer, list_schedules(viewer)).filter(pk=pk).first()
     if schedule is None:
         raise NotFoundError("There is no such schedule.")
     return schedule

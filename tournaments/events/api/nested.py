@@ -3,12 +3,17 @@
 from functools import cached_property
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from rest_framework.generics import GenericAPIView
 
 from games.accounts.authentication import viewer
 from games.accounts.permissions import IsPlayerOrReading
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.tournaments import TournamentInfo, get_tournament
+from tournaments.events.queries.tournaments import (
+    TournamentInfo,
+    describe_tournaments,
+    list_tournaments,
+)
 
 ID = "[0-9]{1,18}"
 """The pattern of an id in a URL. A longer number would overflow both databases."""
@@ -20,7 +25,9 @@ class InTournament(GenericAPIView[Any]):
 
     @cached_property
     def event(self) -> TournamentInfo:
-        return get_tournament(viewer(self.request), self.kwargs["tournament_id"])
+        me = viewer(self.request)
+        found = get_object_or_404(list_tournaments(me), pk=self.kwargs["tournament_id"])
+        return describe_tournaments(me, [found])[0]
 
     @property
     def tournament(self) -> Tournament:

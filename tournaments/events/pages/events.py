@@ -13,14 +13,12 @@ from games.web import revisions
 from games.web.pages import page
 from games.web.refusals import ForbiddenError
 from tournaments.arenas.queries.schedules import list_schedules
-from tournaments.clubs.access import visible_clubs
 from tournaments.contests.pages import contest_context
-from tournaments.events.access import visible_seasons
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.forms import new_event_context, tie_break_fields
 from tournaments.events.pages.listing import coming_and_past
 from tournaments.events.queries.entries import EntryInfo, list_entries
-from tournaments.events.queries.events import EventInfo, TermsInfo
+from tournaments.events.queries.events import EventInfo, visible_parents
 from tournaments.events.queries.seasons import get_season, list_seasons
 from tournaments.events.queries.tournaments import TournamentInfo, get_tournament, list_tournaments
 from tournaments.nights.pages.seating import seating_panel
@@ -66,7 +64,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     bots = [] if on_paper else active_bots(me)
     own_players = {bot.player_id for bot in bots} | ({me.pk} if me else set())
     context = {
-        **event_context(request, event),
+        **event_context(event),
         "seating": seating,
         "own_table": seating.tables_by_player.get(me.pk) if seating and me else None,
         "standings": StandingsPanel(request, event),
@@ -84,22 +82,17 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
 def season(request: HttpRequest, id: int) -> HttpResponse:
     event = get_season(viewer(request), id)
     context = {
-        **event_context(request, event),
+        **event_context(event),
         "standings": StandingsPanel(request, event),
         **coming_and_past(request, list_tournaments(viewer(request)).filter(season=id)),
     }
     return render(request, "events/season.html", context)
 
 
-def event_context(request: HttpRequest, event: EventInfo) -> dict[str, object]:
+def event_context(event: EventInfo) -> dict[str, object]:
     """Return the context for an event, with its club and its season if the visitor may see them."""
-    me, season_id = viewer(request), event.season if isinstance(event, TermsInfo) else None
-    return {
-        "event": event,
-        "club": visible_clubs(me).filter(pk=event.club).first() if event.club else None,
-        "season": visible_seasons(me).filter(pk=season_id).first() if season_id else None,
-        "tie_breaks": tie_break_fields(event.tie_breaks),
-    }
+    club, season = visible_parents(event.model)
+    return {"event": event, "club": club, "season": season, "tie_breaks": tie_break_fields(event.tie_breaks)}
 
 
 def active_bots(me: Player | None) -> list[BotDetails]:

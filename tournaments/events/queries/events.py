@@ -8,15 +8,16 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import TypeVar
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.accounts.models import Player
 from games.rules.ruleset import Rules
-from tournaments.clubs.access import founders
+from tournaments.clubs.access import founders, visible_clubs
 from tournaments.clubs.models.club import Club
-from tournaments.events.access import ClubAccess, directed_by
+from tournaments.events.access import ClubAccess, directed_by, visible_seasons
 from tournaments.events.models.event import Event
 from tournaments.events.models.schedule import Schedule
+from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 
 
@@ -59,6 +60,7 @@ class TermsInfo(EventInfo):
 
 
 Info = TypeVar("Info", bound=EventInfo)
+Row = TypeVar("Row", bound=Event)
 
 
 def describe_event(info: type[Info], event: Event, access: ClubAccess, **given: object) -> Info:
@@ -77,6 +79,23 @@ def _extended_until(viewer: Player | None, event: Tournament | Schedule) -> date
     later = event.extensions.filter(entries_close_at__gt=event.entries_close_at)
     own = later.filter(owner=viewer.owner_id or viewer.pk)
     return own.values_list("entries_close_at", flat=True).first()
+
+
+def with_parents(viewer: Player | None, events: QuerySet[Row]) -> QuerySet[Row]:
+    """Load each event's club and season in the same query, for `visible_parents`."""
+    sees_club = Exists(visible_clubs(viewer).filter(pk=OuterRef("club")))
+    events = events.select_related("club").annotate(sees_club=sees_club)
+    if events.model is Season:
+        return events
+    sees_season = Exists(visible_seasons(viewer).filter(pk=OuterRef("season")))
+    return events.select_related("season").annotate(sees_season=sees_season)
+
+
+def visible_parents(event: Event) -> tuple[Club | None, Season | None]:
+    """Return the club and the season of an event from `with_parents`, each if the viewer may see it."""
+    loaded = vars(event)
+    season = event.season if isinstance(event, Tournament | Schedule) and loaded["sees_season"] else None
+    return event.club if loaded["sees_club"] else None, season
 
 
 def run_by_the_operator() -> Q:

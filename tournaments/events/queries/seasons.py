@@ -9,7 +9,7 @@ from games.accounts.models import Player
 from games.web.refusals import NotFoundError
 from tournaments.events.access import ClubAccess, directed_by, entries_of, visible_seasons
 from tournaments.events.models.season import Season
-from tournaments.events.queries.events import EventInfo, describe_event, featured_for
+from tournaments.events.queries.events import EventInfo, describe_event, featured_for, with_parents
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def directed_seasons(viewer: Player | None) -> list[SeasonInfo]:
 
 
 def get_season(viewer: Player | None, id: int | str) -> SeasonInfo:
-    found = list_seasons(viewer).select_related("club").filter(pk=id).first()
+    found = with_parents(viewer, list_seasons(viewer)).filter(pk=id).first()
     if found is None:
-        raise NotFoundError("No Season matches the given query.", code="not_found")
+        raise NotFoundError("No Season matches the given query.")
     return describe_seasons(viewer, [found])[0]
 
 

@@ -13,7 +13,7 @@ from games.web.refusals import NotFoundError
 from tournaments.events.access import ClubAccess, directed_by, entries_of, visible_tournaments
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.events import TermsInfo, describe_event, featured_for
+from tournaments.events.queries.events import TermsInfo, describe_event, featured_for, with_parents
 from tournaments.events.queries.people import Names, names_in
 
 SOONEST_FIRST = (Coalesce("started_at", "starts_at").asc(nulls_last=True), "pk")
@@ -86,9 +86,9 @@ def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 
 def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
-    found = list_tournaments(viewer).select_related("club", "season").filter(pk=id).first()
+    found = with_parents(viewer, list_tournaments(viewer)).filter(pk=id).first()
     if found is None:
-        raise NotFoundError("No Tournament matches the given query.", code="not_found")
+        raise NotFoundError("No Tournament matches the given query.")
     return describe_tournaments(viewer, [found])[0]
 
 

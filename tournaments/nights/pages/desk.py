@@ -70,7 +70,7 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
     is_open = event.status == Tournament.Status.OPEN
     last_choices = sittings[-1].choices if sittings else {}
     context = {
-        **event_context(request, event),
+        **event_context(event),
         **(_arena(me, event, entries) if event.is_arena else _attendance(entries, members, missing)),
         "route": f"tournaments/{id}/",
         "members": members,

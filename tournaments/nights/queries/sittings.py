@@ -24,7 +24,7 @@ from tournaments.events.queries.tournaments import TournamentInfo
 from tournaments.nights.models.report import Report
 from tournaments.nights.models.swap import Swap
 from tournaments.nights.queries.seatings import fingerprint, present, seatings
-from tournaments.nights.queries.tables import MatchState, Progress, TableState, tables_of
+from tournaments.nights.queries.tables import MatchState, Progress, TableState, tables_of, with_play
 from tournaments.seating.field import Seating, meetings, repeated_pairs
 
 
@@ -196,11 +196,16 @@ def list_swaps(night: TournamentInfo, sittings: Sequence[Sitting]) -> defaultdic
 
 
 def describe_seats(night: TournamentInfo, sittings: Sequence[Sitting]) -> list[Seats]:
-    tables, byes = defaultdict(list), defaultdict(list)
-    for table in tables_of(night.model).filter(sitting__in=sittings):
-        tables[table.sitting_id].append(describe_table(night, TableState(night.model, table)))
-    for place in Place.objects.filter(sitting__in=sittings, table=None).select_related("entry__player"):
-        byes[place.sitting_id].append(_seated(night, place.entry))
+    tables, byes, seated = defaultdict(list), defaultdict(list), defaultdict(list)
+    for place in Place.objects.filter(sitting__in=sittings).select_related("entry__player"):
+        if place.table_id:
+            seated[place.table_id].append(place.entry)
+        else:
+            byes[place.sitting_id].append(_seated(night, place.entry))
+    for table in with_play(Table.objects.filter(sitting__in=sittings).order_by("number")):
+        state = TableState(night.model, table)
+        state.entries = seated[table.pk]  # This saves a second query for the places.
+        tables[table.sitting_id].append(describe_table(night, state))
     return [Seats(each.number, each.decides or None, tables[each.pk], byes[each.pk]) for each in sittings]
 
 

@@ -43,8 +43,14 @@ def tables_of(tournament: Tournament) -> QuerySet[Table]:
 
 def with_state(tables: QuerySet[Table]) -> QuerySet[Table]:
     """Return the tables with everything that `TableState` reads loaded in advance."""
+    return with_play(tables).prefetch_related(
+        Prefetch("places", Place.objects.select_related("entry__player"))
+    )
+
+
+def with_play(tables: QuerySet[Table]) -> QuerySet[Table]:
+    """Return the tables with their matches, results and reports loaded, but not who sits at them."""
     return tables.select_related("sitting").prefetch_related(
-        Prefetch("places", Place.objects.select_related("entry__player")),
         Prefetch("table_matches", TableMatch.objects.select_related("match").order_by("match__created_at")),
         Prefetch("results", Result.objects.filter(current=True), to_attr="current_results"),
         "reports",

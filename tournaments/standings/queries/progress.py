@@ -52,16 +52,9 @@ class Progress(TypedDict):
 
 def tournament_progress(tournament: Tournament, standings: Standings) -> Progress:
     """Return the totals after each sitting that has a result, or after every few in a long tournament."""
-    results = Result.objects.filter(sitting__tournament=tournament, current=True).order_by()
-    last = results.aggregate(last=Max("sitting__number"))["last"] or 0
-    stride = max(1, math.ceil(last / MOST_STEPS))
+    last, sums = _arena_steps(tournament, standings) if tournament.is_arena else _night_steps(tournament)
+    stride = _stride(last)
     numbers = [min(number, last) for number in range(stride, last + stride, stride)]
-    sums = (
-        _arena_steps(results, standings, stride) if tournament.is_arena else _night_steps(tournament, stride)
-    )
-    ledger = Penalty.objects.filter(entry__tournament=tournament, cancelled_at=None)
-    for player, number, points in ledger.values_list("entry__player", "sitting__number", "points"):
-        sums[player, (min(number or last, last) - 1) // stride] += Sums(penalties=points)
     by_placing = standings.method.by_placing and not tournament.is_arena
     series = []
     for row in standings:
@@ -75,8 +68,21 @@ def tournament_progress(tournament: Tournament, standings: Standings) -> Progres
     }
 
 
-def _arena_steps(results: QuerySet[Result], standings: Standings, stride: int) -> _SumsByPlayerAndStep:
-    """Return the points of each step. Missed points go to the steps at which a bot fell behind."""
+def _stride(last: int) -> int:
+    """Return how many sittings make one step, where `last` is the last sitting with a result."""
+    return max(1, math.ceil(last / MOST_STEPS))
+
+
+def _step_of_penalty(sitting: int | None, last: int) -> int:
+    """Return a penalty's step, which is the last if it has no sitting or its sitting has no result yet."""
+    return (min(sitting or last, last) - 1) // _stride(last)
+
+
+def _arena_steps(arena: Tournament, standings: Standings) -> tuple[int, _SumsByPlayerAndStep]:
+    """Return the last sitting with a result, and each step's points. Missed ones go where a bot lagged."""
+    results = Result.objects.filter(sitting__tournament=arena, current=True).order_by()
+    last = results.aggregate(last=Max("sitting__number"))["last"] or 0
+    stride = _stride(last)
     rows = results.annotate(step=(F("sitting__number") - 1) / stride).values_list("entry__player", "step")
     sums: _SumsByPlayerAndStep = defaultdict(Sums)
     most: defaultdict[int, int] = defaultdict(int)
@@ -88,25 +94,33 @@ def _arena_steps(results: QuerySet[Result], standings: Standings, stride: int) -
         each = row.sums.missed_points / max(sum(behind.values()), 1)
         for step, matches in behind.items():
             sums[row.player.pk, step] += Sums(missed_points=each * matches)
-    return sums
+    ledger = Penalty.objects.filter(entry__tournament=arena, cancelled_at=None)
+    for player, number, points in ledger.values_list("entry__player", "sitting__number", "points"):
+        sums[player, _step_of_penalty(number, last)] += Sums(penalties=points)
+    return last, sums
 
 
-def _night_steps(night: Tournament, stride: int) -> _SumsByPlayerAndStep:
-    """Return the sums of each step. Penalties change the placings here, but are left out of the totals."""
-    lines = lines_of(Result.objects.filter(sitting__tournament=night))
+def _night_steps(night: Tournament) -> tuple[int, _SumsByPlayerAndStep]:
+    """Return the last sitting with a result, and each step's sums."""
+    lines = lines_of(Result.objects.filter(sitting__tournament=night), night=night)
     charges = charges_of(Penalty.objects.filter(entry__tournament=night))
+    numbers: dict[int | None, int] = dict(night.sittings.values_list("pk", "number"))
+    last = max((numbers[line.sitting] for line in lines), default=0)
     players = {line.player for line in lines} | {charge.player for charge in charges}
     sums: _SumsByPlayerAndStep = defaultdict(Sums)
-    for sitting, number in night.sittings.values_list("pk", "number"):
+    for sitting, number in numbers.items():
         own = [line for line in lines if line.sitting == sitting]
         charged = [charge for charge in charges if charge.sitting == sitting]
-        step = (number - 1) // stride
+        step = (number - 1) // _stride(last)
         for who, each in add_up_night(own, charged, sign=night.rules.sign, players=players).items():
             if who == Contestant(who.player):
                 sums[who.player, step] += each
         for charge in charged:
-            sums[charge.player, step] += Sums(penalties=-charge.points)
-    return sums
+            sums[charge.player, step] += Sums(penalties=-charge.points)  # They are added below.
+    for charge in charges:
+        step = _step_of_penalty(numbers.get(charge.sitting), last)
+        sums[charge.player, step] += Sums(penalties=charge.points)
+    return last, sums
 
 
 def season_progress(season: Season, standings: Standings, visible: QuerySet[Tournament] | None) -> Progress:

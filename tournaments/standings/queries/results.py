@@ -44,15 +44,17 @@ def recorded_lines(results: QuerySet[Result]) -> list[Line]:
     return [Line(*row)._replace(rounds=0) for row in results.filter(current=True).values_list(*_COLUMNS)]
 
 
-def lines_of(results: QuerySet[Result]) -> list[Line]:
+def lines_of(results: QuerySet[Result], *, night: Tournament | None = None) -> list[Line]:
     """Return the results as they count. A match that stopped early counts its whole cycles of rounds.
 
     Totals that came without their rounds cannot be divided, so they count only if they are whole cycles.
+    Give the `night` if all the results are its own, to save reading its rules again.
     """
     columns = ("entry__tournament", "entry__tournament__kind", "match_number", "match", "seat", *_COLUMNS)
     rows = list(results.filter(current=True).values_list(*columns))
     nights = {tournament for tournament, kind, *_ in rows if kind != Tournament.Kind.ARENA}
-    found = Tournament.objects.filter(pk__in=nights).values_list("pk", "options")
+    stored = Tournament.objects.filter(pk__in=nights).values_list("pk", "options")
+    found = [(night.pk, night.options)] if night else stored
     lengths = {pk: Rules.restore(options).rounds for pk, options in found}
     stopped = set(_stopped([pk for pk, length in lengths.items() if length is None]))
     lines: list[Line] = []
