@@ -78,7 +78,7 @@ class NewlyScheduledSerializer(ScheduledBotSerializer):
 
 
 def _show_bots(schedule: Schedule, bots: list[Player]) -> Any:
-    return ScheduledBotSerializer(describe_scheduled_bots(schedule, bots), many=True).data
+    return ScheduledBotSerializer(many=True).to_representation(describe_scheduled_bots(schedule, bots))
 
 
 class ScheduleFilter(events.EventFilter):

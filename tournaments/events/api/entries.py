@@ -88,7 +88,7 @@ class EntryViewSet(InTournament, viewsets.GenericViewSet[Entry]):
         return with_versions(self.tournament, [describe_entry(self.event, row) for row in rows])
 
     def show(self, entry: Entry) -> dict[str, Any]:
-        return self.get_serializer(self._describe([entry])[0]).data
+        return dict(self.get_serializer(self._describe([entry])[0]).data)
 
     def list(self, request: Request, tournament_id: str) -> Response:
         """Those entered, in the order that they came. A stranger to the club sees only those seated."""

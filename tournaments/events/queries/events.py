@@ -6,7 +6,7 @@ for passing to services and other queries. It holds what the viewer may not see,
 
 from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -65,7 +65,8 @@ Row = TypeVar("Row", bound=Event)
 
 def describe_event(info: type[Info], event: Event, access: ClubAccess, **given: object) -> Info:
     """Return an event as an `info`. Each field that is not `given` is copied from the model."""
-    values = {"model": event, "club": event.club_id, "directing": access.directs(event), **given}
+    values: dict[str, Any] = {"model": event, "club": event.club_id, "directing": access.directs(event)}
+    values |= given
     if isinstance(event, Tournament | Schedule):
         values["season"], values["sittings"] = event.season_id, event.planned_sittings
         values["extended_until"] = _extended_until(access.viewer, event)
@@ -85,10 +86,10 @@ def with_parents(viewer: Player | None, events: QuerySet[Row]) -> QuerySet[Row]:
     """Load each event's club and season in the same query, for `visible_parents`."""
     sees_club = Exists(visible_clubs(viewer).filter(pk=OuterRef("club")))
     events = events.select_related("club").annotate(sees_club=sees_club)
-    if events.model is Season:
-        return events
-    sees_season = Exists(visible_seasons(viewer).filter(pk=OuterRef("season")))
-    return events.select_related("season").annotate(sees_season=sees_season)
+    if events.model is not Season:
+        sees_season = Exists(visible_seasons(viewer).filter(pk=OuterRef("season")))
+        events = events.select_related("season").annotate(sees_season=sees_season)
+    return events
 
 
 def visible_parents(event: Event) -> tuple[Club | None, Season | None]:

@@ -64,6 +64,7 @@ class Names:
 def names_in(tournament: Tournament) -> Names:
     """Return each player's number, and the names to show for those who share one."""
     entries = tournament.entries.order_by()
+    rows: list[tuple[int, str, int | None]]
     if tournament.club_id:
         members = Member.objects.filter(club=tournament.club_id).order_by()
         unnumbered = entries.values_list("player", "player__name", Value(0))
