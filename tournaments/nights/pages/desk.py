@@ -8,21 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from bots.workshop.queries.bots import house_bots
 from games.accounts.authentication import viewer
-from games.accounts.models import Player
 from games.web.pages import number_in, page
 from games.web.refusals import ForbiddenError
 from tournaments.clubs.queries.clubs import get_club
 from tournaments.clubs.queries.members import MemberInfo, list_members
-from tournaments.contests.queries.entries import with_versions
-from tournaments.contests.queries.forecast import forecast
-from tournaments.contests.queries.terms import anyone_has_time_left, list_extensions
+from tournaments.contests.pages import desk_context
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.events import event_context
 from tournaments.events.queries.entries import EntryInfo, list_entries
 from tournaments.events.queries.seasons import directed_seasons
-from tournaments.events.queries.tournaments import TournamentInfo, get_tournament
+from tournaments.events.queries.tournaments import get_tournament
 from tournaments.nights.pages.seating import latest_sitting
 from tournaments.nights.pages.tables import next_match, table_context
 from tournaments.nights.queries.penalties import describe_penalty, list_penalties
@@ -71,7 +67,7 @@ def desk(request: HttpRequest, id: int) -> HttpResponse:
     last_choices = sittings[-1].choices if sittings else {}
     context = {
         **event_context(event),
-        **(_arena(me, event, entries) if event.is_arena else _attendance(entries, members, missing)),
+        **(desk_context(me, event, entries) if event.is_arena else _attendance(entries, members, missing)),
         "route": f"tournaments/{id}/",
         "members": members,
         "draft": next((sitting for sitting in sittings if not sitting.published_at), None),
@@ -101,21 +97,6 @@ def projector(request: HttpRequest, id: int) -> HttpResponse:
         tables = list_tables(event, outstanding=True)
         context["unreported"] = {entry.player_id for table in tables for entry in table.entries}
     return render(request, "nights/projector.html", context)
-
-
-def _arena(director: Player, arena: TournamentInfo, entries: Sequence[EntryInfo]) -> dict[str, object]:
-    """Return the context of arenas/parts/desk_arena.html."""
-    field = with_versions(arena.model, [entry for entry in entries if not entry.withdrawn_at])
-    if arena.status != Tournament.Status.OPEN:
-        return {"field": field}
-    return {
-        "field": field,
-        "house_bots": house_bots(),
-        "forecast": forecast(arena.model),
-        "extensions": list_extensions(director, arena.model),
-        "entries_open": not arena.entries_close_at or arena.entries_close_at > timezone.now(),
-        "still_open": anyone_has_time_left(arena.model),
-    }
 
 
 def _attendance(
