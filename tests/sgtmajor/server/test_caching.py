@@ -62,6 +62,8 @@ def test_a_nights_and_a_seasons_pages_follow_each_write_and_each_viewers_rights(
     leaver = api.account("leaver", password="a long sample password")
     night = Night(director, 4, rules={"rounds": 3}, entry="anyone")
     members = f"clubs/{night.club}/members/"
+    other_member = api.account("other-member")
+    director.post(members, {"player": "other-member"})
     for handle in ("member", "leaver"):
         director.post(members, {"player": handle})
         night.post("entries/", {"player": handle})
@@ -77,13 +79,16 @@ def test_a_nights_and_a_seasons_pages_follow_each_write_and_each_viewers_rights(
         "night joins season": lambda: director.patch(night.path, {"season": season}),
         "score in season": lambda: night.report(second, totals=[1, 2, -3]),
         "penalty": lambda: night.post("penalties/", penalty),
+        "notice": lambda: director.patch(night.path, {"notice": "Tea at nine"}),
         "rename": lambda: director.patch(f"{members}1/", {"name": "Adele"}),
         "private night": lambda: director.patch(other.path, {"visibility": "members"}),
         "deleted account": lambda: leaver.delete("me/", {"password": "a long sample password"}),
         "ban": lambda: ban(member.player),
+        "made private": lambda: director.patch(night.path, {"visibility": "members"}),
     }
     # Those with the most rights go first, so that their parts are there to be leaked.
-    browsers = {each.player.handle: browser_of(each) for each in (director, member, applicant)}
+    browsers = {each.player.handle: browser_of(each) for each in (director, member, other_member, applicant)}
+    browsers["outsider"] = browser_of(api.account("outsider"))
     check_writes(writes, browsers | {"stranger": Browser()}, [night.path, f"seasons/{season}/"], cached)
 
 

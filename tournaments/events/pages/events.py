@@ -17,6 +17,7 @@ from tournaments.contests.pages import contest_context
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.forms import new_event_context, tie_break_fields
 from tournaments.events.pages.listing import coming_and_past
+from tournaments.events.queries.audiences import audience_of
 from tournaments.events.queries.entries import EntryInfo, list_entries
 from tournaments.events.queries.events import EventInfo, visible_parents
 from tournaments.events.queries.seasons import get_season, list_seasons
@@ -53,13 +54,11 @@ def new_season(request: HttpRequest) -> HttpResponse:
 @page
 def tournament(request: HttpRequest, id: int) -> HttpResponse:
     me = viewer(request)
-    event = get_tournament(me, id)
+    audience = audience_of(me, id)
+    event = revisions.shared(request, lambda: get_tournament(me, id), "tournament", audience)
     on_paper = event.kind == Tournament.Kind.PAPER
     seating = seating_panel(request, event)
-    # Everyone inside the event sees the same entries. Anyone else may see one of their own as well.
-    entries = revisions.shared(
-        request, lambda: list_entries(me, event), "entries", event.is_inside or (me and me.pk,)
-    )
+    entries = revisions.shared(request, lambda: list_entries(me, event), "entries", audience)
     entered = [entry for entry in entries if not entry.withdrawn_at]
     bots = [] if on_paper else active_bots(me)
     own_players = {bot.player_id for bot in bots} | ({me.pk} if me else set())
