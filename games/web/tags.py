@@ -25,16 +25,14 @@ def signed(number: float | str | None, places: int | None = None) -> str:
 
 
 @register.filter
-def points(number: float | None, rules: Rules | dict[str, Any]) -> str:
+def points(number: float | None, rules: Rules) -> str:
     """Format a score. Penalty points are never negative, so they have no plus sign."""
-    scoring = rules.scoring if isinstance(rules, Rules) else rules["scoring"]
-    return signed(number).lstrip("+") if scoring == "penalty" else signed(number)
+    return signed(number).lstrip("+") if rules.scoring == "penalty" else signed(number)
 
 
 @register.filter
-def is_varied(rules: Rules | dict[str, Any]) -> bool:
+def is_varied(rules: Rules) -> bool:
     """Return whether the rules differ from their preset in more than the match's length."""
-    rules = rules if isinstance(rules, Rules) else Rules.restore(rules)
     return bool(rules.overrides.keys() - {"rounds", "max_rounds", *CONDITIONS})
 
 
