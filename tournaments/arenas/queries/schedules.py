@@ -67,23 +67,25 @@ def due() -> QuerySet[Schedule]:
 
 def with_skipping(schedules: QuerySet[Schedule]) -> QuerySet[Schedule]:
     """Give each schedule `skipping`: why a slot that came now would start no arena, or else None."""
+    return schedules.annotate(skipping=_skipping())
+
+
+def _skipping() -> Case:
     bots = Player.objects.filter(schedules=OuterRef("pk"), bot__retired_at=None).exclude(handle=STAND_IN)
     # A suspended bot still plays where versions are frozen.
     freezes_versions = Q(deals=Deals.DUPLICATE) | Q(entries_close_at__isnull=False)
     has_field = Exists(bots.filter(bot__suspension="")) | (freezes_versions & Exists(bots))
     unfinished = Tournament.objects.filter(schedule=OuterRef("pk"), ended_at=None)
     paused = unfinished.filter(status=Tournament.Status.PAUSED)
-    reason = Case(
+    return Case(
         When(next_slot=None, then=None),
         When(Exists(paused), then=Value("Its last arena is paused. A director can resume or cancel it.")),
         When(~has_field, then=Value(NO_FIELD)),
         When(Exists(unfinished), then=Value("Its last arena has not finished.")),
         output_field=CharField(),
     )
-    return schedules.annotate(skipping=reason)
 
 
 def why_skipping(schedule: Schedule) -> str | None:
-    reasons = with_skipping(Schedule.objects.filter(pk=schedule.pk)).values_list("skipping", flat=True)
-    reason: str | None = reasons.get()
+    reason: str | None = Schedule.objects.annotate(skipping=_skipping()).get(pk=schedule.pk).skipping
     return reason

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from bots import tasks as bot_tasks
+from bots.driving.tasks import admit
 from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.services.matches import abandon
@@ -87,7 +87,7 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
     tournament.status = Status.RUNNING
     tournament.save(update_fields=["status"])
     tournament.unfinished_matches().filter(status=Match.Status.WAITING).update(queued=True)
-    enqueue(bot_tasks.admit)
+    enqueue(admit)
     _move_on(tournament)
     return tournament
 
