@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> int:
     seed = secrets.token_hex(4) if arguments.seed is None else arguments.seed
     report = DuelReport(duel.rules, seed, sequential=arguments.until_settled)
     given = {"A": arguments.a, "B": arguments.b}
-    faults, status = FaultLog({side: duel.name(side) for side in given}), 0
+    faults, status = FaultLog(dict(zip(given, duel.names, strict=True))), 0
     try:
         with suppress(KeyboardInterrupt):
             _play(duel, report, faults, arguments)
