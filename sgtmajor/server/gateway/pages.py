@@ -117,7 +117,7 @@ class PageCache:
 
     async def _render(self, key: str, environ: Environ, render: Render, *, shared: bool) -> Reply:
         # Django gives an ETag only to a GET. The server leaves out the body if the request was a HEAD.
-        whole = environ | {"REQUEST_METHOD": "GET"}
+        whole: Environ = {**environ, "REQUEST_METHOD": "GET"}
         whole.pop("HTTP_IF_NONE_MATCH", None)
         done, _ = mine = self._renders[key] = asyncio.Event(), time.monotonic()
         try:
