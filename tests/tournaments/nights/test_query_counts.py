@@ -12,6 +12,7 @@ pytestmark = pytest.mark.sqlite_only
 
 def test_queries_do_not_grow_with_the_field(alice, client):
     client.force_login(User.objects.get(player__handle="alice"))
+    client.get("/tournaments/")  # The first request of a session makes extra queries.
 
     def counts(players):
         night = Night(alice, players)

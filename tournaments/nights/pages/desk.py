@@ -123,7 +123,7 @@ def _attendance(
         "present": sum(entry.checked_in for entry in field),
         "absent": [entry for entry in field if not entry.checked_in],
         "waiting": [entry for entry in everyone if entry.waiting and not entry.withdrawn_at],
-        "empty_seats": [(entry, table_of[entry.id]) for entry in withdrawn if entry.id in table_of],
+        "stranded": [(entry, table_of[entry.id]) for entry in withdrawn if entry.id in table_of],
         "renameable": [entry for entry in entries if not entry.player],
         "open_sittings": sorted({table.sitting for table in open_tables}),
     }
