@@ -1,6 +1,7 @@
 """What the pages of arenas, schedules and bots tell their visitors."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -110,7 +111,7 @@ def test_a_retired_bot_offers_nothing_and_an_arenas_form_opens_on_arena(alice, c
 
 
 def test_the_bars_scale_is_labelled():
-    assert charts.interval_ticks([{"interval": [-2, 1]}, {"interval": [0, 2]}]) == [
+    assert charts.interval_ticks([SimpleNamespace(interval=each) for each in ((-2, 1), (0, 2))]) == [
         (-2, 0, "start"),
         (0, 50, "middle"),
         (2, 100, "end"),

@@ -6,6 +6,7 @@ from django.utils import timezone
 from bots.workshop.models.bot import Bot
 from tests.support.api import error_of
 from tests.support.arenas import QUICK
+from tournaments.arenas import tasks
 from tournaments.arenas.slots import next_slot
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
