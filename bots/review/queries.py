@@ -28,7 +28,7 @@ class Losses(Breakdown):
 class MatchLosses(Losses):
     match: UUID
     seat: int
-    ended_at: datetime
+    ended_at: datetime | None
 
 
 class PlayerLosses(Losses):
@@ -52,7 +52,7 @@ class _ReviewedSeat:
     summary: SeatSummary
     rough: bool
     match: UUID
-    ended_at: datetime
+    ended_at: datetime | None
     pruned_at: datetime | None
 
 

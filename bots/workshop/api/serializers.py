@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -156,7 +155,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
 
     @extend_schema_field(ObservationSerializer(allow_null=True))
     def get_request(self, call: Call) -> Any:
-        return json.loads(call.request) if call.request else None
+        return call.observation
 
 
 class FaultSerializer(serializers.ModelSerializer[Fault]):

@@ -1,3 +1,5 @@
+import json
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -6,6 +8,7 @@ from bots.kinds.answers import DETAIL_LENGTH, NOTE_LENGTH
 from bots.kinds.asked import decisions_asked
 from bots.workshop.models.bot import Bot, Version
 from games.play.models.match import Match
+from games.rules.observation import Observation
 from games.rules.ruleset import Rules
 
 CALLS_KEPT = 200
@@ -37,6 +40,11 @@ class Call(models.Model):
 
     def __str__(self) -> str:
         return f"Call {self.pk}: {self.verdict}"
+
+    @property
+    def observation(self) -> Observation | None:
+        """The request, parsed. A polling bot's move has none."""
+        return json.loads(self.request) if self.request else None
 
 
 class Check(models.Model):
