@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -19,7 +20,7 @@ MAIN = "main.py"
 
 _WASM_MODULE = b"\0asm\1\0\0\0"
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_ENCRYPTED_FLAG = 0x1
+_UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _PATH_LENGTH = 255
 
 
@@ -144,8 +145,7 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     entries: dict[PurePosixPath, zipfile.ZipInfo] = {}
     for entry in archive.infolist():
-        # Windows may write backslashes, and macOS may write a letter and its accent as two characters.
-        name = unicodedata.normalize("NFC", entry.filename).replace("\\", "/")
+        name = _name_of(entry)
         path, shown = PurePosixPath(name), name[:100]
         if path.is_absolute() or ".." in path.parts or name[1:3] == ":/":
             raise BundleError(f"{shown} points outside the zip.")
@@ -162,6 +162,18 @@ def _entries(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
         if entries.setdefault(path, entry) is not entry:
             raise BundleError(f"{shown} is in the zip twice.")
     return entries
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """Return an entry's name as the bot's code spells it.
+
+    macOS writes UTF-8 without marking it, which `zipfile` reads as CP437. Stored bots open such files.
+    """
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
 
 
 def _unwrapped(entries: dict[PurePosixPath, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:

@@ -33,8 +33,8 @@ def test_a_zip_holds_the_same_files_however_it_was_made(entries):
     assert files_of(zipped(entries)) == FILES
 
 
-def test_a_name_with_its_accent_apart_is_found_as_the_author_types_it():
-    archive = zipped({"main.py": b"", "cafe\u0301.txt": b"x"})
+def test_a_name_that_macos_wrote_is_found_as_the_author_types_it():
+    archive = zipped({"main.py": b"", "cafe??.txt": b"x"}).replace(b"cafe??", "cafe\u0301".encode())
     assert "caf\xe9.txt" in files_of(archive)
 
 
