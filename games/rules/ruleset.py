@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Self
 
-from games.rules.cards import CONTRACTS
+from games.rules.cards import CONTRACTS, HAND_SIZE
 from games.rules.errors import OptionError, quote
 from games.rules.options import DEFAULTS, MOST_ROUNDS, OPTIONS
 from games.rules.presets import DEFAULT_PRESET, PRESETS
@@ -57,6 +57,11 @@ class Rules:
     @property
     def bidding(self) -> bool:
         return self.targets == "bid"
+
+    @property
+    def hand_size(self) -> int:
+        """Return the cards in each hand, which is also the number of tricks in a round."""
+        return HAND_SIZE
 
     @property
     def position_targets(self) -> tuple[int, ...]:
