@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from tournaments.clubs.models.club import Club
 
@@ -10,7 +11,8 @@ class ImportChoices(models.Model):
     signature = models.CharField(max_length=64, help_text="A digest of the kind of file and its headings.")
     columns = models.JSONField(help_text="By column letter, a field or `ignore`.")
     encoding = models.CharField(max_length=20, blank=True)
-    chosen_at = models.DateTimeField(auto_now=True)
+    statuses = models.JSONField(default=dict, help_text="By what a status column says, whether they are in.")
+    chosen_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "import choices"

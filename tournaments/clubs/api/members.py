@@ -21,7 +21,8 @@ from games.web.refusals import InvalidError
 from games.web.rest.serializers import Document, Query
 from tournaments.clubs.access import check_directs_club
 from tournaments.clubs.api.base import DescribingViewSet
-from tournaments.clubs.api.fields import name_field, number_field
+from tournaments.clubs.api.fields import LineField, name_field, number_field
+from tournaments.clubs.limits import REFERENCE_LENGTH
 from tournaments.clubs.models.club import Member
 from tournaments.clubs.queries import former_members
 from tournaments.clubs.queries.clubs import ClubInfo, get_club
@@ -41,12 +42,16 @@ class MemberSerializer(Document):
     email = serializers.CharField(
         read_only=True, allow_null=True, help_text="Null except to the member and the club's directors."
     )
+    reference = serializers.CharField(read_only=True, allow_null=True, help_text="Null except to directors.")
 
 
 class MemberChangeSerializer(Document):
     name = name_field(required=False)
     number = number_field(required=False, help_text="For a new member, the next one by default.")
     email = serializers.EmailField(max_length=254, allow_blank=True, required=False)
+    reference = LineField(
+        max_length=REFERENCE_LENGTH, allow_blank=True, required=False, help_text="Such as a student number."
+    )
 
 
 class NewMemberSerializer(MemberChangeSerializer):
@@ -118,7 +123,7 @@ class MemberViewSet(DescribingViewSet[Member]):
 
     @extend_schema(request=MemberChangeSerializer)
     def partial_update(self, request: Request, club_id: str, number: str) -> Response:
-        """Change a member's name, number or e-mail address."""
+        """Change a member's name, number, e-mail address or reference."""
         member, changes = self.get_object(), MemberChangeSerializer.read(request.data)
         return self.show(members.change_member(member, changes, by=caller(request)))
 
@@ -143,8 +148,10 @@ class MemberViewSet(DescribingViewSet[Member]):
             return super().list(request, *args, **kwargs)
         everyone = self.get_queryset()
         check_directs_club(self.club.model, by=caller(request))
-        rows = [(each.number, each.player.name, each.email) for each in everyone]
-        return download(request, ["number", "name", "email"], rows, name=self.club.name, title="Members")
+        rows = [(each.number, each.player.name, each.email, each.reference) for each in everyone]
+        return download(
+            request, ["number", "name", "email", "reference"], rows, name=self.club.name, title="Members"
+        )
 
     @extend_schema(request=None, responses={201: LinkSerializer})
     @action(detail=True, methods=["post"])

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import NAME_LENGTH, Player
+from tournaments.clubs.limits import REFERENCE_LENGTH
 
 NOTICE_LENGTH = 2000
 
@@ -60,6 +61,12 @@ class Member(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="memberships")
     number = models.PositiveIntegerField()
     email = models.EmailField(blank=True, help_text="For the club's directors alone.")
+    reference = models.CharField(
+        max_length=REFERENCE_LENGTH,
+        blank=True,
+        default="",
+        help_text="Who they are outside the club, such as a student number. For the club's directors alone.",
+    )
     claimed = models.BooleanField(
         default=False, help_text="The player is an account's, so the club may not rename it or link to it."
     )
@@ -70,6 +77,11 @@ class Member(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["club", "number"], name="member_number_once_per_club"),
             models.UniqueConstraint(fields=["club", "player"], name="member_once_per_club"),
+            models.UniqueConstraint(
+                fields=["club", "reference"],
+                condition=~Q(reference=""),
+                name="member_reference_once_per_club",
+            ),
             models.CheckConstraint(condition=Q(number__gte=1), name="member_numbered_from_one"),
         ]
 

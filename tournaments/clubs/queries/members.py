@@ -22,6 +22,7 @@ class MemberInfo:
     claimed: bool
     has_link: bool
     email: str | None
+    reference: str | None
 
 
 def members_of(viewer: Player | None, club: ClubInfo) -> QuerySet[Member]:
@@ -54,6 +55,7 @@ def describe_member(viewer: Player | None, member: Member, *, as_director: bool 
         claimed=member.claimed,
         has_link=getattr(member, "has_link", False),
         email=member.email if as_director or viewer == member.player else None,
+        reference=member.reference if as_director else None,
     )
 
 

@@ -89,8 +89,6 @@ def take_row(row: Member, own: Member | None, by: Player) -> Member:
         )
         raise ConflictError(detail, code="already_member")
     if own:
-        row.email = row.email or own.email
-        row.save(update_fields=["email"])
-        own.delete()
+        members.fold(own, into=row)
     row.joining_links.live().update(revoked_at=timezone.now())
     return members.hand_over(row, to=by)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
@@ -20,7 +21,13 @@ MOST_LINKS_AT_ONCE = 500
 
 @transaction.atomic
 def add_member(
-    club: Club, who: Player | str, *, number: int | None = None, email: str = "", by: Player
+    club: Club,
+    who: Player | str,
+    *,
+    number: int | None = None,
+    email: str = "",
+    reference: str = "",
+    by: Player,
 ) -> Member:
     """Add an account, or someone with only a name. People who share a name get different numbers."""
     check_directs_club(club, by=by)
@@ -33,7 +40,9 @@ def add_member(
             raise ConflictError(f"{who} is a member already.", code="already_member")
     if number:
         _check_number_is_free(club, number)
-    return enlist(club, who if isinstance(who, Player) else Player.objects.create(name=who), number, email)
+    _check_reference_is_free(club.members.all(), reference)
+    player = who if isinstance(who, Player) else Player.objects.create(name=who)
+    return enlist(club, player, number, email, reference)
 
 
 @transaction.atomic
@@ -47,13 +56,15 @@ def bring_back(former: FormerMember, *, by: Player) -> Member:
     return enlist(former.club, former.player)
 
 
-def enlist(club: Club, player: Player, number: int | None = None, email: str = "") -> Member:
+def enlist(
+    club: Club, player: Player, number: int | None = None, email: str = "", reference: str = ""
+) -> Member:
     """Make a player a member. The caller must have locked the club and checked that it has room."""
     number = number or former_members.number_for(club, player)
     club.former_members.filter(player=player, number=number).delete()
     club.former_members.filter(player=player).update(player=None)
     return Member.objects.create(
-        club=club, player=player, claimed=player.has_account, number=number, email=email
+        club=club, player=player, claimed=player.has_account, number=number, email=email, reference=reference
     )
 
 
@@ -65,7 +76,7 @@ def check_room(club: Club, wanted: int) -> None:
 
 @transaction.atomic
 def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Member:
-    """Change any of a member's `name`, `number` and `email`."""
+    """Change any of a member's `name`, `number`, `email` and `reference`."""
     member = _lock_directed(member, by)
     if changes.get("name", member.player.name) != member.player.name:
         _check_unclaimed(member, "chooses their own name")
@@ -73,7 +84,9 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
     if changes.get("number", member.number) != member.number:
         _check_number_is_free(member.club, changes["number"])
     member.number, member.email = changes.get("number", member.number), changes.get("email", member.email)
-    member.save(update_fields=["number", "email"])
+    member.reference = changes.get("reference", member.reference)
+    _check_reference_is_free(member.club.members.exclude(pk=member.pk), member.reference)
+    member.save(update_fields=["number", "email", "reference"])
     return member
 
 
@@ -178,12 +191,19 @@ def _record_as_former(member: Member, *, may_return: bool) -> None:
 
 
 def _absorb(duplicate: Member, into: Member) -> Member:
-    merging.merge_players(duplicate.player, into=into.player)
-    into.email = into.email or duplicate.email
-    into.save(update_fields=["email"])
     _record_as_former(duplicate, may_return=False)
-    duplicate.delete()
+    fold(duplicate, into=into)
+    merging.merge_players(duplicate.player, into=into.player)
     return into
+
+
+def fold(duplicate: Member, *, into: Member) -> None:
+    """Delete a second membership of one person, and keep any address and reference that the other lacks."""
+    if len({duplicate.reference.casefold(), into.reference.casefold()} - {""}) > 1:
+        raise ConflictError("They have different references, so they are two people.", code="two_people")
+    duplicate.delete()
+    into.email, into.reference = into.email or duplicate.email, into.reference or duplicate.reference
+    into.save(update_fields=["email", "reference"])
 
 
 def _linked_member(digest: str) -> Member:
@@ -211,6 +231,11 @@ def _revoke_links(player: Player) -> None:
 def _check_unclaimed(member: Member, consequence: str) -> None:
     if member.claimed:
         raise ConflictError(f"{member} has an account, and so {consequence}.", code="has_account")
+
+
+def _check_reference_is_free(others: QuerySet[Member], reference: str) -> None:
+    if reference and (holder := others.filter(reference__iexact=reference).first()):
+        raise InvalidError(f"{holder} has this reference.", code="reference_taken", attr="reference")
 
 
 def _check_number_is_free(club: Club, number: int) -> None:

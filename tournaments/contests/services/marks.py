@@ -27,7 +27,7 @@ def keep_names(entries: Sequence[Entry]) -> None:
 
 @receiver(member_leaving)
 def keep_membership(member: Member, **kwargs: Any) -> None:
-    """Store a leaver's number and address on their bots' entries in the club's arenas that have closed."""
+    """Store a leaver's number, address and reference on their bots' entries in the club's arenas that have closed."""
     entries = Entry.objects.filter(
         Q(tournament__started_at__isnull=False) | Q(tournament__entries_close_at__lte=timezone.now()),
         tournament__club=member.club_id,
@@ -37,9 +37,13 @@ def keep_membership(member: Member, **kwargs: Any) -> None:
     )
     unstarted = Tournament.objects.filter(pk__in=entries.values("tournament"), started_at=None)
     extended = [arena for arena in unstarted if not Deadlines(arena).have_closed(member.player_id)]
-    entries.exclude(tournament__in=extended).update(owner_number=member.number, owner_email=member.email)
+    entries.exclude(tournament__in=extended).update(
+        owner_number=member.number, owner_email=member.email, owner_reference=member.reference
+    )
 
 
 def erase(owner: Player) -> None:
-    """Remove the names and address of a deleted account from its bots' entries. The club number stays."""
-    Entry.objects.filter(player__owner=owner).update(bot_name="", owner_name="", owner_email="")
+    """Remove a deleted account's names, address and reference from its bots' entries. The number stays."""
+    Entry.objects.filter(player__owner=owner).update(
+        bot_name="", owner_name="", owner_email="", owner_reference=""
+    )

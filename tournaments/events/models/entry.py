@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from bots.workshop.models.bot import Version
 from games.accounts.models import NAME_LENGTH, Player
+from tournaments.clubs.limits import REFERENCE_LENGTH
 from tournaments.events.models.tournament import Tournament
 
 
@@ -40,6 +41,9 @@ class Entry(models.Model):
         null=True, blank=True, help_text="Set if the owner left the club after the deadline."
     )
     owner_email = models.EmailField(blank=True, default="", help_text="Set with the number.")
+    owner_reference = models.CharField(
+        max_length=REFERENCE_LENGTH, blank=True, default="", help_text="Set with the number."
+    )
 
     class Meta:
         verbose_name_plural = "entries"

@@ -32,6 +32,7 @@ _ADDED = (
     "missed_points",
     "unranked_because",
     "warning",
+    "reference",
 )
 """These columns were added after the first release. They come last, so that the others keep their places."""
 
@@ -111,6 +112,7 @@ class StandingSerializer(RowSerializer):
         allow_null=True, help_text="Of the last uploaded version that played."
     )
     email = serializers.CharField(allow_null=True, help_text="A bot's owner's, for directors alone.")
+    reference = serializers.CharField(allow_null=True, help_text="A bot's owner's, for directors alone.")
     warning = serializers.CharField(
         allow_null=True, help_text="For directors alone: that a contest could not freeze this bot's code."
     )

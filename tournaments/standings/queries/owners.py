@@ -21,21 +21,22 @@ NOT_FROZEN = (
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
     """Give each bot's row its owner's club number and the hash of its code.
 
-    With `with_emails`, which is for directors, add the owner's address and the names as at the deadline.
+    With `with_emails`, which is for directors, add the address, the reference and the names as at the deadline.
     """
     rows = [row for row in rows if row.player.owner_id]
     if not rows:
         return
-    found = Member.objects.filter(club=event.club_id).values_list("player", "number", "email")
-    members = {player: (number, email) for player, number, email in found} if event.club_id else {}
+    found = Member.objects.filter(club=event.club_id).values_list("player", "number", "email", "reference")
+    members = {player: rest for player, *rest in found} if event.club_id else {}
     # In rising order, so that a bot's row for all its versions gets the last that played.
     played = sorted(event.tallies.exclude(version=0).values_list("player", "version"))
     latest = dict(played)
     uploads = Version.objects.filter(bot__in=latest, bundle__isnull=False)
     hashes = {(bot, number): digest for bot, number, digest in uploads.values_list("bot", "number", "bundle")}
     for row in rows:
-        row.number, email = members.get(row.player.owner_id or 0, (None, ""))
-        row.email = email if with_emails and email else None
+        row.number, email, reference = members.get(row.player.owner_id or 0, (None, "", ""))
+        if with_emails:
+            row.email, row.reference = email or None, reference or None
         row.version_hash = hashes.get((row.player.pk, row.version or latest.get(row.player.pk, 0)))
     if with_emails:
         _use_details_at_deadline(rows, event)
@@ -63,12 +64,20 @@ def _use_details_at_deadline(rows: list[Row], event: Tournament | Season) -> Non
         **{"tournament__season" if isinstance(event, Season) else "tournament": event}
     )
     latest = entries.order_by().values("player").annotate(last=Max("pk")).values("last")
-    columns = ("player", "player__ban", "bot_name", "owner_name", "owner_number", "owner_email")
+    columns = (
+        "player",
+        "player__ban",
+        "bot_name",
+        "owner_name",
+        "owner_number",
+        "owner_email",
+        "owner_reference",
+    )
     kept = {player: rest for player, *rest in Entry.objects.filter(pk__in=latest).values_list(*columns)}
     for row in rows:
         if row.player.pk in kept and (owner := row.player.owner):
-            ban, bot_name, owner_name, number, email = kept[row.player.pk]
+            ban, bot_name, owner_name, number, email, reference = kept[row.player.pk]
             if owner_name and not ban:
                 row.player.name, owner.name = bot_name, owner_name
             if number:
-                row.number, row.email = number, email or None
+                row.number, row.email, row.reference = number, email or None, reference or None

@@ -47,6 +47,7 @@ class Row:
     fault_points: int = 0
     version_hash: str | None = None
     email: str | None = None
+    reference: str | None = None
     warning: str | None = None
 
     @property
