@@ -1,0 +1,45 @@
+"""Telling a club's members, and its webhooks, what is happening."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from games.accounts.models import Player
+from games.notifications.models import Topic
+from games.notifications.services import Action, notify
+from tournaments.clubs.access import banned_clubs
+from tournaments.clubs.models.club import Club
+
+
+def group_of(club: Club) -> str:
+    """Return the key by which notifications know a club."""
+    return f"club {club.pk}"
+
+
+def notify_club(
+    club: Club,
+    topic: Topic,
+    title: str,
+    *,
+    path: str,
+    text: str = "",
+    only: Iterable[Player] | None = None,
+    actions: Callable[[Player], Sequence[Action]] = lambda player: (),
+    mentions: Iterable[Player] = (),
+    subject: str = "",
+    key: str = "",
+) -> None:
+    """Notify every member and the club's webhooks, or else `only` these players. See `notify`."""
+    if banned_clubs().filter(club=club).exists():
+        return
+    notify(
+        Player.objects.filter(memberships__club=club) if only is None else only,
+        topic,
+        title,
+        path=path,
+        text=text,
+        actions=actions,
+        mentions=mentions,
+        subject=subject,
+        key=key,
+        group=group_of(club),
+        to_webhooks=only is None,
+    )
