@@ -9,10 +9,12 @@ from games.accounts.models import Player
 from games.play import access
 from games.play.models.match import Match
 from games.rules.ruleset import Rules
+from tournaments.clubs.models.club import Member
 from tournaments.contests.access import check_may_still_withdraw
 from tournaments.contests.queries.deadlines import submitted
 from tournaments.events.access import directed_by, visible_tournaments
 from tournaments.events.models.entry import Entry
+from tournaments.events.models.event import Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
@@ -54,6 +56,19 @@ class MatchAccess(access.MatchAccess):
 
     def events_entered(self, bot: Player) -> list[tuple[str, Rules]]:
         return [(contest.name, contest.rules) for contest in self._contests_of(bot)]
+
+    def coursework(self) -> Q:
+        """Select the bots in an open members-only or hidden contest, and those of its club's members.
+
+        A contest is open until it has ended and its results are published, or it is cancelled.
+        """
+        private = Q(visibility=Visibility.MEMBERS, ended_at=None) | Q(results_hidden=True)
+        contests = Tournament.objects.filter(private, kind=Tournament.Kind.ARENA).exclude(
+            status=Tournament.Status.CANCELLED
+        )
+        entered = Entry.objects.filter(tournament__in=contests, withdrawn_at=None).values("player")
+        members = Member.objects.filter(club__in=contests.values("club")).values("player")
+        return Q(pk__in=entered) | Q(pk__in=Player.objects.filter(owner__in=members).values("pk"))
 
     def _contests_of(self, player: Player) -> list[Tournament | Schedule]:
         entered = Entry.objects.filter(player=player, withdrawn_at=None, tournament__ended_at=None)

@@ -60,6 +60,10 @@ class MatchAccess:
         """Return the name and rules of each event in which a bot has yet to play."""
         return []
 
+    def coursework(self) -> Q:
+        """Select the bots whose rating would give away a contest's results, or a sparring partner."""
+        return Q(pk__in=[])
+
     def shows_seed(self, match: Match) -> bool:
         """Return whether this match and every other with the same deal have ended."""
         return match.has_ended and not (match.frozen and match.seed in self._seeds_in_play)

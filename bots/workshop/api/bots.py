@@ -89,7 +89,8 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
         bot, token = bots.register(by=caller(request), **body)
         if bot.current and bot.current.bundle_id:
             checks.check_upload(bot.current)
-        shown = vars(queries.describe_bot(caller(request), bot)) | {
+        stored = queries.get_bot(caller(request), str(bot.player.handle))
+        shown = vars(queries.describe_bot(caller(request), stored)) | {
             "token": token,
             "signing_secret": bot.signing_secret,
             "check": queries.latest_check(caller(request), bot.current) if bot.current else None,
@@ -98,10 +99,10 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
 
     @extend_schema(request=serializers.BotChangeSerializer)
     def partial_update(self, request: Request, handle: str) -> Response:
-        """Change its name, description or limit. A new URL is a new version."""
+        """Change its details, put it on the ladder or take it off, or go back a version. A new URL is a new version."""
         bot = self.get_object()
         bots.change(bot, by=caller(request), **serializers.BotChangeSerializer.read(request.data))
-        return self._reply_bot(bot)
+        return self._reply_bot(self.get_object())
 
     def destroy(self, request: Request, handle: str) -> Response:
         """Retire the bot for good. Its results stay."""

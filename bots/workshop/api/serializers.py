@@ -71,6 +71,7 @@ class BotSerializer(Document):
         "Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
     )
     hash = _text_or_null(_HASH)
+    on_ladder = serializers.BooleanField(read_only=True, help_text="It is switched on for the ladder.")
 
 
 class RegisteredBotSerializer(BotSerializer):
@@ -81,11 +82,26 @@ class RegisteredBotSerializer(BotSerializer):
     check = CheckSerializer(read_only=True, allow_null=True, help_text="An upload is checked at once.")
 
 
-class BotChangeSerializer(Document):
+class LadderChoiceSerializer(Document):
+    on_ladder = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Whether the site plays it on the ladder. Null, the default, means yes for an upload, "
+        "unless it or its owner's club has an open members-only or hidden contest; otherwise no.",
+    )
+
+
+class BotDetailsSerializer(LadderChoiceSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH, required=False)
     description = serializers.CharField(max_length=500, required=False, allow_blank=True)
     max_matches = serializers.IntegerField(
         min_value=1, max_value=MOST_MATCHES_AT_ONCE, required=False, help_text="How many it plays at once."
+    )
+
+
+class BotChangeSerializer(BotDetailsSerializer):
+    version = serializers.IntegerField(
+        min_value=1, max_value=10**9, required=False, help_text="Go back to this earlier version."
     )
 
 
@@ -103,7 +119,7 @@ class NewVersionSerializer(Document):
         return url or ""
 
 
-class NewBotSerializer(BotChangeSerializer, NewVersionSerializer):
+class NewBotSerializer(BotDetailsSerializer, NewVersionSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH, help_text="Its handle too, or made into one.")
 
 

@@ -38,6 +38,9 @@ class Bot(models.Model):
     )
     suspension = models.CharField(max_length=400, blank=True, help_text="Why it is suspended, if it is.")
     retired_at = models.DateTimeField(null=True, blank=True)
+    on_ladder = models.BooleanField(
+        null=True, blank=True, help_text="Empty means yes for an upload that is not coursework, and else no."
+    )
     woken_at = models.DateTimeField(null=True, blank=True, help_text="When last called ahead of an arena.")
 
     class Meta:
@@ -69,6 +72,7 @@ class Version(models.Model):
     label = models.CharField(max_length=100, blank=True)
     url = models.CharField(max_length=URL_LENGTH, blank=True, help_text="Private. Empty for a polling bot.")
     created_at = models.DateTimeField(default=timezone.now)
+    restored_at = models.DateTimeField(null=True, blank=True, help_text="When its owner went back to it.")
     bundle = models.ForeignKey(
         Bundle, models.PROTECT, null=True, blank=True, related_name="versions", help_text="An upload's code."
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models.functions import Coalesce
 
 from bots.house.choosing import HOUSE_PLAYERS
 from bots.house.registry import HOUSE_BOTS
@@ -16,6 +17,7 @@ from bots.workshop.access import check_owns, owns
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.bundle import Bundle
 from bots.workshop.models.log import Check, passes_under
+from bots.workshop.queries.ladder import bots_on_ladder
 from bots.workshop.queries.readiness import check_warnings
 from games.accounts.models import Player
 from games.play.access import match_access
@@ -38,6 +40,7 @@ class BotDetails:
     max_matches: int
     status: str
     reason: str | None
+    on_ladder: bool
     hash: str | None
 
 
@@ -71,6 +74,7 @@ def visible_bots(viewer: Player | None) -> QuerySet[Bot]:
     """Return every bot, house bots included, except those that are banned or erased."""
     return (
         Bot.objects.select_related("player__owner", "current")
+        .annotate(is_on_ladder=Exists(bots_on_ladder().filter(pk=OuterRef("pk"))))
         .filter(player__ban=None)
         .exclude(player__is_deleted=True)
     )
@@ -115,12 +119,12 @@ def order_by_playability(versions: QuerySet[Version], rules: Rules | None = None
     """Order versions so that the last is the one to play.
 
     That is the newest that passed its check under these rules, or else under any, or else the newest.
-    Only an upload needs a check.
+    Going back to a version makes it the newest. Only an upload needs a check.
     """
     checks, needs_no_check = Check.objects.filter(version=OuterRef("pk")), ~Q(kind=Upload.name)
     grades = [When(needs_no_check | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
     grades.append(When(needs_no_check | Exists(checks.filter(passed=True)), then=1))
-    return versions.order_by(Case(*grades, default=0), "number")
+    return versions.order_by(Case(*grades, default=0), Coalesce("restored_at", "created_at"), "number")
 
 
 def list_checks(viewer: Player | None, bot: Bot) -> QuerySet[Check]:
@@ -134,6 +138,7 @@ def describe_bots(viewer: Player | None, bots: Iterable[Bot]) -> list[BotDetails
 
 
 def describe_bot(viewer: Player | None, bot: Bot) -> BotDetails:
+    """Describe a bot that came from `visible_bots` or `get_bot`."""
     player, current, is_owner = bot.player, bot.current, owns(viewer, bot)
     if bot.kind == House.name:
         reason = HOUSE_PLAYERS[str(player.handle)].unavailable()
@@ -151,6 +156,7 @@ def describe_bot(viewer: Player | None, bot: Bot) -> BotDetails:
         max_matches=bot.max_matches,
         status=bot.status,
         reason=reason,
+        on_ladder=str(player.handle) in HOUSE_BOTS or vars(bot)["is_on_ladder"],
         hash=current.bundle_id if current and is_owner else None,
     )
 

@@ -75,8 +75,24 @@ def update_current_version(bot: Bot) -> None:
 
 
 @transaction.atomic
-def change(bot: Bot, *, by: Player, name: str | None = None, **details: Any) -> None:
+def go_back(bot: Bot, number: int, *, by: Player) -> None:
+    """Make an earlier version the one that plays, until a newer one passes its check."""
     check_manages(bot, by=by)
+    if not bot.versions.filter(number=number).update(restored_at=timezone.now()):
+        raise InvalidError(f"{bot} has no version {number}.", code="no_such_version", attr="version")
+    update_current_version(bot)
+    if bot.current is None or bot.current.number != number:
+        detail = f"Version {number} has not passed its check, so it cannot play."
+        raise InvalidError(detail, code="failed_check", attr="version")
+
+
+@transaction.atomic
+def change(
+    bot: Bot, *, by: Player, name: str | None = None, version: int | None = None, **details: Any
+) -> None:
+    check_manages(bot, by=by)
+    if version is not None and version != getattr(bot.current, "number", None):
+        go_back(bot, version, by=by)
     if name and name != bot.player.name:
         names.check_name(name, of=bot.player)
         accounts.rename(bot.player, name)

@@ -84,7 +84,13 @@ class Deadlines:
             passed=Exists(checks.filter(passes_under(rules))),
             pending=just_in | Exists(checks.filter(passed=None)),
         )
-        for version in judged.order_by("number"):
+
+        def chosen_at(version: Version) -> datetime:
+            """Return when its owner last chose it. Going back to it after the deadline does not count."""
+            restored, closes_at = version.restored_at, self.closes_at(owners[version.bot_id])
+            return restored if restored and not (closes_at and restored > closes_at) else version.created_at
+
+        for version in sorted(judged.order_by("number"), key=chosen_at):
             closes_at = self.closes_at(owners[version.bot_id])
             if closes_at and version.created_at > closes_at:
                 continue
