@@ -16,3 +16,4 @@ import tournaments.nights.models.report
 import tournaments.nights.models.swap
 import tournaments.spreadsheets.models
 import tournaments.standings.models
+import tournaments.week.models

@@ -40,6 +40,7 @@ class RepeatSerializer(Document):
         default=list,
         help_text="Each a day, or `DAY to DAY`: `2027-12-24`, `24 Dec 2027`, or for every year `24 Dec`.",
     )
+    time = serializers.TimeField(required=False, help_text="Needed if this night has no `starts_at`.")
     time_zone = TimeZoneField(required=False, help_text="Becomes the club's.")
     dry_run = serializers.BooleanField(default=False, help_text="Give the `dates`, and change nothing.")
 
@@ -83,6 +84,7 @@ class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
         terms: dict[str, Any] = {
             "holidays": [days for written in body["skip"] for days in written.within(years)],
             "time_zone": body.get("time_zone", ""),
+            "at": body.get("time"),
             "by": caller(request),
         }
         dates = services.dates_of_repeats(night, every, until, **terms)

@@ -1,6 +1,7 @@
 """A club's nights, for calendar programs to subscribe to."""
 
-from datetime import timedelta
+import re
+from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -9,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from games.accounts.models import Player
 from games.accounts.services import tokens
@@ -22,6 +23,7 @@ from tournaments.events.queries.tournaments import describe_tournaments, list_to
 
 _LOOKS_BACK = timedelta(days=400)
 _NIGHT_LENGTH = timedelta(hours=3)
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def address(request: HttpRequest, club_id: int, member: Player | None) -> str:
@@ -58,7 +60,8 @@ def nights(request: HttpRequest, id: int) -> HttpResponse:
     reader = _reader(request, id)
     club = get_object_or_404(visible_clubs(reader), pk=id)
     origin, calendar = origin_of(request), Calendar(version="2.0", prodid="-//sgtmajor//nights//EN")
-    calendar.add("x-wr-calname", club.name)
+    calendar.add("x-wr-calname", _line(club.name))
+    calendar.add_component(_utc())  # A calendar must hold a component, even before the club has a night.
     dated = list_tournaments(reader).filter(club=club, starts_at__gt=timezone.now() - _LOOKS_BACK)
     for night in describe_tournaments(
         reader, dated.exclude(kind=Tournament.Kind.ARENA).order_by("starts_at")
@@ -66,15 +69,36 @@ def nights(request: HttpRequest, id: int) -> HttpResponse:
         event, link = Event(), origin + reverse("tournament", args=[night.id])
         properties = {
             "uid": f"night-{night.id}@{urlsplit(origin).hostname}",
-            "dtstamp": night.created_at,
+            "dtstamp": night.model.revised_at or night.created_at,
+            "sequence": night.model.times_revised,
             "dtstart": night.starts_at,
             "duration": _NIGHT_LENGTH,
-            "summary": night.name,
-            "description": "\n\n".join(filter(None, [night.end_reason, night.notice, link])),
+            "summary": _line(night.name),
+            "description": _text("\n\n".join(filter(None, [night.end_reason, night.notice, link]))),
             "url": link,
             "status": "CANCELLED" if night.status == Tournament.Status.CANCELLED else "CONFIRMED",
         }
+        if night.venue:
+            properties["location"] = _line(night.venue)
         for name, value in properties.items():
             event.add(name, value)
         calendar.add_component(event)
     return HttpResponse(calendar.to_ical(), content_type="text/calendar; charset=utf-8")
+
+
+def _text(text: str) -> str:
+    """Return the text without the control characters that a calendar may not hold. Line breaks stay."""
+    return _CONTROL_CHARACTERS.sub(" ", text.replace("\r\n", "\n"))
+
+
+def _line(text: str) -> str:
+    return " ".join(_text(text).split())
+
+
+def _utc() -> Timezone:
+    zone, standard = Timezone(tzid="UTC"), TimezoneStandard()
+    standard.add("dtstart", datetime(1970, 1, 1))  # noqa: DTZ001
+    standard.add("tzoffsetfrom", timedelta())
+    standard.add("tzoffsetto", timedelta())
+    zone.add_component(standard)
+    return zone

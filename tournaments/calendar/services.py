@@ -1,19 +1,19 @@
 """Planning a club's year: repeating, copying and deleting nights."""
 
-import re
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import formats, timezone
 
-from games.accounts.models import NAME_LENGTH, Player
+from games.accounts.models import Player
 from games.web.refusals import ConflictError, InvalidError
 from tournaments.calendar.dates import Every, Holiday, repeats
 from tournaments.clubs.services import clubs
 from tournaments.events.access import check_directs
+from tournaments.events.dated_names import day_of, name_of_copy
 from tournaments.events.models.result import Penalty, Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle, tournaments
@@ -21,10 +21,8 @@ from tournaments.events.services import lifecycle, tournaments
 FURTHEST = timedelta(days=400)
 _COPIED = (
     *("club", "season", "visibility", "kept_private", "ranking", "tie_breaks", "rules", "planned_sittings"),
-    *("seconds_per_move", "bank_seconds", "players_report"),
+    *("seconds_per_move", "bank_seconds", "players_report", "venue"),
 )
-_COPY = ", copy"
-_DATE_IN_A_NAME = re.compile(r", (\d{1,2} [A-Z][a-z]{2} \d{4}|copy)$")
 
 
 @transaction.atomic
@@ -34,9 +32,8 @@ def copy(night: Tournament, *, by: Player, name: str = "", starts_at: datetime |
     if night.is_arena:
         raise ConflictError("An arena is not copied or repeated. Make a schedule instead.", code="arena")
     terms: dict[str, Any] = {each: getattr(night, each) for each in _COPIED}
-    return tournaments.create(
-        night.kind, by=by, name=name or _dated_name(night, starts_at), starts_at=starts_at, **terms
-    )
+    name = name or name_of_copy(night.name, day_of(starts_at, night.club) if starts_at else None)
+    return tournaments.create(night.kind, by=by, name=name, starts_at=starts_at, **terms)
 
 
 class PlannedDate(NamedTuple):
@@ -56,6 +53,7 @@ def dates_of_repeats(
     *,
     holidays: Sequence[Holiday] = (),
     time_zone: str = "",
+    at: time | None = None,
     by: Player,
 ) -> list[PlannedDate]:
     """Return what `repeat` would do with each date to come, without changing anything."""
@@ -66,6 +64,11 @@ def dates_of_repeats(
             "Only a club's night that has a starting time can be repeated.", code="cannot_repeat"
         )
     now, zone = timezone.now(), ZoneInfo(time_zone) if time_zone else night.club.zone
+    if at:
+        first = datetime.combine(first.astimezone(zone).date(), at, zone)
+    elif night.starts_at is None:
+        detail = "This night was started by hand. Say at what time the others start."
+        raise InvalidError(detail, code="needs_time", attr="time")
     if until > (max(now, first) + FURTHEST).date():
         raise InvalidError("Plan at most 13 months ahead.", code="too_far", attr="until")
     planned = night.club.tournaments.exclude(kind=Tournament.Kind.ARENA).filter(
@@ -92,6 +95,7 @@ def repeat(
     *,
     holidays: Sequence[Holiday] = (),
     time_zone: str = "",
+    at: time | None = None,
     by: Player,
 ) -> list[Tournament]:
     """Copy a night to each coming date that has no night yet, so that asking twice is safe."""
@@ -100,7 +104,7 @@ def repeat(
         clubs.lock(night.club)
         if time_zone:
             clubs.change_club(night.club, {"time_zone": time_zone}, by=by)
-    dates = dates_of_repeats(night, every, until, holidays=holidays, time_zone=time_zone, by=by)
+    dates = dates_of_repeats(night, every, until, holidays=holidays, time_zone=time_zone, at=at, by=by)
     return [copy(night, starts_at=each.starts_at, by=by) for each in dates if not each.left_out]
 
 
@@ -114,9 +118,3 @@ def delete(tournament: Tournament, *, by: Player) -> None:
     if has_scores or tournament.sittings.exclude(published_at=None).exists():
         raise ConflictError(f"{tournament} has begun, so it can only be cancelled.", code="already_started")
     tournament.delete()
-
-
-def _dated_name(night: Tournament, starts_at: datetime | None) -> str:
-    zone = night.club.zone if night.club else timezone.get_default_timezone()
-    ending = formats.date_format(starts_at.astimezone(zone), ", j M Y") if starts_at else _COPY
-    return _DATE_IN_A_NAME.sub("", night.name)[: NAME_LENGTH - len(ending)] + ending

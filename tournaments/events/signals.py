@@ -14,6 +14,12 @@ results_published = Signal()
 season_changed = Signal()
 """Sent with a locked `tournament`, and the ids of the seasons that it counts `out_of` and `into`, or None."""
 
+day_changed = Signal()
+"""Sent with a locked `tournament` that has been moved to another day."""
+
+status_settled = Signal()
+"""Sent with a locked `tournament` that has just finished, been cancelled or been reopened."""
+
 season_finished = Signal()
 """Sent with a `season` that has just been declared over."""
 

@@ -15,7 +15,7 @@ from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
 from tournaments.clubs.pages.clubs import club
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.queries.tournaments import coming, list_tournaments
+from tournaments.events.queries.tournaments import coming, left_open, list_tournaments
 from tournaments.ladder.pages import with_bars
 from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.standings.queries.rows import Row
@@ -40,7 +40,7 @@ def play(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
         "matches": show_matches(me, find_matches(me).filter(recently_active(), featured_matches())[:SHOWN]),
-        "running": featured.filter(status=Tournament.Status.RUNNING)[:SHOWN],
+        "running": featured.filter(~left_open(), status=Tournament.Status.RUNNING)[:SHOWN],
         "coming": coming(featured).filter(status=Tournament.Status.OPEN)[:SHOWN],
         "schedules": [schedule for schedule in featured_schedules(me)[:SHOWN] if schedule.active],
         "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_shown(row)],

@@ -17,9 +17,11 @@ from games.play.api.documents import cards
 from games.play.api.fields import LEAST_SECONDS_PER_MOVE, RulesField, SecondsField
 from games.web.rest.serializers import Document
 from tournaments.clubs.access import visible_clubs
+from tournaments.clubs.api.fields import LineField
 from tournaments.events.access import directed_by, visible_seasons
 from tournaments.events.limits import MOST_ARENA_BOTS
 from tournaments.events.models.event import Deals, EntryRule, Ranking, Visibility
+from tournaments.events.models.tournament import VENUE_LENGTH
 from tournaments.events.queries.events import featured_for
 from tournaments.standings.ranking.order import TieBreak
 
@@ -49,6 +51,20 @@ class MomentField(serializers.DateTimeField):
         if moment.year not in YEARS:  # Years near 1 or 9999 overflow when the time zone changes.
             raise serializers.ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.", "invalid")
         return moment
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        """Keep the offset that was sent, which tells on what day the sender means it."""
+        converted = super().enforce_timezone(value)
+        return value if value.utcoffset() else converted
+
+
+def venue_field() -> LineField:
+    return LineField(
+        max_length=VENUE_LENGTH,
+        allow_blank=True,
+        required=False,
+        help_text="Shown to whoever sees the notice.",
+    )
 
 
 def club_field() -> IdField:

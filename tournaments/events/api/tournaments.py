@@ -46,6 +46,7 @@ from tournaments.standings.queries.visible import get_progress, get_standings
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):
+    venue = events.venue_field()
     notice = notice_field()
     notice_is_public = notice_is_public_field()
     starts_at = events.MomentField(required=False, allow_null=True, help_text="Null waits for `start/`.")
@@ -76,6 +77,12 @@ class TournamentSerializer(events.ContestSerializer):
     published_at = serializers.DateTimeField(allow_null=True, help_text="When its hidden results were shown.")
     notice = serializers.CharField(allow_blank=True, help_text="Empty to strangers, unless it is public.")
     notice_is_public = serializers.BooleanField()
+    venue = serializers.CharField(
+        allow_blank=True, help_text="Empty to strangers, unless the notice is public."
+    )
+    left_open = serializers.BooleanField(
+        help_text="A night that is not closed, and has been still for 12 hours."
+    )
     seconds_left = serializers.SerializerMethodField(help_text="For a running arena, at its latest pace.")
 
     def get_seconds_left(self, tournament: TournamentInfo) -> int | None:

@@ -1,10 +1,16 @@
+from datetime import datetime, timedelta
+
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from games.play.models.match import Match
 from tournaments.clubs.models.club import NOTICE_LENGTH
 from tournaments.events.models.event import Competition, Visibility
 from tournaments.events.models.schedule import Schedule
+
+VENUE_LENGTH = 200
+_LEAST_TIME_TO_CHECK_IN = timedelta(hours=6)
 
 
 class Tournament(Competition):
@@ -29,6 +35,11 @@ class Tournament(Competition):
     )
     notice = models.TextField(max_length=NOTICE_LENGTH, blank=True)
     notice_is_public = models.BooleanField(default=False)
+    venue = models.CharField(max_length=VENUE_LENGTH, blank=True, default="", db_default="")
+    times_revised = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Calendars keep the copy with the highest count."
+    )
+    revised_at = models.DateTimeField(null=True, blank=True, editable=False)
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Empty waits for a director.")
     started_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
@@ -85,6 +96,25 @@ class Tournament(Competition):
     def match_visibility(self) -> str:
         public = self.visibility == Visibility.PUBLIC and not self.results_hidden
         return Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE
+
+    @property
+    def check_in_opens_at(self) -> datetime | None:
+        """When players may first check themselves in: on the day, and at least six hours before the start."""
+        if self.starts_at is None:
+            return None
+        local = timezone.localtime(self.starts_at, self.club.zone if self.club else None)
+        return min(local.replace(hour=0, minute=0, second=0, microsecond=0), local - _LEAST_TIME_TO_CHECK_IN)
+
+    @property
+    def check_in_is_open(self) -> bool:
+        if self.status != Tournament.Status.OPEN:
+            return True
+        return self.check_in_opens_at is None or self.check_in_opens_at <= timezone.now()
+
+    def note_revision(self) -> None:
+        """Record that calendars should replace their copy of this locked tournament."""
+        self.times_revised, self.revised_at = self.times_revised + 1, timezone.now()
+        self.save(update_fields=["times_revised", "revised_at"])
 
     def unfinished_matches(self) -> models.QuerySet[Match]:
         uncollected = self.table_matches.filter(collected=False).values("match")

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from games.accounts.models import Player
 from games.web.refusals import NotFoundError
 from tournaments.events.access import ClubAccess, directed_by, entries_of, visible_tournaments
 from tournaments.events.models.entry import Entry
+from tournaments.events.models.result import Result
+from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.events import TermsInfo, describe_event, featured_for, with_parents
 from tournaments.events.queries.people import Names, names_in
 
 SOONEST_FIRST = (Coalesce("started_at", "starts_at").asc(nulls_last=True), "pk")
 LATEST_FIRST = (F("ended_at").desc(nulls_last=True), "-pk")
+_LONGEST_LULL = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class TournamentInfo(TermsInfo):
     published_at: datetime | None
     notice: str
     notice_is_public: bool
+    venue: str
+    left_open: bool
     is_inside: bool
     """The viewer is no stranger to it, and so sees member numbers and the reasons that people typed."""
 
@@ -67,7 +73,16 @@ def list_tournaments(
         found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
     if featured:
         found = found.filter(featured_for(viewer, taken_part_in))
-    return found.annotate(entrants=Coalesce(Subquery(count), 0))
+    return found.annotate(entrants=Coalesce(Subquery(count), 0), left_open=left_open())
+
+
+def left_open() -> Q:
+    """Select the nights that nobody closed: they are running, but have long had no seating or result."""
+    since = timezone.now() - _LONGEST_LULL
+    seated = Sitting.objects.filter(tournament=OuterRef("pk"), published_at__gt=since)
+    scored = Result.objects.filter(sitting__tournament=OuterRef("pk"), created_at__gt=since)
+    running = Q(status=Tournament.Status.RUNNING, started_at__isnull=False, started_at__lt=since)
+    return running & ~Q(kind=Tournament.Kind.ARENA) & ~Exists(seated) & ~Exists(scored)
 
 
 def entered_by(player: Player) -> Q:
@@ -77,12 +92,13 @@ def entered_by(player: Player) -> Q:
 
 def coming(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     """Return those that are on now or still to come, soonest first."""
-    return tournaments.filter(status__in=Tournament.UNFINISHED).order_by(*SOONEST_FIRST)
+    return tournaments.filter(~left_open(), status__in=Tournament.UNFINISHED).order_by(*SOONEST_FIRST)
 
 
 def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    """Return those that have finished or were cancelled, latest first."""
-    return tournaments.exclude(status__in=Tournament.UNFINISHED).order_by(*LATEST_FIRST)
+    """Return those that have finished, were cancelled or were left open, latest first."""
+    over = tournaments.filter(~Q(status__in=Tournament.UNFINISHED) | left_open())
+    return over.order_by(Coalesce("ended_at", "started_at").desc(), "-pk")
 
 
 def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
@@ -108,6 +124,7 @@ def _describe(tournament: Tournament, access: ClubAccess) -> TournamentInfo:
         schedule=tournament.schedule_id,
         is_inside=is_inside,
         notice=tournament.notice if access.sees_notice(tournament) else "",
+        venue=tournament.venue if access.sees_notice(tournament) else "",
         end_reason=tournament.end_reason if is_inside else "",
         matches_planned=0 if hidden else tournament.matches_planned,
         matches_ended=0 if hidden else tournament.matches_ended,

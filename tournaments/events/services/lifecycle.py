@@ -14,7 +14,7 @@ from tournaments.events.access import check_directs
 from tournaments.events.kinds import KINDS, kind_of
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import played_matches
-from tournaments.events.signals import season_changed
+from tournaments.events.signals import season_changed, status_settled
 
 Status = Tournament.Status
 
@@ -110,6 +110,7 @@ def finish(tournament: Tournament) -> None:
     """End a locked tournament whose results are all in."""
     tournament.status, tournament.ended_at = Status.FINISHED, timezone.now()
     tournament.save(update_fields=["status", "ended_at"])
+    status_settled.send(Tournament, tournament=tournament)
 
 
 def call_off(tournament: Tournament, reason: str) -> None:
@@ -117,6 +118,8 @@ def call_off(tournament: Tournament, reason: str) -> None:
     tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
     tournament.end_reason = reason[:200]
     tournament.save(update_fields=["status", "ended_at", "end_reason"])
+    tournament.note_revision()
+    status_settled.send(Tournament, tournament=tournament)
 
 
 def _lock_to_direct(tournament: Tournament, done: str, allowed: tuple[str, ...], *, by: Player) -> Tournament:

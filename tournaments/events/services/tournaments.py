@@ -10,10 +10,11 @@ from games.accounts.services import limits
 from games.play.models.match import Match
 from games.rules.ruleset import resolve
 from tournaments.events.access import check_directs
+from tournaments.events.dated_names import day_of, name_after_move
 from tournaments.events.kinds import kind_of
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries, event_settings, lifecycle
-from tournaments.events.signals import season_changed
+from tournaments.events.signals import day_changed, season_changed
 
 
 @transaction.atomic
@@ -48,8 +49,18 @@ def change(tournament: Tournament, *, by: Player, **values: Any) -> Tournament:
     ever_entered = Player.objects.filter(pk__in=tournament.entries.values("player"))
     kind_of(tournament).check_change(tournament, values, ever_entered, by=by)
     season_before = tournament.counting_season_id
+    old, new = (
+        day_of(moment, tournament.club) if moment else None
+        for moment in (tournament.starts_at, values.get("starts_at"))
+    )
+    if old and new and not tournament.is_arena:
+        values.setdefault("name", name_after_move(tournament.name, old, new))
     event_settings.apply(tournament, values, by=by)
     tournament.save()
+    if values:
+        tournament.note_revision()
+    if old and new and old != new:
+        day_changed.send(Tournament, tournament=tournament)
     kind_of(tournament).after_change(tournament, values, entries.field_of(tournament))
     season_changed.send(
         Tournament, tournament=tournament, out_of=season_before, into=tournament.counting_season_id

@@ -72,11 +72,19 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
         entry.waiting = not (was_in or as_director or _belongs(tournament, player))
         check_in_has_begun = as_director and tournament.entries.filter(checked_in=True).exists()
         is_here = entry.checked_in or who.present or check_in_has_begun or tournament.sittings.exists()
-        entry.checked_in = is_here and not entry.waiting
+        if who.present and not as_director:
+            _check_it_is_the_day(tournament)
+        is_too_early = not (as_director or entry.checked_in or tournament.check_in_is_open)
+        entry.checked_in = is_here and not entry.waiting and not is_too_early
         if tournament.club_id is None and entry.number is None and who.player is None:
             entry.number = who.number or next(free_numbers(numbers_in(tournament).values()))
         entry.save(update_fields=["waiting", "checked_in", "number"])
     return entry, created
+
+
+def _check_it_is_the_day(tournament: Tournament) -> None:
+    if not tournament.check_in_is_open:
+        raise ConflictError(f"Check-in for {tournament} opens on the day.", code="check_in_not_open")
 
 
 def _belongs(tournament: Tournament, player: Player) -> bool:
@@ -104,6 +112,8 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
     allowed = [entry.pk for entry in own if not entry.waiting or (as_director and entry_ids and present)]
     if not as_director and (not allowed or (entry_ids and len(allowed) < len(chosen))):
         raise ForbiddenError("You can check in only yourself, once you have entered.", code="not_your_player")
+    if present and not as_director:
+        _check_it_is_the_day(tournament)
     standing.filter(pk__in=allowed).update(checked_in=present, waiting=False)
 
 

@@ -9,7 +9,7 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import event_settings, lifecycle
 from tournaments.events.services.tournaments import check_room_for
-from tournaments.events.signals import season_changed
+from tournaments.events.signals import season_changed, status_settled
 from tournaments.nights.services import guards
 
 
@@ -43,6 +43,8 @@ def reopen(tournament: Tournament, *, by: Player) -> Tournament:
     tournament.ended_at, tournament.end_reason = None, ""
     check_room_for(tournament, by=by)
     tournament.save(update_fields=["status", "ended_at", "end_reason"])
+    tournament.note_revision()
+    status_settled.send(Tournament, tournament=tournament)
     season_changed.send(
         Tournament, tournament=tournament, out_of=season_before, into=tournament.counting_season_id
     )

@@ -3,12 +3,19 @@
 import { el } from "./dom.js";
 import { isEdited } from "./edits.js";
 
+/** Return a local date and time with this browser's offset, so that the server knows which day is meant. */
+function withOffset(text) {
+  const minutes = -new Date(text).getTimezoneOffset();
+  const clock = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return `${text}${minutes < 0 ? "-" : "+"}${clock}`;
+}
+
 const PARSERS = {
   json: JSON.parse,
   number: Number,
   // A comma separates items, except before a year, as in "Dec 24, 2026".
   lines: (text) => text.split(/[\n;]|,(?!\s*\d{4}(?![\d/-]))/).filter((line) => line.trim()),
-  "datetime-local": (text) => new Date(text).toISOString(),
+  "datetime-local": withOffset,
   numbers: (text) =>
     /^[\d\s,/-]+$/.test(text) ? text.match(/\d+/g)?.map(Number) : text.trim().toLowerCase(),
 };
