@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from games.learning import api as learning
 from games.paper.api import pads
@@ -21,6 +21,7 @@ urlpatterns = [
         name="paper-keeper",
     ),
     path("scorecards/", pads.ScorecardView.as_view(), name="scorecards"),
+    path("notifications/", include("games.notifications.api.urls")),
     path("rules/", learning.RulesView.as_view(), name="rules"),
     path("rules/resolve/", learning.ResolveRulesView.as_view(), name="resolve-rules"),
 ]

@@ -2,6 +2,7 @@ from django.urls import path
 
 from games.accounts.pages import passwords, sessions
 from games.learning.pages import lesson, rules
+from games.notifications import pages as notifications
 from games.paper.pages import sharing
 from games.paper.pages.matches import new_paper_match
 from games.play.pages import matches
@@ -16,6 +17,12 @@ urlpatterns = [
     path("link/<str:secret>/", sessions.private_link, name="private-link"),
     path("account/", sessions.account, name="account"),
     path("account/deleted/", sessions.account_deleted, name="account-deleted"),
+    path("notifications/", notifications.notifications, name="notifications"),
+    path("notifications/choices/", notifications.choices, name="notification-choices"),
+    path("mail/<slug:secret>/confirm/", notifications.address_link, {"subscribed": True}, "confirm-address"),
+    path("mail/<slug:secret>/unsubscribe/", notifications.address_link, {"subscribed": False}, "unsubscribe"),
+    path("manifest.webmanifest", notifications.manifest, name="manifest"),
+    path("service-worker.js", notifications.service_worker, name="service-worker"),
     path("matches/", matches.matches, name="matches"),
     path("matches/new/paper/", new_paper_match, name="new-paper-match"),
     path("matches/<uuid:id>/", matches.match, name="match"),

@@ -15,6 +15,14 @@ class IsPlayer(BasePermission):
         return viewer(request) is not None
 
 
+class IsPerson(BasePermission):
+    message = "This needs a person: an account, a guest or a private link, not a bot's token."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        player = viewer(request)
+        return player is not None and player.is_human
+
+
 class HasAccount(BasePermission):
     message = "This needs a person's own account, not a guest, a bot's token or a private link."
 

@@ -1,5 +1,7 @@
 import uuid
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -22,6 +24,8 @@ class Topic(models.TextChoices):
     SUSPENSION = "suspension", "Your bot being suspended"
 
 
+TEST_TOPIC = "test"
+"""The topic of a test message, which is in nobody's list and cannot be turned off."""
 GROUP_TOPICS = (Topic.NIGHT, Topic.RESULTS)
 """The topics that a group sends to all its members."""
 
@@ -141,6 +145,23 @@ class Destination(models.Model):
     @property
     def topics(self) -> list[Topic]:
         return [topic for topic in self.possible_topics if topic not in self.muted]
+
+    @property
+    def choices(self) -> dict[str, bool]:
+        return {topic.value: topic not in self.muted for topic in self.possible_topics}
+
+    @property
+    def shown_address(self) -> str:
+        """Return an e-mail address, or only the host of a URL, since the rest of it is a secret."""
+        return self.address if self.kind == Destination.Kind.EMAIL else urlsplit(self.address).hostname or ""
+
+    @property
+    def signing_secret(self) -> str | None:
+        return self.secret if self.kind == Destination.Kind.WEBHOOK else None
+
+    @property
+    def site_url(self) -> str:
+        return settings.PUBLIC_URL or self.origin
 
 
 class Delivery(models.Model):

@@ -26,6 +26,7 @@ from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
 
+SLOW_SECONDS_PER_MOVE = 600
 TOURNAMENT_PAGES = {"tournament", "projector", "table", "desk", "tournaments-print", "tournaments-embed"}
 LIST_PAGES = {
     "home",
@@ -42,7 +43,7 @@ LIST_PAGES = {
 }
 # A write to any other address raises SITE, so a new feature cannot leave a page out of date by forgetting to.
 _LEAVES_OTHER_TOURNAMENTS_ALONE = re.compile(
-    r"/api/v1/(tournaments/\d+/(tables|sittings|penalties|entries/check-in)/|matches/$|matches/[^/]+/hint/|rules/)"
+    r"/api/v1/(tournaments/\d+/(tables|sittings|penalties|entries/check-in)/|matches/$|matches/[^/]+/hint/|rules/|notifications/)"
 )
 
 
@@ -87,7 +88,9 @@ def _raise_for_match(match: Match, **kwargs: Any) -> None:
     if match.lane == Match.Lane.COMPUTE:
         _raise_once(match.pk, False, match.status)
     else:
-        _raise_once(match.pk, match.ranked, match.status, match.round_number)
+        # People follow a slow match from the lists, which say whose turn it is.
+        turn = match.version if (match.seconds_per_move or 0) >= SLOW_SECONDS_PER_MOVE else None
+        _raise_once(match.pk, match.ranked, match.status, match.round_number, turn)
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ from ipaddress import ip_network
 
 from django.core.exceptions import ImproperlyConfigured
 
+from games.rules.presets import DEFAULT_PRESET, PRESETS
 from sgtmajor.settings.environment import env
 
 SIGN_UP_OPEN = env.bool("SGTMAJOR_SIGN_UP", True)
@@ -25,6 +26,19 @@ except ValueError as error:
 MEASURE_LUCK = env.bool("SGTMAJOR_LUCK", True)
 MAKE_REVIEWS = env.bool("SGTMAJOR_REVIEWS", True)
 
+PLAY_LADDER = env.bool("SGTMAJOR_LADDER", True)
+_ladders = [name.strip() for name in env.list("SGTMAJOR_LADDER_PRESETS", default=[]) if name.strip()]
+LADDER_PRESETS = list(dict.fromkeys(_ladders)) or [DEFAULT_PRESET]
+for _name in LADDER_PRESETS:
+    _options = PRESETS[_name].options if _name in PRESETS else {}
+    if _name == "bid-difference" or (_options.get("targets"), _options.get("scoring")) == ("bid", "difference"):
+        raise ImproperlyConfigured(
+            f"SGTMAJOR_LADDER_PRESETS: {_name} cannot be a ladder. A bid of 0 can never be missed under that "
+            "scoring, so a bot that always bids 0 would come first."
+        )
+    if not _options:
+        raise ImproperlyConfigured(f"SGTMAJOR_LADDER_PRESETS: {_name} is not one of {', '.join(PRESETS)}.")
+
 BOT_WAKE_SECONDS = env.float("SGTMAJOR_WAKE_SECONDS", 120)
 
 UPLOADS = env.bool("SGTMAJOR_UPLOADS", True)
@@ -45,6 +59,7 @@ THROTTLES = {
     "new joining links": (60, 3600),
     "guests": (30, 3600),
     "new matches": (300, 3600),
+    "invitations": (60, 3600),
     "practice matches": (120, 3600),
     "checks": (60, 3600),
     "resent positions": (120, 3600),
@@ -59,10 +74,17 @@ THROTTLES = {
     "new clubs": (30, 3600),
     "imports": (120, 3600),
     "opened records": (60, 3600),
+    "new destinations": (30, 3600),
+    "test messages": (20, 3600),
+    "requests to confirm": (10, 86400),
+    "requests to confirm one address": (3, 86400),
+    "requests from rosters": (500, 86400),
+    "requests from one roster to one address": (1, 3650 * 86400),
 }
 QUOTAS = {
     # Name: how many one account may have at a time.
     "tokens": 20,
+    "webhooks": 5,
     "bots": 20,
     "unfinished matches": 40,
     "clubs": 5,

@@ -45,6 +45,7 @@ _IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
 CACHES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": _IN_MEMORY},
     "pages": {"BACKEND": _IN_MEMORY, "LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 2000}},
+    "presence": {"BACKEND": _IN_MEMORY, "LOCATION": "presence", "OPTIONS": {"MAX_ENTRIES": 20_000}},
     "template_fragments": {"BACKEND": _IN_MEMORY, "LOCATION": "fragments"},
     # Every process must see the same revisions, including a command that is run beside the server.
     "revisions": {
@@ -53,7 +54,7 @@ CACHES: dict[str, dict[str, Any]] = {
     },
 }
 if REDIS_CLIENT_URL:
-    CACHES["default"] = CACHES["revisions"] = {
+    CACHES["default"] = CACHES["presence"] = CACHES["revisions"] = {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
         "LOCATION": [REDIS_CLIENT_URL],
         "KEY_PREFIX": "sgtmajor",

@@ -8,6 +8,7 @@ EVERYONE = "stranger guest member rival bot link owner"
 KNOWN = "guest member rival bot link owner"
 USERS = "guest member rival owner"
 ACCOUNTS = "member rival owner"
+PEOPLE = "guest member rival link owner"
 CLUB = "member link owner"
 CLUB_AND_BOT = "member bot link owner"
 OWNER = "owner"
@@ -15,6 +16,7 @@ OWNER = "owner"
 ROUND = {"revision": 0, "tricks_won": [8, 5, 3]}
 REASON = {"reason": "Sample"}
 EXTENSION = {"player": "member", "entries_close_at": "2999-01-01T00:00Z"}
+WEBHOOK = {"address": "https://hooks.invalid/sample"}
 RENAME = {"name": "Renamed"}
 
 
@@ -40,6 +42,8 @@ def values(world):
         "penalty": world.penalty,
         "former": world.owner.list(f"clubs/{world.club}/former-members/")[0]["id"],
         "joining_link": world.joining_link["id"],
+        "destination": world.owner.post("notifications/destinations/", {"kind": "webhook", **WEBHOOK})["id"],
+        "webhook": world.owner.post(f"clubs/{world.club}/webhooks/", WEBHOOK)["id"],
     }
 
 
@@ -63,6 +67,18 @@ API = [
     ("POST", "{night}/repeat/", OWNER, {"every": "week", "until": "2000-01-01"}),
     ("POST", "{night}/copy/", OWNER),
     ("DELETE", "{night}/", OWNER),
+    ("GET", "notifications/", PEOPLE),
+    ("POST", "notifications/read/", PEOPLE),
+    ("GET", "notifications/options/", EVERYONE),
+    ("POST", "notifications/address-links/", "", {"secret": "unknown", "subscribed": True}),
+    ("GET", "notifications/destinations/", PEOPLE),
+    ("POST", "notifications/destinations/", ACCOUNTS, {"kind": "webhook", **WEBHOOK}),
+    *[(method, "notifications/destinations/{destination}/", OWNER) for method in ("GET", "PATCH", "DELETE")],
+    ("POST", "notifications/destinations/{destination}/test/", OWNER),
+    *[(method, "{club}/addresses/", OWNER) for method in ("GET", "POST")],
+    *[(method, "{club}/webhooks/", OWNER, WEBHOOK) for method in ("GET", "POST")],
+    *[(method, "{club}/webhooks/{webhook}/", OWNER) for method in ("GET", "PATCH", "DELETE")],
+    ("POST", "{club}/webhooks/{webhook}/test/", OWNER),
     ("GET", "tokens/", ACCOUNTS),
     ("POST", "tokens/", ACCOUNTS),
     ("DELETE", "tokens/{token}/", OWNER),
@@ -210,6 +226,10 @@ PAGES = [
     *[("GET", page, CLUB) for page in ("{night}/print/", "{season}/print/")],
     *[("GET", page, "") for page in ("{night}/embed/", "{season}/embed/")],
     ("GET", "{club}/slips/", OWNER),
+    ("GET", "{club}/notifications/", OWNER),
+    *[("GET", page, PEOPLE) for page in ("notifications/", "notifications/choices/")],
+    *[("GET", page, EVERYONE) for page in ("manifest.webmanifest", "service-worker.js")],
+    ("POST", "mail/unknown/confirm/", ""),
     ("GET", "join/unknown/", ""),
     ("GET", "{club}/joining-links/", OWNER),
     ("GET", "tournaments/new/contest/", ACCOUNTS),

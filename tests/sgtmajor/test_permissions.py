@@ -66,6 +66,7 @@ def test_every_route_has_a_row():
     anything = dict.fromkeys(("call", "token", "player", "cy", "penalty", "former", "joining_link"), 1)
     anything |= dict.fromkeys(("live", "finished", "friendly"), "5b0c0000-0000-4000-8000-000000000000")
     anything |= {"club": "clubs/1", "season": "seasons/1", "schedule": "schedules/1"}
+    anything |= dict.fromkeys(("destination", "webhook"), 1)
     anything["pad_key"] = "key"
     anything |= dict.fromkeys(("night", "arena"), "tournaments/1")
     anything |= dict.fromkeys(("table", "online"), "tournaments/1/tables/1")

@@ -18,6 +18,7 @@ from games.accounts.models import HANDLE_LENGTH, NAME_LENGTH, Player, User
 from games.accounts.queries import api_tokens
 from games.accounts.services import accounts
 from games.accounts.services.guest_sessions import GUEST_SESSION_SECONDS
+from games.notifications.pages import this_browser
 from games.play.services import guests
 from games.web.pages import account_holder, page, refusal_page
 from games.web.refusals import GoneError, InvalidError, RefusalError
@@ -119,6 +120,8 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     player = viewer(request)
     if player and player.kind == Player.Kind.GUEST and "sure" not in request.POST:
         return render(request, "accounts/guest_sign_out.html")
+    if browser := this_browser(request):
+        browser.delete()  # The next person to use it must not get this player's notifications.
     logout(request)
     return redirect("/")
 

@@ -12,7 +12,13 @@ from django.conf import settings
 from games.accounts.models import RestoredKey
 
 # Each key is derived as in Django's `salted_hmac`, with this hash. Existing links depend on that.
-_HASHES = {"friendly pad": "sha256", "joining link": "sha256", "arena seating": "sha1", "calendar": "sha256"}
+_HASHES = {
+    "friendly pad": "sha256",
+    "joining link": "sha256",
+    "arena seating": "sha1",
+    "calendar": "sha256",
+    "web push": "sha256",
+}
 
 
 class Key:

@@ -74,6 +74,7 @@ class MatchSerializer(serializers.ModelSerializer[Any]):
     round = serializers.IntegerField(read_only=True)
     totals = numbers(read_only=True)
     winners = numbers(read_only=True)
+    your_turn = serializers.BooleanField(read_only=True)
     seed_hash = serializers.CharField(read_only=True, allow_null=True)
     seed = serializers.CharField(
         read_only=True, allow_null=True, help_text="Revealed when every match on it has ended."
@@ -85,6 +86,7 @@ class MatchSerializer(serializers.ModelSerializer[Any]):
             *("id", "kind", "status", "players", "seats", "totals", "winners", "round", "version"),
             *("rules", "rules_text", "seconds_per_move", "bank_seconds", "visibility", "ranked"),
             *("seed_hash", "seed", "created_at", "started_at", "ended_at", "end_reason"),
+            *("your_turn", "sealed_until"),
         )
 
 
@@ -143,4 +145,7 @@ class ObservationQuery(WaitQuery):
         r"^[01]{3}$",
         required=False,
         help_text="Who you think is away, by seat, such as 010. The wait also ends when that is untrue.",
+    )
+    background = serializers.BooleanField(
+        default=False, help_text="Nobody is looking at the table, so you are still notified of your turn."
     )

@@ -23,7 +23,7 @@ from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.queries.matches import get_match
 from games.play.queries.observations import SeatedMatch, observation_of, turns_of
-from games.play.services import delays
+from games.play.services import delays, reminders
 from games.web.background import stopping
 from games.web.rest.parsers import MOST_BYTES
 
@@ -67,6 +67,8 @@ class ObservationView(ClockedView):
         """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
         query, me = ObservationQuery.read(request.query_params), caller(request)
         table = SeatedMatch.load(id, me)
+        if not query["background"]:
+            reminders.note_looking(table.match, me, waiting.arrived() + query["wait"] - time.monotonic())
         if _wait(table.match, table.seats, query, me.allowance_key):
             table = SeatedMatch.load(id, me)
         if table.is_hidden_from_seat:

@@ -132,6 +132,12 @@ class Caller:
             return cast("Future[Reply]", self._loop.create_task(call))
         return self.run(call)
 
+    def post_bytes(
+        self, endpoint: Endpoint, body: bytes, headers: dict[str, str], seconds: float
+    ) -> Future[Reply]:
+        """Like `post`, for a body that the caller has encoded and signed."""
+        return self.run(self._timed(endpoint, body, _HEADERS | headers, seconds))
+
     def run(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         """Run a coroutine on the loop. It must not block or compute for long, as all calls would stall."""
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)

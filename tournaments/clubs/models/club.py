@@ -50,6 +50,11 @@ class Club(models.Model):
         return self.name
 
     @property
+    def group(self) -> str:
+        """Return the key by which notifications know this club."""
+        return f"club {self.pk}"
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 

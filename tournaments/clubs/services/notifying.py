@@ -7,11 +7,7 @@ from games.notifications.models import Topic
 from games.notifications.services import Action, notify
 from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club
-
-
-def group_of(club: Club) -> str:
-    """Return the key by which notifications know a club."""
-    return f"club {club.pk}"
+from tournaments.clubs.services.addresses import forget_changed_addresses
 
 
 def notify_club(
@@ -30,6 +26,7 @@ def notify_club(
     """Notify every member and the club's webhooks, or else `only` these players. See `notify`."""
     if banned_clubs().filter(club=club).exists():
         return
+    forget_changed_addresses(club)
     notify(
         Player.objects.filter(memberships__club=club) if only is None else only,
         topic,
@@ -40,6 +37,6 @@ def notify_club(
         mentions=mentions,
         subject=subject,
         key=key,
-        group=group_of(club),
+        group=club.group,
         to_webhooks=only is None,
     )

@@ -28,7 +28,7 @@ function chime() {
 }
 
 function notify(text, match) {
-  const notification = new Notification(text, { body: "Sergeant Major", tag: match });
+  const notification = new Notification(text, { body: "Sergeant Major", tag: `match ${match}` });
   notification.addEventListener("click", () => {
     const address = `/matches/${match}/`;
     if (location.pathname === address) window.focus();

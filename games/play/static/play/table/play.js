@@ -58,7 +58,8 @@ async function followMatch() {
   const path = route + (table.seat === null ? "spectate/" : "observation/");
   for (let version = -1, status = "playing"; status === "playing"; ) {
     const away = table.match.seats.map((seat) => Number(seat.away)).join("");
-    const observation = await persist("GET", `${path}?after=${version}&wait=20&away=${away}`);
+    const unseen = document.hidden ? "&background=true" : "";
+    const observation = await persist("GET", `${path}?after=${version}&wait=20&away=${away}${unseen}`);
     if (observation.version === version) await fetchMatch();
     await receive(observation);
     ({ version, status } = observation);

@@ -1,0 +1,1 @@
+"""Sending stored notifications by push, e-mail and webhook."""

@@ -1,0 +1,80 @@
+"""Telling people of their turn in a slow match.
+
+A move writes nothing extra for this. The match's own row says whose turn it is, and a sweep reads that.
+"""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.notifications import presence
+from games.notifications.models import Notification, Topic
+from games.notifications.services import match_subject, notify
+from games.play.models.match import Match
+from games.play.models.seat import Seat
+
+LEAST_SECONDS_PER_MOVE = 120
+"""A faster clock would run out before anyone could come back."""
+REMIND_AFTER = timedelta(seconds=5)
+MOST_AT_ONCE = 100
+_PEOPLE = (Player.Kind.PERSON, Player.Kind.GUEST)
+
+
+def note_looking(match: Match, player: Player, seconds: float = 0) -> None:
+    """Note that a player has the table in view, and will for so long. Nothing about it is sent meanwhile."""
+    if player.is_human:
+        presence.note_looking(player.pk, match_subject(match.pk), max(seconds, 0))
+
+
+def remind_of_turns() -> None:
+    """Notify whoever is awaited and is not looking, and withdraw the reminders of turns that are over."""
+    # Reminders are read before turns, so that one which another sweep has just made is not taken for stale.
+    reminded = set(Notification.objects.filter(topic=Topic.TURN).values_list("key", flat=True))
+    other_people = Seat.objects.filter(match=OuterRef("pk"), player__kind__in=_PEOPLE).exclude(
+        player=OuterRef("awaiting")
+    )
+    # With no clock and only bots to wait, a match that is left open needs no reminder.
+    slow = Q(seconds_per_move__gte=LEAST_SECONDS_PER_MOVE) | Q(Exists(other_people), seconds_per_move=None)
+    awaited = Match.objects.filter(
+        slow,
+        status=Match.Status.PLAYING,
+        awaiting__kind__in=_PEOPLE,
+        hidden=False,
+        turn_started_at__lte=timezone.now() - REMIND_AFTER,
+    )
+    turns = {
+        f"turn {pk} {version}": (pk, version, (player_id, match_subject(pk)))
+        for pk, version, player_id in awaited.order_by().values_list("pk", "version", "awaiting")
+    }
+    if over := reminded - turns.keys():
+        Notification.objects.filter(topic=Topic.TURN, key__in=over).delete()
+    new = {key: turn for key, turn in turns.items() if key not in reminded}
+    watched = presence.watched(look for _, _, look in new.values())
+    for key in [key for key, (_, _, look) in new.items() if look not in watched][:MOST_AT_ONCE]:
+        pk, version, _ = new[key]
+        if match := awaited.filter(pk=pk, version=version).select_related("awaiting").first():
+            _remind(match, key)
+
+
+@transaction.atomic
+def _remind(match: Match, key: str) -> None:
+    others = (
+        []
+        if match.anonymous
+        else list(Player.objects.filter(seats__match=match).exclude(pk=match.awaiting_id))
+    )
+    company = f", with {' and '.join(each.name for each in others)}" if others else ""
+    notify(
+        [match.awaiting] if match.awaiting else [],
+        Topic.TURN,
+        "It is your turn",
+        text=f"Round {match.round_number}{company}.",
+        path=reverse("match", args=[match.pk]),
+        mentions=others,
+        subject=match_subject(match.pk),
+        key=key,
+    )
