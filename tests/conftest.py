@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from bots.sandbox import runner
 from tests.support import api, migrated, servers, workers
 from tests.support.mock_bots import MockBots
+from tests.support.receivers import Receiver
 from tests.support.site import Site
 
 hypothesis_settings.register_profile(
@@ -158,3 +159,10 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"CI may not skip for a missing program: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def receiver(work):
+    """A push service, or a webhook's receiver."""
+    with Receiver() as running:
+        yield running

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import F
 
+from games.notifications.models import Destination, Notification
 from games.play.models.match import Match
 from sgtmajor.celery import app
 
@@ -60,3 +61,11 @@ def let_time_pass(seconds):
     """Age every match's clocks and leases."""
     stamps = ("turn_started_at", "deadline", "due_at", "lease_until")
     Match.objects.update(**{stamp: F(stamp) - timedelta(seconds=seconds) for stamp in stamps})
+
+
+def send_notifications(seconds=60):
+    """Let so long pass for notifications and their destinations, and send what is then due."""
+    Notification.objects.update(created_at=F("created_at") - timedelta(seconds=seconds))
+    Destination.objects.update(wait_until=F("wait_until") - timedelta(seconds=seconds))
+    app.tasks["games.notifications.tasks.sweep"]()
+    _drain(1)
