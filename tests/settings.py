@@ -13,7 +13,7 @@ for name in [name for name in os.environ if name.startswith("SGTMAJOR_") or name
         del os.environ[name]
 os.environ["SGTMAJOR_DATA_DIR"] = _scratch = tempfile.mkdtemp(prefix="sgtmajor-test-")
 os.environ["SGTMAJOR_BOT_NETWORKS"] = "127.0.0.0/8"
-os.environ["SGTMAJOR_REVIEWS"] = "false"
+os.environ["SGTMAJOR_REVIEWS"] = os.environ["SGTMAJOR_LADDER"] = "false"
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 
 ON_POSTGRES = os.environ.get("TEST_DATABASE") == "postgres"

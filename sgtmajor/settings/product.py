@@ -31,7 +31,10 @@ _ladders = [name.strip() for name in env.list("SGTMAJOR_LADDER_PRESETS", default
 LADDER_PRESETS = list(dict.fromkeys(_ladders)) or [DEFAULT_PRESET]
 for _name in LADDER_PRESETS:
     _options = PRESETS[_name].options if _name in PRESETS else {}
-    if _name == "bid-difference" or (_options.get("targets"), _options.get("scoring")) == ("bid", "difference"):
+    if _name == "bid-difference" or (_options.get("targets"), _options.get("scoring")) == (
+        "bid",
+        "difference",
+    ):
         raise ImproperlyConfigured(
             f"SGTMAJOR_LADDER_PRESETS: {_name} cannot be a ladder. A bid of 0 can never be missed under that "
             "scoring, so a bot that always bids 0 would come first."

@@ -56,7 +56,7 @@ class Site:
         ours = ("SGTMAJOR_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         defaults = {"SGTMAJOR_DATA_DIR": str(self.folder / "data"), "SGTMAJOR_LUCK": "false"}
-        defaults["SGTMAJOR_REVIEWS"] = "false"
+        defaults["SGTMAJOR_REVIEWS"] = defaults["SGTMAJOR_LADDER"] = "false"
         defaults["SGTMAJOR_UPLOADS"] = "false"
         self.environment = inherited | defaults | environment
         self._processes = []

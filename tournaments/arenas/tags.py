@@ -8,7 +8,7 @@ from games.accounts.authentication import viewer
 from tournaments.arenas.queries import notes
 from tournaments.arenas.queries.schedules import ScheduleInfo
 from tournaments.contests.queries.forecast import seconds_left
-from tournaments.events.models.event import Competition, Visibility
+from tournaments.events.models.event import Competition
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.tournaments import TournamentInfo
@@ -34,14 +34,13 @@ def entry_notes(request: HttpRequest, event: TournamentInfo | ScheduleInfo) -> d
         "contest": event.model,
         "route": f"{'schedules' if isinstance(event, ScheduleInfo) else 'tournaments'}/{event.id}/",
         "is_arena": isinstance(event, ScheduleInfo) or event.is_arena,
-        "members_only": event.visibility != Visibility.PUBLIC,
-        "own": notes.own_bots_in(viewer(request), event.model),
+        "warnings": notes.warnings_for(viewer(request), event.model),
         "removed": notes.removed_bots(viewer(request), event.model),
     }
 
 
 @register.inclusion_tag("arenas/parts/unmeasured_luck.html")
-def unmeasured_luck(event: Tournament | Season | None = None) -> dict[str, object]:
+def unmeasured_luck(event: Tournament | Season) -> dict[str, object]:
     return {"matches": notes.count_unmeasured_luck(event), "put_off": not settings.MEASURE_LUCK}
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 
 from games.accounts.models import Player
@@ -24,15 +23,8 @@ NAMELESS = "Former member"
 
 @receiver(visibility_changing)
 def set_visibility(club: Club, public: bool, **kwargs: Any) -> None:
-    """Open or close the club's events to strangers, apart from those that are kept private.
-
-    Public arenas count for the ladder, so one that has started opens only if it is over and was rated.
-    """
+    """Open or close the club's events to strangers, apart from those that are kept private."""
     tournaments = club.tournaments.filter(kept_private=False)
-    if public:
-        rated = Exists(Result.objects.filter(sitting__tournament=OuterRef("pk"), rated=True))
-        can_open = ~Q(kind=Tournament.Kind.ARENA) | Q(status=Tournament.Status.OPEN)
-        tournaments = tournaments.filter(can_open | (Q(ended_at__isnull=False) & rated))
     for events in (tournaments, club.seasons, club.schedules):
         events.filter(kept_private=False).update(
             visibility=Visibility.PUBLIC if public else Visibility.MEMBERS

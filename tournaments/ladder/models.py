@@ -1,18 +1,103 @@
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
-from tournaments.standings.models import SCALE_LENGTH
+from games.accounts.models import Player
+from games.play.models.match import Match
+from tournaments.ladder.rating.pairing import earns_place
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import Contestant
+
+PRESET_LENGTH = 40
 
 
-class LadderFit(models.Model):
-    """One ladder's ratings, as a worker last fitted them."""
+class Ladder(models.Model):
+    """When a worker should next attend to one preset's ladder."""
 
-    scale = models.CharField(primary_key=True, max_length=SCALE_LENGTH)
-    state = models.CharField(max_length=60, blank=True, help_text="Of the tallies that were fitted.")
-    due_at = models.DateTimeField(default=timezone.now, help_text="When a worker may next fit it.")
-    bots = models.JSONField(default=list, help_text="A rung for each bot, best first.")
-    versions = models.JSONField(default=list, help_text="A rung for each version.")
-    gains = models.JSONField(default=list, help_text="Each version's rating, and its gain on the one before.")
+    preset = models.CharField(primary_key=True, max_length=PRESET_LENGTH)
+    due_at = models.DateTimeField(default=timezone.now)
+    held_until = models.DateTimeField(default=timezone.now, help_text="Until then, no worker takes it.")
+    trios_fitted = models.PositiveIntegerField(default=0, help_text="How many the ratings were made from.")
 
     def __str__(self) -> str:
-        return self.scale
+        return self.preset
+
+
+class Trio(models.Model):
+    """Three versions that the site seated together, and what they scored. Ratings are made from these alone.
+
+    Uploads and house bots play one deal from each seat. With a remote bot there is a single match.
+    """
+
+    preset = models.CharField(max_length=PRESET_LENGTH)
+    lineup = models.JSONField(
+        help_text="A player's id and a version's number for each seat of the first match."
+    )
+    duplicate = models.BooleanField()
+    account = models.ForeignKey(
+        Player, models.SET_NULL, null=True, blank=True, related_name="+", help_text="Whose share it uses."
+    )
+    matches = models.ManyToManyField(Match, related_name="trios", help_text="Only recent trios keep theirs.")
+    rounds = models.PositiveSmallIntegerField(default=0, help_text="0 until it ends, or if it was set aside.")
+    scores = models.JSONField(default=list, help_text="Points, fault points and wins, in the lineup's order.")
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Trio {self.pk}"
+
+    @property
+    def contestants(self) -> list[Contestant]:
+        return [Contestant(*each) for each in self.lineup]
+
+    @property
+    def match_count(self) -> int:
+        return len(self.lineup) if self.duplicate else 1
+
+
+class Rating(models.Model):
+    """One version's rating on one ladder."""
+
+    preset = models.CharField(max_length=PRESET_LENGTH)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="ratings")
+    version = models.PositiveIntegerField(help_text="A house bot's is 0.")
+    value = models.FloatField(null=True, blank=True)
+    margin = models.FloatField(null=True, blank=True)
+    matches = models.PositiveIntegerField(default=0)
+    rounds = models.PositiveIntegerField(default=0)
+    points = models.IntegerField(default=0)
+    fault_points = models.IntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+
+    # The rest cannot be made again from the trios.
+    play_to = models.PositiveIntegerField(default=0, help_text="It plays at least this many matches.")
+    placed_at = models.DateTimeField(null=True, blank=True, help_text="When it first had a place.")
+    undefended_since = models.DateTimeField(
+        null=True, blank=True, help_text="When it stopped playing. It is cleared once it is settled again."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["preset", "player", "version"], name="rating_once_per_version"),
+            models.CheckConstraint(
+                condition=Q(value__isnull=False) | Q(margin__isnull=True), name="rating_margin_needs_value"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}, version {self.version}"
+
+    @property
+    def who(self) -> Contestant:
+        return Contestant(self.player_id, self.version)
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return None if self.value is None else Estimate(self.value, self.margin)
+
+    @property
+    def has_place(self) -> bool:
+        return earns_place(self.estimate, self.matches)

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.accounts.authentication import viewer
 from games.web.pages import page
-from games.web.refusals import InvalidError
-from tournaments.arenas.queries.schedules import list_schedules
-from tournaments.events.scales import DEFAULT_SCALE, SCALES
+from tournaments.ladder.api import LadderQuery, chosen_preset
 from tournaments.ladder.queries.ladder import ladder_rows
+from tournaments.ladder.rating import pairing
+from tournaments.ladder.terms import main_preset, think_ms
 from tournaments.standings.pages.charts import Bar, interval_bars
 from tournaments.standings.queries.rows import Row
-
-_SCHEDULES_SHOWN = 10
 
 
 def with_bars(rows: Sequence[Row]) -> list[tuple[Row, Bar | None]]:
@@ -26,15 +24,14 @@ def with_bars(rows: Sequence[Row]) -> list[tuple[Row, Bar | None]]:
 
 @page
 def ladder(request: HttpRequest) -> HttpResponse:
-    scale = request.GET.get("scale") or DEFAULT_SCALE
-    if scale not in SCALES:
-        raise InvalidError(
-            f"Choose one of these scales: {', '.join(SCALES)}.", code="invalid_choice", attr="scale"
-        )
+    asked = {name: value for name in ("preset", "scale") if (value := request.GET.get(name))}
+    preset = chosen_preset(LadderQuery.read(asked)) or main_preset()
     context = {
-        "rows": with_bars(ladder_rows(scale, by_version=request.GET.get("by") == "version")),
-        "scale": scale,
-        "scales": SCALES,
-        "schedules": list_schedules(viewer(request))[:_SCHEDULES_SHOWN],
+        "rows": with_bars(ladder_rows(preset)),
+        "preset": preset,
+        "presets": settings.LADDER_PRESETS,
+        "is_playing": settings.PLAY_LADDER,
+        "think_ms": think_ms(),
+        "pairing": pairing,
     }
     return render(request, "ladder/ladder.html", context)

@@ -7,13 +7,10 @@ from games.accounts.models import Player
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
-from tournaments.standings.ranking.sums import Contestant
-
-SCALE_LENGTH = 20
 
 
 class Tally(models.Model):
-    """A player's sums in one tournament, season or ladder."""
+    """A player's sums in one tournament or season."""
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, null=True, blank=True, related_name="tallies", db_index=False
@@ -21,7 +18,6 @@ class Tally(models.Model):
     season = models.ForeignKey(
         Season, models.CASCADE, null=True, blank=True, related_name="tallies", db_index=False
     )
-    ladder = models.CharField(max_length=SCALE_LENGTH, null=True, blank=True, help_text="Its scale.")  # noqa: DJ001
     player = models.ForeignKey(Player, models.PROTECT, related_name="tallies")
     version = models.PositiveIntegerField(default=0, help_text="0 sums all of a bot's versions.")
     sums = models.JSONField()
@@ -31,12 +27,11 @@ class Tally(models.Model):
         constraints = [
             *(
                 models.UniqueConstraint(fields=[scope, "player", "version"], name=f"tally_once_per_{scope}")
-                for scope in ("tournament", "season", "ladder")
+                for scope in ("tournament", "season")
             ),
             models.CheckConstraint(
-                condition=Q(tournament__isnull=False, season__isnull=True, ladder__isnull=True)
-                | Q(tournament__isnull=True, season__isnull=False, ladder__isnull=True)
-                | Q(tournament__isnull=True, season__isnull=True, ladder__isnull=False),
+                condition=Q(tournament__isnull=False, season__isnull=True)
+                | Q(tournament__isnull=True, season__isnull=False),
                 name="tally_has_one_scope",
             ),
         ]
@@ -59,30 +54,3 @@ class KeptTally(models.Model):
 
     def __str__(self) -> str:
         return str(self.entry)
-
-
-class Meeting(models.Model):
-    """Sums over the rated matches in which two bots' versions shared a table."""
-
-    ladder = models.CharField(max_length=SCALE_LENGTH, help_text="Its scale.")
-    first = models.ForeignKey(Player, models.PROTECT, related_name="+")
-    first_version = models.PositiveIntegerField()
-    second = models.ForeignKey(Player, models.PROTECT, related_name="+")
-    second_version = models.PositiveIntegerField()
-    sums = models.JSONField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(
-                fields=["ladder", "first", "first_version", "second", "second_version"],
-                name="meeting_once_per_pair",
-            ),
-            models.CheckConstraint(condition=Q(first__lt=models.F("second")), name="meeting_in_order"),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.first} and {self.second}"
-
-    @property
-    def pair(self) -> tuple[Contestant, Contestant]:
-        return Contestant(self.first_id, self.first_version), Contestant(self.second_id, self.second_version)

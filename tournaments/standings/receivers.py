@@ -13,7 +13,6 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.models import Tally
-from tournaments.standings.queries.results import lines_of
 from tournaments.standings.ranking.sums import Line
 from tournaments.standings.services import tallies
 from tournaments.standings.services.finished_seasons import keep_standings
@@ -25,21 +24,18 @@ def add_up_again(tournament: Tournament, **kwargs: Any) -> None:
 
 
 @receiver(signals.arena_results_added)
-def count_and_rate(
+def count_new_results(
     tournament: Tournament, results: Sequence[Result], players: Mapping[int, int], **kwargs: Any
 ) -> None:
-    lines = [_line(result, players[result.entry_id]) for result in results]
     if tournament.is_duplicate:
         tallies.count_by_seed(tournament, results)
     else:
-        tallies.count(tournament, lines)
-    tallies.rate(tournament, [line for line, result in zip(lines, results, strict=True) if result.rated])
+        tallies.count(tournament, [_line(result, players[result.entry_id]) for result in results])
 
 
 @receiver(signals.results_published)
-def add_to_season_and_ladder(tournament: Tournament, **kwargs: Any) -> None:
+def add_to_season(tournament: Tournament, **kwargs: Any) -> None:
     tallies.move(tournament, out_of=None, into=tournament.counting_season_id)
-    tallies.rate(tournament, lines_of(Result.objects.filter(sitting__tournament=tournament, rated=True)))
 
 
 @receiver(signals.season_changed)
@@ -75,5 +71,4 @@ def _line(result: Result, player: int) -> Line:
         rounds=result.rounds,
         fault_points=result.fault_points,
         luck=result.luck,
-        stand_in_points=result.stand_in_points,
     )

@@ -38,6 +38,7 @@ class Match(models.Model):
         MIXED = "mixed", "People and remote bots"
         ARENA = "arena", "Bots, some of them remote"
         COMPUTE = "compute", "House bots alone"
+        SPARE = "spare", "The ladder, in spare time"
 
     UNFINISHED = (Status.WAITING, Status.PLAYING)
 
@@ -53,6 +54,11 @@ class Match(models.Model):
     )
     frozen = models.BooleanField(
         default=False, help_text="Its bots' versions were fixed ahead, so no suspension keeps one out."
+    )
+    sealed_until = models.DateTimeField(
+        null=True,
+        blank=True,
+        help_text="Others play the same deal until then, so only its host sees it, and only their own cards.",
     )
     seconds_per_move = models.FloatField(null=True, blank=True)
     bank_seconds = models.FloatField(default=0)
@@ -152,6 +158,10 @@ class Match(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.status not in Match.UNFINISHED
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.sealed_until is not None and self.sealed_until > timezone.now()
 
     @property
     def seed_hash(self) -> str | None:

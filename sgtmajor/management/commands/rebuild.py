@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from games.web import revisions
+from tournaments.ladder.services import ratings
 from tournaments.standings.services import tallies
 
 
@@ -11,5 +12,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, **options: Any) -> None:
         tallies.rebuild()
+        ratings.rebuild()
         revisions.raise_on_commit(revisions.SITE)
         self.stdout.write("The standings are rebuilt.")

@@ -24,12 +24,6 @@ from tournaments.standings.ranking.intervals import Estimate, gap_between
 
 
 @dataclass(frozen=True)
-class OwnBots:
-    warnings: list[tuple[Bot, str]]
-    entered: int
-
-
-@dataclass(frozen=True)
 class Lead:
     first: Row
     second: Row
@@ -40,10 +34,10 @@ class Lead:
         return self.gap.value > (self.gap.margin or math.inf)
 
 
-def own_bots_in(viewer: Player | None, event: Tournament | Schedule) -> OwnBots:
-    """Return how many of the viewer's bots are entered, and warnings about those and any that could be."""
+def warnings_for(viewer: Player | None, event: Tournament | Schedule) -> list[tuple[Bot, str]]:
+    """Return warnings about the viewer's bots that are entered, and any that could be."""
     if viewer is None:
-        return OwnBots([], 0)
+        return []
     if isinstance(event, Schedule):
         entered, is_open = set(event.entrants.values_list("pk", flat=True)), True
     else:
@@ -57,7 +51,7 @@ def own_bots_in(viewer: Player | None, event: Tournament | Schedule) -> OwnBots:
         elif is_open:
             slow = readiness.speed_warning(bot, *bot_clock(event))
             warnings += [(bot, each) for each in (slow, *readiness.rules_warnings(bot, events)) if each]
-    return OwnBots(warnings, sum(bot.pk in entered for bot in own))
+    return warnings
 
 
 def removed_bots(viewer: Player | None, event: Competition) -> QuerySet[Player]:
@@ -66,22 +60,20 @@ def removed_bots(viewer: Player | None, event: Competition) -> QuerySet[Player]:
     return removed if directs(viewer, event) else removed.none()
 
 
-def count_unmeasured_luck(event: Tournament | Season | None) -> int:
-    """Count the matches whose luck is still to be measured, in an event or else on the ladder."""
+def count_unmeasured_luck(event: Tournament | Season) -> int:
+    """Count the matches whose luck is still to be measured."""
     waiting = OwedAnalysis.objects.filter(kind=LUCK)
     if isinstance(event, Tournament):
         waiting = waiting.filter(match__table_match__tournament=event)
-    elif isinstance(event, Season):
+    else:
         waiting = waiting.filter(match__hidden=False, match__table_match__tournament__season=event)
         if event.visibility == Visibility.PUBLIC:
             waiting = waiting.filter(match__table_match__tournament__visibility=Visibility.PUBLIC)
-    else:
-        waiting = waiting.filter(match__hidden=False, match__results__rated=True)
     return waiting.distinct().count()
 
 
 def same_owner_leads(standings: Standings) -> list[Lead]:
-    """Compare each bot with its owner's next best, since the ladder does not rate their meetings."""
+    """Compare each bot with its owner's next best."""
     by_owner = defaultdict(list)
     for row in standings:
         if row.player.owner and row.player.owner.handle and row.estimate:

@@ -1,4 +1,4 @@
-"""Removing the cards and moves of old arena matches. Results, standings and ratings stay."""
+"""Removing the cards and moves of old arena matches. Results and standings stay."""
 
 import gzip
 from collections.abc import Iterator, Sequence

@@ -34,7 +34,7 @@ def ranked_rules(rules: Rules) -> Rules:
 
 
 def check_clock_kept(arena: Competition, values: Values, entered: QuerySet[Player], *, by: Player) -> None:
-    """Refuse to shorten a clock that other owners accepted, since that could cost their bots a rating."""
+    """Refuse to shorten a clock that other owners accepted, since that could cost their bots a place."""
     now = {name: getattr(arena, name) for name in ARENA_CLOCK}
     before, after = (
         clock_in_force(**now),

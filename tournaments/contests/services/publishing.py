@@ -14,7 +14,7 @@ from tournaments.events.signals import results_published
 
 @transaction.atomic
 def publish(tournament: Tournament, *, by: Player) -> Tournament:
-    """Show the results, and add them to the season and the ladder. Publishing again changes nothing."""
+    """Show the results, and add them to the season. Publishing again changes nothing."""
     tournament = lifecycle.lock(tournament)
     check_directs(tournament, by=by)
     if tournament.published_at:

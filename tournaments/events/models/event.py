@@ -1,6 +1,5 @@
 """What tournaments, seasons and schedules have in common."""
 
-import math
 from functools import cached_property
 
 from django.db import models
@@ -15,15 +14,6 @@ CONTEST_OPTIONS = (
     *("results_hidden", "think_ms", "directors_read_submissions"),
 )
 """The fields of a competition that only arenas use."""
-LEAST_RATED_SECONDS = 0.5
-LEAST_RATED_THINK_MS = 25
-"""Arenas with less time than this, a quarter of the defaults, are unrated: they would measure only speed."""
-
-
-def is_short_clock(seconds_per_move: float | None, think_ms: int | None) -> bool:
-    return (seconds_per_move or math.inf) < LEAST_RATED_SECONDS or (
-        think_ms or math.inf
-    ) < LEAST_RATED_THINK_MS
 
 
 class Visibility(models.TextChoices):
@@ -107,10 +97,6 @@ class Competition(Event):
     @cached_property
     def rules(self) -> Rules:
         return Rules.restore(self.options)
-
-    @property
-    def has_short_clock(self) -> bool:
-        return is_short_clock(self.seconds_per_move, self.think_ms)
 
     @property
     def is_duplicate(self) -> bool:

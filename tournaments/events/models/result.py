@@ -34,12 +34,6 @@ class Result(models.Model):
     fault_points = models.IntegerField(default=0, help_text="What the stand-in's rounds cost a bot.")
     luck = models.FloatField(null=True, blank=True, help_text="Empty until it is measured.")
     version = models.PositiveIntegerField(default=0, help_text="The bot's version number, or 0.")
-    rated = models.BooleanField(default=False, help_text="It counts on the ladder.")
-    stand_in_points = models.FloatField(
-        null=True,
-        blank=True,
-        help_text="What the stand-in scored in a seat of this match that no entry held.",
-    )
 
     revision = models.PositiveSmallIntegerField(default=1)
     current = models.BooleanField(default=True, help_text="No later revision replaces it.")

@@ -89,10 +89,6 @@ class Tournament(Competition):
         return super().is_contest or self.published_at is not None
 
     @property
-    def feeds_ladder(self) -> bool:
-        return self.is_arena and self.visibility == Visibility.PUBLIC and not self.has_short_clock
-
-    @property
     def match_visibility(self) -> str:
         public = self.visibility == Visibility.PUBLIC and not self.results_hidden
         return Match.Visibility.PUBLIC if public else Match.Visibility.PRIVATE

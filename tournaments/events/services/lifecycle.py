@@ -94,13 +94,9 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
 
 @transaction.atomic
 def cancel(tournament: Tournament, *, by: Player, reason: str = "") -> Tournament:
-    """Cancel a tournament. Its results stay readable and stay on the ladder, but leave its season."""
+    """Cancel a tournament. Its results stay readable, but leave its season."""
     tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
-    stopped = tournament.unfinished_matches()
-    if tournament.feeds_ladder and not by.is_admin:
-        # Anyone may direct an arena, and could otherwise keep only the matches that were going well.
-        stopped = stopped.filter(status=Match.Status.WAITING)
-    for match in stopped:
+    for match in tournament.unfinished_matches():
         abandon(match, "Its tournament was cancelled.")
     call_off(tournament, reason or "A director cancelled it.")
     return tournament

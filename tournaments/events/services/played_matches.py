@@ -74,8 +74,6 @@ def _results(
     settled = Result.objects.filter(table__in=[] if tournament.is_arena else [each.table for each in played])
     taken = set(settled.values_list("entry", "table", "match_number"))
     for match in played:
-        owners = [each.owner for each in seats[match.match] if each.owner]
-        vacant = [match.totals[each.seat] for each in seats[match.match] if each.entry is None]
         for seat, _, _, version, entry in seats[match.match]:
             if entry is None or (entry, match.table, match.number) in taken:
                 continue
@@ -91,9 +89,7 @@ def _results(
                 points=match.totals[seat],
                 rounds=match.rounds,
                 fault_points=fault_points[match.match, seat],
-                stand_in_points=sum(vacant) / len(vacant) if vacant and tournament.is_arena else None,
                 luck=0.0 if tournament.is_duplicate else None,  # Everyone holds the same cards.
-                rated=tournament.feeds_ladder and len(set(owners)) == len(owners),
             )
 
 

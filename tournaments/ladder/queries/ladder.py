@@ -1,38 +1,98 @@
-"""Every bot's rating, over all public arenas that score on one scale."""
+"""The versions on show on a ladder, in order."""
 
-from tournaments.events.scales import DEFAULT_SCALE
-from tournaments.ladder.queries import fitting
-from tournaments.standings.models import Tally
-from tournaments.standings.queries.results import read_tallies
+import math
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from games.accounts.models import Player
+from tournaments.ladder.models import Rating
+from tournaments.ladder.queries.entrants import house_rungs, playing_versions
+from tournaments.ladder.rating.fit import is_clearly_above
+from tournaments.ladder.terms import ANCHOR, LAPSES_AFTER, main_preset
 from tournaments.standings.queries.rows import Row
-from tournaments.standings.ranking.sums import Contestant
+from tournaments.standings.ranking.sums import Contestant, Sums
+
+
+class Listed(NamedTuple):
+    rating: Rating
+    place: int | None
+
+
+def listing(preset: str, *, by_version: bool = False) -> list[Listed]:
+    """Return one version of each bot, best first, or with `by_version` all that are on show.
+
+    That is its playing version. Until this has a place, or if it has stopped, the last place stays for a day.
+    """
+    house = house_rungs()
+    anchor = Contestant(house[ANCHOR])
+    playing = {*map(Contestant, house.values()), *playing_versions(preset)}
+    lapsed_before = timezone.now() - LAPSES_AFTER
+    may_show = Q(undefended_since=None) | Q(undefended_since__gt=lapsed_before)
+    may_show |= Q(version=F("player__bot__current__number"))
+    stored = Rating.objects.filter(may_show, preset=preset, player__bot__retired_at=None)
+    ratings = {each.who: each for each in stored.order_by(F("undefended_since").asc(nulls_last=True))}
+    for who in playing - ratings.keys():
+        ratings[who] = Rating(preset=preset, player_id=who.player, version=who.version)
+    ratings[anchor].value = ratings[anchor].margin = 0
+
+    def is_placed(rating: Rating) -> bool:
+        return rating.has_place or rating.who == anchor
+
+    resting = [
+        each
+        for who, each in ratings.items()
+        if who not in playing and each.has_place and (each.undefended_since or timezone.now()) > lapsed_before
+    ]
+    # Of a bot's versions, the last in this list is the one to show.
+    shown = sorted([*resting, *(ratings[who] for who in playing)], key=is_placed)
+    if not by_version:
+        shown = list({each.player_id: each for each in shown}.values())
+    shown.sort(
+        key=lambda each: (math.inf if each.value is None else -each.value, each.player_id, -each.version)
+    )
+    places = {each.who: place for place, each in enumerate(filter(is_placed, shown), start=1)}
+    return [Listed(each, places.get(each.who)) for each in shown]
 
 
 def ladder_rows(
-    scale: str = DEFAULT_SCALE, *, by_version: bool = False, top: int | None = None, player: int | None = None
+    preset: str | None = None, *, by_version: bool = False, top: int | None = None, player: int | None = None
 ) -> list[Row]:
-    """Return the rows, best first. `top` prefers settled ratings, and `player` picks one bot."""
-    stored = [
-        fitting.StoredRow(*each) for each in fitting.latest(scale, "versions" if by_version else "bots")
-    ]
-    stored = [row for row in stored if player in (None, row.player)]
+    """Return the rows, best first. `top` prefers those with a place, and `player` picks one bot."""
+    listed = listing(preset or main_preset(), by_version=by_version)
+    ranks = {each.rating.who: rank for rank, each in enumerate(listed, start=1)}
+    close, close_places = _too_close(listed), _too_close(each for each in listed if each.place)
+    chosen = [each for each in listed if player in (None, each.rating.player_id)]
     if top is not None:
-        stored = sorted(stored, key=lambda row: row.provisional)[:top]
-    players = fitting.listed_players().select_related("owner").in_bulk({row.player for row in stored})
-    sums = read_tallies(Tally.objects.filter(ladder=scale, player__in=players))
+        chosen = sorted(chosen, key=lambda each: each.place is None)[:top]
+    players = Player.objects.select_related("owner").in_bulk({each.rating.player_id for each in chosen})
     return [
         Row(
-            rank=row.rank,
-            player=players[row.player],
-            version=row.version or None,
-            sums=sums[who],
-            estimate=fitting.estimate_of(row.rating),
-            too_close=row.too_close,
-            place=row.place,
-            place_too_close=row.place_too_close,
-            provisional=row.provisional,
-            fault_points=sums[who].faults * (1 if scale == "penalty" else -1),
+            rank=None if rating.value is None else ranks[rating.who],
+            player=players[rating.player_id],
+            version=rating.version or None,
+            sums=Sums(
+                matches=rating.matches,
+                rounds=rating.rounds,
+                points=rating.points,
+                penalties=rating.fault_points,
+                wins=rating.wins,
+            ),
+            estimate=rating.estimate,
+            too_close=rating.who in close,
+            place=place,
+            place_too_close=rating.who in close_places,
+            provisional=place is None,
+            fault_points=rating.fault_points,
         )
-        for row in stored
-        if (who := Contestant(row.player, row.version)) in sums
+        for rating, place in chosen
     ]
+
+
+def _too_close(listed: Iterable[Listed]) -> set[Contestant]:
+    """Return those that are not clearly above the next one down."""
+    rated = [(each.rating.who, estimate) for each in listed if (estimate := each.rating.estimate)]
+    return {who for (who, above), (_, below) in pairwise(rated) if not is_clearly_above(above, below)}

@@ -1,26 +1,22 @@
-"""One bot's ratings, version by version, and why some of its matches gave none."""
+"""One bot's ratings, version by version."""
 
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet
+from django.conf import settings
 
 from games.accounts.models import Player
-from tournaments.events.access import tournaments_with_results
-from tournaments.events.models.event import Visibility, is_short_clock
-from tournaments.events.models.result import Result
-from tournaments.events.models.tournament import Tournament
-from tournaments.events.scales import SCALES
-from tournaments.ladder.queries.fitting import Gain, estimate_of, is_provisional, latest
-from tournaments.standings.models import Tally
-from tournaments.standings.queries.results import read_tallies
+from tournaments.events.scales import scale_of
+from tournaments.ladder.models import Rating
+from tournaments.ladder.rating.fit import difference
+from tournaments.ladder.terms import rules_of
 from tournaments.standings.ranking.intervals import Estimate
-from tournaments.standings.ranking.sums import Contestant
 
 VERDICTS = ("better", "worse", "too_close_to_call")
 
 
 @dataclass(kw_only=True)
 class VersionRating:
+    preset: str
     scale: str
     version: int
     matches: int
@@ -39,55 +35,30 @@ class VersionRating:
         return "better" if self.gain.value > 0 else "worse"
 
 
-@dataclass(frozen=True)
-class BotRatings:
-    versions: list[VersionRating]
-    unrated: dict[str, int]
-    """The number of its matches that do not count for the ladder, by reason."""
-
-
-def bot_ratings(viewer: Player | None, player: Player) -> BotRatings:
-    return BotRatings(version_ratings(player), unrated_matches(player, tournaments_with_results(viewer)))
-
-
 def version_ratings(player: Player) -> list[VersionRating]:
-    """Return a bot's ratings on each scale on which it has played, newest version first."""
-    played_on = set(player.tallies.filter(version__gt=0).values_list("ladder", flat=True))
-    return [each for scale in SCALES if scale in played_on for each in reversed(_on_scale(player, scale))]
-
-
-def _on_scale(player: Player, scale: str) -> list[VersionRating]:
-    sums = read_tallies(Tally.objects.filter(ladder=scale, player=player))
+    """Return a bot's ratings on each of the site's ladders, newest version first."""
+    ratings = list(Rating.objects.filter(player=player.pk, version__gt=0).order_by("version"))
     return [
-        VersionRating(
-            scale=scale,
-            version=each.version,
-            matches=sums[who].matches,
-            estimate=estimate_of(each.rating),
-            provisional=is_provisional(estimate_of(each.rating), sums[who], scale),
-            previous=each.previous,
-            gain=estimate_of(each.gain),
-        )
-        for each in map(Gain._make, latest(scale, "gains"))
-        if (who := Contestant(each.player, each.version)) in sums
+        each
+        for preset in settings.LADDER_PRESETS
+        for each in reversed(_compared([rating for rating in ratings if rating.preset == preset]))
     ]
 
 
-def unrated_matches(player: Player, tournaments: QuerySet[Tournament]) -> dict[str, int]:
-    """Count a bot's matches in these arenas that do not count for the ladder, by reason."""
-    arenas = tournaments.filter(kind=Tournament.Kind.ARENA, results_hidden=False)
-    results = Result.objects.filter(
-        entry__player=player, entry__tournament__in=arenas, rated=False, current=True
-    )
-    columns = (f"entry__tournament__{name}" for name in ("visibility", "seconds_per_move", "think_ms"))
-    counts = dict.fromkeys(("same_owner", "members_only", "short_clock"), 0)
-    for visibility, seconds, think_ms, count in (
-        results.order_by().values_list(*columns).annotate(count=Count("pk"))
-    ):
-        if visibility != Visibility.PUBLIC:
-            counts["members_only"] += count
-        elif is_short_clock(seconds, think_ms):
-            counts["short_clock"] += count
-        else:
-            counts["same_owner"] += count
-    return counts
+def _compared(ratings: list[Rating]) -> list[VersionRating]:
+    rows: list[VersionRating] = []
+    last = None
+    for rating in ratings:
+        row = VersionRating(
+            preset=rating.preset,
+            scale=scale_of(rules_of(rating.preset)),
+            version=rating.version,
+            matches=rating.matches,
+            estimate=rating.estimate,
+            provisional=not rating.has_place,
+        )
+        if row.estimate and last and last.estimate:
+            row.previous, row.gain = last.version, difference(row.estimate, last.estimate)
+        last = row if row.estimate else last
+        rows.append(row)
+    return rows

@@ -1,6 +1,5 @@
 """A player's figures in the tournaments that the caller may see."""
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -11,12 +10,10 @@ from rest_framework.response import Response
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web.rest.serializers import Document, Query
-from tournaments.events.access import tournaments_with_results
 from tournaments.events.api.fields import LARGEST_ID
 from tournaments.events.api.nested import ID
-from tournaments.events.models.tournament import Tournament
 from tournaments.events.scales import SCALES
-from tournaments.ladder.queries import versions
+from tournaments.ladder.queries import standing, versions
 from tournaments.standings.api.standings import NamedSerializer, Number, WholeListSerializer
 from tournaments.standings.queries import players
 
@@ -52,6 +49,7 @@ class OpponentsSerializer(WholeListSerializer):
 
 
 class VersionRatingSerializer(Document):
+    preset = serializers.CharField()
     scale = serializers.ChoiceField(list(SCALES))
     version = serializers.IntegerField()
     matches = serializers.IntegerField()
@@ -66,15 +64,41 @@ class VersionRatingSerializer(Document):
     comparison = serializers.ChoiceField(versions.VERDICTS, source="verdict", allow_null=True)
 
 
+class HouseRungSerializer(Document):
+    handle = serializers.CharField()
+    rating = Number(source="estimate.value", allow_null=True)
+
+
+class LadderStandingSerializer(Document):
+    preset = serializers.CharField()
+    version = serializers.IntegerField(allow_null=True, help_text="The version that plays.")
+    matches = serializers.IntegerField()
+    rating = Number(source="estimate.value", allow_null=True)
+    interval = serializers.ListField(child=Number(), source="estimate.interval", allow_null=True)
+    place = serializers.IntegerField(allow_null=True)
+    placed_version = serializers.IntegerField(allow_null=True, help_text="The version that holds that place.")
+    of = serializers.IntegerField(help_text="How many bots have a place.")
+    reason = serializers.ChoiceField(
+        list(standing.REASONS),
+        allow_null=True,
+        help_text="Why the playing version has no place, or is not playing.",
+    )
+    explanation = serializers.CharField(help_text="The reason, in words.")
+    beaten = HouseRungSerializer(many=True, help_text="The house bots that it is clearly above.")
+    next_rung = HouseRungSerializer(allow_null=True)
+    gap = Number(source="gap.value", allow_null=True, help_text="How far the next rung is above it.")
+
+
 class UnratedSerializer(Document):
-    same_owner = serializers.IntegerField(help_text="Two of one owner's bots shared the table.")
-    members_only = serializers.IntegerField()
-    short_clock = serializers.IntegerField()
+    same_owner = serializers.IntegerField(default=0)
+    members_only = serializers.IntegerField(default=0)
+    short_clock = serializers.IntegerField(default=0)
 
 
 class VersionRatingsSerializer(WholeListSerializer):
     results = VersionRatingSerializer(many=True)
-    unrated = UnratedSerializer(help_text="Its arena matches that do not count for the ladder, by reason.")
+    standings = LadderStandingSerializer(many=True, help_text="A bot has one for each of the site's ladders.")
+    unrated = UnratedSerializer(help_text="Always zeros, since arenas do not count for the ladder.")
 
 
 @extend_schema(tags=["players"], parameters=[ScopeQuery])
@@ -102,12 +126,14 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
     @extend_schema(responses=VersionRatingsSerializer)
     @action(detail=True)
     def ratings(self, request: Request, pk: str) -> Response:
-        """The ladder's rating of each version of a bot, compared with the one before."""
-        player = self.get_object()
-        rows, unrated = versions.version_ratings(player), versions.unrated_matches(player, self._scope())
-        return Response(VersionRatingsSerializer({"results": rows, "next": None, "unrated": unrated}).data)
-
-    def _scope(self) -> QuerySet[Tournament]:
-        return tournaments_with_results(viewer(self.request)).filter(
-            **ScopeQuery.read(self.request.query_params)
-        )
+        """A bot's standing on the ladder, and the rating of each version compared with the one before."""
+        player, me = self.get_object(), viewer(request)
+        found = standing.standings(player.pk) if player.kind in (Player.Kind.BOT, Player.Kind.HOUSE) else []
+        is_own = me is not None and me.pk in (player.pk, player.owner_id)
+        shown = {
+            "results": versions.version_ratings(player),
+            "next": None,
+            "standings": [each if is_own else each.for_others() for each in found],
+            "unrated": {},
+        }
+        return Response(VersionRatingsSerializer(shown).data)

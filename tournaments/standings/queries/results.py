@@ -19,7 +19,7 @@ from tournaments.standings.ranking.unplayed import whole_cycles
 
 _COLUMNS = (
     *("entry__player", "version", "sitting", "table", "points", "rounds"),
-    *("fault_points", "luck", "stand_in_points", "sitting__seed"),
+    *("fault_points", "luck", "sitting__seed"),
 )
 
 

@@ -30,7 +30,6 @@ class Line(NamedTuple):
     rounds: int
     fault_points: int = 0
     luck: float | None = None
-    stand_in_points: float | None = None
     seed: str = ""
     """Under duplicate deals, the seed of the matches that were dealt the same cards."""
     ended_on_condition: bool = False

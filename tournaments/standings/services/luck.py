@@ -55,7 +55,7 @@ def measure(match_ids: Sequence[str]) -> None:
 def _save(tournament_id: int, lucks: dict[UUID, list[float] | None]) -> None:
     tournament = lifecycle.lock(Tournament(pk=tournament_id))
     results = Result.objects.filter(match__in=lucks, current=True)
-    before, rated_before = lines_of(results), lines_of(results.filter(rated=True))
+    before = lines_of(results)
     changed = list(results.filter(seat__isnull=False))
     for result in changed:
         if result.match_id and result.seat is not None and (luck := lucks[result.match_id]):
@@ -63,4 +63,3 @@ def _save(tournament_id: int, lucks: dict[UUID, list[float] | None]) -> None:
     Result.objects.bulk_update(changed, ["luck"])
     analysis.finish(analysis.LUCK, lucks)
     tallies.count(tournament, lines_of(results), replacing=before)
-    tallies.rate(tournament, lines_of(results.filter(rated=True)), replacing=rated_before)

@@ -1,0 +1,116 @@
+"""Ratings in points a round against two copies of one bot, the anchor, fitted by least squares.
+
+A seat is expected to score its own rating less the mean of its opponents'. Its lead over the table's average
+is then 1.5 times its rating's lead over theirs, whoever they are.
+
+Faults stay out of the fit, and come off their own bot's rating afterwards. Otherwise, whoever met a bot on
+its bad day would seem to have beaten the bot as it usually plays.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tournaments.standings.ranking.intervals import Estimate, Moments, student_t
+from tournaments.standings.ranking.sums import Contestant
+
+_LEAD_PER_RATING = 1.5
+_BORROWED_DEGREES = 6
+"""A few results may agree by chance, so each version's scatter starts from this much of the field's."""
+_LEAST_VARIANCE = 1e-4
+_TINY = 1e-9
+
+
+class Sample(NamedTuple):
+    """What three seats scored over one trio's matches. Higher is better, and the anchor may hold two."""
+
+    lineup: Sequence[Contestant]
+    points: Sequence[float]
+    fault_costs: Sequence[float]
+    rounds: int
+    duplicate: bool = True
+
+
+def fit(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant, Estimate]:
+    """Return the rating of every version that a chain of samples links to the anchor."""
+    linked = _linked_to(anchor, samples)
+    ratings = {anchor: Estimate(0, 0)}
+    # Fresh deals scatter far more than duplicate ones. No version but the anchor plays both.
+    for duplicate in (True, False):
+        if alike := [each for each in samples if each.duplicate == duplicate and each.lineup[0] in linked]:
+            ratings |= _fit_play(alike, anchor)
+    faults: defaultdict[Contestant, Moments] = defaultdict(Moments)
+    for sample in samples:
+        for who, cost in zip(sample.lineup, sample.fault_costs, strict=True):
+            faults[who].add(cost, sample.rounds)
+    for who, rating in ratings.items():
+        if (lost := faults[who].per_round()) and lost.value:
+            ratings[who] = difference(rating, lost)
+    return ratings
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    """Return `first` less `second`. Two ratings tend to err alike, so the margin is on the safe side."""
+    if first.margin is None or second.margin is None:
+        return Estimate(first.value - second.value, None)
+    return Estimate(first.value - second.value, math.hypot(first.margin, second.margin))
+
+
+def is_clearly_above(first: Estimate, second: Estimate) -> bool:
+    lead = difference(first, second)
+    return lead.margin is not None and lead.value > lead.margin
+
+
+def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant, Estimate]:
+    """Fit twice: once to learn how much each version scatters, and again with noisy tables weighed less."""
+    import numpy as np  # It is imported here because most processes never need it.
+
+    rated = sorted({who for sample in samples for who in sample.lineup} - {anchor})
+    index = {who: number for number, who in enumerate([anchor, *rated])}
+    seats = np.array([[index[who] for who in sample.lineup] for sample in samples])
+    pairs, size = (seats[:, :, None], seats[:, None, :]), len(index)
+    centring = np.eye(3) - 1 / 3
+    # Where the anchor holds two seats, only their mean says anything about the third.
+    same = pairs[0] == pairs[1]
+    merging = same / same.sum(axis=2, keepdims=True)
+    scores = np.array([sample.points for sample in samples]) / [[sample.rounds] for sample in samples]
+    leads = np.einsum("tij,tj->ti", merging, scores) @ centring / _LEAD_PER_RATING
+    free = np.einsum("tii->t", merging) - 1
+    has_own_scatter = seats > 0
+
+    weights, scatter, degrees = np.ones(len(samples)), np.ones(size), np.zeros(size)
+    for is_first_pass in (True, False):
+        information, covariance = np.zeros((size, size)), np.zeros((size, size))
+        np.add.at(information, pairs, weights[:, None, None] * centring)
+        covariance[1:, 1:] = np.linalg.inv(information[1:, 1:])
+        values = covariance @ np.bincount(seats.ravel(), (weights[:, None] * leads).ravel(), size)
+        if is_first_pass:
+            errors = ((leads - values[seats] @ centring) ** 2).sum(axis=1)
+            unfitted = free - (covariance[pairs] * centring).sum(axis=(1, 2))
+            of_field = errors.sum() / max(unfitted.sum(), _TINY)
+            degrees = np.bincount(seats.ravel(), unfitted.repeat(3), size)
+            own = np.bincount(seats.ravel(), errors.repeat(3), size)
+            scatter = (own + _BORROWED_DEGREES * of_field) / (degrees + _BORROWED_DEGREES)
+            at_tables = (scatter[seats] * has_own_scatter).sum(axis=1) / has_own_scatter.sum(axis=1)
+            weights = 1 / np.maximum(at_tables, _LEAST_VARIANCE)
+            borrowed = np.minimum(_BORROWED_DEGREES, unfitted.sum() - degrees)
+
+    def margin(number: int) -> float | None:
+        if round(degrees[number]) < 1:
+            return None
+        return student_t(round(degrees[number] + borrowed[number])) * math.sqrt(covariance[number, number])
+
+    return {who: Estimate(float(values[index[who]]), margin(index[who])) for who in rated}
+
+
+def _linked_to(anchor: Contestant, samples: Sequence[Sample]) -> set[Contestant]:
+    met = defaultdict(set)
+    for sample in samples:
+        for who in sample.lineup:
+            met[who].update(sample.lineup)
+    linked, fresh = set(), {anchor}
+    while fresh:
+        linked |= fresh
+        fresh = {other for who in fresh for other in met[who]} - linked
+    return linked

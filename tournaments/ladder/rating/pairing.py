@@ -1,0 +1,104 @@
+"""Choosing the three versions whose meeting will tell the most."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from tournaments.standings.ranking.intervals import Estimate
+from tournaments.standings.ranking.sums import Contestant
+
+PLACE_MATCHES = 10
+PLACE_MARGIN = 0.4
+TOP = 10
+TOP_MARGIN = 0.15
+FURTHER_MATCHES = 9
+"""A version plays this many more when it gains a place, or comes back after a time away."""
+HEAD_START_SECONDS = 1200
+"""An account's new versions go first until it has used this much of the last hour."""
+_NEAR = 1.0
+_NEIGHBOURS = 6
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A version that may play now."""
+
+    who: Contestant
+    owner: int | None = None
+    remote: bool = False
+    rating: Estimate | None = None
+    matches: int = 0
+    play_to: int = 0
+    """It plays on until it has this many matches, however sure its rating is."""
+
+    @property
+    def value(self) -> float:
+        return self.rating.value if self.rating else 0
+
+    @property
+    def margin(self) -> float:
+        return math.inf if self.rating is None or self.rating.margin is None else self.rating.margin
+
+    @property
+    def has_place(self) -> bool:
+        return earns_place(self.rating, self.matches)
+
+
+def earns_place(rating: Estimate | None, matches: int) -> bool:
+    if rating is None or rating.margin is None:
+        return False
+    return matches >= PLACE_MATCHES and rating.margin <= PLACE_MARGIN
+
+
+def unsettled(field: Sequence[Entrant]) -> list[Entrant]:
+    """Return those that should play on: the unplaced, and whoever is or may well be in the top ten."""
+    best = sorted((each.value for each in field if each.has_place), reverse=True)
+    tenth = best[TOP - 1] if len(best) >= TOP else -math.inf
+    return [
+        each
+        for each in field
+        if not each.has_place
+        or each.matches < each.play_to
+        or (each.margin > TOP_MARGIN and each.value + each.margin >= tenth)
+    ]
+
+
+def most_urgent(waiting: Sequence[Entrant], used: Mapping[int | None, float]) -> Entrant:
+    """Return who plays next. `used` has the seconds that each account's trios took in the last hour."""
+
+    def urgency(each: Entrant) -> tuple[bool, bool, float, float]:
+        seconds = used.get(each.owner, 0)
+        is_new = not each.has_place and seconds < HEAD_START_SECONDS
+        return not (is_new and each.owner), not is_new, seconds, -each.margin
+
+    return min(waiting, key=urgency)
+
+
+def lineup_for(entrant: Entrant, field: Sequence[Entrant], anchor: Entrant, rng: Random) -> list[Entrant]:
+    """Return the entrant and two opponents, in a random order. No owner has two seats.
+
+    A new version meets the anchor alone, which is the quickest way to a place. So does a remote bot, since
+    it can change how it plays at any time, and could otherwise hand points to a friend.
+    """
+    lineup = [entrant]
+    if entrant.has_place and not entrant.remote:
+        # Neighbours alone would learn their order, but not how far above the anchor they all are.
+        for _ in range(rng.choice((1, 2))):
+            lineup += _neighbour(lineup, field, rng)
+    lineup += [anchor] * (3 - len(lineup))
+    rng.shuffle(lineup)
+    return lineup
+
+
+def _neighbour(lineup: Sequence[Entrant], field: Sequence[Entrant], rng: Random) -> list[Entrant]:
+    """Return a version rated near the first in the lineup, if there is one. The least sure is likeliest."""
+    owners, value = {each.owner for each in lineup if each.owner}, lineup[0].value
+    free = [
+        each
+        for each in field
+        if each.has_place and not each.remote and each.owner not in owners and each not in lineup
+    ]
+    nearest = sorted(free, key=lambda each: abs(each.value - value))[:_NEIGHBOURS]
+    near = [each for each in nearest if abs(each.value - value) <= _NEAR]
+    return rng.choices(near, [each.margin**2 + 1e-6 for each in near]) if near else []

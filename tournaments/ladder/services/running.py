@@ -1,0 +1,138 @@
+"""A worker's visit to a ladder: take the scores, refit the ratings, and seat whoever should play next."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import timedelta
+from random import SystemRandom
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from bots.house.registry import HOUSE_BOTS
+from bots.kinds import KINDS
+from bots.workshop.models.log import Check
+from games.play.models.match import Match
+from games.web.background import stopping
+from tournaments.ladder.models import Ladder, Rating, Trio
+from tournaments.ladder.queries.entrants import Playing, house_rungs, playing_versions
+from tournaments.ladder.rating import pairing
+from tournaments.ladder.rating.pairing import Entrant
+from tournaments.ladder.services import ratings, remote, trios
+from tournaments.ladder.terms import ANCHOR
+from tournaments.standings.ranking.sums import Contestant
+
+LONGEST_VISIT = timedelta(minutes=2)
+LOOK_AGAIN_AFTER = timedelta(minutes=1)
+REST_WHILE_BUSY = timedelta(seconds=5)
+"""While others need the site, the ladder plays one trio at a time with this rest between.
+
+It never stops altogether, or someone could keep a lucky rating by keeping the site busy.
+"""
+REMOTE_TABLES = 8
+_QUICK_VISIT_SECONDS = 0.25
+_REST_PER_SECOND = 4
+"""After a slower visit the ladder rests, so that fitting takes at most a fifth of a core."""
+_PERSON_IS_PLAYING = timedelta(seconds=15)
+
+
+def mark_due() -> None:
+    Ladder.objects.update(due_at=timezone.now())
+
+
+def due() -> list[str]:
+    """Return the presets of the ladders that need a visit, and that no worker holds."""
+    if not settings.PLAY_LADDER:
+        return []
+    waiting = set(Ladder.objects.exclude(pk__in=_due()).values_list("pk", flat=True))
+    return [preset for preset in settings.LADDER_PRESETS if preset not in waiting]
+
+
+def _due() -> QuerySet[Ladder]:
+    now = timezone.now()
+    # A time far ahead was stored before the system clock was set back.
+    far_ahead = Q(due_at__gt=now + 2 * LONGEST_VISIT)
+    return Ladder.objects.filter(Q(due_at__lte=now, held_until__lte=now) | far_ahead)
+
+
+def attend(preset: str) -> None:
+    """Visit a ladder for as long as it is due, unless another worker holds it."""
+    Ladder.objects.get_or_create(preset=preset)
+    while not stopping.is_set():
+        now, began = timezone.now(), time.monotonic()
+        if not _due().filter(pk=preset).update(due_at=now + LOOK_AGAIN_AFTER, held_until=now + LONGEST_VISIT):
+            return
+        try:
+            _visit(Ladder.objects.get(pk=preset))
+        finally:
+            rest = _REST_PER_SECOND * max(0, time.monotonic() - began - _QUICK_VISIT_SECONDS)
+            Ladder.objects.filter(pk=preset).update(held_until=timezone.now() + timedelta(seconds=rest))
+
+
+def _visit(ladder: Ladder) -> None:
+    preset = ladder.preset
+    trios.collect(preset)
+    ratings.refit_if_stale(ladder)
+    ratings.announce_places(preset)
+    house = house_rungs()
+    playing = playing_versions(preset)
+    playing |= {Contestant(pk): Playing() for name, pk in house.items() if not HOUSE_BOTS[name].unavailable()}
+    field = _entrants(preset, playing)
+    anchor = field.pop(Contestant(house[ANCHOR]))
+    waiting = pairing.unsettled(list(field.values()))
+    ratings.note_defence(preset, playing=playing, unsettled={each.who for each in waiting})
+    free = remote.free_to_play([each.who.player for each in waiting if each.remote])
+    waiting = [each for each in waiting if not each.remote or each.who.player in free]
+    room, used = _room(preset) if waiting else {}, _seconds_used()
+    while waiting := [each for each in waiting if room[each.remote] > 0]:
+        entrant = pairing.most_urgent(waiting, used)
+        lineup = pairing.lineup_for(entrant, list(field.values()), anchor, SystemRandom())
+        trios.seat(preset, lineup, playing, account=entrant.owner)
+        room[entrant.remote] -= 1
+        used[entrant.owner] += 1
+        if entrant.remote:
+            waiting.remove(entrant)
+    trios.prune(preset)
+
+
+def _entrants(preset: str, playing: Mapping[Contestant, Playing]) -> dict[Contestant, Entrant]:
+    current = Q(version=0) | Q(version=F("player__bot__current__number"))
+    stored = {each.who: each for each in Rating.objects.filter(current, preset=preset)}
+    entrants = {}
+    for who, each in playing.items():
+        rating, is_remote = stored.get(who) or Rating(), bool(each.kind) and KINDS[each.kind].remote
+        entrants[who] = Entrant(who, each.owner, is_remote, rating.estimate, rating.matches, rating.play_to)
+    return entrants
+
+
+def _room(preset: str) -> dict[bool, int]:
+    """Return how many more trios may start, without a remote bot (False) and with one (True)."""
+    now, own = timezone.now(), Trio.objects.filter(preset=preset)
+    duplicates = list(own.filter(ended_at=None).values_list("duplicate", flat=True))
+    computing, calling = max(2, settings.THINKING_PROCESSES), REMOTE_TABLES
+    if _others_need_the_site():
+        computing = calling = 0 if own.filter(ended_at__gt=now - REST_WHILE_BUSY).exists() else 1
+        soon = now + REST_WHILE_BUSY
+        Ladder.objects.filter(pk=preset, due_at__gt=soon).update(due_at=soon)
+    return {False: computing - duplicates.count(True), True: calling - duplicates.count(False)}
+
+
+def _others_need_the_site() -> bool:
+    now = timezone.now()
+    in_play = Q(lane__in=(Match.Lane.ARENA, Match.Lane.COMPUTE))
+    in_play |= Q(lane__in=(Match.Lane.LIVE, Match.Lane.MIXED), turn_started_at__gt=now - _PERSON_IS_PLAYING)
+    return (
+        Match.objects.filter(in_play, status=Match.Status.PLAYING, kind=Match.Kind.PLAYED).exists()
+        or Check.objects.filter(due_at__isnull=False, version__bundle__isnull=False).exists()
+    )
+
+
+def _seconds_used() -> defaultdict[int | None, float]:
+    """Return how long each account's trios have taken in the last hour, on all ladders."""
+    now = timezone.now()
+    used: defaultdict[int | None, float] = defaultdict(float)
+    recent = Trio.objects.filter(Q(ended_at=None) | Q(ended_at__gt=now - timedelta(hours=1)))
+    for account, created_at, ended_at in recent.values_list("account", "created_at", "ended_at"):
+        used[account] += ((ended_at or now) - created_at).total_seconds()
+    return used
