@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from bots.review.evaluation.breakdown import Breakdown, breakdown
 from bots.review.evaluation.match import Decision, SeatSummary
+from bots.review.evaluation.worst import in_proportion
 from bots.review.models.review import SeatReview
 from bots.workshop.access import owns
 from bots.workshop.models.bot import Version
@@ -68,17 +69,18 @@ def losses_of_player(viewer: Player | None, player: Player) -> PlayerLosses:
 
 def losses_of_version(viewer: Player | None, version: Version) -> VersionLosses:
     """Return the version's losses over its latest reviewed matches, with its worst mistakes."""
-    seats = _latest(viewer, SeatReview.objects.filter(seat__pin__version=version))
+    seats = _latest(viewer, SeatReview.objects.filter(seat__pin__version=version, seat__borrowed=False))
     mistakes: list[Mistake] = [
         {**mistake, "match": seat.match, "note": None}
         for seat in seats
         if not seat.pruned_at  # A pruned match counts in the figures, but can no longer be replayed.
         for mistake in seat.summary["costliest"]
     ]
-    worst = sorted(mistakes, key=lambda mistake: -(mistake["loss"] or 0))[:WORST_POSITIONS]
+    losses = _losses(seats)
+    worst = in_proportion(mistakes, losses["by_kind"], lambda mistake: mistake)[:WORST_POSITIONS]
     if worst and owns(viewer, version.bot):
         _add_notes(version, worst)
-    return {"bot_version": version.number, "label": version.label, **_losses(seats), "worst": worst}
+    return {"bot_version": version.number, "label": version.label, **losses, "worst": worst}
 
 
 def _latest(viewer: Player | None, reviews: QuerySet[SeatReview]) -> list[_ReviewedSeat]:

@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from games.accounts.models import Ban, Player
 from games.play.models.match import Match
 from games.play.models.seat import Seat
-from games.play.queries.shared_deals import seeds_in_play
+from games.play.queries.shared_deals import sealed, seeds_in_play
 from games.rules.ruleset import Rules
 
 
@@ -20,13 +20,18 @@ class MatchAccess:
 
     def matches(self) -> QuerySet[Match]:
         """Return the matches that the viewer may list, watch and replay."""
+        unsealed = Match.objects.filter(~sealed() | Q(created_by=self.viewer) if self.viewer else ~sealed())
         if self.viewer and self.viewer.is_admin:
-            return Match.objects.all()
+            return unsealed
         public = Q(visibility=Match.Visibility.PUBLIC)
         banned = Ban.objects.values("player")
         public &= ~Q(account__in=banned) & ~Q(created_by__in=banned)
         admitted = public | self.private_matches_of(self.viewer) if self.viewer else public
-        return Match.objects.filter(admitted, self.not_hidden())
+        return unsealed.filter(admitted | Q(pk__in=self.open_seats().values("match")), self.not_hidden())
+
+    def open_seats(self) -> QuerySet[Seat]:
+        """Return the empty seats that the viewer may take with no invitation."""
+        return Seat.objects.none()
 
     def not_hidden(self, path: str = "") -> Q:
         """Return a filter that leaves out hidden matches, even for those who played in them.
@@ -66,7 +71,8 @@ class MatchAccess:
 
     def shows_seed(self, match: Match) -> bool:
         """Return whether this match and every other with the same deal have ended."""
-        return match.has_ended and not (match.frozen and match.seed in self._seeds_in_play)
+        is_shared = match.is_sealed or (match.frozen and match.seed in self._seeds_in_play)
+        return match.has_ended and not is_shared
 
     @cached_property
     def _seeds_in_play(self) -> set[str]:
@@ -95,5 +101,6 @@ def match_access(viewer: Player | None) -> MatchAccess:
 
 
 def own_seats(player: Player) -> QuerySet[Seat]:
-    """Return the seats of a player and of their bots."""
-    return Seat.objects.filter(player__in=Player.objects.filter(Q(pk=player.pk) | Q(owner=player)))
+    """Return the seats of a player and of their bots, except where someone else has borrowed a bot."""
+    players = Player.objects.filter(Q(pk=player.pk) | Q(owner=player))
+    return Seat.objects.filter(player__in=players, borrowed=False)

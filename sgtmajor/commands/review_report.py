@@ -8,7 +8,8 @@ from bots.house.choosing import HOUSE_PLAYERS
 from bots.review.evaluation.breakdown import KIND_NAMES, Breakdown, breakdown
 from bots.review.evaluation.effort import best_effort
 from bots.review.evaluation.match import Decision, MatchReview, SeatSummary, costliest_first, observation_at
-from bots.review.evaluation.words import choice_text, describe_mistake
+from bots.review.evaluation.words import choice_text, describe_mistake, describe_seat
+from bots.review.evaluation.worst import in_proportion, worst_of_each_kind
 from games.rules.record import Record
 from sgtmajor.kit.positions import SavedPosition
 
@@ -32,7 +33,7 @@ class ReviewReport:
         self._most_worst = worst
         self._records = 0
         self._seats: defaultdict[str, list[SeatSummary]] = defaultdict(list)
-        self._worst: defaultdict[str, list[_Mistake]] = defaultdict(list)
+        self._mistakes: defaultdict[str, list[_Mistake]] = defaultdict(list)
 
     def add(self, record: Record, review: MatchReview) -> None:
         self._records += 1
@@ -41,15 +42,14 @@ class ReviewReport:
                 continue
             self._seats[name].append(review["seats"][seat])
             own = costliest_first(each for each in review["decisions"] if each["seat"] == seat)
-            mistakes = self._worst[name] + [_Mistake(each, record, self._records) for each in own]
-            mistakes.sort(key=lambda mistake: -(mistake.decision["loss"] or 0))
-            self._worst[name] = mistakes[: self._most_worst]
+            mistakes = self._mistakes[name] + [_Mistake(each, record, self._records) for each in own]
+            self._mistakes[name] = worst_of_each_kind(mistakes, self._most_worst, lambda each: each.decision)
 
     def document(self) -> dict[str, Any]:
         players = {
             name: {
                 **breakdown(seats),
-                "worst": [{"record": each.number, **each.decision} for each in self._worst[name]],
+                "worst": [{"record": each.number, **each.decision} for each in self._worst(name)],
             }
             for name, seats in self._seats.items()
         }
@@ -71,8 +71,12 @@ class ReviewReport:
                 **{key: each.decision[key] for key in ("choice", "best", "loss", "values")},
             }
             for name in names
-            for each in self._worst[name]
+            for each in self._worst(name)
         ]
+
+    def _worst(self, name: str) -> list[_Mistake]:
+        by_kind = breakdown(self._seats[name])["by_kind"]
+        return in_proportion(self._mistakes[name], by_kind, lambda each: each.decision)[: self._most_worst]
 
     def _lines(self, name: str, most_positions: int) -> Iterator[str]:
         figures = breakdown(self._seats[name])
@@ -85,13 +89,14 @@ class ReviewReport:
         )
         yield f"  By kind    {', '.join(kinds)}"
         yield f"  By target  {', '.join(targets)}"
-        for mistake in self._worst[name][:most_positions]:
+        for mistake in self._worst(name)[:most_positions]:
             decision = mistake.decision
             yield f"  Record {mistake.number}, round {decision['round']}: {mistake.sentence}"
             if position := decision["position"]:
                 trumps = f"; trumps {position['trump']}" if position["trump"] else ""
                 hand = choice_text(position["hand"])
-                yield f"    Holding {hand}{trumps}. {decision['reason'] or ''}".rstrip()
+                seat = describe_seat(decision["seat"], position["dealer"], position["target"])
+                yield f"    {seat}. Holding {hand}{trumps}. {decision['reason'] or ''}".rstrip()
 
 
 def _headline(figures: Breakdown) -> str:

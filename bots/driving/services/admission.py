@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -54,7 +54,8 @@ class _Occupancy:
             turn_started_at__lt=timezone.now() - IDLE_AFTER, awaiting__isnull=False, awaiting__owner=None
         )
         playing = Match.objects.filter(~idle, status=Match.Status.PLAYING, kind=Match.Kind.PLAYED)
-        playing = playing.exclude(lane=Match.Lane.LIVE).order_by()
+        # The ladder's duplicate matches burden no owner's server, so they hold no bot back.
+        playing = playing.exclude(lane=Match.Lane.LIVE).exclude(lane=Match.Lane.SPARE, frozen=True).order_by()
         seated = _seated_bots(Seat.objects.filter(match__in=playing, away=False))
         for pk, lane, ranked, account in playing.values_list("pk", "lane", "ranked", "account"):
             self.add(lane, ranked, account, seated[pk])
@@ -134,8 +135,9 @@ def _start_in_order(
     queued: QuerySet[Match], lane: str, ranked: bool, account: int | None, occupancy: _Occupancy
 ) -> Iterator[UUID]:
     """Start one of the account's matches at each step, and yield its id. The oldest with room goes first."""
-    queued = queued.exclude(seats__player__in=occupancy.full_bots)
-    queued = queued.exclude(seats__player__owner__in=occupancy.full_owners(lane)).order_by("created_at")
+    is_full = Q(player__in=occupancy.full_bots) | Q(player__owner__in=occupancy.full_owners(lane))
+    blocked = Exists(Seat.objects.filter(is_full, match=OuterRef("pk"), borrowed=False))
+    queued = queued.filter(~blocked).order_by("created_at")
     waiting = list(
         queued.values_list("pk", flat=True)[: HOUSE_TABLES if lane == Match.Lane.COMPUTE else LOOK_AHEAD]
     )
@@ -166,7 +168,8 @@ def _start(pk: UUID, seated: list[_SeatedBot]) -> bool:
 def _seated_bots(seats: QuerySet[Seat]) -> defaultdict[UUID, list[_SeatedBot]]:
     inactive = Q(player__bot__retired_at__isnull=False)
     inactive |= Q(match__ranked=True, match__frozen=False, player__bot__suspension__gt="")
-    rows: Any = seats.filter(player__kind=Player.Kind.BOT).annotate(inactive=inactive).order_by()
+    counted = seats.filter(Q(borrowed=False) | inactive, player__kind=Player.Kind.BOT)
+    rows: Any = counted.annotate(inactive=inactive).order_by()
     seated = defaultdict(list)
     for match, *each in rows.values_list(
         "match", "player", "player__owner", "player__bot__max_matches", "inactive"

@@ -114,13 +114,21 @@ class _Driver(Host):
         return await asyncio.wrap_future(future) if self._on_loop else self._wait_holding_lease(future)
 
     async def think(self, function: Callable[..., T], *args: Any) -> T:
-        pools = {Match.Lane.ARENA: thinking.for_bots, Match.Lane.COMPUTE: thinking.bulk}
+        pools = {
+            Match.Lane.ARENA: thinking.for_bots,
+            Match.Lane.COMPUTE: thinking.bulk,
+            Match.Lane.SPARE: thinking.spare,
+        }
         return await self.wait(
             pools.get(Match.Lane(self.match.lane), thinking.for_people).submit(function, *args)
         )
 
     async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
-        pools = {Match.Lane.ARENA: thinking.sandboxes_for_bots, Match.Lane.COMPUTE: thinking.bulk_sandboxes}
+        pools = {
+            Match.Lane.ARENA: thinking.sandboxes_for_bots,
+            Match.Lane.COMPUTE: thinking.bulk_sandboxes,
+            Match.Lane.SPARE: thinking.spare_sandboxes,
+        }
         pool = pools.get(Match.Lane(self.match.lane), thinking.sandboxes_for_people)
         return await self.wait(pool.submit(self.match.pk, function, *args))
 
@@ -234,7 +242,8 @@ class _Driver(Host):
         self.table.calls.clear()
         if last:
             calls += [call for kept in self.good_calls for call in kept]
-        return sorted(calls, key=lambda call: call.version)
+        owned = [call for call in calls if not self.seats[call.seat].borrowed]
+        return sorted(owned, key=lambda call: call.version)
 
     def _update_health(self, forfeits: list[int]) -> None:
         # Update the bots in the order of their ids, so that two matches cannot deadlock.

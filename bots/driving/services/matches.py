@@ -16,14 +16,14 @@ from bots.kinds import KINDS
 from bots.sandbox.limits import MOVES_IN_BANK, THINK_MS
 from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot, Pin, Version
-from bots.workshop.queries.bots import order_by_playability
+from bots.workshop.queries.bots import order_by_playability, sparring_partners
 from bots.workshop.services import log
 from bots.workshop.services.bots import check_can_play
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.models.match import Match
 from games.play.models.seat import Seat
-from games.play.services import delays, matches
+from games.play.services import delays, invitations, matches
 from games.play.services.moves import take_move
 from games.play.services.progress import load_seats
 from games.play.services.seats import join
@@ -36,12 +36,15 @@ _BATCH = 500
 
 
 @transaction.atomic
-def open_match(terms: matches.Terms, lineup: Sequence[Player | None], *, by: Player) -> Match:
+def open_match(terms: matches.Terms, lineup: Sequence[Player | None], *, by: Player, seed: str = "") -> Match:
     """Open a friendly match, which starts once everyone has accepted. None in `lineup` is an open seat."""
     matches.check_room_to_host(by)
     limits.spend("new matches", by)
-    [match] = matches.create_matches(terms, [lineup], host=by)
+    [match] = matches.create_matches(terms, [lineup], host=by, seeds=[seed])
     seats_changed(match)
+    for seat in load_seats(match):
+        if seat.player and not seat.accepted:
+            invitations.send(match, seat.player, by=by)
     return match
 
 
@@ -85,7 +88,7 @@ def queue_matches(
     for start in range(0, len(made), _BATCH):
         batch = [match.pk for match in made[start : start + _BATCH]]
         seats = list(Seat.objects.filter(match__in=batch, player__kind=Player.Kind.BOT))
-        _pin_versions(seats, terms.rules, versions)
+        _pin_versions(seats, terms.rules, {**_borrow_sparring_partners(seats), **(versions or {})})
         _choose_lanes(made[start : start + _BATCH])
         Match.objects.filter(pk__in=batch).update(queued=True)
     enqueue(tasks.admit)
@@ -108,7 +111,7 @@ def seats_changed(match: Match) -> None:
     for pin in Pin.objects.filter(seat__match=match).select_related("seat", "version"):
         if pin.version.bot_id != pin.seat.player_id:
             pin.delete()
-    _pin_versions(bot_seats, match.rules)
+    _pin_versions(bot_seats, match.rules, None if match.ranked else _borrow_sparring_partners(bot_seats))
     _choose_lanes([match])
     if match.ranked or not all(seat.accepted for seat in seats):
         return  # A tournament queues its own matches, and may be holding this one.
@@ -123,12 +126,16 @@ def seats_changed(match: Match) -> None:
 def practise(
     bot: Bot, terms: matches.Terms, opponents: Sequence[Player], count: int, *, by: Player
 ) -> list[Match]:
-    """Queue unranked matches against house bots or the owner's other bots. The seats rotate each match."""
+    """Queue unranked matches against house bots, the owner's or the ladder's. The seats rotate each match."""
     check_manages(bot, by=by)
     for opponent in opponents:
         check_can_play(opponent, ranked=False, attr="opponents")
-        if opponent.kind != Player.Kind.HOUSE and opponent.owner_id != by.pk:
-            detail = f"Practise against house bots or your own. To play {opponent}, invite them to a match."
+        is_at_hand = opponent.kind == Player.Kind.HOUSE or opponent.owner_id == by.pk
+        if not (is_at_hand or sparring_partners().filter(pk=opponent.pk).exists()):
+            detail = (
+                "Practise against house bots, your own, or uploaded bots on the ladder. "
+                f"To play {opponent}, invite them to a match."
+            )
             raise InvalidError(detail, code="not_your_player", attr="opponents")
     matches.check_room_to_host(by, wanted=count)
     limits.spend("practice matches", by, count)
@@ -137,6 +144,18 @@ def practise(
         terms = replace(terms, seconds_per_move=matches.ARENA_SECONDS_PER_MOVE, bank_seconds=bank)
     lineup = [bot.player, *opponents]
     return queue_matches(terms, [lineup[-turn % 3 :] + lineup[: -turn % 3] for turn in range(count)], host=by)
+
+
+def _borrow_sparring_partners(seats: list[Seat]) -> dict[int, int]:
+    """Seat each invited bot that anyone may play. Return the id of its ladder version, by player id."""
+    invited = [seat for seat in seats if not seat.accepted]
+    partners = sparring_partners().filter(pk__in=[seat.player_id for seat in invited])
+    versions: dict[int, int] = dict(partners.values_list("pk", "current")) if invited else {}
+    borrowed = [seat for seat in invited if seat.player_id in versions]
+    for seat in borrowed:
+        seat.accepted = seat.borrowed = True
+    Seat.objects.bulk_update(borrowed, ["accepted", "borrowed"])
+    return versions
 
 
 def _pin_versions(seats: list[Seat], rules: Rules, versions: Mapping[int, int] | None = None) -> None:

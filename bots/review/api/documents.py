@@ -32,6 +32,8 @@ class GlimpseSerializer(Document):
     hand = cards()
     trump = serializers.CharField(allow_null=True)
     trick = cards(help_text="The cards already played to the trick.")
+    target = serializers.IntegerField(required=False, help_text="The player's target. Old reviews lack it.")
+    dealer = serializers.IntegerField(required=False, help_text="The dealer's seat. Old reviews lack it.")
 
 
 class ReviewedDecisionSerializer(Document):
@@ -85,7 +87,7 @@ class ReviewSerializer(Document):
     format = serializers.IntegerField()
     engine = serializers.CharField(help_text="One record and engine always give the same review.")
     rough = serializers.BooleanField(help_text="It was made without the `fast` extra, on fewer guesses.")
-    seats = SeatSummarySerializer(many=True)
+    seats = SeatSummarySerializer(many=True, help_text="Of today's daily deal, only your own.")
     decisions = ReviewedDecisionSerializer(many=True)
 
 
@@ -130,4 +132,4 @@ class WorstPositionSerializer(ReviewedDecisionSerializer):
 class VersionReviewsSerializer(BreakdownSerializer):
     bot_version = serializers.IntegerField()
     label = serializers.CharField()  # type: ignore[assignment]
-    worst = WorstPositionSerializer(many=True)
+    worst = WorstPositionSerializer(many=True, help_text="Each kind of decision has its share of the loss.")

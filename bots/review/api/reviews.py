@@ -15,6 +15,7 @@ from bots.review.api import documents
 from bots.review.evaluation.match import MatchReview
 from bots.review.services import reviews
 from bots.workshop.models.bot import Bot, Version
+from bots.workshop.queries.bots import visible_versions
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import Player
 from games.accounts.permissions import IsPlayerOrReading
@@ -86,7 +87,7 @@ class BotReviewsView(GenericAPIView[Version]):
     def get(self, request: Request, handle: str) -> Response:
         """Points lost a round by each version, newest first, with its worst positions."""
         bot = get_object_or_404(Bot, player__in=Player.objects.with_handle(handle))
-        versions = self.paginate_queryset(bot.versions.select_related("bot__player")) or []
+        versions = self.paginate_queryset(visible_versions(viewer(request), bot)) or []
         return self.get_paginated_response(
             [queries.losses_of_version(viewer(request), version) for version in versions]
         )

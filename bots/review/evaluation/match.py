@@ -1,7 +1,7 @@
 """The review of a whole match, as docs/review.md describes it."""
 
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from bots.house.luck import match_luck
 from bots.review.evaluation.effort import Effort, best_effort
@@ -22,6 +22,9 @@ class Glimpse(TypedDict):
     hand: list[Card]
     trump: str | None
     trick: list[Card]
+    target: NotRequired[int]
+    dealer: NotRequired[int]
+    """Reviews stored by release 0.2 have neither the target nor the dealer."""
 
 
 class Decision(Judgement):
@@ -103,7 +106,13 @@ def _judged(position: ReplayPosition, effort: Effort) -> Decision | None:
     judgement = judge(seen, move.choice, effort)
     if judgement is None:
         return None
-    glimpse = Glimpse(hand=seen["hand"], trump=seen["trump"], trick=seen["trick"]["cards"])
+    glimpse = Glimpse(
+        hand=seen["hand"],
+        trump=seen["trump"],
+        trick=seen["trick"]["cards"],
+        target=seen["targets"][move.seat],
+        dealer=seen["dealer"],
+    )
     return {
         "round": position.round.number,
         "move": position.moves_made,

@@ -13,6 +13,13 @@ _VERBS = {
     "play": "Played",
 }
 
+_DEALERS = ("as the dealer", "with the dealer on the left", "with the dealer on the right")
+
+
+def describe_seat(seat: int, dealer: int, target: int) -> str:
+    """Return a phrase such as "Target 8, as the dealer"."""
+    return f"Target {target}, {_DEALERS[(dealer - seat) % 3]}"
+
 
 def choice_text(choice: Sequence[str]) -> str:
     return " ".join(choice) or "nothing"

@@ -18,7 +18,7 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
     """Return the strongest house bot's choice and each choice's worth, using only what this seat can see."""
     table = SeatedMatch.load(match_id, by)
     house_bots = table.match.seats.filter(player__kind=Player.Kind.HOUSE).count()
-    if table.match.ranked or not by.is_human or house_bots != 2:
+    if table.match.ranked or table.match.sealed_until or not by.is_human or house_bots != 2:
         raise ForbiddenError(
             "Hints are for a person in a friendly match against two house bots.", code="no_hints"
         )

@@ -11,8 +11,16 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from bots.kinds import thinking
-from bots.review.evaluation.match import MatchReview, observation_at, review_match
+from bots.review.evaluation.match import (
+    COSTLIEST,
+    MatchReview,
+    SeatSummary,
+    costliest_first,
+    observation_at,
+    review_match,
+)
 from bots.review.evaluation.values import Value, values_if_judged
+from bots.review.evaluation.worst import worst_of_each_kind
 from bots.review.models.analysis import OwedAnalysis
 from bots.review.models.review import Review, ReviewMark, SeatReview
 from bots.review.services import analysis
@@ -55,7 +63,7 @@ def review_of(match: Match) -> MatchReview | None:
     is_coming = _is_coming(match)
     review = Review.objects.filter(match=match).first()
     if review and (document := review.document):
-        return document
+        return _own_part(match, document) if match.is_sealed else document
     check_not_pruned(match)
     if not settings.MAKE_REVIEWS:
         raise ConflictError("This service has reviews turned off.", code="reviews_off")
@@ -85,6 +93,7 @@ def request_review(match: Match, *, by: Player) -> MatchReview | None:
 def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, by: Player | str) -> Value:
     """Return what any legal choice would have been worth. `by` is a player or an IP address, to throttle."""
     _check_reviewable(match)
+    check_cards_may_show(match)  # This takes any seat's decision, so it must wait for a seal to end.
     limits.spend("second tries", by)
     observation = observation_at(record_of_match(match), round_number, move)
     if observation is None:
@@ -180,13 +189,20 @@ def _store(match: Match, document: MatchReview | None) -> None:
     if document:
         review.document = document
         rows = [
-            SeatReview(seat=seat, summary=document["seats"][seat.index], rough=document["rough"])
+            SeatReview(seat=seat, summary=_seat_summary(document, seat.index), rough=document["rough"])
             for seat in match.seats.all()
         ]
         SeatReview.objects.bulk_create(rows, ignore_conflicts=True)
     Review.objects.update_or_create(match=match, defaults={"packed": review.packed})
     for kind in _KINDS:
         analysis.finish(kind, [match.pk])
+
+
+def _seat_summary(document: MatchReview, seat: int) -> SeatSummary:
+    """Return the seat's summary, with its costliest mistakes of every type of decision."""
+    mistakes = costliest_first(each for each in document["decisions"] if each["seat"] == seat)
+    costliest = worst_of_each_kind(mistakes, COSTLIEST, lambda decision: decision)
+    return {**document["seats"][seat], "costliest": costliest}
 
 
 def _check_reviewable(match: Match) -> None:
@@ -196,7 +212,18 @@ def _check_reviewable(match: Match) -> None:
         raise ConflictError(
             f"This match is {match.status}; only a finished one has a review.", code="not_finished"
         )
-    check_cards_may_show(match)
+    if not match.is_sealed:
+        check_cards_may_show(match)
+
+
+def _own_part(match: Match, review: MatchReview) -> MatchReview:
+    """Return only what concerns the host's seat, since the others' decisions show their cards."""
+    own = set(match.seats.filter(player=match.created_by_id).values_list("index", flat=True))
+    return {
+        **review,
+        "seats": [summary for summary in review["seats"] if summary["seat"] in own],
+        "decisions": [decision for decision in review["decisions"] if decision["seat"] in own],
+    }
 
 
 def _is_coming(match: Match) -> bool:
@@ -212,7 +239,8 @@ def _is_reviewed_unasked(match: Match) -> bool:
 
 
 def _latest_of(version: int) -> list[UUID]:
-    played = _finished().filter(pk__in=Pin.objects.filter(version=version).values("seat__match"))
+    pins = Pin.objects.filter(version=version, seat__borrowed=False)
+    played = _finished().filter(pk__in=pins.values("seat__match"))
     return list(played.order_by("-ended_at").values_list("pk", flat=True)[:LATEST_PER_VERSION])
 
 

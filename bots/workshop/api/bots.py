@@ -30,7 +30,7 @@ from bots.workshop.api.uploads import (
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.queries import bots as queries
 from bots.workshop.queries import logs
-from bots.workshop.services import bots, calls, checks, log
+from bots.workshop.services import bots, calls, checks, log, uploads
 from games.accounts.authentication import caller, viewer
 from games.accounts.models import HANDLE_PATTERN
 from games.accounts.permissions import HasAccount, HasAccountOrReading
@@ -113,26 +113,33 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @action(detail=True)
     def versions(self, request: Request, handle: str) -> Response:
         """Its versions, newest first."""
-        found = self.paginate_queryset(self.get_object().versions.all()) or []
+        found = self.paginate_queryset(queries.visible_versions(viewer(request), self.get_object())) or []
         return self._reply_page(
             serializers.VersionSerializer, queries.describe_versions(viewer(request), found)
         )
 
     @extend_schema(
         request={JSON: serializers.NewVersionSerializer, MULTIPART: UploadedVersionSerializer},
-        responses={201: serializers.VersionSerializer},
+        responses={200: serializers.VersionSerializer, 201: serializers.VersionSerializer},
     )
     @versions.mapping.post
     def add_version(self, request: Request, handle: str) -> Response:
-        """Release a new version. An upload must first pass its check. Matches already made keep theirs."""
+        """Release a new version. An upload or a new URL must first pass its check.
+
+        Matches already made keep theirs. A file that the bot has had before answers 200, with that version.
+        """
         bot = self.get_object()
         body = read_body(request, serializers.NewVersionSerializer, UploadedVersionSerializer)
         if bot.current and not body.keys() & {"url", "bundle"}:
             body.update(url=bot.current.url, bundle=bot.current.bundle.load() if bot.current.bundle else None)
+        if edited := body.pop("edits_version", None):
+            check_owns(bot, by=caller(request))
+            original = queries.get_code(caller(request), queries.get_version(bot, edited))
+            body["bundle"] = uploads.with_main_replaced(original, body["bundle"])
+        versions_before = bot.versions.count()
         version = bots.add_version(bot, by=caller(request), **body)
-        if version.bundle_id:
-            checks.check_upload(version)
-        return self._reply_version(version, status=201)
+        checks.check_release(version)
+        return self._reply_version(version, status=201 if version.number > versions_before else 200)
 
     @extend_schema(
         parameters=[_NUMBER], responses=serializers.VersionSerializer, operation_id="bots_version_retrieve"
@@ -140,7 +147,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
     def version_detail(self, request: Request, handle: str, number: str) -> Response:
         """One version, with its latest check."""
-        version = queries.get_version(self.get_object(), int(number))
+        version = queries.get_visible_version(viewer(request), self.get_object(), int(number))
         return self._reply_version(version)
 
     @extend_schema(parameters=[_NUMBER], responses={(200, BYTES): OpenApiTypes.BINARY})

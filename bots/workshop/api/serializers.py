@@ -137,6 +137,12 @@ class VersionSerializer(Document):
 
 
 class NewCheckSerializer(Document):
+    version = serializers.IntegerField(
+        min_value=1,
+        max_value=10**9,
+        required=False,
+        help_text="By default the latest, even if it does not play.",
+    )
     seconds_per_move = SecondsField(
         min_value=LEAST_SECONDS_PER_MOVE,
         max_value=MOST_BOT_SECONDS_PER_MOVE,
@@ -206,7 +212,7 @@ class PracticeSerializer(TermsSerializer):
         min_length=2,
         max_length=2,
         default=["house-heuristic", "house-heuristic"],
-        help_text="House bots or your own.",
+        help_text="House bots, your own, or any uploaded bot on the ladder.",
     )
     matches = serializers.IntegerField(min_value=1, max_value=MOST_PRACTICE_MATCHES, default=1)
 

@@ -18,14 +18,23 @@ from games.web.rest.serializers import Document
 JSON, MULTIPART, BYTES = "application/json", MultiPartParser.media_type, "application/octet-stream"
 
 
-class UploadedVersionSerializer(NewVersionSerializer):
+class FileSerializer(Document):
     file = serializers.FileField(
         allow_empty_file=True,
         help_text="A .py with choose(observation), a .zip with main.py, or a .wasm command.",
     )
 
 
-class UploadedBotSerializer(NewBotSerializer, UploadedVersionSerializer):
+class UploadedVersionSerializer(NewVersionSerializer, FileSerializer):
+    edits_version = serializers.IntegerField(
+        min_value=1,
+        max_value=10**9,
+        required=False,
+        help_text="The number of a version that is a zip. The file replaces the one of its name in a copy.",
+    )
+
+
+class UploadedBotSerializer(NewBotSerializer, FileSerializer):
     pass
 
 

@@ -73,6 +73,9 @@ class Version(models.Model):
     url = models.CharField(max_length=URL_LENGTH, blank=True, help_text="Private. Empty for a polling bot.")
     created_at = models.DateTimeField(default=timezone.now)
     restored_at = models.DateTimeField(null=True, blank=True, help_text="When its owner went back to it.")
+    new_address = models.BooleanField(
+        default=False, help_text="It moves the bot to another URL, so it plays only once it passes its check."
+    )
     bundle = models.ForeignKey(
         Bundle, models.PROTECT, null=True, blank=True, related_name="versions", help_text="An upload's code."
     )

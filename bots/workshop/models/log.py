@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from bots.kinds.answers import DETAIL_LENGTH, NOTE_LENGTH
+from bots.kinds.answers import DETAIL_LENGTH, NOTE_LENGTH, OK
 from bots.kinds.asked import decisions_asked
 from bots.workshop.models.bot import Bot, Version
 from games.play.models.match import Match
@@ -70,6 +70,10 @@ class Check(models.Model):
 
     def __str__(self) -> str:
         return f"Check of {self.version}"
+
+    @property
+    def first_failure(self) -> str:
+        return next((each["detail"] for each in self.findings if each["verdict"] != OK), "")
 
     def unanswered(self, rules: Rules) -> list[str]:
         """Return the decision types that these rules ask for and that the version did not get right."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.conf import settings
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
@@ -23,6 +24,12 @@ from games.accounts.models import Player
 from games.play.access import match_access
 from games.rules.ruleset import Rules
 from games.web.refusals import ConflictError, ForbiddenError, NotFoundError
+
+_RELEASED_AT = Coalesce("restored_at", "created_at")
+IS_CLEARED = (~Q(kind=Upload.name) & Q(new_address=False)) | Exists(
+    Check.objects.filter(version=OuterRef("pk"), passed=True)
+)
+"""Selects the versions that have passed a check, or need none. An upload needs one, as does a new URL."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,31 @@ def get_bot(viewer: Player | None, handle: str) -> Bot:
     return bot
 
 
+def visible_versions(viewer: Player | None, bot: Bot) -> QuerySet[Version]:
+    """Return the bot's versions, newest first. Only its owner sees those that have yet to pass a check."""
+    return bot.versions.all() if owns(viewer, bot) else bot.versions.filter(IS_CLEARED)
+
+
+def get_visible_version(viewer: Player | None, bot: Bot, number: int) -> Version:
+    version = get_version(bot, number)
+    is_visible = visible_versions(viewer, bot).filter(pk=version.pk).exists()
+    if not (is_visible or match_access(viewer).may_read_code(bot.player, number)):
+        raise NotFoundError
+    return version
+
+
+def latest_release(bot: Bot) -> Version:
+    """Return the version that the owner last added or went back to, whether or not it plays."""
+    return bot.versions.order_by(_RELEASED_AT, "number").reverse()[0]
+
+
+def sparring_partners() -> QuerySet[Bot]:
+    """Return the uploaded bots on the ladder, which anyone may play without asking their owners."""
+    passed = Check.objects.filter(version=OuterRef("current"), passed=True)
+    uploads = bots_on_ladder().filter(Exists(passed), current__kind=Upload.name)
+    return uploads.filter(suspension="", player__ban=None) if settings.UPLOADS else uploads.none()
+
+
 def get_version(bot: Bot, number: int) -> Version:
     version = bot.versions.filter(number=number).first()
     if version is None:
@@ -119,12 +151,12 @@ def order_by_playability(versions: QuerySet[Version], rules: Rules | None = None
     """Order versions so that the last is the one to play.
 
     That is the newest that passed its check under these rules, or else under any, or else the newest.
-    Going back to a version makes it the newest. Only an upload needs a check.
+    Going back to a version makes it the newest. Only an upload's check depends on the rules.
     """
-    checks, needs_no_check = Check.objects.filter(version=OuterRef("pk")), ~Q(kind=Upload.name)
-    grades = [When(needs_no_check | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
-    grades.append(When(needs_no_check | Exists(checks.filter(passed=True)), then=1))
-    return versions.order_by(Case(*grades, default=0), Coalesce("restored_at", "created_at"), "number")
+    checks, remote = Check.objects.filter(version=OuterRef("pk")), IS_CLEARED & ~Q(kind=Upload.name)
+    grades = [When(remote | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []
+    grades.append(When(IS_CLEARED, then=1))
+    return versions.order_by(Case(*grades, default=0), _RELEASED_AT, "number")
 
 
 def list_checks(viewer: Player | None, bot: Bot) -> QuerySet[Check]:

@@ -37,7 +37,7 @@ def get_call(viewer: Player | None, bot: Bot, pk: int) -> Call:
 def list_faults(viewer: Player | None, bot: Bot) -> QuerySet[Fault]:
     """Return the bot's faults, each annotated with its `match` id, its `round` and its `bot_version`."""
     faults = Fault.objects.filter(readable_logs(viewer, bot, "seat__match__"), seat__player=bot.player)
-    return faults.annotate(
+    return faults.filter(seat__borrowed=False).annotate(
         match=F("seat__match"), round=F("round_number"), bot_version=F("seat__pin__version__number")
     )
 

@@ -10,6 +10,7 @@ from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check
 from bots.workshop.services.calls import outside_a_match
 from games.play.access import match_access
+from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.play.services.matches import ARENA_SECONDS_PER_MOVE
 from games.rules.decisions import DECISION_TYPES
@@ -87,10 +88,16 @@ def _health(bot: Bot, version: Version) -> str | None:
         detail = next((each["detail"] for each in findings if each["verdict"] != OK), None)
         return detail and f"{bot} is not connected. {detail}"
     check = version.checks.exclude(passed=None).first()
-    if check is None or check.passed:
+    if check is None or check.passed or _has_mended_since(check):
         return None
-    detail = next((each["detail"] for each in check.findings if each["verdict"] != OK), "")
-    return f"Version {version.number} of {bot} failed its check. {detail}"
+    return f"Version {version.number} of {bot} failed its check. {check.first_failure}"
+
+
+def _has_mended_since(check: Check) -> bool:
+    """Return whether a remote bot has since finished a match with no fault. Its code can change in place."""
+    seats = Seat.objects.filter(pin__version=check.version, away=False, faults=None, match__hidden=False)
+    faultless = seats.filter(match__status=Match.Status.FINISHED, match__started_at__gt=check.created_at)
+    return KINDS[check.version.kind].remote and faultless.exists()
 
 
 def _measured_seconds(version: Version) -> list[float]:

@@ -13,7 +13,7 @@ from bots.sandbox.bundles import Bundle
 from bots.workshop.access import check_manages
 from bots.workshop.models.bot import MOST_MATCHES_AT_ONCE, Bot, Version
 from bots.workshop.models.log import Check
-from bots.workshop.queries.bots import order_by_playability
+from bots.workshop.queries.bots import latest_release, order_by_playability
 from bots.workshop.services import log, names, uploads
 from games.accounts.models import Player
 from games.accounts.services import accounts, limits, tokens
@@ -43,7 +43,10 @@ def register(
 def add_version(
     bot: Bot, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None
 ) -> Version:
-    """Add a version. New matches use it, though an upload must first pass its check."""
+    """Add a version. New matches use it, though an upload or a new URL must first pass its check.
+
+    A file that the bot has had before is still the same version, and the bot goes back to it.
+    """
     check_manages(bot, by=by)
     if bundle and url:
         raise InvalidError("Send a file or a URL, not both.", code="file_and_url", attr="url")
@@ -54,16 +57,28 @@ def add_version(
         raise InvalidError(str(error), code="bad_url", attr="url") from error
     limits.spend("new versions", by)
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
+    if bundle and (same := bot.versions.filter(bundle=bundle.digest).first()):
+        return _release_again(same, label)
     version = Version.objects.create(
         bot=bot,
         number=bot.versions.count() + 1,
         kind=kind.name,
         label=label,
         url=url,
+        new_address=bool(url) and bot.current is not None and url != bot.current.url,
         bundle=uploads.store(bundle, by=by) if bundle else None,
     )
     update_current_version(bot)
     return version
+
+
+def _release_again(version: Version, label: str) -> Version:
+    row = Version.objects.filter(pk=version.pk)
+    row.update(label=label or version.label)
+    if version != latest_release(version.bot):
+        row.update(restored_at=timezone.now())
+        update_current_version(version.bot)
+    return row.get()
 
 
 @transaction.atomic

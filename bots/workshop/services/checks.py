@@ -18,6 +18,7 @@ from bots.kinds.thinking import StoppingError
 from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check, passes_under
+from bots.workshop.queries.bots import get_version, latest_release
 from bots.workshop.queries.readiness import usual_clock
 from bots.workshop.services import health, uploads
 from bots.workshop.services.bots import update_current_version
@@ -27,6 +28,7 @@ from games.accounts.services import limits
 from games.play.access import match_access
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules, resolve
+from games.web import revisions
 from games.web.refusals import ConflictError
 
 logger = logging.getLogger(__name__)
@@ -35,15 +37,26 @@ TIME_TO_RUN = timedelta(minutes=2, seconds=settings.BOT_WAKE_SECONDS)
 _STILL_FRESH = timedelta(minutes=10)
 
 
-def check_now(bot: Bot, *, by: Player, seconds_per_move: float | None = None) -> Check:
-    """Check the current version, by default on `usual_clock`. Passing ends a suspension."""
+def check_now(
+    bot: Bot, *, by: Player, version: int | None = None, seconds_per_move: float | None = None
+) -> Check:
+    """Check a version, by default the latest and on `usual_clock`. If it plays, passing ends a suspension."""
     check_manages(bot, by=by)
     if bot.current is None:
         raise ConflictError("House bots are not checked.", code="house_bot")
     limits.spend("checks", by)
-    if bot.current.bundle_id:
-        return check_upload(bot.current)
-    return _run(Check(version=bot.current, seconds_per_move=seconds_per_move))
+    checked = latest_release(bot) if version is None else get_version(bot, version)
+    if checked.bundle_id:
+        return check_upload(checked)
+    return _run(Check(version=checked, seconds_per_move=seconds_per_move))
+
+
+def check_release(version: Version) -> None:
+    """Check a version that has just been released, if it cannot play until it passes."""
+    if version.new_address:
+        _run(Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN))
+    elif version.bundle_id and not version.checks.exclude(passed=False).exists():
+        check_upload(version)
 
 
 def check_upload(version: Version) -> Check:
@@ -127,7 +140,8 @@ def _run_or_give_up(check: Check) -> None:
         logger.exception("Gave up check %d.", check.pk)
         detail = "The server could not run this version, though it tried again. Upload or check it once more."
         finding = Finding(decision="load", verdict="crashed", detail=detail, elapsed_ms=None)
-        Check.objects.filter(pk=check.pk).update(passed=False, findings=[finding], due_at=None)
+        check.passed, check.findings, check.due_at = False, [finding], None
+        _store(check)
 
 
 def _run(check: Check) -> Check:
@@ -141,13 +155,19 @@ def _run(check: Check) -> Check:
     entered = [rules for _, rules in match_access(None).events_entered(version.bot.player)]
     check.passed = any(not check.unanswered(rules) for rules in (resolve(), *entered))
     check.due_at = None
-    with transaction.atomic():
-        check.save()
-        if check.passed:
-            if version.bundle_id:
-                update_current_version(version.bot)
-            health.reinstate(version)
+    _store(check)
     return check
+
+
+@transaction.atomic
+def _store(check: Check) -> None:
+    check.save()
+    revisions.raise_on_commit(revisions.SITE)  # An event's page warns of a failed check.
+    if check.passed:
+        update_current_version(check.version.bot)
+        health.reinstate(check.version)
+    else:
+        health.report_failed_check(check)
 
 
 def _answered(findings: list[Finding]) -> list[str]:

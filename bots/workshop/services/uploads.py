@@ -1,5 +1,7 @@
 """Storing uploaded code, and finding out when it is ready to run."""
 
+import io
+import zipfile
 from collections.abc import Iterable
 from functools import lru_cache
 from threading import Thread
@@ -32,6 +34,20 @@ def accept(name: str, content: bytes) -> bundles.Bundle:
         if len(content) > limits.UPLOAD_BYTES:
             raise TooLargeError(str(error), code="too_large", attr="file") from error
         raise InvalidError(str(error), code="bad_file", attr="file") from error
+
+
+def with_main_replaced(original: bundles.Bundle, main: bundles.Bundle) -> bundles.Bundle:
+    """Return a copy of a zip that has another main file. If nothing differs, return the zip itself."""
+    if original.format != bundles.ZIP or main.format in (bundles.ZIP, bundles.WASM):
+        raise InvalidError("Only a zip's main file can be replaced.", code="not_a_zip", attr="edits_version")
+    files = original.files()
+    if (edited := files | main.files()) == files:
+        return original
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in edited.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return accept("bot.zip", buffer.getvalue())
 
 
 def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:

@@ -23,6 +23,9 @@ class Seat(models.Model):
         max_length=32, blank=True, editable=False, help_text="Kept so that a second visit can be explained."
     )
     driven = models.BooleanField(default=False, help_text="A worker asks for its moves; the API takes none.")
+    borrowed = models.BooleanField(
+        default=False, help_text="Its bot plays for the host, and is in none of its owner's quotas or logs."
+    )
     away = models.BooleanField(default=False, help_text="The stand-in moves for it, without waiting.")
 
     move_ms = models.PositiveIntegerField(null=True, blank=True)

@@ -4,7 +4,7 @@ import logging
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import zip_longest
 
 from django.db import transaction
@@ -16,6 +16,7 @@ from games.accounts.services import limits
 from games.play import sql
 from games.play.models.match import Match
 from games.play.models.seat import Seat
+from games.play.services import invitations
 from games.play.services.progress import announce, save_game
 from games.rules import dealing
 from games.rules.game import Game
@@ -50,9 +51,12 @@ class Terms:
     anonymous: bool = False
     hidden: bool = False
     frozen: bool = False
+    sealed_until: datetime | None = None
     account: int | None = None
     """The player whose share of the workers is used by a match with no host."""
     think_ms: int | None = None
+    spare: bool = False
+    """It uses only the time that other matches leave."""
 
 
 def create_matches(
@@ -80,10 +84,11 @@ def create_matches(
             anonymous=terms.anonymous,
             hidden=terms.hidden,
             frozen=terms.frozen,
+            sealed_until=terms.sealed_until,
             think_ms=terms.think_ms,
             seed=seed,
             first_dealer=dealing.first_dealer(seed) if terms.first_dealer is None else terms.first_dealer,
-            lane=lane_for(lineup),
+            lane=Match.Lane.SPARE if terms.spare else lane_for(lineup),
             created_by=host,
             account_id=(host.owner_id or host.pk) if host else terms.account,
         )
@@ -124,7 +129,7 @@ def lane_for(lineup: Sequence[Player | None]) -> str:
 def assign_seat(seat: Seat, player: Player | None) -> None:
     """Give a seat to a player who has yet to accept it, or open it. It is not saved."""
     seconds, bank = seat.match.seconds_per_move, seat.match.bank_seconds
-    seat.player, seat.accepted = player, False
+    seat.player, seat.accepted, seat.borrowed = player, False, False
     seat.invitation = "" if player else secrets.token_urlsafe(18)
     seat.driven = player is not None and player.kind == Player.Kind.HOUSE
     if seat.driven:
@@ -153,6 +158,8 @@ def abandon(match: Match, reason: str) -> Match:
     """End a match without a result, unless it has ended already. Its finished rounds are kept."""
     match = lock(match)
     if not match.has_ended:
+        if match.status == Match.Status.WAITING and not match.ranked:
+            invitations.take_back(match)
         match.status, match.ended_at, match.end_reason = Match.Status.ABANDONED, timezone.now(), reason
         match.awaiting = match.deadline = match.due_at = match.lease_until = None
         match.queued = False

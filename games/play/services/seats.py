@@ -5,22 +5,23 @@ import secrets
 from django.db import transaction
 
 from games.accounts.models import Player
+from games.play.access import match_access
 from games.play.models.match import Match
 from games.play.models.seat import Seat
-from games.play.services import matches
+from games.play.services import invitations, matches
 from games.play.services.progress import announce, load_game, load_seats, save_game
 from games.web.refusals import ConflictError, ForbiddenError
 
 
 @transaction.atomic
 def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> Match:
-    """Accept a seat, take an open one by its invitation, or come back from being away."""
+    """Accept a seat, take an empty one if invited or it is open, or come back from being away."""
     _check_speaks_for(by, player)
     match = _lock_unfinished(match)
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
     if seat is None:
-        seat = invited_seat(seats, invitation)
+        seat = invited_seat(seats, invitation) or _open_seat(match, seats, player)
         if seat is None:
             detail = (
                 "An open seat needs its invitation, and this one is wrong or used. Ask the host for a link."
@@ -33,6 +34,7 @@ def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> M
     if not seat.accepted:
         seat.accepted = True
         seat.save()
+        invitations.take_back(match, player)
         announce(match)
     elif seat.away and not player.is_human:
         raise ConflictError("The stand-in finishes this match; a bot cannot come back.", code="forfeited")
@@ -53,6 +55,10 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
     match = _lock_unfinished(match)
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
+    if match.is_sealed:
+        return match  # It is the player's one try, so it waits for them, and no stand-in may play it.
+    if seat and seat.borrowed:
+        raise ConflictError(f"{player} is on the ladder, so anyone may play against it.", code="borrowed")
     hosting = match.created_by_id == player.pk and not match.ranked
     if hosting and (match.status == Match.Status.WAITING or (seat is None and _all_belong_to(by, seats))):
         return matches.abandon(match, "Its host called it off.")
@@ -60,6 +66,7 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
         raise ConflictError("Others are playing in it, so it cannot be called off.", code="in_play")
     if match.status == Match.Status.WAITING and not match.ranked:
         seat.match = match
+        invitations.take_back(match, player)
         matches.assign_seat(seat, None)
         seat.save()
         match.queued, match.lane = False, matches.lane_for([each.player for each in seats])
@@ -84,6 +91,12 @@ def set_away(match: Match, index: int, *, away: bool) -> Match:
     if match.status == Match.Status.PLAYING:
         save_game(match, load_game(match), seats)
     return match
+
+
+def _open_seat(match: Match, seats: list[Seat], player: Player) -> Seat | None:
+    """Return a seat that needs no invitation from this player. Seats are opened to people, not to bots."""
+    found = match_access(player).open_seats().filter(match=match).first() if player.is_human else None
+    return seats[found.index] if found else None
 
 
 def _lock_unfinished(match: Match) -> Match:
