@@ -36,7 +36,8 @@ def request_for(message: Message) -> tuple[bytes, dict[str, str]]:
         "mrkdwn": False,
     }
     body = json.dumps(document)
-    message_id = f"msg_{hashlib.sha256(body.encode()).hexdigest()[:24]}"  # A retry keeps its id.
+    contents = repr((message.destination.pk, [each.pk for each in message.notifications]))
+    message_id = f"msg_{hashlib.sha256(contents.encode()).hexdigest()[:24]}"  # A retry keeps its id.
     headers = signed_headers(message.destination.secret, body, message_id)
     return body.encode(), headers | {"Content-Type": "application/json"}
 
