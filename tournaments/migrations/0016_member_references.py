@@ -18,9 +18,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="importchoices",
-            name="statuses",
+            name="answers",
             field=models.JSONField(
-                default=dict, help_text="By what a status column says, whether they are in."
+                default=dict, help_text="By a digest of what was asked, the answer."
             ),
         ),
         migrations.AddField(

@@ -11,7 +11,7 @@ class ImportChoices(models.Model):
     signature = models.CharField(max_length=64, help_text="A digest of the kind of file and its headings.")
     columns = models.JSONField(help_text="By column letter, a field or `ignore`.")
     encoding = models.CharField(max_length=20, blank=True)
-    statuses = models.JSONField(default=dict, help_text="By what a status column says, whether they are in.")
+    answers = models.JSONField(default=dict, help_text="By a digest of what was asked, the answer.")
     chosen_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

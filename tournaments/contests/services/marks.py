@@ -27,7 +27,7 @@ def keep_names(entries: Sequence[Entry]) -> None:
 
 @receiver(member_leaving)
 def keep_membership(member: Member, **kwargs: Any) -> None:
-    """Store a leaver's number, address and reference on their bots' entries in the club's arenas that have closed."""
+    """Store a leaver's details on their bots' entries in the club's arenas that have closed."""
     entries = Entry.objects.filter(
         Q(tournament__started_at__isnull=False) | Q(tournament__entries_close_at__lte=timezone.now()),
         tournament__club=member.club_id,

@@ -21,7 +21,7 @@ NOT_FROZEN = (
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
     """Give each bot's row its owner's club number and the hash of its code.
 
-    With `with_emails`, which is for directors, add the address, the reference and the names as at the deadline.
+    With `with_emails`, which is for directors, add the address, the reference and the deadline's names.
     """
     rows = [row for row in rows if row.player.owner_id]
     if not rows:
