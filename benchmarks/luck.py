@@ -43,7 +43,14 @@ LINES = (
     Line("standard", resolve(), "mixed", 120),
     *(
         Line(preset, resolve({"preset": preset, "rounds": rounds}), "heuristic", 120)
-        for preset, rounds in (("classic", 9), ("nine-five-two", 9), ("polish", 18), ("penalty", 9))
+        for preset, rounds in (
+            ("classic", 9),
+            ("nine-five-two", 9),
+            ("polish", 18),
+            ("penalty", 9),
+            ("three-two-five", 9),
+            ("turkish", 9),
+        )
     ),
     Line("made-bid", resolve({"targets": "bid", "scoring": "made-bid"}), "heuristic", 120),
 )

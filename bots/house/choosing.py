@@ -48,7 +48,7 @@ def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
 
 def legal_choice(handle: str, observation: Observation, rng: random.Random) -> list[str]:
     try:
-        decision = Decision(observation["seat"], **observation["decision"])
+        decision = Decision.from_observation(observation)
         return check_choice(decision, HOUSE_PLAYERS[handle].choose(observation, rng), observation["hand"])
     except Exception as error:
         raise HouseBotError(handle) from error

@@ -10,10 +10,10 @@ import numba
 import numpy as np
 from numba.extending import intrinsic, overload_method, register_jitable
 
-from bots.house.kernel import bits, guessing, policy, rollouts, steps, table, worth
+from bots.house.kernel import bits, guessing, policy, pulling, rollouts, steps, table, worth
 from bots.house.kernel.table import Ints
 
-_KERNEL = (table, bits, policy, worth, steps, guessing, rollouts)
+_KERNEL = (table, bits, policy, worth, pulling, steps, guessing, rollouts)
 # The kernel allocates nothing, so it can do without reference counts on arrays, which are atomic and slow.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 

@@ -8,14 +8,23 @@ from bots.house.kernel import steps
 from bots.house.kernel import table as slots
 from bots.house.kernel.guessing import NO_STYLE
 from bots.house.kernel.table import Ints
-from games.rules.cards import DECK, KITTY_SIZE, MISERE, RANK, SUITS, Card, leftwards
+from games.rules.cards import DECK, MISERE, RANK, SUITS, Card, leftwards
 from games.rules.kitty import SECOND_PLACE_CARDS
+from games.rules.packs import PACKS
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Debt, Scorecard
 
 NUMBER = {card: slots.SUIT_SIZE * SUITS.index(card[1]) + RANK[card] - 2 for card in DECK}
 _CARD = {number: card for card, number in NUMBER.items()}
 _SCORING = {"difference": slots.DIFFERENCE, "made-bid": slots.MADE_BID, "penalty": slots.PENALTY}
+_NOT_IN_PACK = {
+    name: sum(1 << NUMBER[card] for card in DECK if card not in pack.cards) for name, pack in PACKS.items()
+}
+_BEATING = {
+    "never": 0,
+    "in-trumps": slots.BEAT_IN_TRUMPS,
+    "always": slots.BEAT_IN_TRUMPS | slots.BEAT_IN_SIDE_SUITS,
+}
 _KITTY_STYLES = ("take-discard-trump", "trump-take-discard", "trump-discard-take", "contracts", "scattered")
 
 
@@ -65,15 +74,22 @@ def empty_table(card: Scorecard, trump: str | None) -> Ints:
         slots.UNNAMED if trump is None else SUITS.index(trump) if trump in SUITS else slots.NO_SUIT
     )
     table[slots.NAMER] = card.trump_namer()
-    table[slots.LAST_DISCARDER] = card.kitty_takers()[-1]
+    table[slots.LAST_DISCARDER] = (card.kitty_takers() or [slots.PILE])[-1]
     table[slots.SCORING] = slots.DUCKING if trump == MISERE else _SCORING[card.rules.scoring]
     table[slots.BIDDING] = int(card.rules.bidding)
-    table[slots.TURN] = (card.dealer + 1) % 3
+    table[slots.TURN] = card.leader()
+    table[slots.GONE] = _NOT_IN_PACK[card.rules.pack]
+    table[slots.HAND_SIZE] = card.rules.hand_size
+    table[slots.DUTIES] = (
+        _BEATING[card.rules.must_beat]
+        | slots.MUST_TRUMP * card.rules.must_trump
+        | slots.MUST_UNDERTRUMP * card.rules.must_undertrump
+    )
     return table
 
 
 def kitty_style(rules: Rules, trump: str | None) -> int:
-    if trump not in SUITS:
+    if trump not in SUITS or not rules.kitty_size:
         return NO_STYLE
     if rules.kitty == "ranked" or rules.scoring == "penalty":
         return _KITTY_STYLES.index("scattered")
@@ -83,9 +99,10 @@ def kitty_style(rules: Rules, trump: str | None) -> int:
 def script(card: Scorecard, debts: Sequence[Debt]) -> list[Step]:
     """Return the next round's steps from the exchange to the first lead, in the referee's order."""
     rules = card.rules
-    exchange = (
-        _free_exchange(debts, card.dealer) if rules.exchange == "free" else _forced_exchange(debts, rules)
-    )
+    if rules.exchange == "free":
+        exchange = _free_exchange(debts, card.dealer)
+    else:
+        exchange = _pulls(debts, rules) if rules.exchange == "pull" else _forced_exchange(debts, rules)
     calls = [action for action, played in ((steps.BID, rules.bidding), (steps.MEEZ, rules.meez)) if played]
     return [
         *exchange,
@@ -112,15 +129,24 @@ def _forced_exchange(debts: Sequence[Debt], rules: Rules) -> Iterator[Step]:
         yield from (Step(action, debt.receiver, giver) for debt in trades for action in repayment)
 
 
+def _pulls(debts: Sequence[Debt], rules: Rules) -> Iterator[Step]:
+    for debtor, puller, cards in debts:
+        for _ in range(cards):
+            yield Step(steps.PULL, puller, debtor)
+            yield Step(steps.HAND_BACK, puller, debtor, rules.pull_keep)
+
+
 def _kitty(scorecard: Scorecard) -> list[Step]:
+    if not (size := scorecard.rules.kitty_size):
+        return []
     first, *others = scorecard.kitty_takers()
     name = Step(steps.NAME_TRUMP, scorecard.trump_namer())
-    take = [Step(steps.TAKE_KITTY, first), Step(steps.DISCARD, first, cards=KITTY_SIZE)]
+    take = [Step(steps.TAKE_KITTY, first), Step(steps.DISCARD, first, cards=size)]
     if others:
-        counts = zip(others, (SECOND_PLACE_CARDS, KITTY_SIZE), strict=True)
+        counts = zip(others, (SECOND_PLACE_CARDS, size), strict=True)
         return [name, *take, *(Step(steps.SWAP, seat, cards=count) for seat, count in counts)]
     return {
         "take-discard-trump": [*take, name],
         "trump-take-discard": [name, *take],
-        "trump-discard-take": [name, Step(steps.SWAP, first, cards=KITTY_SIZE)],
+        "trump-discard-take": [name, Step(steps.SWAP, first, cards=size)],
     }[scorecard.rules.kitty_order]

@@ -1,16 +1,18 @@
 """Measuring luck: what fixed house play scores with the cards dealt, less what it scores with others."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from bots.house.encoding import card_set, empty_table, flatten, script
 from bots.house.engine import Engine, can_compile, compiled_engine, plain_engine
+from bots.house.heuristic.hand import best_trump
 from bots.house.kernel.policy import NAT
 from bots.house.kernel.table import HANDS, Ints
 from bots.house.kernel.worth import TRICK
 from games.rules import dealing
 from games.rules.cards import SEATS, Card
-from games.rules.observation import CARDS_SEEN_BEFORE_CONTRACT
+from games.rules.packs import PACKS
 from games.rules.ruleset import Rules, resolve
 from games.rules.scorecard import RoundResult, Scorecard
 
@@ -23,7 +25,7 @@ CHOICE_NOISE = 3 * TRICK // 4
 LOOSENESS = 3.0 * NAT
 REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.2}
 """The share of the replays' luck that shows in real players' scores."""
-CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25}
+CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25, "pull": 0.3}
 """For each kind of exchange, how many tricks one lucky trick is worth in the next round."""
 
 
@@ -42,9 +44,7 @@ def match_luck(
     scorecard = Scorecard(rules, results[0].dealer)
     carried = CARRIED_OVER[rules.exchange] if rules.scoring == "difference" and not rules.bidding else 0
     for result in results:
-        share = REALISED[rules.scoring] * sum(
-            carried**later for later in range(rules.round_limit - len(scorecard.results))
-        )
+        share = REALISED[rules.scoring] * sum(carried**later for later in range(_rounds_affected(scorecard)))
         this_round = _round_luck(engine, scorecard, seed, result.trump if rules.contracts else None)
         luck = [total + share * points for total, points in zip(luck, this_round, strict=True)]
         scorecard.add(result)
@@ -56,20 +56,36 @@ def warm_up() -> None:
     match_luck(resolve(), "00", [RoundResult(0, "S", [8, 5, 3], [8, 5, 3], [0, 0, 0])])
 
 
+def _rounds_affected(scorecard: Scorecard) -> int:
+    """Return how many rounds the next deal affects: itself, and those until the end or forgiven debts."""
+    later = range(scorecard.round_number + 1, scorecard.rules.round_limit + 1)
+    return 1 + len(list(takewhile(lambda number: not scorecard.is_forgiven(number), later)))
+
+
 def _round_luck(engine: Engine, scorecard: Scorecard, seed: str, contract: str | None) -> list[float]:
-    tools = engine.tools(dealing.draw(seed, f"luck:{scorecard.round_number}"))
-    steps = engine.ints(flatten(script(scorecard, scorecard.debts(contract))))
+    rules, namer = scorecard.rules, scorecard.trump_namer()
+    number = dealing.draw(seed, f"luck:{scorecard.round_number}")
+    tools, steps = engine.tools(number), engine.ints(flatten(script(scorecard, scorecard.debts(contract))))
+    first_cards = rules.cards_before_trumps
+    named_blind = first_cards and not contract
 
-    def mean_scores(hands: Sequence[Sequence[Card]], times: int) -> list[float]:
-        table: Ints = empty_table(scorecard, contract)
-        table[HANDS : HANDS + 3] = map(card_set, hands)
+    def mean_scores(deals: Sequence[Sequence[Sequence[Card]]], times: int) -> list[float]:
         totals = engine.ints([0, 0, 0])
-        engine.replay(tools, engine.ints(table), steps, totals, times, CHOICE_NOISE, LOOSENESS)
-        return [scorecard.rules.sign * int(total) / times for total in totals]
+        for hands in deals:
+            trump = best_trump(list(hands[namer][:first_cards])) if named_blind else contract
+            table: Ints = empty_table(scorecard, trump)
+            table[HANDS : HANDS + 3] = map(card_set, hands)
+            engine.replay(tools, engine.ints(table), steps, totals, times, CHOICE_NOISE, LOOSENESS)
+        return [rules.sign * int(total) / (times * len(deals)) for total in totals]
 
-    hands = dealing.deal(seed, scorecard.round_number).hands
-    # The contract was picked for six of these cards, so only deals that share those are a fair comparison.
-    chooser = scorecard.trump_namer() if contract else None
-    seen = [hands[seat][:CARDS_SEEN_BEFORE_CONTRACT] if seat == chooser else [] for seat in SEATS]
-    actual, usual = mean_scores(hands, REPLAYS), mean_scores(seen, OTHER_DEALS)
+    hands = dealing.deal(seed, scorecard.round_number, PACKS[rules.pack]).hands
+    actual = mean_scores([hands], REPLAYS)
+    if named_blind:
+        # Trumps depend on which cards come first, and the kernel's own deals have no order.
+        others = [dealing.deal(f"{number:0128x}", n, PACKS[rules.pack]).hands for n in range(OTHER_DEALS)]
+        usual = mean_scores(others, 1)
+    else:
+        # A contract was picked for six of these cards, so only deals that share those are a fair comparison.
+        seen = [hands[seat][:first_cards] if contract and seat == namer else [] for seat in SEATS]
+        usual = mean_scores([seen], OTHER_DEALS)
     return [actual[seat] - usual[seat] for seat in SEATS]

@@ -190,7 +190,7 @@ def judge_json(observation: Observation, text: bytes | str) -> Answer:
             verdict="garbled", detail='The reply must be JSON such as {"choice": ["KS"]}.', note=note
         )
     try:
-        decision = Decision(observation["seat"], **observation["decision"])
+        decision = Decision.from_observation(observation)
         return Answer(choice=check_choice(decision, document["choice"], observation["hand"]), note=note)
     except ChoiceError as error:
         return Answer(verdict=verdict_on_refused(document["choice"]), detail=str(error), note=note)

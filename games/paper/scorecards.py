@@ -28,6 +28,7 @@ class NextRound(TypedDict):
     debts: list[dict[str, int]]
     trump_namer: int
     kitty_takers: list[int]
+    leader: int
     contracts_left: list[str]
 
 
@@ -85,5 +86,6 @@ def _next_round(scorecard: Scorecard) -> NextRound:
         "debts": [debt._asdict() for debt in scorecard.debts()],
         "trump_namer": scorecard.trump_namer(),
         "kitty_takers": scorecard.kitty_takers(),
+        "leader": scorecard.leader(),
         "contracts_left": scorecard.contracts_left(scorecard.trump_namer()),
     }

@@ -1,11 +1,9 @@
 """The phases in which players name trumps or a contract, bid, and call Meez."""
 
-from games.rules.cards import HAND_SIZE, SUITS, leftwards
+from games.rules.cards import SUITS, leftwards
 from games.rules.decisions import Decision, Phase
 from games.rules.scorecard import Scorecard
 from games.rules.state import RoundState
-
-BIDS = tuple(str(tricks) for tricks in range(HAND_SIZE + 1))
 
 
 def name_trump(state: RoundState, scorecard: Scorecard) -> Phase:
@@ -17,9 +15,9 @@ def name_trump(state: RoundState, scorecard: Scorecard) -> Phase:
     state.targets = scorecard.targets(state.trump)
 
 
-def take_bids(state: RoundState) -> Phase:
+def take_bids(state: RoundState, hand_size: int) -> Phase:
     for seat in leftwards(state.dealer + 1):
-        [bid] = yield Decision(seat, "bid", list(BIDS))
+        [bid] = yield Decision(seat, "bid", [str(tricks) for tricks in range(hand_size + 1)])
         state.bids[seat] = state.targets[seat] = int(bid)
 
 

@@ -14,8 +14,6 @@ MISERE = "misere"
 CONTRACTS = (*SUITS, NO_TRUMPS, MISERE)
 
 SEATS = (0, 1, 2)
-HAND_SIZE = 16
-KITTY_SIZE = 4
 
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 DECK_ORDER = {card: position for position, card in enumerate(DECK)}

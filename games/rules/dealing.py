@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from games.rules.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Card
+from games.rules.cards import SEATS, Card
+from games.rules.packs import FULL_PACK, Pack
 
 T = TypeVar("T")
 
@@ -17,8 +18,10 @@ class Deal:
     hands: Sequence[Sequence[Card]]
     """Each seat's cards, in the order dealt."""
     kitty: Sequence[Card]
-    kitty_shuffle: Sequence[int] = range(KITTY_SIZE)
+    kitty_shuffle: Sequence[int] = range(FULL_PACK.kitty_size)
     """The order, top first, in which four sorted cards go back to a ranked kitty."""
+    pulls: int = 0
+    """The number whose successive remainders say which cards are pulled."""
 
 
 def new_seed() -> str:
@@ -39,12 +42,13 @@ def first_dealer(seed: str) -> int:
     return draw(seed, "dealer") % 3
 
 
-def deal(seed: str, round_number: int) -> Deal:
-    deck = _shuffled(DECK, draw(seed, f"deal:{round_number}"))
+def deal(seed: str, round_number: int, pack: Pack = FULL_PACK) -> Deal:
+    deck, size = _shuffled(pack.cards, draw(seed, f"deal:{round_number}")), pack.hand_size
     return Deal(
-        hands=[deck[seat * HAND_SIZE : (seat + 1) * HAND_SIZE] for seat in SEATS],
-        kitty=deck[-KITTY_SIZE:],
-        kitty_shuffle=_shuffled(range(KITTY_SIZE), draw(seed, f"kitty:{round_number}")),
+        hands=[deck[seat * size : (seat + 1) * size] for seat in SEATS],
+        kitty=deck[len(SEATS) * size :],
+        kitty_shuffle=_shuffled(range(pack.kitty_size), draw(seed, f"kitty:{round_number}")),
+        pulls=draw(seed, f"pull:{round_number}"),
     )
 
 

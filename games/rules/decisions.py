@@ -1,8 +1,8 @@
 """The decisions that a seat is asked to make, and the validation of its choice."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from games.rules.cards import RANK, SUIT_NAMES, Card, contract_name, parse_card, parse_contract
 from games.rules.errors import IllegalChoiceError, MalformedChoiceError, quote
@@ -21,6 +21,13 @@ class Decision:
     min: int = 1
     max: int = 1
     to: int | None = None
+    trick: Sequence[Card] = ()
+    """The cards on the table, which explain why a card is refused."""
+
+    @classmethod
+    def from_observation(cls, observation: Mapping[str, Any]) -> Self:
+        trick = observation.get("trick")
+        return cls(observation["seat"], **observation["decision"], trick=trick["cards"] if trick else ())
 
     def document(self) -> dict[str, Any]:
         document = {"type": self.type, "options": self.options[:], "min": self.min, "max": self.max}
@@ -90,7 +97,19 @@ def _why_not(decision: Decision, item: str, hand: Sequence[Card]) -> str:
     if decision.type in CARD_DECISIONS and item in RANK:
         if item not in hand:
             return f"You do not hold {item}."
-        return f"You must follow suit in {SUIT_NAMES[decision.options[0][1]]}: play one of {offered}."
+        if decision.type == "return":
+            why = "it is the card just pulled, or you would hold too few of its suit"
+            return f"{item} may not go back: {why}. Choose one of {offered}."
+        return f"You must {_broken_duty(decision, item)}: play one of {offered}."
     if decision.type == "trump":
         return f"You cannot name {contract_name(item)} now. Choose one of {offered}."
     return f"{quote(item)} is not on offer. Choose one of {offered}."
+
+
+def _broken_duty(decision: Decision, card: Card) -> str:
+    if any(option[1] == card[1] for option in decision.options):
+        return "beat the winning card when you can"
+    suit = decision.options[0][1]
+    if decision.trick and decision.trick[0][1] != suit:
+        return "play a trump when you cannot follow suit"
+    return f"follow suit in {SUIT_NAMES[suit]}"

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from games.rules.cards import Card, in_order, leftwards
 from games.rules.decisions import Decision, Phase
+from games.rules.pulling import pull_cards
 from games.rules.scorecard import Scorecard
 from games.rules.state import Exchange, RoundState
 
@@ -13,6 +14,8 @@ def exchange_cards(state: RoundState, scorecard: Scorecard) -> Phase:
     state.exchanges = [Exchange(*debt) for debt in scorecard.debts(state.trump)]
     if scorecard.rules.exchange == "free":
         yield from _free(state)
+    elif scorecard.rules.exchange == "pull":
+        yield from pull_cards(state, scorecard.rules.pull_keep)
     else:
         yield from _highest(state, optional=scorecard.rules.exchange == "highest-optional")
 

@@ -11,6 +11,7 @@ from games.rules.decisions import Decision, Move, Phase, check_choice
 from games.rules.errors import OutOfTurnError
 from games.rules.exchange import exchange_cards
 from games.rules.kitty import use_kitty
+from games.rules.packs import PACKS
 from games.rules.ruleset import Rules
 from games.rules.scorecard import RoundResult, Scorecard
 from games.rules.scoring import score_round
@@ -61,12 +62,12 @@ class Game:
     @classmethod
     def from_seed(cls, rules: Rules, seed: str, first_dealer: int | None = None) -> Self:
         dealer = dealing.first_dealer(seed) if first_dealer is None else first_dealer
-        return cls(rules, partial(dealing.deal, seed), dealer)
+        return cls(rules, _deals(rules, seed), dealer)
 
     @classmethod
     def resume(cls, position: Position) -> Self:
         game = cls(
-            position.rules, partial(dealing.deal, position.seed), position.first_dealer, position.results
+            position.rules, _deals(position.rules, position.seed), position.first_dealer, position.results
         )
         game.earlier_last_trick = position.last_trick
         for move in position.moves:
@@ -123,9 +124,9 @@ class Game:
             hands=[in_order(hand) for hand in deal.hands],
             kitty=list(deal.kitty),
             targets=scorecard.targets(),
-            kitty_taker=scorecard.kitty_takers()[0],
+            kitty_taker=next(iter(scorecard.kitty_takers()), None),
             contracts_left=[scorecard.contracts_left(seat) for seat in SEATS],
-            leader=(scorecard.dealer + 1) % 3,
+            leader=scorecard.leader(),
         )
         self.rounds.append(self.round)
         self._phases = _phases(self.round, scorecard)
@@ -144,13 +145,19 @@ class Game:
             self._start_round()
 
 
+def _deals(rules: Rules, seed: str) -> Callable[[int], dealing.Deal]:
+    return partial(dealing.deal, seed, pack=PACKS[rules.pack])
+
+
 def _phases(state: RoundState, scorecard: Scorecard) -> Phase:
-    if scorecard.rules.contracts:
+    rules = scorecard.rules
+    if rules.cards_before_trumps:
         yield from calls.name_trump(state, scorecard)
     yield from exchange_cards(state, scorecard)
-    yield from use_kitty(state, scorecard)
-    if scorecard.rules.bidding:
-        yield from calls.take_bids(state)
-    if scorecard.rules.meez:
+    if rules.kitty_size:
+        yield from use_kitty(state, scorecard)
+    if rules.bidding:
+        yield from calls.take_bids(state, rules.hand_size)
+    if rules.meez:
         yield from calls.take_meez_calls(state)
-    yield from play_tricks(state)
+    yield from play_tricks(state, rules)

@@ -8,7 +8,6 @@ from games.rules.ruleset import Rules
 from games.rules.state import Exchange
 
 PROTOCOL = 1
-CARDS_SEEN_BEFORE_CONTRACT = 6
 
 Observation = dict[str, Any]
 """JSON, described in docs/api.md. Its lists may be shared with the game, so treat it as read-only."""
@@ -20,6 +19,7 @@ _EMPTY: Observation = {
     "status": "waiting",
     "seat": None,
     "rules": None,
+    "hand_size": None,
     "round": 0,
     "dealer": None,
     "targets": None,
@@ -52,8 +52,8 @@ def observe(game: Game, seat: int | None, match: str = "") -> Observation:
     seen["last_trick"] = state.tricks[-1] if state.tricks else game.earlier_last_trick
     if seat is not None:
         seen["hand"] = state.hands[seat][:]
-        if state.trump is None and game.rules.contracts:
-            seen["hand"] = in_order(state.deal.hands[seat][:CARDS_SEEN_BEFORE_CONTRACT])
+        if state.trump is None and (dealt := game.rules.cards_before_trumps):
+            seen["hand"] = in_order(state.deal.hands[seat][:dealt])
     if decision:
         seen["to_move"] = decision.seat
         if decision.seat == seat:
@@ -68,6 +68,7 @@ def _round_fields(game: Game, seat: int | None) -> Observation:
         "status": "finished" if game.is_over else "playing",
         "seat": seat,
         "rules": game.rules.document,
+        "hand_size": game.rules.hand_size,
         "round": state.number,
         "dealer": state.dealer,
         "targets": state.targets[:],
@@ -87,7 +88,7 @@ def _round_fields(game: Game, seat: int | None) -> Observation:
 
 def observe_undealt(rules: Rules, seat: int | None, match: str) -> Observation:
     """Return the observation of a match that has not been dealt yet."""
-    return _EMPTY | {"match": match, "seat": seat, "rules": rules.document}
+    return _EMPTY | {"match": match, "seat": seat, "rules": rules.document, "hand_size": rules.hand_size}
 
 
 def _shown_to_all(game: Game) -> list[Card]:

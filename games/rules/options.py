@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from games.rules.cards import HAND_SIZE
 from games.rules.errors import OptionError, quote
+from games.rules.packs import MOST_TRICKS, PACKS
 
 MOST_ROUNDS = 99
+_TOTALS = [pack.hand_size for pack in PACKS.values()]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Option:
 @dataclass(frozen=True)
 class Choice(Option):
     meanings: dict[str, str] = field(default_factory=dict)
+    states_default: bool = field(default=True, kw_only=True)
+    """Whether the rules in plain English mention the default. Some go without saying."""
 
     def clean(self, value: object) -> str:
         if not isinstance(value, str) or value not in self.meanings:
@@ -44,8 +47,8 @@ class Choice(Option):
     def schema(self) -> dict[str, Any]:
         return {"type": "string", "enum": list(self.meanings)}
 
-    def sentence(self, value: str) -> str:
-        return self.meanings[value]
+    def sentence(self, value: str) -> str | None:
+        return self.meanings[value] if self.states_default or value != self.default else None
 
 
 @dataclass(frozen=True)
@@ -94,13 +97,14 @@ class Targets(Option):
             isinstance(value, list | tuple)
             and len(value) == 3
             and all(type(target) is int and target >= 0 for target in value)
-            and sum(value) == HAND_SIZE
+            and sum(value) in _TOTALS
         ):
             return tuple(value)
-        raise self.refusal(value, '"bid", or three whole numbers from 0 to 16 that total 16')
+        totals = ", or ".join(f"{pack.hand_size} with the {name} pack" for name, pack in PACKS.items())
+        raise self.refusal(value, f'"bid", or three whole numbers that total {totals}')
 
     def schema(self) -> dict[str, Any]:
-        target = {"type": "integer", "minimum": 0, "maximum": HAND_SIZE}
+        target = {"type": "integer", "minimum": 0, "maximum": MOST_TRICKS}
         fixed = {"type": "array", "items": target, "minItems": 3, "maxItems": 3}
         return {"oneOf": [fixed, {"type": "string", "enum": ["bid"]}]}
 
@@ -111,7 +115,22 @@ class Targets(Option):
 
 
 _ALL_OPTIONS: tuple[Option, ...] = (
-    Targets("targets", 'Tricks to take, as [dealer, left, right] totalling 16, or "bid".', default=(8, 5, 3)),
+    Choice(
+        "pack",
+        "The cards in play, and so the tricks in a round.",
+        {
+            "full": "The pack has 52 cards. Each player gets 16, and four are spare.",
+            "short": "The pack has 30 cards: eight to ace in each suit, and the sevens of spades and hearts. "
+            "Each player gets 10.",
+        },
+        default="full",
+        states_default=False,
+    ),
+    Targets(
+        "targets",
+        'Tricks to take, as [dealer, left, right] totalling the tricks in a round, or "bid".',
+        default=(8, 5, 3),
+    ),
     Switch(
         "contracts",
         "Seeing only six cards, the dealer's left picks a contract that they have not picked before: "
@@ -129,9 +148,27 @@ _ALL_OPTIONS: tuple[Option, ...] = (
             "highest-optional": "In suit contracts a player who was over may give up to a card per overtrick "
             "to those who were under, who must return their highest cards of the same suits, "
             "or any card for a trump.",
+            "pull": "After trumps, a player who was over pulls an unseen card per overtrick from those who "
+            "were under, and each time hands back a different card.",
             "none": "No cards pass between players.",
         },
         default="free",
+    ),
+    Number(
+        "pull_keep",
+        "How many of its suit a puller must still hold after handing a card back.",
+        "The puller must still hold {} card{s} of the suit handed back.",
+        0,
+        2,
+        optional=False,
+        default=2,
+    ),
+    Number(
+        "forgive_every",
+        "Debts are forgiven after every so many rounds, so the next has no exchange.",
+        "After every {} rounds debts are forgiven, and the next round has no exchange.",
+        2,
+        MOST_ROUNDS,
     ),
     Choice(
         "kitty",
@@ -143,6 +180,8 @@ _ALL_OPTIONS: tuple[Option, ...] = (
             "round by last round's result: the winner takes 4 and puts 4 back, the second discards 2 and "
             "draws 2, and the third discards 4 and takes the 4 that are there.",
             "chooser": "The kitty is shown to all, and the chooser of the contract takes it.",
+            "none": "There is no kitty. The player with the highest target names trumps, "
+            "seeing only their first five cards.",
         },
         default="dealer",
     ),
@@ -157,6 +196,33 @@ _ALL_OPTIONS: tuple[Option, ...] = (
         default="take-discard-trump",
     ),
     Switch("meez", "Before play, each player may call Meez, which makes their target 0."),
+    Choice(
+        "leader",
+        "Who leads to the first trick.",
+        {
+            "left": "The dealer's left leads to the first trick.",
+            "dealer": "The dealer leads to the first trick.",
+            "namer": "Whoever names trumps leads to the first trick.",
+        },
+        default="left",
+        states_default=False,
+    ),
+    Choice(
+        "must_beat",
+        "When a player must beat the winning card, if a card of the suit that they play does.",
+        {
+            "never": "Nobody has to beat the winning card.",
+            "in-trumps": "A player who plays a trump must beat the winning card if one of their trumps does.",
+            "always": "A player who follows suit or trumps must beat the winning card "
+            "if one of their cards of that suit does.",
+        },
+        default="never",
+        states_default=False,
+    ),
+    Switch(
+        "must_trump", "A player who cannot follow suit must play a trump if they hold one that would win."
+    ),
+    Switch("must_undertrump", "A player who cannot follow suit must play a trump even if it cannot win."),
     Choice(
         "scoring",
         "How tricks and targets become points.",
@@ -175,7 +241,7 @@ _ALL_OPTIONS: tuple[Option, ...] = (
         "Taking this many tricks in one round wins the match.",
         "Taking {} or more tricks in one round wins the match.",
         9,
-        HAND_SIZE,
+        MOST_TRICKS,
     ),
     Number(
         "max_rounds",

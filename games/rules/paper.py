@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from games.rules.cards import HAND_SIZE
 from games.rules.errors import ScoreError
 from games.rules.ruleset import Rules
 from games.rules.scorecard import Scorecard, winners_on_total
@@ -126,7 +125,8 @@ def _check_totals(totals: Sequence[int], rounds_played: int | None, rules: Rules
         message = f"The totals add up to {sum(totals):+}; under these rules they add up to 0."
         raise PaperError(f"{message} Check them, and record any penalty separately.", field="totals")
     rounds = rounds_played or rules.round_limit
-    possible = [score(rules, target, tricks) for target in (0, HAND_SIZE) for tricks in (0, HAND_SIZE)]
+    extremes = (0, rules.hand_size)
+    possible = [score(rules, target, tricks) for target in extremes for tricks in extremes]
     for total in totals:
         if not min(possible) * rounds <= total <= max(possible) * rounds:
             raise PaperError(f"A total of {total} is not possible under these rules.", field="totals")

@@ -27,6 +27,8 @@ _STANDARD: dict[str, Any] = {
     "revoke_points": 1,
 }
 
+_CLASSIC = _STANDARD | {"exchange": "highest", "kitty_order": "trump-discard-take"}
+
 _PRESETS = (
     Preset("standard", "Nine rounds with a free exchange, as published by Jaques of London.", _STANDARD),
     Preset(
@@ -38,8 +40,7 @@ _PRESETS = (
     Preset(
         "classic",
         "Forced returns, and 12 tricks in one round win the match. The form on Pagat and in most rooms.",
-        _STANDARD
-        | {"exchange": "highest", "kitty_order": "trump-discard-take", "rounds": None, "winning_tricks": 12},
+        _CLASSIC | {"rounds": None, "winning_tricks": 12},
     ),
     Preset(
         "nine-five-two",
@@ -64,6 +65,24 @@ _PRESETS = (
             "kitty": "chooser",
             "kitty_order": "trump-take-discard",
             "rounds": 18,
+        },
+    ),
+    Preset(
+        "three-two-five",
+        "The Indian game: 30 cards, targets of 2, 5 and 3, and cards pulled unseen to pay for overtricks.",
+        _STANDARD
+        | {"pack": "short", "targets": (2, 5, 3), "exchange": "pull", "kitty": "none", "leader": "namer"},
+    ),
+    Preset(
+        "turkish",
+        "The Turkish game: the dealer leads, and you must beat the trick or trump it when you can.",
+        _CLASSIC
+        | {
+            "forgive_every": 3,
+            "leader": "dealer",
+            "must_beat": "always",
+            "must_trump": True,
+            "must_undertrump": True,
         },
     ),
 )

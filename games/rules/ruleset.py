@@ -6,14 +6,18 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Self
 
-from games.rules.cards import CONTRACTS, HAND_SIZE
+from games.rules.cards import CONTRACTS, Card
+from games.rules.duties import Duties
 from games.rules.errors import OptionError, quote
 from games.rules.options import DEFAULTS, MOST_ROUNDS, OPTIONS
+from games.rules.packs import PACKS, Pack
 from games.rules.presets import DEFAULT_PRESET, PRESETS
 
 CONDITIONS = ("play_to", "winning_tricks")
 CONTRACT_ROUNDS = 3 * len(CONTRACTS)
 PARTNERSHIP_ROUNDS = 9
+_CARDS_SEEN_BEFORE_CONTRACT = 6
+_CARDS_SEEN_WITHOUT_KITTY = 5
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,13 @@ class Rules:
     max_rounds: int | None
     partnership: bool
     revoke_points: int
+    pack: str
+    pull_keep: int
+    forgive_every: int | None
+    leader: str
+    must_beat: str
+    must_trump: bool
+    must_undertrump: bool
 
     @classmethod
     def restore(cls, document: Mapping[str, Any]) -> Self:
@@ -61,13 +72,37 @@ class Rules:
     @property
     def hand_size(self) -> int:
         """Return the cards in each hand, which is also the number of tricks in a round."""
-        return HAND_SIZE
+        return PACKS[self.pack].hand_size
+
+    @property
+    def kitty_size(self) -> int:
+        return PACKS[self.pack].kitty_size
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return PACKS[self.pack].cards
+
+    @property
+    def cards_before_trumps(self) -> int | None:
+        """Return how many cards each seat sees until trumps are named, or None if it sees its whole hand."""
+        if self.contracts:
+            return _CARDS_SEEN_BEFORE_CONTRACT
+        return _CARDS_SEEN_WITHOUT_KITTY if self.kitty == "none" else None
+
+    @cached_property
+    def duties(self) -> Duties | None:
+        """The duties in play, or None if following suit is the only one."""
+        if self.must_beat == "never" and not self.must_trump:
+            return None
+        return Duties(self.must_beat, self.must_trump, self.must_undertrump)
 
     @property
     def position_targets(self) -> tuple[int, ...]:
         """Return the dealer's, left's and right's targets before any call. Bidding uses the preset's."""
+        if not isinstance(self.targets, str):
+            return self.targets
         preset_targets: tuple[int, ...] = PRESETS[self.preset].options["targets"]
-        return preset_targets if isinstance(self.targets, str) else self.targets
+        return preset_targets if sum(preset_targets) == self.hand_size else PACKS[self.pack].targets
 
     @property
     def sign(self) -> int:
@@ -80,8 +115,18 @@ class Rules:
 
     def describe(self) -> list[str]:
         """Return the rules in plain English, one item for each option that affects play."""
-        sentences = (option.sentence(getattr(self, name)) for name, option in OPTIONS.items())
-        return [sentence for sentence in sentences if sentence]
+        applies = {
+            "kitty_order": self.kitty != "none",
+            "pull_keep": self.exchange == "pull" and self.pull_keep > 0,
+            "forgive_every": self.exchange != "none",
+        }
+        names = [name for name in OPTIONS if applies.get(name, True)]
+        return [sentence for name in names if (sentence := OPTIONS[name].sentence(getattr(self, name)))]
+
+
+def pack_of(document: Mapping[str, Any]) -> Pack:
+    """Return the pack of an observation's `rules`. It is quicker than restoring them."""
+    return PACKS[document.get("pack", DEFAULTS["pack"])]
 
 
 def resolve(requested: object = None) -> Rules:
@@ -129,6 +174,9 @@ def _with_ending(preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any
 
 
 def _clashes(rules: Rules) -> Iterator[tuple[str, str, str]]:
+    yield from _pack_clashes(rules)
+    if rules.must_undertrump and not rules.must_trump:
+        yield "must_undertrump", "must_trump", "a duty to undertrump needs the duty to trump"
     length = "rounds" if rules.rounds else "max_rounds"
     for ending in (*CONDITIONS, "max_rounds"):
         if rules.rounds and getattr(rules, ending):
@@ -154,3 +202,16 @@ def _clashes(rules: Rules) -> Iterator[tuple[str, str, str]]:
             yield length, "contracts", f"the contracts run out after {CONTRACT_ROUNDS} rounds"
     elif rules.exchange == "highest-optional":
         yield "exchange", "contracts", "this exchange needs trumps to be named before it, as contracts are"
+
+
+def _pack_clashes(rules: Rules) -> Iterator[tuple[str, str, str]]:
+    if sum(rules.position_targets) != rules.hand_size:
+        yield "targets", "pack", f"the targets must total {rules.hand_size}, the tricks in a round"
+    if rules.winning_tricks and rules.winning_tricks > rules.hand_size:
+        yield "winning_tricks", "pack", f"a round has only {rules.hand_size} tricks"
+    if rules.kitty_size and rules.kitty == "none":
+        yield "kitty", "pack", "this pack leaves cards over, and someone must take them"
+    if not rules.kitty_size and rules.kitty != "none":
+        yield "kitty", "pack", 'this pack leaves no cards over, so the kitty must be "none"'
+    if rules.exchange == "pull" and rules.kitty != "none":
+        yield "exchange", "kitty", "cards are pulled only where there is no kitty"

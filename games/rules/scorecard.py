@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from games.rules.cards import CONTRACTS, HAND_SIZE, MISERE, SEATS, SUITS, leftwards
+from games.rules.cards import CONTRACTS, MISERE, SEATS, SUITS, leftwards
 from games.rules.errors import ScoreError
 from games.rules.ruleset import Rules
 from games.rules.scoring import score_round
@@ -24,6 +24,8 @@ class RoundResult:
 
 
 class Debt(NamedTuple):
+    """Cards that move first from the giver, who was over. Pulled cards come from whoever was under."""
+
     giver: int
     receiver: int
     cards: int
@@ -91,26 +93,39 @@ class Scorecard:
         """Return who gives whom how many cards, in the order of giving. Pass the contract if known."""
         if self.rules.exchange == "none" or not self.results or self.results[-1].trump == MISERE:
             return []
-        if trump is not None and trump not in SUITS:
+        if self.is_forgiven(self.round_number) or (trump is not None and trump not in SUITS):
             return []
         last = self.results[-1]
         over = [tricks - target for tricks, target in zip(last.tricks_won, last.targets, strict=True)]
-        debts = []
-        for giver in leftwards(self.dealer) if self.rules.exchange == "free" else self.by_higher_target():
-            for receiver in leftwards(self.dealer):
-                if (cards := min(over[giver], -over[receiver])) > 0:
-                    debts.append(Debt(giver, receiver, cards))
-                    over[giver] -= cards
-                    over[receiver] += cards
+        debts, is_pulled = [], self.rules.exchange == "pull"
+        for winner in leftwards(self.dealer) if self.rules.exchange == "free" else self.by_higher_target():
+            for loser in self.by_higher_target()[::-1] if is_pulled else leftwards(self.dealer):
+                if (cards := min(over[winner], -over[loser])) > 0:
+                    debts.append(Debt(loser, winner, cards) if is_pulled else Debt(winner, loser, cards))
+                    over[winner] -= cards
+                    over[loser] += cards
         return debts
 
+    def is_forgiven(self, round_number: int) -> bool:
+        """Return whether `forgive_every` leaves this round without an exchange."""
+        return self.rules.forgive_every is not None and (round_number - 1) % self.rules.forgive_every == 0
+
+    def leader(self) -> int:
+        if self.rules.leader == "namer":
+            return self.trump_namer()
+        return self.dealer if self.rules.leader == "dealer" else (self.dealer + 1) % 3
+
     def trump_namer(self) -> int:
+        if self.rules.kitty == "none":
+            return self.by_higher_target()[0]
         if self.rules.kitty == "trailing":
             return min(self.by_higher_target(), key=lambda seat: self.rules.sign * self.totals[seat])
         return (self.dealer + 1) % 3 if self.rules.kitty == "chooser" else self.dealer
 
     def kitty_takers(self) -> list[int]:
-        """Return the seat that takes the kitty, or all three in order when a ranked kitty goes round."""
+        """Return the seat that takes the kitty, all three in order when a ranked one goes round, or none."""
+        if self.rules.kitty == "none":
+            return []
         if self.rules.kitty != "ranked" or not self.results:
             return [self.trump_namer()]
         worse, last = -self.rules.sign, self.results[-1].scores
@@ -147,15 +162,16 @@ class Scorecard:
     ) -> None:
         if self.is_over:
             raise ScoreError(f"The match ended with round {len(self.results)}.", field="tricks_won")
-        if not _three_trick_counts(tricks):
-            raise ScoreError("Give three trick counts, each from 0 to 16.", field="tricks_won")
-        if sum(tricks) != HAND_SIZE:
-            raise ScoreError(f"The tricks total {sum(tricks)}; they must total 16.", field="tricks_won")
+        most = self.rules.hand_size
+        if not _three_trick_counts(tricks, most):
+            raise ScoreError(f"Give three trick counts, each from 0 to {most}.", field="tricks_won")
+        if sum(tricks) != most:
+            raise ScoreError(f"The tricks total {sum(tricks)}; they must total {most}.", field="tricks_won")
         allowed = self.contracts_left(self.trump_namer()) or SUITS
         if trump not in allowed and (trump is not None or self.rules.contracts):
             raise ScoreError(f"The contract must be one of {', '.join(allowed)}.", field="trump")
-        if self.rules.bidding and (bids is None or not _three_trick_counts(bids)):
-            raise ScoreError("Give three bids, each from 0 to 16.", field="bids")
+        if self.rules.bidding and (bids is None or not _three_trick_counts(bids, most)):
+            raise ScoreError(f"Give three bids, each from 0 to {most}.", field="bids")
         if bids is not None and not self.rules.bidding:
             raise ScoreError("These rules have no bidding.", field="bids")
         if meez and len(meez) != 3:
@@ -178,5 +194,5 @@ def winners_on_total(
     return winners
 
 
-def _three_trick_counts(counts: Sequence[int]) -> bool:
-    return len(counts) == 3 and all(type(count) is int and 0 <= count <= HAND_SIZE for count in counts)
+def _three_trick_counts(counts: Sequence[int], most: int) -> bool:
+    return len(counts) == 3 and all(type(count) is int and 0 <= count <= most for count in counts)

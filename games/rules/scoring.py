@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.rules.cards import HAND_SIZE, MISERE
+from games.rules.cards import MISERE
 from games.rules.ruleset import Rules
 
 OVERTRICK_PENALTY = 3
@@ -25,6 +25,6 @@ def score_round(rules: Rules, targets: Sequence[int], tricks: Sequence[int], tru
 
 def worst_score(rules: Rules, target: int, trump: str | None) -> int:
     """Return the worst score that a seat could have had in a round, whatever it bid, called or played."""
-    targets = (0, HAND_SIZE) if rules.bidding else (0, target) if rules.meez else (target,)
-    scores = (score(rules, aim, tricks, trump) for aim in targets for tricks in (0, HAND_SIZE))
+    targets = (0, rules.hand_size) if rules.bidding else (0, target) if rules.meez else (target,)
+    scores = (score(rules, aim, tricks, trump) for aim in targets for tricks in (0, rules.hand_size))
     return min(scores, key=lambda points: rules.sign * points)

@@ -41,7 +41,7 @@ class RoundState:
     kitty: list[Card]
     """The cards in nobody's hand, top first: the kitty as dealt, and later the discards."""
     targets: list[int]
-    kitty_taker: int
+    kitty_taker: int | None
     contracts_left: list[list[str]]
     trump: str | None = None
     exchanges: list[Exchange] = field(default_factory=list)

@@ -5,7 +5,6 @@ from collections import Counter
 from typing import Any
 
 from bots.driving.turns.duel import Triple
-from games.rules.cards import HAND_SIZE
 from games.rules.ruleset import Rules
 from games.rules.scoring import OVERTRICK_PENALTY
 from tournaments.standings.ranking.intervals import Moments, student_t
@@ -41,7 +40,8 @@ class DuelReport:
     @property
     def interval(self) -> tuple[float, float]:
         """Return the 95% interval. With only one set of matches, it covers every possible score."""
-        any_score = (0, OVERTRICK_PENALTY * HAND_SIZE) if self.rules.sign < 0 else (-HAND_SIZE, HAND_SIZE)
+        tricks = self.rules.hand_size
+        any_score = (0, OVERTRICK_PENALTY * tricks) if self.rules.sign < 0 else (-tricks, tricks)
         return self._interval(self._points) or any_score
 
     @property

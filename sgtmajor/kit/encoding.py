@@ -4,14 +4,13 @@ A suit's cards are numbered with the gaps closed: slot 0 is the best that is sti
 The four suits have a block each, laid out alike, so that a network can share its weights among them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from games.rules.calls import BIDS
 from games.rules.cards import (
     CONTRACTS,
     DECK,
     DECK_ORDER,
-    HAND_SIZE,
     MISERE,
     NO_TRUMPS,
     RANKS,
@@ -21,15 +20,18 @@ from games.rules.cards import (
 )
 from games.rules.decisions import CARD_DECISIONS, DECISION_TYPES
 from games.rules.observation import Observation
+from games.rules.packs import FULL_PACK
+from games.rules.ruleset import pack_of
 from sgtmajor.kit.trails import kitty_takers
 
 VERSION = 1
 """Trained networks depend on this layout, so never change it. Add another version instead."""
 
 SLOTS = len(RANKS)
+_TRICKS = FULL_PACK.hand_size
 STOP = "stop"
 """The action that ends a gift before it reaches its maximum size."""
-CALLS = (*CONTRACTS, *BIDS, "meez", "pass", STOP)
+CALLS = (*CONTRACTS, *map(str, range(_TRICKS + 1)), "meez", "pass", STOP)
 """The actions that are not cards. They are numbered after the 52 card slots."""
 ACTIONS = len(DECK) + len(CALLS)
 
@@ -57,14 +59,14 @@ SUIT_FIELDS = (
 COMMON_FIELDS = (
     ("decision", len(DECISION_TYPES), 1),
     ("to", 3, 1),
-    ("to_pick", 1, HAND_SIZE),
+    ("to_pick", 1, _TRICKS),
     ("dealer", 3, 1),
     ("kitty_taker", 3, 1),
     ("leader", 3, 1),
-    ("targets", 3, HAND_SIZE),
-    ("tricks_won", 3, HAND_SIZE),
+    ("targets", 3, _TRICKS),
+    ("tricks_won", 3, _TRICKS),
     ("called", 3, 1),
-    ("gifts", 3, HAND_SIZE),
+    ("gifts", 3, _TRICKS),
     ("ahead_of", 2, 2 * _WIDEST_LEAD),
     ("contract", 2, 1),
     ("contracts_left", 2, 1),
@@ -99,10 +101,20 @@ _MARKING = [bytes(byte == place for byte in range(256)) for place in range(_GONE
 _ALL_GONE = bytes([_GONE])
 
 
+def check_rules(rules: Mapping[str, Any]) -> None:
+    """Raise a ValueError if this version cannot express an observation's `rules`."""
+    if pack_of(rules) is not FULL_PACK:
+        raise ValueError(
+            f"Version {VERSION} of the encoding cannot express the {rules['pack']} pack of three-two-five. "
+            "It needs all 52 cards and a kitty."
+        )
+
+
 class Turn:
     """One seat's decision, made one action at a time. Choosing four cards takes four actions."""
 
     def __init__(self, observation: Observation) -> None:
+        check_rules(observation["rules"])
         self.observation = observation
         self.picked: list[str] = []
         self._seat: int = observation["seat"]

@@ -48,6 +48,7 @@ class SergeantMajor(Environment):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"The render modes are ansi and human, not {render_mode}.")
         self.rules, self.render_mode = rules_from(rules), render_mode
+        encoding.check_rules(self.rules.document)
         self.possible_agents = _AGENTS[:]
         highest = _array(encoding.HIGHEST)
         self.observation_spaces: dict[str, Any] = {

@@ -7,9 +7,10 @@ from math import comb
 from random import Random
 from typing import NamedTuple
 
-from games.rules.cards import DECK, HAND_SIZE, KITTY_SIZE, SEATS, Card, in_order, leftwards
+from games.rules.cards import SEATS, Card, in_order, leftwards
 from games.rules.observation import Observation
 from games.rules.ruleset import Rules
+from games.rules.tricks import cards_ruled_out
 from sgtmajor.kit.state import State
 from sgtmajor.kit.trails import OUT, Passage, Trail, Trails, possible_trails
 
@@ -18,6 +19,7 @@ _FIELDS_READ = (
     *("hand", "discards", "shown", "exchanges", "tricks", "trick"),
 )
 _PLACES = (*SEATS, OUT)
+_MOST_DRAWS = 100_000
 
 
 def guess(observation: Observation, rng: Random) -> State:
@@ -46,18 +48,25 @@ class _Deals:
     def __init__(self, observation: Observation, trails: Trails) -> None:
         self._seat, self._hand = observation["seat"], in_order(observation["hand"])
         self._position = _position(observation)
-        self._played, voids = _plays(observation)
-        hidden = [card for card in DECK if card not in self._hand and self._played.get(card) != self._seat]
+        rules, tricks = self._position.rules, (*observation["tricks"], observation["trick"])
+        self._played = {
+            card: seat
+            for trick in tricks
+            for seat, card in zip(leftwards(trick["leader"]), trick["cards"], strict=False)
+        }
+        self._kept = _kept_by_pullers(observation, rules, self._played)
+        lacking = [*cards_ruled_out(tricks, observation["trump"], rules.duties), set()]
+        hidden = [c for c in rules.cards if c not in self._hand and self._played.get(c) != self._seat]
         others = [place for place in _PLACES if place != self._seat]
         anywhere = {Trail(place) for place in others}
-        room = [0 if place == self._seat else KITTY_SIZE if place == OUT else HAND_SIZE for place in _PLACES]
+        room = [*(0 if seat == self._seat else rules.hand_size for seat in SEATS), rules.kitty_size]
         self._bound: dict[Card, set[Trail]] = {}
         self._free: list[Card] = []
         for card in hidden:
             if card in self._played:
                 places = [self._played[card]]
             else:
-                places = [place for place in others if (place, card[1]) not in voids]
+                places = [place for place in others if card not in lacking[place]]
             if card in trails or (card not in self._played and places != others):
                 self._bound[card] = {trail for trail in trails.get(card, anywhere) if trail.place in places}
             elif card in self._played:
@@ -70,6 +79,13 @@ class _Deals:
         return self._start.ways > 0
 
     def draw(self, rng: Random) -> State:
+        for _ in range(_MOST_DRAWS):
+            hands = self._hands(rng)
+            if all(sum(card[1] == suit for card in hands[seat]) >= least for seat, suit, least in self._kept):
+                return self._position._with_hands(hands)
+        raise ValueError("No deal fits this observation.")
+
+    def _hands(self, rng: Random) -> list[list[Card]]:
         held: list[list[Card]] = [[] for _ in _PLACES]
         fork, number = self._start, rng.randrange(self._start.ways)
         for card in self._bound:
@@ -84,8 +100,7 @@ class _Deals:
         for seat in SEATS:
             held[seat] += free[: fork.room[seat]]
             del free[: fork.room[seat]]
-        hands = [self._hand[:] if seat == self._seat else in_order(held[seat]) for seat in SEATS]
-        return self._position._with_hands(hands)
+        return [self._hand[:] if seat == self._seat else in_order(held[seat]) for seat in SEATS]
 
 
 @lru_cache(maxsize=4)
@@ -111,15 +126,16 @@ def _position(observation: Observation) -> State:
     return state
 
 
-def _plays(observation: Observation) -> tuple[dict[Card, int], set[tuple[int, str]]]:
-    """Return who played each card, and the (seat, suit) pairs in which a seat failed to follow."""
-    played, voids = {}, set()
-    for trick in (*observation["tricks"], observation["trick"]):
-        for seat, card in zip(leftwards(trick["leader"]), trick["cards"], strict=False):
-            played[card] = seat
-            if card[1] != (suit_led := trick["cards"][0][1]):
-                voids.add((seat, suit_led))
-    return played, voids
+def _kept_by_pullers(
+    observation: Observation, rules: Rules, played: dict[Card, int]
+) -> list[tuple[int, str, int]]:
+    """Return each puller, a suit that it handed back to this seat, and the fewest that it still holds."""
+    if rules.exchange != "pull":
+        return []
+    gone = Counter((seat, card[1]) for card, seat in played.items())
+    pulls = [each for each in observation["exchanges"] if each["from"] == observation["seat"]]
+    suits = {(each["to"], card[1]) for each in pulls for card in each["returned"]}
+    return [(puller, suit, rules.pull_keep - gone[puller, suit]) for puller, suit in suits]
 
 
 def _count(cards: list[set[Trail]], room: list[int]) -> _Fork:

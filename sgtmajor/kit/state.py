@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
-from games.rules.cards import CONTRACTS, DECK, HAND_SIZE, RANK, SEATS, SUITS, Card, in_order
+from games.rules.cards import CONTRACTS, DECK, RANK, SEATS, SUITS, Card, in_order
 from games.rules.decisions import Decision, check_choice
 from games.rules.errors import ChoiceError, OutOfTurnError, quote
 from games.rules.ruleset import Rules, resolve
@@ -31,7 +31,7 @@ class State:
 
     __slots__ = (
         *("hands", "leader", "rules", "targets", "to_move", "trick", "tricks_won", "trump"),
-        *("_beaters", "_options", "_suit_led", "_suits", "_winner"),
+        *("_beaters", "_duties", "_options", "_suit_led", "_suits", "_winner"),
     )
 
     hands: list[list[Card]]
@@ -43,7 +43,7 @@ class State:
     _suits: list[_BySuit]
     """The hands split by suit, so that following suit needs no search."""
     _options: list[Card]
-    """The legal cards. This is one of the lists in `hands` or `_suits`, not a copy."""
+    """The legal cards. This is one of the lists in `hands` or `_suits`, unless duties have narrowed it."""
     _suit_led: int
     _winner: int
     _beaters: frozenset[Card]
@@ -61,18 +61,18 @@ class State:
         tricks_won: Sequence[int] = (0, 0, 0),
     ) -> None:
         """Start at a lead, with three hands of equal size. Targets and leader default from the dealer."""
-        _check_hands(hands)
+        self.rules = rules_from(rules)
+        _check_hands(hands, self.rules)
         if trump not in CONTRACTS:
             raise ValueError(f"Trumps are one of {', '.join(CONTRACTS)}, not {quote(trump)}.")
         if dealer not in SEATS or leader not in (*SEATS, None):
             raise ValueError("A seat is 0, 1 or 2.")
-        self.rules = rules_from(rules)
-        self.trump = trump
-        self.targets = tuple(Scorecard(self.rules, dealer).targets(trump) if targets is None else targets)
+        self.trump, scorecard = trump, Scorecard(self.rules, dealer)
+        self.targets = tuple(scorecard.targets(trump) if targets is None else targets)
         self.tricks_won = list(tricks_won)
         if len(self.targets) != 3 or len(self.tricks_won) != 3:
             raise ValueError("Give targets and tricks_won as three numbers, by seat.")
-        self.leader = (dealer + 1) % 3 if leader is None else leader
+        self.leader = scorecard.leader() if leader is None else leader
         self.trick = []
         self._hold([in_order(hand) for hand in hands])
 
@@ -94,13 +94,18 @@ class State:
         (self._suits[seat][_SUIT[card]] if options is hand else hand).remove(card)
         if not trick:
             self._suit_led, self._winner, self._beaters = _SUIT[card], seat, BEATEN_BY[self.trump][card]
-        elif card in self._beaters:
-            self._winner, self._beaters = seat, BEATEN_BY[self.trump][card]
+        else:
+            if self._duties:
+                self._suits[seat][_SUIT[card]].remove(card)
+            if card in self._beaters:
+                self._winner, self._beaters = seat, BEATEN_BY[self.trump][card]
         trick.append(card)
         seat = _NEXT[seat]
         if seat != self.leader:
             self.to_move = seat
             self._options = follow_suit(self.hands[seat], self._suits[seat][self._suit_led])
+            if self._duties:
+                self._options = self._duties.narrow(self._options, self._beaters, self.trump)
         else:
             seat = self.leader = self._winner
             self.tricks_won[seat] += 1
@@ -154,17 +159,20 @@ class State:
         seat = (self.leader + len(trick)) % 3
         self.hands, self._suits = hands, suits or [_by_suit(hand) for hand in hands]
         self.to_move = seat if hands[seat] else None
-        self._options = hands[seat]
+        self._options, self._duties = hands[seat], self.rules.duties
         if trick:
             best = winning_position(trick, self.trump)
             self._winner, self._beaters = (self.leader + best) % 3, BEATEN_BY[self.trump][trick[best]]
             self._suit_led = _SUIT[trick[0]]
             self._options = follow_suit(hands[seat], self._suits[seat][self._suit_led])
+            if self._duties:
+                self._options = self._duties.narrow(self._options, self._beaters, self.trump)
 
     def _checked(self, seat: int, card: Card) -> Card:
         """Return the card in its usual spelling, or raise the referee's error if it is illegal."""
         try:
-            return check_choice(Decision(seat, "play", self.options()), [card], self.hands[seat])[0]
+            decision = Decision(seat, "play", self.options(), trick=self.trick)
+            return check_choice(decision, [card], self.hands[seat])[0]
         except ChoiceError as refusal:
             raise refusal from None
 
@@ -176,11 +184,13 @@ def _by_suit(hand: list[Card]) -> _BySuit:
     return suits
 
 
-def _check_hands(hands: Sequence[Sequence[Card]]) -> None:
+def _check_hands(hands: Sequence[Sequence[Card]], rules: Rules) -> None:
     sizes = [len(hand) for hand in hands]
-    if len(sizes) != 3 or len(set(sizes)) != 1 or sizes[0] > HAND_SIZE:
-        raise ValueError(f"Give three hands of one size, {HAND_SIZE} cards at most, not of {sizes}.")
+    if len(sizes) != 3 or len(set(sizes)) != 1 or sizes[0] > rules.hand_size:
+        raise ValueError(f"Give three hands of one size, {rules.hand_size} cards at most, not of {sizes}.")
     cards = [*hands[0], *hands[1], *hands[2]]
     if len(RANK.keys() & cards) < len(cards):
         wrong = next(card for card in cards if card not in RANK or cards.count(card) > 1)
         raise ValueError(f"{wrong} is dealt twice." if wrong in RANK else f"{quote(wrong)} is not a card.")
+    if len(rules.cards) < len(DECK) and (strays := set(cards).difference(rules.cards)):
+        raise ValueError(f"{in_order(strays)[0]} is not in the {rules.pack} pack.")

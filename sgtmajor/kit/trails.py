@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from games.rules.cards import DECK, HAND_SIZE, KITTY_SIZE, RANK, SEATS, SUITS, Card, in_order
+from games.rules.cards import DECK, RANK, SEATS, SUITS, Card, in_order
 from games.rules.kitty import SECOND_PLACE_CARDS
 from games.rules.observation import Observation
-from games.rules.ruleset import Rules
+from games.rules.ruleset import Rules, pack_of
 from games.rules.scorecard import RoundResult, Scorecard
 
 OUT = 3
-"""The place of the four cards that take no part in the play. Places 0 to 2 are the seats."""
+"""The place of the cards that take no part in the play. Places 0 to 2 are the seats."""
 _KITTY = 4
 
 
@@ -51,9 +51,25 @@ def kitty_takers(observation: Observation) -> list[int]:
 
 def possible_trails(observation: Observation) -> Iterator[Trails]:
     """Yield the trails up to the first lead for each way the exchange may have gone, likeliest first."""
-    for trails in _after_exchange(observation):
-        _use_kitty(trails, observation)
-        yield trails
+    pack, is_pulled = pack_of(observation["rules"]), observation["rules"]["exchange"] == "pull"
+    for trails in [_after_pulls(observation)] if is_pulled else _after_exchange(observation):
+        if pack.kitty_size:
+            _use_kitty(trails, observation)
+        yield {card: ways for card, ways in trails.items() if card in pack.cards}
+
+
+def _after_pulls(observation: Observation) -> Trails:
+    trails: Trails = {}
+    for exchange in observation["exchanges"]:
+        debtor, puller = exchange["from"], exchange["to"]
+        if observation["seat"] in (debtor, puller):
+            for pulled, returned in zip(exchange["given"], exchange["returned"], strict=True):
+                _put(trails, [pulled], puller)
+                _put(trails, [returned], debtor)
+        else:
+            _move(trails, Passage(debtor, puller, exchange["count"]))
+            _move(trails, Passage(puller, debtor, exchange["count"]))
+    return trails
 
 
 def _after_exchange(observation: Observation) -> Iterator[Trails]:
@@ -104,29 +120,30 @@ def _above(cards: Sequence[Card]) -> list[Card]:
 
 def _use_kitty(trails: Trails, observation: Observation) -> None:
     seat, rules = observation["seat"], observation["rules"]
+    pack = pack_of(rules)
     first, *later = kitty_takers(observation)
 
     def discard(by: int, to: int, count: int, *, then_draws: bool) -> None:
         if by == seat:
             _put(trails, observation["discards"], to)
         else:
-            _move(trails, Passage(by, to, count), kept=HAND_SIZE - count if then_draws else None)
+            _move(trails, Passage(by, to, count), kept=pack.hand_size - count if then_draws else None)
 
     _rule_out(trails, _would_be_shown(trails, observation), _KITTY, seat)
     _put(trails, observation["shown"], _KITTY)
     discards_first = not later and rules["kitty_order"].endswith("take")
     if discards_first:
-        discard(first, OUT, KITTY_SIZE, then_draws=True)
-    _move(trails, Passage(_KITTY, first, KITTY_SIZE), kept=0)
+        discard(first, OUT, pack.kitty_size, then_draws=True)
+    _move(trails, Passage(_KITTY, first, pack.kitty_size), kept=0)
     if not discards_first:
-        discard(first, _KITTY if later else OUT, KITTY_SIZE, then_draws=False)
+        discard(first, _KITTY if later else OUT, pack.kitty_size, then_draws=False)
     if later:
         second, third = later
         # Each discards before drawing, and the third draws what the second put down.
-        discard(third, OUT, KITTY_SIZE, then_draws=True)
+        discard(third, OUT, pack.kitty_size, then_draws=True)
         discard(second, third, SECOND_PLACE_CARDS, then_draws=True)
-        _move(trails, Passage(_KITTY, second, SECOND_PLACE_CARDS), kept=KITTY_SIZE - SECOND_PLACE_CARDS)
-        _move(trails, Passage(_KITTY, third, KITTY_SIZE), kept=0)
+        _move(trails, Passage(_KITTY, second, SECOND_PLACE_CARDS), kept=pack.kitty_size - SECOND_PLACE_CARDS)
+        _move(trails, Passage(_KITTY, third, pack.kitty_size), kept=0)
 
 
 def _would_be_shown(trails: Trails, observation: Observation) -> list[Card]:

@@ -7,6 +7,7 @@ import { framesBetween } from "../../games/play/static/play/table/frames.js";
 const view = (changes) => ({
   seat: 0,
   round: 1,
+  hand_size: 16,
   rules: {},
   hand: [],
   tricks: [],

@@ -3,11 +3,11 @@
 import random
 from contextlib import suppress
 
-from games.rules.cards import DECK
 from games.rules.dealing import Deal
 from games.rules.errors import OptionError
 from games.rules.game import Game
 from games.rules.options import OPTIONS, Choice, Number, Switch, Targets
+from games.rules.packs import FULL_PACK, PACKS
 from games.rules.presets import PRESETS
 from games.rules.ruleset import CONDITIONS, PARTNERSHIP_ROUNDS, resolve
 from games.rules.scorecard import Scorecard
@@ -17,11 +17,11 @@ def rules(preset="standard", **options):
     return resolve({"preset": preset, **options})
 
 
-def deal_with(*hands, kitty=""):
+def deal_with(*hands, kitty="", pack=FULL_PACK):
     """These cards first in each hand. The others fill up in deck order: seat 0, 1, 2, then the kitty."""
     piles = [hand.split() for hand in (*hands, "", "", "")[:3]] + [kitty.split()]
-    rest = [card for card in DECK if not any(card in pile for pile in piles)]
-    for pile, size in zip(piles, (16, 16, 16, 4), strict=True):
+    rest = [card for card in pack.cards if not any(card in pile for pile in piles)]
+    for pile, size in zip(piles, [pack.hand_size] * 3 + [pack.kitty_size], strict=True):
         while len(pile) < size:
             pile.append(rest.pop(0))
     return Deal(piles[:3], piles[3])
@@ -31,7 +31,9 @@ def game_after(rule_set, tricks, deal=None, first_dealer=0, **report):
     """Round 2, after a round 1 in which each seat took these tricks."""
     scorecard = Scorecard(rule_set, first_dealer)
     scorecard.report(tricks, **report)
-    return Game(rule_set, lambda number: deal or deal_with(), first_dealer, scorecard.results)
+    return Game(
+        rule_set, lambda number: deal or deal_with(pack=PACKS[rule_set.pack]), first_dealer, scorecard.results
+    )
 
 
 def move(game, choice=None):
@@ -66,7 +68,7 @@ def values_to_try(option):
         case Number():
             return [option.least, option.most]
         case Targets():
-            return ["bid", (16, 0, 0), (5, 5, 6), (0, 1, 15)]
+            return ["bid", (16, 0, 0), (5, 5, 6), (0, 1, 15), (10, 0, 0), (3, 3, 4)]
     raise NotImplementedError(option.name)
 
 
@@ -105,6 +107,9 @@ def varied_rules(count, rounds=3, **fixed):
         for value in values:
             if name not in fixed and all(getattr(each, name) != value for each in found):
                 found.append(random_rules(rng, rounds, **fixed, **{name: value}))
+    if not fixed:  # Few random mixtures suit the short pack.
+        short = [{"exchange": "free", "targets": "bid"}, {"exchange": "highest", "must_trump": True}]
+        found += [rules("three-two-five", rounds=rounds, **options) for options in short]
     return found + [random_rules(rng, rounds, **fixed) for _ in range(count - len(found))]
 
 

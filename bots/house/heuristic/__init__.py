@@ -11,7 +11,7 @@ from games.rules.observation import Observation
 
 _RULES_OF_THUMB = {
     "give": passing.give,
-    "return": passing.shed,
+    "return": passing.hand_back,
     "discard": passing.shed,
     "trump": calls.trump,
     "bid": calls.bid,

@@ -1,8 +1,9 @@
 """Trumps, contracts, bids and Meez."""
 
 from bots.house.heuristic.hand import best_trump, by_suit, likely_tricks
-from games.rules.cards import HAND_SIZE, MISERE, NO_TRUMPS, RANK, Card
+from games.rules.cards import MISERE, NO_TRUMPS, RANK, Card
 from games.rules.observation import Observation
+from games.rules.ruleset import pack_of
 
 _MIDDLE_RANK = 8
 _MEEZ_TRICKS = 1.5
@@ -19,7 +20,7 @@ def bid(observation: Observation) -> list[str]:
     tricks = likely_tricks(observation["hand"], observation["trump"])
     # A failed made-bid loses the whole bid, so that one is rounded down.
     cautious = observation["rules"]["scoring"] == "made-bid"
-    return [str(min(HAND_SIZE, int(tricks) if cautious else round(tricks)))]
+    return [str(min(pack_of(observation["rules"]).hand_size, int(tricks) if cautious else round(tricks)))]
 
 
 def meez(observation: Observation) -> list[str]:

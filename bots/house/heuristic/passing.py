@@ -16,6 +16,16 @@ def shed(observation: Observation) -> list[Card]:
     return chosen
 
 
+def hand_back(observation: Observation) -> list[Card]:
+    """Choose the cards to return. After a pull only some may go, and the lowest outside trumps does."""
+    if observation["rules"]["exchange"] != "pull":
+        return shed(observation)
+    hand, trump, options = observation["hand"], observation["trump"], observation["decision"]["options"]
+    if _too_strong(observation, hand, trump):
+        return [_most_dangerous(options)]
+    return [min(options, key=lambda card: (card[1] == trump, RANK[card]))]
+
+
 def give(observation: Observation) -> list[Card]:
     """Choose the cards to give. Where the return is forced, a low card buys the highest of its suit."""
     rules = observation["rules"]

@@ -3,6 +3,7 @@
 from bots.house.heuristic.hand import by_suit, honour_tricks
 from games.rules.cards import DECK, MISERE, RANK, Card
 from games.rules.observation import Observation
+from games.rules.ruleset import pack_of
 from games.rules.tricks import winning_position
 
 _SUIT_CARDS = by_suit(DECK)
@@ -34,6 +35,8 @@ class _Player:
         self.trumps = self.suits.get(self.trump, [])
         self.opponents = [(self.seat + 1) % 3, (self.seat + 2) % 3]
         self.seen = {*observation["hand"], *observation["discards"], *self.trick}
+        if len(pack := pack_of(observation["rules"]).cards) < len(DECK):
+            self.seen.update(set(DECK).difference(pack))
         self.voids: set[tuple[int, str]] = set()
         for trick in observation["tricks"]:
             led, second, third = cards = trick["cards"]

@@ -92,7 +92,7 @@ def swap_hidden_cards(tools: Tools, table: Ints, clues: Clues, attempts: int) ->
     weights, dice, hidden, possible = tools.weights, tools.dice, clues.hidden, clues.possible
     played = clues.opening[HANDS + table[NAMER]]
     rating = kitty_rating(weights, table, played, clues.kitty_style)
-    for _ in range(attempts):
+    for _ in range(attempts if len(hidden) else 0):  # With no kitty, the last card hides nothing.
         one, other = 1 << hidden[roll(dice, len(hidden))], 1 << hidden[roll(dice, len(hidden))]
         here, there = place_of(table, one), place_of(table, other)
         if here != there and possible[here] & other and possible[there] & one:

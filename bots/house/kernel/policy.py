@@ -12,6 +12,7 @@ from bots.house.kernel.table import (
     BEST_CARD,
     BIASES,
     DUCKING,
+    DUTIES,
     GONE,
     HANDS,
     IN_TRICK,
@@ -32,6 +33,7 @@ from bots.house.kernel.table import (
     WON,
     Ints,
     Tools,
+    narrow_by_duties,
     play_card,
     roll,
 )
@@ -77,6 +79,8 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
     hand = table[HANDS + seat]
     following = hand >> SUIT_SIZE * led & SUIT if in_trick else 0
     playable = following << SUIT_SIZE * led if following else hand
+    if in_trick and table[DUTIES]:
+        playable = narrow_by_duties(table, playable)
     if not keep_ratings and playable.bit_count() == 1:
         return playable.bit_length() - 1
     unseen = ALL_CARDS ^ (hand | table[GONE] | (table[PILE] if seat == table[LAST_DISCARDER] else 0))
@@ -103,9 +107,10 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
     chosen, highest_rating, row = -1, -(1 << 30), 0
     for suit in range(led if following else 0, led + 1 if following else 4):
         shift = SUIT_SIZE * suit
-        mine = hand >> shift & SUIT
-        if not mine:
+        allowed = playable >> shift & SUIT
+        if not allowed:
             continue
+        mine = hand >> shift & SUIT
         theirs = unseen >> shift & SUIT
         to_beat, winners = 0, mine
         if in_trick and suit == best_suit:
@@ -148,6 +153,8 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
             place = higher * 3 + (below if below < 2 else 2)
             standing = block + STANDING + KINDS * (place * 2 + (1 if run > 1 else 0))
             below += run
+            if not lowest & allowed:
+                continue
             card = shift + lowest.bit_length() - 1
             rating = (
                 weights[standing + kind]

@@ -6,6 +6,8 @@ from bots.house.kernel.steps import STEP, take_step, take_usual_steps
 from bots.house.kernel.table import (
     ALL_CARDS,
     BIASES,
+    GONE,
+    HAND_SIZE,
     HANDS,
     PILE,
     TURN,
@@ -95,9 +97,9 @@ def _score(tools: Tools, table: Ints, seat: int, steps: Ints, choice: int, biase
 
 def deal_the_rest(dice: Ints, table: Ints) -> None:
     """Fill the hands and the pile at random."""
-    rest = ALL_CARDS ^ (table[HANDS] | table[HANDS + 1] | table[HANDS + 2])
+    rest = ALL_CARDS ^ (table[GONE] | table[HANDS] | table[HANDS + 1] | table[HANDS + 2])
     for seat in range(3):
-        cards = random_cards(dice, rest, 16 - table[HANDS + seat].bit_count())
+        cards = random_cards(dice, rest, table[HAND_SIZE] - table[HANDS + seat].bit_count())
         table[HANDS + seat] |= cards
         rest ^= cards
     table[PILE] = rest

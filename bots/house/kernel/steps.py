@@ -1,7 +1,9 @@
 """All that happens before the first lead, as a script of steps: an action, a seat, another seat, a count."""
 
+from bots.house.kernel.pulling import card_to_hand_back, returnable
 from bots.house.kernel.table import (
     GIFTS,
+    HAND_SIZE,
     HANDS,
     LAST_DISCARDER,
     MADE_BID,
@@ -11,6 +13,7 @@ from bots.house.kernel.table import (
     TRUMP,
     Ints,
     Tools,
+    random_card,
     random_cards,
     suit_cards,
 )
@@ -19,6 +22,8 @@ from bots.house.kernel.worth import TRICK, cards_to_shed, cards_to_trade, end_of
 STEP = 4
 GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FORCE_SIDE_SUITS = range(11)
 """TRADE is a gift with a forced return, which FORCE makes. SWAP discards first and then draws."""
+PULL, HAND_BACK = 11, 12
+"""PULL takes a random card from the other seat. The count of HAND_BACK is the cards of a suit to keep."""
 
 
 def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, noise: int) -> int:
@@ -30,13 +35,16 @@ def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, noise: int) ->
         return cards_to_trade(tools, table, seat, count, noise)
     if action in (GIVE, RETURN, DISCARD, SWAP):
         return cards_to_shed(tools, table, seat, count, noise)
+    if action == HAND_BACK:
+        return card_to_hand_back(tools, table, seat, returnable(table, seat, other, count), noise)
     if action == NAME_TRUMP:
         return expected_trump(tools, table, seat, noise)
     if action in (BID, MEEZ):
         tricks = worth(tools.weights, table, seat, table[HANDS + seat], table[TRUMP])
         if action == MEEZ:
             return 1 if tricks < 2 * TRICK < TRICK * table[TARGETS + seat] - tricks else 0
-        return max(0, min(16, (tricks + (0 if table[SCORING] == MADE_BID else TRICK // 2)) // TRICK))
+        bid = (tricks + (0 if table[SCORING] == MADE_BID else TRICK // 2)) // TRICK
+        return max(0, min(table[HAND_SIZE], bid))
     return 0
 
 
@@ -45,8 +53,11 @@ def take_step(dice: Ints, table: Ints, steps: Ints, at: int, choice: int) -> Non
     if action in (GIVE, TRADE):
         move_cards(table, choice, seat, other)
         table[GIFTS + 3 * seat + other] = choice
-    elif action == RETURN:
+    elif action in (RETURN, HAND_BACK):
         move_cards(table, choice, seat, other)
+    elif action == PULL:
+        table[GIFTS + 3 * other + seat] = 1 << random_card(dice, table[HANDS + other])
+        move_cards(table, table[GIFTS + 3 * other + seat], other, seat)
     elif action in (FORCE, FORCE_SIDE_SUITS):
         for suit in range(4):
             if action == FORCE or suit != table[TRUMP]:

@@ -17,7 +17,7 @@ HANDS = 0
 PILE = 3  # The kitty, and later the discards. It follows HANDS, to serve as a fourth place for cards.
 WON = 4
 TARGETS = 7
-MAY_HOLD = 10  # Every suit in which the seat has not shown out.
+MAY_HOLD = 10  # Every card that the seat's play has not ruled out.
 TRUMP = 13
 NAMER = 14
 LAST_DISCARDER = 15  # The last seat to discard, which therefore knows the pile.
@@ -27,11 +27,13 @@ IN_TRICK = 18  # How many cards the trick has so far.
 SUIT_LED = 19
 BEST_CARD = 20
 WINNER = 21
-GONE = 22
+GONE = 22  # The cards played, and those that the pack lacks.
 BIDDING = 23
 BIASES = 24  # Add a seat: random bits that sway its liking for each card, or 0.
 GIFTS = 27  # Add 3 * giver + receiver: the cards not yet repaid.
-TABLE_SIZE = 36
+HAND_SIZE = 36
+DUTIES = 37
+TABLE_SIZE = 38
 
 # Values of TRUMP besides the suits.
 NO_SUIT = 4
@@ -39,6 +41,9 @@ UNNAMED = -1
 
 # Values of SCORING.
 DIFFERENCE, MADE_BID, PENALTY, DUCKING = range(4)
+
+# The bits of DUTIES.
+BEAT_IN_TRUMPS, BEAT_IN_SIDE_SUITS, MUST_TRUMP, MUST_UNDERTRUMP = 1, 2, 4, 8
 
 DICE_MODULUS = 2**31 - 1
 
@@ -86,6 +91,39 @@ def copy_table(source: Ints, target: Ints) -> None:
         target[slot] = source[slot]
 
 
+def beating_cards(table: Ints) -> int:
+    """Return every card that would beat the trick so far."""
+    suit = table[BEST_CARD] // SUIT_SIZE
+    higher = suit_cards(suit) & -(2 << table[BEST_CARD])
+    return higher if suit == table[TRUMP] else higher | suit_cards(table[TRUMP])
+
+
+def must_beat_in(table: Ints, suit: int) -> int:
+    return table[DUTIES] & (BEAT_IN_TRUMPS if suit == table[TRUMP] else BEAT_IN_SIDE_SUITS)
+
+
+def narrow_by_duties(table: Ints, options: int) -> int:
+    """Return the options that keep the duties, as `Duties.narrow` does."""
+    winners, trumps = options & beating_cards(table), options & suit_cards(table[TRUMP])
+    if trumps and table[DUTIES] & (MUST_TRUMP if winners else MUST_UNDERTRUMP):
+        options = trumps
+    if winners:
+        suit = (winners.bit_length() - 1) // SUIT_SIZE
+        if must_beat_in(table, suit):
+            return winners | options & ~suit_cards(suit)
+    return options
+
+
+def ruled_out_by_duties(table: Ints, card: int) -> int:
+    """Return the cards that the player of this one cannot hold, as `Duties.ruled_out` does."""
+    beaters, suit, lacking = beating_cards(table), card // SUIT_SIZE, 0
+    if table[DUTIES] & MUST_TRUMP and suit != table[SUIT_LED] and suit != table[TRUMP]:
+        lacking = suit_cards(table[TRUMP]) & (ALL_CARDS if table[DUTIES] & MUST_UNDERTRUMP else beaters)
+    if not beaters >> card & 1 and must_beat_in(table, suit):
+        lacking |= suit_cards(suit) & beaters
+    return lacking
+
+
 def play_card(table: Ints, card: int) -> None:
     seat, suit, in_trick = table[TURN], card // SUIT_SIZE, table[IN_TRICK]
     table[HANDS + seat] ^= 1 << card
@@ -95,6 +133,8 @@ def play_card(table: Ints, card: int) -> None:
     else:
         if suit != table[SUIT_LED]:
             table[MAY_HOLD + seat] &= ~(SUIT << SUIT_SIZE * table[SUIT_LED])
+        if table[DUTIES]:
+            table[MAY_HOLD + seat] &= ~ruled_out_by_duties(table, card)
         best = table[BEST_CARD]
         if card > best if suit == best // SUIT_SIZE else suit == table[TRUMP]:
             table[BEST_CARD], table[WINNER] = card, seat

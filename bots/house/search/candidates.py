@@ -6,9 +6,11 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from bots.house.kernel import policy, steps
+from bots.house.kernel.pulling import returnable
 from bots.house.kernel.table import (
     DIFFERENCE,
     DUCKING,
+    HAND_SIZE,
     HANDS,
     NAMER,
     PENALTY,
@@ -20,7 +22,6 @@ from bots.house.kernel.table import (
 )
 from bots.house.kernel.worth import TRICK, appeal, end_of_suit, hoped_for
 from bots.house.search.view import View
-from games.rules.cards import HAND_SIZE
 
 POINTS_PER_NAT = 0.03
 
@@ -55,6 +56,7 @@ def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
     table, (action, seat, *_) = view.table, view.steps[0]
     hand = table[HANDS + seat]
     if action == steps.NAME_TRUMP:
+        hand &= ~sum(1 << card for card in view.clues.hidden)  # Some of its own cards may be unseen.
         yield from (
             Candidate(appeal(tools.weights, table, seat, hand, suit) / TRICK, suit) for suit in range(4)
         )
@@ -67,15 +69,18 @@ def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
         yield Candidate(0, usual)
     else:
         yield from (
-            Candidate(-0.1 * abs(bid - usual), bid) for bid in range(HAND_SIZE + 1) if abs(bid - usual) <= 2
+            Candidate(-0.1 * abs(bid - usual), bid)
+            for bid in range(table[HAND_SIZE] + 1)
+            if abs(bid - usual) <= 2
         )
 
 
 def _cards_to_pass(weights: Ints, view: View, least: int, most: int) -> Iterator[Candidate]:
-    table, (action, seat, *_) = view.table, view.steps[0]
+    table, (action, seat, other, keep) = view.table, view.steps[0]
     hand = table[HANDS + seat]
+    pool = returnable(table, seat, other, keep) if action == steps.HAND_BACK else hand
     trumps = range(4) if table[TRUMP] == UNNAMED and seat == table[NAMER] else [table[TRUMP]]
-    for cards in {cards for count in range(least, most + 1) for cards in _ends_of_suits(table, hand, count)}:
+    for cards in {cards for count in range(least, most + 1) for cards in _ends_of_suits(table, pool, count)}:
         after = hand ^ cards
         rating = max(appeal(weights, table, seat, after, trump) for trump in trumps)
         if action == steps.TRADE:

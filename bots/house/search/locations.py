@@ -1,6 +1,7 @@
 """Where each card can be, going by one seat's observation."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from random import Random
 from typing import Any
 
@@ -9,24 +10,34 @@ from bots.house.kernel.bits import from_bit_up, has_card, lowest_bit
 from bots.house.kernel.table import ALL_CARDS, HANDS, LAST_DISCARDER, MAY_HOLD, PILE, Ints, suit_cards
 from games.rules.cards import SEATS
 from games.rules.observation import Observation
+from games.rules.ruleset import pack_of
 
 
 def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: bool) -> Ints:
     """Return the cards that each seat and the pile might hold. The table has the voids shown so far."""
     seat, taker = observation["seat"], observation["kitty_taker"]
     possible = [*(table[MAY_HOLD + other] for other in SEATS), ALL_CARDS]
-    possible[seat] = 0
+    if not names_trumps_blind(observation):
+        possible[seat] = 0
     discards = card_set(observation["discards"])
     if seat == table[LAST_DISCARDER]:
         _confine(possible, discards, PILE)
     else:
         possible[PILE] &= ~discards  # Those who came later to the kitty drew them.
-    if not kitty_goes_round:
+    if observation["rules"]["exchange"] == "pull":
+        _learn_from_pulls(possible, observation)
+    elif not kitty_goes_round:
         _confine(possible, card_set(observation["shown"]), taker, PILE)
         for exchange in observation["exchanges"]:
             if seat in (exchange["from"], exchange["to"]):
                 _learn_from_exchange(possible, observation, exchange)
     return possible
+
+
+def names_trumps_blind(observation: Observation) -> bool:
+    """Return whether the seat must name trumps before it has seen all its cards."""
+    is_trump: bool = observation["decision"]["type"] == "trump"
+    return is_trump and len(observation["hand"]) < pack_of(observation["rules"]).hand_size
 
 
 def any_deal(table: Ints, hidden: list[int], possible: Ints, room: Ints, rng: Random) -> None:
@@ -57,6 +68,21 @@ def _confine(possible: Ints, cards: int, *places: int) -> None:
     for place in range(len(possible)):
         if place not in places:
             possible[place] &= ~cards
+
+
+def _learn_from_pulls(possible: Ints, observation: Observation) -> None:
+    holders: dict[str, int] = {}
+    for exchange in observation["exchanges"]:
+        if exchange["given"] is None:
+            holders.clear()  # The other two may have swapped any of these cards.
+        elif not exchange["given"]:
+            break  # These pulls are still to come.
+        for pulled, returned in zip_longest(exchange["given"] or [], exchange["returned"] or []):
+            holders[pulled] = exchange["to"]
+            if returned:
+                holders[returned] = exchange["from"]
+    for card, holder in holders.items():
+        _confine(possible, card_set([card]), holder)
 
 
 def _learn_from_exchange(possible: Ints, observation: Observation, exchange: dict[str, Any]) -> None:

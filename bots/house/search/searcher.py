@@ -13,8 +13,9 @@ from bots.house.kernel.guessing import Clues
 from bots.house.offered import is_offered
 from bots.house.search.candidates import Candidate, candidates
 from bots.house.search.view import View, view_of
-from games.rules.cards import HAND_SIZE
 from games.rules.observation import Observation
+from games.rules.packs import MOST_TRICKS
+from games.rules.ruleset import pack_of
 
 HEATS = 6
 WARM_UP_GUESSES = 6
@@ -57,8 +58,8 @@ class Searcher:
             return heuristic.choose(observation, rng)
         margin = self.margin * (2 if view.steps else 1)
         field = [each for each in ranked if each.promise >= ranked[0].promise - margin]
-        tricks_left = HAND_SIZE - len(observation["tricks"])
-        rollouts = self.rollouts * HAND_SIZE // max(tricks_left, 6)
+        tricks_left = pack_of(observation["rules"]).hand_size - len(observation["tricks"])
+        rollouts = self.rollouts * MOST_TRICKS // max(tricks_left, 6)
         return decode(decision["type"], self._race(view, field, rollouts, rng))
 
     def _race(self, view: View, field: list[Candidate], rollouts: int, rng: Random) -> int:

@@ -1,8 +1,10 @@
 """Facts that may explain a mistake. Each is checked against what the seat knew, and none is guessed."""
 
-from games.rules.cards import DECK, MISERE, RANK, SUIT_NAMES, Card
+from games.rules.cards import MISERE, RANK, SUIT_NAMES, Card
+from games.rules.duties import SUIT_CARDS
 from games.rules.observation import Observation
-from games.rules.tricks import winning_position
+from games.rules.ruleset import Rules, pack_of
+from games.rules.tricks import cards_ruled_out, winning_position
 
 _RANK_NAMES = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "10"}
 
@@ -102,14 +104,13 @@ def _unseen(observation: Observation, suit: str) -> list[Card]:
     # A kitty that goes round puts one seat's discards into another's hand.
     buried = [] if observation["rules"]["kitty"] == "ranked" else observation["discards"]
     seen = {*observation["hand"], *played, *buried}
-    return [card for card in DECK if card[1] == suit and card not in seen]
+    return [card for card in pack_of(observation["rules"]).cards if card[1] == suit and card not in seen]
 
 
 def _voids(observation: Observation, seat: int) -> set[str]:
-    leads_and_plays = (
-        (trick["cards"][0], trick["cards"][(seat - trick["leader"]) % 3]) for trick in observation["tricks"]
-    )
-    return {led[1] for led, played in leads_and_plays if played[1] != led[1]}
+    duties = Rules.restore(observation["rules"]).duties
+    lacking = cards_ruled_out(observation["tricks"], observation["trump"], duties)[seat]
+    return {suit for suit, cards in SUIT_CARDS.items() if cards <= lacking}
 
 
 def _name(card: Card, article: str = "the") -> str:

@@ -99,7 +99,7 @@ def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, b
     if observation is None:
         raise InvalidError("The match has no such move.", code="no_such_move", attr="move")
     try:
-        decision = Decision(observation["seat"], **observation["decision"])
+        decision = Decision.from_observation(observation)
         choice = check_choice(decision, choice, observation["hand"])
     except ChoiceError as error:
         raise InvalidError(str(error), code="illegal_choice", attr="choice") from error

@@ -7,10 +7,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from games.rules.cards import DECK, HAND_SIZE
+from games.rules.cards import DECK
 from games.rules.dealing import Deal
 from games.rules.game import Game
 from games.rules.observation import observe
+from games.rules.packs import FULL_PACK
 from games.rules.ruleset import resolve
 from games.web.pages import page
 
@@ -149,5 +150,6 @@ def _deal(*hands: str, kitty: str) -> Deal:
     rest = (card for card in DECK if card not in placed)
     named = [hand.split() for hand in hands]
     return Deal(
-        [[*hand, *(next(rest) for _ in range(HAND_SIZE - len(hand)))] for hand in named], kitty.split()
+        [[*hand, *(next(rest) for _ in range(FULL_PACK.hand_size - len(hand)))] for hand in named],
+        kitty.split(),
     )

@@ -18,7 +18,7 @@ def calls(**options: Any) -> serializers.ListField:
 class PaperRoundSerializer(Document):
     """Lists are by seat."""
 
-    tricks_won = numbers(max_length=3, help_text="They total 16.")
+    tricks_won = numbers(max_length=3, help_text="They total the tricks in a round.")
     trump = serializers.ChoiceField(
         CONTRACTS, allow_null=True, default=None, help_text="Needed only where the rules have contracts."
     )
@@ -70,9 +70,13 @@ class NextRoundSerializer(Document):
     round = serializers.IntegerField()
     dealer = serializers.IntegerField()
     targets = numbers(help_text="Before any bid, call or misère.")
-    debts = DebtSerializer(many=True, help_text="Who gives whom how many cards; they lapse without trumps.")
+    debts = DebtSerializer(
+        many=True,
+        help_text="Who gives whom how many cards, or has them pulled. They lapse without trumps.",
+    )
     trump_namer = serializers.IntegerField()
-    kitty_takers = numbers(help_text="One seat, or all three in order.")
+    kitty_takers = numbers(help_text="One seat, all three in order, or none.")
+    leader = serializers.IntegerField(help_text="Who leads to the first trick.")
     contracts_left = cards(help_text="The chooser's, where the rules have contracts.")
 
 

@@ -35,6 +35,8 @@ class TrickSerializer(Document):
 
 
 class SeenExchangeSerializer(Document):
+    """Where cards are pulled, `to` is the puller, and `given` holds the cards pulled, in order."""
+
     to = serializers.IntegerField()
     count = serializers.IntegerField()
     given = cards(allow_null=True, help_text="Null is hidden; empty is not chosen yet.")
@@ -68,6 +70,7 @@ class ObservationSerializer(Document):
     status = serializers.ChoiceField(Match.Status.values)
     seat = serializers.IntegerField(allow_null=True, help_text="Null for a spectator.")
     rules = RulesField()
+    hand_size = serializers.IntegerField(help_text="The cards dealt to each seat, and the tricks in a round.")
     round = serializers.IntegerField()
     dealer = serializers.IntegerField(allow_null=True)
     targets = numbers(allow_null=True)
@@ -76,7 +79,7 @@ class ObservationSerializer(Document):
     history = RoundResultSerializer(many=True)
     hand = cards()
     trump = serializers.CharField(allow_null=True, help_text="S, H, D, C, NT or misere.")
-    kitty_taker = serializers.IntegerField(allow_null=True)
+    kitty_taker = serializers.IntegerField(allow_null=True, help_text="Null where there is no kitty.")
     discards = cards(help_text="Your own.")
     drawn = cards(help_text="What you took from the kitty.")
     shown = cards(help_text="Kitty cards that its taker had to show you.")

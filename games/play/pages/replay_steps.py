@@ -28,6 +28,7 @@ def _step(position: ReplayPosition, move: dict[str, Any] | None) -> dict[str, An
     view = {
         "seat": None,
         "round": state.number,
+        "hand_size": position.game.rules.hand_size,
         "dealer": state.dealer,
         "trump": state.trump,
         "targets": state.targets[:],

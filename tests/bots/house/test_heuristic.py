@@ -20,6 +20,8 @@ FROZEN_PRESETS = {
     "classic": "ec315929c2179719",
     "nine-five-two": "916efbbc80a0724a",
     "polish": "290ffb925da31123",
+    "three-two-five": "b1bc9dccaaf9a7a5",
+    "turkish": "686fcb7c24b2360e",
 }
 
 

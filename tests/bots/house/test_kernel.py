@@ -11,14 +11,28 @@ from bots.house.encoding import NUMBER, card_set, cards_in, decode, empty_table,
 from bots.house.engine import compiled_engine, plain_engine
 from bots.house.kernel import steps
 from bots.house.kernel.guessing import ALL_WEIGHTS
-from bots.house.kernel.policy import best_card
-from bots.house.kernel.table import HANDS, PILE, TARGETS, TURN, WON, play_card, points, random_cards
+from bots.house.kernel.policy import EQUALS, ROW, best_card
+from bots.house.kernel.pulling import returnable
+from bots.house.kernel.table import (
+    GIFTS,
+    HANDS,
+    MAY_HOLD,
+    PILE,
+    TARGETS,
+    TURN,
+    WON,
+    play_card,
+    points,
+    random_cards,
+)
 from bots.house.luck import match_luck
 from bots.house.search import EXPERT
 from bots.house.search.view import view_of
 from games.rules.cards import SEATS
 from games.rules.game import Game
+from games.rules.presets import PRESETS
 from games.rules.ruleset import resolve
+from games.rules.tricks import cards_ruled_out
 from tests.bots.house.playing import turns
 from tests.support.referee import varied_rules
 
@@ -31,7 +45,7 @@ def test_there_is_a_weight_for_every_feature():
 
 def prepare_beside_the_referee(game, tools, rng):
     state, card = game.round, game.scorecard
-    if game.rules.contracts:
+    if game.rules.cards_before_trumps:
         game.apply(game.decision.seat, [rng.choice(game.decision.options)])
     table = empty_table(card, state.trump)
     table[HANDS : PILE + 1] = map(card_set, [*state.deal.hands, state.deal.kitty])
@@ -39,7 +53,14 @@ def prepare_beside_the_referee(game, tools, rng):
     for step in planned:
         choice = steps.usual_choice(tools, table, flatten([step]), 0, noise=200)
         steps.take_step(tools.dice, table, flatten([step]), 0, choice)
-        if step.action not in (steps.TAKE_KITTY, steps.FORCE, steps.FORCE_SIDE_SUITS):
+        if step.action == steps.PULL:
+            # Which card is pulled is chance, so follow the referee's.
+            pulled = next(each for each in state.exchanges if len(each.given) > len(each.returned)).given[-1:]
+            table[HANDS:PILE] = map(card_set, state.hands)
+            table[GIFTS + 3 * step.other + step.seat] = card_set(pulled)
+            allowed = returnable(table, step.seat, step.other, game.rules.pull_keep)
+            assert cards_in(allowed) == game.decision.options
+        elif step.action not in (steps.TAKE_KITTY, steps.FORCE, steps.FORCE_SIDE_SUITS):
             game.apply(step.seat, decode(game.decision.type, choice))
         if step.action == steps.SWAP and step.cards < 4:
             # Which two cards are drawn is chance, so follow the referee's.
@@ -60,8 +81,13 @@ def test_the_kernel_and_the_referee_agree_from_deal_to_score(number):
             best = best_card(tools.weights, table, tools.ratings, False)
             card = rng.choice([*cards_in(1 << best), rng.choice(game.decision.options)])
             assert cards_in(1 << best)[0] in game.decision.options
+            best_card(tools.weights, table, tools.ratings, True)
+            rated = sum(tools.ratings[row + EQUALS] for row in range(0, tools.ratings[0], ROW))
+            assert cards_in(rated) == game.decision.options
             game.apply(table[TURN], [card])
             play_card(table, NUMBER[card])
+        lacking = cards_ruled_out(state.tricks, state.trump, rules.duties)
+        assert [set(cards_in(~table[MAY_HOLD + seat])) for seat in SEATS] == lacking
         assert table[WON : WON + 3] == state.tricks_won
         assert [rules.sign * points(table, seat) for seat in SEATS] == state.result.scores
 
@@ -81,7 +107,7 @@ def test_random_cards_are_drawn_evenly():
     assert all(240 < draws.count(pair) < 360 for pair in set(draws))
 
 
-@pytest.mark.parametrize("number", range(5))
+@pytest.mark.parametrize("number", range(len(PRESETS)))
 def test_compiled_and_plain_give_the_same_choices_and_luck(number):
     pytest.importorskip("numba")
     rules, seed = replace(RULES[number], rounds=2), seed_for("test", number)

@@ -36,6 +36,21 @@ def test_luck_is_frozen_so_that_stored_values_stay_comparable():
     assert played(resolve({"rounds": 3}), 0)[1] == pytest.approx([-2.985961, 1.319484, 1.666477], abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("preset", "frozen"),
+    [
+        ("penalty", [-0.825, 0.546875, -0.059375]),
+        ("classic", [0.277734, 1.596094, -1.873828]),
+        ("nine-five-two", [-1.617188, 3.508594, -1.891406]),
+        ("polish", [6.745605, -6.773071, 0.027466]),
+        ("three-two-five", [0.601931, 1.779384, -2.381316]),
+        ("turkish", [0.242578, 2.432812, -2.675391]),
+    ],
+)
+def test_luck_is_frozen_under_the_other_presets(preset, frozen):
+    assert played(resolve({"preset": preset, "rounds": 4}), 0)[1] == pytest.approx(frozen, abs=1e-6)
+
+
 def test_lucks_weights_are_frozen():
     assert hashlib.sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:16] == "c0abf18c77ae81be"
 

@@ -15,7 +15,6 @@ from bots.review.evaluation.judging import judge
 from bots.review.evaluation.match import observation_at, review_match
 from bots.review.evaluation.reasons import reason_for
 from bots.review.evaluation.values import value_choices, values_if_judged
-from games.rules.cards import DECK
 from games.rules.errors import RecordError
 from games.rules.observation import observe
 from games.rules.record import record_of
@@ -41,7 +40,7 @@ def test_reshuffling_the_cards_that_a_seat_could_not_see_changes_nothing(number)
         decision, seat = observation["decision"], observation["seat"]
         if decision["type"] == "play" and rng.random() > 0.1:
             continue
-        hidden = sorted(set(DECK) - seen_by(game, seat))
+        hidden = sorted(set(game.rules.cards) - seen_by(game, seat))
         reshuffled = with_cards_swapped(game, dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True)))
         choice = choose_at_random(observation, rng)
         found = judge(observation, choice, QUICK)

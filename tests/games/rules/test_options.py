@@ -51,6 +51,15 @@ def test_a_length_and_a_condition_turn_each_other_off():
         ({"preset": "polish", "kitty": "trailing"}, ("kitty", "contracts")),
         ({"preset": "polish", "scoring": "penalty"}, ("scoring", "contracts")),
         ({"exchange": "highest-optional"}, ("exchange", "contracts")),
+        ({"must_undertrump": True}, ("must_undertrump", "must_trump")),
+        ({"preset": "turkish", "must_trump": False}, ("must_undertrump", "must_trump")),
+        ({"pack": "short"}, ("targets", "pack")),
+        ({"targets": [2, 5, 3]}, ("targets", "pack")),
+        ({"kitty": "none"}, ("kitty", "pack")),
+        ({"exchange": "pull"}, ("exchange", "kitty")),
+        ({"preset": "three-two-five", "kitty": "dealer"}, ("kitty", "pack")),
+        ({"preset": "three-two-five", "winning_tricks": 12}, ("winning_tricks", "pack")),
+        ({"preset": "three-two-five", "contracts": True}, ("kitty", "contracts")),
     ],
 )
 def test_a_clash_names_both_options(options, names):
@@ -89,3 +98,13 @@ def test_rules_in_plain_english():
     assert "9 for the dealer, 5 for the left and 2 for the right" in text
     assert "a total reaches 20" in text
     assert "Meez" not in text
+
+
+def test_plain_english_has_each_forms_own_rules_and_no_others():
+    indian, turkish, usual = (
+        " ".join(rules(name).describe()) for name in ("three-two-five", "turkish", "classic")
+    )
+    assert all(words in indian for words in ("30 cards", "pulls", "hold 2 cards", "no kitty", "five cards"))
+    assert "picks up the kitty" not in indian
+    assert all(words in turkish for words in ("dealer leads", "must beat", "cannot win", "every 3 rounds"))
+    assert not any(words in usual for words in ("pull", "beat", "forgiven", "leads"))

@@ -25,17 +25,17 @@ def start(case):
 
 
 @cases
-def test_cards_are_conserved_and_every_round_has_sixteen_tricks(case):
+def test_cards_are_conserved_and_every_round_has_all_its_tricks(case):
     game, rng, _ = start(case)
     while game.decision:
         game.apply(game.decision.seat, random_choice(game.decision, rng))
         state = game.round
         piles = [*state.hands, state.kitty, state.trick, *(trick["cards"] for trick in state.tricks)]
         piles += [exchange.given for exchange in state.exchanges if not exchange.delivered]
-        assert sorted(card for pile in piles for card in pile) == sorted(DECK)
+        assert sorted(card for pile in piles for card in pile) == sorted(game.rules.cards)
     for state in game.rounds:
-        assert len(state.tricks) == sum(state.tricks_won) == 16
-        assert (state.hands, len(state.kitty)) == ([[], [], []], 4)
+        assert len(state.tricks) == sum(state.tricks_won) == game.rules.hand_size
+        assert (state.hands, len(state.kitty)) == ([[], [], []], game.rules.kitty_size)
     assert game.version == 1 + sum(len(state.moves) for state in game.rounds)
 
 
@@ -80,12 +80,12 @@ def seen_by(game, seat):
     """The cards that a seat has seen, worked out from the rules rather than from the observation."""
     state = game.round
     seen = {card for made in state.moves if made.type == "play" for card in made.choice}
-    contract_pending = game.rules.contracts and state.trump is None
+    dealt = None if state.trump else 6 if game.rules.contracts else 5 if game.rules.kitty == "none" else None
     if game.rules.contracts and state.drawn[state.kitty_taker]:
         seen |= set(state.deal.kitty)
     if seat is None:
         return seen
-    seen |= {*state.deal.hands[seat][: 6 if contract_pending else 16], *state.drawn[seat]}
+    seen |= {*state.deal.hands[seat][:dealt], *state.drawn[seat]}
     for exchange in state.exchanges:
         if seat == exchange.giver:
             seen |= {*exchange.given, *exchange.returned}
@@ -128,7 +128,7 @@ def test_no_observation_depends_on_hidden_cards(case):
             or rng.random() < 0.05
         ):
             for seat in (0, 1, 2, None):
-                hidden = sorted(set(DECK) - seen_by(game, seat))
+                hidden = sorted(set(game.rules.cards) - seen_by(game, seat))
                 reshuffled = with_cards_swapped(
                     game, dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
                 )

@@ -212,3 +212,37 @@ def test_two_browsers_share_a_table_and_a_third_sees_no_hand(ann, player, visit)
     watched = set(cards_in(spectator.page, "main"))
     played = seen["last_trick"]["cards"] + ann.get(f"matches/{match}observation/")["trick"]["cards"]
     assert watched <= set(spoken(played))
+
+
+def test_a_pull_is_answered_at_the_table_which_says_what_may_not_go_back(ann, player):
+    seen, page = {"status": "finished"}, player.page
+    while seen["status"] == "finished":
+        match = deal(ann, preset="three-two-five", seats=["house-random"] * 2)
+        seen = play_by_api(ann, match, lambda seen: seen["decision"]["type"] == "return")
+    [pulled] = next(each["given"] for each in seen["exchanges"] if each["to"] == 0)
+    page.set_viewport_size(PHONE)
+    page.goto(f"/{match}")
+    assert player.await_turn().startswith("Return 1 card")
+    expect(page.locator("#hand .card")).to_have_count(11)
+    page.locator(f"#hand [data-option='{pulled}']").press("Enter")
+    player.sees("You cannot hand back the card that you just pulled.")
+    page.locator(f"#hand [data-option='{seen['decision']['options'][0]}']").press("Enter")
+    page.click("#confirm")
+    player.sees("and handed back")
+    play_by_api(ann, match, lambda seen: False)
+    page.goto(f"/{match}replay/?round={seen['round']}")
+    expect(page.locator("#hands .card")).to_have_count(30)
+
+
+def test_the_table_says_that_a_card_must_beat_the_trick(ann, player):
+    def too_low(seen):
+        options = seen["decision"]["options"]
+        suits = {option[-1] for option in options} if seen["decision"]["type"] == "play" else ()
+        return [card for card in seen["hand"] if card[1] in suits and card not in options]
+
+    match = deal(ann, preset="turkish")
+    seen = play_by_api(ann, match, too_low)
+    player.page.goto(f"/{match}")
+    player.await_turn()
+    player.page.locator(f"#hand [data-option='{too_low(seen)[0]}']").press("Enter")
+    player.sees("You must beat the winning card when you can")

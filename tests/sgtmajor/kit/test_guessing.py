@@ -9,6 +9,8 @@ import pytest
 from games.rules.cards import DECK, RANK, SEATS, leftwards
 from games.rules.game import Game
 from games.rules.observation import observe
+from games.rules.packs import SHORT_PACK
+from games.rules.tricks import playable
 from sgtmajor import kit
 from sgtmajor.kit.trails import OUT, possible_trails
 from tests.support.referee import (
@@ -59,13 +61,14 @@ def test_a_guess_is_the_same_position_with_hands_that_could_have_played_so():
         assert [len(hand) for hand in state.hands] == [len(hand) for hand in truth.hands]
         tricks = [*truth.tricks, observation["trick"]]
         cards = [card for pile in state.hands + [trick["cards"] for trick in tricks] for card in pile]
-        assert len(set(cards)) == 48
+        assert len(set(cards)) == 3 * game.rules.hand_size
+        assert set(cards) <= set(game.rules.cards)
         for trick in tricks:
-            for seat, card in zip(leftwards(trick["leader"]), trick["cards"], strict=False):
-                led = trick["cards"][0][1]
-                assert card[1] == led or all(held[1] != led for held in state.hands[seat])
+            for at, (seat, card) in enumerate(zip(leftwards(trick["leader"]), trick["cards"], strict=False)):
+                hand = [card, *state.hands[seat]]
+                assert card in playable(hand, trick["cards"][:at], truth.trump, game.rules.duties)
         state.play_out(rng)
-        assert sum(state.tricks_won) == 16
+        assert sum(state.tricks_won) == game.rules.hand_size
         assert observation == before
 
 
@@ -168,3 +171,14 @@ def test_a_guess_needs_a_card_to_play():
         kit.guess(observe(game, 0), Random(0))
     with pytest.raises(ValueError, match="has no decision"):
         kit.guess(observe(game, 1), Random(0))
+
+
+def test_a_pulled_card_is_with_the_puller_who_keeps_two_of_the_suit_handed_back():
+    # Seat 1 was one over, and pulls the ace of hearts from seat 2, who then names trumps and leads.
+    deal = deal_with("AS KS QS JS TS 9S 8S 7S KH QH", "AC KC 8C", "AH", pack=SHORT_PACK)
+    game = game_after(rules("three-two-five"), [2, 6, 2], deal)
+    move(game, "D")
+    move(game, "8C")
+    found, guesses = places(game, 2)
+    assert (found["AH"], found["KH"], found["2C"]) == ({1}, {0, 1}, {OUT})
+    assert min(sum(card[1] == "C" and seat == 1 for card, seat in each.items()) for each in guesses) == 2

@@ -136,7 +136,7 @@ def test_saved_positions_come_back_and_other_files_are_refused(tmp_path):
 
 def test_version_1_of_the_encoding_never_changes_and_can_make_every_recorded_choice():
     digest = sha256()
-    for preset in PRESETS:
+    for preset in ("standard", "penalty", "classic", "nine-five-two", "polish"):
         [record] = kit.read_records(RECORDS / f"{preset}.json")
         for observation, choice in kit.choices(record):
             if observation["round"] > 3:
@@ -148,6 +148,18 @@ def test_version_1_of_the_encoding_never_changes_and_can_make_every_recorded_cho
             assert (turn.is_done, turn.picked) == (True, choice)
     assert (encoding.VERSION, encoding.SIZE, encoding.ACTIONS) == (1, 612, 78)
     assert digest.hexdigest()[:16] == "2a2985f61a4d482e"
+
+
+def test_the_encoding_says_that_it_cannot_express_the_short_pack():
+    with pytest.raises(ValueError, match="Version 1 of the encoding cannot express the short pack"):
+        encoding.Turn(kit.Match("three-two-five").observation())
+    with pytest.raises(ValueError, match="cannot express the short pack"):
+        kit.env("three-two-five")
+
+
+def test_a_state_refuses_cards_that_its_pack_lacks():
+    with pytest.raises(ValueError, match="7D is not in the short pack"):
+        kit.State([["AS"], ["7S"], ["7D"]], "H", rules="three-two-five")
 
 
 def test_the_best_card_left_takes_the_first_slot():
@@ -170,14 +182,14 @@ def test_the_best_card_left_takes_the_first_slot():
 
 # PettingZoo advises against observations that are dictionaries, though its own masked games use them.
 @pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent)")
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "three-two-five"])
 def test_the_environment_passes_pettingzoos_own_tests(preset):
     api_test(kit.env(preset, rounds=2), num_cycles=60)
     seed_test(lambda: kit.env(preset), num_cycles=40)
 
 
 def test_an_episodes_rewards_are_its_records_totals():
-    for number, rules in enumerate(varied_rules(12, rounds=2)):
+    for number, rules in enumerate(each for each in varied_rules(12, rounds=2) if each.pack == "full"):
         env, rng, earned = kit.env(rules, render_mode="ansi"), Random(number), {}
         env.reset(seed=number)
         assert env.state_space.contains(env.state())

@@ -9,28 +9,29 @@ import { fieldsOf, isEdited, served, shown } from "../web/edits.js";
 import { documentOf } from "../web/fields.js";
 import { count, listed, points } from "../web/words.js";
 
-const TRICKS = 16;
-
 const byId = (id) => document.getElementById(id);
 const all = (selector, root = byId("pad")) => [...root.querySelectorAll(selector)];
 const tricksOf = (row) => all("[data-tricks]", row);
 const isBlank = (field) => field.value === "";
 const sumOf = (fields) => fields.reduce((sum, field) => sum + Number(field.value), 0);
 const isFilled = (row) => !all("[data-tricks], [data-bid], select", row).some(isBlank);
-const addsUp = (row) => sumOf(tricksOf(row)) === TRICKS;
+const handSize = () => Number(byId("pad").dataset.handSize);
+const addsUp = (row) => sumOf(tricksOf(row)) === handSize();
 const rulesInForce = () => JSON.parse(byId("pad").dataset.rulesInForce);
 
 function fillThird(row) {
   const blanks = tricksOf(row).filter(isBlank);
-  const rest = TRICKS - sumOf(tricksOf(row));
+  const rest = handSize() - sumOf(tricksOf(row));
   if (blanks.length === 1 && rest >= 0) blanks[0].value = rest;
 }
 
 function nextRoundText({ next, winners }, names, rules) {
   if (!next)
     return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "share the win" : "wins"}.`;
-  const debts = next.debts.map(
-    ({ giver, receiver, cards }) => ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`,
+  const debts = next.debts.map(({ giver, receiver, cards }) =>
+    rules.exchange === "pull"
+      ? ` ${names[receiver]} pulls ${count(cards, "card")} from ${names[giver]}.`
+      : ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`,
   );
   const namer =
     next.trump_namer !== next.dealer &&
@@ -38,7 +39,9 @@ function nextRoundText({ next, winners }, names, rules) {
   const kitty =
     next.kitty_takers.length > 1 &&
     ` The kitty goes to ${next.kitty_takers.map((seat) => names[seat]).join(", then ")}.`;
-  return [el("b", {}, `Round ${next.round}: ${names[next.dealer]} deals.`), debts, namer, kitty];
+  const leader = rules.leader !== "left" && ` ${names[next.leader]} leads.`;
+  const steps = rules.kitty === "none" ? [namer, debts] : [debts, namer, kitty];
+  return [el("b", {}, `Round ${next.round}: ${names[next.dealer]} deals.`), steps, leader];
 }
 
 function showScores(scorecard) {
@@ -99,7 +102,7 @@ function showProblem(rows) {
   const problem =
     wrong < 0
       ? refused
-      : `Round ${wrong + 1} has ${sumOf(tricksOf(rows[wrong]))} tricks; it must have ${TRICKS}.`;
+      : `Round ${wrong + 1} has ${sumOf(tricksOf(rows[wrong]))} tricks; it must have ${handSize()}.`;
   morph(byId("pad-problem"), problem);
 }
 

@@ -3,6 +3,7 @@
 import { card, contractLabel, isRed, sorted } from "../cards.js";
 import { classes, el } from "../../web/dom.js";
 import { capital, cardName, count, SUIT_NAMES } from "../../web/words.js";
+import { dutiesNow } from "./limits.js";
 
 const CALLS = ["trump", "bid", "meez"];
 
@@ -21,9 +22,11 @@ export function question(view, names) {
   if (type === "bid") return "Bid your target";
   if (type === "meez") return "Call Meez, for a target of 0?";
   if (!led) return "Your lead";
-  return options[0][1] === led && options.every((code) => code[1] === led)
-    ? `Your turn: follow ${SUIT_NAMES[led]}`
-    : "Your turn: play any card";
+  const { beat, trump } = dutiesNow(view);
+  if (options.every((code) => code[1] === led))
+    return `Your turn: follow ${SUIT_NAMES[led]}${beat ? ", and beat" : ""}`;
+  if (trump) return `Your turn: play a ${beat ? "higher " : ""}trump`;
+  return beat ? "Your turn: any trump must beat" : "Your turn: play any card";
 }
 
 export function confirmButton({ type, min, max }, picked) {
@@ -91,7 +94,7 @@ export function hand(view, picked, hinted) {
   const style = classes(
     "hand fan",
     view.hand.length > 16 && "crowded",
-    decision?.type === "play" && "must-follow",
+    (decision?.type === "play" || (decision?.type === "return" && view.rules.exchange === "pull")) && "must-follow",
   );
   return el(
     "div",

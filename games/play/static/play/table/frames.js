@@ -43,7 +43,7 @@ function cardFrames(view, from, earlier) {
 function closingFrames(before, after) {
   const result = after.history[before.round - 1];
   const lastTrickKnown =
-    before.tricks.length === 15 && after.round === before.round + 1 && !after.tricks.length;
+    before.tricks.length === before.hand_size - 1 && after.round === before.round + 1 && !after.tricks.length;
   const closed = {
     ...before,
     hand: [],

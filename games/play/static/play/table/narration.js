@@ -5,6 +5,8 @@ import { question } from "./choosing.js";
 import { newDealings } from "./dealings.js";
 import { SEATS } from "./felt.js";
 
+const dealsInTwo = ({ contracts, kitty }) => contracts || kitty === "none";
+
 /** Return a winner's name, noting if the stand-in moved for it. */
 function winnerName(match, names, seat) {
   const { player, stand_in_rounds } = match.seats[seat];
@@ -42,7 +44,7 @@ export function narration(table, earlier) {
   return [
     !before && `Round ${view.round}. ${does(names[view.dealer], "deal")}.`,
     newTrump && `Trumps: ${contractName(view.trump)}.`,
-    newTrump && before && view.rules.contracts && view.seat !== null && "You now have the rest of your cards.",
+    newTrump && before && dealsInTwo(view.rules) && view.seat !== null && "You now have the rest of your cards.",
     ...(view.tricks.length && !earlier ? [] : newDealings(view, before, names)),
     ...SEATS.map((seat) => newly("bids", seat) && `${does(names[seat], "bid")} ${view.bids[seat]}.`),
     ...SEATS.map((seat) => newly("meez", seat) && view.meez[seat] && `${does(names[seat], "call")} Meez.`),

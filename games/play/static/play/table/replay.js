@@ -68,7 +68,7 @@ function draw(index) {
   morph(
     document.getElementById("hands"),
     SEATS.map((seat) => openHand(names[seat], step.hands[seat])),
-    spare,
+    rules.kitty !== "none" && spare,
   );
   const [verdict, decision] = [document.getElementById("verdict"), decisionAt(at - 1)];
   verdict.hidden = !decision;

@@ -3,8 +3,9 @@
 import { sleep } from "../../web/api.js";
 import { el, embedded, on } from "../../web/dom.js";
 import { preference } from "../../web/preferences.js";
-import { cardName, SUIT_NAMES } from "../../web/words.js";
+import { cardName } from "../../web/words.js";
 import { needsConfirming } from "./choosing.js";
+import { whyNot } from "./limits.js";
 import { narration } from "./narration.js";
 import { draw, explanation } from "./scene.js";
 
@@ -178,10 +179,9 @@ on("click", "#felt .legal", ({ dataset: { option } }) => {
   complain(extra > 0 ? `That is ${extra} too many. Choose a picked card again to put it back.` : "");
 });
 
-on("click", ".must-follow button:not(.legal)", () => {
-  const suit = SUIT_NAMES[table.frame.view.trick.cards[0][1]];
-  complain(`You must follow suit: ${suit} were led, so play one of your ${suit}.`);
-});
+on("click", ".must-follow button:not(.legal)", ({ dataset: { option } }) =>
+  complain(whyNot(table.frame.view, option)),
+);
 
 on("click", "#confirm", () => table.choose([...table.picked]));
 on("click", "#carry-on", () => (showing ? endPause() : table.carryOn()));

@@ -1,0 +1,34 @@
+// Why a card may not be chosen. The referee's options say which cards may, so no rule is worked out here.
+
+import { count, SUIT_NAMES } from "../../web/words.js";
+
+/** Return the exchange in which this seat is handing a card back, or giving cards back. */
+export const openExchange = ({ exchanges, decision, seat }) =>
+  exchanges.find(({ from, to }) => from === decision.to && to === seat);
+
+function whyNotBack(view, code) {
+  if (code === openExchange(view).given.at(-1)) return "You cannot hand back the card that you just pulled.";
+  return `You must keep ${count(view.rules.pull_keep, "card")} in ${SUIT_NAMES[code[1]]} to hand one back.`;
+}
+
+/** Explain why a card in the hand is not among the decision's options. */
+export function whyNot(view, code) {
+  const { type, options } = view.decision;
+  if (type === "return") return whyNotBack(view, code);
+  const led = view.trick.cards[0][1];
+  if (options.some(([, suit]) => suit === code[1]))
+    return `You must beat the winning card when you can, so play one of your higher ${SUIT_NAMES[code[1]]}.`;
+  if (options[0][1] === led)
+    return `You must follow suit: ${SUIT_NAMES[led]} were led, so play one of your ${SUIT_NAMES[led]}.`;
+  return `You have no ${SUIT_NAMES[led]}, so you must play a trump (${SUIT_NAMES[view.trump]}).`;
+}
+
+/** Return which duties beyond following suit are narrowing this turn's options. */
+export function dutiesNow({ hand, trick, decision: { options } }) {
+  const barred = hand.filter((code) => !options.includes(code));
+  const isOffered = ([, suit]) => options.some((option) => option[1] === suit);
+  return {
+    beat: barred.some(isOffered),
+    trump: options[0][1] !== trick.cards[0][1] && !barred.every(isOffered),
+  };
+}
