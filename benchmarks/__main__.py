@@ -14,9 +14,10 @@ SPEED = (
     "crowd",
     "home_page",
     "standings",
+    "daily",
     "imports",
 )
-PLAY = ("luck", "duplicate", "contest", "strength", "review")
+PLAY = ("ladder_place", "ladder_field", "ladder_beside", "luck", "duplicate", "contest", "strength", "review")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or (*SPEED, *PLAY):

@@ -9,13 +9,17 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers each kind of tournament, and connects the receivers and tasks.
+        import tournaments.clubs.receivers
         import tournaments.contests.kind
         import tournaments.contests.services.marks
+        import tournaments.daily.receivers
         import tournaments.events.receivers  # Before those of nights, since it takes the tournaments' locks.
         import tournaments.nights.kind
         import tournaments.nights.receivers
         import tournaments.standings.receivers
-        import tournaments.tasks  # noqa: F401
+        import tournaments.tasks
+        import tournaments.week.receivers
+        import tournaments.week.tasks  # noqa: F401
 
         post_migrate.connect(_update_tallies, sender=self)
 

@@ -8,6 +8,7 @@ from django.db.models import Case, Expression, F, Q, QuerySet, When
 from games.accounts.models import Player
 from games.play import access
 from games.play.models.match import Match
+from games.play.models.seat import Seat
 from games.rules.ruleset import Rules
 from tournaments.clubs.models.club import Member
 from tournaments.contests.access import check_may_still_withdraw
@@ -18,6 +19,7 @@ from tournaments.events.models.event import Visibility
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.sitting import TableMatch
 from tournaments.events.models.tournament import Tournament
+from tournaments.open_tables.queries import seats_open_to
 
 
 class MatchAccess(access.MatchAccess):
@@ -26,6 +28,9 @@ class MatchAccess(access.MatchAccess):
     def private_matches_of(self, viewer: Player) -> Q:
         at_tables = TableMatch.objects.filter(tournament__in=visible_tournaments(viewer))
         return super().private_matches_of(viewer) | Q(pk__in=at_tables.values("match"))
+
+    def open_seats(self) -> QuerySet[Seat]:
+        return seats_open_to(self.viewer)
 
     def directed_hidden_matches(self) -> QuerySet[Any]:
         return TableMatch.objects.filter(tournament__in=self._directed(results_hidden=True)).values("match")
@@ -62,13 +67,17 @@ class MatchAccess(access.MatchAccess):
 
         A contest is open until it has ended and its results are published, or it is cancelled.
         """
-        private = Q(visibility=Visibility.MEMBERS, ended_at=None) | Q(results_hidden=True)
+        members_only = Q(visibility=Visibility.MEMBERS)
+        private = members_only & Q(ended_at=None) | Q(results_hidden=True)
         contests = Tournament.objects.filter(private, kind=Tournament.Kind.ARENA).exclude(
             status=Tournament.Status.CANCELLED
         )
+        schedules = Schedule.objects.filter(members_only | Q(results_hidden=True), next_slot__isnull=False)
         entered = Entry.objects.filter(tournament__in=contests, withdrawn_at=None).values("player")
-        members = Member.objects.filter(club__in=contests.values("club")).values("player")
-        return Q(pk__in=entered) | Q(pk__in=Player.objects.filter(owner__in=members).values("pk"))
+        scheduled = Schedule.entrants.through.objects.filter(schedule__in=schedules).values("player")
+        members = Member.objects.filter(Q(club__in=contests.values("club")) | Q(club__in=schedules.values("club")))
+        theirs = Player.objects.filter(owner__in=members.values("player")).values("pk")
+        return Q(pk__in=entered) | Q(pk__in=scheduled) | Q(pk__in=theirs)
 
     def _contests_of(self, player: Player) -> list[Tournament | Schedule]:
         entered = Entry.objects.filter(player=player, withdrawn_at=None, tournament__ended_at=None)

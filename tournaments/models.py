@@ -4,6 +4,7 @@
 import tournaments.clubs.models.club
 import tournaments.clubs.models.joining
 import tournaments.contests.models
+import tournaments.daily.models
 import tournaments.events.models.entry
 import tournaments.events.models.event
 import tournaments.events.models.result
@@ -14,6 +15,7 @@ import tournaments.events.models.tournament
 import tournaments.ladder.models
 import tournaments.nights.models.report
 import tournaments.nights.models.swap
+import tournaments.open_tables.models
 import tournaments.spreadsheets.models
 import tournaments.standings.models
 import tournaments.week.models

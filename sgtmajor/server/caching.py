@@ -87,7 +87,7 @@ def _raise_for_match(match: Match, **kwargs: Any) -> None:
     # House bots alone finish many matches a second. Their tournament's page changes as results are collected.
     if match.lane == Match.Lane.COMPUTE:
         _raise_once(match.pk, False, match.status)
-    else:
+    elif match.lane != Match.Lane.SPARE:  # The ladder raises a revision when its ratings change.
         # People follow a slow match from the lists, which say whose turn it is.
         turn = match.version if (match.seconds_per_move or 0) >= SLOW_SECONDS_PER_MOVE else None
         _raise_once(match.pk, match.ranked, match.status, match.round_number, turn)

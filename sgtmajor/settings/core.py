@@ -71,10 +71,14 @@ TEMPLATES = [
             ],
             "libraries": {
                 "pages": "games.web.tags",
+                "cards": "games.play.tags",
                 "arenas": "tournaments.arenas.tags",
+                "daily": "tournaments.daily.tags",
+                "open_tables": "tournaments.open_tables.tags",
                 "ladder": "tournaments.ladder.tags",
                 "nights": "tournaments.nights.tags",
                 "standings": "tournaments.standings.tags",
+                "week": "tournaments.week.tags",
             },
         },
     }

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from games.accounts.authentication import viewer
-from games.play.queries.matches import awaiting
 from games.notifications.queries import notifications_of
+from games.play.queries.matches import awaiting
 
 
 def visitor(request: HttpRequest) -> dict[str, Any]:

@@ -24,6 +24,11 @@ def work(times=1):
             return
 
 
+def run_queued():
+    """Run the queued tasks and no sweep, which is quicker between the moves of a match."""
+    _drain(1)
+
+
 def discard_messages():
     """Lose every message, as a flushed broker would."""
     connection.run_on_commit.clear()

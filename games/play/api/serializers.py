@@ -4,6 +4,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from games.accounts.api.serializers import PlayerSerializer
+from games.accounts.authentication import caller
+from games.accounts.models import Player
 from games.play.api.documents import cards, numbers
 from games.play.api.fields import LEAST_SECONDS_PER_MOVE, HandleField, RulesField, SecondsField
 from games.play.models.match import Match
@@ -26,12 +28,19 @@ class TermsSerializer(Document):
     visibility = serializers.ChoiceField(Match.Visibility.values, default=Match.Visibility.PUBLIC.value)
 
 
+class SeatField(HandleField):
+    """Reads a handle, or `@me` for the caller, who may have no handle. It needs `request` in the context."""
+
+    def to_internal_value(self, data: Any) -> Player:
+        return caller(self.context["request"]) if data == "@me" else super().to_internal_value(data)
+
+
 class NewMatchSerializer(TermsSerializer):
     seats = serializers.ListField(
-        child=HandleField(allow_null=True),
+        child=SeatField(allow_null=True),
         min_length=3,
         max_length=3,
-        help_text="Handles; null is an open seat.",
+        help_text="Handles; `@me` is you, and null is an open seat.",
     )
     first_dealer = serializers.IntegerField(min_value=0, max_value=2, allow_null=True, default=None)
 

@@ -61,6 +61,9 @@ class ShownMatch:
     end_reason: str
     is_pruned: bool
     viewer_is_host: bool
+    your_turn: bool
+    sealed_until: datetime | None
+    is_sealed: bool
 
     @property
     def rules_text(self) -> list[str]:
@@ -119,6 +122,17 @@ def belonging_to(player: Player) -> Q:
     """Select the matches that a player hosts, or in which they or their bots sit."""
     # Listing an owner's anonymous matches would let two owners work out who sits where.
     return Q(created_by=player) | Q(pk__in=own_seats(player).values("match")) & _PLAYERS_ARE_KNOWN
+
+
+def awaiting(player: Player) -> QuerySet[Match]:
+    """Return the matches in which it is this person's turn, the longest wait first."""
+    return Match.objects.filter(awaiting=player, hidden=False).order_by("turn_started_at")
+
+
+def worth_listing(viewer: Player | None) -> Q:
+    """Leave out the waiting friendly matches that are not the viewer's, and have no seat for them."""
+    offered = Q(pk__in=match_access(viewer).open_seats().values("match"))
+    return ~Q(status=Match.Status.WAITING, ranked=False) | offered | (belonging_to(viewer) if viewer else Q())
 
 
 def recently_active() -> Q:
@@ -185,4 +199,7 @@ def _show(match: Match, access: MatchAccess, stand_ins: dict[tuple[UUID, int], S
         end_reason=match.end_reason,
         is_pruned=match.pruned_at is not None,
         viewer_is_host=is_host,
+        your_turn=access.viewer is not None and access.viewer.pk == match.awaiting_id,
+        sealed_until=match.sealed_until,
+        is_sealed=match.is_sealed,
     )

@@ -11,7 +11,7 @@ from django.utils.html import format_html_join
 from games.play.models.match import Match
 from games.play.models.round import Exchange, Round
 from games.play.models.seat import Seat
-from games.play.queries.shared_deals import is_dealt_elsewhere
+from games.play.queries.shared_deals import is_dealt_elsewhere, sealed
 from games.play.services.matches import abandon
 from games.rules.cards import in_order
 from games.web.admin import ReadOnlyAdmin, ReadOnlyInline
@@ -109,7 +109,7 @@ class MatchAdmin(ReadOnlyAdmin):
     show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return super().get_queryset(request).prefetch_related("seats__player")
+        return super().get_queryset(request).exclude(sealed()).prefetch_related("seats__player")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == TournamentFilter.parameter_name or super().lookup_allowed(lookup, value, request)

@@ -91,14 +91,15 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @extend_schema(request=serializers.NewMatchSerializer, responses={201: serializers.MatchSerializer})
     def create(self, request: Request) -> Response:
         """Make a match. You, your bots and house bots are seated at once; others accept with `join/`."""
-        body, host = serializers.NewMatchSerializer.read(request.data), caller(request)
+        host = caller(request)
+        body = serializers.NewMatchSerializer.read(request.data, context={"request": request})
         lineup = body.pop("seats")
         return self._reload_and_show(open_match(matches.Terms(**body), lineup, by=host), status=201)
 
     @extend_schema(request=serializers.JoinSerializer)
     @action(detail=True, methods=["post"])
     def join(self, request: Request, pk: str) -> Response:
-        """Accept your seat, take an open one with its invitation, or come back after leaving."""
+        """Accept your seat, take an empty one that is open or with its invitation, or come back."""
         body, me = serializers.JoinSerializer.read(request.data), caller(request)
         # Whoever holds an invitation may see the match, even if it is private.
         match = get_object_or_404(Match, pk=pk, hidden=False) if body["invitation"] else self.get_object()

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from bots.workshop.queries.bots import house_bots
 from games.accounts.authentication import viewer
 from games.play.models.match import Match
-from games.play.queries.matches import belonging_to, find_matches, recently_active, show_matches
+from games.play.queries.matches import awaiting, belonging_to, find_matches, recently_active, show_matches
 from games.play.queries.names import level_name
 from games.web.pages import page
 from sgtmajor.site.queries import featured_matches
@@ -18,6 +18,7 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.tournaments import coming, left_open, list_tournaments
 from tournaments.ladder.pages import with_bars
 from tournaments.ladder.queries.ladder import ladder_rows
+from tournaments.open_tables.queries import tables_open_to
 from tournaments.standings.queries.rows import Row
 
 SHOWN = 5
@@ -40,13 +41,15 @@ def play(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "strengths": [(handle, level_name(handle)) for handle in house_bots()],
         "matches": show_matches(me, find_matches(me).filter(recently_active(), featured_matches())[:SHOWN]),
+        "open_tables": show_matches(me, tables_open_to(me)[:SHOWN]),
         "running": featured.filter(~left_open(), status=Tournament.Status.RUNNING)[:SHOWN],
         "coming": coming(featured).filter(status=Tournament.Status.OPEN)[:SHOWN],
         "schedules": [schedule for schedule in featured_schedules(me)[:SHOWN] if schedule.active],
         "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_shown(row)],
     }
     if me:
-        own = [find_matches(me, status=status).filter(belonging_to(me)) for status in Match.UNFINISHED]
+        others = find_matches(me).filter(belonging_to(me)).exclude(awaiting=me)
+        own = [awaiting(me), *(others.filter(status=status) for status in Match.UNFINISHED)]
         context["own_matches"] = show_matches(me, [match for each in own for match in each[:SHOWN]])
         context["own_tournaments"] = coming(list_tournaments(me, mine=True))[:SHOWN]
     return render(request, "site/home.html", context)

@@ -4,13 +4,21 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bots.review.queries import losses_of_player
-from bots.workshop.queries.bots import describe_bot, get_bot, house_bots
+from bots.workshop.queries.bots import (
+    describe_bot,
+    get_bot,
+    house_bots,
+    own_bots,
+    sparring_partners,
+    visible_versions,
+)
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.queries.friendly import friendly_figures
-from games.play.queries.matches import find_matches, show_matches
+from games.play.queries.matches import find_matches, show_matches, worth_listing
 from games.play.queries.names import house_bot_name
 from games.web.pages import page
+from sgtmajor.site.pages.goals import goal_of, rating_chart
 from sgtmajor.site.pages.losses import loss_chart
 from sgtmajor.site.queries import get_player, tournaments_of
 from tournaments.ladder.queries.ladder import ladder_rows
@@ -41,14 +49,23 @@ def bot(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         **_profile(me, found.player),
         "bot": describe_bot(me, found),
-        "ladder_row": next(iter(ladder_rows(player=found.pk)), None),
-        "versions": found.versions.values("number", "label", "created_at")[:RECENT],
+        "versions": visible_versions(me, found).values("number", "label", "created_at")[:RECENT],
+        "anyone_may_play": handle in house_bots() or sparring_partners().filter(pk=found.pk).exists(),
+        "challengers": [
+            each for each in own_bots(me) if each.status != "retired" and each.player_id != found.pk
+        ],
     }
+    if found.current:
+        context |= {"goal": goal_of(me, found), "ratings": rating_chart(found)}
+    else:
+        context["ladder_row"] = next(iter(ladder_rows(player=found.pk)), None)
     return render(request, "site/profile.html", context)
 
 
 def _profile(me: Player | None, player: Player) -> dict[str, object]:
-    matches = find_matches(me, player=player.handle)[:RECENT] if player.handle else ()
+    matches = (
+        find_matches(me, player=player.handle).filter(worth_listing(me))[:RECENT] if player.handle else ()
+    )
     return {
         "player": player,
         "targets": tricks_by_target(me, player),

@@ -16,10 +16,12 @@ from games.web.refusals import ConflictError
 from tournaments.clubs.access import banned_clubs
 from tournaments.clubs.models.club import Club, Member
 from tournaments.contests.services import marks
+from tournaments.daily.services.attempts import set_listed
 from tournaments.events.access import directed_by
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
+from tournaments.week.models import Reply
 
 
 @transaction.atomic
@@ -35,7 +37,9 @@ def close_account(player: Player) -> None:
     for bot in Bot.objects.filter(player__owner=player).select_related("player"):
         erase(bot)
     Member.objects.filter(player=player).update(email="")
+    Reply.objects.filter(member__player=player).delete()
     marks.erase(player)
+    set_listed(False, by=player)
     player.directed_clubs.clear()
     accounts.anonymise(player)
 

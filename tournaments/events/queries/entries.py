@@ -6,8 +6,10 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
+from games.play.queries.names import house_bot_name
 from tournaments.events.access import visible_entries
 from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.tournaments import TournamentInfo
 
 
@@ -43,13 +45,14 @@ def list_entries(viewer: Player | None, tournament: TournamentInfo) -> list[Entr
 
 def describe_entry(tournament: TournamentInfo, entry: Entry) -> EntryInfo:
     player = entry.player
+    is_house_at_night = player.kind == Player.Kind.HOUSE and tournament.kind != Tournament.Kind.ARENA
     return EntryInfo(
         model=entry,
         id=entry.pk,
         player_id=player.pk,
         player=player.handle,
         name=player.name,
-        shown_name=tournament.names.of(player),
+        shown_name=house_bot_name(str(player.handle)) if is_house_at_night else tournament.names.of(player),
         number=tournament.names.numbers.get(player.pk),
         kind=player.kind,
         owner=player.owner.handle if player.owner else None,

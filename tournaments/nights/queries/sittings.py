@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.paper.scorecards import ScorecardDocument, scorecard_document
+from games.play.queries.names import seat_name
 from games.rules.paper import PaperMatch, work_out
 from games.web.refusals import NotFoundError
 from tournaments.events.models.entry import Entry
@@ -36,6 +37,10 @@ class SeatedPlayer:
     name: str
     number: int | None
     shown_name: str
+
+    @property
+    def name_without_number(self) -> str:
+        return self.shown_name.removesuffix(f" ({self.number})")
 
 
 @dataclass(frozen=True)
@@ -295,8 +300,11 @@ def _repeats(seats: Seats, history: dict[int, Seating]) -> list[tuple[int, ...]]
 
 def _seated(night: TournamentInfo, entry: Entry) -> SeatedPlayer:
     player, names = entry.player, night.names
+    shown_name = names.of(player)
+    if player.kind == Player.Kind.HOUSE:
+        shown_name = seat_name(player, accepted=True, has_people=night.kind != Tournament.Kind.ARENA)
     return SeatedPlayer(
-        entry.pk, player.pk, player.handle, player.name, names.numbers.get(player.pk), names.of(player)
+        entry.pk, player.pk, player.handle, player.name, names.numbers.get(player.pk), shown_name
     )
 
 

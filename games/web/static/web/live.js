@@ -60,6 +60,9 @@ function show({ page, trouble }) {
   localiseTimes(page);
   main.dataset.live = page.dataset.live;
   morphUnderDrafts(main, page);
+  // These are parts of the frame, outside <main>.
+  for (const part of page.ownerDocument.querySelectorAll("[data-refreshed]"))
+    document.getElementById(part.id)?.replaceWith(part);
   document.dispatchEvent(new Event("refreshed"));
 }
 

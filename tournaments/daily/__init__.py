@@ -1,0 +1,1 @@
+"""The daily deal, and challenges to play the same cards."""

@@ -1,0 +1,1 @@
+"""Seats that anyone or a club may take, and invitations to clubmates."""
