@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { adviceText } from "../../games/play/static/play/table/advice.js";
-import { newDealings } from "../../games/play/static/play/table/dealings.js";
+import { dealingLines, newDealings, stillCurrent } from "../../games/play/static/play/table/dealings.js";
 import { aim, reason } from "../../games/play/static/play/table/reasons.js";
 
 const NAMES = ["You", "Ada", "Bo"];
@@ -57,4 +57,16 @@ test("a hint counts in the match's own points", () => {
   const hint = (rules) => adviceText({ choice: ["2D"], values }, view(rules, { decision: { type: "play", max: 1 } }));
   assert.match(hint(STANDARD), /score this round: 2 of diamonds, 0\.0\. king of diamonds, −1\.3\./);
   assert.match(hint(PENALTY), /penalty this round: 2 of diamonds, 0\.0\. king of diamonds, 1\.3\./);
+});
+
+test("coming last is put in a sentence", () => {
+  assert.match(reason(view(PENALTY, { decision: { type: "discard", max: 1 } }), NAMES), /^You were third in the previous round, so/);
+});
+
+test("an exchange is told in the past once it is over, and goes after the first trick", () => {
+  const exchanges = [{ from: 1, to: 2, count: 2, given: null, returned: null }];
+  const lines = (changes) => dealingLines(stillCurrent(view(STANDARD, { exchanges, ...changes })), NAMES).flat();
+  assert.deepEqual(lines({}), ["Ada gives Bo 2 cards"]);
+  assert.deepEqual(lines({ decision: { type: "discard" } }), ["Ada gave Bo 2 cards"]);
+  assert.deepEqual(lines({ tricks: [{}] }), []);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { cardsSentence, gaveAway, signedTenths, trySentence } from "../../games/play/static/play/review/words.js";
+import { cardsSentence, gaveAway, scoreParts, signedTenths, trySentence } from "../../games/play/static/play/review/words.js";
 
 test("estimates are given to a tenth, and nothing has no sign", () => {
   assert.deepEqual([1.26, -0.5, -0.04].map(signedTenths), ["+1.3", "−0.5", "0.0"]);
@@ -26,4 +26,10 @@ test("a second try is measured against the best choice and the one made", () => 
   assert.match(said(1.75), /^Good/);
   assert.match(said(1), /^Better, but .* 1.0 more/);
   assert.match(said(-1), /^No, .* 3.0 more/);
+});
+
+test("the parts of a score add up as they are shown", () => {
+  const shown = (...given) => Object.values(scoreParts(...given)).map(signedTenths);
+  assert.deepEqual(shown(-2, { luck: 1.26, points_lost: 2.34 }, { scoring: "difference" }), ["+1.3", "−2.3", "−1.0"]);
+  assert.deepEqual(shown(9, { luck: 1.26, points_lost: 2.34 }, { scoring: "penalty" }), ["−1.3", "+2.3", "+8.0"]);
 });

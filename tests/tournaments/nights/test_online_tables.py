@@ -1,4 +1,5 @@
 import pytest
+from django.test import Client as Browser
 
 from tests.support.night import Night, names_at, refusal
 
@@ -98,3 +99,9 @@ def test_starting_a_table_afresh_calls_its_match_off(alice, night, work, step):
     fresh = alice.get(match_of(alice.get(night.at(table))))
     assert (alice.get(match_of(table))["status"], fresh["status"]) == ("abandoned", "playing")
     assert fresh["players"][1] == ("alice" if step == "substitute" else None)
+
+
+def test_a_seating_list_calls_a_house_bot_what_the_table_does(night):
+    [table] = night.seat()["tables"]
+    assert "Easy bot" in [each["shown_name"] for each in table["players"]]
+    assert "<span>Easy bot</span>" in Browser().get(f"/{night.path}projector/").text

@@ -4,11 +4,13 @@ import { framesBetween } from "../play/table/frames.js";
 import { complain, queue, table } from "../play/table/stage.js";
 
 const { steps } = table;
-let at = -1;
+// The step is kept with the tab's history, so a reload goes on, and a new visit starts afresh.
+let at = (history.state?.step ?? 0) - 1;
 
 function next() {
-  const earlier = steps[at]?.view;
+  const earlier = table.frame ? steps[at].view : undefined;
   const step = steps[++at];
+  history.replaceState({ step: at }, "");
   if (!step) return finish();
   const frames = framesBetween(earlier, step.view);
   // A step that sums up a round stops at its summary, and the next starts with the new deal.

@@ -3,7 +3,7 @@
 import { el } from "../../web/dom.js";
 import { count, listed, points } from "../../web/words.js";
 import { describeMove } from "./verdict.js";
-import { cardsSentence, gaveAway, signedTenths, tenths } from "./words.js";
+import { cardsSentence, gaveAway, scoreParts, signedTenths, tenths } from "./words.js";
 
 const HAND_SIZE = 16;
 const KINDS = {
@@ -45,6 +45,7 @@ function seatStory(review, seat, { names, rules, totals, you }) {
   const summary = review.seats[seat];
   const name = seat === you ? "You" : names[seat];
   if (!summary.rounds.length) return el("p", { class: "empty" }, "A stand-in made every move for this seat.");
+  const { cards, given, rest } = scoreParts(totals[seat], summary, rules);
   const others = review.seats
     .filter((other) => other !== summary && other.rounds.length)
     .map((other) => `${other.seat === you ? "you" : names[other.seat]} gave away ${gaveAway(other)}`);
@@ -52,9 +53,10 @@ function seatStory(review, seat, { names, rules, totals, you }) {
     el(
       "dl",
       { class: "figures" },
-      figure("Final score", points(rules, totals[seat])),
-      figure("From the cards", signedTenths(rules.scoring === "penalty" ? -summary.luck : summary.luck)),
-      figure("Given away", gaveAway(summary)),
+      figure("From the cards", signedTenths(cards)),
+      figure("Given away", signedTenths(given)),
+      figure("Others’ play and chance", signedTenths(rest)),
+      figure("Final score", `= ${points(rules, totals[seat])}`),
     ),
     el(
       "p",

@@ -11,6 +11,14 @@ export const sameChoice = (one, other) =>
 /** Format the points lost. Noise can make a good player's total negative, which is shown as 0. */
 export const gaveAway = ({ points_lost }) => tenths(Math.max(0, points_lost));
 
+/** Split a score into the cards' worth, the points given away and the rest. They add up as they are shown. */
+export function scoreParts(total, { luck, points_lost }, rules) {
+  const sign = rules.scoring === "penalty" ? -1 : 1;
+  const cards = sign * Math.sign(luck) * Number(tenths(luck));
+  const given = -sign * Number(gaveAway({ points_lost }));
+  return { cards, given, rest: total - cards - given };
+}
+
 export const valueFor = (decision, choice) => decision.values.find((value) => sameChoice(value.choice, choice));
 
 export function cardsSentence(luck) {

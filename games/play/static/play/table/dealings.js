@@ -9,13 +9,19 @@ export function forcedReturns({ given }, { rules, trump }) {
   return given.filter(([, suit]) => rules.exchange === "highest" || suit !== trump).length;
 }
 
+const exchangeIsOver = (view) =>
+  [view.shown, view.drawn, view.discards, view.tricks, view.trick.cards].some((cards) => cards.length > 0) ||
+  ["discard", "bid", "meez", "play"].includes(view.decision?.type);
+
+/** Return the view without its exchanges once the first trick is over, since the hands have changed again. */
+export const stillCurrent = (view) => (view.tricks.length ? { ...view, exchanges: [] } : view);
+
 function exchangeLine(exchange, view, names) {
   const { from, to, count: owed, given, returned } = exchange;
   const [giver, receiver] = [names[from], whom(names[to])];
   if (owed === 0) return [`${giver} gave ${receiver} nothing`];
   if (!given?.length) {
-    const over = view.shown.length > 0 || view.tricks.length > 0 || view.trick.cards.length > 0;
-    if (over) return [`${giver} gave ${receiver} ${count(owed, "card")}`];
+    if (exchangeIsOver(view)) return [`${giver} gave ${receiver} ${count(owed, "card")}`];
     if (view.rules.exchange === "highest-optional")
       return [`${giver} may give ${receiver} up to ${count(owed, "card")}`];
     return [`${does(giver, "give")} ${receiver} ${count(owed, "card")}`];

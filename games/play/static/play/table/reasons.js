@@ -58,7 +58,7 @@ function discard(view, names) {
   if (kittyGoesRound(view)) {
     if (view.drawn.length)
       return "You did best last round, so you took the kitty, the 4 spare cards. Put 4 back. Then the others draw from them.";
-    return `You came ${max === 2 ? "second" : "last"} last round, so you swap ${max} cards with the kitty, the spare cards. Discard first. Then you draw ${max}, unseen.`;
+    return `You were ${max === 2 ? "second" : "third"} in the previous round, so you swap ${max} cards with the kitty, the spare cards. Discard first. Then you draw ${max}, unseen.`;
   }
   const usual = view.rules.scoring === "penalty" ? "4 cards" : "your 4 weakest";
   const which = view.trump === "misere" ? "your 4 strongest" : usual;

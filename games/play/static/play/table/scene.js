@@ -5,6 +5,7 @@ import { classes, el, morph } from "../../web/dom.js";
 import { preference } from "../../web/preferences.js";
 import { adviceList } from "./advice.js";
 import { callButtons, confirmButton, hand, needsConfirming, question } from "./choosing.js";
+import { stillCurrent } from "./dealings.js";
 import { dealings, feltBar, plate, scoreTable, SEATS, trickOnTable } from "./felt.js";
 import { afterRound, aim, reason } from "./reasons.js";
 import { matchSlate, roundSlate, runningScore } from "./results.js";
@@ -84,10 +85,9 @@ function drawPanels(table) {
   const { view } = table.frame;
   morph(byId("scores"), scoreTable(view, names));
   morph(byId("last-trick"), lastTrick(view, names));
-  morph(
-    byId("dealings"),
-    dealings(view, names) ?? el("p", { class: "soft" }, "Nothing that you can see has changed hands."),
-  );
+  const moved = dealings(stillCurrent(view), names);
+  morph(byId("dealings"), moved);
+  byId("dealings").parentElement.hidden = !moved;
   morph(byId("running-score"), view.status === "playing" && runningScore(table));
   if (view.status !== "playing") byId("leave")?.remove();
 }
