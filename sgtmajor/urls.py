@@ -7,7 +7,7 @@ from rest_framework.routers import SimpleRouter
 
 from bots.driving.api.moves import MoveView
 from sgtmajor.site.api.matches import MatchViewSet
-from sgtmajor.site.api.me import MeView
+from sgtmajor.site.api.me import MeView, OwnDataView
 from sgtmajor.site.api.schema import SchemaView
 from sgtmajor.site.health import healthz
 
@@ -23,6 +23,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("bots.api_urls")),
     path("", include("tournaments.api_urls")),
     path("me/", MeView.as_view(), name="me"),
+    path("me/data/", OwnDataView.as_view(), name="own-data"),
     path("schema/", SchemaView.as_view(), name="schema"),
     path(
         "docs/",

@@ -18,8 +18,7 @@ class TournamentsConfig(AppConfig):
         import tournaments.nights.receivers
         import tournaments.standings.receivers
         import tournaments.tasks
-        import tournaments.week.receivers
-        import tournaments.week.tasks  # noqa: F401
+        import tournaments.week.receivers  # noqa: F401
 
         post_migrate.connect(_update_tallies, sender=self)
 

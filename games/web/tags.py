@@ -70,13 +70,21 @@ def words(name: str) -> str:
 @register.inclusion_tag("play/parts/rules_fields.html")
 def rules_fields(rounds: int | str = "") -> dict[str, Any]:
     """Render the form fields for choosing a preset and overriding its options."""
-    house_rules = [option for option in OPTIONS.values() if option.name != "rounds"]
+    return {"presets": PRESETS.values(), "rounds": rounds}
+
+
+@register.inclusion_tag("play/parts/house_rules.html")
+def house_rules(rules: Rules | None = None, prefix: str = "") -> dict[str, Any]:
+    """Render a field for each option but the rounds, showing where `rules` differ from their preset."""
+    chosen = rules.overrides if rules else {}
+    fields = [(option, chosen.get(option.name)) for option in OPTIONS.values() if option.name != "rounds"]
+    targets = chosen.get("targets", "")
     return {
-        "presets": PRESETS.values(),
-        "rounds": rounds,
-        "choices": [option for option in house_rules if isinstance(option, Choice)],
-        "switches": [option for option in house_rules if isinstance(option, Switch)],
-        "numbers": [option for option in house_rules if isinstance(option, Number)],
+        "prefix": prefix,
+        "targets": targets if isinstance(targets, str) else " ".join(map(str, targets)),
+        "choices": [field for field in fields if isinstance(field[0], Choice)],
+        "switches": [field for field in fields if isinstance(field[0], Switch)],
+        "numbers": [field for field in fields if isinstance(field[0], Number)],
     }
 
 

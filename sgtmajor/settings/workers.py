@@ -34,6 +34,7 @@ WORKER_THREADS = {
     "mixed": ARENA_TABLES + SPARE_TABLES,
     "arena": ARENA_TABLES + SPARE_TABLES + 64,  # Checks and wake-up calls wait here too.
     "compute": 32 + SPARE_TABLES,
+    "spare": 128,
 }
 
 CELERY_BROKER_URL = _broker_url or "memory://localhost/"
@@ -60,5 +61,8 @@ CELERY_BEAT_SCHEDULE = {
         "bots.tasks.sweep": 1,
         "bots.tasks.prune": 60,
         "tournaments.tasks.sweep": 2,
+        "games.notifications.tasks.sweep": 2,
+        "games.notifications.tasks.prune": 60,
+        "tournaments.week.tasks.sweep": 30,
     }.items()
 }

@@ -14,6 +14,9 @@ member_leaving = Signal()
 name_coming_off = Signal()
 """Sent with a `player` whose name must come off the results of one `club`."""
 
+members_merging = Signal()
+"""Sent with a `duplicate` member who is about to be deleted, and the one whom they go `into`."""
+
 players_merging = Signal()
 """Sent with a `duplicate` player, whose records must pass `into` another."""
 

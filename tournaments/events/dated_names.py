@@ -26,7 +26,7 @@ _DATES = [
 
 
 def day_of(moment: datetime, club: Club | None) -> date:
-    """Return a moment's date in the club's time zone or, if it has none, at the offset that it was sent with."""
+    """Return a moment's date in the club's time zone or, if it has none, at the moment's own offset."""
     if moment.utcoffset() and not (club and club.time_zone):
         return moment.date()
     return timezone.localdate(moment, club.zone if club else None)

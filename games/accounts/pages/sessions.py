@@ -33,6 +33,7 @@ def password_field(autocomplete: str, help_text: str = "") -> forms.CharField:
 
 class SignInForm(forms.Form):
     handle = forms.CharField(
+        label="Username",
         max_length=HANDLE_LENGTH,
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none", "autofocus": True}),
     )
@@ -44,7 +45,7 @@ class SignUpForm(SignInForm):
     name = forms.CharField(
         max_length=NAME_LENGTH,
         required=False,
-        help_text="Optional. Standings show it in place of your handle.",
+        help_text="Optional. Standings show it in place of your username.",
     )
 
 

@@ -11,6 +11,7 @@ from games.accounts.permissions import HasAccount
 from games.accounts.services import accounts
 from games.web.refusals import ForbiddenError
 from games.web.rest.serializers import Document
+from sgtmajor.site.own_data import data_of
 from sgtmajor.site.services.closing import close_account
 
 
@@ -42,3 +43,11 @@ class MeView(APIView):
         accounts.confirm_password(request._request, player.user, password)
         close_account(player)
         return Response(status=204)
+
+
+class OwnDataView(APIView):
+    @extend_schema(responses=dict)
+    def get(self, request: Request) -> Response:
+        """Download your details, memberships, replies, results, matches and notifications."""
+        headers = {"Content-Disposition": 'attachment; filename="my-data.json"', "Cache-Control": "no-store"}
+        return Response(data_of(caller(request)), headers=headers)

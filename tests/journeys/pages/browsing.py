@@ -45,7 +45,7 @@ class Visitor:
 
     def sign_in(self, handle):
         self.page.goto("/sign-in/")
-        self.fill(Handle=handle, Password=PASSWORD)
+        self.fill(Username=handle, Password=PASSWORD)
         self.press("Sign in")
         self.page.wait_for_url("/")
         return self

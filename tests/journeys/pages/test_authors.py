@@ -12,10 +12,10 @@ def test_an_author_signs_up_registers_a_bot_checks_it_and_enters_it(site, visit,
     page = author.page
     page.goto("/register-bot/")
     author.follow("Open an account")
-    author.fill(Handle="host", Password=PASSWORD)
+    author.fill(Username="host", Password=PASSWORD)
     author.press("Open my account")
     author.sees("The handle host is taken")
-    author.fill(Handle="author")
+    author.fill(Username="author")
     author.press("Open my account")
     page.wait_for_url("/register-bot/")
 
@@ -38,9 +38,8 @@ def test_an_author_signs_up_registers_a_bot_checks_it_and_enters_it(site, visit,
     author.fill(URL=mock_bots.url("sound"))
     author.press("Release version 2")
     author.sees("Released.")
-    expect(page.locator("#check")).not_to_contain_text("Version 1")
-    author.press("Run the check")
     author.sees("Version 2 passed")
+    page.locator("#tabs").get_by_role("link", name="Matches").click()
     page.locator("#open-to-enter li", has_text="Sample arena").get_by_role("button", name="Enter").click()
     author.sees("Entered.")
     assert [entry["player"] for entry in bot.list(f"tournaments/{arena}/entries/")] == ["ada"]

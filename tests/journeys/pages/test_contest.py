@@ -44,7 +44,7 @@ def submit(visitor, button):
 
 def release(student, handle, source, number, verdict="passed"):
     student.page.goto(f"/bots/{handle}/workshop/")
-    student.page.locator("#source").fill(source)
+    student.page.get_by_role("textbox", name="Code").fill(source)
     student.press(f"Upload version {number}")
     student.sees(f"Version {number} {verdict}")
 
@@ -77,7 +77,7 @@ def make_the_events(lecturer, club):
 
 def join_and_enter(student, link, handle, source, schedule, final):
     student.page.goto(link)
-    student.fill(Handle=handle, Password=PASSWORD)
+    student.fill(Username=handle, Password=PASSWORD)
     if student.page.get_by_label("Your name").count():
         student.fill(Your_name="Team Sample", **{"E-mail": "team@example.org"})
     submit(student, "Open my account and join")

@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
@@ -36,10 +37,10 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     page.goto("/clubs/")
     director.fill(Name="Sample club")
     page.get_by_label("Show our results to everyone").check()  # The hall's screen is signed out.
-    director.press("Found it")
-    director.follow("Run a night")
-    director.fill(Name="Sample night", Rounds=3, Sittings=1)
-    director.press("Make the tournament")
+    director.press("Start the group")
+    director.follow("Plan a night")
+    director.fill(Date=f"{datetime.now(UTC):%Y-%m-%d}", Rounds=3, Sittings=1)
+    director.press("Plan the night")
     page.wait_for_url("**/desk/")
     night = page.url.removeprefix(f"{site.url}/").removesuffix("desk/")
     hall.page.goto(f"/{night}projector/")
@@ -51,7 +52,7 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     director.sees("7 players found")
     assert api.list(f"{night}entries/") == []
     director.press("Import the roster")
-    director.press("Everyone is here")
+    director.press("Check in all who said yes")
     director.sees("7 of 7 here")
     director.press("Gus")
     director.sees("6 of 7 here")
@@ -97,7 +98,7 @@ def test_a_paper_sitting_from_import_to_standings(site, visit):
     page.get_by_label("Who was most harmed").select_option(label=second[1])
     director.press("Record the revoke")
     director.sees("Revokes and penalties (2)")
-    director.press("Close the tournament")
+    director.press("Close the night")
     page.wait_for_url(f"/{night}")
 
     expected = dict(zip([*first, *second, "Gus"], [1, -3, 2, 4, 0, -4, None], strict=True))

@@ -248,7 +248,7 @@ def test_a_director_merges_a_student_who_used_the_open_link(visit, site, night):
     night.director.post(f"{club}members/", {"name": "Dorothy Sample", "number": 77, "email": "d@example.org"})
     student = visit(viewport=PHONE)
     student.page.goto(night.director.post(f"{club}joining-links/")["url"])
-    student.fill(Handle="dorothy", Password=PASSWORD, Your_name="Dorothy Sampel")
+    student.fill(Username="dorothy", Password=PASSWORD, Your_name="Dorothy Sampel")
     student.press("Open my account")
     student.page.wait_for_url(f"/{club}")
     director = visit(viewport=PHONE).sign_in(night.handle)

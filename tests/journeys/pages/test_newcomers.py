@@ -83,7 +83,7 @@ def test_a_guest_learns_plays_opens_an_account_and_plays_again_with_nothing_lost
     assert serious_violations(page) == []
 
     guest.follow("Open an account")
-    guest.fill(Handle="newly", Password=PASSWORD)
+    guest.fill(Username="newly", Password=PASSWORD)
     guest.press("Open my account")
     expect(page.get_by_role("link", name="Review your play")).to_be_visible()
     assert (api.get("me/")["id"], route_of(page)) == (player["id"], first)
@@ -165,7 +165,7 @@ def test_the_account_page_and_a_table_left_open_say_what_has_happened(site, visi
     visitor.sees("You have been signed out.")
     visitor.follow("Sign in")
     visitor.errors[:] = [error for error in visitor.errors if "status of 401" not in error]
-    visitor.fill(Handle="una", Password=PASSWORD)
+    visitor.fill(Username="una", Password=PASSWORD)
     visitor.press("Sign in")
     assert visitor.await_turn() == "Name trumps"
 

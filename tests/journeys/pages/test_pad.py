@@ -160,7 +160,7 @@ def test_a_box_that_a_refusal_asks_for_appears_and_a_lost_page_says_why(visit, n
     director.context.clear_cookies()
     refresh(page)
     director.follow("Sign in again")
-    director.fill(Handle=night.handle, Password=PASSWORD)
+    director.fill(Username=night.handle, Password=PASSWORD)
     director.press("Sign in")
     expect(page.locator("#add-player [name=name]")).to_have_value("Half a nam")
 

@@ -51,7 +51,7 @@ def enter_scores(secretary, sitting, table, first, second):
 
 def close_the_night(secretary):
     with secretary.page.expect_navigation():
-        secretary.press("Close the tournament")
+        secretary.press("Close the night")
 
 
 def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
@@ -60,10 +60,10 @@ def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
     )
     page, first_night = secretary.page, datetime.now(UTC) + timedelta(days=2)
     page.goto("/sign-up/?next=/clubs/")
-    secretary.fill(Handle="season-secretary", Password=PASSWORD)
+    secretary.fill(Username="season-secretary", Password=PASSWORD)
     secretary.press("Open my account")
     secretary.fill(Name="Sample season club")
-    secretary.press("Found it")
+    secretary.press("Start the group")
     page.wait_for_url(re.compile(r"/clubs/\d+/$"))
     club = page.url
     for name in NAMES:
@@ -86,10 +86,11 @@ def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
     with page.expect_navigation():
         page.get_by_label("Name").first.press("Enter")
     season = page.url
-    secretary.follow("Add a tournament")
-    secretary.fill(Name="Friday", Rounds=1, Sittings=1, Starts=f"{first_night:%Y-%m-%d}T19:30")
-    page.get_by_label("players may enter").check()
-    secretary.press("Make the tournament")
+    secretary.follow("Plan a night")
+    page.get_by_text("More options").click()
+    secretary.fill(Name="Friday", Rounds=1, Sittings=1, Date=f"{first_night:%Y-%m-%d}")
+    page.get_by_label("Who enters the scores").select_option("true")
+    secretary.press("Plan the night")
     page.get_by_text("Notice, repeating and copying").click()
     secretary.fill(
         Until=f"{first_night + timedelta(weeks=3):%Y-%m-%d}",
@@ -144,6 +145,7 @@ def test_a_secretary_runs_a_short_season(site, visit, tmp_path):
     secretary.press("Cancel the tournament")
     secretary.sees("Reopen it")
     open_the_next_night(secretary, club)
+    page.locator("#draw-options summary").click()
     page.get_by_label("Final").select_option("season")
     finalists, _ = seat_a_sitting(secretary)
     tricks = [

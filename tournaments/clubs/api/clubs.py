@@ -23,6 +23,8 @@ from tournaments.clubs.models.club import Club
 from tournaments.clubs.queries.clubs import ClubInfo, describe_clubs, list_clubs
 from tournaments.clubs.services import clubs
 from tournaments.standings.api.all_time import AllTimeRoutes
+from tournaments.week.api.usual_night import NewUsualNightSerializer, UsualNightRoutes
+from tournaments.week.services.founding import found_club
 
 
 class ClubSerializer(serializers.ModelSerializer[Club]):
@@ -52,6 +54,14 @@ class NewClubSerializer(Document):
         help_text="Show its results to everyone; false unless given. Its events follow, "
         "except those that are `kept_private` and arenas that started for members only.",
     )
+
+
+class FoundingSerializer(NewClubSerializer):
+    usual_night = NewUsualNightSerializer(required=False, help_text="Also makes a season and the next night.")
+    join = serializers.BooleanField(
+        required=False, help_text="Become member 1. By default you do if you give a `usual_night`."
+    )
+    your_name = LineField(max_length=NAME_LENGTH, required=False, help_text="Becomes your account's name.")
 
 
 class ClubChangeSerializer(NewClubSerializer):
@@ -91,7 +101,7 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
         return list_clubs(caller(self.request), mine=True) if mine else queryset
 
 
-class ClubViewSet(AllTimeRoutes, DescribingViewSet[Club]):
+class ClubViewSet(AllTimeRoutes, UsualNightRoutes, DescribingViewSet[Club]):
     """The public clubs and your own. A club's members are for the club alone."""
 
     queryset = Club.objects.none()
@@ -105,10 +115,11 @@ class ClubViewSet(AllTimeRoutes, DescribingViewSet[Club]):
     def describe(self, rows: Sequence[Club]) -> list[ClubInfo]:
         return describe_clubs(viewer(self.request), rows)
 
-    @extend_schema(request=NewClubSerializer, responses={201: ClubSerializer})
+    @extend_schema(request=FoundingSerializer, responses={201: ClubSerializer})
     def create(self, request: Request) -> Response:
         """Found a club, with yourself as its director."""
-        club = clubs.create_club(**NewClubSerializer.read(request.data), by=caller(request))
+        body = FoundingSerializer.read(request.data, context={"request": request})
+        club = found_club(**body, by=caller(request))
         return self.show(club, status=201)
 
     @extend_schema(request=ClubChangeSerializer)

@@ -19,6 +19,8 @@ from tournaments.events.queries.seasons import list_seasons
 from tournaments.events.queries.tournaments import coming, describe_tournaments, list_tournaments, past
 from tournaments.standings.pages.sharing import brief_rows
 from tournaments.standings.queries.visible import get_standings
+from tournaments.week.models import FREQUENCIES
+from tournaments.week.queries.usual_night import get_usual_night
 
 LEADERS = 5
 
@@ -38,9 +40,14 @@ def clubs(request: HttpRequest) -> HttpResponse:
 def club(request: HttpRequest, id: int) -> HttpResponse:
     me = viewer(request)
     club, seasons = get_club(me, id), list(list_seasons(me).filter(club=id))
+    members = list_members(me, club) if club.is_inside else None
+    usual = get_usual_night(club) if club.directing else None
     context = {
         "club": club,
-        "members": list_members(me, club) if club.is_inside else None,
+        "members": members,
+        "usual": usual,
+        "frequency": FREQUENCIES[usual.every] if usual else "",
+        "needs_members": usual and usual.is_set and len(members or ()) <= 1,
         "former_members": who_may_return(club.model) if club.directing else [],
         "duplicates": likely_duplicates(club.model) if club.directing else [],
         "seasons": seasons,

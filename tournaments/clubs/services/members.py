@@ -93,7 +93,9 @@ def change_member(member: Member, changes: dict[str, Any], *, by: Player) -> Mem
 @transaction.atomic
 def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> None:
     """Remove a member, keeping their results. Someone who leaves by choice may join again by a link."""
-    if member.claimed and member.player_id == by.pk:
+    is_own = member.player_id == by.pk
+    if is_own:
+        clubs.lock(member.club)
         member.club.removed.remove(by)
     else:
         member = _lock_directed(member, by)  # The lock stops a link being issued as they go.
@@ -104,6 +106,8 @@ def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> Non
         signals.name_coming_off.send(Player, player=member.player, club=member.club)
     _record_as_former(member, may_return=not hide_name)
     member.delete()
+    if hide_name and is_own and not member.claimed and not by.entries.exists():
+        accounts.anonymise(by)  # They had only this club, so nothing else needs their name.
 
 
 @transaction.atomic
@@ -201,6 +205,7 @@ def fold(duplicate: Member, *, into: Member) -> None:
     """Delete a second membership of one person, and keep any address and reference that the other lacks."""
     if len({duplicate.reference.casefold(), into.reference.casefold()} - {""}) > 1:
         raise ConflictError("They have different references, so they are two people.", code="two_people")
+    signals.members_merging.send(Member, duplicate=duplicate, into=into)
     duplicate.delete()
     into.email, into.reference = into.email or duplicate.email, into.reference or duplicate.reference
     into.save(update_fields=["email", "reference"])

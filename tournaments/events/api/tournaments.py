@@ -43,6 +43,8 @@ from tournaments.standings.api.standings import (
     standings_route,
 )
 from tournaments.standings.queries.visible import get_progress, get_standings
+from tournaments.week.api.replies import ReplyRoutes
+from tournaments.week.services.usual_night import change_from
 
 
 class TournamentChangeSerializer(events.ContestChangeSerializer):
@@ -52,6 +54,14 @@ class TournamentChangeSerializer(events.ContestChangeSerializer):
     starts_at = events.MomentField(required=False, allow_null=True, help_text="Null waits for `start/`.")
     players_report = serializers.BooleanField(
         required=False, help_text="On paper, one player may enter a result and another confirm it."
+    )
+
+
+class TournamentEditSerializer(TournamentChangeSerializer):
+    later_nights = serializers.BooleanField(
+        required=False,
+        help_text="Carry the change to the club's later nights on this weekday, and to its usual night. "
+        "They keep their own names and notices.",
     )
 
 
@@ -114,6 +124,7 @@ class TournamentFilter(events.EventFilter):
 @extend_schema(tags=["tournaments"])
 class TournamentViewSet(
     PlanningRoutes,
+    ReplyRoutes,
     RemovalRoutes,
     ContestRoutes,
     ExtensionRoutes,
@@ -146,11 +157,13 @@ class TournamentViewSet(
         body = NewTournamentSerializer.read(request.data, context={"request": request})
         return self.show(tournaments.create(by=caller(request), **body), status=201)
 
-    @extend_schema(request=TournamentChangeSerializer)
+    @extend_schema(request=TournamentEditSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change its terms. Those that bear on play are fixed once players are seated."""
         tournament = self.get_object()
-        body = TournamentChangeSerializer.read(request.data, partial=True, context={"request": request})
+        body = TournamentEditSerializer.read(request.data, partial=True, context={"request": request})
+        if body.pop("later_nights", False):
+            return self.show(change_from(tournament, body, by=caller(request)))
         return self.show(tournaments.change(tournament, by=caller(request), **body))
 
     @extend_schema(request=None)
@@ -174,10 +187,7 @@ class TournamentViewSet(
     @extend_schema(request=CallingOffSerializer)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Abandon its unfinished matches and take it out of its season. Results so far stay readable.
-
-        A public arena's matches in play are played out for the ladder, unless an admin cancels it.
-        """
+        """Abandon its unfinished matches and take it out of its season. Results so far stay readable."""
         tournament, body = self.get_object(), CallingOffSerializer.read(request.data)
         return self.show(lifecycle.cancel(tournament, by=caller(request), reason=body["reason"]))
 

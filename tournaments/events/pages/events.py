@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from bots.workshop.queries.bots import BotDetails, own_bots
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.play.queries.matches import find_matches, show_matches
 from games.web import revisions
-from games.web.pages import page
+from games.web.pages import number_in, page
 from games.web.refusals import ForbiddenError
 from tournaments.arenas.queries.schedules import list_schedules
 from tournaments.contests.pages import contest_context
@@ -43,6 +44,8 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 
 @page
 def new_tournament(request: HttpRequest) -> HttpResponse:
+    if (club := number_in(request, "club")) and "kind" not in request.GET:
+        return redirect(f"{reverse('new-night', args=[club])}?season={number_in(request, 'season') or ''}")
     return render(request, "events/new_tournament.html", new_event_context(request))
 
 
@@ -66,6 +69,7 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
         **event_context(event),
         "seating": seating,
         "own_table": seating.tables_by_player.get(me.pk) if seating and me else None,
+        "sits_out": seating and me and me.pk in seating.byes,
         "standings": StandingsPanel(request, event),
         "entries": [entry for entry in entered if not entry.waiting],
         "own_entries": [entry for entry in entered if entry.player_id in own_players],

@@ -51,6 +51,15 @@ class TournamentInfo(TermsInfo):
         return self.model.is_arena
 
     @property
+    def check_in_is_open(self) -> bool:
+        return self.model.check_in_is_open
+
+    @property
+    def hides_tools(self) -> bool:
+        """Whether its page leaves out the projector and the downloads, as a night's does for its players."""
+        return not (self.directing or self.is_arena)
+
+    @property
     def sees_results(self) -> bool:
         return self.directing or not self.results_hidden
 

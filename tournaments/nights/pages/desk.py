@@ -25,14 +25,14 @@ from tournaments.nights.queries.penalties import describe_penalty, list_penaltie
 from tournaments.nights.queries.sittings import TableInfo, describe_sittings, list_tables, visible_sittings
 from tournaments.standings.pages.standings import StandingsPanel
 
-METHODS = (("balanced", "Balanced"), ("swiss", "Swiss"), ("random", "Random"))
+METHODS = (("balanced", "Mix everyone up"), ("swiss", "Leaders play each other"), ("random", "Draw lots"))
 SPARES = {
     "paper": (
-        ("byes", "Byes"),
+        ("byes", "Sit out in turn"),
         ("larger-tables", "Tables of four"),
         ("one-larger-table", "One larger table"),
     ),
-    "online": (("house-bots", "House bots"), ("byes", "Byes")),
+    "online": (("house-bots", "House bots"), ("byes", "Sit out in turn")),
 }
 _EARLY = timedelta(hours=3)
 """The desk asks before it starts a night this far ahead, in case next week's was opened by mistake."""

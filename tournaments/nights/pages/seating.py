@@ -28,6 +28,7 @@ class SeatingPanel:
     sitting_numbers: list[int]
     html: str
     tables_by_player: dict[int, OwnTable]
+    byes: set[int]
 
 
 def seating_panel(request: HttpRequest, night: TournamentInfo) -> SeatingPanel | None:
@@ -41,7 +42,7 @@ def seating_panel(request: HttpRequest, night: TournamentInfo) -> SeatingPanel |
             for each in table.players
         }
         html = render_to_string("nights/parts/seating.html", {"event": night, "sitting": seats})
-        return SeatingPanel(seats.number, numbers, html, tables)
+        return SeatingPanel(seats.number, numbers, html, tables, {each.player_id for each in seats.byes})
 
     return revisions.shared(request, make, "seating", night.is_inside)
 

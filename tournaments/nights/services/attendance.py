@@ -53,7 +53,7 @@ def enter(tournament: Tournament, who: Entrant, *, by: Player) -> tuple[Entry, b
     enters themselves waits for a director.
     """
     if not who.is_named:
-        who = Entrant(by)
+        who = Entrant(by, present=who.present)
     if who.player is None:
         check_directs(tournament, by=by)
         if tournament.club:

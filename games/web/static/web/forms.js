@@ -2,7 +2,7 @@
 //
 //   data-api="POST bots/"       the call; `{name}` in the path is taken from that field. A PATCH sends only what was edited
 //   data-confirm="Sure?"        ask first; an option that is chosen may carry it too
-//   data-guest                  become a guest first, named by `data-guest-name`; `data-own-handle` gets the handle
+//   data-guest                  become a guest first, named by `data-guest-name`
 //   data-queue                  empty the form at once for the next entry, and send the entries in order. One that is
 //                               refused waits below; `data-remedy="CODE"` on a checkbox offers to resend it with that ticked
 //   data-next="/bots/{handle}/" then go there, filled in from the reply; otherwise refresh this page
@@ -88,10 +88,7 @@ async function leaveFor(address) {
 }
 
 async function send(form, submitter, how, draft) {
-  if ("guest" in how) {
-    const { handle } = await becomeGuest(form.querySelector("[data-guest-name]")?.value);
-    for (const field of form.querySelectorAll("[data-own-handle]")) field.value = handle;
-  }
+  if ("guest" in how) await becomeGuest(form.querySelector("[data-guest-name]")?.value);
   const sent = valuesOf(form);
   draft.inFlight = true;
   const reply = await api(...callOf(form, submitter, how.api)).finally(() => (draft.inFlight = false));
@@ -203,6 +200,24 @@ on("click", "[data-aside]", ({ form, value: remedy, dataset: { aside, action } }
     form.querySelector("input:not([type=hidden])").focus();
   }
   noteEdits(form);
+});
+
+// A pasted list is sent a line at a time. One with several columns goes to the page's import, if it has one.
+on("paste", "form[data-queue] [name=name]", (field, event) => {
+  const text = event.clipboardData.getData("text").trim();
+  if (!/[\r\n]/.test(text)) return;
+  event.preventDefault();
+  const box = /[\t@]/.test(text) && document.querySelector("#import-members textarea");
+  if (box) {
+    box.closest("details")?.setAttribute("open", "");
+    box.value = text;
+    box.focus();
+    return box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  for (const line of text.split(/[\r\n]+/).filter((each) => each.trim())) {
+    field.value = line;
+    field.form.requestSubmit();
+  }
 });
 
 // Of a form's `data-any-of` fields, the first is required until any has a value.

@@ -1,0 +1,64 @@
+"""Saying whether you are coming, and checking in those who said so."""
+
+from django.db import transaction
+
+from games.accounts.models import Player
+from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.services import clubs
+from tournaments.events.access import check_directs
+from tournaments.events.models.entry import Entry
+from tournaments.events.models.tournament import Tournament
+from tournaments.events.services import entries
+from tournaments.nights.services import guards
+from tournaments.week.models import Reply
+from tournaments.week.queries.replies import active_members, answers_to, takes_replies
+
+
+@transaction.atomic
+def answer(night: Tournament, coming: bool, *, number: int | None = None, by: Player) -> None:
+    """Store the caller's answer or, for a director, that of the member with this number."""
+    if number is not None:
+        check_directs(night, by=by)
+    night = _lock(night)
+    members = active_members(night.club_id)
+    member = (members.filter(player=by) if number is None else members.filter(number=number)).first()
+    if member is None and number is None:
+        raise ForbiddenError("Only the club's members answer. Others can enter the night.", code="not_member")
+    if member is None:
+        raise InvalidError("No member has that number.", code="unknown_number", attr="number")
+    if not takes_replies(night):
+        raise ConflictError("This night has begun, or is over. Tell a director instead.", code="too_late")
+    Reply.objects.update_or_create(tournament=night, member=member, defaults={"coming": coming})
+    entry = night.entries.filter(player=member.player, withdrawn_at=None).first()
+    if entry and not coming:
+        entries.withdraw(entry, by=by)
+    elif coming:
+        night.entries.filter(player=member.player).exclude(withdrawn_at=None).update(
+            withdrawn_at=None, checked_in=False
+        )
+
+
+@transaction.atomic
+def check_in_members(night: Tournament, *, unanswered_too: bool, by: Player) -> None:
+    """Enter and check in everyone who is coming, and perhaps the members who have not answered."""
+    check_directs(night, by=by)
+    night = _lock(night)
+    guards.check_unfinished(night)
+    answers = answers_to(night)
+    members = active_members(night.club_id).values_list("player", flat=True)
+    chosen = {player for player in members if answers.get(player, unanswered_too)}
+    new = chosen - set(night.entries.values_list("player", flat=True))
+    standing = night.entries.filter(withdrawn_at=None)
+    if new:
+        entries.check_room(standing.count() + len(new) - 1, arena=False)
+    Entry.objects.bulk_create(Entry(tournament=night, player_id=player) for player in sorted(new))
+    chosen |= {player for player, coming in answers.items() if coming}
+    standing.filter(player__in=chosen).update(checked_in=True, waiting=False)
+
+
+def _lock(night: Tournament) -> Tournament:
+    """Lock the club as well as the night, so that no member leaves or is merged meanwhile."""
+    if night.club is None:
+        raise ConflictError(f"{night} belongs to no club, so it has no members.", code="no_club")
+    clubs.lock(night.club)
+    return guards.lock_night(night)

@@ -1,0 +1,3 @@
+// Sends the answer that was tapped in a reminder.
+
+document.querySelector("[data-chosen]")?.click();
