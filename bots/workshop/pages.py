@@ -5,16 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from bots.review.pages.versions import version_table
 from bots.sandbox import limits
 from bots.workshop.models.bot import Bot
+from bots.workshop.models.log import Call
 from bots.workshop.queries.bots import describe_bot, describe_bots, get_bot, own_bots, visible_bots
 from bots.workshop.queries.logs import list_calls
-from bots.workshop.queries.workshop import RECENT, get_workshop
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
-from games.play.queries.matches import find_matches, show_matches
-from games.web.pages import account_holder, page, paginate
+from games.web.pages import Page, account_holder, page, paginate
 
 
 @page
@@ -42,22 +40,18 @@ def upload_context() -> dict[str, object]:
     return {"uploads": settings.UPLOADS, "sandbox": limits}
 
 
+def page_of_calls(request: HttpRequest, me: Player, bot: Bot) -> Page[Call]:
+    failed = request.GET.get("failed", "").lower() in ("true", "1")
+    return paginate(request, list_calls(me, bot, only_failed=failed))
+
+
 @page
 def calls(request: HttpRequest, handle: str) -> HttpResponse:
+    """Show the call log alone, as a contest's directors may read it."""
     me = account_holder(request)
-    bot, failed = get_bot(me, handle), request.GET.get("failed", "").lower() in ("true", "1")
-    listing = paginate(request, list_calls(me, bot, only_failed=failed))
-    return render(request, "workshop/calls.html", {"bot": describe_bot(me, bot), "listing": listing})
-
-
-def workshop_context(me: Player | None, bot: Bot) -> dict[str, object]:
-    """Return what workshop/workshop.html shows. Anyone but the bot's owner is refused."""
-    return {
-        **vars(get_workshop(me, bot)),
-        "matches": show_matches(me, find_matches(me, player=bot.player.handle, ranked=False)[:RECENT]),
-        "losses": version_table(me, bot),
-        **upload_context(),
-    }
+    bot = get_bot(me, handle)
+    context = {"bot": describe_bot(me, bot), "listing": page_of_calls(request, me, bot)}
+    return render(request, "workshop/calls.html", context)
 
 
 urlpatterns = [

@@ -49,12 +49,12 @@ class Page(Generic[Row]):
         return Page(rows_for(self.results), self.previous, self.next)
 
 
-def paginate(request: HttpRequest, rows: Sliceable[Row]) -> Page[Row]:
+def paginate(request: HttpRequest, rows: Sliceable[Row], size: int = PAGE_SIZE) -> Page[Row]:
     """Return the rows that `?page=` asks for. It reads one row extra, which saves counting them all."""
     number = number_in(request, "page") or 1
-    start = (number - 1) * PAGE_SIZE
-    found = list(rows[start : start + PAGE_SIZE + 1])
-    return Page(found[:PAGE_SIZE], number - 1 or None, number + 1 if len(found) > PAGE_SIZE else None)
+    start = (number - 1) * size
+    found = list(rows[start : start + size + 1])
+    return Page(found[:size], number - 1 or None, number + 1 if len(found) > size else None)
 
 
 def origin_of(request: HttpRequest) -> str:

@@ -46,6 +46,14 @@ class Call(models.Model):
         """The request, parsed. A polling bot's move has none."""
         return json.loads(self.request) if self.request else None
 
+    @property
+    def choice(self) -> list[str] | None:
+        """What the bot chose, if that was legal and the stored start of its reply holds it all."""
+        try:
+            return list(json.loads(self.reply)["choice"]) if self.verdict == OK else None
+        except (ValueError, KeyError, TypeError):
+            return None
+
 
 class Check(models.Model):
     """A trial of one version on sample positions."""

@@ -1,64 +1,28 @@
 """What a bot's workshop page shows its owner about the bot itself."""
 
-from dataclasses import dataclass
-from importlib.util import decode_source
+from django.db.models import QuerySet
 
-from bots.sandbox import bundles
-from bots.workshop.models.bot import Bot, Version
-from bots.workshop.models.bundle import Bundle
-from bots.workshop.queries import bots, logs
-from bots.workshop.queries.readiness import usual_clock
+from bots.workshop.access import check_owns
+from bots.workshop.models.bot import Bot
+from bots.workshop.queries import bots
 from games.accounts.models import Player
-from games.play.models.seat import Fault
-
-RECENT = 8
-_EDITABLE_BYTES = 200 * 1024
+from games.play.models.match import Match
+from games.play.queries.matches import find_matches
 
 
-@dataclass(frozen=True)
-class Workshop:
-    bot: bots.BotDetails
-    versions: list[bots.VersionDetails]
-    newest: bots.VersionDetails
-    check: bots.CheckDetails | None
-    """The latest check of the version that plays or of the newest one."""
-    usual_clock: float
-    timings: logs.Timings
-    faults: list[Fault]
-    house_bots: list[str]
-    own_others: list[str]
-    """The handles of the owner's other bots that it can practise against."""
-    source: str | None
+def own_matches(viewer: Player | None, bot: Bot, *, ranked: bool) -> QuerySet[Match]:
+    """Return the bot's matches, newest first, less those for which someone else borrowed it."""
+    borrowed = bot.player.seats.filter(borrowed=True).values("match")
+    return find_matches(viewer, player=bot.player.handle, ranked=ranked).exclude(pk__in=borrowed)
 
 
-def get_workshop(viewer: Player | None, bot: Bot) -> Workshop:
-    """Return the bot's workshop. Anyone but its owner is refused."""
-    checks = bots.list_checks(viewer, bot)[:RECENT]
-    details, versions = bots.describe_bot(viewer, bot), list(bot.versions.all()[:RECENT])
-    shown = (details.version, versions[0].number)
-    described = bots.describe_versions(viewer, versions)
-    return Workshop(
-        bot=details,
-        versions=described,
-        newest=described[0],
-        check=next((bots.describe_check(check) for check in checks if check.version.number in shown), None),
-        usual_clock=usual_clock(bot),
-        timings=logs.timings(viewer, bot),
-        faults=list(logs.list_faults(viewer, bot)[:RECENT]),
-        house_bots=bots.house_bots(),
-        own_others=[
-            other.handle
-            for other in bots.own_bots(viewer)
-            if other.status != "retired" and other.player_id != bot.pk
-        ],
-        source=_editable_source(versions[0]),
-    )
-
-
-def _editable_source(version: Version) -> str | None:
-    """Return the version's code, if it is a single Python file that the page's editor can hold."""
-    file = Bundle.objects.filter(versions=version, format=bundles.PYTHON, size__lte=_EDITABLE_BYTES).first()
-    try:
-        return decode_source(file.load().content) if file else None
-    except (SyntaxError, UnicodeError, LookupError):
-        return None
+def practice_opponents(viewer: Player | None, bot: Bot) -> dict[str, list[str]]:
+    """Return the handles that the bot may practise against, under headings. Only its owner may ask."""
+    check_owns(bot, by=viewer)
+    own = [each.handle for each in bots.own_bots(viewer) if each.status != "retired"]
+    others = bots.sparring_partners().exclude(player__owner=viewer).order_by("player__handle")
+    return {
+        "House bots": bots.house_bots(),
+        "Your other bots": [handle for handle in own if handle != bot.player.handle],
+        "On the ladder": [str(handle) for handle in others.values_list("player__handle", flat=True)],
+    }

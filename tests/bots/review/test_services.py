@@ -129,9 +129,12 @@ def test_each_versions_latest_matches_are_reviewed_and_notes_are_the_owners(alic
     assert {position["note"] for position in bob.list("bots/hook/reviews/")[1]["worst"]} == {None}
     browser = Browser()
     browser.force_login(alice.player.user)
-    workshop = browser.get("/bots/hook/workshop/").text
+    workshop = browser.get("/bots/hook/workshop/?tab=losses").text
     assert "With a target of 8" in workshop
     assert "<code>first option</code>" in workshop
+    assert f'data-card="{old["worst"][0]["position"]["hand"][0]}"' in workshop
+    assert old["worst"][0]["type"] == max(old["by_kind"], key=old["by_kind"].get)
+    assert "Where it loses points" in Browser().get("/bots/hook/").text
 
     pruned = old["worst"][0]["match"]
     Match.objects.filter(pk=pruned).update(pruned_at=timezone.now())

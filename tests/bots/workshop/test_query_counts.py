@@ -3,7 +3,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 
-@pytest.mark.parametrize("path", ["/bots/", "/api/v1/bots/", "/bots/bot-0/workshop/"])
+@pytest.mark.parametrize(
+    "path", ["/bots/", "/api/v1/bots/", "/bots/bot-0/workshop/", "/bots/bot-0/workshop/?tab=matches"]
+)
 def test_more_bots_take_no_more_queries(alice, client, path):
     def count():
         with CaptureQueriesContext(connection) as queries:

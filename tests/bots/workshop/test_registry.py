@@ -98,11 +98,13 @@ def test_a_bot_that_stays_dead_is_suspended_and_returns_by_passing_the_check(ali
     assert "must be JSON" in bot["reason"]
     assert len({request.observation["match"] for request in mock_bots.requests}) == 3
     assert Match.objects.filter(status="finished").count() == 5
+    assert [each.title for each in alice.player.notifications.all()] == ["ada is suspended"]
     alice.post("bots/ada/checks/")
     assert Bot.objects.get(player__handle="ada").status == "suspended"
     mock_bots.scripts["ada"] = first_options
     alice.post("bots/ada/checks/")
     assert alice.get("bots/ada/")["status"] == "active"
+    assert not alice.player.notifications.exists()
 
 
 def test_practice_is_unranked_and_moves_round_the_table(alice, bob, mock_bots, work):

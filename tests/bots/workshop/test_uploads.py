@@ -11,6 +11,7 @@ from bots.driving.services.matches import queue_matches
 from bots.driving.turns import sandboxed
 from bots.kinds import thinking
 from bots.sandbox import bundles, compiled, limits, runner
+from bots.workshop.models.bot import Version
 from bots.workshop.models.bundle import Bundle
 from bots.workshop.models.log import Call, Check
 from bots.workshop.services import checks, log, uploads
@@ -85,7 +86,7 @@ def test_each_format_makes_a_version_that_can_be_read_back(alice):
         assert alice.get(f"bots/mine/versions/{version['number']}/") == version
         assert alice.http.get(f"/api/v1/bots/mine/versions/{version['number']}/file/").content == content
     relabelled = alice.post("bots/mine/versions/", {"label": "again"})
-    assert (relabelled["kind"], relabelled["hash"]) == ("upload", version["hash"])
+    assert relabelled == version | {"label": "again"}
     assert alice.post("bots/mine/versions/", {"url": None})["kind"] == "polling"
 
 
@@ -120,8 +121,11 @@ def test_an_upload_takes_over_only_once_it_has_passed(alice, work, monkeypatch):
         assert entry["version"] == alice.get("bots/mine/")["version"]
         return entry["version"], entry["awaits_check"]
 
+    def release(source):
+        upload(alice, "bots/mine/versions/", f"{source}\n# {Version.objects.count()}")
+
     for source, number in ((broken, 2), (STARTER, 3), (broken, 3)):
-        upload(alice, "bots/mine/versions/", source)
+        release(source)
         assert playing() == (number, False)
     assert Match.objects.get(pk=play(alice, ["mine", *HOUSE])).seats.first().pin.version.number == 3
     workshop = browser.get("/bots/mine/workshop/").text
@@ -131,7 +135,7 @@ def test_an_upload_takes_over_only_once_it_has_passed(alice, work, monkeypatch):
     with monkeypatch.context() as unbuilt:
         unbuilt.setattr(runner, "is_built", lambda: False)
         for source in (STARTER, STARTER, broken):
-            upload(alice, "bots/mine/versions/", source)
+            release(source)
     assert playing() == (3, True)
     work()
     assert playing() == (6, False)
@@ -141,7 +145,7 @@ def test_an_upload_takes_over_only_once_it_has_passed(alice, work, monkeypatch):
     passed = Check.objects.filter(version__number=6).get()
     Check.objects.bulk_create(Check(version=passed.version, passed=False) for _ in range(log.CHECKS_KEPT))
     log.prune()
-    upload(alice, "bots/mine/versions/", broken)
+    release(broken)
     assert playing() == (6, False)
 
 

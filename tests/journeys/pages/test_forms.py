@@ -13,6 +13,8 @@ pytestmark = pytest.mark.journey
 # Each page, and the route by which a second person renames something on it meanwhile.
 PAGES = {
     "account/": "me/",
+    "notifications/choices/": None,
+    "{club}notifications/": "{club}",
     "matches/new/": None,
     "matches/new/paper/": None,
     "matches/{friendly}/": None,

@@ -1,6 +1,7 @@
 """`sgtmajor review`, on the records of a duel."""
 
 import json
+import re
 import sys
 from argparse import ArgumentParser
 
@@ -37,7 +38,11 @@ def test_the_figures_are_the_reviews_and_the_worst_positions_make_a_suite(run, t
     players, seat = json.loads(out)["players"], review_match(record(rounds=2))["seats"][0]
     assert (status, players["mine"]["rounds"], players["house-heuristic"]["rounds"]) == (0, 2, 4)
     assert players["mine"]["points_lost_per_round"] == pytest.approx(seat["points_lost"] / 2, abs=0.002)
-    assert players["mine"]["worst"] == [{"record": 1, **decision} for decision in seat["costliest"]]
+    by_kind, first = players["mine"]["by_kind"], players["mine"]["worst"][0]
+    assert first["type"] == max(by_kind, key=by_kind.get)
+    assert re.search(
+        r"Target [853], (as the dealer|with the dealer on the \w+)\. Holding", run("duel.jsonl")[1]
+    )
 
     saved = [json.loads(line) for line in (tmp_path / "worst.jsonl").read_text().splitlines()]
     assert [each["player"] for each in saved] == ["mine"] * 3

@@ -4,14 +4,17 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import strip_tags
 
 from bots.review.models.analysis import OwedAnalysis
 from tests.support.arenas import arena, matches_of
 from tournaments.arenas.tasks import fire
+from tournaments.events.models.result import Result
 from tournaments.events.models.schedule import Schedule
 from tournaments.standings.pages import charts
+from tournaments.standings.services import tallies
 
 pytestmark = pytest.mark.sqlite_only  # Pages read through the API, whose tests run on both.
 
@@ -32,11 +35,11 @@ def text_of(alice, client, settings):
 def test_the_clock_and_what_is_wrong_show_before_the_start(alice, bob, text_of):
     alice.post("bots/", {"name": "ada"})
     path = arena(alice, start=False, seconds_per_move=0.05, rules={"rounds": 3, "exchange": "none"})
-    assert "0.05 s a move, and a bank of 10 s. That is too short to count for the ladder." in text_of(path)
+    assert "0.05 s a move, and a bank of 10 s." in text_of(path)
     assert "Standard rules, with changes" in text_of(path)
-    assert "0.05 s a move" in text_of("bots/ada/workshop/")
+    assert "0.05 s a move" in text_of("bots/ada/workshop/?tab=matches")
     alice.post(f"{path}entries/", {"player": "ada"})
-    assert all("ada is not connected" in text_of(page) for page in (path, "bots/ada/workshop/"))
+    assert all("ada is not connected" in text_of(page) for page in (path, "bots/ada/workshop/?tab=matches"))
     bob.post("bots/", {"name": "eve"})
     entry = bob.post(f"{path}entries/", {"player": "eve"})
     assert "eve is not connected" not in text_of(path)
@@ -60,7 +63,6 @@ def test_the_stand_in_stablemates_and_owed_luck_are_explained(alice, mock_bots, 
     assert f"for bea in 3 rounds. Each counts as the worst score possible, so the standings add {cost}" in (
         text_of(f"matches/{match['id']}/")
     )
-    assert "1 match in which two bots of one owner shared the table" in text_of("bots/ada/")
     assert "has put off measuring luck: 1 match is not yet adjusted" in page
     settings.MEASURE_LUCK = True
     assert "Luck is still being measured" in text_of(path)
@@ -68,12 +70,38 @@ def test_the_stand_in_stablemates_and_owed_luck_are_explained(alice, mock_bots, 
     assert "not yet adjusted" not in text_of(path)
 
 
-def test_the_ladder_sets_provisional_ratings_apart_and_warns_of_bidding_nothing(alice, work, text_of):
-    arena(alice, "house-random", sittings=1)
+@pytest.mark.parametrize(("ranking", "judged"), [("points", False), ("adjusted", True)])
+def test_close_calls_are_judged_only_on_the_figure_that_gives_the_places(
+    alice, mock_bots, work, text_of, ranking, judged
+):
+    for name in ("ada", "bea"):
+        alice.post("bots/", {"name": name, "url": mock_bots.url("crashes")})
+    path = arena(alice, "ada", "bea", sittings=1, ranking=ranking)
     work()
-    assert re.search(r"1 house-heuristic .* Provisional .* – house-random", text_of("ladder/"))
-    assert "1 match is not yet adjusted" in text_of("ladder/")
-    assert "always bids 0" in text_of("ladder/?scale=bid-difference")
+    Result.objects.update(luck=1)
+    tallies.rebuild()
+    page = text_of(path)
+    assert ["≈" in page, " leads " in page, "do not decide the places" not in page] == [judged] * 3
+
+
+def test_duplicate_deals_have_no_footnote_about_luck(alice, work, text_of):
+    path = arena(alice, "house-random", sittings=3, deals="duplicate")
+    work()
+    page = text_of(path)
+    assert "95% interval" in page
+    assert "luck" not in page
+
+
+def test_a_director_can_pause_and_resume_on_the_arenas_page(alice, bob, text_of):
+    path = arena(alice, "house-random")
+    assert "Pause Matches in play" in text_of(path)
+    assert "Pause" not in text_of(arena(bob, "house-random"))
+    alice.post(f"{path}pause/")
+    assert "Resume" in text_of(path)
+
+
+def test_a_new_schedule_takes_the_visitors_time_zone(text_of, client):
+    assert re.search('name="time_zone" value=""[^>]* data-own-zone', client.get(reverse("new-schedule")).text)
 
 
 def test_a_schedule_says_that_it_is_skipping_and_offers_a_season(alice, text_of):
@@ -99,7 +127,7 @@ def test_a_clubs_page_leads_to_its_own_schedules(alice, text_of):
 
 def test_a_retired_bot_offers_nothing_and_an_arenas_form_opens_on_arena(alice, client, text_of):
     alice.post("bots/", {"name": "ada"})
-    assert "/tournaments/new/?kind=arena" in client.get("/bots/ada/workshop/").text
+    assert "/tournaments/new/?kind=arena" in client.get("/bots/ada/workshop/?tab=matches").text
     assert re.findall(
         r'name="kind" value="(\w+)" checked', client.get("/tournaments/new/?kind=arena").text
     ) == ["arena"]

@@ -68,7 +68,7 @@ def test_an_event_that_asks_for_bids_says_so_and_plays_the_version_that_can(alic
     assert told in bob.post(f"{path}entries/", {"player": "ada"})["warnings"][0]
     browser = Browser()
     browser.force_login(bob.player.user)
-    for page in (f"/{path}", "/bots/ada/workshop/"):
+    for page in (f"/{path}", "/bots/ada/workshop/?tab=matches"):
         assert told in browser.get(page).content.decode()
     assert entry_of(bob, path, "ada")["version"] is None
     assert "check for its rules" in error_of(alice.post(f"{path}start/", expect=409))["detail"]

@@ -2,21 +2,16 @@
 
 import { on, toast } from "../web/dom.js";
 import { showErrors } from "../web/fields.js";
-import { indent, newLine } from "./indenting.js";
+import "./editor.js";
 
 const FORM = "form[data-upload]";
-const EDITOR = `${FORM} textarea`;
 
 function redraw(form) {
-  const { file, source } = form.elements;
+  const { file } = form.elements;
   const [chosen] = file.files;
   const most = Number(file.dataset.mostBytes);
   form.toggleAttribute("data-has-file", Boolean(chosen));
   file.setCustomValidity(chosen?.size > most ? `The file is over the limit of ${most / 2 ** 20} MB.` : "");
-  if (!source) return;
-  const numbers = source.previousElementSibling;
-  numbers.textContent = `${source.value.split("\n").map((_, index) => index + 1).join("\n")}\n\n`;
-  numbers.scrollTop = source.scrollTop;
 }
 
 function choose(form, files) {
@@ -27,15 +22,19 @@ function choose(form, files) {
 }
 
 on("sending", FORM, (form, { detail: body }) => {
-  body.file = form.elements.file.files[0] ?? new File([body.source ?? ""], "main.py");
+  const [chosen] = form.elements.file.files;
+  body.file = chosen ?? new File([body.source ?? ""], `main.${body.language}`);
+  if (chosen) delete body.edits_version;
   delete body.source;
+  delete body.language;
 });
 
 on("answered", FORM, (form, { detail: { number, check } }) => {
   form.elements.label.value = form.elements.label.defaultValue = "";
   choose(form, null);
   const verdict = { true: "passed its check", false: "failed its check", null: "is being checked" };
-  toast(`Version ${number} ${verdict[check.passed]}${check.warnings.length ? ", with a warning" : ""}.`);
+  const same = number < Number(form.dataset.nextVersion) ? `That is the same code as version ${number}. It` : `Version ${number}`;
+  toast(`${same} ${verdict[check.passed]}${check.warnings.length ? ", with a warning" : ""}.`);
 });
 
 on("settled", FORM, (form) => {
@@ -61,22 +60,4 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-let escaped = false;
-
-on("keydown", EDITOR, (editor, event) => {
-  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing);
-  const edit = isPlain && { Enter: newLine, Tab: !escaped && indent }[event.key];
-  if (event.key !== "Shift") escaped = event.key === "Escape";
-  if (!edit) return;
-  event.preventDefault();
-  const wasRange = editor.selectionStart !== editor.selectionEnd;
-  const { start, end, text } = edit(editor.value, editor.selectionStart, editor.selectionEnd, event.shiftKey);
-  if (start === end && !text) return;
-  editor.setSelectionRange(start, end);
-  document.execCommand("insertText", false, text); // Unlike setting the value, this can be undone.
-  if (edit === newLine) editor.scrollLeft = 0;
-  if (wasRange && edit === indent) editor.setSelectionRange(start, start + text.length);
-});
-
-document.addEventListener("scroll", ({ target }) => target.matches?.(EDITOR) && redraw(target.form), true);
 document.querySelectorAll(FORM).forEach(redraw);
