@@ -64,7 +64,7 @@ def notify(
         for player in recipients
     ]
     Notification.objects.bulk_create(drafts, ignore_conflicts=True)
-    stored = dict(
+    stored: dict[int | None, UUID] = dict(
         Notification.objects.filter(pk__in=[each.pk for each in drafts]).values_list("player", "pk")
     )
     if not stored:

@@ -80,6 +80,6 @@ def _compose(message: outbox.Message) -> EmailMessage:
 class _Email(EmailMessage):
     def message(self) -> SafeMIMEText | SafeMIMEMultipart:
         """Keep each header on one line, since mail programs cannot read a folded link to unsubscribe."""
-        made = super().message()
+        made: SafeMIMEText | SafeMIMEMultipart = super().message()
         made.policy = made.policy.clone(max_line_length=998)
         return made

@@ -13,7 +13,8 @@ from django.utils import timezone
 from games.notifications import presence
 from games.notifications.models import Delivery, Destination, Notification
 
-Kind, Status = Destination.Kind, Destination.Status
+Kind = Destination.Kind
+Status = Destination.Status
 
 GATHER = timedelta(seconds=5)
 """How long a notification waits for others to join it in one message."""

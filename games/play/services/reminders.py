@@ -5,7 +5,6 @@ A move writes nothing extra for this. The match's own row says whose turn it is,
 
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -56,20 +55,16 @@ def remind_of_turns() -> None:
     watched = presence.watched(look for _, _, look in new.values())
     for key in [key for key, (_, _, look) in new.items() if look not in watched][:MOST_AT_ONCE]:
         pk, version, _ = new[key]
-        if match := awaited.filter(pk=pk, version=version).select_related("awaiting").first():
-            _remind(match, key)
+        match = awaited.filter(pk=pk, version=version).select_related("awaiting").first()
+        if match and match.awaiting:
+            _remind(match, match.awaiting, key)
 
 
-@transaction.atomic
-def _remind(match: Match, key: str) -> None:
-    others = (
-        []
-        if match.anonymous
-        else list(Player.objects.filter(seats__match=match).exclude(pk=match.awaiting_id))
-    )
+def _remind(match: Match, player: Player, key: str) -> None:
+    others = [] if match.anonymous else list(Player.objects.filter(seats__match=match).exclude(pk=player.pk))
     company = f", with {' and '.join(each.name for each in others)}" if others else ""
     notify(
-        [match.awaiting] if match.awaiting else [],
+        player,
         Topic.TURN,
         "It is your turn",
         text=f"Round {match.round_number}{company}.",
