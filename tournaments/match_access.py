@@ -75,7 +75,9 @@ class MatchAccess(access.MatchAccess):
         schedules = Schedule.objects.filter(members_only | Q(results_hidden=True), next_slot__isnull=False)
         entered = Entry.objects.filter(tournament__in=contests, withdrawn_at=None).values("player")
         scheduled = Schedule.entrants.through.objects.filter(schedule__in=schedules).values("player")
-        members = Member.objects.filter(Q(club__in=contests.values("club")) | Q(club__in=schedules.values("club")))
+        members = Member.objects.filter(
+            Q(club__in=contests.values("club")) | Q(club__in=schedules.values("club"))
+        )
         theirs = Player.objects.filter(owner__in=members.values("player")).values("pk")
         return Q(pk__in=entered) | Q(pk__in=scheduled) | Q(pk__in=theirs)
 

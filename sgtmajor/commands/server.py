@@ -41,6 +41,9 @@ class Server:
     def post(self, path: str, **body: object) -> Any:
         return self._call("POST", path, json=body)
 
+    def patch(self, path: str, **body: object) -> Any:
+        return self._call("PATCH", path, json=body)
+
     def upload(self, path: str, filename: str, content: bytes, **fields: str) -> Any:
         # An argument that is not valid UTF-8 arrives with surrogates, which cannot be sent.
         data = {name: value.encode(errors="replace") for name, value in fields.items()}

@@ -5,11 +5,12 @@ import re
 import sys
 import textwrap
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from typing import Any
 
 from bots.sandbox import bundles
+from sgtmajor.commands import following
 from sgtmajor.commands.server import Server, ServerError
 
 _PATIENCE_SECONDS = 600
@@ -24,6 +25,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--server", required=True, metavar="URL", help="Such as http://127.0.0.1:8000")
     parser.add_argument("--label", default="", help="What changed in this version.")
     parser.add_argument(
+        "--wait", action="store_true", help="Then follow its rating until it has a place on the ladder."
+    )
+    parser.add_argument(
+        "--on-ladder",
+        action=BooleanOptionalAction,
+        help="Whether the site plays it on the ladder. A new bot is on it, unless it is coursework.",
+    )
+    parser.add_argument(
         "--arena",
         action="store_true",
         help="Then play a new arena against house bots, and print its standings.",
@@ -37,7 +46,7 @@ def run(arguments: Namespace) -> int:
         server = Server(
             arguments.server, os.environ.get("SGTMAJOR_TOKEN"), _HOW_TO_GET_A_TOKEN, _PATIENCE_SECONDS
         )
-        handle, number = _upload(server, bundle, arguments.name, arguments.label)
+        handle, number = _upload(server, bundle, arguments.name, arguments.label, arguments.on_ladder)
         _say(f"Uploaded {handle}, version {number}. SHA-256 {bundle.digest}")
         version = _wait_for(
             server,
@@ -46,11 +55,15 @@ def run(arguments: Namespace) -> int:
             "Waiting for the check. A new server takes about a minute to build its sandbox.",
         )
         _report(version["check"])
-        if (playing := server.get(f"bots/{handle}/")["version"]) < number:
-            _say(f"Version {playing} still plays.")
+        bot = server.get(f"bots/{handle}/")
+        if bot["version"] != number:
+            _say(f"Version {bot['version']} still plays.")
         _say(f"Its workshop: {server.url}/bots/{handle}/workshop/")
         if version["check"]["passed"] and arguments.arena:
             _play_arena(server, handle, number)
+        if version["check"]["passed"]:
+            for line in following.report(server, bot, wait=arguments.wait):
+                _say(line)
     except (bundles.BundleError, ServerError) as error:
         print(f"sgtmajor submit: {_printable(str(error))}", file=sys.stderr)
         return 2
@@ -69,11 +82,16 @@ def _wait_for(server: Server, path: str, is_done: Callable[[Any], bool], meanwhi
     return document
 
 
-def _upload(server: Server, bundle: bundles.Bundle, name: str, label: str) -> tuple[str, int]:
+def _upload(
+    server: Server, bundle: bundles.Bundle, name: str, label: str, on_ladder: bool | None
+) -> tuple[str, int]:
     file = f"bot.{bundle.format}", bundle.content
     if handle := _own_bot(server, name):
+        if on_ladder is not None:  # Say so first, or the new version could be seated meanwhile.
+            server.patch(f"bots/{handle}/", on_ladder=on_ladder)
         return handle, server.upload(f"bots/{handle}/versions/", *file, label=label)["number"]
-    return server.upload("bots/", *file, name=name, label=label)["handle"], 1
+    choice = {} if on_ladder is None else {"on_ladder": str(on_ladder)}
+    return server.upload("bots/", *file, name=name, label=label, **choice)["handle"], 1
 
 
 def _own_bot(server: Server, name: str) -> str | None:

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def leave_the_arena_ladder(apps, schema_editor):
+def leave_the_arena_ladder(apps: Any, schema_editor: Any) -> None:
     """Keep off the new ladder each upload that the old one never rated, and drop the old one's sums."""
     sums = apps.get_model("tournaments", "Tally").objects.filter(ladder__isnull=False)
     uploads = apps.get_model("bots", "Bot").objects.filter(current__kind="upload", on_ladder=None)

@@ -19,7 +19,7 @@ from tournaments.standings.ranking.sums import Contestant
 
 _PRIVATE_REASONS = {
     "switched_off": "It is switched off. Put it on the ladder, and the site will play it.",
-    "coursework": "It is off while it, or your club, has a contest that is for members or has hidden results. "
+    "coursework": "It is off while it, or your club, has an open members-only or hidden contest. "
     "Put it on the ladder if you do not mind others seeing its rating and practising against it.",
     "not_opted_in": "A bot on your own machine plays only once you put it on the ladder.",
     "checking": "It is waiting for its check.",

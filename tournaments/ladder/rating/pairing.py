@@ -18,6 +18,7 @@ HEAD_START_SECONDS = 1200
 """An account's new versions go first until it has used this much of the last hour."""
 _NEAR = 1.0
 _NEIGHBOURS = 6
+_MOST_SLOWER = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Entrant:
     matches: int = 0
     play_to: int = 0
     """It plays on until it has this many matches, however sure its rating is."""
+    pace: float = math.inf
+    """The seconds that its quickest recent trio took."""
 
     @property
     def value(self) -> float:
@@ -78,11 +81,11 @@ def most_urgent(waiting: Sequence[Entrant], used: Mapping[int | None, float]) ->
 def lineup_for(entrant: Entrant, field: Sequence[Entrant], anchor: Entrant, rng: Random) -> list[Entrant]:
     """Return the entrant and two opponents, in a random order. No owner has two seats.
 
-    A new version meets the anchor alone, which is the quickest way to a place. So does a remote bot, since
-    it can change how it plays at any time, and could otherwise hand points to a friend.
+    A remote bot meets only the anchor, since it can change how it plays at any time, and could otherwise
+    hand points to a friend. So does a version that has yet to play.
     """
     lineup = [entrant]
-    if entrant.has_place and not entrant.remote:
+    if entrant.rating and not entrant.remote:
         # Neighbours alone would learn their order, but not how far above the anchor they all are.
         for _ in range(rng.choice((1, 2))):
             lineup += _neighbour(lineup, field, rng)
@@ -93,12 +96,20 @@ def lineup_for(entrant: Entrant, field: Sequence[Entrant], anchor: Entrant, rng:
 
 def _neighbour(lineup: Sequence[Entrant], field: Sequence[Entrant], rng: Random) -> list[Entrant]:
     """Return a version rated near the first in the lineup, if there is one. The least sure is likeliest."""
-    owners, value = {each.owner for each in lineup if each.owner}, lineup[0].value
-    free = [
+    first, owners = lineup[0], {each.owner for each in lineup if each.owner}
+    suitable = [
         each
         for each in field
-        if each.has_place and not each.remote and each.owner not in owners and each not in lineup
+        if _suits(each, first) and each.owner not in owners and all(each.who != other.who for other in lineup)
     ]
-    nearest = sorted(free, key=lambda each: abs(each.value - value))[:_NEIGHBOURS]
-    near = [each for each in nearest if abs(each.value - value) <= _NEAR]
-    return rng.choices(near, [each.margin**2 + 1e-6 for each in near]) if near else []
+    near = sorted(suitable, key=lambda each: abs(each.value - first.value))[:_NEIGHBOURS]
+    return rng.choices(near, [min(each.margin, 1) ** 2 + 1e-6 for each in near]) if near else []
+
+
+def _suits(opponent: Entrant, entrant: Entrant) -> bool:
+    """Return whether they may meet. New versions gain places together, unless one would slow the other."""
+    if opponent.remote or not opponent.rating or abs(opponent.value - entrant.value) > _NEAR:
+        return False
+    if entrant.has_place:
+        return opponent.has_place
+    return not opponent.has_place and opponent.pace < _MOST_SLOWER * entrant.pace

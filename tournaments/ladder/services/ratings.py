@@ -14,8 +14,8 @@ from games.web import revisions
 from tournaments.ladder.models import Ladder, Rating, Trio
 from tournaments.ladder.queries.entrants import house_rungs
 from tournaments.ladder.queries.ladder import listing
+from tournaments.ladder.rating import pairing
 from tournaments.ladder.rating.fit import Sample, fit
-from tournaments.ladder.rating.pairing import FURTHER_MATCHES, PLACE_MARGIN, PLACE_MATCHES
 from tournaments.ladder.terms import ANCHOR, rules_of
 from tournaments.standings.ranking.sums import Contestant
 
@@ -87,7 +87,7 @@ def note_defence(preset: str, *, playing: Collection[Contestant], unsettled: Col
         elif who in playing and who not in unsettled and since:
             back.append(pk)
     ratings.filter(pk__in=stopped).update(
-        undefended_since=timezone.now(), play_to=F("matches") + FURTHER_MATCHES
+        undefended_since=timezone.now(), play_to=F("matches") + pairing.FURTHER_MATCHES
     )
     ratings.filter(pk__in=back).update(undefended_since=None)
 
@@ -95,7 +95,11 @@ def note_defence(preset: str, *, playing: Collection[Contestant], unsettled: Col
 def announce_places(preset: str) -> None:
     """Tell the author of each version that has gained its first place, and have it meet its neighbours."""
     new = Rating.objects.filter(
-        preset=preset, placed_at=None, version__gt=0, matches__gte=PLACE_MATCHES, margin__lte=PLACE_MARGIN
+        preset=preset,
+        placed_at=None,
+        version__gt=0,
+        matches__gte=pairing.PLACE_MATCHES,
+        margin__lte=pairing.PLACE_MARGIN,
     )
     if not (ratings := list(new.select_related("player"))):
         return
@@ -103,7 +107,7 @@ def announce_places(preset: str) -> None:
     for rating in ratings:
         with transaction.atomic():
             is_first = new.filter(pk=rating.pk).update(
-                placed_at=timezone.now(), play_to=F("matches") + FURTHER_MATCHES
+                placed_at=timezone.now(), play_to=F("matches") + pairing.FURTHER_MATCHES
             )
             if is_first and (place := places.get(rating.who)):
                 notify(

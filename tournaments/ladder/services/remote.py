@@ -1,4 +1,4 @@
-"""Finding out whether remote bots are answering before they are seated, since a dead one would lose its rating."""
+"""Finding out whether a remote bot answers before it is seated, since a dead one would lose its rating."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -20,7 +20,7 @@ RECHECK_AFTER = timedelta(hours=6)
 
 
 def free_to_play(wanted: Collection[int]) -> set[int]:
-    """Return those of the wanted bots that are answering and at no other table. Queue the checks that are due."""
+    """Return the wanted bots that are answering and at no other table. Queue the checks that are due."""
     now = timezone.now()
     seats = Seat.objects.filter(player__in=wanted)
     at_table = Q(match__status=Match.Status.PLAYING) | Q(match__queued=True)

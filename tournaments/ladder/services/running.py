@@ -1,5 +1,6 @@
 """A worker's visit to a ladder: take the scores, refit the ratings, and seat whoever should play next."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -78,13 +79,14 @@ def _visit(ladder: Ladder) -> None:
     house = house_rungs()
     playing = playing_versions(preset)
     playing |= {Contestant(pk): Playing() for name, pk in house.items() if not HOUSE_BOTS[name].unavailable()}
-    field = _entrants(preset, playing)
+    used, paces = _last_hour()
+    field = _entrants(preset, playing, paces)
     anchor = field.pop(Contestant(house[ANCHOR]))
     waiting = pairing.unsettled(list(field.values()))
     ratings.note_defence(preset, playing=playing, unsettled={each.who for each in waiting})
     free = remote.free_to_play([each.who.player for each in waiting if each.remote])
     waiting = [each for each in waiting if not each.remote or each.who.player in free]
-    room, used = _room(preset) if waiting else {}, _seconds_used()
+    room = _room(preset) if waiting else {}
     while waiting := [each for each in waiting if room[each.remote] > 0]:
         entrant = pairing.most_urgent(waiting, used)
         lineup = pairing.lineup_for(entrant, list(field.values()), anchor, SystemRandom())
@@ -96,13 +98,23 @@ def _visit(ladder: Ladder) -> None:
     trios.prune(preset)
 
 
-def _entrants(preset: str, playing: Mapping[Contestant, Playing]) -> dict[Contestant, Entrant]:
+def _entrants(
+    preset: str, playing: Mapping[Contestant, Playing], paces: Mapping[Contestant, float]
+) -> dict[Contestant, Entrant]:
     current = Q(version=0) | Q(version=F("player__bot__current__number"))
     stored = {each.who: each for each in Rating.objects.filter(current, preset=preset)}
     entrants = {}
     for who, each in playing.items():
         rating, is_remote = stored.get(who) or Rating(), bool(each.kind) and KINDS[each.kind].remote
-        entrants[who] = Entrant(who, each.owner, is_remote, rating.estimate, rating.matches, rating.play_to)
+        entrants[who] = Entrant(
+            who,
+            each.owner,
+            is_remote,
+            rating.estimate,
+            rating.matches,
+            rating.play_to,
+            paces.get(who, math.inf),
+        )
     return entrants
 
 
@@ -128,11 +140,16 @@ def _others_need_the_site() -> bool:
     )
 
 
-def _seconds_used() -> defaultdict[int | None, float]:
-    """Return how long each account's trios have taken in the last hour, on all ladders."""
+def _last_hour() -> tuple[defaultdict[int | None, float], dict[Contestant, float]]:
+    """Return the seconds that each account's trios have taken, and those of each version's quickest."""
     now = timezone.now()
     used: defaultdict[int | None, float] = defaultdict(float)
-    recent = Trio.objects.filter(Q(ended_at=None) | Q(ended_at__gt=now - timedelta(hours=1)))
-    for account, created_at, ended_at in recent.values_list("account", "created_at", "ended_at"):
-        used[account] += ((ended_at or now) - created_at).total_seconds()
-    return used
+    paces: dict[Contestant, float] = {}
+    for trio in Trio.objects.filter(Q(ended_at=None) | Q(ended_at__gt=now - timedelta(hours=1))).defer(
+        "scores"
+    ):
+        seconds = ((trio.ended_at or now) - trio.created_at).total_seconds()
+        used[trio.account_id] += seconds
+        if trio.ended_at:
+            paces |= {who: min(seconds, paces.get(who, math.inf)) for who in trio.contestants}
+    return used, paces

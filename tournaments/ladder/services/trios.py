@@ -31,7 +31,7 @@ _DELETED_AT_ONCE = 30
 def seat(
     preset: str, lineup: Sequence[Entrant], playing: Mapping[Contestant, Playing], *, account: int | None
 ) -> Trio:
-    """Start a trio's matches. They skip the queue, where an owner could hold them up by keeping a bot busy."""
+    """Start a trio's matches. They skip the queue, where an owner could hold them up with a busy bot."""
     duplicate = not any(each.remote for each in lineup)
     seated = [each.who for each in lineup]
     trio = Trio.objects.create(preset=preset, lineup=seated, duplicate=duplicate, account_id=account)
