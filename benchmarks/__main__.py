@@ -10,6 +10,7 @@ SPEED = (
     "house_tournament",
     "webhooks",
     "uploads",
+    "runtimes",
     "moves",
     "crowd",
     "home_page",

@@ -10,7 +10,8 @@ from pathlib import Path
 from bots.kinds.answers import DETAIL_LENGTH, OK, request_body, storable
 from bots.kinds.base import Answer, judge_json
 from bots.sandbox import limits, programs
-from bots.sandbox.bundles import WASM, Bundle
+from bots.sandbox.bundles import Bundle
+from bots.sandbox.runner import RunnerError
 from games.rules import dealing
 from games.rules.cards import SEATS
 from games.rules.clock import FaultNote, SeatClock
@@ -37,7 +38,6 @@ class SeatedProgram:
     def __init__(self, bundle: Bundle, seed: str, think_ms: int) -> None:
         self._program, self._seed = programs.start(bundle), seed
         self._clock = SeatClock(think_ms, think_ms * limits.MOVES_IN_BANK)
-        self.remembers = bundle.format != WASM
         self.used_at = time.monotonic()
         self.version = 0
         """The match's version in the last observation that it was given."""
@@ -47,7 +47,11 @@ class SeatedProgram:
         request = request_body(observation | _FIXED | {"time_left_ms": allowance_ms})
         # The seed is an HMAC, so that the bot's random numbers tell it nothing about the deal.
         seed = dealing.draw(self._seed, f"sandbox:{observation['seat']}:{self.version}")
-        outcome = self._program.ask(request, allowance_ms, seed)
+        try:
+            outcome = self._program.ask(request, allowance_ms, seed)
+        except RunnerError:
+            _seated.clear()  # Make room for the next try. The seats catch up then.
+            raise
         traceback = ""
         if fault := outcome.fault:
             judged, traceback = Answer(verdict=fault.verdict, detail=fault.detail), fault.traceback
@@ -99,8 +103,7 @@ def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
     if program is None or program.version >= turn.observation["version"]:  # Its later moves were never saved.
         program = SeatedProgram(bundle, history.seed, turn.allowance_ms - (turn.observation["bank_ms"] or 0))
     _keep((turn.match_id, seat), program)
-    if program.remembers:
-        program.catch_up(seat, history)
+    program.catch_up(seat, history)
     return program.answer(turn.observation, turn.allowance_ms)
 
 

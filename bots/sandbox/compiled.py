@@ -12,10 +12,14 @@ import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bots.sandbox import limits, runner
 from bots.sandbox.bundles import Bundle
 from bots.sandbox.outcomes import FaultError
+
+if TYPE_CHECKING:
+    import wasmtime
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +40,32 @@ _not_kept: set[str] = set()
 """The digests whose code could not be kept on disk. The process that runs one compiles it itself."""
 
 
+def load(bundle: Bundle) -> tuple["wasmtime.Module", int]:
+    """Return the bundle's module and the size of its code. Raise FaultError if it cannot be compiled."""
+    # Imported here, so that a process that runs no bot does not load wasmtime.
+    from wasmtime import Module, WasmtimeError
+
+    from bots.sandbox.engine import shared_engine
+
+    code = native_code(bundle)
+    with suppress(WasmtimeError):
+        return Module.deserialize(shared_engine(), code), len(code)
+    code = _compile_and_keep(bundle)  # What was kept is damaged, or was compiled for another processor.
+    return Module.deserialize(shared_engine(), code), len(code)
+
+
 def native_code(bundle: Bundle) -> bytes:
     """Return the compiled code, from disk or compiled now. Raise FaultError if it cannot be compiled."""
     with suppress(OSError):
         return _path(bundle.digest, "cwasm").read_bytes()
     if refusal := _refusal(bundle.digest):
         raise refusal
+    return _compile_and_keep(bundle)
+
+
+def _compile_and_keep(bundle: Bundle) -> bytes:
     try:
-        code = _compile(bundle.content)
+        code = _compile(bundle.files()[bundle.main])
     except FaultError as fault:
         _keep(_path(bundle.digest, "refused"), f"{fault.verdict} {fault.detail}".encode())
         raise

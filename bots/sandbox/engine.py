@@ -13,9 +13,12 @@ import wasmtime
 
 from bots.sandbox import limits
 from bots.sandbox.outcomes import FaultError
+from bots.sandbox.runner import RunnerError
 
 _EPOCH_NS = 946_684_800 * 10**9
 """A bot's calendar starts on 1 January 2000."""
+_NO_ROOM = re.compile(r"mmap failed|os error 12\b")
+"""What wasmtime says when the host cannot reserve an instance's address space."""
 _TICK_SECONDS = 0.25
 _BACKSTOP_SECONDS, _BACKSTOP_FACTOR = 5, 10
 
@@ -68,20 +71,30 @@ class Meter:
         self._printed = bytearray()
 
     @contextmanager
-    def running(self, allowance_ms: int) -> Iterator[None]:
-        """Give the program fuel for `allowance_ms`, and turn any WebAssembly trap into a FaultError."""
+    def running(self, allowance_ms: int, *, with_frames: bool = True) -> Iterator[None]:
+        """Give the program fuel for `allowance_ms`, and turn any WebAssembly trap into a FaultError.
+
+        Leave out the trap's frames when they are an interpreter's, and would mean nothing to the author.
+        """
+        self.grant(allowance_ms)
+        try:
+            yield
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+            if _NO_ROOM.search(str(error)) and "wasm backtrace" not in str(error):
+                raise RunnerError(f"This machine has no room to start a bot: {error}") from None
+            fault = self._fault_of(str(error))
+            raise FaultError(fault.verdict, fault.detail, fault.traceback if with_frames else "") from None
+        finally:
+            del Meter.current
+
+    def grant(self, allowance_ms: int) -> None:
+        """Make this the running program, and replace its fuel with enough for `allowance_ms`."""
         self._spent_before += self._spent()
         self._granted = allowance_ms * limits.FUEL_PER_MS
         self.store.set_fuel(self._granted)
         backstop = _BACKSTOP_SECONDS + _BACKSTOP_FACTOR * allowance_ms / 1000
         self.store.set_epoch_deadline(round(backstop / _TICK_SECONDS))
         Meter.current = self
-        try:
-            yield
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            raise self._fault_of(str(error)) from None
-        finally:
-            del Meter.current
 
     @property
     def elapsed_ms(self) -> int:
@@ -93,6 +106,13 @@ class Meter:
         self.store.set_fuel(max(0, left))
         if left < 0:
             raise self._out_of_time()
+
+    def sleep(self, nanoseconds: int) -> None:
+        """Move the program's clock on at once, and charge it for the time."""
+        left = self.store.get_fuel() - nanoseconds * limits.FUEL_PER_MS // 1_000_000
+        if left < 0:
+            raise FaultError("blocked", "A bot cannot sleep for longer than it may think.")
+        self.store.set_fuel(left)
 
     def monotonic_ns(self) -> int:
         self.charge()
@@ -141,6 +161,15 @@ class Meter:
         if "exceeds memory limits" in cause:
             return out_of_memory()
         return FaultError("crashed", f"The bot crashed: {cause}.", frames)
+
+
+def while_loading(fault: FaultError, allowance_ms: int) -> FaultError:
+    slow = f"The bot took more than {allowance_ms} ms to load."
+    return FaultError(fault.verdict, slow if fault.verdict == "timeout" else fault.detail, fault.traceback)
+
+
+def reply_too_large() -> FaultError:
+    return FaultError("too_large", f"The reply is over {limits.REPLY_BYTES // 1024} KB.")
 
 
 def out_of_memory() -> FaultError:

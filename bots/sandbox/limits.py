@@ -5,6 +5,8 @@ MEGABYTE = 1024 * 1024
 UPLOAD_BYTES = 8 * MEGABYTE
 UNPACKED_BYTES = 32 * MEGABYTE
 FILES = 500
+ZIP_ENTRIES = 20_000
+"""This counts even what is left out, such as .git and a virtual environment."""
 MEMORY_BYTES = 128 * MEGABYTE
 
 OUTPUT_BYTES = 64 * 1024
@@ -17,7 +19,7 @@ THINK_MS = 100
 MOVES_IN_BANK = 20
 BANK_MS = THINK_MS * MOVES_IN_BANK
 LOAD_MS = 3000
-"""The time allowed for importing a Python bot. It does not come off the bot's clock."""
+"""The time allowed for loading a bot. It does not come off the bot's clock."""
 
 FUEL_PER_MS = 5_000_000
 """Fuel is wasmtime's count of work done. One unit is about one WebAssembly instruction."""

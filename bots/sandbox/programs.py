@@ -4,17 +4,18 @@ import atexit
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from bots.sandbox import limits
-from bots.sandbox.bundles import WASM, Bundle
-from bots.sandbox.outcomes import Program
+from bots.sandbox import compiled, limits
+from bots.sandbox.bundles import JAVASCRIPT, PYTHON, Bundle
+from bots.sandbox.outcomes import FaultError, Program
 
 if TYPE_CHECKING:
-    from bots.sandbox.command import Command
+    from wasmtime import InstancePre
 
 _COMPILED_BYTES_KEPT = 256 * limits.MEGABYTE
 _COMMANDS_KEPT = 128
 
-_commands: OrderedDict[str, "Command"] = OrderedDict()
+_commands: OrderedDict[str, tuple["InstancePre | FaultError", int]] = OrderedDict()
+"""Each command ready to start, or why it cannot be, with the size of its compiled code."""
 atexit.register(_commands.clear)  # Free them while wasmtime still can.
 
 
@@ -22,17 +23,32 @@ def start(bundle: Bundle) -> Program:
     """Return a program for the bundle. A Python bot's first move waits for the runner to be built."""
     # Imported here, so that a process that runs no bot does not load wasmtime.
     from bots.sandbox.command import Command
-    from bots.sandbox.engine import lock
+    from bots.sandbox.javascript import JavaScriptProgram
     from bots.sandbox.python import PythonProgram
 
-    if bundle.format != WASM:
-        return PythonProgram(bundle.files())
+    if bundle.language == PYTHON:
+        return PythonProgram(bundle)
+    if bundle.language == JAVASCRIPT:
+        return JavaScriptProgram(bundle)
+    return Command(_linked(bundle), bundle.files(), bundle.main)
+
+
+def _linked(bundle: Bundle) -> "InstancePre | FaultError":
+    from bots.sandbox.command import link
+    from bots.sandbox.engine import lock
+
     with lock:
-        known = _commands.pop(bundle.digest, None)
-        command = _commands[bundle.digest] = known or Command(bundle.content)
+        if bundle.digest not in _commands:
+            try:
+                module, size = compiled.load(bundle)
+                _commands[bundle.digest] = link(module), size
+            except FaultError as fault:
+                _commands[bundle.digest] = FaultError(fault.verdict, fault.detail), 0
+        _commands.move_to_end(bundle.digest)
+        linked, _ = _commands[bundle.digest]
         while (
             len(_commands) > _COMMANDS_KEPT
-            or sum(each.size for each in _commands.values()) > _COMPILED_BYTES_KEPT
+            or sum(size for _, size in _commands.values()) > _COMPILED_BYTES_KEPT
         ):
             _commands.popitem(last=False)
-        return command
+        return linked

@@ -22,11 +22,11 @@ from wasmtime.component import (
 )
 
 from bots.sandbox import limits, runner
-from bots.sandbox.engine import Meter, lock, shared_engine
-from bots.sandbox.outcomes import FaultError, Outcome
+from bots.sandbox.engine import Meter, shared_engine
+from bots.sandbox.interpreter import Interpreter
+from bots.sandbox.outcomes import FaultError
 
 _EXPORTS = ("load", "watch", "choose")
-_GUEST_VERDICTS = ("crashed", "exited", "out_of_memory", "blocked", "garbled")
 _REFUSALS = {
     "wasi:sockets": ("blocked", "The sandbox has no network."),
     "wasi:filesystem": ("blocked", "The sandbox has no files but those uploaded."),
@@ -36,66 +36,30 @@ _REFUSALS = {
 }
 
 
-class PythonProgram:
-    """A Python bot. It keeps its variables between moves, unless it is stopped in the middle of one."""
+class PythonProgram(Interpreter):
+    running: ClassVar[dict[str, bytes]]
+    """The files of the bot that is running."""
 
-    _running: ClassVar[dict[str, bytes]]
-
-    def __init__(self, files: dict[str, bytes]) -> None:
-        self._files = files
-        self._meter: Meter | None = None
-        self._exports: dict[str, Func] = {}
-        self._has_loaded = False
-
-    def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
-        with lock:
-            PythonProgram._running = self._files
-            meter = self._meter or Meter(seed)
-            if self._meter is None:
-                try:
-                    self._load(meter)
-                except FaultError as fault:
-                    return Outcome(output=meter.take_output(), fault=_while_loading(fault))
-            try:
-                self._meter = None
-                reply = self._call(meter, self._exports["choose"], observation, allowance_ms)
-                self._meter = meter
-                return Outcome(_checked_reply(reply), meter.take_output(), meter.elapsed_ms)
-            except FaultError as fault:
-                if fault.verdict == "out_of_memory":
-                    self._meter = None
-                return Outcome("", meter.take_output(), meter.elapsed_ms, fault.with_traceback(None))
-
-    def locate_timeout(self, observation: str, allowance_ms: int, seed: int) -> str:
-        """Run the move again, stop it halfway through its allowance, and return the traceback."""
-        with lock:
-            PythonProgram._running, meter = self._files, Meter(seed)
-            try:
-                self._load(meter, watched=not self._has_loaded)
-                self._call(meter, self._exports["watch"], allowance_ms / 2000, limits.LOAD_MS)
-                _checked_reply(self._call(meter, self._exports["choose"], observation, allowance_ms))
-            except FaultError as fault:
-                return fault.traceback
-            return ""
-
-    def _load(self, meter: Meter, *, watched: bool = False) -> None:
+    def _load(self, meter: Meter, stop_ms: float | None) -> str:
         component, linker = _linked_runner()
-        with meter.running(limits.LOAD_MS):
+        with meter.running(limits.LOAD_MS, with_frames=False):
             instance = linker.instantiate(meter.store, component)
         self._exports = {name: found for name in _EXPORTS if (found := instance.get_func(meter.store, name))}
         _remember_type(self._exports["choose"], meter)
-        if watched:
-            self._call(meter, self._exports["watch"], limits.LOAD_MS / 2000, limits.LOAD_MS)
-        sizes = json.dumps({name: len(content) for name, content in self._files.items()})
-        _checked_reply(self._call(meter, self._exports["load"], sizes, limits.LOAD_MS))
-        self._has_loaded = True
+        listing = json.dumps([self._main, {name: len(content) for name, content in self._files.items()}])
+        return self._call(meter, "load", listing, limits.LOAD_MS, stop_ms)
 
-    def _call(self, meter: Meter, function: Func, argument: object, allowance_ms: int) -> str:
-        try:
-            with meter.running(allowance_ms):
-                return str(function(meter.store, argument))
-        except FaultError as fault:  # Its frames are the interpreter's, and would mean nothing to the author.
-            raise FaultError(fault.verdict, fault.detail) from None
+    def _choose(self, meter: Meter, observation: str, allowance_ms: int, stop_ms: float | None) -> str:
+        return self._call(meter, "choose", observation, allowance_ms, stop_ms)
+
+    def _call(
+        self, meter: Meter, name: str, argument: object, allowance_ms: int, stop_ms: float | None
+    ) -> str:
+        if stop_ms is not None:
+            self._call(meter, "watch", stop_ms / 1000, limits.LOAD_MS, None)
+        PythonProgram.running = self._files
+        with meter.running(allowance_ms, with_frames=False):
+            return str(self._exports[name](meter.store, argument))
 
 
 def _remember_type(function: Func, meter: Meter) -> None:
@@ -103,23 +67,6 @@ def _remember_type(function: Func, meter: Meter) -> None:
     signature = function.type(meter.store)
     known = SimpleNamespace(params=signature.params, result=signature.result)
     vars(function)["type"] = lambda store: known
-
-
-def _while_loading(fault: FaultError) -> FaultError:
-    slow = f"The bot took more than {limits.LOAD_MS} ms to load."
-    return FaultError(fault.verdict, slow if fault.verdict == "timeout" else fault.detail, fault.traceback)
-
-
-def _checked_reply(reply: str) -> str:
-    """Return the reply, or raise the failure that it reports. The bot could forge either, so check both."""
-    if len(reply) > limits.REPLY_BYTES * (4 if reply.startswith("!") else 1):
-        raise FaultError("too_large", f"The reply is over {limits.REPLY_BYTES // 1024} KB.")
-    if reply.startswith("!"):
-        with suppress(ValueError, RecursionError):
-            match json.loads(reply[1:]):
-                case {"verdict": str(verdict), "detail": str(detail), "traceback": str(traceback)}:
-                    raise FaultError(verdict if verdict in _GUEST_VERDICTS else "crashed", detail, traceback)
-    return reply
 
 
 @cache
@@ -132,7 +79,7 @@ def _linked_runner() -> tuple[Component, Linker]:
                 with root.add_instance(name) as instance:
                     _define_interface(instance, name.partition("@")[0], interface)
         root.add_func("fetch", lambda _, path: _fetch(path))
-        root.add_func("write", lambda _, text: Meter.current.write(text.encode()))
+        root.add_func("write", lambda _, text: Meter.current.write(text.encode("latin-1", "replace")))
     return component, linker
 
 
@@ -161,7 +108,7 @@ def _refuse(interface: str, *arguments: object) -> NoReturn:
 
 
 def _fetch(path: str) -> str:
-    content = PythonProgram._running.get(path, b"")
+    content = PythonProgram.running.get(path, b"")
     Meter.current.charge(len(path) + len(content))
     return base64.b64encode(content).decode()
 

@@ -23,18 +23,20 @@ _RETRY_SECONDS = 300
 UNUSED_SECONDS = 14 * 24 * 3600
 """Compiled code that has not been used for this long is deleted."""
 
+JAVASCRIPT_GUEST = Path(__file__).with_name("guest").joinpath("program.js").read_text(encoding="utf-8")
+
 _building = threading.Lock()
 
 
 class RunnerError(RuntimeError):
-    """The runner could not be built. It is no fault of any bot."""
+    """The runner could not be built, or could not start. It is no fault of any bot."""
 
 
 @cache
 def version() -> str:
     """Return the runner's version. One version, bundle and seed always give the same moves."""
     numbers = {name: value for name, value in vars(limits).items() if name.isupper()}
-    return _digest([_build_key(), numbers])
+    return _digest([_build_key(), numbers, metadata.version("quickjs-rs"), JAVASCRIPT_GUEST])
 
 
 def path() -> Path:

@@ -15,7 +15,7 @@ package sgtmajor:runner;
 world runner {
     import fetch: func(path: string) -> string;
     import write: func(text: string);
-    export load: func(sizes: string) -> string;
+    export load: func(listing: string) -> string;
     export watch: func(seconds: f64);
     export choose: func(observation: string) -> string;
 }

@@ -34,7 +34,7 @@ from games.web.outbound.addresses import EVERYWHERE, check_url
 from games.web.outbound.client import caller_for
 from games.web.outbound.signing import signed_headers
 
-WHAT_A_BOT_IS = "A .py, .zip or .wasm file, a folder with main.py, a webhook's URL, or a house bot's handle."
+WHAT_A_BOT_IS = "A .py, .js, .zip or .wasm file, a bot's folder, a webhook's URL, or a house bot's handle."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -112,18 +112,19 @@ def program(text: str, *, sandbox: bool) -> Kind:
             if not sandbox and len(words := shlex.split(text)) > 1 and shutil.which(words[0]):
                 return Subprocess(words)
         raise ValueError(f"{text} is not one of {', '.join(HOUSE_BOTS)}, nor a URL, a file or a folder.")
-    form = bundles.ZIP if path.is_dir() else path.suffix.lower().removeprefix(".")
-    if form not in bundles.FORMATS and os.access(path, os.X_OK):
+    form = bundles.ZIP if path.is_dir() else bundles.format_of(path.name)
+    is_script = form == bundles.JAVASCRIPT and not sandbox and path.read_bytes().startswith(b"#!")
+    if (form not in bundles.FORMATS or is_script) and os.access(path, os.X_OK):
         if sandbox:
             raise ValueError(f"{text} is a native program. Add --no-sandbox to run it, or build it as .wasm.")
         return Subprocess([str(path.absolute())])
-    if sandbox or form not in (bundles.PYTHON, bundles.ZIP):
-        return _in_the_sandbox(bundles.from_path(path))
-    if form == bundles.ZIP:
-        path = (path if path.is_dir() else _unpacked(bundles.from_path(path))) / bundles.MAIN
-        if not path.is_file():
-            raise ValueError(f"The folder {text} has no {bundles.MAIN}.")
-    return InProcess(path.resolve())
+    main = path / "main.py" if path.is_dir() else path
+    if not sandbox and bundles.format_of(main.name) == bundles.PYTHON and main.is_file():
+        return InProcess(main.resolve())
+    bundle = bundles.from_path(path)
+    if sandbox or bundle.language != bundles.PYTHON:
+        return _in_the_sandbox(bundle)
+    return InProcess(((path if path.is_dir() else _unpacked(bundle)) / bundle.main).resolve())
 
 
 def describe(answer: Answer) -> str:
@@ -144,7 +145,7 @@ def within(kind: Callable[[str], float], least: float, most: float) -> Callable[
 
 
 def _in_the_sandbox(bundle: bundles.Bundle) -> upload.Upload:
-    if bundle.format != bundles.WASM and not runner.is_built():
+    if bundle.language == bundles.PYTHON and not runner.is_built():
         print("Building the sandbox for Python. This takes about a minute, once.", file=sys.stderr)
         try:
             runner.build()

@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "path",
         metavar="PATH",
-        help="A .py, .zip or .wasm file, a folder with main.py, or a program that speaks JSON lines.",
+        help="A .py, .js, .zip or .wasm file, a bot's folder, or a program that speaks JSON lines.",
     )
     parser.add_argument("--server", default="http://127.0.0.1:8000", metavar="URL", help="(%(default)s)")
 

@@ -47,8 +47,8 @@ def run(arguments: Namespace) -> int:
     if contest.runner != runner.version():
         _note(f"It is for runner {contest.runner} (sgtmajor {contest.made_by}); this is {runner.version()}.")
         _note("A bot that reads the clock, or comes close to its allowance, may play differently.")
-    formats = {player.format for table in tables for player in table if isinstance(player, bundles.Bundle)}
-    if formats - {bundles.WASM} and not runner.is_built():
+    languages = {each.language for table in tables for each in table if isinstance(each, bundles.Bundle)}
+    if bundles.PYTHON in languages and not runner.is_built():
         _note("Building the runner for Python bots. That takes about a minute, once.")
         try:
             runner.build()

@@ -1,6 +1,6 @@
 """For bot authors: `from sgtmajor import kit`. It loads no Django. docs/kit.md is the manual.
 
-`guess`, `State`, `encoding` and the facts about cards also work inside the sandbox.
+`guess`, `State`, `encoding`, `networks` and the facts about cards also work inside the sandbox.
 """
 
 from importlib import import_module
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from games.rules.cards import DECK, RANK, SUITS
 from games.rules.observation import Observation
-from sgtmajor.kit import encoding
+from sgtmajor.kit import encoding, networks
 from sgtmajor.kit.guessing import guess
 from sgtmajor.kit.state import State
 
@@ -27,6 +27,7 @@ __all__ = [
     "choices",
     "encoding",
     "guess",
+    "networks",
     "play",
     "read_records",
 ]

@@ -1,4 +1,7 @@
-"""The bundle as a read-only folder. It is held in memory, so that it is the same on every host."""
+"""The bundle as a read-only folder.
+
+It is held in memory. A real folder's order, times and treatment of case would differ between hosts.
+"""
 
 import binascii
 import builtins
@@ -8,12 +11,17 @@ import os
 import posixpath
 import stat
 import sys
+import tarfile
 import tokenize
 from collections.abc import Callable, Iterable, Iterator
 from importlib.abc import SourceLoader
 from importlib.machinery import ModuleSpec
+from importlib.resources.readers import FileReader
 from importlib.util import spec_from_file_location
-from typing import IO, Any, Self
+from types import SimpleNamespace
+from typing import IO, Any, NoReturn, Self
+
+from bots.sandbox.guest import streams
 
 ROOT = "/bot"
 
@@ -21,33 +29,52 @@ ROOT = "/bot"
 class Folder:
     def __init__(self, sizes: dict[str, int], fetch: Callable[[str], str]) -> None:
         """Take the files' sizes by name, and a function that returns a file's content in base 64."""
-        self._fetch = fetch
+        self._fetch, self._current = fetch, ROOT
         self.files = {f"{ROOT}/{name}": size for name, size in sizes.items()}
-        self.folders: dict[str, dict[str, None]] = {}
+        self.folders: dict[str, dict[str, None]] = {"/": {ROOT[1:]: None}}
         for path in self.files:
             while path != ROOT:
                 path, _, name = path.rpartition("/")
                 self.folders.setdefault(path, {})[name] = None
 
-    def mount(self) -> None:
-        """Make the folder the working directory, and all that `open` and `import` can see."""
-        vars(builtins)["open"] = vars(io)["open"] = vars(tokenize)["_builtin_open"] = self.open
+    def mount(self, home: str) -> None:
+        """Make the files all that `open` and `import` can see, with `home` as the working directory."""
+        self.chdir(home)
+        vars(builtins)["open"] = vars(io)["open"] = self.open
+        vars(tokenize)["_builtin_open"] = vars(tarfile)["bltn_open"] = self.open
+        vars(io).update(FileIO=lambda file, mode="r": self.open(file, f"{mode}b"))
+        vars(io).update(open_code=lambda path: self.open(path, "rb"))
         vars(os).update(stat=self.stat, lstat=self.stat, listdir=self.listdir, scandir=self.scandir)
-        vars(os).update(getcwd=lambda: ROOT)
-        sys.path[:] = [ROOT]
-        sys.path_hooks[:] = [lambda path: _Importer(self, _absolute(path))]
+        vars(os).update(getcwd=lambda: self._current, chdir=self.chdir, access=self.access, mkdir=_refuse)
+        vars(os).update(write=lambda file, data: self.open(file, "wb").write(data), isatty=lambda file: False)
+        sys.path[:] = [home]
+        sys.path_hooks[:] = [lambda path: _Importer(self, self.absolute(path))]
         sys.path_importer_cache.clear()
         # As with any script, the author's own statistics.py comes before the standard library's.
-        own = {name.removesuffix(".py") for name in self.folders[ROOT] if name.endswith(".py")}
-        own |= {name for name in self.folders[ROOT] if f"{ROOT}/{name}/__init__.py" in self.files}
+        own = {name.removesuffix(".py") for name in self.folders[home] if name.endswith(".py")}
+        own |= {name for name in self.folders[home] if f"{home}/{name}/__init__.py" in self.files}
         if hidden := own & sys.modules.keys():
             for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
                 del sys.modules[name]
 
-    def read(self, path: Any) -> bytes:
-        if _absolute(path) not in self.files:
+    def chdir(self, path: Any) -> None:
+        if (absolute := self.absolute(path)) not in self.folders:
             raise _not_found(path)
-        return binascii.a2b_base64(self._fetch(_absolute(path).removeprefix(f"{ROOT}/")))
+        self._current = absolute
+
+    def absolute(self, path: Any) -> str:
+        return posixpath.normpath(posixpath.join(self._current, os.fsdecode(path)))
+
+    def access(self, path: Any, mode: int, **options: object) -> bool:
+        allowed = os.R_OK | os.X_OK if self.absolute(path) in self.folders else os.R_OK
+        return os.path.exists(path) and not mode & ~allowed  # noqa: PTH110
+
+    def read(self, path: Any) -> bytes:
+        if self.absolute(path) in self.folders:
+            raise IsADirectoryError(errno.EISDIR, "Is a directory", os.fspath(path))
+        if self.absolute(path) not in self.files:
+            raise _not_found(path)
+        return binascii.a2b_base64(self._fetch(self.absolute(path).removeprefix(f"{ROOT}/")))
 
     def open(
         self,
@@ -61,7 +88,7 @@ class Folder:
         opener: object = None,
     ) -> IO[Any]:
         if set(mode) & set("wax+"):
-            raise PermissionError(errno.EROFS, "A bot cannot write files in the sandbox", file)
+            return _open_to_write(file, mode)
         raw = _File(self.read(file))
         raw.name = os.fspath(file)
         if "b" in mode:
@@ -69,16 +96,16 @@ class Folder:
         return io.TextIOWrapper(raw, "utf-8" if encoding in (None, "locale") else encoding, errors, newline)
 
     def stat(self, path: Any, **options: object) -> os.stat_result:
-        absolute = _absolute(path)
+        absolute = self.absolute(path)
         if absolute not in self.files and absolute not in self.folders:
             raise _not_found(path)
         mode = stat.S_IFREG | 0o444 if absolute in self.files else stat.S_IFDIR | 0o555
         return os.stat_result((mode, hash(absolute), 0, 1, 0, 0, self.files.get(absolute, 0), 0, 0, 0))
 
     def listdir(self, path: Any = ".") -> list[str]:
-        if _absolute(path) not in self.folders:
+        if self.absolute(path) not in self.folders:
             raise _not_found(path)
-        return sorted(self.folders[_absolute(path)])
+        return sorted(self.folders[self.absolute(path)])
 
     def scandir(self, path: Any = ".") -> "_Entries":
         return _Entries(_Entry(os.fspath(path), name) for name in self.listdir(path))
@@ -145,6 +172,16 @@ class _Importer(SourceLoader):
         package = f"{self._stem(name)}/__init__.py"
         return package if package in self._folder.files else f"{self._stem(name)}.py"
 
+    def get_resource_reader(self, name: str) -> FileReader:
+        return FileReader(SimpleNamespace(path=self.get_filename(name)))  # type: ignore[arg-type]
+
+    def iter_modules(self, prefix: str = "") -> Iterator[tuple[str, bool]]:
+        """Yield each module's name and whether it is a package, for `pkgutil`."""
+        for entry in sorted(self._folder.folders.get(self._directory, ())):
+            name = entry.removesuffix(".py")
+            if name != "__init__" and self.get_filename(name) in self._folder.files:
+                yield prefix + name, name == entry
+
     def get_data(self, path: str) -> bytes:
         return self._folder.read(path)
 
@@ -152,8 +189,16 @@ class _Importer(SourceLoader):
         return f"{self._directory}/{name.rpartition('.')[2]}"
 
 
-def _absolute(path: Any) -> str:
-    return posixpath.normpath(posixpath.join(ROOT, os.fsdecode(path)))
+def _open_to_write(file: Any, mode: str) -> IO[Any]:
+    if file in streams.OUTPUTS:
+        return io.BufferedWriter(streams.Log(file), 1) if "b" in mode else streams.text_log(file)
+    if file != os.devnull:
+        _refuse(file)
+    return io.BytesIO() if "b" in mode else io.StringIO()
+
+
+def _refuse(path: Any, *arguments: object, **options: object) -> NoReturn:
+    raise PermissionError(errno.EROFS, "A bot cannot write files in the sandbox, but it can print", path)
 
 
 def _not_found(path: Any) -> OSError:

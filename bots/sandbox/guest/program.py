@@ -4,30 +4,34 @@ A reply is the bot's JSON. A failure is "!" and then JSON with a verdict, a deta
 """
 
 import gc
-import io
 import itertools
 import json
 import logging
 import os
+import posixpath
 import random
 import socket
 import sys
 import time
 import traceback
 from collections.abc import Callable
-from importlib import import_module
+from importlib.util import module_from_spec
 from typing import Any, NoReturn
 
-from bots.sandbox.guest import library
+from bots.sandbox.guest import library, streams
 from bots.sandbox.guest.files import ROOT, Folder
+from bots.sandbox.near_match import near_match
 
 _FRAMES_SHOWN = 20
+_NUMERICAL = {"numpy", "scipy", "sklearn", "torch", "jax", "keras", "tensorflow", "onnxruntime"}
 
 
 class Program:
     def __init__(self, fetch: Callable[[str], str], write: Callable[[str], None]) -> None:
         """Prepare the interpreter. This runs once, while the runner is built."""
-        self._fetch, self._output = fetch, _Output(write)
+        self._fetch, self._write = fetch, write
+        self._folder: Folder
+        self._home = ROOT
         self._choose: Callable[[Any], Any]
         library.import_all()
         vars(time)["sleep"] = _refusal("A bot cannot sleep in the sandbox.")
@@ -41,18 +45,29 @@ class Program:
         gc.collect()
         gc.freeze()  # Otherwise each match's first collection would walk, and so copy, the whole library.
 
-    def load(self, sizes: str) -> str:
+    def load(self, listing: str) -> str:
+        """Import main.py. `listing` is JSON with its path, and the size of each file."""
+        main_path, sizes = json.loads(listing)
         os.environ.clear()
+        self._home = posixpath.dirname(f"{ROOT}/{main_path}")
         sys.argv = ["main.py"]
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._output, self._output
+        streams.install(self._write)
         random.seed()
-        Folder(json.loads(sizes), self._fetch).mount()
+        self._folder = Folder(sizes, self._fetch)
+        self._folder.mount(self._home)
+        spec = sys.path_hooks[0](self._home).find_spec("main")
+        assert spec and spec.loader  # noqa: PT018
+        # Pickles look for the trainer's classes in __main__. Its __name__ is "main", as it is not a script.
+        main = sys.modules["main"] = sys.modules["__main__"] = module_from_spec(spec)
         try:
-            main = import_module("main")
+            spec.loader.exec_module(main)
         except BaseException as error:
-            return _explain(error)
+            return self._explain(error)
+        finally:
+            streams.flush()
         if not callable(getattr(main, "choose", None)):
-            return _failure("crashed", "The file must define a function choose(observation).")
+            name = main_path if "/" in main_path else "The file"
+            return _failure("crashed", f"{name} must define a function choose(observation).")
         self._choose = main.choose
         return ""
 
@@ -71,25 +86,29 @@ class Program:
         try:
             answer = self._choose(json.loads(observation))
         except BaseException as error:
-            return _explain(error)
+            return self._explain(error)
+        finally:
+            streams.flush()
         try:
             return json.dumps(answer if isinstance(answer, dict) else {"choice": answer})
         except (TypeError, ValueError, RecursionError):
             detail = f'choose() must return a list of strings, such as ["KS"], not {type(answer).__name__}.'
             return _failure("garbled", detail)
 
+    def _explain(self, error: BaseException) -> str:
+        return _explain(error, self._home, self._suggestion(error))
 
-class _Output(io.TextIOBase):
-    """An unbuffered stream, so that what a bot printed survives its running out of time."""
-
-    encoding = "utf-8"
-
-    def __init__(self, write: Callable[[str], None]) -> None:
-        self._write = write
-
-    def write(self, text: str) -> int:
-        self._write(text.encode(errors="replace").decode())
-        return len(text)
+    def _suggestion(self, error: BaseException) -> str:
+        """Return a sentence that names the file or module that the author may have meant, or ""."""
+        if isinstance(error, FileNotFoundError) and isinstance(error.filename, str):
+            paths = [*self._folder.files, *self._folder.folders]
+            return near_match(error.filename, paths, self._folder.absolute("."))
+        if not isinstance(error, ModuleNotFoundError) or not error.name:
+            return ""
+        if error.name.partition(".")[0] in _NUMERICAL:
+            return " Use sgtmajor.kit.networks, or play from your own machine with sgtmajor connect."
+        near = near_match(error.name.replace(".", "/") + ".py", self._folder.files, self._home)
+        return near or " If it is pure Python, put it in your zip."
 
 
 def _seed_cheaply() -> None:
@@ -110,7 +129,7 @@ def _refusal(reason: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-def _explain(error: BaseException) -> str:
+def _explain(error: BaseException, home: str, suggestion: str) -> str:
     """Return the failure reply for an exception, with only the author's own frames in its traceback."""
     traceback.clear_frames(error.__traceback__)  # After a MemoryError, this makes room to go on.
     frames = [
@@ -118,13 +137,14 @@ def _explain(error: BaseException) -> str:
     ]
     stack = traceback.StackSummary.extract(iter(frames[-_FRAMES_SHOWN:]))
     lines = ["Traceback (most recent call last):\n", *stack.format()] if stack else []
-    text = "".join(lines + traceback.format_exception_only(error)).replace(f'"{ROOT}/', '"')
+    text = "".join(lines + traceback.format_exception_only(error)).replace(f'"{home}/', '"')
     place = (stack[-1].filename, stack[-1].lineno) if stack else None
     if isinstance(error, SyntaxError) and _is_authors(error.filename or ""):
         place = (error.filename or "", error.lineno)
-    where = f" at line {place[1]} of {place[0].removeprefix(f'{ROOT}/')}" if place else ""
+    where = f" at line {place[1]} of {posixpath.relpath(place[0], home)}" if place else ""
     if isinstance(error, ModuleNotFoundError):
-        return _failure("crashed", f"The sandbox has no module named {error.name}, imported{where}.", text)
+        detail = f"The sandbox has no module named {error.name}, imported{where}.{suggestion}"
+        return _failure("crashed", detail, text)
     if isinstance(error, MemoryError):
         return _failure("out_of_memory", f"The bot ran out of memory{where}.", text)
     if isinstance(error, SystemExit):
@@ -132,7 +152,7 @@ def _explain(error: BaseException) -> str:
     for cause in (error, error.__context__):  # urllib wraps the refusal in an error of its own.
         if isinstance(cause, PermissionError):
             return _failure("blocked", f"{cause.strerror or cause}".rstrip(".") + f". It tried{where}.", text)
-    return _failure("crashed", f"The bot raised {type(error).__name__}{where}.", text)
+    return _failure("crashed", f"The bot raised {type(error).__name__}{where}.{suggestion}", text)
 
 
 def _is_authors(path: str) -> bool:

@@ -130,7 +130,7 @@ class VersionSerializer(Document):
     url = _text_or_null("Only the bot's owner sees it.")
     created_at = serializers.DateTimeField(read_only=True)
     hash = _text_or_null(_HASH)
-    format = _text_or_null("The type of an uploaded file: `py`, `zip` or `wasm`.")
+    format = _text_or_null("The type of an uploaded file: `py`, `js`, `zip` or `wasm`.")
     check = CheckSerializer(
         read_only=True, allow_null=True, help_text="Its latest check. Only the bot's owner sees it."
     )

@@ -21,7 +21,7 @@ JSON, MULTIPART, BYTES = "application/json", MultiPartParser.media_type, "applic
 class FileSerializer(Document):
     file = serializers.FileField(
         allow_empty_file=True,
-        help_text="A .py with choose(observation), a .zip with main.py, or a .wasm command.",
+        help_text="A .py or .js with choose(observation), a .wasm command, or a .zip with one named main.",
     )
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from threading import Thread
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from bots.sandbox import bundles, compiled, limits, runner
 from bots.workshop.models.bot import Version
@@ -81,7 +81,9 @@ def prepare() -> None:
 
 
 def is_slow_to_compile(version: Version) -> bool:
-    return Bundle.objects.filter(versions=version, format=bundles.WASM, size__gt=limits.MEGABYTE).exists()
+    """Return whether the version is large WebAssembly. Zipped, it has about a quarter of its size."""
+    large = Q(size__gt=limits.MEGABYTE) | Q(format=bundles.ZIP, size__gt=limits.MEGABYTE // 4)
+    return Bundle.objects.filter(large, versions=version).exists() and _is_wasm(version.bundle_id)
 
 
 def wait_for_compiler(version: Version) -> None:
@@ -119,4 +121,7 @@ def _compile(version: Version, *, for_match: bool = False) -> Thread | None:
 
 @lru_cache(maxsize=4096)
 def _is_wasm(digest: str) -> bool:
-    return Bundle.objects.filter(pk=digest, format=bundles.WASM).exists()
+    stored = Bundle.objects.filter(pk=digest).defer("content").first()
+    if stored and stored.format == bundles.ZIP:
+        return stored.load().language == bundles.WASM
+    return bool(stored and stored.format == bundles.WASM)

@@ -7,13 +7,17 @@ from bots.kinds.positions import sample_positions
 from bots.kinds.upload import Upload
 from bots.sandbox.bundles import from_upload
 from games.rules.ruleset import resolve
-from tests.support.uploading import compiled_c, python_bot
+from tests.support.uploading import compiled_c, javascript_bot, python_bot
 
 SEED = "12" * 32
 
 
 def python(body="pass", *, top=""):
     return from_upload("bot.py", python_bot(body, top=top).encode())
+
+
+def javascript(body="", *, top=""):
+    return from_upload("bot.js", javascript_bot(body, top=top).encode())
 
 
 def c(body, top=""):
@@ -29,6 +33,10 @@ def ask(bundle):
 def play(*players, seed=SEED, think_ms=100, **rules):
     players = [*players, "house-random", "house-heuristic"][:3]
     return play_match(resolve({"rounds": 1} | rules), seed, players, think_ms=think_ms)
+
+
+def printed(table, seat=0):
+    return [call.answer.output for call in table.calls if call.seat == seat]
 
 
 def moves(table):

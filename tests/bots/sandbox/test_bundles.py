@@ -25,12 +25,50 @@ def files_of(archive):
         | {"My Bot\\Thumbs.db": b"x", "My Bot\\__pycache__\\main.cpython-311.pyc": b"x"},
         {f"bot/{name}": content for name, content in FILES.items()}
         | {"bot/": b"", "bot/.DS_Store": b"x", "__MACOSX/bot/._main.py": b"x", "__MACOSX/main.py": b"x"},
-        {f"twice/wrapped/{name}": content for name, content in FILES.items()} | {"twice/README": b"x"},
+        {f"twice/wrapped/{name}": content for name, content in FILES.items()},
     ],
     ids=["flat", "dotted", "windows", "macos", "nested"],
 )
 def test_a_zip_holds_the_same_files_however_it_was_made(entries):
     assert files_of(zipped(entries)) == FILES
+
+
+def test_a_virtual_environment_is_left_out():
+    venv = {f"venv/lib/{number}/main.py": "" for number in range(2000)} | {"venv/pyvenv.cfg": ""}
+    assert files_of(zipped(FILES | venv)) == FILES
+    linked = io.BytesIO(with_entry("venv/bin/python", external_attr=0o120777 << 16))
+    with zipfile.ZipFile(linked, "a") as archive:
+        archive.writestr("venv/pyvenv.cfg", "")
+    assert list(files_of(linked.getvalue())) == ["main.py"]
+
+
+def test_the_rest_of_a_project_is_kept_unless_it_is_too_much():
+    project = {"mine/src/main.py": b"", "mine/data/w.txt": b"7"}
+    bundle = from_upload("bot.zip", zipped(project))
+    assert (bundle.main, bundle.files()) == ("src/main.py", {"data/w.txt": b"7", "src/main.py": b""})
+    games = {f"mine/games/{number}": b"" for number in range(limits.FILES)}
+    assert files_of(zipped(project | games)) == {"main.py": b""}
+
+
+@pytest.mark.parametrize(
+    ("paths", "main", "language"),
+    [
+        (["main.js", "bot/main.py"], "bot/main.py", "py"),
+        (["main.js", "node_modules/tool/main.py"], "main.js", "js"),
+        (["main.js", "main.wasm"], "main.wasm", "wasm"),
+        (["a/main.mjs", "a/b/main.wasm"], "main.mjs", "js"),
+    ],
+)
+def test_a_zip_starts_at_its_main_file(paths, main, language):
+    bundle = from_upload("bot.zip", zipped(dict.fromkeys(paths, b"\0asm\1\0\0\0")))
+    assert (bundle.main, bundle.language) == (main, language)
+
+
+def test_a_zip_of_far_too_many_files_is_refused_without_being_read(monkeypatch):
+    archive = zipped(dict.fromkeys(map(str, range(limits.ZIP_ENTRIES + 1)), ""))
+    monkeypatch.delattr(zipfile, "ZipFile")
+    with pytest.raises(BundleError, match="20,001 entries"):
+        from_upload("bot.zip", archive)
 
 
 def test_a_name_that_macos_wrote_is_found_as_the_author_types_it():
@@ -51,7 +89,12 @@ def with_entry(name, **attributes):
 @pytest.mark.parametrize(
     ("name", "content", "complaint"),
     [
-        ("bot.js", lambda: b"x", "none of them"),
+        ("bot.rb", lambda: b"x", "none of them.*sgtmajor connect"),
+        ("bot.rs", lambda: b"x", "none of them.*wasm32-wasip1"),
+        ("bot.js", lambda: "x = 1".encode("utf-16"), "UTF-8"),
+        ("bot.zip", lambda: zipped({"main.wasm": "x"}), "not WebAssembly"),
+        ("bot.zip", lambda: zipped({"a/Main.py": "", "a/b.py": ""}), "Rename a/Main.py to main.py"),
+        ("bot.zip", lambda: zipped({"index.js": ""}), "Rename index.js to main.js"),
         ("py", lambda: b"x", "none of them"),
         ("bot.py", lambda: "x = 1".encode("utf-16"), "UTF-8"),
         ("bot.py", lambda: b"#" * (limits.UPLOAD_BYTES + 1), "limit of 8 MB"),

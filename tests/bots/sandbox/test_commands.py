@@ -1,13 +1,12 @@
 """WebAssembly commands, built from C or written out."""
 
+import re
+
 import pytest
 from wasmtime import wat2wasm
 
 from bots.sandbox import bundles, compiled, engine
-from games.rules.presets import PRESETS
-from tests.bots.sandbox.playing import ask, c, moves, play
-from tests.support.site import ROOT
-from tests.support.uploading import compiled_c
+from tests.bots.sandbox.playing import ask, c, play
 
 pytestmark = pytest.mark.slow
 
@@ -19,22 +18,10 @@ def written(text):
     return bundles.from_upload("bot.wasm", bytes(wat2wasm(f"(module {text})")))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_the_c_starter_plays_as_the_python_one_does(preset, python_runner):
-    in_c = play(
-        bundles.from_upload("bot.wasm", compiled_c()), preset=preset, rounds=3, meez=preset == "penalty"
-    )
-    in_python = play(
-        bundles.from_path(ROOT / "examples/starter_bot.py"), preset=preset, rounds=3, meez=preset == "penalty"
-    )
-    assert in_c.faults == []
-    assert moves(in_c) == moves(in_python)
-
-
 @pytest.mark.parametrize(
     ("body", "cause", "detail"),
     [
-        ("for (volatile int i = 0;; i++);", "timeout", "thought for all"),
+        ("getchar(); for (volatile int i = 0;; i++);", "timeout", "thought for all"),
         ("sleep(3600);", "blocked", "cannot sleep"),
         ("exit(7);", "exited", "status 7"),
         ("abort();", "crashed", "unreachable"),
@@ -95,10 +82,11 @@ def test_the_clock_and_chance_follow_from_the_seed():
         (f'(memory (export "memory") 1 1 shared) {START}', "not valid WebAssembly"),
         (f"{MEMORY} (table 900000000 funcref) {START}", "table"),
         (f'{MEMORY} (func $again (export "_start") (call $again))', "recursed too deeply"),
-        (f"{MEMORY} (func $spin (loop (br 0))) (start $spin) {START}", "thought for all"),
+        (f"{MEMORY} (func $spin (loop (br 0))) (start $spin) {START}", "to load"),
     ],
 )
-def test_a_module_that_cannot_run_here_says_why(text, detail):
+def test_a_module_that_cannot_run_here_says_why(text, detail, monkeypatch):
+    monkeypatch.setattr(engine.limits, "LOAD_MS", 50)
     assert detail in play(written(text), think_ms=1).faults[0].detail
 
 
@@ -125,6 +113,29 @@ def test_compiled_code_is_kept_within_a_bound_and_a_cache_that_cannot_be_written
         compiler.join()
     assert compiled.is_ready(first.digest)
     assert ask(first).verdict == "exited"
+
+
+@pytest.mark.parametrize("kept", [0, 100, -100])
+def test_damaged_code_in_the_cache_is_compiled_again(kept, tmp_path, monkeypatch):
+    bundle = written(f"{MEMORY} {START} (global i32 (i32.const {kept + 1000}))")
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
+    sound = compiled.native_code(bundle)
+    [path] = tmp_path.glob("commands/*")
+    path.write_bytes(sound[:kept])
+    assert ask(bundle).verdict == "exited"
+    assert path.read_bytes() == sound
+
+
+def test_code_in_the_cache_from_another_processor_is_compiled_again(tmp_path, monkeypatch):
+    bundle = written(f"{MEMORY} {START} (global i32 (i32.const 77))")
+    monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
+    sound = compiled.native_code(bundle)
+    [path] = tmp_path.glob("commands/*")
+    foreign = re.sub(rb"(x86_64|aarch64)-", lambda found: b"riscv64-"[-len(found[0]) :], sound)
+    assert foreign != sound
+    path.write_bytes(foreign)
+    assert ask(bundle).verdict == "exited"
+    assert path.read_bytes() == sound
 
 
 def test_a_compiler_that_the_machine_kills_is_not_held_against_the_file(tmp_path, monkeypatch):

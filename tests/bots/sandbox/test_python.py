@@ -12,7 +12,7 @@ import pytest
 from bots.sandbox import bundles, limits, runner
 from games.rules.record import record_of
 from games.rules.verify import verify
-from tests.bots.sandbox.playing import SEED, ask, moves, play, python
+from tests.bots.sandbox.playing import SEED, ask, moves, play, printed, python
 from tests.support.site import ROOT
 from tests.support.uploading import python_bot, zipped
 
@@ -31,10 +31,6 @@ def choose(observation):
     decision = observation["decision"]
     return random.Random(str(clocks)).sample(decision["options"], decision["min"])
 """
-
-
-def printed(table, seat=0):
-    return [call.answer.output for call in table.calls if call.seat == seat]
 
 
 def test_the_example_webhook_bot_plays_unchanged():

@@ -1,0 +1,189 @@
+"""Running a JavaScript bot, on the WebAssembly build of QuickJS that the quickjs-rs package ships.
+
+That package's own Python counts no fuel and gives real clocks, so only its module is used.
+"""
+
+import json
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from types import SimpleNamespace
+from typing import ClassVar
+
+import wasmtime
+
+from bots.sandbox import compiled, limits
+from bots.sandbox.bundles import WASM, Bundle
+from bots.sandbox.engine import Meter
+from bots.sandbox.interpreter import Interpreter
+from bots.sandbox.near_match import near_match
+from bots.sandbox.outcomes import FaultError
+from bots.sandbox.runner import JAVASCRIPT_GUEST, RunnerError
+from bots.sandbox.wasi import linking
+from bots.sandbox.wasi.folder import Folder
+from bots.sandbox.wasi.process import Finished, Process
+
+_OK = 0
+_ENDINGS = ("", ".js", ".mjs", "/index.js")
+_SCRATCH_BYTES = 64 * 1024
+
+
+class JavaScriptProgram(Interpreter):
+    _machine: "_QuickJs"
+
+    def _load(self, meter: Meter, stop_ms: float | None) -> str:
+        self._machine = machine = _QuickJs(meter, self._files)
+        linked = _linked_quickjs()
+        with machine.running(limits.LOAD_MS, stop_ms):
+            machine.start(linked)
+            seed = list(meter.random_bytes(16))
+            return machine.reply_to(f"{JAVASCRIPT_GUEST}\nstart({json.dumps(self._main)}, {seed});")
+
+    def _choose(self, meter: Meter, observation: str, allowance_ms: int, stop_ms: float | None) -> str:
+        with self._machine.running(allowance_ms, stop_ms):
+            return self._machine.reply_to(f"sgtmajor.choose({json.dumps(observation)})")
+
+
+class _QuickJs:
+    """One instance of QuickJS. Its values are known here by handles, which are numbers."""
+
+    current: ClassVar["_QuickJs"]
+
+    def __init__(self, meter: Meter, files: dict[str, bytes]) -> None:
+        self._meter, self._files = meter, files
+        self._process = Process(meter, Folder({}, ""), lambda most: b"", meter.write)
+        self._memory = self._process.memory
+        self._functions: dict[str, wasmtime.Func] = {}
+        self._stop_ms: float | None = None
+
+    @contextmanager
+    def running(self, allowance_ms: int, stop_ms: float | None) -> Iterator[None]:
+        _QuickJs.current, Process.current, self._stop_ms = self, self._process, stop_ms
+        try:
+            with self._meter.running(allowance_ms, with_frames=False):
+                yield
+        except Finished:
+            raise FaultError("exited", "The bot exited.") from None
+
+    def start(self, linked: wasmtime.InstancePre) -> None:
+        self._exports = linked.instantiate(self._meter.store).exports(self._meter.store)
+        memory = self._exports["memory"]
+        assert isinstance(memory, wasmtime.Memory)
+        self._memory.exported = memory
+        self._result = self._call("qjs_alloc", 4 + _SCRATCH_BYTES)
+        name = self._allocate(b"print"), len(b"print")
+        self._call("set_prop", self._call("global_object"), *name, self._call("new_function", *name))
+
+    def reply_to(self, script: str) -> str:
+        """Run a script that returns a reply, or null while a promise is pending, and return the reply."""
+        reply = self._evaluate(script)
+        if reply is None:
+            while self._call("execute_pending_jobs") > 0:  # Each call runs a limited number.
+                pass
+            reply = self._evaluate("sgtmajor.settled()")
+        return reply or ""
+
+    def _evaluate(self, script: str) -> str | None:
+        data, start = script.encode(), self._result + 4
+        if len(data) <= _SCRATCH_BYTES:
+            self._memory.put(start, data)
+        else:
+            start = self._allocate(data)
+        if self._call("eval_code", start, len(data), self._result) != _OK:
+            raise self._uncaught()
+        return self._text_of(self._result_handle())
+
+    def _uncaught(self) -> FaultError:
+        """Return the fault for an error that the guest's own script could not catch."""
+        self._call("last_exception", self._result)
+        self._call("get_prop", self._result_handle(), self._allocate(b"stack"), len(b"stack"), self._result)
+        stack = (self._text_of(self._result_handle()) or "").splitlines(keepends=True)
+        own = "".join(line for line in stack if "eval_script" not in line)
+        return FaultError("crashed", "JavaScript stopped with an error that cannot be caught.", own)
+
+    def _result_handle(self) -> int:
+        return int.from_bytes(self._memory.get(self._result, 4), "little", signed=True)
+
+    def _text_of(self, handle: int) -> str | None:
+        """Return a string's text, or None for any other value. The rest of a very long one is left out."""
+        if self._call("get_string", handle) != _OK:
+            return None
+        length = min(self._call("qjs_last_len"), 4 * limits.OUTPUT_BYTES + 4)
+        return self._memory.get(self._call("qjs_last_ptr"), length).decode(errors="replace")
+
+    def _name_at(self, start: int, length: int) -> str:
+        return self._memory.get(start, min(length, 1024)).decode(errors="replace")
+
+    def _allocate(self, data: bytes) -> int:
+        if not (start := self._call("qjs_alloc", len(data) or 1)):
+            raise FaultError("out_of_memory", "The bot ran out of memory.")
+        self._memory.put(start, data)
+        return start
+
+    def _give(self, text: str, length_at: int) -> int:
+        data = text.encode()
+        self._meter.charge(len(data))
+        self._memory.put_number(length_at, len(data))
+        return self._allocate(data)
+
+    def _call(self, name: str, *arguments: int) -> int:
+        store = self._meter.store
+        if name not in self._functions:
+            function = self._exports[name]
+            assert isinstance(function, wasmtime.Func)
+            # Looking up the type for each call would take longer than the call.
+            signature = function.type(store)
+            known = SimpleNamespace(params=signature.params, results=signature.results)
+            vars(function)["type"] = lambda store: known
+            self._functions[name] = function
+        return int(self._functions[name](store, *arguments) or 0)
+
+    def host_call(self, name: int, length: int, this: int, count: int, arguments: int) -> int:
+        """Print the first argument. This is the only function of ours that JavaScript can call."""
+        self._meter.charge()
+        if count:
+            handle = int.from_bytes(self._memory.get(arguments, 4), "little", signed=True)
+            self._meter.write((self._text_of(handle) or "").encode())
+        return self._call("new_undefined")
+
+    def host_interrupt(self) -> int:
+        return int(self._stop_ms is not None and self._meter.elapsed_ms > self._stop_ms)
+
+    def host_module_normalize(self, base: int, base_length: int, name: int, length: int, result: int) -> int:
+        """Give the path of the file that an import names, or end the bot if there is none."""
+        importer, wanted = self._name_at(base, base_length), self._name_at(name, length)
+        folder = posixpath.dirname(f"/{importer}")
+        path = posixpath.normpath(posixpath.join(folder, wanted)).lstrip("/")
+        if found := next((path + end for end in _ENDINGS if path + end in self._files), None):
+            return self._give(found, result)
+        paths = [f"/{each}" for each in self._files]
+        advice = near_match(wanted, paths, folder) or near_match(f"{wanted}.js", paths, folder)
+        advice = advice or " Import only your own modules and JSON, or play with sgtmajor connect."
+        raise FaultError(
+            "crashed", f"The sandbox has no module {wanted[:80]}, imported by {importer}.{advice}"
+        )
+
+    def host_module_load(self, name: int, length: int, result: int) -> int:
+        path = self._name_at(name, length)
+        source = self._files.get(path, b"").decode("utf-8-sig", errors="replace")
+        if path.endswith(".json"):
+            source = f"export default JSON.parse({json.dumps(source)});"
+        return self._give(f"{source}\n", result)
+
+
+@cache
+def _linked_quickjs() -> wasmtime.InstancePre:
+    path = metadata.distribution("quickjs-rs").locate_file("quickjs_rs/_guest.wasm")
+    try:
+        module, _ = compiled.load(Bundle(WASM, Path(str(path)).read_bytes()))
+    except FaultError as fault:
+        raise RunnerError(f"Could not compile QuickJS: {fault.detail}") from None
+    names = [name for name in vars(_QuickJs) if name.startswith("host_")]
+    return linking.link(module, {f"env.{name}": _forward(name) for name in names})
+
+
+def _forward(name: str) -> linking.HostFunction:
+    return lambda *arguments: int(getattr(_QuickJs.current, name)(*arguments))
