@@ -23,7 +23,8 @@ def with_cards(sentence: str) -> SafeString:
 
 def _chip(rank: str, suit: str) -> str:
     return format_html(
-        '<span class="chip{}" role="img" aria-label="{} of {}">{}<svg class="suit"><use href="#art-{}"/></svg></span>',
+        '<span class="chip{}" role="img" aria-label="{} of {}">'
+        '{}<svg class="suit"><use href="#art-{}"/></svg></span>',
         " red" if suit in "HD" else "",
         _RANK_NAMES.get(rank, rank),
         SUIT_NAMES[suit],

@@ -99,7 +99,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
 
     @extend_schema(request=serializers.BotChangeSerializer)
     def partial_update(self, request: Request, handle: str) -> Response:
-        """Change its details, put it on the ladder or take it off, or go back a version. A new URL is a new version."""
+        """Change its details or `on_ladder`, or go back to an earlier version. A new URL is a new version."""
         bot = self.get_object()
         bots.change(bot, by=caller(request), **serializers.BotChangeSerializer.read(request.data))
         return self._reply_bot(self.get_object())

@@ -135,6 +135,7 @@ def test_a_match_keeps_the_version_it_was_made_with(alice, bob, mock_bots, work)
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("one/sound")})
     match = play(bob, ["ada", *HOUSE])
     alice.post("bots/ada/versions/", {"url": mock_bots.url("two/sound"), "label": "bolder"})
+    mock_bots.requests.clear()  # The new URL has had its check.
     bob.post(f"matches/{match}/join/", {"player": "ada"}, expect=403)
     alice.post(f"matches/{match}/join/", {"player": "ada"})
     work()

@@ -74,7 +74,8 @@ def test_an_event_that_asks_for_bids_says_so_and_plays_the_version_that_can(alic
     assert "check for its rules" in error_of(alice.post(f"{path}start/", expect=409))["detail"]
 
     upload(bob, "bots/ada/versions/")
-    assert "Bidding cup" in upload(bob, "bots/ada/versions/", cannot("bid"))["check"]["warnings"][1]
+    third = upload(bob, "bots/ada/versions/", cannot("bid") + "# Again")
+    assert "Bidding cup" in third["check"]["warnings"][1]
     assert (bob.get("bots/ada/")["version"], entry_of(bob, path, "ada")["version"]) == (3, 2)
     for rules, number in (({"rounds": 3}, 3), (BIDDING, 2)):
         unfrozen = arena(bob, "ada", start=False, rules=rules)
