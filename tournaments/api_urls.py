@@ -17,7 +17,7 @@ from tournaments.nights.api.penalties import PenaltyViewSet
 from tournaments.nights.api.sittings import SittingViewSet
 from tournaments.nights.api.tables import TableViewSet
 from tournaments.open_tables import api as open_tables
-from tournaments.spreadsheets.api.files import ResultsView, RosterView
+from tournaments.spreadsheets.api.files import MemberImportView, ResultsView, RosterView
 from tournaments.standings.api.players import PlayerViewSet
 from tournaments.week.api.own_clubs import OwnClubsView
 
@@ -43,6 +43,7 @@ urlpatterns = [
     re_path(f"^{IN_TOURNAMENT}/results/$", ResultsView.as_view(), name="results"),
     path("me/clubs/", OwnClubsView.as_view(), name="own-clubs"),
     path("clubs/<int:club_id>/addresses/", RosterAddressesView.as_view(), name="club-addresses"),
+    re_path(f"^clubs/(?P<club_id>{ID})/members/import/$", MemberImportView.as_view(), name="member-import"),
     path("claims/", ClaimView.as_view(), name="claims"),
     path("joins/", JoinView.as_view(), name="joins"),
     path("ladder/", LadderView.as_view(), name="ladder"),

@@ -18,6 +18,11 @@ test("a row can be left out and put back", () => {
   assert.equal(after({ leave_out: "3-6" }, { leave_out: 9 }, { keep: 4 }), "leave_out=3,5-6,9&keep=4");
 });
 
+test("ticks may keep nobody, and each row's person is chosen by itself", () => {
+  assert.equal(after({ keep: [], leave_out: ["4", "5"] }), "leave_out=4-5");
+  assert.equal(after({ people: "3:14" }, { people: "5:new" }, { people: "3:new" }), "people=3:new,5:new");
+});
+
 test("another worksheet forgets columns and rows, and a file may have no headings", () => {
   assert.equal(after({ columns: "A:name", leave_out: 2 }, { worksheet: "May" }), "worksheet=May");
   assert.equal(after({ header_row: "0" }), "header_row=0");

@@ -8,18 +8,21 @@ from dataclasses import dataclass
 
 _UNACCENTED = str.maketrans("łŁøØđĐı", "lLoOdDi")
 _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_GENERATIONS = ("jr", "sr", "jnr", "snr", "junior", "senior", "ii", "iii", "mrs")
 _SHORTEST_TO_MISSPELL = 4
 
 
 @dataclass(frozen=True)
 class Person:
-    """Whom a row is about: a name, a club number, or both."""
+    """Whom a row is about: any of a name, a club number and a reference, and perhaps an address."""
 
     name: str
     number: int | None = None
+    reference: str = ""
+    email: str = ""
 
     def __str__(self) -> str:
-        return self.name or f"number {self.number}"
+        return self.name or self.reference or f"number {self.number}"
 
 
 def joined_name(whole: str, first: str, last: str) -> str:
@@ -39,6 +42,13 @@ def without_accents(text: str) -> str:
     return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
+def is_same_or_longer(one: str, other: str) -> bool:
+    """Return whether two names have the same words in any order, or one only adds to a full name."""
+    shorter, longer = sorted((set(words_of(one)), set(words_of(other))), key=len)
+    adds = longer - shorter
+    return shorter <= longer and (not adds or (len(shorter) > 1 and adds.isdisjoint(_GENERATIONS)))
+
+
 class NearNames:
     """Finds the known names that a new one may be a misspelling of, without comparing every pair."""
 
@@ -53,18 +63,18 @@ class NearNames:
 
     def __call__(self, name: str) -> list[str]:
         found = {known for form in _spellings(name) for known in self._by_form.get(form, ())}
-        found |= self._by_short_form.get(" ".join(_words(name)), set())
+        found |= self._by_short_form.get(" ".join(words_of(name)), set())
         # "Guest 1" and "Guest 2" are told apart on purpose.
         return sorted(known for known in found if re.findall(r"\d+", known) == re.findall(r"\d+", name))
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", without_accents(name).casefold())
 
 
 def _spellings(name: str) -> set[str]:
     """Return forms that two names share if they differ in accents, punctuation, word order or one letter."""
-    words = _words(name)
+    words = words_of(name)
     forms = {"".join(words), "".join(sorted(words))} - {""}
     for index, word in enumerate(words):
         # A lone word must be longer, since Mary is not a misspelling of Mark.
@@ -75,7 +85,7 @@ def _spellings(name: str) -> set[str]:
 
 
 def _short_forms(name: str) -> set[str]:
-    words = _words(name)
+    words = words_of(name)
     if len(words) < 2:
         return set()
     first, last = words[0], words[-1]

@@ -34,14 +34,15 @@ def test_a_forms_export_goes_through_the_preview_to_the_right_people(site, visit
 
     page.goto(f"/{first}desk/")
     page.get_by_text("Import a roster").click()
-    upload(form, FORM, "cp1254")
-    director.sees("It numbers the form's replies.")
-    form.get_by_label("Column E Who is playing?").select_option(label="Full name")
-    director.sees("Answer 2 questions")
-    expect(form.get_by_role("button", name="Import the roster")).to_be_disabled()
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    director.press("Ece Sarı")
-    director.press("Leave it out")
+    with director.being_refused(400):
+        upload(form, FORM, "cp1254")
+        director.sees("It numbers the form's replies.")
+        form.get_by_label("Column E Who is playing?").select_option(label="Full name")
+        director.sees("Answer 1 question")
+        expect(form.get_by_role("button", name="Import the roster")).to_be_disabled()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        director.press("Ece Sarı")
+        director.press("Leave the row out")
     director.sees("3 players found")
     director.press("Leave out: row 3")
     director.press("Put back: row 3")
@@ -73,3 +74,40 @@ def test_a_forms_export_goes_through_the_preview_to_the_right_people(site, visit
     director.press("Import the results")
     expect(results.locator("[data-preview]")).to_be_hidden()
     assert {row["name"]: row["penalties"] for row in api.list(f"{second}standings/")}["Di Vane"] == -1
+
+
+def test_members_are_pasted_and_uploaded_on_the_clubs_page(site, visit):
+    api = site.sign_up("paster", PASSWORD)
+    club = api.post("clubs/", {"name": "Pasters"})["id"]
+    director = visit(viewport=PHONE).sign_in("paster")
+    page = director.page
+    page.goto(f"/clubs/{club}/")
+    form = page.locator("#import-members")
+    form.evaluate("form => form.closest('details')?.setAttribute('open', '')")
+    with director.being_refused(400):
+        form.get_by_label("Paste a list").fill("Ada Quill\nBen Rook")
+        director.sees("2 players found")
+    director.press("Add these members")
+    expect(form.locator("[data-preview]")).to_be_hidden()
+
+    form.evaluate("form => form.closest('details')?.setAttribute('open', '')")
+    rows = "Name,Email,Room\nAda Quill,a@example.org,4\nDi Vane,d@example.org,4\nGus Wren,,5\nInternal use,,"
+    with director.being_refused(400):
+        upload(form, rows, "utf-8")
+        director.sees("Not read: “Room”")
+    form.get_by_label("Gus Wren (row 4)").check()
+    page.screenshot(path="/tmp/imp/ask.png", full_page=True)
+    director.press("Keep only those that I have ticked")
+    director.sees("3 players found")
+    page.screenshot(path="/tmp/imp/sure.png", full_page=True)
+    director.press("Add these members")
+    expect(form.locator("[data-preview]")).to_be_hidden()
+    stored = {
+        each["name"]: each["email"] for each in api.list(f"clubs/{club}/members/") if not each["claimed"]
+    }
+    assert stored == {
+        "Ada Quill": "a@example.org",
+        "Ben Rook": "",
+        "Di Vane": "d@example.org",
+        "Gus Wren": "",
+    }

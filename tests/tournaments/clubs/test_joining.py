@@ -108,7 +108,7 @@ def test_each_row_of_a_roster_gets_a_link_that_works_once(alice, club):
     ada, ben = load(alice, club, ROSTER)
     sign_up(ada, "ada", name="Team Trumps")
     assert sign_up(ada, "thief", 400) == "link_used"
-    again, cy = load(alice, club, ROSTER + "Cy Sample,,\n")
+    again, cy = load(alice, club, ROSTER + "Cy Sample,,cy@example.org\n")
     assert (again, cy["number"]) == (ben, 13)
     assert members_of(alice, club)[0] == (11, "ada", "Team Trumps", "ada@example.org")
     sheet = alice.http.get(f"/api/v1/{club}joining-links/roster/?format=csv").content.decode("utf-8-sig")
@@ -116,15 +116,15 @@ def test_each_row_of_a_roster_gets_a_link_that_works_once(alice, club):
     assert listed == [("'=Ben Sample", ben["url"]), ("Cy Sample", cy["url"])]
 
 
-def test_a_roster_is_previewed_with_its_warnings_and_read_as_the_director_chooses(alice, club):
+def test_a_roster_is_previewed_with_its_questions_and_read_as_the_director_chooses(alice, club):
     def send(text, query):
         return alice.http.post(
             f"/api/v1/{club}joining-links/roster/?{query}", text, content_type="text/csv"
         ).json()
 
     text = "Name,Tutor\nAda Sample,Cy Sample\nBen Sample?,Di Sample\n"
-    preview = send(text, "dry_run=true")
-    assert "garbled_name" in [each["code"] for each in preview["warnings"]]
+    assert error_of(send(text, "dry_run=true"))["code"] == "garbled_name"
+    preview = send(text, "dry_run=true&keep=3")
     assert [(each["row"], each["new"]) for each in preview["people"]] == [(2, True), (3, True)]
     assert (preview["changed"], preview["results"], members_of(alice, club)) == (True, [], [])
     chosen = "columns=A:ignore,B:name&leave_out=3"
@@ -137,7 +137,7 @@ def test_a_roster_is_previewed_with_its_warnings_and_read_as_the_director_choose
 def test_a_roster_that_contradicts_the_club_changes_nothing(alice, club):
     load(alice, club, ROSTER)
     refusal = load(alice, club, "Name,Number\nCy Sample,13\nDi Sample,11\n", 400)
-    assert refusal["detail"].startswith("Row 3: Number 11 is Ada Sample")
+    assert (refusal["row"], "Number 11 is Ada Sample" in refusal["detail"]) == (3, True)
     assert len(members_of(alice, club)) == 2
 
 

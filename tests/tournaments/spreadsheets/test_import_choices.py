@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.night import Night, refusal
+from tournaments.spreadsheets.models import ImportChoices
 
 CLUB = "name,number\nAda Quill,1\nBen Rook,2\nDi Vane,14"
 FORM = "ID,Start time,Name,Full name\n1,9:00,,Di Vane\n2,9:10,,Gus Wren"
@@ -36,23 +37,47 @@ def test_a_form_that_numbers_its_rows_enters_the_people_that_it_names(alice):
     assert set(night.entry) == {"Di Vane", "Gus Wren", "Ada Quill"}
 
 
-def test_a_question_is_a_warning_and_its_answer_is_parameters(alice):
+def test_a_question_refuses_the_file_and_its_answer_is_parameters(alice):
     night = Night(alice)
-    preview = night.upload("roster/?dry_run=true", TWO_NAMES)
-    assert (names(preview), preview["warnings"][0]["code"]) == (["Ada Quill", "Ben Rook"], "ambiguous_column")
-    columns = preview["reading"]["questions"][0]["answers"][1]["parameters"]["columns"]
-    done = night.upload(f"roster/?columns={columns}&leave_out=3", TWO_NAMES)
+    refused = night.upload("roster/", TWO_NAMES, 400)
+    assert (refusal(refused), night.list("entries/")) == ("ambiguous_column", [])
+    assert [each["text"] for each in refused["reading"]["names"]] == ["Ada Quill", "Ben Rook"]
+    columns = refused["reading"]["questions"][0]["answers"][1]["parameters"]["columns"]
+    done = night.upload(f"roster/?columns={columns}&leave_out=3&leave_out=9", TWO_NAMES)
     assert (names(done), done["warnings"]) == (["Di Vane"], [])
 
 
-def test_a_refusal_shows_the_reading_too(alice):
+def test_a_refusal_shows_the_reading_and_gives_each_errors_place(alice):
     refused = Night(alice).upload("roster/", "Member No.,Name\n1,Ada\n1,Ben", 400)
     assert refused["reading"]["first_rows"][1] == {"row": 3, "cells": ["1", "Ben"]}
+    assert [(each["row"], each["column"]) for each in refused["errors"]] == [(3, "Member No.")]
+
+
+def test_an_encoding_and_the_answers_about_rows_are_remembered(alice):
+    night = Night(alice)
+    rows = "Name,Status\nרות לוי,Enrolled\nAl Ek,Auditing\n{},Lapsed"
+    answers = "encoding=windows-1255&keep=3&leave_out=4"
+    night.upload(f"roster/?remember=true&{answers}", rows.format("Bo Ng").encode("cp1255"))
+    again = night.upload("roster/?remember=true", rows.format("Cy Oz").encode("cp1255"))
+    assert (names(again), again["reading"]["left_out"][0]["text"]) == (["רות לוי", "Al Ek"], "Cy Oz")
+    assert ImportChoices.objects.get().encoding == "windows-1255"
+    assert (
+        refusal(night.upload("roster/?remember=true", b"Name,Status\nAl Ek,Enrolled\nDi Po,Deferred", 400))
+        == "may_not_come"
+    )
 
 
 @pytest.mark.parametrize(
     "query",
-    ["encoding=rot13", "encoding=runes", "columns=name", "leave_out=9-3", "keep=1-9999999", "delimiter=x"],
+    [
+        "encoding=rot13",
+        "encoding=runes",
+        "columns=name",
+        "leave_out=9-3",
+        "keep=1-9999999",
+        "delimiter=x",
+        "people=3",
+    ],
 )
 def test_a_parameter_that_makes_no_sense_is_named(alice, query):
     [error] = Night(alice).upload(f"roster/?{query}", "name\nAda", 400)["errors"]
@@ -63,7 +88,7 @@ def test_a_club_remembers_its_choices_for_the_same_headings(alice):
     night, data = Night(alice), "Who,Town\nSarı,Leeds\nAda,York".encode("cp1254")
     choices = "remember=true&columns=Who:name&encoding=cp1254"
     night.upload(f"roster/?{choices}&dry_run=true", data)
-    assert refusal(night.upload("roster/?remember=true", data, 400)) == "missing_column"
+    assert not night.upload("roster/?remember=true", data, 400)["reading"]["remembered"]
     night.upload(f"roster/?{choices}", data)
 
     later = Night(alice, club=night.club)

@@ -88,7 +88,7 @@ def test_half_of_a_revoke_can_be_corrected(alice):
     night.seat("Ada Ben Cy")
     night.post("penalties/revoke/", {"offender": night.entry["Ada"], "harmed": night.entry["Ben"]})
     amends = penalties(night)["Ben"]
-    night.upload("results/?reason=Harsher", table("-9,Revoke", f"{amends},Revoke"))
+    night.upload("results/?reason=Harsher&penalties=as_written", table("-9,Revoke", f"{amends},Revoke"))
     assert penalties(night) == {"Ada": -9, "Ben": amends}
 
 

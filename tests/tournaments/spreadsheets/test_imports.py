@@ -74,8 +74,9 @@ def test_a_slip_within_one_results_file_is_noticed(alice):
 
 def test_namesakes_stay_distinct(alice):
     night = Night(alice)
-    roster = "name,email\nAda,one@example.org\nAda,two@example.org\nBen,"
-    night.upload("roster/", roster)
+    roster = "name,email\nAda,one@example.org\nAda,two@example.org\nBen,ben@example.org"
+    assert refusal(night.upload("roster/", roster, 400)) == "repeated_name"
+    night.upload("roster/?people=3:new", roster)
     assert not night.upload("roster/", roster)["changed"]
     rows = "sitting,table,player,number,points\n1,1,Ada,{},3\n1,1,Ada,{},-3\n1,1,Ben,,0"
     assert refusal(night.upload("results/", rows.format("", ""), 400)) == "ambiguous_name"
@@ -126,12 +127,12 @@ def test_one_bad_row_stops_everything_and_is_named(alice, text, message):
     )
 
 
-def test_a_doubtful_penalty_loads_once_with_warnings(alice):
-    night, text = Night(alice), BY_MATCH + TOTALS + "4,,Ada,,2,Revoke"
+def test_a_penalty_for_no_sitting_loads_once_with_a_warning(alice):
+    night, text = Night(alice), BY_MATCH + TOTALS + "4,,Ada,,-2,Revoke"
     warnings = night.upload("results/", text)["warnings"]
-    assert [each["code"] for each in warnings] == ["unknown_sitting", "penalty_helps"]
+    assert [each["code"] for each in warnings] == ["unknown_sitting"]
     night.upload("results/", text)
-    assert night.standings()["Ada"] == 5
+    assert night.standings()["Ada"] == 1
 
 
 def test_empty_and_oversized_uploads(alice):
@@ -225,10 +226,23 @@ def test_only_large_exports_are_throttled_by_account_or_else_by_address(
     night.member("Ada").get(night.path + "results/?format=csv", 429)
 
 
-def test_a_penalty_that_helps_is_queried_unless_it_makes_amends_for_another(alice):
-    rows = "1,1,Ada,3,-1,Revoke\n1,1,Ben,-1,1,Revoke\n1,1,Cy,-2,1,Late\n"
-    [warning] = Night(alice).upload("results/", BY_MATCH + rows)["warnings"]
-    assert (warning["code"], warning["row"]) == ("penalty_helps", 4)
+@pytest.mark.parametrize(("answer", "penalty"), [("against", -2), ("as_written", 2)])
+def test_a_penalty_that_helps_is_a_question_unless_it_makes_amends_for_another(alice, answer, penalty):
+    night, text = Night(alice), BY_MATCH + "1,1,Ada,3,-1,Revoke\n1,1,Ben,-1,1,Revoke\n1,1,Cy,-2,2,Late\n"
+    [error] = night.upload("results/", text, 400)["errors"]
+    assert (error["code"], error["row"], night.list("entries/")) == ("penalty_helps", 4, [])
+    night.upload(f"results/?penalties={answer}&remember=true", text)
+    assert night.standings("penalties") == {"Ada": -1, "Ben": 1, "Cy": penalty}
+    assert not night.upload("results/?remember=true", text)["changed"]
+    assert Night(alice).upload("results/", night.download("csv"))["penalties_added"] == 3
+
+
+def test_a_roster_after_the_first_sitting_enters_people_without_checking_them_in(alice):
+    night = Night(alice, 3)
+    night.seat("Ada Ben Cy")
+    night.upload("roster/", "name\nAda\nLate Comer")
+    here = {entry["name"]: entry["checked_in"] for entry in night.list("entries/")}
+    assert here == {"Ada": True, "Ben": True, "Cy": True, "Late Comer": False}
 
 
 @pytest.mark.parametrize("place", ["2,1,1", "1,1,2"])

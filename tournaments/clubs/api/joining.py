@@ -39,7 +39,7 @@ from tournaments.spreadsheets.api.files import ImportQuery, RawFileParser, Roste
 from tournaments.spreadsheets.api.import_options import ImportRefusalSerializer, with_reading
 from tournaments.spreadsheets.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE
-from tournaments.spreadsheets.services.roster_links import create_for_roster
+from tournaments.spreadsheets.services.members import create_for_roster
 from tournaments.standings.api.standings import WholeListSerializer
 
 _COLUMNS = ("name", "number", "email", "url", "expires_at")
@@ -68,7 +68,6 @@ class NewJoiningLinkSerializer(Document):
 
 
 class RosterLinksQuery(ImportQuery):
-    accept_new_names = None  # type: ignore[assignment]
     expires_at = MomentField(required=False, help_text=_EXPIRY)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models import Value
 
 from games.accounts.models import Player
-from tournaments.clubs.models.club import Member
+from tournaments.clubs.models.club import Club, Member
 from tournaments.clubs.names import name_key
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
@@ -28,14 +28,20 @@ class Known:
     def email(self) -> str:
         return self.member.email if self.member else ""
 
+    @property
+    def reference(self) -> str:
+        return self.member.reference if self.member else ""
+
 
 class Directory:
-    """Finds a tournament's entrants and its club's members by name or by number."""
+    """Finds a club's members, and any tournament's entrants, by name or by number."""
 
-    def __init__(self, tournament: Tournament) -> None:
-        members = Member.objects.filter(club=tournament.club_id).select_related("player")
+    def __init__(self, of: Tournament | Club) -> None:
+        members = Member.objects.filter(club=of.pk if isinstance(of, Club) else of.club_id).select_related(
+            "player"
+        )
         people = {member.player_id: Known(member.player, member.number, member) for member in members}
-        for entry in tournament.entries.select_related("player"):
+        for entry in () if isinstance(of, Club) else of.entries.select_related("player"):
             people.setdefault(entry.player_id, Known(entry.player, entry.number)).entry = entry
         self.people = list(people.values())
         self.by_number = {known.number: known for known in self.people if known.number}

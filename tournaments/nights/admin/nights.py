@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
 
 from games.accounts.models import Player
 from tournaments.events.admin.steps import StepForm, name_field, number_field, reason_field, step
@@ -11,7 +12,8 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.nights.services import attendance, closing, sittings
 from tournaments.seating.draw import Method
 from tournaments.seating.field import Spare
-from tournaments.spreadsheets.formats import limits
+from tournaments.spreadsheets.api.import_options import ChoicesQuery
+from tournaments.spreadsheets.formats import Choices, limits
 from tournaments.spreadsheets.services.results import import_results
 from tournaments.spreadsheets.services.roster import import_roster
 from tournaments.spreadsheets.services.summary import Options, Summary
@@ -32,6 +34,13 @@ class RosterForm(StepForm):
     worksheet = forms.CharField(required=False, help_text="Where several could be meant.")
     accept_new_names = forms.BooleanField(required=False, label="Near matches are new people")
     dry_run = forms.BooleanField(required=False, label="Only preview it")
+    choices = forms.CharField(required=False, label="Answers", help_text="As it asks: keep=3&columns=B:name")
+
+    def clean_choices(self) -> Choices:
+        query = ChoicesQuery(data=QueryDict(self.cleaned_data["choices"]))
+        if not query.is_valid():
+            raise forms.ValidationError([f"{name}: {errors[0]}" for name, errors in query.errors.items()])
+        return query.options_from(dict(query.validated_data)).choices
 
 
 class ResultsForm(RosterForm):

@@ -12,12 +12,14 @@ from rest_framework import serializers
 from rest_framework.parsers import BaseParser, DataAndFiles, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from games.accounts.authentication import caller, viewer
 from games.accounts.services.limits import client_address, spend
 from games.web.refusals import ConflictError
 from games.web.rest.serializers import Document, Query
 from tournaments.clubs.api.fields import reason_field
+from tournaments.clubs.queries.clubs import get_directed_club
 from tournaments.events.access import check_directs
 from tournaments.events.api.nested import InTournament
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
@@ -31,6 +33,7 @@ from tournaments.spreadsheets.api.import_options import (
 from tournaments.spreadsheets.api.uploads import UPLOAD, refusing_bad_sheets, uploaded_sheet
 from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, limits
 from tournaments.spreadsheets.queries import RESULT_COLUMNS, TEXT_COLUMNS, estimate_rows, result_rows
+from tournaments.spreadsheets.services.members import import_members
 from tournaments.spreadsheets.services.results import import_results
 from tournaments.spreadsheets.services.roster import import_roster
 from tournaments.spreadsheets.services.summary import Summary
@@ -87,6 +90,10 @@ class ImportedPersonSerializer(Document):
     new = serializers.BooleanField(help_text="They were not known before.")
     entered = serializers.BooleanField(help_text="This file enters them.")
     email_changed = serializers.BooleanField()
+    updated = serializers.BooleanField(help_text="This file changes their name, address or reference.")
+    renamed_from = serializers.CharField(allow_null=True)
+    email = serializers.CharField()
+    reference = serializers.CharField()
 
 
 class RosterImportSerializer(Document):
@@ -151,6 +158,27 @@ class RosterView(ImportView):
     def post(self, request: Request, tournament_id: str) -> Response:
         """Enter everyone on a roster, and make members of the new ones. All or nothing."""
         return Response(RosterImportSerializer(self.run_import(import_roster, ImportQuery)).data)
+
+
+@extend_schema(tags=["clubs"])
+class MemberImportView(APIView):
+    parser_classes = [MultiPartParser, RawFileParser]
+
+    def handle_exception(self, exc: Exception) -> Response:
+        return with_reading(super().handle_exception(exc), exc)
+
+    @extend_schema(
+        parameters=[ImportQuery],
+        request=UPLOAD,
+        responses={200: RosterImportSerializer, 400: ImportRefusalSerializer},
+    )
+    def post(self, request: Request, club_id: int) -> Response:
+        """Make a member of each new row of a roster, and update the rest. All or nothing."""
+        me = caller(request)
+        club, options = get_directed_club(me, club_id).model, ImportQuery.options(request.query_params)
+        with refusing_bad_sheets():
+            summary = import_members(club, uploaded_sheet(request), options, by=me)
+        return Response(RosterImportSerializer(summary).data)
 
 
 @extend_schema(tags=["tournaments"])

@@ -7,10 +7,9 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from games.web.rest.serializers import Document, ErrorSerializer, Query
+from games.web.rest.serializers import Document, ErrorItemSerializer, ErrorSerializer, Query
 from tournaments.spreadsheets.formats import Choices, SheetError, limits
-from tournaments.spreadsheets.formats.decoding import ENCODINGS, encoding_named
-from tournaments.spreadsheets.formats.grids import DELIMITER_NAMES
+from tournaments.spreadsheets.formats.text_files import DELIMITER_NAMES, ENCODINGS, encoding_named
 from tournaments.spreadsheets.services.summary import Options
 
 _ROWS = re.compile(r"(\d{1,7})(?:\s*[-–]\s*(\d{1,7}))?")
@@ -30,7 +29,7 @@ class RowsField(serializers.CharField):
 
 
 class ChoicesQuery(Query):
-    """Whatever is left out, the import decides."""
+    """The answers to an import's questions. A parameter that holds a list may be sent several times."""
 
     columns = serializers.CharField(
         max_length=4000,
@@ -47,14 +46,28 @@ class ChoicesQuery(Query):
         required=False,
         help_text="0, if there are no headings.",
     )
-    leave_out = RowsField(max_length=4000, required=False, help_text="Rows, such as `3,7-9`.")
+    leave_out = RowsField(max_length=30_000, required=False, help_text="Rows, such as `3,7-9`.")
     keep = RowsField(
-        max_length=4000, required=False, help_text="Rows that would be left out, or asked about."
+        max_length=30_000, required=False, help_text="Rows that would be left out, or asked about."
+    )
+    people = serializers.CharField(
+        max_length=30_000, required=False, help_text="Who a roster's rows are, by club number: `3:14,7:new`."
+    )
+    penalties = serializers.ChoiceField(
+        ["against", "as_written"],
+        required=False,
+        help_text="How to take a penalty that would improve a total.",
     )
     remember = serializers.BooleanField(
         default=False,
-        help_text="Use the club's last `columns` and `encoding` for these headings, and keep the new.",
+        help_text="Use the club's earlier answers for these headings, and keep the new ones.",
     )
+
+    def to_internal_value(self, data: Any) -> Any:
+        data = data.copy()
+        for name in data.keys() & {"columns", "leave_out", "keep", "people"}:
+            data[name] = ",".join(data.getlist(name))
+        return super().to_internal_value(data)
 
     @classmethod
     def options(cls, data: Any) -> Options:
@@ -71,6 +84,12 @@ class ChoicesQuery(Query):
             raise serializers.ValidationError("Give each column and its field, such as B:name,C:ignore.")
         named = {column.strip(): field.strip().casefold() for column, _, field in pairs}
         return {column: "name" if field == "player" else field for column, field in named.items()}
+
+    def validate_people(self, text: str) -> dict[int, int | None]:
+        found = [re.fullmatch(r"(\d{1,7}):(?:new|(\d{1,7}))", part.strip()) for part in text.split(",")]
+        if not all(found):
+            raise serializers.ValidationError("Give each row and a club number or new, such as 3:14,7:new.")
+        return {int(each[1]): int(each[2]) if each[2] else None for each in found if each}
 
     def validate_encoding(self, name: str) -> str:
         if known := encoding_named(name):
@@ -91,7 +110,12 @@ class ReadingAnswerSerializer(Document):
     label = serializers.CharField()  # type: ignore[assignment]
     gives = _texts(help_text="Some of what this reading gives.")
     parameters = serializers.DictField(child=serializers.CharField(), help_text="Send these to choose it.")
-    assumed = serializers.BooleanField()
+    assumed = serializers.BooleanField(help_text="`reading` shows this one meanwhile. Nothing is stored.")
+
+
+class RowTextSerializer(Document):
+    row = serializers.IntegerField()
+    text = serializers.CharField()
 
 
 class ReadingQuestionSerializer(Document):
@@ -99,6 +123,7 @@ class ReadingQuestionSerializer(Document):
     text = serializers.CharField()
     row = serializers.IntegerField(allow_null=True)
     answers = ReadingAnswerSerializer(many=True)
+    rows = RowTextSerializer(many=True, help_text="Each may go in `keep` or `leave_out` by itself.")
 
 
 class ReadColumnSerializer(Document):
@@ -114,9 +139,7 @@ class ShownRowSerializer(Document):
     cells = _texts()
 
 
-class LeftOutSerializer(Document):
-    row = serializers.IntegerField()
-    text = serializers.CharField()
+class LeftOutSerializer(RowTextSerializer):
     reason = serializers.CharField()
 
 
@@ -131,17 +154,30 @@ class ReadingSerializer(Document):
     header_row = serializers.IntegerField(allow_null=True)
     columns = ReadColumnSerializer(many=True)
     first_rows = ShownRowSerializer(many=True)
+    names = RowTextSerializer(many=True, help_text="The first 200, as they are read.")
     left_out = LeftOutSerializer(many=True, help_text="Every row but the blank ones.")
-    questions = ReadingQuestionSerializer(many=True, help_text="Each is among the warnings too.")
+    questions = ReadingQuestionSerializer(
+        many=True, help_text="Each is among the errors too, and refuses the file."
+    )
     remembered = serializers.BooleanField(help_text="The club's earlier choices were used.")
     column_choices = _texts(help_text="What a column can be read as.")
 
 
+class ImportErrorSerializer(ErrorItemSerializer):
+    row = serializers.IntegerField(allow_null=True, required=False, help_text="As a spreadsheet shows it.")
+    column = serializers.CharField(allow_null=True, required=False, help_text="Its heading.")
+
+
 class ImportRefusalSerializer(ErrorSerializer):
+    errors = ImportErrorSerializer(many=True)  # type: ignore[assignment]
     reading = ReadingSerializer(required=False, help_text="As far as it came.")
 
 
 def with_reading(response: Response, refusal: Exception) -> Response:
-    if isinstance(refusal.__cause__, SheetError) and refusal.__cause__.reading:
-        response.data["reading"] = ReadingSerializer(refusal.__cause__.reading).data
+    """Add to a file's refusal the place of each error, and how the file was read."""
+    if isinstance(cause := refusal.__cause__, SheetError):
+        for error, problem in zip(response.data["errors"], cause.problems, strict=False):
+            error |= {"row": problem.row, "column": problem.column}
+        if cause.reading:
+            response.data["reading"] = ReadingSerializer(cause.reading).data
     return response

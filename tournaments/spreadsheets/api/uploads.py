@@ -9,7 +9,6 @@ from rest_framework.request import Request
 
 from games.web.refusals import InvalidError, TooLargeError
 from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, SheetError, limits
-from tournaments.spreadsheets.formats.grids import too_large
 
 _MOST_PROBLEMS_LISTED = 100
 _MULTIPART_OVERHEAD = 16 * 1024
@@ -23,8 +22,7 @@ UPLOAD = {
 
 def uploaded_sheet(request: Request, size: limits.Size = limits.USUAL_SIZE) -> bytes:
     length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > size.packed + _MULTIPART_OVERHEAD:
-        raise too_large(size)
+    limits.check_bytes(int(length) - _MULTIPART_OVERHEAD if length.isdecimal() else 0, size)
     upload = request.FILES.get("file")
     if upload is None:
         detail = "Send a CSV or XLSX file, as multipart `file` or as the body itself."

@@ -3,9 +3,12 @@
 import re
 import unicodedata
 
-from tournaments.clubs.limits import MAX_CLUB_NUMBER
+from tournaments.clubs.limits import MAX_CLUB_NUMBER, REFERENCE_LENGTH
 from tournaments.spreadsheets.formats import limits
 from tournaments.spreadsheets.formats.formulas import restore
+
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands for a workbook's formula that has no saved value."""
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SIGNS = str.maketrans("−–—‐‑‒－＋．", "-------+.")
@@ -20,30 +23,9 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|S
 _NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "nan", "#n/a", "\\n"}
 _YES = {"1", "1.0", "y", "yes", "true", "x", "✓", "✔", "bye", "dealer", "meez", "*"}
 _NO = {"0", "0.0", "n", "no", "false", "pass"}
-_YES_WORDS = {
-    "yes",
-    "y",
-    "true",
-    "x",
-    "✓",
-    "✔",
-    "checked",
-    "ja",
-    "oui",
-    "sí",
-    "tak",
-    "ano",
-    "igen",
-    "evet",
-    "да",
-}
+_YES_WORDS = {"yes", "y", "true", "x", "✓", "✔", "checked"}
+_YES_WORDS |= {"ja", "oui", "sí", "tak", "ano", "igen", "evet", "да"}
 _NO_WORDS = {"no", "n", "false", "unchecked", "nein", "non", "nee", "nie", "ne", "nem", "hayır", "нет", "ні"}
-_ABSENT = re.compile(
-    r"(?:not|no longer) (?:attending|going|coming|playing)|declined?|cancell?ed(?: by .*)?"
-    r"|(?:fully )?refunded|withdrawn|void(?:ed)?|deleted|rejected"
-    r"|(?:sorry,? )?(?:i )?(?:can['’]?t|cannot|won['’]t) (?:come|make|attend|be)\b.*",
-    re.IGNORECASE,
-)
 _CONTRACTS = {
     "S": ("s", "spade", "spades", "♠"),
     "H": ("h", "heart", "hearts", "♥"),
@@ -107,7 +89,8 @@ def club_number(text: str) -> int:
 
 
 def tricks(text: str) -> int:
-    return whole_number(text, 0, 16)
+    """Read a count of tricks. The night's rules later say whether there can be so many."""
+    return whole_number(text, 0, 99)
 
 
 def points(text: str) -> int:
@@ -120,6 +103,15 @@ def name(text: str) -> str:
     if "\ufffd" in text:
         raise CellError(f"{quoted(text)} has lost a letter in an earlier save. Type the name again.")
     return _plain_text(text, limits.MAX_NAME_LENGTH)
+
+
+def reference(text: str) -> str:
+    """Read an identifier as text. Excel shortens a long one to the like of 2.03E+11, which is refused."""
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE) or _SPREADSHEET_ERROR.fullmatch(text):
+        raise CellError(
+            f"A spreadsheet has turned this into {text}. Format the column as text, and retype it."
+        )
+    return _plain_text(re.sub(r'^="(.*)"$|^(\d+)\.0$', r"\1\2", text), REFERENCE_LENGTH)
 
 
 def reason(text: str) -> str:
@@ -157,20 +149,8 @@ def is_yes_or_no(text: str) -> bool:
     return says_yes(text) or says_no(text)
 
 
-def says_absent(text: str) -> bool:
-    return _ABSENT.fullmatch(text) is not None
-
-
-def is_email(text: str) -> bool:
-    return len(text) <= 254 and _EMAIL.fullmatch(text) is not None
-
-
-def is_ordinal(text: str) -> bool:
-    return _LABEL.sub("", text, count=1).isdecimal()
-
-
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "\ufffd" for character in text)
+def has_email(text: str) -> bool:
+    return len(text) <= 254 and _EMAIL.search(text) is not None
 
 
 def _first_clause(text: str) -> str:

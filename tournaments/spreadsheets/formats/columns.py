@@ -1,19 +1,84 @@
-"""Gives each column its field: as the sender chose, or else by its heading and its contents together."""
+"""Gives each column its field: as the sender chose, or as its heading and cells agree. Otherwise it asks."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
+from tournaments.clubs.names import Person, name_key, words_of
+from tournaments.seating.field import TABLE_SIZE
 from tournaments.spreadsheets.formats import cells
-from tournaments.spreadsheets.formats.contents import Candidate, Choosing
+from tournaments.spreadsheets.formats.evidence import Columns, Evidence, names_from
+from tournaments.spreadsheets.formats.header import FileKind, Header
 from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit
+from tournaments.spreadsheets.formats.names import choose_names
 from tournaments.spreadsheets.formats.problems import refusal
-from tournaments.spreadsheets.formats.reading import IGNORE, Column
+from tournaments.spreadsheets.formats.reading import IGNORE, Reading
 
-_DECIDED_ELSEWHERE = (*NAME_FIELDS, "number")
-_OF_ATTENDANCE = ("attending", "cancelled")
+STATUS_FIELDS = ("attending", "cancelled")
+_LETTERED = re.compile(r"([^\W\d_]{1,5})[ ./-]?(\d{1,6})")
+_FORM_HEADING = re.compile(
+    r"timestamp|(?:start|completion)time|.*submi(?:tted|ssion|tdate).*"
+    r"|(?:order|booking|entry|ticket)(?:number|no|id|date|type|createddate)?"
+)
+_LONGEST_USUAL_NUMBER = 9999
 
 
-def apply_choices(columns: list[Column], chosen: Mapping[str, str], fields: list[str]) -> None:
+def is_form_export(reading: Reading) -> bool:
+    return any(_FORM_HEADING.fullmatch("".join(words_of(each.heading))) for each in reading.columns)
+
+
+def without_prefix(text: str) -> str:
+    """Return the digits of a club number such as M001."""
+    return found[2] if (found := _LETTERED.fullmatch(text)) else text
+
+
+def choose_columns(
+    columns: Columns, header: Header, kind: FileKind, known: Sequence[Person], *, is_download: bool
+) -> list[dict[str, int]]:
+    """Return, for each player that a row holds, the column of each field. `known` is the club's people."""
+    is_results = "table" in kind.fields
+    _apply_choices(columns.reading)
+    is_wide = is_results and len(columns.holding("name") + columns.headed("name")) >= TABLE_SIZE
+    if is_download or (is_wide and not header.missing and len(columns.headed("points")) != 1):
+        taken = set() if is_wide else {each.column.field for each in columns.all}
+        plain = [each for each in columns.unread if each.meaning.fit is Fit.CLEAR or each.meaning.seat]
+        plain += columns.headed("name")
+        columns.take(
+            [(each, each.meaning.field) for each in plain if each.meaning.field in {*kind.fields} - taken]
+        )
+    else:
+        choose_names(columns, names_repeat=is_results)
+        _choose_identifiers(columns, known, is_results=is_results)
+        if is_results:
+            _choose_results(columns, kind.fields)
+        else:
+            _choose_addresses_and_statuses(columns)
+    players = len(columns.holding("name"))
+    players = players if is_results and players >= TABLE_SIZE else 1
+    _check_complete(columns, header, kind, players)
+    by_seat = sorted(columns.all, key=lambda each: each.meaning.seat)
+    places = {
+        field: [columns.all.index(each) for each in by_seat if each.column.field == field]
+        for field in kind.fields
+    }
+    return [{field: at[seat % len(at)] for field, at in places.items() if at} for seat in range(players)]
+
+
+def _apply_choices(reading: Reading) -> None:
+    """Apply today's choices, and then those of the club's earlier ones that today's leave open."""
+    _apply(reading.choices.columns, reading)
+    taken = {column.field for column in reading.columns if column.field}
+    taken |= set(NAME_FIELDS) if "name" in taken else {"name"} if taken & set(NAME_FIELDS) else set()
+    still_open = {column.letter for column in reading.columns if not column.chosen}
+    earlier = reading.earlier.columns.items()
+    _apply(
+        {letter: field for letter, field in earlier if letter in still_open and field not in taken}, reading
+    )
+
+
+def _apply(chosen: Mapping[str, str], reading: Reading) -> None:
+    columns, fields = reading.columns, [*reading.column_choices, IGNORE]
     for name, field in chosen.items():
         named = [each for each in columns if each.letter == name]
         named = named or [each for each in columns if each.heading.casefold() == cells.tidy(name).casefold()]
@@ -23,61 +88,157 @@ def apply_choices(columns: list[Column], chosen: Mapping[str, str], fields: list
                 f"No one column is called {cells.quoted(name)}. Give a letter from A to {columns[-1].letter}."
             )
             raise refusal("unknown_column", cause)
-        if field not in (*fields, IGNORE):
-            cause = f"A column cannot be {cells.quoted(field)}. Choose from: {', '.join(fields)}, {IGNORE}."
+        if field not in fields:
+            cause = f"A column cannot be {cells.quoted(field)}. Choose from: {', '.join(fields)}."
             raise refusal("unknown_field", cause)
         named[0].field, named[0].chosen = None if field == IGNORE else field, True
 
 
-def choose_by_seat(choosing: Choosing) -> None:
-    """For a row that holds a whole table, where a field has a column for each player."""
-    for each in choosing.candidates:
-        if each.meaning and each.fit > Fit.WEAK and not each.column.chosen:
-            is_counter = each.meaning.field == "number" and each.fit is Fit.LOOSE
-            each.column.field = None if is_counter else each.meaning.field
+def _choose_identifiers(columns: Columns, known: Sequence[Person], *, is_results: bool) -> None:
+    """Settle the club number and the reference. Either says who someone is, so neither is guessed."""
+    is_form = is_form_export(columns.reading)
+    if not columns.holding("reference"):
+        plain = [each for each in columns.headed("reference") if not each.holds_addresses]
+        bare = [
+            each for each in columns.headed("number") if each.holds_identifiers and not _holds_numbers(each)
+        ]
+        columns.take_or_ask("reference", plain or ([] if is_form or is_results else bare))
+    if not columns.holding("number"):
+        _choose_number(columns, known, is_form=is_form)
+    if not is_results and not columns.holding("reference"):
+        unsure = [
+            each
+            for each in columns.unread
+            if each.meaning.field in ("", "reference") and each.holds_identifiers
+        ]
+        unsure += [
+            each for each in columns.headed("number", Fit.CLEAR) if each.share(_LETTERED.fullmatch) > 0.5
+        ]
+        if unsure := [each for each in unsure if not each.column.note]:
+            text = "Is one of these a lasting reference for each person, such as a student number?"
+            columns.ask(text, [*([(each, "reference")] for each in unsure), []])
 
 
-def choose_others(choosing: Choosing, fields: list[str]) -> None:
+def _choose_number(columns: Columns, known: Sequence[Person], *, is_form: bool) -> None:
+    names = names_from({each.column.field or "": each for each in columns.holding(*NAME_FIELDS)})
+    sure, unsure = [], []
+    for each in columns.headed("number"):
+        if not _holds_numbers(each):
+            is_lettered = each.share(_LETTERED.fullmatch) > 0.5
+            each.column.note = "" if is_lettered or not each.filled else "It holds no club numbers."
+            continue
+        numbers = [_number(text) for text in each.texts]
+        listed = [number for number in numbers if number]
+        counts_rows = listed == list(range(1, len(listed) + 1))
+        is_bare = words_of(each.column.heading) == ["number"] and counts_rows and len(listed) > 1
+        is_loose = each.meaning.fit is Fit.LOOSE or is_bare
+        agreed, disagreed = _compare(names, numbers, known)
+        if is_loose and is_form and (agreed < 2 or disagreed):
+            each.column.note = "It numbers the form's replies."
+        elif disagreed > agreed and (is_loose or each.share(_LETTERED.fullmatch) > 0.5):
+            each.column.note = "These numbers do not go with the names beside them."
+        elif each.meaning.fit is Fit.CLEAR or agreed:
+            sure.append(each)
+        elif columns.holding("reference") or (names and not any(names)):
+            each.column.note = "Nothing shows that these are club numbers."
+        else:
+            is_doubtful = (counts_rows and known) or max(listed) > _LONGEST_USUAL_NUMBER
+            (unsure if is_doubtful else sure).append(each)
+    columns.take_or_ask("number", [each for each in sure if each.meaning.fit is Fit.CLEAR] or sure)
+    if unsure and not sure:
+        labels = ["Club numbers", "References, such as student numbers", "Neither, so ignore it"]
+        options = [[(unsure[0], "number")], [(unsure[0], "reference")], []]
+        columns.ask(f"What is in {unsure[0].column}?", options, labels=labels)
+    for each in columns.holding("number"):
+        if first := next(filter(_LETTERED.fullmatch, each.filled), None):
+            each.column.note = f"Club numbers have no letters, so {first} is read as {_number(first)}."
+
+
+def _number(text: str) -> int | None:
+    with suppress(cells.CellError):
+        return cells.club_number(without_prefix(text))
+    return None
+
+
+def _holds_numbers(column: Evidence) -> bool:
+    """Return whether a column holds club numbers. A few other cells are slips, and are refused one by one."""
+    prefixes = {found[1].casefold() for found in map(_LETTERED.fullmatch, column.filled) if found}
+    return column.share(_number) >= 0.3 and len(prefixes) < 2 and not column.holds_flags
+
+
+def _compare(names: list[str], numbers: list[int | None], known: Sequence[Person]) -> tuple[int, int]:
+    """Count the people who have their own number in the file, and those who have another's or a second."""
+    stored = {(name_key(each.name), each.number) for each in known if each.number}
+    pairs = {
+        (name_key(name), number) for name, number in zip(names, numbers, strict=False) if name and number
+    }
+    by_name, by_number = (Counter(pair[side] for pair in pairs | stored) for side in (0, 1))
+    in_club = {name for name, _ in stored}
+    new = pairs - stored
+    # Two rows with one name are namesakes, but a name with a new number on every row is only being counted.
+    disagreed = sum(by_number[number] > 1 or name in in_club for name, number in new)
+    repeated = len(new) - len({name for name, _ in new})
+    return len(pairs & stored), disagreed + (repeated if repeated > 1 and 2 * repeated >= len(by_name) else 0)
+
+
+def _choose_addresses_and_statuses(columns: Columns) -> None:
+    if not columns.holding("email"):
+        found = [each for each in columns.unread if each.holds_addresses]
+        headed = columns.headed("email")
+        # One cell that is no address is more likely a slip than a column of something else.
+        slips = [each for each in headed if each.share(cells.has_email) or len(each.filled) < 2]
+        columns.take_or_ask("email", [each for each in found if each in headed] or found or slips)
+    for field in STATUS_FIELDS:
+        columns.take([(each, field) for each in columns.headed(field, Fit.WEAK) if each.filled])
+
+
+def _choose_results(columns: Columns, fields: Sequence[str]) -> None:
     for field in fields:
-        if field in _DECIDED_ELSEWHERE or choosing.holding(field):
-            continue
-        if field in _OF_ATTENDANCE:
-            for each in choosing.open_to(field, Fit.WEAK):
-                each.column.field = field if _tells_who_comes(each) else None
-            continue
-        rivals = [each for each in choosing.open_to(field) if field != "email" or _holds_addresses(each)]
-        rivals = [each for each in rivals if each.filled] or rivals[:1]
-        rivals = [each for each in rivals if each.is_documented] or rivals
-        rivals = [each for each in rivals if each.meaning and each.meaning.listed] or rivals
-        if any(each.texts != rivals[0].texts for each in rivals):
-            choosing.ask_which(field, rivals, rivals[0] if field in ("email", "reason") else None)
-        if rivals:
-            rivals[0].column.field = field
+        if field not in (*NAME_FIELDS, "number", "reference", "points") and not columns.holding(field):
+            rivals = columns.headed(field)
+            columns.take_or_ask(
+                field, [each for each in rivals if each.column.heading.casefold() == field] or rivals
+            )
+    if columns.holding("points"):
+        return
+    rivals = columns.headed("points")
+    is_by_round = columns.holding("tricks") and columns.holding("round")
+    if rivals and not is_by_round:
+        others = [
+            each for each in columns.unread if each.meaning.field in ("", "points") and each not in rivals
+        ]
+        numeric = [each for each in others if each.holds_small_numbers and len(set(each.filled)) > 1]
+        # Under most rules scores total 0, and then only a second column that does so can be a rival.
+        rivals += [each for each in numeric if _totals_zero(each) or not _totals_zero(rivals[0])]
+    columns.take_or_ask("points", rivals)
 
 
-def check_once_each(columns: list[Column], *, or_times: int, header_row: int) -> None:
-    counts = Counter(each.field for each in columns if each.field and each.field not in _OF_ATTENDANCE)
+def _totals_zero(column: Evidence) -> bool:
+    total = 0
+    for text in column.filled:
+        with suppress(cells.CellError):
+            total += cells.points(text)
+    return total == 0
+
+
+def _check_complete(columns: Columns, header: Header, kind: FileKind, players: int) -> None:
+    counts = Counter(each.column.field for each in columns.all if each.column.field)
     for field, count in counts.items():
-        if count not in (1, or_times):
-            letters = " and ".join(each.letter for each in columns if each.field == field)
+        if count not in (1, players) and field not in STATUS_FIELDS:
+            letters = " and ".join(each.column.letter for each in columns.holding(field))
             cause = (
                 f'Columns {letters} are each read as "{field}". Keep one in `columns`, and ignore the rest.'
             )
-            raise refusal("ambiguous_column", cause, header_row or None)
-
-
-def _holds_addresses(candidate: Candidate) -> bool:
-    if candidate.share(lambda text: "@" in text) or not candidate.filled:
-        return True
-    is_answer = candidate.is_yes_or_no and len(candidate.texts) == 1
-    if candidate.is_documented and len(candidate.filled) == 1 and not is_answer:
-        return True  # One cell is more likely a slip than a column of something else.
-    candidate.column.note = "It holds no e-mail addresses."
-    return False
-
-
-def _tells_who_comes(candidate: Candidate) -> bool:
-    """A plain no counts only under a plain heading, since "Coming by car?" asks something else."""
-    is_plain = candidate.fit is Fit.CLEAR and "status" not in candidate.column.heading.casefold()
-    is_answered = bool(candidate.share(cells.is_yes_or_no)) or set(candidate.filled) == {"0", "1"}
-    return bool(candidate.share(cells.says_absent)) or (is_plain and is_answered)
+            raise refusal("ambiguous_column", cause, header.row or None)
+    lacking = kind.missing({*counts, *["table"] * (players > 1)})
+    if not lacking or columns.reading.questions:
+        return
+    numeric = [each for each in columns.unread if each.holds_small_numbers and each.meaning.fit < Fit.LOOSE]
+    if numeric and lacking[0] != "name":
+        numeric.sort(key=lambda each: _totals_zero(each) != (lacking[0] == "points"))
+        # An answer leaves the other columns open, since they may hold the other fields that are missing.
+        columns.ask(f'Which column is "{lacking[0]}"?', [[(each, lacking[0])] for each in numeric], only=True)
+        return
+    wanted = ", nor for ".join(f'"{field}"' for field in lacking)
+    cause = f"The header has no column for {wanted}. Add a heading, or choose `columns`."
+    raise refusal("missing_column", cause, header.row if header.fields() else None)

@@ -1,164 +1,195 @@
-"""Finds the grid that holds the table, and the row that heads it."""
+"""Opens a file, and finds the grid that holds its table and the row that heads it."""
 
-import hashlib
-import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
-from tournaments.spreadsheets.formats import cells, limits
-from tournaments.spreadsheets.formats.grids import DELIMITER_NAMES, Delimited, Grid, Worksheet
-from tournaments.spreadsheets.formats.headings import Fit, Meaning, Vocabulary, heading_key
+from tournaments.seating.field import TABLE_SIZE
+from tournaments.spreadsheets.formats import cells, limits, text_files
+from tournaments.spreadsheets.formats.headings import Fit, Meaning, meaning, seat_meaning
 from tournaments.spreadsheets.formats.problems import SheetError, refusal
-from tournaments.spreadsheets.formats.reading import Answer, Choices, Question, Reading, examples
+from tournaments.spreadsheets.formats.reading import Answer, Reading, digest, examples
+from tournaments.spreadsheets.formats.workbooks import visible_sheets
 
-Missing = Callable[[set[str]], list[str]]
-"""Names the columns that a header with the given fields still lacks."""
+_USUAL_TITLE_ROWS = 3
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
 
-PLAYERS_IN_A_WIDE_ROW = 3
+
+class FileKind(NamedTuple):
+    """What a roster or a results file may hold."""
+
+    fields: tuple[str, ...]
+    missing: Callable[[set[str]], list[str]]
+    """Returns the fields that a file with the given ones still needs."""
+    size: limits.Size
+    downloads: tuple[str, ...]
+    """How the headings of our own downloads begin, joined by commas."""
+
+
+class Grid(NamedTuple):
+    """A worksheet, or a text file split at one delimiter."""
+
+    rows: Callable[[], Iterable[list[str]]]
+    worksheet: str = ""
+    delimiter: str = ""
+    hidden: Collection[int] = ()
 
 
 @dataclass(frozen=True)
 class Header:
     grid: Grid
     row: int
+    """0 if the file has no headings."""
     texts: list[str]
-    meanings: list[Meaning | None]
-    is_wide: bool
-    """Each row holds a whole table, with a group of columns for each player."""
+    meanings: list[Meaning]
     missing: list[str]
     signature: str
     is_remembered: bool
     below: list[list[str]]
 
-    @property
-    def known(self) -> list[Meaning]:
+    def fields(self, least: Fit = Fit.LOOSE) -> set[str]:
         pairs = zip(self.meanings, self.texts, strict=True)
-        return [each for each, text in pairs if each and each.fit > Fit.WEAK and text.casefold() != "no"]
+        return {each.field for each, text in pairs if each.fit >= least and text.casefold() != "no"}
 
     @property
-    def filled(self) -> int:
-        return sum(map(bool, self.texts))
+    def width(self) -> int:
+        return sum(map(bool, self.texts)) if self.row else len(self.texts)
 
     @property
     def merit(self) -> tuple[int, ...]:
-        """A lone "Members" or "Players" is a title, if a heading as good comes below it."""
-        could_be_title = self.filled == 1 and heading_key("".join(self.texts)).endswith("s")
-        return (
-            self.is_remembered,
-            -len(self.missing),
-            self.filled > 1,
-            len({each.field for each in self.known if each.fit is Fit.CLEAR}),
-            len({each.field for each in self.known}),
-            not could_be_title if self.known else self.filled,
-        )
+        """Rank the rows that could be the header. A lone "Players" may be a title, so it ranks low."""
+        could_be_title = self.width == 1 and "".join(self.texts).casefold().endswith("s")
+        counts = (len(self.fields(Fit.CLEAR)), len(self.fields()))
+        rest = not could_be_title if self.fields() else self.width
+        return (self.is_remembered, -len(self.missing), self.width > 1, *counts, rest, bool(self.below))
 
 
-@dataclass
-class HeaderFinder:
-    vocabulary: Vocabulary
-    missing: Missing
-    choices: Choices
-    reading: Reading
+def find_header(
+    data: bytes, kind: FileKind, worksheet: str | None, reading: Reading
+) -> tuple[Header, list[str]]:
+    """Return the likeliest header, though it may lack columns, and for text the plausible encodings."""
+    limits.check_bytes(len(data), kind.size)
+    if not data:
+        raise refusal("empty_file", "The file is empty. Send a CSV or XLSX file with a header and some rows.")
+    for signature, name in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise refusal("unsupported_file", f"This is {name}. Save the sheet as XLSX or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        return _in_workbook(data, kind, worksheet, reading), []
+    chosen, remembered = reading.choices.encoding, reading.choices.remembered
+    plausible = [chosen] if chosen else text_files.plausible_encodings(data)
+    # An earlier choice only settles a doubt, since the same form can be saved in another way.
+    for encoding in [name for name in plausible if name in {each.encoding for each in remembered.values()}]:
+        with suppress(SheetError):
+            header = _in_text(data, encoding, kind, reading)
+            if header.is_remembered and remembered[header.signature].encoding == encoding:
+                return header, [encoding]
+    return _in_text(data, plausible[0], kind, reading), plausible
 
-    def find(self, grids: list[Grid], worksheet: str | None) -> Header:
-        """The likeliest header, though it may lack columns."""
-        self.reading.worksheets = [grid.title for grid in grids if isinstance(grid, Worksheet)]
-        headers, failures = [], []
-        for grid in self._allowed(grids, worksheet):
-            try:
-                found = max(self._candidates(grid), key=lambda header: header.merit, default=None)
-            except SheetError as error:  # Under the wrong delimiter, a sound file can look unsound.
-                failures.append(error)
-            else:
-                headers += [found] if found else []
-        best = max(headers, key=lambda header: (header.merit, bool(header.below)), default=None)
-        if failures and (best is None or (best.missing and best.filled < 2)):
-            raise failures[0]
-        if best is None:
-            raise refusal("empty_file", "There is no header, and no row to import.")
-        if isinstance(best.grid, Worksheet):
-            return (
-                self._among_worksheets([each for each in headers if each.below and not each.missing]) or best
-            )
-        if len(best.texts) == 1:
-            # A lone column has no delimiter, and "Smith, Ann" in it is one name.
-            return next(header for header in reversed(headers) if header.merit == best.merit)
-        return best
 
-    def _allowed(self, grids: list[Grid], worksheet: str | None) -> list[Grid]:
-        titles = self.reading.worksheets
-        if not titles:
-            wanted = self.choices.delimiter
-            texts = [grid for grid in grids if isinstance(grid, Delimited)]
-            return [grid for grid in texts if wanted in (None, DELIMITER_NAMES[grid.delimiter])]
-        if not worksheet:
-            return grids
-        named = zip(grids, titles, strict=True)
-        chosen = [grid for grid, title in named if title.strip().casefold() == worksheet.strip().casefold()]
-        if not chosen:
-            cause = f"There is no such worksheet. Choose from: {', '.join(titles)}."
-            raise refusal("unknown_worksheet", cause)
-        return chosen
+def _in_text(data: bytes, encoding: str, kind: FileKind, reading: Reading) -> Header:
+    reading.encodings = [
+        Answer(label, [], {"encoding": name}) for name, label in text_files.ENCODINGS.items()
+    ]
+    text = text_files.decode(data, encoding)
+    reading.encoding, reading.encodings = encoding, []
+    headers, failures = [], []
+    for delimiter, name in text_files.DELIMITER_NAMES.items():
+        try:
+            if reading.choices.delimiter in (None, name):
+                grid = Grid(partial(text_files.split, text, delimiter), delimiter=delimiter)
+                headers += _best_row(grid, kind, reading)
+        except SheetError as error:  # Under the wrong delimiter, a sound file can look unsound.
+            failures.append(error)
+    if failures and all(each.missing and each.width < 2 for each in headers):
+        raise failures[0]
+    best = _best(headers)
+    # A lone column has no delimiter, and "Smith, Ann" in it is one name.
+    return best if len(best.texts) > 1 else _best(headers[::-1])
 
-    def _candidates(self, grid: Grid) -> Iterator[Header]:
-        top = islice(grid.rows(), limits.MAX_TITLE_ROWS + 4)
-        rows = [[cells.tidy(text[:500]) for text in row[: limits.MAX_COLUMNS]] for row in top]
-        if self.choices.header_row == 0:
-            yield self._header(grid, 0, [""] * max(map(len, rows), default=0), rows)
-            return
-        widest_above = 0
-        for number, texts in enumerate(rows[: limits.MAX_TITLE_ROWS + 1], start=1):
-            if any(texts) and self.choices.header_row in (None, number):
-                header = self._header(grid, number, texts, rows[number:])
-                # Under headings that we do not know, a cell that says "Member" is not a heading.
-                is_data = widest_above >= max(header.filled, 2) and (
-                    all(each.fit < Fit.CLEAR for each in header.known) or any(map(cells.is_email, texts))
-                )
-                if not is_data or header.is_remembered:
-                    yield header
-                widest_above = max(widest_above, header.filled)
 
-    def _header(self, grid: Grid, number: int, texts: list[str], below: list[list[str]]) -> Header:
-        meanings = [self.vocabulary.meaning(text) for text in texts]
-        by_seat = (
-            [self.vocabulary.seat_meaning(text) for text in texts]
-            if "table" in self.vocabulary.fields
-            else []
-        )
-        counts = Counter(each.field for each in by_seat if each and each.fit > Fit.WEAK)
-        is_wide = counts["name"] >= PLAYERS_IN_A_WIDE_ROW and counts["name"] in (
-            counts["points"],
-            counts["tricks"],
-        )
-        meanings = by_seat if is_wide else meanings
-        fields = {each.field for each in meanings if each and each.fit > Fit.WEAK}
-        missing = self.missing(fields | {"table"} if is_wide else fields)
-        headings = "\n".join(texts).casefold().rstrip("\n")
-        signature = hashlib.sha256(json.dumps([self.vocabulary.fields[0], headings]).encode()).hexdigest()
-        is_remembered = bool(number) and signature in self.choices.remembered
-        below = list(islice(filter(any, below), 3))
-        return Header(grid, number, texts, meanings, is_wide, missing, signature, is_remembered, below)
-
-    def _among_worksheets(self, rivals: list[Header]) -> Header | None:
-        if len(rivals) < 2:
-            return next(iter(rivals), None)
-        plain = [each for each in rivals if not self.missing({one.field for one in each.known if one.listed})]
-        assumed = plain[0] if len(plain) == 1 else None
+def _in_workbook(data: bytes, kind: FileKind, worksheet: str | None, reading: Reading) -> Header:
+    sheets = visible_sheets(data, kind.size)
+    reading.worksheets = [each.title for each in sheets]
+    if worksheet:
+        sheets = [each for each in sheets if each.title.strip().casefold() == worksheet.strip().casefold()]
+    if not sheets:
+        cause = f"There is no such worksheet. Choose from: {', '.join(reading.worksheets)}."
+        raise refusal("unknown_worksheet", cause)
+    grids = [Grid(each.rows.__iter__, each.title, hidden=each.hidden) for each in sheets]
+    headers = [header for grid in grids for header in _best_row(grid, kind, reading)]
+    filled = [each for each in headers if each.below]
+    rivals = [each for each in filled if not each.missing] or filled
+    best = _best(rivals or headers)
+    if len(rivals) > 1:
         answers = [
             Answer(
-                each.grid.title,
+                each.grid.worksheet,
                 examples(" ".join(filter(None, row)) for row in each.below),
-                {"worksheet": each.grid.title},
-                assumed=each is assumed,
+                {"worksheet": each.grid.worksheet},
+                assumed=each is best,
             )
             for each in rivals
-            if isinstance(each.grid, Worksheet)
         ]
-        self.reading.questions.append(Question("ambiguous_worksheet", "Which worksheet is meant?", answers))
-        if assumed is None:
-            titles = ", ".join(answer.label for answer in answers)
-            cause = f"Several worksheets could be meant: {titles}. Name one with `worksheet`."
-            raise refusal("ambiguous_worksheet", cause)
-        return assumed
+        reading.ask("ambiguous_worksheet", "Which worksheet is meant?", answers)
+    return best
+
+
+def _best(headers: list[Header]) -> Header:
+    if not headers:
+        raise refusal("empty_file", "There is no header, and no row to import.")
+    return max(headers, key=lambda header: header.merit)
+
+
+def _best_row(grid: Grid, kind: FileKind, reading: Reading) -> list[Header]:
+    """Return the grid's likeliest header in a list, which is empty if the grid is."""
+    top = islice(grid.rows(), limits.MAX_TITLE_ROWS + 4)
+    rows = [[cells.tidy(text[:500]) for text in row[: limits.MAX_COLUMNS]] for row in top]
+    found = list(_candidates(grid, rows, kind, reading))
+    if not found and any(map(any, rows)) and not reading.choices.header_row:
+        found = [_header(grid, 0, [""] * max(map(len, rows)), rows, kind, reading)]
+    return found and [_best(found)]
+
+
+def _candidates(grid: Grid, rows: list[list[str]], kind: FileKind, reading: Reading) -> Iterator[Header]:
+    above: list[int] = []
+    for number, texts in enumerate(rows[: limits.MAX_TITLE_ROWS + 1], start=1):
+        if any(texts) and reading.choices.header_row in (None, number):
+            header = _header(grid, number, texts, rows[number:], kind, reading)
+            # Under headings that we do not know, a cell that says "Member" is not a heading.
+            is_in_table = max(above, default=0) >= max(header.width, 2) or len(above) > _USUAL_TITLE_ROWS
+            is_data = any(map(cells.has_email, texts)) or (is_in_table and not header.fields(Fit.CLEAR))
+            if not is_data or header.is_remembered or reading.choices.header_row or _is_plain(header):
+                yield header
+            above.append(header.width)
+
+
+def _is_plain(header: Header) -> bool:
+    """Return whether a row is nothing but known headings, and names all that is needed."""
+    return not header.missing and len(header.fields()) == header.width > 1
+
+
+def _header(
+    grid: Grid, number: int, texts: list[str], below: list[list[str]], kind: FileKind, reading: Reading
+) -> Header:
+    meanings = [meaning(text, kind.fields) for text in texts]
+    by_seat = [seat_meaning(text) for text in texts if "table" in kind.fields]
+    counts = Counter(each.field for each in by_seat if each.fit > Fit.WEAK)
+    is_wide = counts["name"] >= TABLE_SIZE and counts["name"] in (counts["points"], counts["tricks"])
+    meanings = by_seat if is_wide else meanings
+    missing = kind.missing(
+        {each.field for each in meanings if each.fit > Fit.WEAK} | set(["table"] * is_wide)
+    )
+    signature = digest(kind.fields[0], "\n".join(texts).rstrip("\n")) if number else ""
+    is_remembered = signature in reading.choices.remembered
+    return Header(grid, number, texts, meanings, missing, signature, is_remembered, [*filter(any, below)][:3])

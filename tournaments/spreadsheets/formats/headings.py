@@ -1,137 +1,88 @@
-"""The headings that people give to each column."""
+"""What a heading suggests that its column holds. The cells below it have the last word."""
 
 import re
+from collections.abc import Collection
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
-from tournaments.clubs.names import without_accents
+from tournaments.clubs.names import words_of
 
-# The first spelling of each is the documented one, and wins when a sheet has two.
-Headings = dict[str, tuple[str, ...]]
-
-_PERSON: Headings = {
-    "first_name": ("first name", "first", "forename", "forenames", "given name", "christian name"),
-    "surname": ("surname", "last name", "last", "family name", "second name"),
-    "number": (
-        *("number", "no", "nr", "num", "id", "club number", "club id", "member number", "member id"),
-        *("membership", "membership number", "player number", "player id"),
-    ),
-}
-_NAME = ("full name", "player name", "players name", "member", "member name", "names", "players", "members")
-_NAME_ALSO = ("participant", "entrant", "competitor", "person")
-
-ROSTER: Headings = {
-    "name": ("name", "player", *_NAME, *_NAME_ALSO),
-    **_PERSON,
-    "email": ("email", "email address", "mail", "mail address", "emails", "contact email"),
-    "attending": ("attending", "coming", "going", "playing", "rsvp", "status"),
-    "cancelled": ("cancelled", "canceled", "refunded", "withdrawn"),
-}
-RESULTS: Headings = {
-    "sitting": ("sitting", "session", "seating"),
-    "table": ("table", "tbl", "tab"),
-    "match": ("match", "game"),
-    "round": ("round", "deal", "hand", "rd", "rnd"),
-    "name": ("player", "name", *_NAME, *_NAME_ALSO),
-    **_PERSON,
-    "target": ("target", "quota", "goal", "needed", "required", "target tricks", "tricks needed"),
-    "bid": ("bid", "bids"),
-    "meez": ("meez",),
-    "tricks": ("tricks", "tricks won", "tricks taken", "tricks made", "won", "taken", "made", "trick"),
-    "points": ("points", "score", "pts", "total", "result", "total points", "total score", "net", "+/-"),
-    "rounds": ("rounds played",),
-    "dealer": ("dealer", "dealt", "dealt by"),
-    "contract": ("contract", "trump", "trumps", "trump suit"),
-    "penalty": ("penalty", "penalties", "penalty points", "adjustment"),
-    "reason": ("reason", "penalty reason", "note", "notes", "comment", "comments"),
-    "bye": ("bye", "sat out", "sit out"),
-    "cancelled_penalty": ("cancelled penalty",),
-    "cancel_reason": ("cancel reason",),
-    "withdrawn": ("withdrawn",),
-    "decides": ("decides",),
-}
-DOWNLOAD_START = (
-    "sitting",
-    "table",
-    "match",
-    "round",
-    "player",
-    "number",
-    "target",
-    "tricks",
-    "points",
-    "dealer",
-)
 NAME_FIELDS = ("name", "first_name", "surname")
-_COUNTED = ("sitting", "table", "match", "round")
+ROSTER = (*NAME_FIELDS, "number", "reference", "email", "attending", "cancelled")
+RESULTS = (
+    *("sitting", "table", "match", "round", *NAME_FIELDS, "number", "reference", "target", "bid", "meez"),
+    *("tricks", "points", "rounds", "dealer", "contract", "penalty", "reason", "bye", "cancelled_penalty"),
+    *("cancel_reason", "withdrawn", "decides"),
+)
+OTHER = "other"
+"""The field of a heading that plainly names something that we do not read, such as a telephone number."""
 
-# Like "Name", the words under "name" mean the first name or the surname when the other stands beside them.
-_ABROAD = {
-    "name": "nom, nombre, nome, naam, namn, navn, jméno, meno, név, nume, ime, ad, adı, isim, имя, ім'я, "
-    "imię i nazwisko, nazwisko i imię, jméno a příjmení, meno a priezvisko, ime i prezime, teljes név, "
-    "ad soyad, adı soyadı, vor- und nachname, nom et prénom, nom complet, nombre completo, фио, ф.и.о., піб, "
-    "имя и фамилия, фамилия и имя, фамилия имя, spieler, teilnehmer, gracz, zawodnik, hráč, oyuncu, игрок",
-    "first_name": "vorname, prénom, voornaam, förnamn, fornavn, imię, křestní jméno, keresztnév, prenume",
-    "surname": "nachname, familienname, nom de famille, apellido, apellidos, cognome, achternaam, efternamn, "
-    "nazwisko, příjmení, priezvisko, vezetéknév, prezime, soyad, soyadı, soyisim, фамилия, прізвище",
-    "email": "e-mail-adresse, adres e-mail, adresse e-mail, e-mailová adresa, e-mail-cím, e-posta, "
-    "e-posta adresi, почта, электронная почта, адрес электронной почты, username",
+# Like "Name", its translations mean the first name or the surname when the other stands beside them.
+_SPELLINGS = {
+    "name": "name, names, player, nom, nombre, nome, naam, namn, navn, jméno, meno, név, nume, ime, ad, adı, "
+    "isim, имя, ім'я, imię i nazwisko, nazwisko i imię, jméno a příjmení, meno a priezvisko, ime i prezime, "
+    "teljes név, ad soyad, adı soyadı, vor- und nachname, nom et prénom, nom complet, nombre completo, фио, "
+    "піб, имя и фамилия, фамилия и имя, фамилия имя, spieler, teilnehmer, gracz, zawodnik, hráč, "
+    "oyuncu, игрок",
+    "first_name": "first, forenames, christian name, vorname, prénom, voornaam, förnamn, fornavn, imię, "
+    "křestní jméno, keresztnév, prenume",
+    "surname": "last, second name, nachname, familienname, nom de famille, apellido, apellidos, cognome, "
+    "achternaam, efternamn, nazwisko, příjmení, priezvisko, vezetéknév, prezime, soyad, soyadı, soyisim, "
+    "фамилия, прізвище",
+    "number": "number, club number, club id, member number, member id, membership number, "
+    "player number, player id, p number",
+    "reference": "reference, ref",
+    "email": "email, emails, email address, mail, mail address, contact email",
+    "cancelled": "cancelled, canceled, refunded, withdrawn, dropped",
+    "sitting": "sitting, session, seating",
+    "table": "table, tbl, tab",
+    "match": "match, game",
+    "round": "round, deal, hand, rd, rnd",
+    "target": "target, quota, goal, needed, required, target tricks, tricks needed",
+    "bid": "bid, bids",
+    "tricks": "tricks, tricks won, tricks taken, tricks made, won, taken, made, trick",
+    "points": "points, score, pts, total, result, total points, total score, net, plusminus",
+    "rounds": "rounds played",
+    "dealer": "dealer, dealt, dealt by",
+    "contract": "contract, trump, trumps, trump suit",
+    "penalty": "penalty, penalties, penalty points, adjustment",
+    "reason": "reason, penalty reason, note, notes, comment, comments",
+    "bye": "bye, sat out, sit out",
+    **{field: field for field in ("meez", "cancelled_penalty", "cancel_reason", "withdrawn", "decides")},
 }
-_LOOSE = {
-    "no",
-    "nr",
-    "num",
-    "id",
-    "membership",
-    "member",
-    "members",
-    "player",
-    "players",
-    "attendee",
-    *_NAME_ALSO,
-}
-# What a form wraps round the word that matters.
-_WRAPPING = {
-    *(
-        "what",
-        "whats",
-        "is",
-        "are",
-        "your",
-        "you",
-        "please",
-        "enter",
-        "type",
-        "the",
-        "of",
-        "s",
-        "and",
-        "full",
-    ),
-    *("will", "be", "if", "known", "any", "optional", "required", "here", "tonight", "my", "i", "am", "can"),
-}
-_WHOSE = {
-    "attendee",
-    "participant",
-    "player",
-    "players",
-    "member",
-    "guest",
-    "registrant",
-    "entrant",
-    "holder",
-}
-_FIRST, _LAST = {"first", "given", "forename", "firstname"}, {"last", "family", "surname", "lastname"}
-_OTHER_PARTS = {"prefix", "suffix", "middle"}
-_NAME_WORDS = {"name", "names", "fullname", "forename", "firstname", "surname", "lastname"}
-_ATTENDING = {"attending", "attend", "attendance", "coming", "come", "going", "playing", "rsvp", "status"}
-_NOT = {"not", "unable", "cannot", "cant", "t"}  # The last is what is left of "can't".
-_SEAT = re.compile(r"(?<=[^\W\d])[\s_#]*[1-5](?!\d)|\s[A-E]$")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_WRAPPING = _words(
+    "what whats is are your you please enter type the of s and full will be if known any optional required "
+    "here tonight my i am can"
+)
+_PERSON = _words(
+    "attendee participant player players member members registrant entrant competitor person holder student p"
+)
+_FIRST, _LAST = _words("first given forename firstname"), _words("last family surname lastname")
+_NAME = _words("name names fullname forename firstname surname lastname")
+_ID = _words("id number numero nummer identifier code")
+_ISSUER = _words("student sis pupil learner candidate matriculation university employee staff")
+_IDENTITY = _words("identification identificativo")
+_COMING = _words("attending attend attendance coming come going playing rsvp")
+_STATUS = _words("status statut estado stato stan статус enrolment enrollment enrolled active role")
+_NOT = _words("not unable cannot cant t")  # The last is what is left of "can't".
+_OTHER = _words(
+    "phone telephone mobile tel zip postcode town city country order ticket booking respondent response "
+    "entry date time timestamp url team club section group username rank place position seat age"
+)
+_SEAT = re.compile(r"(?<!\d)([1-5])(?!\d)(?:st|nd|rd|th)?|(?<=[\s_])([A-Ea-e])(?![^\W_])")
 
 
 class Fit(IntEnum):
     """How surely a heading names its field."""
 
+    NONE = 0
     WEAK = 1
     """It has the word among others, as "Team name" does."""
     LOOSE = 2
@@ -140,93 +91,61 @@ class Fit(IntEnum):
 
 
 class Meaning(NamedTuple):
-    field: str
-    fit: Fit
-    listed: bool = False
-    """It is one of the field's spellings, and not made out from its words."""
-    documented: bool = False
+    field: str = ""
+    fit: Fit = Fit.NONE
+    seat: str = ""
+    """In a row that holds a whole table, the "2" of "Score 2"."""
 
 
-def heading_key(text: str) -> str:
-    """ "E-mail", "e_mail" and "Email (optional)" are one heading; so are "Table no." and "Table #"."""
-    plain = without_accents(text[:80].replace("№", "#")).casefold().replace("+/-", "plusminus")
-    plain = re.sub(r"\(.*?\)|\[.*?\]", "", plain).replace("#", " number")
-    words = re.findall(r"[^\W_]+", plain)
-    return "".join("number" if word in ("no", "nr", "num") else word for word in words)
+def _split(heading: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", heading[:200]).replace("+/-", "plusminus")
+    words = words_of(re.sub("[#№]", " number ", spaced))
+    return ["number" if word in ("no", "nr", "num") else word for word in words]
 
 
-def heading_index(headings: Headings) -> dict[str, tuple[str, bool]]:
-    """Maps each heading's key to its field, and whether it is the documented spelling."""
-    index = {}
-    for field, spellings in headings.items():
-        for spelling in spellings:
-            index[heading_key(spelling)] = (field, spelling == spellings[0])
-            if field in _COUNTED:
-                for suffix in ("number", "no", "id"):
-                    index[heading_key(spelling) + suffix] = (field, False)
-    return index
+_FIELDS_BY_KEY: dict[str, list[str]] = {}
+for _field, _listed in _SPELLINGS.items():
+    for _key in ("".join(_split(spelling)) for spelling in _listed.split(",")):
+        for _suffix in ("", "number", "id") if _field in RESULTS[:4] else ("",):
+            _FIELDS_BY_KEY.setdefault(_key + _suffix, []).append(_field)
 
 
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", without_accents(text[:200]).casefold())
-
-
-class Vocabulary:
-    """What the headings of one kind of file may mean. The cells below them have the last word."""
-
-    def __init__(self, headings: Headings) -> None:
-        self.fields = list(headings)
-        self._index = heading_index(headings)
-        self._abroad = {
-            heading_key(spelling): field
-            for field, listed in _ABROAD.items()
-            for spelling in listed.split(",")
-        }
-
-    def meaning(self, heading: str) -> Meaning | None:
-        found = self._meaning(heading) if heading else None
-        return found if found and found.field in self.fields else None
-
-    def seat_meaning(self, heading: str) -> Meaning | None:
-        """In a row that holds a whole table, "Score 2" is a score."""
-        return self.meaning(_SEAT.sub(" ", heading[:80], count=1))
-
-    def _meaning(self, heading: str) -> Meaning | None:
-        key, words = heading_key(heading), words_of(re.sub(r"\(.*?\)|\[.*?\]", "", heading[:200]))
-        part = _name_part(set(words_of(heading)))
-        if part == "name" and not _OTHER_PARTS.isdisjoint(words_of(heading)):
-            return None
-        if key in self._index:
-            field, documented = self._index[key]
-            if field == "name" and part in ("first_name", "surname"):  # "Name (First)"
-                return Meaning(part, Fit.CLEAR, listed=True)
-            is_loose = set(words) <= _LOOSE and len(words) < 2 and not (documented and field == "name")
-            return Meaning(field, Fit.LOOSE if is_loose else Fit.CLEAR, True, documented and not is_loose)
-        if key in self._abroad:
-            return Meaning(self._abroad[key], Fit.CLEAR)
-        bare = [word for word in words if word not in _WRAPPING]
-        others = set(bare) - _WHOSE
-        if words != ["ticket", "name"]:  # That names a kind of ticket, and not its holder.
-            others.discard("ticket")
-        if part:
-            is_clear = others <= _NAME_WORDS | _FIRST | _LAST and "guest" not in words[-1:]
-            return Meaning(part, Fit.CLEAR if is_clear else Fit.WEAK)
-        field, _ = self._index.get(heading_key(" ".join(bare)), ("", False))
-        if field == "number" and len(bare) > 1:
-            return Meaning(field, Fit.CLEAR)
-        if others & {"email", "mail"}:
-            return Meaning("email", Fit.CLEAR if others <= {"e", "email", "mail", "address"} else Fit.WEAK)
-        if others & _ATTENDING and others & _NOT and others <= _ATTENDING | _NOT | {"to", "able"}:
+@lru_cache(maxsize=2000)
+def meaning(heading: str, fields: Collection[str]) -> Meaning:
+    """Return which of these fields a heading suggests, and how surely."""
+    every, words = set(_split(heading)), _split(re.sub(r"\(.*?\)|\[.*?\]", "", heading))
+    bare = [word for word in words if word not in _WRAPPING]
+    rest = [word for word in bare if word not in _PERSON]
+    if words in (["id"], ["identifier"], ["membership"]) or (words == ["number"] and len(heading) < 5):
+        return Meaning("number", Fit.LOOSE)
+    if every & _NAME and every & {"prefix", "suffix", "middle"}:
+        return Meaning(OTHER)
+    if every & _NAME and bool(every & _FIRST) != bool(every & _LAST) and not {"name", "surname"} <= every:
+        fit = Fit.CLEAR if set(rest) - {"ticket"} <= _NAME | _FIRST | _LAST else Fit.WEAK
+        return Meaning("first_name" if every & _FIRST else "surname", fit)
+    if (every & _ID and every & _ISSUER) or every & _IDENTITY or ("id" in every and len(every & _ID) > 1):
+        return Meaning("reference", Fit.CLEAR)
+    for key in (words, bare, [] if rest == ["number"] else rest):  # "Attendee #" numbers a ticket.
+        if found := [field for field in _FIELDS_BY_KEY.get("".join(key), ()) if field in fields]:
+            return Meaning(found[0], Fit.CLEAR)
+    if bare and not rest:
+        return Meaning("name", Fit.LOOSE)
+    if every & _NAME and words != ["ticket", "name"]:  # That names a kind of ticket, and not its holder.
+        is_clear = set(rest) - {"ticket"} <= _NAME | _FIRST | _LAST
+        return Meaning("name", Fit.CLEAR if is_clear else Fit.WEAK)
+    if "attending" in fields and every & (_COMING | _STATUS):
+        if every & _NOT and set(rest) <= _COMING | _NOT | {"to", "able"}:
             return Meaning("cancelled", Fit.CLEAR)  # Under "Unable to attend", it is yes that means no.
-        if others & _ATTENDING:
-            return Meaning("attending", Fit.CLEAR if others <= _ATTENDING else Fit.WEAK)
-        return Meaning("name", Fit.LOOSE) if words == ["attendee"] else None
+        return Meaning("attending", Fit.CLEAR if set(rest) <= _COMING else Fit.WEAK)
+    if every & {"points", "score", "pts"} and "points" in fields:
+        return Meaning("points", Fit.WEAK)
+    if every & _OTHER:
+        return Meaning(OTHER)
+    return Meaning("reference", Fit.WEAK) if every & _ID else Meaning()
 
 
-def _name_part(words: set[str]) -> str | None:
-    if not words & _NAME_WORDS:
-        return None
-    is_first, is_last = bool(words & _FIRST), bool(words & _LAST)
-    if is_first == is_last or "full" in words or {"name", "surname"} <= words:
-        return "name"
-    return "first_name" if is_first else "surname"
+def seat_meaning(heading: str) -> Meaning:
+    """Return what a heading suggests once its seat is taken off, as in "Score 2" or "P1_Name"."""
+    seat = _SEAT.search(heading)
+    found = meaning(_SEAT.sub(" ", heading, count=1), RESULTS)
+    return found._replace(seat=(seat[1] or seat[2]).upper() if seat else "")

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-MAX_BYTES = 2 * 1024 * 1024
-MAX_UNPACKED_BYTES = 20 * 1024 * 1024
+from tournaments.spreadsheets.formats.problems import refusal
+
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 2 * MEGABYTE
+MAX_UNPACKED_BYTES = 20 * MEGABYTE
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 MAX_CELLS = 3_000_000
@@ -23,3 +26,19 @@ class Size(NamedTuple):
 USUAL_SIZE = Size(MAX_BYTES, MAX_UNPACKED_BYTES, MAX_ROWS)
 RESULTS_SIZE = Size(5 * MAX_BYTES, 5 * MAX_UNPACKED_BYTES, 120_000)
 """Room for the longest sitting of the largest field, so that any night's download imports back."""
+
+
+def check_bytes(count: int, size: Size) -> None:
+    if count > size.packed:
+        cause = (
+            f"The file is larger than {size.packed // MEGABYTE} MB. Save only what is needed, or split it up."
+        )
+        raise refusal("file_too_large", cause)
+
+
+def check_cell(row: int, column: int, size: Size) -> None:
+    """Refuse a file that has something in this cell, if it lies beyond the limits."""
+    if row > size.rows:
+        raise refusal("too_many_rows", f"The sheet has more than {size.rows:,} rows. Split it up.")
+    if column > MAX_COLUMNS:
+        raise refusal("too_many_columns", f"There are more than {MAX_COLUMNS} columns. Delete the rest.", row)

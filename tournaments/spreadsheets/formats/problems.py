@@ -26,9 +26,8 @@ class Problem:
 class SheetError(Exception):
     """The file cannot be used. It carries every problem found, in row order."""
 
-    reading: Reading | None = None
-
-    def __init__(self, problems: Iterable[Problem]) -> None:
+    def __init__(self, problems: Iterable[Problem], reading: Reading | None = None) -> None:
+        self.reading = reading
         self.problems = sorted(dict.fromkeys(problems), key=lambda problem: problem.row or 0)
         super().__init__(str(self.problems[0]))
 
@@ -38,10 +37,14 @@ def refusal(code: str, cause: str, row: int | None = None, column: str | None = 
 
 
 @contextmanager
-def showing(reading: Reading) -> Iterator[None]:
-    """A refusal from within says how the file was read, since another reading may be the remedy."""
+def sure_or_asking(reading: Reading) -> Iterator[None]:
+    """Refuse the file if the block leaves a question open. Any refusal carries the reading."""
+    problems: list[Problem] = []
     try:
         yield
     except SheetError as error:
-        error.reading = reading
-        raise
+        problems = error.problems
+    problems += [Problem(each.code, str(each), each.row) for each in reading.questions]
+    reading.left_out.sort()
+    if problems:
+        raise SheetError(problems, reading)

@@ -1,17 +1,21 @@
-"""How a file was read, and how its sender can have it read otherwise."""
+"""How a file was read, what is unsure about it, and how its sender can have it read otherwise."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 IGNORE = "ignore"
 _MOST_EXAMPLES = 3
 _MOST_ROWS_TOLD = 20
+_MOST_QUESTIONS = 100
 
 
 @dataclass(frozen=True)
 class Choices:
-    """What the sender has decided. The reader decides whatever is left open."""
+    """What the sender has decided. The reader decides the rest where it is sure, and otherwise asks."""
 
     encoding: str | None = None
     delimiter: str | None = None
@@ -21,8 +25,19 @@ class Choices:
     """By a column's letter or heading, a field or `IGNORE`."""
     leave_out: frozenset[int] = frozenset()
     keep: frozenset[int] = frozenset()
-    remembered: Mapping[str, "Choices"] = field(default_factory=dict)
-    """Earlier columns and encodings, by `Reading.signature`."""
+    people: Mapping[int, int | None] = field(default_factory=dict)
+    """By a roster's row, the number of the person whom it means, or None for someone new."""
+    penalties: str | None = None
+    remembered: Mapping[str, "Remembered"] = field(default_factory=dict)
+    """By `Reading.signature`."""
+
+
+class Remembered(NamedTuple):
+    """A club's earlier choices for one set of headings."""
+
+    encoding: str
+    columns: Mapping[str, str]
+    answers: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -33,27 +48,30 @@ class Answer:
     gives: list[str]
     parameters: dict[str, str]
     assumed: bool = False
+    """The preview shows this reading until the question is answered."""
 
     def __str__(self) -> str:
-        return f"{self.label} ({'; '.join(self.gives)})" if self.gives else self.label
+        query = "&".join(f"{name}={value}" for name, value in self.parameters.items())
+        return f"Send `{query}` for: {self.label}" + (f" ({'; '.join(self.gives)})." if self.gives else ".")
+
+
+class RowText(NamedTuple):
+    row: int
+    text: str
 
 
 @dataclass(frozen=True)
 class Question:
-    """Where no answer is assumed, the file is refused until one is chosen."""
+    """Nothing is stored while a question is open. Each of `rows` may be kept or left out by itself."""
 
     code: str
     text: str
     answers: list[Answer]
-    row: int | None = None
+    row: int | None
+    rows: list[RowText]
 
     def __str__(self) -> str:
-        sentences = [self.text, *(f"Assumed: {each}." for each in self.answers if each.assumed)]
-        for each in self.answers:
-            if not each.assumed:
-                query = "&".join(f"{name}={value}" for name, value in each.parameters.items())
-                sentences.append(f"Send `{query}` for: {each}.")
-        return " ".join(sentences)
+        return " ".join([self.text, *map(str, self.answers)])
 
 
 @dataclass
@@ -68,15 +86,13 @@ class Column:
         return f'column {self.letter}, "{self.heading[:40]}"' if self.heading else f"column {self.letter}"
 
 
-@dataclass(frozen=True)
-class LeftOut:
+class LeftOut(NamedTuple):
     row: int
     text: str
     reason: str
 
 
-@dataclass(frozen=True)
-class ShownRow:
+class ShownRow(NamedTuple):
     row: int
     cells: list[str]
 
@@ -86,6 +102,7 @@ class Reading:
     """It is filled in as the reading goes on, so that a refusal too can show how far it came."""
 
     column_choices: list[str] = field(default_factory=list)
+    choices: Choices = field(default_factory=Choices)
     encoding: str | None = None
     encodings: list[Answer] = field(default_factory=list)
     delimiter: str | None = None
@@ -94,10 +111,12 @@ class Reading:
     header_row: int | None = None
     columns: list[Column] = field(default_factory=list)
     first_rows: list[ShownRow] = field(default_factory=list)
+    names: list[RowText] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     signature: str = ""
-    remembered: bool = False
+    answers: dict[str, int] = field(default_factory=dict)
+    """The answers to remember with the columns, by a digest of what was asked."""
 
     def __str__(self) -> str:
         source = f'the worksheet "{self.worksheet}"' if self.worksheet else f"{self.encoding} text"
@@ -105,6 +124,37 @@ class Reading:
         rows = [f"Row {each.row} is left out. {each.reason}" for each in self.left_out[:_MOST_ROWS_TOLD]]
         more = len(self.left_out) - len(rows)
         return " ".join([f"Read from {source}: {fields}.", *rows, *[f"So are {more} more."] * bool(more)])
+
+    @property
+    def remembered(self) -> bool:
+        return self.signature in self.choices.remembered
+
+    @property
+    def earlier(self) -> Remembered:
+        return self.choices.remembered.get(self.signature, Remembered("", {}, {}))
+
+    def ask(
+        self,
+        code: str,
+        text: str,
+        answers: list[Answer],
+        row: int | None = None,
+        rows: Iterable[RowText] = (),
+    ) -> None:
+        if len(self.questions) < _MOST_QUESTIONS:
+            self.questions.append(Question(code, text, answers, row, list(rows)))
+
+    def recall(self, *subject: str) -> int | None:
+        """Return the club's earlier answer on this subject, in a file with the same headings."""
+        return self.earlier.answers.get(digest(*subject))
+
+    def remember(self, answer: int, *subject: str) -> None:
+        self.answers[digest(*subject)] = answer
+
+
+def digest(*texts: str) -> str:
+    """Return a key for some texts that ignores case, and from which no name can be read."""
+    return hashlib.sha256(json.dumps([text.casefold() for text in texts]).encode()).hexdigest()
 
 
 def examples(texts: Iterable[str]) -> list[str]:

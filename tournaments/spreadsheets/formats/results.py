@@ -10,11 +10,13 @@ from tournaments.clubs.names import Person, name_key
 from tournaments.seating.field import TABLE_SIZE
 from tournaments.spreadsheets.formats import cells, limits
 from tournaments.spreadsheets.formats.formulas import restore
-from tournaments.spreadsheets.formats.headings import RESULTS
-from tournaments.spreadsheets.formats.problems import Problem
+from tournaments.spreadsheets.formats.header import FileKind
+from tournaments.spreadsheets.formats.headings import NAME_FIELDS, RESULTS
+from tournaments.spreadsheets.formats.problems import Problem, sure_or_asking
 from tournaments.spreadsheets.formats.reading import Choices, Reading
 from tournaments.spreadsheets.formats.tables import Row, Sheet, read_sheet
 
+_DOWNLOAD_START = "sitting,table,match,round,player,number,target,tricks,points,dealer"
 _PLACE_COLUMNS = ("sitting", "table", "match", "round")
 _SCORE_COLUMNS = ("target", "bid", "tricks", "points")
 _BYE = re.compile(r"\(?(?:bye|s[ai]t(?:s|ting)? out)\)?", re.IGNORECASE)
@@ -69,11 +71,12 @@ class PenaltyLine:
 class Results:
     headings: dict[str, str]
     warnings: list[Problem]
+    reading: Reading
+    is_download: bool
     scores: list[ScoreLine] = field(default_factory=list)
     byes: list[ByeLine] = field(default_factory=list)
     penalties: list[PenaltyLine] = field(default_factory=list)
     """A row with nothing but a penalty of 0 names an entrant who did not play."""
-    reading: Reading = field(default_factory=Reading)
     withdrawn: dict[Person, int] = field(default_factory=dict)
     """The first row that says so."""
     finals: dict[int, tuple[int, str]] = field(default_factory=dict)
@@ -83,19 +86,21 @@ class Results:
 def read_results(
     data: bytes, *, worksheet: str | None = None, choices: Choices | None = None, known: Sequence[Person] = ()
 ) -> Results:
-    sheet = read_sheet(
-        data, RESULTS, _missing_columns, worksheet, choices=choices, known=known, size=limits.RESULTS_SIZE
-    )
-    if not {"sitting", "round"} <= sheet.headings.keys():
-        _read_as_totals(sheet)
-    reader = _Reader(sheet, Results(sheet.headings, sheet.warnings, reading=sheet.reading))
-    for row in sheet.rows:
-        reader.read(row)
-    if any(line.points or line.cancelled_points for line in reader.results.penalties):
-        _note_authors(sheet)
-    sheet.doubt_hidden()
-    sheet.raise_problems()
-    return reader.results
+    """Raises `SheetError` with all that is wrong or unsure. `known` is the club's people."""
+    kind = FileKind(RESULTS, _missing_columns, limits.RESULTS_SIZE, downloads=(_DOWNLOAD_START,))
+    sheet = read_sheet(data, kind, worksheet, choices, known)
+    with sure_or_asking(sheet.reading):
+        if not {"sitting", "round"} <= sheet.headings.keys():
+            _read_as_totals(sheet)
+        sheet.settle_rows()
+        results = Results(sheet.headings, sheet.warnings, sheet.reading, sheet.is_download)
+        reader = _Reader(sheet, results)
+        for row in [] if sheet.reading.questions else sheet.rows:
+            reader.read(row)
+        if any(line.points or line.cancelled_points for line in results.penalties):
+            _note_authors(sheet)
+        sheet.raise_problems()
+    return results
 
 
 def _note_authors(sheet: Sheet) -> None:
@@ -109,18 +114,15 @@ def _missing_columns(present: set[str]) -> list[str]:
     # Beside points, tricks with no round of their own are a match's total, which nothing needs.
     has_rounds = "round" in present and bool(present & {"sitting", "target", "bid"})
     by_round = "tricks" in present and (has_rounds or "points" not in present)
+    by_round = by_round and bool(present & {"points", "target", "bid", "round"})
     wanted = {
-        '"sitting"': "sitting" in present or ("round" in present and not by_round),
-        '"table"': "table" in present,
-        '"round"': "round" in present or not by_round,
-        '"player"': bool(present & {"name", "first_name", "surname", "number"}),
-        '"target"': bool(present & {"target", "bid"}) or not by_round,
-        '"tricks" or "points"': by_round or "points" in present,
+        "sitting": "sitting" in present or ("round" in present and not by_round),
+        "table": "table" in present,
+        "round": "round" in present or not by_round,
+        "name": bool(present & {*NAME_FIELDS, "number", "reference"}),
+        "target": bool(present & {"target", "bid"}) or not by_round,
+        "tricks" if present & {"target", "bid"} else "points": by_round or "points" in present,
     }
-    if by_round and not present & {"points", "target", "bid"}:
-        del wanted['"round"'], wanted['"target"']
-        rounds = '"target"' if "round" in present else '"round" and "target"'
-        wanted[f'{rounds} (or for totals, "points")'] = False
     return [column for column, found in wanted.items() if not found]
 
 
@@ -128,8 +130,7 @@ def _read_as_totals(sheet: Sheet) -> None:
     """On a sheet of totals, many clubs call a sitting a round."""
     renamed = {"round": "sitting", "tricks": None, "target": None, "bid": None}
     for old in renamed.keys() & sheet.headings.keys():
-        new, heading = renamed[old], sheet.headings.pop(old)
-        sheet.headings |= {new: heading} if new else {}
+        new = renamed[old]
         for row in sheet.rows:
             text = row.texts.pop(old, "")
             row.texts |= {new: text} if new else {}
@@ -155,13 +156,11 @@ class _Reader:
     last_row: int = 0
 
     def read(self, row: Row) -> None:
-        if "table" not in self.sheet.headings:
+        if "table" not in self.results.headings:
             self._number_table(row)
         elif not any(text for column, text in row.texts.items() if column not in _PLACE_COLUMNS):
             self._fill_down(row, _PLACE_COLUMNS)  # A row that only heads those below: "Table 2".
-            self.sheet.leave_out(
-                row.number, " ".join(row.line.texts).strip() if row.line else "", "It names nobody."
-            )
+            self.sheet.leave_out(row.number, " ".join(row.line).strip(), "It names nobody.")
             return
         if (person := row.person()) is None:
             return
@@ -172,7 +171,7 @@ class _Reader:
         if self._is_marked_bye(row) or (not is_only_penalty and self._is_unmarked_bye(row, person)):
             self._add_bye(row, person)
         elif not is_only_penalty:
-            by_round = row.has("tricks") or row.has("round") or "points" not in self.sheet.headings
+            by_round = row.has("tricks") or row.has("round") or "points" not in self.results.headings
             self._fill_down(row, _PLACE_COLUMNS if by_round else _PLACE_COLUMNS[:-1])
             self.results.scores.append(line := _score_line(row, person, by_round=by_round))
             self._note_final(row, line.place)
@@ -190,10 +189,8 @@ class _Reader:
 
     def _add_penalty(self, row: Row, person: Person, points: int) -> None:
         def reason(column: str) -> str:
-            is_meant = self.sheet.layout and self.sheet.layout.is_download  # Even if it is "None".
-            return row.optional(column, cells.reason) or (
-                restore(row.texts.get(column, "")) if is_meant else ""
-            )
+            as_saved = restore(row.texts.get(column, "")) if self.sheet.is_download else ""  # Even "None".
+            return row.optional(column, cells.reason) or as_saved
 
         sitting, cancelled = (
             row.optional("sitting", cells.ordinal),

@@ -1,29 +1,51 @@
-"""Reads a roster: a name a row, and optionally a club number and an e-mail address."""
+"""Reads a roster: a person a row. It asks about any row that may not be someone who belongs."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tournaments.clubs.names import Person, name_key
-from tournaments.spreadsheets.formats import cells
+from tournaments.spreadsheets.formats import cells, limits
+from tournaments.spreadsheets.formats.columns import STATUS_FIELDS, is_form_export
+from tournaments.spreadsheets.formats.evidence import Evidence
+from tournaments.spreadsheets.formats.header import FileKind
 from tournaments.spreadsheets.formats.headings import NAME_FIELDS, ROSTER, Fit
-from tournaments.spreadsheets.formats.problems import Problem, refusal, showing
+from tournaments.spreadsheets.formats.problems import Problem, refusal, sure_or_asking
 from tournaments.spreadsheets.formats.reading import Choices, Reading
 from tournaments.spreadsheets.formats.tables import Row, Sheet, read_sheet
 
-_MOST_NAMESAKES_COMPARED = 50
-_UNSURE = re.compile(
-    r"maybe|tentative|unsure|not sure|wait(?:ing)? ?list(?:ed)?|reserve|no[ -]show|transferred", re.IGNORECASE
+_KIND = FileKind(
+    ROSTER,
+    lambda present: [] if present & set(NAME_FIELDS) else ["name"],
+    limits.USUAL_SIZE,
+    downloads=("number,name,email,reference", "name,number,email,url,expires_at"),
 )
+_ABSENT = re.compile(
+    r"(?:not|no longer) (?:attending|going|coming|playing)|declined?|cancell?ed(?: by .*)?"
+    r"|(?:fully )?refunded|withdrawn|void(?:ed)?|deleted|rejected"
+    r"|(?:sorry,? )?(?:i )?(?:can['’]?t|cannot|won['’]t) (?:come|make|attend|be)\b.*",
+    re.IGNORECASE,
+)
+_PRESENT = re.compile(
+    r"attending|going|coming|playing|checked in|confirmed|accepted|approved|registered|enrolled"
+    r"|active|current|paid|completed?|member|student",
+    re.IGNORECASE,
+)
+_MAY_BE_ABSENT = re.compile(
+    r"(?:drop(?:ped)?|inactive|lapsed|left|resigned|suspended|expired|deceased"
+    r"|withdr[ae]w|wait\w* ?list\w*)\b.*",
+    re.IGNORECASE,
+)
+_MOST_STATUSES = 8
+_MOST_WORDS_IN_A_NAME = 7
 
 
-@dataclass(frozen=True)
-class RosterLine:
+class RosterLine(NamedTuple):
     row: int
     person: Person
-    email: str
 
 
 @dataclass(frozen=True)
@@ -31,144 +53,140 @@ class Roster:
     lines: list[RosterLine]
     headings: dict[str, str]
     warnings: list[Problem]
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading
 
 
 def read_roster(
     data: bytes, *, worksheet: str | None = None, choices: Choices | None = None, known: Sequence[Person] = ()
 ) -> Roster:
-    sheet = read_sheet(data, ROSTER, _missing_columns, worksheet, choices=choices, known=known)
-    rows = _those_coming(sheet, _without_spare_numbers(sheet))
-    _doubt_labels(sheet, rows)
-    lines = _People(sheet, known).read(rows)
-    sheet.doubt_hidden()
-    sheet.raise_problems()
-    with showing(sheet.reading):
-        if not lines:
+    """Raises `SheetError` with all that is wrong or unsure. `known` is the club's people."""
+    sheet = read_sheet(data, _KIND, worksheet, choices, known)
+    with sure_or_asking(sheet.reading):
+        _drop_spare_numbers(sheet)
+        everyone = sheet.rows
+        for index, column in enumerate(sheet.columns):
+            if column.column.field in STATUS_FIELDS or not (column.column.field or column.column.chosen):
+                _follow_status(sheet, column, index)
+        _doubt_changes_of_mind(sheet, everyone)
+        if not sheet.is_download:
+            _doubt_odd_rows(sheet)
+        sheet.settle_rows()
+        lines = _read_people(sheet)
+        sheet.raise_problems()
+        if not lines and not sheet.reading.questions:
             raise refusal("empty_file", "Every row is left out, so there is nothing to import.")
     return Roster(lines, sheet.headings, sheet.warnings, sheet.reading)
 
 
-def _missing_columns(present: set[str]) -> list[str]:
-    return [] if present & set(NAME_FIELDS) else ['"name"']
+def _drop_spare_numbers(sheet: Sheet) -> None:
+    """Leave out the rows that a sign-up sheet numbers and nobody fills."""
+    numbers = [row.texts.get("number") for row in sheet.rows]
+    if numbers == [str(count) for count in range(1, len(numbers) + 1)] and any(
+        row.name for row in sheet.rows
+    ):
+        reason = "It is numbered, but has no name."
+        sheet.rows = [
+            row
+            for row in sheet.rows
+            if row.name or row.has("email") or not sheet.leave_out(row.number, row.texts["number"], reason)
+        ]
 
 
-def _without_spare_numbers(sheet: Sheet) -> list[Row]:
-    """A sign-up sheet numbers more rows than it fills."""
-    numbers = [row.texts.get("number", "") for row in sheet.rows]
-    rises_by_one = [str(count) for count in range(1, len(numbers) + 1)]
-    by_row = [str(row.number - sheet.header_row) for row in sheet.rows]
-    if numbers not in (rises_by_one, by_row) or not any(row.name for row in sheet.rows):
-        return sheet.rows
-    reason = "It is numbered, but has no name."
-    return [
-        row
-        for row in sheet.rows
-        if row.name or row.has("email") or not sheet.leave_out(row.number, row.texts["number"], reason)
-    ]
-
-
-def _those_coming(sheet: Sheet, rows: list[Row]) -> list[Row]:
-    assert sheet.layout is not None
-    meanings, absent = sheet.layout.header.meanings, set()
-    for index, column in enumerate(sheet.reading.columns):
-        meaning = meanings[index] if index < len(meanings) else None
-        may_tell = not column.chosen and not column.field and meaning and meaning.field == "attending"
-        if column.field not in ("attending", "cancelled") and not may_tell:
+def _follow_status(sheet: Sheet, evidence: Evidence, index: int) -> None:
+    """Leave out whoever a column plainly says is not coming, and ask about whatever else it may mean."""
+    column, by_status = evidence.column, defaultdict(list)
+    for row in sheet.rows:
+        by_status[row.line[index].casefold()].append(row)
+    if not column.field and len(by_status) > _MOST_STATUSES:
+        return
+    is_plain = column.chosen or evidence.meaning.fit is Fit.CLEAR
+    absent: set[int] = set()
+    for status, rows in by_status.items():
+        word = {"0": "no", "1": "yes"}.get(status, status)
+        says_in, says_out = cells.says_yes(word), cells.says_no(word)
+        if column.field == "cancelled":
+            says_in, says_out = says_out or cells.means_nothing(word), says_in
+        shown = cells.quoted(rows[0].line[index]) if status else "nothing"
+        said = f"{cells.quoted(column.heading)} says {shown}."
+        if column.field and (_ABSENT.fullmatch(word) or (says_out and is_plain)):
+            absent |= {row.number for row in rows if sheet.leave_out(row.number, row.name, said)}
             continue
-        doubted = {}
-        is_plain = column.chosen or bool(column.field and meaning and meaning.fit is Fit.CLEAR)
-        for row in rows:
-            text = row.line.texts[index] if row.line and row.number not in absent else ""
-            text = {"0": "no", "1": "yes"}.get(text, text) if is_plain else text
-            says_no = cells.says_yes(text) if column.field == "cancelled" else cells.says_no(text)
-            if column.field and (cells.says_absent(text) or (says_no and is_plain)):
-                reason = f"{cells.quoted(column.heading)} says {cells.quoted(text)}."
-                absent |= {row.number} if sheet.leave_out(row.number, row.name, reason) else set()
-            elif says_no or _UNSURE.fullmatch(text):
-                doubted[row.number] = f"{row.name}: {text}"
-        sheet.doubt("may_not_come", f"By {cells.quoted(column.heading)}, some may not be coming.", doubted)
-    coming = [row for row in rows if row.number not in absent]
-    last_absent = {name_key(row.name): row.number for row in rows if row.number in absent}
-    earlier = {row.number: row.name for row in coming if last_absent.get(name_key(row.name), 0) > row.number}
+        is_unknown = column.field and len(by_status) > 1 and not says_in and not _PRESENT.fullmatch(word)
+        if is_unknown or _ABSENT.fullmatch(word) or _MAY_BE_ABSENT.fullmatch(word):
+            sheet.doubt("may_not_come", f"{said} Do they belong?", rows, subject=said)
+        if len(sheet.reading.questions) > _MOST_STATUSES:
+            break
+    sheet.rows = [row for row in sheet.rows if row.number not in absent]
+
+
+def _doubt_changes_of_mind(sheet: Sheet, everyone: list[Row]) -> None:
+    gone = {each.row for each in sheet.reading.left_out} - sheet.reading.choices.leave_out
+    last_absent = {name_key(row.name): row.number for row in everyone if row.number in gone}
+    earlier = [row for row in sheet.rows if last_absent.get(name_key(row.name), 0) > row.number]
     sheet.doubt("may_not_come", "A later row with the same name says that they are not coming.", earlier)
-    return coming
 
 
-def _doubt_labels(sheet: Sheet, rows: list[Row]) -> None:
-    """A lone cell that is unlike the other rows may be a label that we do not know."""
+def _doubt_odd_rows(sheet: Sheet) -> None:
+    """Ask about rows that lack what all the rest have, since they may be labels or test accounts."""
+    fields = sheet.headings.keys()
+    traits: dict[str, Callable[[Row], object]] = {
+        "has an e-mail address": lambda row: "@" in row.texts.get("email", ""),
+        "has a reference": lambda row: row.has("reference"),
+    }
+    lone_traits: dict[str, Callable[[Row], object]] = {
+        "has two or more words in the name": lambda row: " " in row.name,
+        "has a name with no figures": lambda row: not re.search(r"[\d:]", row.name),
+        "has a shorter name": lambda row: row.name.count(" ") < _MOST_WORDS_IN_A_NAME,
+    }
+    if len(sheet.columns) > 2 and not fields & {"email", "reference"}:
+        lone_traits["has more than a name"] = lambda row: sum(map(bool, row.line)) > 1
+    for words, has_trait in (traits | lone_traits).items():
+        odd = [row for row in _lacking(sheet.rows, has_trait) if row.name]
+        if words in lone_traits:  # An odd name is still someone's if it comes with a way to identify them.
+            odd = [row for row in odd if not any(map(row.has, ("email", "reference", "number")))]
+        sheet.doubt("may_be_label", f"Every other row {words}. Is each of these a person who belongs?", odd)
+    garbled = [row for row in sheet.rows if _is_garbled(row.name)]
+    sheet.doubt("garbled_name", "An earlier save seems to have garbled a name. Store it as it is?", garbled)
 
-    def shape(row: Row) -> tuple[bool, bool, bool]:
-        is_alone = sum(map(bool, row.line.texts if row.line else ())) == 1
-        return is_alone, " " in row.name, bool(re.search(r"[\d:]", row.name))
 
-    usual = {shape(row) for row in rows if row.line and not row.line.follows_gap}
-    after_gaps = [row for row in rows if row.line and row.line.follows_gap and shape(row) not in usual]
-    dated = [row for row in rows if re.search(r":|\d{4}", row.name)]
-    odd = {row.number: row.name for row in (*after_gaps, *dated) if row.name and shape(row)[0]}
-    if usual and 2 * len(odd) <= len(rows):
-        sheet.doubt("may_be_label", "This may be a label or a note, and not a person.", odd)
-
-
-class _People:
-    """Reads each row's person, and sees that namesakes can be told apart."""
-
-    def __init__(self, sheet: Sheet, known: Sequence[Person]) -> None:
-        self.sheet = sheet
-        self.known = Counter(name_key(each.name) for each in known)
-        self.numbers: dict[int, int] = {}
-        self.first_rows: dict[tuple[str, int | None, str], int] = {}
-        self.namesakes: defaultdict[str, list[RosterLine]] = defaultdict(list)
-
-    def read(self, rows: list[Row]) -> list[RosterLine]:
-        lines = [line for line in map(self._line, rows) if line]
-        for key, (first, *others) in self.namesakes.items():
-            unnumbered = [line for line in others if not (line.person.number and first.person.number)]
-            if self.known[key] <= len(others):
-                text = f"Row {first.row} has the name {first.person} too. Is this someone else?"
-                doubted = {
-                    line.row: f"Another {line.person}, {line.email}" for line in unnumbered if line.email
-                }
-                self.sheet.doubt("repeated_name", text, doubted)
-        return lines
-
-    def _line(self, row: Row) -> RosterLine | None:
-        if row.texts.get("email", "").casefold() == "anonymous":
-            row.texts["email"] = ""
-        person, email = row.person(), row.optional("email", cells.email) or ""
-        if person is None:
-            return None
-        line, key = RosterLine(row.number, person, email), name_key(person.name)
-        first = self.first_rows.setdefault((key, person.number, email.casefold()), row.number)
-        is_surely_same = email or person.number or (self.sheet.layout and self.sheet.layout.is_form)
-        is_repeat = first != row.number and is_surely_same
-        if is_repeat and self.sheet.leave_out(row.number, str(person), f"It repeats row {first}."):
-            return None
-        if person.number and (earlier := self.numbers.setdefault(person.number, row.number)) != row.number:
-            row.complain("number", "duplicate_number", f"Row {earlier} has this number too. Change one.")
-        elif person.name:
-            self._check_told_apart(row, line, self.namesakes[key])
-            self.namesakes[key].append(line)
-        if _is_garbled(person.name):
-            cause = f"{cells.quoted(person.name)} seems to have been garbled in an earlier save. Check it."
-            self.sheet.warnings.append(Problem("garbled_name", cause, row.number))
-        return line
-
-    def _check_told_apart(self, row: Row, line: RosterLine, namesakes: list[RosterLine]) -> None:
-        for other in namesakes[-_MOST_NAMESAKES_COMPARED:]:
-            by_number = line.person.number and other.person.number
-            by_email = line.email and other.email and line.email.casefold() != other.email.casefold()
-            if not by_number and not by_email:
-                cause = (
-                    f"Row {other.row} has this name too. Give each namesake a number, or leave one row out."
-                )
-                row.complain("name", "duplicate_name", cause)
-                return
+def _lacking(rows: list[Row], has_trait: Callable[[Row], object]) -> list[Row]:
+    """Return the rows without a trait, if they are few or all stand above and below those with it."""
+    having = [index for index, row in enumerate(rows) if has_trait(row)]
+    count = len(rows) - len(having)
+    if len(having) < max(2, count):
+        return []
+    is_odd = count <= max(1, len(rows) // 10) or having[-1] - having[0] == len(having) - 1
+    return [row for row in rows if not has_trait(row)] if is_odd else []
 
 
 def _is_garbled(name: str) -> bool:
-    """UTF-8 once read as Windows text, or letters that a code page lacked and saved as question marks."""
+    """Return whether UTF-8 was once read as Windows text, or letters were saved as question marks."""
     with suppress(UnicodeError):
         if name.encode("cp1252").decode() != name:
             return True
     return "?" in name
+
+
+def _read_people(sheet: Sheet) -> list[RosterLine]:
+    """Return each row's person, less repeated sign-ups."""
+    lines, is_form = [], is_form_export(sheet.reading)
+    first_rows: dict[object, int] = {}
+    for row in sheet.rows:
+        if row.texts.get("email", "").casefold() == "anonymous":
+            row.texts["email"] = ""
+        if not row.has("email") and (both := re.fullmatch(r"(.+) <(\S+@\S+)>", row.texts.get("name", ""))):
+            row.texts["name"], row.texts["email"] = both.groups()
+        if (person := row.person()) is None:
+            continue
+        key = replace(person, name=name_key(person.name), email=person.email.casefold())
+        first = first_rows.setdefault(key, row.number)
+        is_repeat = first != row.number and (is_form or key != Person(key.name))
+        if is_repeat and sheet.leave_out(row.number, str(person), f"It repeats row {first}."):
+            continue
+        for column, value in (("number", person.number), ("reference", person.reference.casefold())):
+            if value and (earlier := first_rows.setdefault((column, value), row.number)) != row.number:
+                row.complain(
+                    column, f"duplicate_{column}", f"Row {earlier} has this {column} too. Change one."
+                )
+        lines.append(RosterLine(row.number, person))
+    return lines

@@ -1,11 +1,12 @@
-"""Enters the people that a file names, and makes members of the newcomers."""
+"""Makes members of the newcomers that a file names, updates those it knows, and enters them in a night."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from games.accounts.models import Player
+from games.accounts.services import accounts
 from tournaments.clubs.models.club import Club, Member
-from tournaments.clubs.names import name_key
+from tournaments.clubs.names import name_key, words_of
 from tournaments.clubs.queries import former_members
 from tournaments.clubs.queries.numbers import free_numbers, numbers_given
 from tournaments.clubs.services import members
@@ -21,63 +22,96 @@ from tournaments.spreadsheets.services.summary import Options, PersonLine, Summa
 
 
 @dataclass
-class Entering:
-    """What a file changes about people, yet to be written."""
+class People:
+    """What a file changes about people, yet to be written. `lines` is in the order of the file."""
 
-    newcomers: list[Known]
-    entering: list[Known]
-    readdressed: list[Member] = field(default_factory=list)
-    admitted: list[int] = field(default_factory=list)
-    """Entries that were waiting for a director."""
+    lines: dict[Known, PersonLine] = field(default_factory=dict)
 
-    def save(self, tournament: Tournament) -> None:
-        Player.objects.bulk_create(known.player for known in self.newcomers)
-        if tournament.club:
-            Member.objects.bulk_update(
-                [each for each in self.readdressed if each.pk], ["email"], batch_size=200
-            )
-            Member.objects.bulk_create(known.member for known in self.newcomers if known.member)
-        tournament.entries.filter(pk__in=self.admitted).update(waiting=False)
-        is_late = tournament.sittings.exists()
-        for known in self.entering:
-            known.entry = Entry(
-                tournament=tournament,
-                player=known.player,
-                number=None if tournament.club_id else known.number,
-                checked_in=is_late,
-            )
-        Entry.objects.bulk_create(known.entry for known in self.entering if known.entry)
+    def save(self) -> None:
+        new = [known for known, line in self.lines.items() if line.new]
+        updated = [known.member for known, line in self.lines.items() if line.updated and known.member]
+        Player.objects.bulk_create(known.player for known in new)
+        Member.objects.bulk_update(updated, ["email", "reference"], batch_size=200)
+        Member.objects.bulk_create(known.member for known in new if known.member)
+        for known, line in self.lines.items():
+            if line.renamed_from:
+                accounts.rename(known.player, line.name)
+
+    def enter(self, tournament: Tournament) -> None:
+        """Save the people, and enter them. Nobody is checked in, since a file does not show who is here."""
+        self.save()
+        waiting = [known.entry.pk for known in self.lines if known.entry and known.entry.waiting]
+        tournament.entries.filter(pk__in=waiting).update(waiting=False)
+        entering = [known for known in self.lines if known.entry is None]
+        for known in entering:
+            number = None if tournament.club_id else known.number
+            known.entry = Entry(tournament=tournament, player=known.player, number=number)
+        Entry.objects.bulk_create(known.entry for known in entering if known.entry)
 
 
 def plan_entering(
     tournament: Tournament, mentions: Sequence[Mention], matcher: Matcher, options: Options, summary: Summary
-) -> Entering:
-    _check_field_size(
-        len({(each.person.number or each.person.name.casefold(), each.email) for each in mentions})
-    )
-    for near in matcher.match(mentions, accept_new_names=options.accept_new_names):
-        summary.warnings.append(replace(near, cause=near.cause.partition(" Correct it")[0]))
-    first_mentions: dict[Known, Mention] = {}
-    for mention, known in matcher.people.items():
-        first_mentions.setdefault(known, mention)
-    newcomers = [known for known in first_mentions if not known.player.pk]
-    plan = Entering(newcomers, [known for known in first_mentions if known.entry is None])
-    if plan.entering:
+) -> People:
+    people_named = {each.person.number or each.person.name.casefold() for each in mentions}
+    _check_field_size(len(mentions if matcher.is_roster else people_named))
+    people = plan_people(tournament.club, mentions, matcher, options, summary)
+    if entering := sum(known.entry is None for known in people.lines):
         guards.check_unfinished(tournament)
-        _check_field_size(tournament.entries.count() + len(plan.entering))
-    if tournament.club and newcomers:
-        _warn_of_former_members(
-            tournament.club, {known: first_mentions[known] for known in newcomers}, summary
-        )
-    _number(tournament, newcomers, matcher)
-    for known, mention in first_mentions.items():
-        if (noted := _note_email(known, mention, summary)) and known.member:
-            plan.readdressed.append(known.member)
-        if known.entry and known.entry.waiting:
-            plan.admitted.append(known.entry.pk)
-        is_new, enters = not known.player.pk, known.entry is None or known.entry.waiting
-        summary.people.append(PersonLine(mention.row, known.player.name, known.number, is_new, enters, noted))
-    return plan
+        _check_field_size(tournament.entries.count() + entering)
+    for known, line in people.lines.items():
+        line.entered = known.entry is None or known.entry.waiting
+    return people
+
+
+def plan_people(
+    club: Club | None, mentions: Sequence[Mention], matcher: Matcher, options: Options, summary: Summary
+) -> People:
+    summary.warnings += matcher.match(mentions, accept_new_names=options.accept_new_names)
+    firsts: dict[Known, Mention] = {}
+    for mention, known in matcher.people.items():
+        firsts.setdefault(known, mention)
+    newcomers = {known: first for known, first in firsts.items() if not known.player.pk}
+    if club and newcomers:
+        members.check_room(club, len(newcomers))
+        _warn_of_former_members(club, newcomers, summary)
+    given = numbers_given(club) if club else []
+    numbers = free_numbers([*given, *matcher.directory.by_number, *(known.number for known in newcomers)])
+    for known in newcomers:
+        known.number = known.number or next(numbers)
+        known.member = Member(club=club, player=known.player, number=known.number) if club else None
+    people = People(
+        {
+            known: _update(known, first, may_rename=matcher.is_roster and first not in matcher.aliases)
+            for known, first in firsts.items()
+        }
+    )
+    unkept = (first for known, first in firsts.items() if not known.member)
+    if lost := next((first for first in unkept if first.person.email or first.person.reference), None):
+        cause = "E-mail addresses and references are kept only for the members of a club."
+        summary.warnings.append(Problem("email_not_kept", cause, lost.row))
+    summary.people = list(people.lines.values())
+    return people
+
+
+def _update(known: Known, mention: Mention, *, may_rename: bool) -> PersonLine:
+    """Give a member what the row says of them, in memory, and describe the change."""
+    person, member, stored = mention.person, known.member, known.player.name
+    line = PersonLine(mention.row, stored, known.number, new=not known.player.pk)
+    if member is None:
+        return line
+    has_address = bool(person.email) and person.email.casefold() == member.email.casefold()
+    has_reference = bool(person.reference) and person.reference.casefold() == member.reference.casefold()
+    # Only a row that is known by more than its name can correct the name. "Lee, Ann" is no correction.
+    is_new_name = not set(words_of(person.name)) <= set(words_of(stored))
+    if may_rename and (has_address or has_reference) and is_new_name and not member.claimed:
+        line.name, line.renamed_from = person.name, stored
+    line.email_changed = bool(person.email) and not has_address
+    line.updated = not line.new and bool(
+        line.renamed_from or line.email_changed or (person.reference and not has_reference)
+    )
+    member.email = line.email = person.email if line.email_changed else member.email
+    member.reference = line.reference = member.reference or person.reference
+    return line
 
 
 def _check_field_size(size: int) -> None:
@@ -91,33 +125,5 @@ def _warn_of_former_members(club: Club, newcomers: dict[Known, Mention], summary
     former = {name_key(each.player.name) for each in former_members.who_may_return(club) if each.player}
     for known, mention in newcomers.items():
         if name_key(known.player.name) in former:
-            cause = (
-                f"{known.player.name} was a member before. To keep their results, enter them by name first."
-            )
+            cause = f"{known.player.name} was a member before. To keep their results, bring them back first."
             summary.warnings.append(Problem("former_member", cause, mention.row))
-
-
-def _number(tournament: Tournament, newcomers: list[Known], matcher: Matcher) -> None:
-    given = numbers_given(tournament.club) if tournament.club else []
-    numbers = free_numbers([*given, *matcher.directory.by_number, *(known.number for known in newcomers)])
-    for known in newcomers:
-        known.number = known.number or next(numbers)
-        if tournament.club:
-            known.member = Member(club=tournament.club, player=known.player, number=known.number)
-    if tournament.club:
-        members.check_room(tournament.club, len(newcomers))
-
-
-def _note_email(known: Known, mention: Mention, summary: Summary) -> bool:
-    if not mention.email or mention.email.casefold() == known.email.casefold():
-        return False
-    if known.member is None:
-        if not any(warning.code == "email_not_kept" for warning in summary.warnings):
-            cause = "E-mail addresses are kept only for the members of a club."
-            summary.warnings.append(Problem("email_not_kept", cause, mention.row))
-        return False
-    if known.email:
-        cause = f"This replaces the e-mail address of {known}. If it is a namesake's, give a new number."
-        summary.warnings.append(Problem("email_replaced", cause, mention.row))
-    known.member.email = mention.email
-    return True

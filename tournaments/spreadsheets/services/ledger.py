@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -222,19 +221,11 @@ class LedgerPlanner:
             if each.charge[:2] in places:
                 self._warn("penalty_kept", f"{each} stays, since the file has no column for penalties.")
 
-    @cached_property
-    def _written(self) -> set[tuple[int | None, int, str]]:
-        return {(line.sitting, line.points, line.reason) for line in self.results.penalties}
-
     def _check(self, given: _Given) -> None:
         line = given.line
         if line.sitting and not given.charge.sitting:
             cause = f"There is no sitting {line.sitting}, so this penalty bears only on the total."
             self._warn("unknown_sitting", cause, line.row)
-        makes_amends = (line.sitting, -line.points, line.reason) in self._written  # As a revoke does.
-        if line.points * self.tournament.rules.sign > 0 and not makes_amends:
-            cause = f"A penalty of {line.points:+} improves the total of {self.who[line.person]}."
-            self._warn("penalty_helps", cause, line.row)
 
     def _warn(self, code: str, cause: str, row: int | None = None) -> None:
         self.summary.warnings.append(Problem(code, cause, row))

@@ -1,107 +1,209 @@
-"""Decides who each name in a file is. It suggests a near match, and never assumes one."""
+"""Decides who each row is about: by reference, then number, then address, then name. In doubt it asks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from games.accounts.models import Player
-from tournaments.clubs.names import NearNames, name_key
+from tournaments.clubs.names import NearNames, is_same_or_longer, name_key
 from tournaments.events.queries.people import Directory, Known
-from tournaments.spreadsheets.formats import Person, Problem, SheetError
+from tournaments.spreadsheets.formats import Person, Problem, Results, Roster, SheetError
+from tournaments.spreadsheets.formats.reading import Answer
 
 _MOST_SUGGESTED = 3
+_MOST_COMPARED = 50
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     """Two names in one sitting are two people, however alike. A roster is all one sitting."""
 
     row: int
     person: Person
     sitting: int | None = 0
-    email: str = ""
 
 
 class Matcher:
-    """`people` has who each mention is, and `found` the same by row. A newcomer's player is not saved yet."""
+    """`people` has who each mention is. A newcomer's player is not saved yet."""
 
-    def __init__(self, directory: Directory, headings: dict[str, str], *, prefer_entrants: bool) -> None:
-        self.directory = directory
-        self.headings = headings
-        self.prefer_entrants = prefer_entrants
-        self.found: dict[int, Known] = {}
+    def __init__(self, directory: Directory, sheet: Roster | Results) -> None:
+        self.directory, self.headings, self.reading = directory, sheet.headings, sheet.reading
+        self.is_roster = isinstance(sheet, Roster)
         self.people: dict[Mention, Known] = {}
         self.problems: list[Problem] = []
+        self.aliases: set[Mention] = set()
+        """The rows whose names the club has said before are another name for someone."""
         self._by_number = dict(directory.by_number)
+        self._by_player = {known.player.pk: known for known in directory.people}
+        self._by_reference: dict[str, Known] = {}
+        self._references: dict[Known, str] = {}
+        self._by_email: defaultdict[str, list[Known]] = defaultdict(list)
         self._newcomers: defaultdict[str, list[Known]] = defaultdict(list)
-        self._emails: dict[Known, str] = {}
-        self._doubted: set[Person] = set()
+        self._taken: dict[Known, Mention] = {}
+        """Who a roster's rows have turned out to be. No two rows are one person."""
+        self._name_counts: Counter[str] = Counter()
+        for known in directory.people:
+            self._index(known, known.reference, known.email)
 
     def match(self, mentions: Sequence[Mention], *, accept_new_names: bool) -> list[Problem]:
         """Raises `SheetError`, or returns the near matches that the caller chose to accept as new people."""
-        firsts: dict[tuple[Person, str], Mention] = {}
+        firsts = {mention.person: mention for mention in reversed(mentions)} if not self.is_roster else {}
+        distinct = sorted(firsts.values() or mentions, key=self._surest_first)
+        self._name_counts.update(name_key(each.person.name) for each in distinct if self.is_roster)
+        settled: dict[object, Known] = {}
+        for mention in distinct:
+            if (known := self._identify(mention)) and self._claim(known, mention):
+                settled[mention if self.is_roster else mention.person] = known
         for mention in mentions:
-            firsts.setdefault((mention.person, mention.email), mention)
-        settled = {}
-        for mention in sorted(firsts.values(), key=self._surest_first):
-            if known := self._numbered(mention) if mention.person.number else self._named(mention):
-                settled[mention.person, mention.email] = known
-                if mention.email:
-                    self._emails[known] = mention.email.casefold()
-        for mention in mentions:
-            if known := settled.get((mention.person, mention.email)):
-                self.found[mention.row] = self.people[mention] = known
-        near = self._near_matches()
-        if self.problems or (near and not accept_new_names):
-            raise SheetError(self.problems + ([] if accept_new_names else near))
+            if known := settled.get(mention if self.is_roster else mention.person):
+                self.people[mention] = known
+        near = self._near_matches(accept_new_names)
+        if self.problems:
+            raise SheetError(self.problems)
         return near
 
-    def _surest_first(self, mention: Mention) -> tuple[bool, bool, bool]:
-        email = mention.email.casefold()
-        known_email = any(
-            known.email.casefold() == email for known in self.directory.named(mention.person.name)
+    def _surest_first(self, mention: Mention) -> tuple[int, ...]:
+        person, chosen = mention.person, self.reading.choices.people
+        named, addressed = self.directory.named(person.name), self._addressed(person)
+        return (
+            person.reference.casefold() not in self._by_reference,
+            not person.number,
+            not person.name,
+            not any(known.email.casefold() == person.email.casefold() for known in named if person.email),
+            not any(is_same_or_longer(known.player.name, person.name) for known in addressed),
+            not chosen.get(mention.row),
+            mention.row in chosen,
+            not named,
+            mention.row,
         )
-        return not mention.person.number, not mention.person.name, not (email and known_email)
 
-    def _numbered(self, mention: Mention) -> Known | None:
-        name, number = mention.person.name, mention.person.number or 0
-        if holder := self._by_number.get(number):
-            if not name or holder in self._bearers(name):
+    def _identify(self, mention: Mention) -> Known | None:
+        person = mention.person
+        if holder := self._by_reference.get(person.reference.casefold()):
+            if person.number in (None, holder.number):
                 return holder
-            cause = f"Number {number} is {holder.player.name}, not {name}. Correct the name or the number."
-            return self._doubt(mention, "number", "number_taken", cause)
-        if not name:
-            return self._doubt(
-                mention, "number", "unknown_number", f"Nobody has number {number}. Add the name."
+            cause = f"{person.reference} is {holder}. Correct the reference or the number."
+            return self._refuse(mention, "number", "number_taken", cause)
+        if holder := self._by_number.get(person.number or 0):
+            if self._may_be(holder, person) and self._answers_to(holder, person):
+                return holder
+            other = f"not {person}" if self._may_be(holder, person) else "who has another reference"
+            cause = f"Number {person.number} is {holder.player.name}, {other}. Correct the row."
+            return self._refuse(mention, "number", "number_taken", cause)
+        if not person.name:
+            return self._refuse(mention, "number", "unknown_number", f"Nobody has {person}. Add the name.")
+        if self.is_roster and mention.row in self.reading.choices.people:
+            return self._as_chosen(mention)
+        return self._by_address_or_name(mention)
+
+    def _answers_to(self, holder: Known, person: Person) -> bool:
+        """Return whether a row's name goes with its number. Someone with an account chose their own name."""
+        if not person.name or holder in self._bearers(person.name):
+            return True
+        has_address, member = holder in self._addressed(person), holder.member
+        if member and member.claimed and self.is_roster:
+            return has_address or member.joining_links.filter(uses__gt=0).exists()
+        return has_address and is_same_or_longer(holder.player.name, person.name)
+
+    def _as_chosen(self, mention: Mention) -> Known | None:
+        person, number = mention.person, self.reading.choices.people[mention.row]
+        if number is None:
+            return self._newcomer(person)
+        known = self.directory.by_number.get(number)
+        if known is None or not self._may_be(known, person):
+            return self._refuse(mention, "name", "unknown_number", f"{person} cannot be number {number}.")
+        self.reading.remember(known.player.pk, "person", person.name, person.email)
+        return known
+
+    def _by_address_or_name(self, mention: Mention) -> Known | None:
+        person = mention.person
+        named, addressed = (
+            [known for known in found if self._may_be(known, person)]
+            for found in (self._bearers(person.name), self._addressed(person))
+        )
+        free = [known for known in dict.fromkeys((*addressed, *named)) if known not in self._taken]
+        at_address = [
+            known for known in free if person.email and known.email.casefold() == person.email.casefold()
+        ]
+        is_lone_name = self._name_counts[name_key(person.name)] < 2
+        sure = (
+            [known for known in at_address if known in named]
+            or [known for known in at_address if is_same_or_longer(known.player.name, person.name)]
+            or [
+                known
+                for known in free
+                if known in named and is_lone_name and not (person.email and known.email)
+            ]
+        )
+        if not self.is_roster:
+            sure = [known for known in sure if known.entry or not known.player.pk] or sure
+        if len(sure) == 1:
+            return sure[0]
+        earlier = self._by_player.get(self.reading.recall("person", person.name, person.email) or 0)
+        if earlier and earlier not in self._taken and self._may_be(earlier, person) and not sure:
+            self.aliases.add(mention)
+            return earlier
+        return (
+            self._doubt(mention, sure or free, named, addressed)
+            if named or addressed
+            else self._newcomer(person)
+        )
+
+    def _doubt(
+        self, mention: Mention, free: list[Known], named: list[Known], addressed: list[Known]
+    ) -> Known | None:
+        person, rival = mention.person, (free or addressed or named)[0]
+        if rival in addressed and rival not in named:
+            code, text = "shared_address", f"{person} has the same e-mail address as {rival.player.name}."
+        elif len(free) == 1 and person.email and rival.email:
+            code, text = (
+                "email_replaced",
+                f"{person} has another e-mail address than the member of that name.",
             )
-        unnumbered = [known for known in self.directory.named(name) if known.number is None]
-        self._by_number[number] = unnumbered[0] if len(unnumbered) == 1 else self._newcomer(mention)
-        return self._by_number[number]
+        elif free:
+            code, text = "ambiguous_name", f"This could be {' or '.join(map(str, free[:_MOST_SUGGESTED]))}."
+        elif not (person.email and self._taken[rival].person.email):
+            cause = (
+                f"Row {self._taken[rival].row} has this name too. Give each a number, or leave one row out."
+            )
+            return self._refuse(mention, "name", "duplicate_name", cause)
+        elif mention.row in self.reading.choices.keep:
+            return self._newcomer(person)
+        else:
+            code, text = "repeated_name", f"Row {self._taken[rival].row} has the name {person} too."
+        if not self.is_roster:
+            return self._refuse(mention, "name", code, f"{text} Give the number.")
+        self._ask_who(mention, code, text, free)
+        return None
 
-    def _named(self, mention: Mention) -> Known | None:
-        bearers, email = self._bearers(mention.person.name), mention.email.casefold()
-        if email:
-            bearers = [known for known in bearers if self._emails.get(known, email) == email]
-            bearers = [known for known in bearers if known.email.casefold() == email] or bearers
-        if self.prefer_entrants:
-            bearers = [known for known in bearers if known.entry or not known.player.pk] or bearers
-        if len(bearers) > 1:
-            cause = f"This could be {' or '.join(map(str, bearers[:_MOST_SUGGESTED]))}. Give the number."
-            return self._doubt(mention, "name", "ambiguous_name", cause)
-        return bearers[0] if bearers else self._newcomer(mention)
+    def _ask_who(self, mention: Mention, code: str, text: str, candidates: list[Known]) -> None:
+        row = mention.row
+        answers = [
+            Answer(
+                f"This is {known}", [known.email] if known.email else [], {"people": f"{row}:{known.number}"}
+            )
+            for known in candidates[:_MOST_SUGGESTED]
+            if known.number
+        ]
+        answers.append(Answer("This is someone else", [], {"people": f"{row}:new"}))
+        answers.append(Answer("Leave the row out", [], {"leave_out": str(row)}))
+        self.reading.ask(code, f"{text} Who is this?", answers, row)
 
-    def _near_matches(self) -> list[Problem]:
+    def _near_matches(self, accept: bool) -> list[Problem]:
+        """Ask about each newcomer whose name is close to another's or, with `accept`, return warnings."""
         sittings: defaultdict[Known, set[int | None]] = defaultdict(set)
-        first_rows: dict[Known, int] = {}
+        firsts: dict[Known, Mention] = {}
         for mention, known in self.people.items():
             sittings[known].add(mention.sitting)
-            first_rows.setdefault(known, mention.row)
-        newcomers = [known for known in first_rows if not known.player.pk]
-        if not newcomers:
-            return []
-        near_names = NearNames(known.player.name for known in (*self.directory.people, *newcomers))
-        problems = []
-        for new in newcomers:
+            firsts.setdefault(known, mention)
+        answered = self.reading.choices.people if self.is_roster else ()
+        newcomers = [
+            known for known, first in firsts.items() if not known.player.pk and first.row not in answered
+        ]
+        others = [known for known in self.directory.people if known not in self._taken]
+        others += [] if self.is_roster else newcomers
+        near_names, warnings = NearNames(known.player.name for known in others if newcomers), []
+        for new in newcomers if others else ():
+            first = firsts[new]
             alike = dict.fromkeys(
                 known for name in near_names(new.player.name) for known in self._bearers(name)
             )
@@ -109,30 +211,51 @@ class Matcher:
                 known
                 for known in alike
                 if not sittings[known] & sittings[new]
-                and (
-                    known.player.pk
-                    or (first_rows[known] < first_rows[new] and not (known.number and new.number))
-                )
+                and not (first.person.reference and known in self._references)
+                if known.player.pk or (firsts[known].row < first.row and not (known.number and new.number))
             ]
-            if rivals:
-                cause = (
-                    f"{new} is new. Did you mean {' or '.join(map(str, rivals[:_MOST_SUGGESTED]))}? "
-                    "Correct it, or if this is someone else, import with `accept_new_names`."
-                )
-                problems.append(Problem("near_match", cause, first_rows[new], self.headings.get("name")))
-        return problems
+            text = f"{new} is new. Did you mean {' or '.join(map(str, rivals[:_MOST_SUGGESTED]))}?"
+            if rivals and accept:
+                warnings.append(Problem("near_match", text, first.row, self.headings.get("name")))
+            elif rivals and self.is_roster:
+                self._ask_who(first, "near_match", text, [] if new.number else rivals)
+            elif rivals:
+                cause = f"{text} Correct it, or if this is someone else, import with `accept_new_names`."
+                self._refuse(first, "name", "near_match", cause)
+        return warnings
+
+    def _may_be(self, known: Known, person: Person) -> bool:
+        """Return False if their references or their numbers differ, which always means two people."""
+        references = {person.reference.casefold(), self._references.get(known, "")} - {""}
+        return len(references) < 2 and len({person.number, known.number} - {None}) < 2
+
+    def _claim(self, known: Known, mention: Mention) -> bool:
+        """Note what a row says of someone, and return False if another row of the roster is them already."""
+        if self.is_roster and (first := self._taken.setdefault(known, mention)) is not mention:
+            self._refuse(mention, "name", "duplicate_name", f"Row {first.row} is {known} too. Leave one out.")
+            return False
+        if mention.person.number:
+            self._by_number[mention.person.number] = known
+        self._index(known, mention.person.reference, mention.person.email)
+        return True
+
+    def _index(self, known: Known, reference: str, email: str) -> None:
+        if reference:
+            self._by_reference[reference.casefold()], self._references[known] = known, reference.casefold()
+        if email:
+            self._by_email[email.casefold()].append(known)
+
+    def _addressed(self, person: Person) -> list[Known]:
+        return self._by_email.get(person.email.casefold(), [])[:_MOST_COMPARED]
 
     def _bearers(self, name: str) -> list[Known]:
-        return [*self.directory.named(name), *self._newcomers.get(name_key(name), ())]
+        return [*self.directory.named(name), *self._newcomers.get(name_key(name), [])[-_MOST_COMPARED:]]
 
-    def _newcomer(self, mention: Mention) -> Known:
-        known = Known(Player(name=mention.person.name), mention.person.number)
-        self._newcomers[name_key(mention.person.name)].append(known)
+    def _newcomer(self, person: Person) -> Known:
+        known = Known(Player(name=person.name), person.number)
+        self._newcomers[name_key(person.name)].append(known)
         return known
 
-    def _doubt(self, mention: Mention, column: str, code: str, cause: str) -> Known | None:
-        """Said once for each person, though a results file names them on many rows."""
-        if mention.person not in self._doubted:
-            self._doubted.add(mention.person)
-            self.problems.append(Problem(code, cause, mention.row, self.headings.get(column)))
+    def _refuse(self, mention: Mention, column: str, code: str, cause: str) -> Known | None:
+        self.problems.append(Problem(code, cause, mention.row, self.headings.get(column)))
         return None

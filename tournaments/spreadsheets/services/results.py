@@ -1,6 +1,7 @@
 """A results file fills in the tables that are seated, and seats those that are not."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from django.utils import formats, timezone
@@ -11,6 +12,8 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory, Known
 from tournaments.nights.services.online_tables import FILLER
 from tournaments.spreadsheets.formats import Person, Results, read_results
+from tournaments.spreadsheets.formats.problems import sure_or_asking
+from tournaments.spreadsheets.formats.reading import Answer, examples
 from tournaments.spreadsheets.formats.results import ByeLine, PenaltyLine
 from tournaments.spreadsheets.services.entering import plan_entering
 from tournaments.spreadsheets.services.ledger import LedgerPlanner
@@ -34,6 +37,8 @@ def import_results(tournament: Tournament, data: bytes, options: Options, *, by:
     _check_day_has_come(tournament)
     choices, known = choices_for(tournament.club, options), known_people(tournament)
     results = read_results(data, worksheet=options.worksheet, choices=choices, known=known)
+    with sure_or_asking(results.reading):
+        _settle_helpful_penalties(results, tournament.rules.sign)
     return run(tournament, results, options, partial(_plan, results, options, by))
 
 
@@ -50,8 +55,45 @@ def _check_day_has_come(night: Tournament) -> None:
         raise ConflictError(detail, code="night_to_come")
 
 
+def _settle_helpful_penalties(results: Results, sign: int) -> None:
+    """Ask about penalties that would improve a total, and turn them round if that is the answer."""
+    written = {(line.sitting, line.points, line.reason) for line in results.penalties}
+    helpful = {
+        index: line
+        for index, line in enumerate(results.penalties)
+        # A revoke gives one player what it takes from another.
+        if line.points * sign > 0 and (line.sitting, -line.points, line.reason) not in written
+    }
+    if not helpful or results.is_download:
+        return
+    reading = results.reading
+    if reading.choices.penalties:
+        reading.remember(reading.choices.penalties == "against", "penalties", str(sign))
+    against = (
+        reading.choices.penalties == "against"
+        if reading.choices.penalties
+        else reading.recall("penalties", str(sign))
+    )
+    if against is None:
+        answers = [
+            Answer(
+                label,
+                examples(f"{line.person}: {factor * line.points:+}" for line in helpful.values()),
+                {"penalties": value},
+            )
+            for label, factor, value in (
+                ("They count against the player", -1, "against"),
+                ("They are a bonus", 1, "as_written"),
+            )
+        ]
+        text = "As they are written, some penalties improve a player's total. What is meant?"
+        reading.ask("penalty_helps", text, answers, min(line.row for line in helpful.values()))
+    for index, line in helpful.items() if against else ():
+        results.penalties[index] = replace(line, points=-line.points)
+
+
 def _plan(results: Results, options: Options, by: Player, tournament: Tournament, summary: Summary) -> Write:
-    matcher = Matcher(Directory(tournament), results.headings, prefer_entrants=True)
+    matcher = Matcher(Directory(tournament), results)
     fillers = _fillers(results, matcher.directory)
     mentions = [mention for mention in _mentions(results) if mention.person not in fillers]
     entering = plan_entering(tournament, mentions, matcher, options, summary)
@@ -67,7 +109,7 @@ def _plan(results: Results, options: Options, by: Player, tournament: Tournament
     marks.plan()
 
     def write(tournament: Tournament) -> None:
-        entering.save(tournament)
+        entering.enter(tournament)
         store_night(tournament, night, by=by)
         ledger.save(tournament, by=by)
         marks.save(tournament)

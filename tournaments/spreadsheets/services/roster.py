@@ -16,10 +16,10 @@ def import_roster(tournament: Tournament, data: bytes, options: Options, *, by: 
     check_may_import(tournament, by=by)
     choices, known = choices_for(tournament.club, options), known_people(tournament)
     roster = read_roster(data, worksheet=options.worksheet, choices=choices, known=known)
-    mentions = [Mention(line.row, line.person, email=line.email) for line in roster.lines]
+    mentions = [Mention(*line) for line in roster.lines]
 
     def plan(tournament: Tournament, summary: Summary) -> Write:
-        matcher = Matcher(Directory(tournament), roster.headings, prefer_entrants=False)
-        return plan_entering(tournament, mentions, matcher, options, summary).save
+        matcher = Matcher(Directory(tournament), roster)
+        return plan_entering(tournament, mentions, matcher, options, summary).enter
 
     return run(tournament, roster, options, plan)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from django.db.models import Count, Max, Q
 
 from games.web.refusals import ConflictError
-from tournaments.clubs.models.club import Member
+from tournaments.clubs.models.club import Club, Member
 from tournaments.events.models.result import Penalty
 from tournaments.events.models.sitting import Place
 from tournaments.events.models.tournament import Tournament
@@ -13,7 +13,7 @@ from tournaments.events.queries.people import Directory
 from tournaments.nights.models.report import Report
 from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Person, Results, Roster
-from tournaments.spreadsheets.formats.problems import showing
+from tournaments.spreadsheets.formats.problems import sure_or_asking
 from tournaments.spreadsheets.services import remembering
 from tournaments.spreadsheets.services.summary import Options, Summary, importing
 
@@ -22,8 +22,8 @@ Write = Callable[[Tournament], None]
 _ATTEMPTS = 4
 
 
-def known_people(tournament: Tournament) -> Sequence[Person]:
-    return [Person(known.player.name, known.number) for known in Directory(tournament).people]
+def known_people(of: Tournament | Club) -> Sequence[Person]:
+    return [Person(known.player.name, known.number) for known in Directory(of).people]
 
 
 def run(
@@ -39,7 +39,7 @@ def run(
         guards.check_is_night(tournament)
 
         summary = Summary(options.dry_run, list(sheet.warnings), reading=sheet.reading)
-        with showing(sheet.reading):
+        with sure_or_asking(sheet.reading):
             write = plan(tournament, summary)
         if options.dry_run:
             return summary
@@ -72,7 +72,7 @@ def _standing(tournament_id: int) -> list[object]:
     night = {"sitting__tournament": tournament}
     rows = (
         Member.objects.filter(club=tournament.club_id).values_list(
-            "pk", "player", "player__name", "number", "email"
+            "pk", "player", "player__name", "number", "email", "reference"
         ),
         tournament.entries.values_list("pk", "player", "player__name", "number", "withdrawn_at"),
         tournament.sittings.values_list("pk", "published_at", "decides"),

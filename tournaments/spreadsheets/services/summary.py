@@ -27,14 +27,18 @@ class Options:
     """Start from the club's earlier choices for the same headings, and keep these for next time."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class PersonLine:
     row: int
     name: str
     number: int | None
     new: bool
-    entered: bool
-    email_changed: bool
+    entered: bool = False
+    email_changed: bool = False
+    updated: bool = False
+    renamed_from: str | None = None
+    email: str = ""
+    reference: str = ""
 
 
 @dataclass
@@ -56,7 +60,7 @@ class Summary:
 
     @property
     def changed(self) -> bool:
-        people = any(line.entered or line.email_changed for line in self.people)
+        people = any(line.new or line.entered or line.updated for line in self.people)
         penalties = self.penalties_added or self.penalties_cancelled
         marks = self.withdrawals_added or self.finals_added
         return any((people, self.matches_added, self.matches_corrected, self.byes_added, penalties, marks))
@@ -76,7 +80,5 @@ def importing(tournament: Tournament, summary: Summary) -> Iterator[Tournament]:
             clubs.lock(tournament.club)
         tournament = guards.lock_night(tournament)
         yield tournament
-        if summary.dry_run:
-            transaction.set_rollback(True)
-        elif summary.changed:
+        if summary.changed:
             results_changed.send(Tournament, tournament=tournament)

@@ -27,6 +27,8 @@ NAMES = {
     "cp857": TURKISH,
     "cp866": RUSSIAN,
     "koi8-u": RUSSIAN,
+    "windows-1255": "דוד רות אברהם מרים",
+    "cp932": "山田太郎 鈴木花子",
 }
 
 
@@ -34,33 +36,40 @@ def read(names, saved_in, **choices):
     return read_roster("\r\n".join(["Name", *names]).encode(saved_in), choices=Choices(**choices))
 
 
-@pytest.mark.parametrize("encoding", NAMES)
-def test_a_lone_name_is_read_rightly_or_is_among_the_answers(encoding):
-    misread = {}
-    for name in NAMES[encoding].split():
-        roster = read([name], encoding)
-        offered = [each.gives[0] for question in roster.reading.questions for each in question.answers]
-        if name not in (roster.lines[0].person.name, *offered):
-            misread[name] = roster.lines[0].person.name
-    assert misread == {}
+def spellings(names, saved_in):
+    """The names that are stored or, if the reader asks, those that each of its answers gives."""
+    try:
+        rosters = [read(names, saved_in)]
+    except SheetError as error:
+        [question] = [each for each in error.reading.questions if each.code == "ambiguous_encoding"]
+        return [
+            "".join(f"{name}\n" for name in names)
+            .encode(saved_in)
+            .decode(each.parameters["encoding"])
+            .split("\n")[:-1]
+            for each in question.answers
+        ]
+    return [[line.person.name for line in roster.lines] for roster in rosters]
 
 
 @pytest.mark.parametrize("encoding", NAMES)
-def test_a_list_is_read_rightly_with_no_question(encoding):
-    roster = read(NAMES[encoding].split(), encoding)
-    assert ([line.person.name for line in roster.lines], roster.warnings) == (NAMES[encoding].split(), [])
+def test_names_are_read_rightly_or_the_right_spelling_is_among_the_answers(encoding):
+    everyone = NAMES[encoding].split()
+    lists = [everyone, *([name] for name in everyone)]
+    assert [names for names in lists if names not in spellings(names, encoding)] == []
 
 
-def test_western_names_are_assumed_to_be_western():
-    assert [read([name], "cp1252").lines[0].person.name for name in WESTERN.split()] == WESTERN.split()
+def test_a_list_that_leaves_no_doubt_asks_nothing():
+    assert read(NAMES["windows-1253"].split(), "cp1253").reading.encoding == "windows-1253"
 
 
 def test_a_doubt_shows_each_spelling_and_a_choice_settles_it():
-    [question] = read(["Sarı"], "cp1254").reading.questions
-    spellings = {each.parameters["encoding"]: each.gives for each in question.answers}
-    assert (spellings["windows-1252"], spellings["windows-1254"]) == (["Sarý"], ["Sarı"])
-    chosen = read(["Sarı"], "cp1254", encoding="windows-1254")
-    assert (chosen.lines[0].person.name, chosen.warnings) == ("Sarı", [])
+    with pytest.raises(SheetError) as refused:
+        read(["Zoë Sarı"], "cp1254")
+    [question] = refused.value.reading.questions
+    shown = {each.parameters["encoding"]: each.gives for each in question.answers}
+    assert (shown["windows-1254"], len(shown) > 1) == (["Zoë Sarı"], True)
+    assert read(["Zoë Sarı"], "cp1254", encoding="windows-1254").lines[0].person.name == "Zoë Sarı"
 
 
 def test_a_doubt_in_a_column_that_is_not_read_is_not_asked():
@@ -74,5 +83,7 @@ def test_the_wrong_choice_is_refused_with_the_others_on_offer():
 
 
 @pytest.mark.parametrize("name", ["ZoÃ«", "Micha?"])
-def test_a_name_garbled_by_an_earlier_save_is_pointed_out(name):
-    assert [each.code for each in read([name], "utf-8").warnings] == ["garbled_name"]
+def test_a_name_garbled_by_an_earlier_save_is_asked_about(name):
+    with pytest.raises(SheetError, match="garbled"):
+        read([name], "utf-8")
+    assert read([name], "utf-8", keep={2}).lines[0].person.name == name

@@ -58,9 +58,9 @@ def test_the_dealer_is_marked_or_named(marks):
     [
         ("sitting,table,round,player,tricks\n1,1,1,Ann,8", 'Row 1: The header has no column for "target"'),
         (HEADER + "1,1,1,Ann,8,", 'Row 2, column "tricks": The cell is empty'),
-        (HEADER + "1,1,1,Ann,8,17", 'Row 2, column "tricks": 17 is out of range'),
+        (HEADER + "1,1,1,Ann,8,-1", 'Row 2, column "tricks": -1 is out of range'),
         (HEADER + "1,1,9,Ann,8,8\n1,2,,Bo,8,8", 'Row 3, column "round": The cell is empty'),
-        ("sitting,table,player,Score,Total\n1,1,Ann,1,2", 'column "Total": This means the same as'),
+        ("sitting,table,player,Score,Total\n1,1,Ann,1,2", 'Which column is "points"'),
     ],
 )
 def test_a_refusal_names_the_place_and_the_cause(text, message):

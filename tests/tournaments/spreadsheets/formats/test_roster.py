@@ -13,7 +13,7 @@ PEOPLE = [("Zoë Müller", 7, "zoe@example.org"), ("Pat O'Neil", 12, "")]
 
 def people(data, **options):
     lines = read_roster(data if isinstance(data, bytes) else data.encode(), **options).lines
-    return [(line.person.name, line.person.number, line.email) for line in lines]
+    return [(line.person.name, line.person.number, line.person.email) for line in lines]
 
 
 def workbook(**sheets):
@@ -28,7 +28,7 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_every_encoding_and_delimiter(encoding, delimiter):
     assert people(CLEAN.replace(",", delimiter).encode(encoding)) == PEOPLE
@@ -85,7 +85,7 @@ def test_a_formula_with_no_saved_value_matters_only_where_it_is_read():
 
 def test_of_two_likely_worksheets_one_must_be_named():
     data = workbook(Spring=[["name"], ["Ann"]], Autumn=[["name"], ["Bo"]])
-    with pytest.raises(SheetError, match="Spring, Autumn"):
+    with pytest.raises(SheetError, match=r"worksheet=Spring.*worksheet=Autumn"):
         people(data)
     with pytest.raises(SheetError, match="no such worksheet"):
         people(data, worksheet="Winter")
@@ -97,11 +97,15 @@ def test_of_two_likely_worksheets_one_must_be_named():
     [
         ("", "The file is empty"),
         ("name,number\n,\n", "nothing to import"),
-        ("Ann\nBo\n", 'no column for "name"'),
-        ("name,Name\nAnn,Bo", 'Row 1, column "Name": This means the same as'),
+        ("Ann\nBo\n", "What is row 1"),
+        ("name,Name\nAnn,Bo", "Which of these are the names"),
         ("Name,No\nAnn,1\n\nBo,x", 'Row 4, column "No": "x" is not a whole number'),
         ("name,number\nAnn,1\nBo,1", 'Row 3, column "number": Row 2 has this number'),
-        ("name\nAnn\nANN", 'Row 3, column "name": Row 2 has this name'),
+        ("name,reference\nAnn,s1\nBo,S1", "Row 3.*Row 2 has this reference"),
+        ("name,student id\nAnn,2.02601E+11", "Format the column as text"),
+        ("name,reference\nAnn," + "7" * 65, "longer than 64"),
+        pytest.param("," * limits.MAX_BYTES, "The file is empty", id="only commas"),
+        pytest.param("x" * 200_000, "far too long", id="one vast cell"),
         ("name,email\nAnn,ann at home", 'Row 2, column "email"'),
         ("name,email\n,ann@example.org", 'Row 2, column "name": There is no name'),
         ("name,number\nSmith, Ann,1", "Row 2: There are more cells than headings"),
@@ -110,8 +114,8 @@ def test_of_two_likely_worksheets_one_must_be_named():
         ('name,number\n"Ann,1\nBo",2', 'Row 2: .* " left open'),
         ("name\n" + "A" * 101, "longer than 100"),
         ("name\n#REF!", "spreadsheet error"),
-        ("name\nAnn\nB\x00b", "Row 3: This is not UTF-8"),
-        ("name\nZoë\n".encode() + "René".encode("cp1252"), "Row 3: This is not UTF-8"),
+        ("name\nAnn\nB\x00b", "Row 3: This is not utf-8"),
+        ("name\nZoë\n".encode() + "René".encode("cp1252"), "Row 3: This is not utf-8"),
         (b"\xd0\xcf\x11\xe0 and so on", "old Excel file"),
         (b"PK\x03\x04 cut short", "damaged"),
     ],

@@ -26,14 +26,11 @@ def edited(*swaps, only=None):
     [
         [("Ada Quill", "Ada Quill_x000D_")],
         [("Ada Quill", "Ada_x0020_Quill")],
-        [("<t>Ada Quill</t>", "<r><t>Ada </t></r><r><t>Quill</t></r><rPh><t>ada</t></rPh>")],
+        [("<t>Ada Quill</t>", '<r><t>Ada </t></r><r><t>Quill</t></r><rPh sb="0" eb="1"><t>ada</t></rPh>')],
         [(' r="A2"', ""), (' r="3"', "")],
-        [
-            ("schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"),
-            ("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument"),
-        ],
+        [("</sheetData>", '</sheetData><mergeCells><mergeCell ref="B1:XFD1048576"/></mergeCells>')],
     ],
-    ids=["carriage return", "escaped space", "rich text", "no references", "strict"],
+    ids=["carriage return", "escaped space", "rich text", "no references", "vast merge"],
 )
 def test_dialects(swaps):
     assert [line.person.name for line in read_roster(edited(*swaps)).lines] == ["Ada Quill", "Ben Rook"]

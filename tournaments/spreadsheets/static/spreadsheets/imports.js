@@ -31,12 +31,12 @@ function draw(form) {
   if (!state) return morph(part(form, "preview"));
   const { outcome, busy, choices } = state;
   if (!busy || !outcome.reading) {
-    morph(part(form, "preview"), preview(outcome, form.dataset.noun === "roster"));
+    morph(part(form, "preview"), preview(outcome, form.dataset.noun !== "results"));
     for (const field of form.querySelectorAll("[data-value]")) field.value = field.dataset.value;
   }
   form.setAttribute("aria-busy", Boolean(busy));
   part(form, "status").textContent = status(state);
-  part(form, "commit").disabled = Boolean(busy) || !outcome.summary?.changed || outcome.reading.questions.length > 0;
+  part(form, "commit").disabled = Boolean(busy) || !outcome.summary?.changed;
   part(form, "retry").hidden = !outcome.isTemporary;
   part(form, "afresh").hidden = !queryOf(choices);
   const isDoubted = outcome.errors?.some(({ code }) => code === "near_match");
@@ -66,6 +66,8 @@ async function send(form, { dryRun }) {
     outcome = { errors, isTemporary, reading: reply?.reading ?? state.outcome.reading };
   }
   if (states.get(form) !== state || mine !== state.latest) return;
+  // A pasted list is taken to begin with a person, unless it begins with headings that we know.
+  if (state.isPasted && outcome.errors?.[0].code === "unknown_headings") return decide(form, { header_row: "0" });
   Object.assign(state, { outcome, busy: null });
   if (!dryRun && outcome.summary) {
     form.reset();
@@ -91,13 +93,21 @@ function previewAgain(form, change = (choices) => choices) {
 const decide = (form, parameters) =>
   previewAgain(form, (choices) => choose(choices, parameters, { wholeTables: form.dataset.noun === "results" }));
 
+function begin(form, source) {
+  clearTimeout(states.get(form)?.typing);
+  form.elements.accept_new_names.checked = false;
+  if (source) states.set(form, { ...source, choices: noChoices(), outcome: {}, latest: 0 });
+  else states.delete(form);
+}
+
 // Or choosing the same file again, after mending it, would go unnoticed.
 on("click", "[data-import] [type=file]", (field) => {
   field.value = "";
 });
 
 on("change", "[data-import]", (form, { target }) => {
-  const { column, sets } = target.dataset;
+  const { column, sets, tick } = target.dataset;
+  if (tick) return;
   if (target.type === "file") {
     const [chosen] = target.files;
     if (!chosen) return;
@@ -106,8 +116,8 @@ on("change", "[data-import]", (form, { target }) => {
       (bytes) => new Blob([bytes]),
       () => chosen,
     );
-    form.elements.accept_new_names.checked = false;
-    states.set(form, { file, choices: noChoices(), outcome: {}, latest: 0 });
+    if (form.elements.pasted) form.elements.pasted.value = "";
+    begin(form, { file });
     previewAgain(form);
   } else if (column) {
     decide(form, { columns: `${column}:${target.value}` });
@@ -122,13 +132,19 @@ on("change", "[data-import]", (form, { target }) => {
   }
 });
 
-// A reason changes what the file would do, so nothing is imported until that has been shown.
-on("input", "[data-import] [name=reason]", ({ form }) => {
-  const state = states.get(form);
+// Typing changes what would be imported, so nothing is imported until that has been shown.
+on("input", "[data-import] :is([name=reason], [name=pasted])", ({ form, name, value }) => {
   if (isImporting(form)) return;
-  clearTimeout(state.typing);
-  Object.assign(state, { busy: "Reading the file…", latest: state.latest + 1 });
-  state.typing = setTimeout(() => previewAgain(form), TYPING_MS);
+  if (name === "pasted") {
+    form.elements.file.value = "";
+    begin(form, value.trim() && { file: new Blob([value]), isPasted: true });
+  }
+  const state = states.get(form);
+  if (state) {
+    clearTimeout(state.typing);
+    Object.assign(state, { busy: "Reading the file…", latest: state.latest + 1 });
+    state.typing = setTimeout(() => previewAgain(form), TYPING_MS);
+  }
   draw(form);
 });
 
@@ -137,5 +153,10 @@ on("submit", "[data-import]", (form, event) => {
   previewAgain(form);
 });
 on("click", "[data-import] [data-choose]", ({ form, dataset }) => decide(form, JSON.parse(dataset.choose)));
+on("click", "[data-import] [data-ticked]", (button) => {
+  const rows = (state) => [...button.closest("fieldset").querySelectorAll(`[data-tick]${state}`)];
+  const numbers = (state) => rows(state).map(({ dataset }) => dataset.tick);
+  decide(button.form, { keep: numbers(":checked"), leave_out: numbers(":not(:checked)") });
+});
 on("click", "[data-import] [data-afresh]", ({ form }) => previewAgain(form, noChoices));
 on("click", "[data-import] [data-commit]", ({ form }) => send(form, { dryRun: false }));

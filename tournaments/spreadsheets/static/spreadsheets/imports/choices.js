@@ -3,11 +3,18 @@
 // A row of results may hold a whole table, and so have several of each of these.
 const PER_PLAYER = ["name", "number", "points", "tricks", "target", "bid", "penalty", "reason"];
 
-export const noChoices = () => ({ columns: {}, leave_out: [], keep: [] });
+export const noChoices = () => ({ columns: {}, people: {}, leave_out: [], keep: [] });
+
+const pairsIn = (text) => Object.fromEntries(text.split(",").map((pair) => pair.split(":")));
+const inPairs = (chosen) =>
+  Object.entries(chosen)
+    .map((pair) => pair.join(":"))
+    .join(",");
 
 function rowsIn(text) {
   return String(text)
     .split(",")
+    .filter(Boolean)
     .flatMap((run) => {
       const [first, last = first] = run.split("-").map(Number);
       return Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -30,13 +37,15 @@ export function choose(choices, parameters, { wholeTables = false } = {}) {
   const next = isAnotherGrid ? { ...choices, ...noChoices(), header_row: undefined } : { ...choices };
   for (const [name, value] of Object.entries(parameters)) {
     if (name === "columns") {
-      const chosen = Object.fromEntries(value.split(",").map((pair) => pair.split(":")));
+      const chosen = pairsIn(value);
       const isMoved = (field) =>
         field !== "ignore" &&
         Object.values(chosen).includes(field) &&
         !(wholeTables && PER_PLAYER.includes(field));
       const earlier = Object.entries(next.columns).filter(([, field]) => !isMoved(field));
       next.columns = { ...Object.fromEntries(earlier), ...chosen };
+    } else if (name === "people") {
+      next.people = { ...next.people, ...pairsIn(value) };
     } else if (name === "leave_out" || name === "keep") {
       const [rows, other] = [new Set(rowsIn(value)), name === "keep" ? "leave_out" : "keep"];
       next[name] = [...new Set([...next[name], ...rows])];
@@ -48,12 +57,11 @@ export function choose(choices, parameters, { wholeTables = false } = {}) {
   return next;
 }
 
-export function queryOf({ columns, leave_out, keep, ...rest }) {
+export function queryOf({ columns, people, leave_out, keep, ...rest }) {
   const all = {
     ...rest,
-    columns: Object.entries(columns)
-      .map((pair) => pair.join(":"))
-      .join(","),
+    columns: inPairs(columns),
+    people: inPairs(people),
     leave_out: inRanges(leave_out),
     keep: inRanges(keep),
   };
@@ -65,8 +73,8 @@ const ADVICE_BY_CODE = {
   penalty_differs: "To replace it, give a reason below.",
   result_differs: "To replace them, give a reason below.",
   final_differs: "To make it one, give a reason below.",
-  ambiguous_worksheet: "Choose one.",
   ambiguous_column: "Choose one with the menus over the columns.",
+  unreadable_text: "Choose its spelling below, or save it as “CSV UTF-8” or XLSX.",
   missing_column: "Add a heading, or use the menus over the columns.",
 };
 const SENTENCE_NAMING_A_PARAMETER = /(?<=[.?] )[^.`]*`\w+`[^.]*\./;

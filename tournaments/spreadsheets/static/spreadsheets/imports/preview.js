@@ -5,6 +5,7 @@ import { capital } from "../../web/words.js";
 import { inPageWords } from "./choices.js";
 
 const MOST_LISTED = 200;
+const MOST_SPELLINGS = 5; // The menu of encodings has the rest.
 const COUNTS = {
   sittings_added: "Sittings added",
   tables_added: "Tables added",
@@ -21,6 +22,7 @@ const FIELD_NAMES = {
   ignore: "Ignore",
   name: "Full name",
   number: "Club number",
+  reference: "Reference (student no.)",
   email: "E-mail",
   attending: "Is coming",
   cancelled: "Has cancelled",
@@ -58,14 +60,28 @@ const cells = (attributes, ...contents) =>
     contents.map((each) => el("td", {}, each)),
   );
 
-function question({ text, row, answers }) {
+function question({ code, text, row, rows, answers }) {
   const answer = ({ label, gives, parameters }) =>
     button({}, parameters, el("b", {}, label), gives.length > 0 && el("small", {}, gives.join(" · ")));
+  const tick = (each) =>
+    el(
+      "label",
+      { class: "check" },
+      el("input", { type: "checkbox", "data-tick": each.row }),
+      `${each.text} (row ${each.row})`,
+    );
+  const ticks = () => [
+    el("div", { class: "scroll" }, rows.map(tick)),
+    el("button", { type: "button", "data-ticked": "" }, el("b", {}, "Keep only those that I have ticked")),
+    rows.length > 1 && button({}, answers[0].parameters, el("b", {}, "Keep them all")),
+  ];
+  const offered = code === "ambiguous_encoding" ? answers.slice(0, MOST_SPELLINGS) : answers;
+  const isAboutOneRow = row && rows.length === 0 && code !== "unknown_headings";
   return el(
     "fieldset",
-    { class: "notice question" },
-    el("legend", {}, row && !text.includes(`row ${row}`) ? `Row ${row}: ${text}` : text),
-    answers.map(answer),
+    { class: "notice question", "data-key": `${code}-${row}-${text}` },
+    el("legend", {}, isAboutOneRow ? `Row ${row}: ${text}` : text),
+    rows.length > 0 ? ticks() : offered.map(answer),
   );
 }
 
@@ -125,7 +141,13 @@ function account({ encoding, worksheet, columns, remembered }) {
     .map((each) => `${named(each)} as ${fieldName(each.field).toLowerCase()}`);
   const notes = columns.filter(({ note }) => note).map((each) => `${capital(named(each))}: ${each.note}`);
   const earlier = remembered ? ["This follows your club’s earlier choices for these headings."] : [];
-  const said = [`Read from ${source}${read.length ? ": " : ""}${read.join(", ")}.`, ...notes, ...earlier];
+  const unread = columns.filter(({ field }) => !field).map(named);
+  const said = [
+    `Read from ${source}${read.length ? ": " : ""}${read.join(", ")}.`,
+    ...(unread.length ? [`Not read: ${unread.join(", ")}.`] : []),
+    ...notes,
+    ...earlier,
+  ];
   return el("p", { "data-key": "account" }, said.join(" "));
 }
 
@@ -139,11 +161,18 @@ function leftOut({ left_out, header_row }) {
   return table("left-out", "Rows left out", headings("Row", `Left out${more}`, ""), rows);
 }
 
-function change(person) {
-  if (person.new) return "New";
-  return [person.entered ? "Known" : "Entered already", person.email_changed && "new e-mail"]
-    .filter(Boolean)
-    .join(", ");
+function change({ new: isNew, updated, renamed_from, email_changed, entered }) {
+  if (isNew) return "New";
+  const news = [renamed_from && `was ${renamed_from}`, email_changed && "new e-mail"].filter(Boolean);
+  return [entered || updated ? "Known" : "No change", ...news].join(", ");
+}
+
+const details = (person) =>
+  [`No. ${person.number ?? "–"}`, change(person), person.email, person.reference].filter(Boolean).join(" · ");
+
+function namesSoFar({ names }) {
+  const rows = names.map(({ row, text }) => cells({}, row, text));
+  return table("names", "Names", headings("Row", "Names, as they would be stored"), rows);
 }
 
 function people(summary, isRoster) {
@@ -151,16 +180,11 @@ function people(summary, isRoster) {
     cells(
       { "data-key": isRoster ? `row-${person.row}` : null },
       person.row,
-      [person.name, el("small", {}, `No. ${person.number ?? "–"} · ${change(person)}`)],
+      [person.name, el("small", {}, details(person))],
       isRoster && rowButton("Leave out", "leave_out", person.row),
     ),
   );
   return table("people", "Players", headings("Row", "Player", ""), rows);
-}
-
-function problem({ code, detail }) {
-  const [, row] = detail.match(/^Row (\d+)/) ?? [];
-  return { row: Number(row), words: el("span", { class: "error", role: "alert" }, inPageWords({ code, detail })) };
 }
 
 const rowsField = () =>
@@ -175,18 +199,22 @@ const rowsField = () =>
 export function preview({ reading, summary, errors = [] }, isRoster) {
   const questions = reading?.questions ?? [];
   const hasGrid = reading?.columns.length > 0;
-  const shownElsewhere = ["skipped_row", "numbers_ignored", "numbers_changed", ...questions.map(({ code }) => code)];
-  const isNews = ({ code }) => !shownElsewhere.includes(code);
+  const isNews = ({ code }) => !["skipped_row", "numbers_ignored", "numbers_changed"].includes(code);
+  const isAsked = (error) => questions.some(({ code, row }) => code === error.code && row === error.row);
   const counts = Object.entries(COUNTS).filter(([key]) => summary?.[key]);
   const mayLeaveOut = (row) => hasGrid && row > reading.header_row;
   return [
     el("div", { class: "stack tight", "data-key": "said" }, [
       questions.map(question),
       errors
-        .filter(isNews)
-        .map(problem)
-        .map(({ row, words }) =>
-          el("p", { class: "row" }, words, mayLeaveOut(row) && rowButton("Leave out", "leave_out", row)),
+        .filter((error) => !isAsked(error))
+        .map((error) =>
+          el(
+            "p",
+            { class: "row" },
+            el("span", { class: "error", role: "alert" }, inPageWords(error)),
+            mayLeaveOut(error.row) && rowButton("Leave out", "leave_out", error.row),
+          ),
         ),
       summary?.warnings
         .filter(isNews)
@@ -196,7 +224,7 @@ export function preview({ reading, summary, errors = [] }, isRoster) {
     hasGrid && [account(reading), firstRows(reading)],
     reading && fileMenus(reading),
     reading?.left_out.length > 0 && leftOut(reading),
-    summary && people(summary, isRoster),
+    summary ? people(summary, isRoster) : reading?.names.length > 0 && namesSoFar(reading),
     hasGrid && !isRoster && rowsField(),
     counts.length > 0 && el("p", {}, counts.map(([key, label]) => `${label}: ${summary[key]}.`).join(" ")),
   ];
