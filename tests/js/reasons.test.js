@@ -2,16 +2,18 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { adviceText } from "../../games/play/static/play/table/advice.js";
+import { question } from "../../games/play/static/play/table/choosing.js";
 import { dealingLines, newDealings, stillCurrent } from "../../games/play/static/play/table/dealings.js";
-import { aim, reason } from "../../games/play/static/play/table/reasons.js";
+import { whyNot } from "../../games/play/static/play/table/limits.js";
+import { afterRound, aim, reason } from "../../games/play/static/play/table/reasons.js";
 
 const NAMES = ["You", "Ada", "Bo"];
-const STANDARD = { exchange: "free", kitty: "dealer", scoring: "difference", targets: [8, 5, 3] };
+const STANDARD = { exchange: "free", kitty: "dealer", scoring: "difference", targets: [8, 5, 3], leader: "left" };
 const PENALTY = { ...STANDARD, exchange: "none", kitty: "ranked", scoring: "penalty" };
 const POLISH = { ...STANDARD, exchange: "highest-optional", kitty: "chooser", contracts: true };
 const view = (rules, changes) => ({
-  ...{ seat: 0, round: 2, dealer: 0, trump: "S", targets: [8, 5, 3], rules },
-  ...{ hand: [], tricks: [], trick: { cards: [] }, exchanges: [], shown: [], drawn: [], discards: [] },
+  ...{ seat: 0, hand_size: 16, round: 2, dealer: 0, trump: "S", targets: [8, 5, 3], rules },
+  ...{ hand: [], tricks: [], trick: { leader: 1, cards: [] }, exchanges: [], shown: [], drawn: [], discards: [] },
   ...changes,
 });
 
@@ -31,8 +33,9 @@ test("the aim follows the scoring", () => {
 });
 
 test("a card is explained by what the hand holds", () => {
-  const play = (hand) => reason(view(STANDARD, { decision: { type: "play" }, hand, trick: { cards: ["9H"] } }), NAMES);
-  assert.match(play(["2H", "2S"]), /must play the suit.*unless trumped/);
+  const play = (hand, options = hand) =>
+    reason(view(STANDARD, { decision: { type: "play", options }, hand, trick: { cards: ["9H"] } }), NAMES);
+  assert.match(play(["2H", "2S"], ["2H"]), /must play the suit.*unless trumped/);
   assert.match(play(["2C", "2S"]), /may play a trump/);
   assert.match(play(["2C"]), /cannot win/);
 });
@@ -69,4 +72,38 @@ test("an exchange is told in the past once it is over, and goes after the first 
   assert.deepEqual(lines({}), ["Ada gives Bo 2 cards"]);
   assert.deepEqual(lines({ decision: { type: "discard" } }), ["Ada gave Bo 2 cards"]);
   assert.deepEqual(lines({ tricks: [{}] }), []);
+});
+
+test("a duty is named in the question, the reason and the refusal", () => {
+  const turn = (cards, hand, options) =>
+    view(STANDARD, { trump: "D", trick: { cards }, hand, decision: { type: "play", options } });
+  const beating = turn(["8S"], ["QS", "9S", "5S", "AH"], ["QS", "9S"]);
+  assert.equal(question(beating, NAMES), "Your turn: follow spades, and beat");
+  assert.match(reason(beating, NAMES), /and beat the winning card/);
+  assert.match(whyNot(beating, "5S"), /must beat.*higher spades/);
+  assert.match(whyNot(beating, "AH"), /must follow suit: spades/);
+  const under = turn(["8S", "6D"], ["5H", "4D", "3D"], ["4D", "3D"]);
+  assert.equal(question(under, NAMES), "Your turn: play a trump");
+  assert.match(whyNot(under, "5H"), /no spades, so you must play a trump \(diamonds\)/);
+  const over = turn(["8S", "6D"], ["5H", "9D", "3D"], ["9D"]);
+  assert.equal(question(over, NAMES), "Your turn: play a higher trump");
+  assert.match(reason(over, NAMES), /must play a trump \(diamonds\) that beats/);
+});
+
+test("a pull is told to those who saw it, and counted for the third player", () => {
+  const rules = { ...STANDARD, exchange: "pull", kitty: "none", pull_keep: 2 };
+  const pull = { from: 1, to: 0, count: 2, given: ["AH"], returned: [] };
+  const asked = view(rules, { exchanges: [pull], decision: { type: "return", to: 1, options: ["8H"] } });
+  assert.match(reason(asked, NAMES), /pulled the ace of hearts from Ada \(1 of 2\).*at least 2 of its suit/);
+  assert.match(whyNot(asked, "AH"), /just pulled/);
+  assert.match(whyNot(asked, "9C"), /keep 2 cards in clubs/);
+  assert.deepEqual(newDealings(asked, null, NAMES), ["From Ada, you pulled the ace of hearts."]);
+  const unseen = view(rules, { exchanges: [{ from: 1, to: 2, count: 2, given: null, returned: null }] });
+  assert.deepEqual(newDealings(unseen, null, NAMES), ["Bo pulls 2 cards from Ada."]);
+});
+
+test("the end of a round says when debts are forgiven", () => {
+  const after = (round) => afterRound(view({ ...STANDARD, forgive_every: 3 }, { round }));
+  assert.match(after(2), /pass cards/);
+  assert.match(after(3), /forgiven/);
 });

@@ -145,6 +145,8 @@ def test_the_rule_book(stranger):
         "classic",
         "nine-five-two",
         "polish",
+        "three-two-five",
+        "turkish",
     ]
     assert {each["name"] for each in book["options"]} == book["presets"][0]["rules"].keys() - {"preset"}
     resolved = stranger.post("rules/resolve/", {"rules": {"preset": "penalty", "meez": True}})

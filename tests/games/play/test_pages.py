@@ -4,7 +4,6 @@ import pytest
 
 from bots.house.registry import choose_at_random
 from games.play.pages.replay_steps import steps_of
-from games.rules.cards import DECK
 from games.rules.game import Game
 from games.rules.observation import observe
 from games.rules.presets import PRESETS
@@ -40,7 +39,7 @@ def test_a_replay_accounts_for_every_card_and_ends_on_the_recorded_result(preset
         dealt, *_, last = steps = steps_of(record, number)
         assert [sorted(hand) for hand in dealt["hands"]] == [sorted(hand) for hand in played["hands"]]
         plays = [step["move"]["choice"][0] for step in steps[1:] if step["move"]["type"] == "play"]
-        assert sorted(plays + last["kitty"]) == sorted(DECK)
+        assert sorted(plays + last["kitty"]) == sorted(game.rules.cards)
         assert (last["hands"], last["view"]["tricks_won"]) == ([[], [], []], played["tricks_won"])
     assert last["view"]["totals"] == record["totals"]
 

@@ -214,3 +214,15 @@ def test_a_friendly_pad_is_shared_with_another_phone(visit):
     type_in(friend.page, 9, 5)
     friend.press("Save the scores")
     expect(host.page.locator("#pad [data-total]")).to_have_text(["+1", "0", "−1"])
+
+
+def test_a_three_two_five_pad_counts_ten_tricks_and_says_who_pulls(site, visit):
+    director = site.sign_up("indian", PASSWORD)
+    night = Night(director, 3, rules={"preset": "three-two-five"}, players_report=True)
+    [table] = night.seat("Ada Ben Cy")["tables"]
+    phone = visit(viewport=PHONE).sign_in("indian")
+    phone.page.goto(f"/{night.at(table)}")
+    phone.page.get_by_label("Round 1, Ada, tricks").click()
+    phone.page.keyboard.type("4\n3\n")
+    expect(phone.page.get_by_label("Round 1, Cy, tricks")).to_have_value("3")
+    phone.sees("Round 2: Ben deals. Cy names trumps. Ada pulls 2 cards from Ben. Cy leads.")

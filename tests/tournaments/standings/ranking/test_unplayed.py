@@ -30,7 +30,7 @@ def totals(rng, rules, rounds):
     for number in range(rounds):
         targets = [rules.position_targets[(seat - number) % 3] for seat in range(3)]
         targets = [rng.randint(2, 9) for _ in targets] if rules.bidding else targets
-        winners = rng.choices(range(3), rules.position_targets, k=16)
+        winners = rng.choices(range(3), rules.position_targets, k=rules.hand_size)
         scores.append(score_round(rules, targets, [winners.count(seat) for seat in range(3)], None))
     return [sum(each[seat] for each in scores) for seat in range(3)]
 

@@ -5,7 +5,6 @@ import { count, listed, points } from "../../web/words.js";
 import { describeMove } from "./verdict.js";
 import { cardsSentence, gaveAway, scoreParts, signedTenths, tenths } from "./words.js";
 
-const HAND_SIZE = 16;
 const KINDS = {
   give: "the gift",
   return: "the return",
@@ -15,9 +14,9 @@ const KINDS = {
   meez: "Meez",
 };
 
-function moment(decision, name) {
+function moment(decision, name, handSize) {
   const { round, move, seat, type, position, loss } = decision;
-  const when = type === "play" ? `trick ${HAND_SIZE + 1 - position.hand.length}` : KINDS[type];
+  const when = type === "play" ? `trick ${handSize + 1 - position.hand.length}` : KINDS[type];
   const address = (step) => `?round=${round}&move=${step}&seat=${seat}`;
   return el(
     "li",
@@ -41,7 +40,7 @@ function moment(decision, name) {
 
 const figure = (term, value) => el("div", {}, el("dt", {}, term), el("dd", {}, value));
 
-function seatStory(review, seat, { names, rules, totals, you }) {
+function seatStory(review, seat, { names, rules, totals, you, steps }) {
   const summary = review.seats[seat];
   const name = seat === you ? "You" : names[seat];
   if (!summary.rounds.length) return el("p", { class: "empty" }, "A stand-in made every move for this seat.");
@@ -72,7 +71,7 @@ function seatStory(review, seat, { names, rules, totals, you }) {
       el(
         "ol",
         { id: "moments", class: "moments" },
-        summary.costliest.map((decision) => moment(decision, name)),
+        summary.costliest.map((decision) => moment(decision, name, steps[0].view.hand_size)),
       ),
     ],
   ];

@@ -16,7 +16,15 @@ const exchangeIsOver = (view) =>
 /** Return the view without its exchanges once the first trick is over, since the hands have changed again. */
 export const stillCurrent = (view) => (view.tricks.length ? { ...view, exchanges: [] } : view);
 
+function pullLine({ from, to, count: owed, given, returned }, view, names) {
+  const pulls = exchangeIsOver(view) ? `${names[to]} pulled` : does(names[to], "pull");
+  if (!given?.length) return [`${pulls} ${count(owed, "card")} from ${whom(names[from])}`];
+  const pulled = [`From ${whom(names[from])}, ${whom(names[to])} pulled`, given];
+  return returned.length ? [...pulled, " and handed back", returned] : pulled;
+}
+
 function exchangeLine(exchange, view, names) {
+  if (view.rules.exchange === "pull") return pullLine(exchange, view, names);
   const { from, to, count: owed, given, returned } = exchange;
   const [giver, receiver] = [names[from], whom(names[to])];
   if (owed === 0) return [`${giver} gave ${receiver} nothing`];

@@ -21,7 +21,7 @@ function middle(table) {
   const focus = callButtons(view.decision, table.hinted) ?? trickOnTable(view, names);
   if (!focus) return dealings(view, names);
   // Bots lead at once, so the exchange and discards stay on show until the player plays a card.
-  const yetToPlay = view.seat !== null && view.hand.length >= 16;
+  const yetToPlay = view.seat !== null && view.hand.length >= view.hand_size;
   // After a notice, the discards may be the stand-in's.
   const unchosen = table.notice ? view : { ...view, discards: [] };
   return [yetToPlay && dealings(unchosen, names, true), focus];
