@@ -131,9 +131,9 @@ def main() -> None:
     ours, theirs = mean(each.error for each in outcomes), mean(each.error_at_random for each in outcomes)
     gain = Moments.of((each.error_at_random - each.error, 1) for each in outcomes).per_round()
     print(
-        f"After {3 * mean(each.trios for each in outcomes):,.0f} matches, the ten best are {ours:.2f} places from "
-        f"the truth, against {theirs:.2f} under random pairing: {gain.value:.2f} ± {gain.margin or 0:.2f} nearer "
-        f"({'met' if ours < theirs else 'NOT met'})."
+        f"After {3 * mean(each.trios for each in outcomes):,.0f} matches, the ten best are {ours:.2f} places "
+        f"from the truth, against {theirs:.2f} under random pairing: "
+        f"{gain.value:.2f} ± {gain.margin or 0:.2f} nearer ({'met' if ours < theirs else 'NOT met'})."
     )
 
 

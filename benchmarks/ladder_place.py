@@ -1,4 +1,4 @@
-"""How long an upload takes to gain a place on a new `sgtmajor serve` as it comes, with nothing more asked of it."""
+"""How long an upload takes to gain a place on a new `sgtmajor serve` as it comes."""
 
 import argparse
 import tempfile
@@ -56,9 +56,10 @@ def measure(name: str) -> None:
         until(lambda: standing(author, player_id)["place"], 4 * 3600, every=1)
         seconds, used = time.monotonic() - started, processor_seconds(server) - used
         placed = standing(author, player_id)
+    verdict = "met" if seconds <= target else "NOT met"
     print(
-        f"The {name} has a place after {seconds:.0f} s (target {target}, {'met' if seconds <= target else 'NOT met'}), "
-        f"rated {placed['rating']:+.2f} from {placed['matches']} matches. The whole site used {used:.0f} s of processor."
+        f"The {name} has a place after {seconds:.0f} s (target {target}, {verdict}), rated "
+        f"{placed['rating']:+.2f} from {placed['matches']} matches. The site used {used:.0f} s of processor."
     )
 
 

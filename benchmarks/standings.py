@@ -26,7 +26,7 @@ CONSTANTS = {
     "reason": "",
     "created_at": "now",
 }
-COLUMNS = ", ".join(["entry_id", "sitting_id", "table_id", "points", "rated", *CONSTANTS])
+COLUMNS = ", ".join(["entry_id", "sitting_id", "table_id", "points", *CONSTANTS])
 
 
 def add_arena(season: object, sittings: int, rng: Random) -> int:
@@ -53,32 +53,27 @@ def add_arena(season: object, sittings: int, rng: Random) -> int:
     with connection.cursor().copy(f"COPY {Result._meta.db_table} ({COLUMNS}) FROM STDIN") as copy:
         for table, entry in zip((table for table in tables for _ in range(3)), seated, strict=True):
             line = Line(entry.player_id, 0, table.sitting_id, table.pk, rng.randint(-12, 12), ROUNDS)
-            copy.write_row((entry.pk, line.sitting, line.table, line.points, not season, *CONSTANTS.values()))
+            copy.write_row((entry.pk, line.sitting, line.table, line.points, *CONSTANTS.values()))
             lines.append(line)
     for start in range(0, len(lines), LINES_AT_A_TIME):
         batch = lines[start : start + LINES_AT_A_TIME]
         with transaction.atomic():
             tallies.count(tournament, batch)
-            tallies.rate(tournament, [] if season else batch)
     return tournament.pk
 
 
 def fill(rounds: int, rng: Random) -> dict[str, str]:
-    """One rated tournament of so many rounds, and an unrated season of as many again in short tournaments."""
+    """One tournament of so many rounds, and a season of as many again in short tournaments."""
     from tournaments.events.models.season import Season
-    from tournaments.ladder import services as ladders
 
     sittings, season = -(-rounds // (ROUNDS * TABLES)), Season.objects.create(name="Speed")
     tournament = add_arena(None, sittings, rng)
     for _ in range(-(-sittings // SITTINGS_IN_A_NIGHT)):
         add_arena(season, SITTINGS_IN_A_NIGHT, rng)
-    for scale in ladders.take_due():
-        ladders.refit(scale)
     connection.cursor().execute("VACUUM ANALYZE")
     return {
         "Tournament": f"tournaments/{tournament}/standings/",
         "Season": f"seasons/{season.pk}/standings/",
-        "Ladder": "ladder/",
     }
 
 

@@ -10,7 +10,7 @@ _UNDER_WAY = ("checking", "too_few_matches", "too_uncertain")
 
 
 def report(server: Server, bot: dict[str, Any], *, wait: bool) -> Iterator[str]:
-    """Yield lines to print. With `wait`, follow the rating until the version has a place or cannot get one."""
+    """Yield lines to print. With `wait`, follow the rating until it has a place or cannot get one."""
     if "on_ladder" not in bot:  # A server on release 0.2 plays no ladder matches.
         if wait:
             raise ServerError("This server is too old for --wait. Use --arena instead.")

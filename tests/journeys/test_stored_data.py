@@ -3,8 +3,10 @@
 import gzip
 import json
 import secrets
+import sqlite3
 import subprocess
 import urllib.request
+from contextlib import closing
 from http.cookiejar import CookieJar
 
 import pytest
@@ -52,6 +54,30 @@ def test_a_released_backup_carries_a_club_from_sqlite_to_postgres(tmp_path, rele
         site.run("restore", backup)
         assert "in use" in site.run("restore", backup, check=False).stderr
         check_answers(site, release)
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_only_uploads_that_had_a_rating_join_the_new_ladder(tmp_path, rated):
+    path = tmp_path / "data" / "sgtmajor.sqlite3"
+    path.parent.mkdir()
+    path.write_bytes(gzip.decompress((RELEASES / "0.2" / "database.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as database, database:
+        # The fixture's hidden contest would make the upload coursework.
+        database.execute("UPDATE tournaments_tournament SET results_hidden = 0, visibility = 'public'")
+        database.execute("UPDATE tournaments_schedule SET next_slot = NULL")
+        database.execute("DELETE FROM tournaments_tally WHERE ladder IS NOT NULL")
+        database.execute(
+            "INSERT INTO tournaments_tally (ladder, player_id, version, sums) "
+            "SELECT 'difference', id, 0, '{}' FROM accounts_player WHERE handle IN ('hook', ?)",
+            ["file" if rated else ""],
+        )
+    with Site(tmp_path, SGTMAJOR_BOT_NETWORKS="") as site:
+        site.serve()
+        assert [site.client().get(f"bots/{name}/")["on_ladder"] for name in ("file", "hook")] == [
+            rated,
+            False,
+        ]
+        assert {row["matches"] for row in site.client().list("ladder/")} == {0}
 
 
 def test_a_contests_zip_from_0_2_passes_its_rerun():

@@ -41,6 +41,10 @@ def reinstate(version: Version) -> None:
 
 
 def report_failed_check(check: Check) -> None:
+    """Tell the owner, unless the check before failed too. The ladder keeps trying a bot that is down."""
+    before = check.version.checks.filter(pk__lt=check.pk).exclude(passed=None).first()
+    if before and not before.passed:
+        return
     title = f"Version {check.version.number} of {check.version.bot} failed its check"
     _tell_owner(check.version, Topic.FAILED_CHECK, title, check.first_failure)
 

@@ -7,7 +7,7 @@ from tournaments.ladder.services import running
 
 @pytest.fixture
 def ladder(db, settings, monkeypatch, work):
-    """Call it to play until the ladder is settled. To be quick, margins are wide and the house bots sit out."""
+    """Call it to play until the ladder is settled. To be quick, margins are wide and house bots sit out."""
     settings.PLAY_LADDER = True
     monkeypatch.setattr(thinking, "spare_sandboxes", thinking.bulk_sandboxes)  # Other tests would starve it.
     monkeypatch.setattr(running, "HOUSE_BOTS", {name: _SitsOut(name) for name in HOUSE_BOTS})

@@ -154,6 +154,11 @@ def test_a_remote_bot_is_seated_only_while_it_answers_and_pays_for_dropping_out(
     assert (standing["reason"], standing["matches"], Match.objects.count()) == ("not_answering", 2, 2)
     assert Rating.objects.get(player=player).fault_points < -20
     assert Check.objects.filter(version__bot=player).first().passed is False
+    told = list(alice.player.notifications.values_list("pk", flat=True))
+    Check.objects.update(created_at=F("created_at") - timedelta(hours=2))
+    ladder()
+    assert Check.objects.filter(version__bot=player, passed=False).count() == 2
+    assert list(alice.player.notifications.values_list("pk", flat=True)) == told
 
 
 @pytest.mark.usefixtures("house_random")
