@@ -61,7 +61,7 @@ def measure(players: int) -> dict[str, float]:
         started = time.perf_counter()
         while (seen := player.get(route))["status"] == "playing":
             if not seen["decision"]:
-                workers.work()
+                workers.run_queued()
                 continue
             started = time.perf_counter()  # What is timed begins with the player's last move.
             player.move(seen)

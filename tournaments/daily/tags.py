@@ -12,18 +12,12 @@ from tournaments.daily.pages.charts import strength_chart
 from tournaments.daily.queries.days import NOT_STARTED, is_listed, own_attempt
 from tournaments.daily.queries.strength import strength_by_day
 from tournaments.ladder.queries.ladder import ladder_rows
+from tournaments.standings.queries.rows import Row
 from tournaments.standings.ranking.intervals import gap_between
 
 RUNGS = 10
-SYMBOLS = str.maketrans({"T": "10", "S": "♠", "H": "♥", "D": "♦", "C": "♣"})
 
 register = template.Library()
-
-
-@register.filter
-def in_symbols(choice: list[str] | str) -> str:
-    """Write cards or suits as people do, such as "10♥ A♠"."""
-    return " ".join([choice] if isinstance(choice, str) else choice).translate(SYMBOLS)
 
 
 @register.simple_tag
@@ -56,8 +50,8 @@ def daily_strength(request: HttpRequest, player: Player) -> dict[str, object]:
     if not days:
         return {}
     now = days[-1].estimate
-    rungs = []
-    for row in ladder_rows():
+    rungs: list[tuple[Row, bool | None]] = []
+    for row in ladder_rows(deal.RULES.preset):
         if row.estimate and (
             row.player.kind == Player.Kind.HOUSE or (not row.provisional and len(rungs) < RUNGS)
         ):

@@ -18,7 +18,8 @@ from tournaments.daily.models import Day
 
 pytestmark = pytest.mark.slow
 
-CARD = re.compile(r'"([2-9TJQKA][SHDC])"|((?:10|[2-9JQKA])[♠♥♦♣])')
+CARD = re.compile(r'"([2-9TJQKA][SHDC])"|"(\w+ of (?:spades|hearts|diamonds|clubs))"')
+WITH_EXAMPLE_CARDS = ("/lesson/", "/rules/", "/register-bot/")
 
 
 def sweep(callers, player, today):
@@ -36,8 +37,9 @@ def sweep(callers, player, today):
 
 
 def holding(replies, is_secret):
-    """The replies that hold a secret. The lesson's cards are its own, and are the same every day."""
-    return {where for where, text in replies.items() if where[1] != "/lesson/" and is_secret(text)}
+    return {
+        where for where, text in replies.items() if where[1] not in WITH_EXAMPLE_CARDS and is_secret(text)
+    }
 
 
 @pytest.mark.sqlite_only

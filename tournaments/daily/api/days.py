@@ -146,5 +146,5 @@ class StrengthView(GenericAPIView[Attempt]):
     def get(self, request: Request, id: int) -> Response:
         """Strength after each daily deal, newest first. Empty unless it is yours or they are listed."""
         days = strength_by_day(viewer(request), get_object_or_404(Player, pk=id, ban=None))
-        page = self.paginate_queryset(days[::-1])
+        page = self.paginate_queryset(days[::-1])  # type: ignore[arg-type]
         return self.get_paginated_response(StrengthSerializer(page, many=True).data)
