@@ -11,9 +11,9 @@ from tournaments.spreadsheets.formats.headings import NAME_FIELDS, Fit, Meaning
 from tournaments.spreadsheets.formats.reading import IGNORE, Answer, Column, Reading, examples
 
 _NAME = re.compile(r"[^\W\d_]+(?:[ ,.'’-]{1,2}[^\W\d_]+){0,5}\.?")
-_WORD = re.compile(r"[^\W\d_]{2}|^[^\W\d_]+$")
+_WORD = re.compile(r"[^\W\d_]{2}|^[^\W\d_](?: [^\W\d_])*$")
 _SMALL_NUMBER = re.compile(r"[-+−–(]?\d{1,3}(?:[.,]0*)?\)?")
-_IDENTIFIER = re.compile(r"(?!\d{1,4}[./-]\d\d?[./-]\d|\d+\.\d\d?$)(?=.*\d)\w[\w./-]{4,63}")
+_IDENTIFIER = re.compile(r"(?!\d{1,4}[./-]\w{1,3}[./-]\d|\d+\.\d\d?$)(?=.*\d)[\w#][\w./-]{4,63}")
 
 
 @dataclass(eq=False)

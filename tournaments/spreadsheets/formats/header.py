@@ -169,7 +169,13 @@ def _candidates(grid: Grid, rows: list[list[str]], kind: FileKind, reading: Read
             # Under headings that we do not know, a cell that says "Member" is not a heading.
             is_in_table = max(above, default=0) >= max(header.width, 2) or len(above) > _USUAL_TITLE_ROWS
             is_data = any(map(cells.has_email, texts)) or (is_in_table and not header.fields(Fit.CLEAR))
-            if not is_data or header.is_remembered or reading.choices.header_row or _is_plain(header):
+            is_title = header.width == 1 and not header.fields() and any(row[1:2] for row in header.below)
+            if (
+                not (is_data or is_title)
+                or header.is_remembered
+                or reading.choices.header_row
+                or _is_plain(header)
+            ):
                 yield header
             above.append(header.width)
 

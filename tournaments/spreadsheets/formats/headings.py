@@ -70,11 +70,15 @@ _ID = _words("id number numero nummer identifier code")
 _ISSUER = _words("student sis pupil learner candidate matriculation university employee staff")
 _IDENTITY = _words("identification identificativo")
 _COMING = _words("attending attend attendance coming come going playing rsvp")
-_STATUS = _words("status statut estado stato stan статус enrolment enrollment enrolled active role")
+_STATUS = _words(
+    "status statut etat estado situacion situacao stato stan stav durum статус enrolment enrollment enrolled "
+    "active role"
+)
 _NOT = _words("not unable cannot cant t")  # The last is what is left of "can't".
 _OTHER = _words(
     "phone telephone mobile tel zip postcode town city country order ticket booking respondent response "
-    "entry date time timestamp url team club section group username rank place position seat age"
+    "entry date time timestamp url team club section group username rank place position seat age dob born"
+    " birth joined"
 )
 _SEAT = re.compile(r"(?<!\d)([1-5])(?!\d)(?:st|nd|rd|th)?|(?<=[\s_])([A-Ea-e])(?![^\W_])")
 

@@ -143,17 +143,25 @@ def _doubt_odd_rows(sheet: Sheet) -> None:
     for words, has_trait in (traits | lone_traits).items():
         odd = [row for row in _lacking(sheet.rows, has_trait) if row.name]
         if words in lone_traits:  # An odd name is still someone's if it comes with a way to identify them.
-            odd = [row for row in odd if not any(map(row.has, ("email", "reference", "number")))]
+            odd = [row for row in odd if 2 * len(odd) < len(sheet.rows) and not _is_identified(row)]
         sheet.doubt("may_be_label", f"Every other row {words}. Is each of these a person who belongs?", odd)
+    full_names = [" " in row.name for row in sheet.rows if _is_identified(row)]
+    if full_names and all(full_names):
+        bare = [row for row in sheet.rows if row.name and " " not in row.name]
+        sheet.doubt("may_be_label", "These rows have one word and no details. Is each a person?", bare)
     garbled = [row for row in sheet.rows if _is_garbled(row.name)]
     sheet.doubt("garbled_name", "An earlier save seems to have garbled a name. Store it as it is?", garbled)
+
+
+def _is_identified(row: Row) -> bool:
+    return any(map(row.has, ("email", "reference", "number")))
 
 
 def _lacking(rows: list[Row], has_trait: Callable[[Row], object]) -> list[Row]:
     """Return the rows without a trait, if they are few or all stand above and below those with it."""
     having = [index for index, row in enumerate(rows) if has_trait(row)]
     count = len(rows) - len(having)
-    if len(having) < max(2, count):
+    if len(having) < 2:
         return []
     is_odd = count <= max(1, len(rows) // 10) or having[-1] - having[0] == len(having) - 1
     return [row for row in rows if not has_trait(row)] if is_odd else []
