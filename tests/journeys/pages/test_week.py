@@ -11,9 +11,11 @@ from tests.support.night import NAMES
 pytestmark = pytest.mark.journey
 
 MOST_ACTIONS = 15
-# The browser itself counts each press, and each field that is filled in, across pages.
+# The browser itself counts each press, each question and each field that is filled in, across pages.
 COUNT_ACTIONS = """
   const count = () => localStorage.setItem("actions", Number(localStorage.getItem("actions")) + 1);
+  const ask = confirm;
+  window.confirm = (question) => (count(), ask(question));
   const filled = new WeakSet();
   addEventListener("click", (event) => event.target.closest("a, button, summary") && count(), true);
   addEventListener("input", ({ target }) => filled.has(target) || (filled.add(target) && count()), true);
@@ -59,11 +61,25 @@ def test_fourteen_pasted_names_are_seated_within_fifteen_actions(visit):
     assert 0 < int(organiser.page.evaluate("localStorage.getItem('actions')")) <= MOST_ACTIONS
 
 
+def test_one_tap_on_a_reminder_answers_without_signing_in(site, visit):
+    api = site.sign_up("reminder", PASSWORD)
+    club = api.post("clubs/", {"name": "Sample club", "join": True})["id"]
+    night = f"tournaments/{api.post(f'clubs/{club}/nights/', {'date': '2999-01-01'})['id']}/"
+    api.post(f"{night}replies/", {"coming": False})
+    api.patch(night, {"starts_at": "2999-01-02T19:30Z"})  # A new date is announced at once.
+    phone = visit(viewport=PHONE)
+    phone.page.goto(api.list("notifications/")[0]["actions"][0]["path"])
+    phone.sees("You are coming.")
+    assert api.get(f"{night}replies/")["yours"] is True
+    phone.press("No, I can’t")
+    phone.sees("You are not coming.")
+
+
 def test_a_month_of_nights(site, visit):
     organiser = visit(timezone_id="America/Los_Angeles")
     member = visit(viewport=PHONE, timezone_id="America/Los_Angeles")
     page, club = organiser.page, found_a_club(organiser, "organiser")
-    page.get_by_label("New member").evaluate(PASTE, "Pat One\nQuin Two\r\nRae Three\n\nSol Four\n")
+    page.get_by_label("New member").first.evaluate(PASTE, "Pat One\nQuin Two\r\nRae Three\n\nSol Four\n")
     organiser.sees("19 members")
     organiser.follow("Print slips")
     organiser.press("Make their slips")

@@ -53,7 +53,7 @@ class ReplyRoutes(viewsets.GenericViewSet[Tournament]):
     def reply(self, request: Request, pk: str) -> Response:
         """Say whether you are coming, or change your answer. A no withdraws your entry."""
         services.answer(self.get_object(), **ReplySerializer.read(request.data), by=caller(request))
-        return self.replies(request, pk)
+        return Response(RepliesSerializer(get_replies(caller(request), self.get_object())).data)
 
     @extend_schema(request=MembersCheckInSerializer, responses={204: None})
     @action(detail=True, methods=["post"], url_path="replies/check-in")

@@ -35,9 +35,7 @@ def remind_members() -> None:
 
 def remind_directors() -> None:
     for night in Tournament.objects.filter(left_open(), started_at__gt=timezone.now() - _FORGOTTEN_AFTER):
-        directors = (
-            night.club.directors.all() if night.club else Player.objects.filter(pk=night.created_by_id)
-        )
+        directors = night.club.directors.all() if night.club else filter(None, [night.created_by])
         notify(
             directors,
             Topic.UNCLOSED_NIGHT,
