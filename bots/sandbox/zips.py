@@ -52,11 +52,14 @@ def zip_folder(folder: Path) -> bytes:
         raise BundleError(f"The folder {folder} {_NO_MAIN}{_near_main([p.name for p in folder.iterdir()])}")
     paths = list(_files_under(folder))
     _check_totals([path.stat().st_size for path in paths])
+    return pack({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+
+
+def pack(files: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for path in paths:
-            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
-            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+        for path, content in files.items():
+            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 

@@ -30,7 +30,7 @@ class UploadedVersionSerializer(NewVersionSerializer, FileSerializer):
         min_value=1,
         max_value=10**9,
         required=False,
-        help_text="The number of a version that is a zip. The file replaces the one of its name in a copy.",
+        help_text="The number of a version that is a zip. The file replaces the main file in a copy of it.",
     )
 
 

@@ -7,12 +7,12 @@ from bots.sandbox import bundles
 from bots.workshop.models.bot import Version
 from bots.workshop.models.bundle import Bundle
 
-MAIN_FILES = {"py": "main.py", "js": "main.js"}
 _EDITABLE_BYTES = 200 * 1024
 
 
 @dataclass(frozen=True)
 class Source:
+    path: str
     language: str
     text: str
     other_files: int
@@ -22,11 +22,12 @@ class Source:
 def editable_source(version: Version) -> Source | None:
     """Return the version's main file, if it is text that the editor can hold."""
     stored = Bundle.objects.filter(versions=version).exclude(format=bundles.WASM).first()
-    files = stored.load().files() if stored else {}
-    language = next((each for each, name in MAIN_FILES.items() if name in files), None)
-    if language is None or len(content := files[MAIN_FILES[language]]) > _EDITABLE_BYTES:
+    if stored is None or (bundle := stored.load()).language == bundles.WASM:
+        return None
+    files = bundle.files()
+    if len(files[bundle.main]) > _EDITABLE_BYTES:
         return None
     try:
-        return Source(language, decode_source(content), other_files=len(files) - 1)
+        return Source(bundle.main, bundle.language, decode_source(files[bundle.main]), len(files) - 1)
     except (SyntaxError, UnicodeError, LookupError):
         return None

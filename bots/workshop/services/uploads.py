@@ -1,7 +1,5 @@
 """Storing uploaded code, and finding out when it is ready to run."""
 
-import io
-import zipfile
 from collections.abc import Iterable
 from functools import lru_cache
 from threading import Thread
@@ -9,7 +7,7 @@ from threading import Thread
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
-from bots.sandbox import bundles, compiled, limits, runner
+from bots.sandbox import bundles, compiled, limits, runner, zips
 from bots.workshop.models.bot import Version
 from bots.workshop.models.bundle import Bundle
 from games.accounts.models import Player
@@ -38,16 +36,13 @@ def accept(name: str, content: bytes) -> bundles.Bundle:
 
 def with_main_replaced(original: bundles.Bundle, main: bundles.Bundle) -> bundles.Bundle:
     """Return a copy of a zip that has another main file. If nothing differs, return the zip itself."""
-    if original.format != bundles.ZIP or main.format in (bundles.ZIP, bundles.WASM):
-        raise InvalidError("Only a zip's main file can be replaced.", code="not_a_zip", attr="edits_version")
+    if original.format != bundles.ZIP or main.format != original.language:
+        detail = "Only a zip's main file can be replaced, and only by one in the same language."
+        raise InvalidError(detail, code="not_a_zip", attr="edits_version")
     files = original.files()
-    if (edited := files | main.files()) == files:
+    if files[original.main] == main.content:
         return original
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in edited.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return accept("bot.zip", buffer.getvalue())
+    return accept("bot.zip", zips.pack(files | {original.main: main.content}))
 
 
 def store(bundle: bundles.Bundle, *, by: Player) -> Bundle:
