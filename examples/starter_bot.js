@@ -12,6 +12,6 @@ export function choose({ decision, hand, trump }) {
   if (type === "bid") return ["5"];
   if (type === "meez") return ["pass"];
   const strength = (card) => RANKS.indexOf(card[0]) + (card[1] === trump ? RANKS.length : 0);
-  const lowestFirst = options.toSorted((one, other) => strength(one) - strength(other));
-  return type === "play" ? lowestFirst.slice(-1) : lowestFirst.slice(0, decision.min);
+  if (type === "play") return [options.reduce((best, card) => (strength(card) < strength(best) ? best : card))];
+  return options.toSorted((one, other) => strength(one) - strength(other)).slice(0, decision.min);
 }

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,8 @@ from bots.sandbox.zips import BundleError as BundleError
 PYTHON, JAVASCRIPT, ZIP, WASM = FORMATS = ("py", "js", "zip", "wasm")
 
 _WASM_MODULE = b"\0asm\1\0\0\0"
+_PYTHON_LINE = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*(def \w|from \S+ import |choose *= *lambda)", re.MULTILINE)
+_EXPORT = re.compile(rb"\bexports?\b")
 _BUILD_IT = "Build it for WASI preview 1 (wasm32-wasip1), and upload the .wasm."
 _INSTEAD = {
     "ipynb": "Export the notebook as a .py file.",
@@ -71,10 +74,26 @@ def from_upload(name: str, content: bytes) -> Bundle:
     if bundle.language == WASM and not main.startswith(_WASM_MODULE):
         what = "a component" if main.startswith(_WASM_MODULE[:4]) else "not WebAssembly"
         raise BundleError(f"The file is {what}. Build a command for WASI preview 1 (wasm32-wasip1).")
-    if bundle.format in (PYTHON, JAVASCRIPT) and b"\0" in content:
+    if bundle.format in (PYTHON, JAVASCRIPT):
+        _check_source(bundle)
+    return bundle
+
+
+def _check_source(bundle: Bundle) -> None:
+    """Refuse text in the wrong language.
+
+    Files are stored by their digest, so the same bytes must never be accepted as both languages.
+    """
+    if b"\0" in bundle.content:
         language = "Python" if bundle.format == PYTHON else "JavaScript"
         raise BundleError(f"The file is not {language} source. If it is text, save it as UTF-8.")
-    return bundle
+    is_python, exports = _PYTHON_LINE.search(bundle.content), _EXPORT.search(bundle.content)
+    if bundle.format == PYTHON and exports and not is_python:
+        raise BundleError("The file is JavaScript. Give it a name that ends in .js.")
+    if bundle.format == JAVASCRIPT and is_python:
+        raise BundleError("The file is Python. Give it a name that ends in .py.")
+    if bundle.format == JAVASCRIPT and not exports:
+        raise BundleError("The file exports nothing. Write: export function choose(observation) { … }")
 
 
 def from_path(path: str | os.PathLike[str]) -> Bundle:

@@ -5,6 +5,7 @@ That package's own Python counts no fuel and gives real clocks, so only its modu
 
 import json
 import posixpath
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +18,7 @@ import wasmtime
 
 from bots.sandbox import compiled, limits
 from bots.sandbox.bundles import WASM, Bundle
-from bots.sandbox.engine import Meter
+from bots.sandbox.engine import Meter, shared_engine
 from bots.sandbox.interpreter import Interpreter
 from bots.sandbox.near_match import near_match
 from bots.sandbox.outcomes import FaultError
@@ -26,9 +27,39 @@ from bots.sandbox.wasi import linking
 from bots.sandbox.wasi.folder import Folder
 from bots.sandbox.wasi.process import Finished, Process
 
-_OK = 0
+_THREW = -2
 _ENDINGS = ("", ".js", ".mjs", "/index.js")
 _SCRATCH_BYTES = 64 * 1024
+
+# Each call from Python costs a tenth of a simple bot's move, so these join several of QuickJS's into one.
+_SHORTCUTS = """
+(module
+  (import "" "memory" (memory 0))
+  (import "" "new_from_json" (func $parse (param i32 i32 i32) (result i32)))
+  (import "" "call_function" (func $call (param i32 i32 i32 i32 i32) (result i32)))
+  (import "" "free_value" (func $free (param i32)))
+  (import "" "get_string" (func $get_string (param i32) (result i32)))
+  (import "" "qjs_last_ptr" (func $text_start (result i32)))
+  (import "" "qjs_last_len" (func $text_length (result i32)))
+
+  ;; Takes the address of a function's handle, a length and that much JSON. Calls the function on the JSON,
+  ;; and returns what find_text does for its result, or -2 if it threw.
+  (func (export "call_on_json") (param $at i32) (result i64) (local $json i32)
+    (local.set $json (i32.add (local.get $at) (i32.const 8)))
+    (if (call $parse (local.get $json) (i32.load offset=4 (local.get $at)) (local.get $json))
+      (then (return (i64.const -2))))
+    (if (call $call (i32.load (local.get $at)) (i32.load (local.get $at)) (local.get $json) (i32.const 1)
+                    (local.get $at))
+      (then (return (i64.const -2))))
+    (call $free (i32.load (local.get $json)))
+    (call $find_text (local.get $at)))
+
+  ;; Takes the address of a handle, and returns its string's length and start as one number, or else -1.
+  (func $find_text (export "find_text") (param $at i32) (result i64)
+    (if (call $get_string (i32.load (local.get $at))) (then (return (i64.const -1))))
+    (i64.or (i64.shl (i64.extend_i32_u (call $text_length)) (i64.const 32))
+            (i64.extend_i32_u (call $text_start)))))
+"""
 
 
 class JavaScriptProgram(Interpreter):
@@ -39,12 +70,11 @@ class JavaScriptProgram(Interpreter):
         linked = _linked_quickjs()
         with machine.running(limits.LOAD_MS, stop_ms):
             machine.start(linked)
-            seed = list(meter.random_bytes(16))
-            return machine.reply_to(f"{JAVASCRIPT_GUEST}\nstart({json.dumps(self._main)}, {seed});")
+            return machine.reply_to("load", json.dumps([self._main, list(meter.random_bytes(16))]))
 
     def _choose(self, meter: Meter, observation: str, allowance_ms: int, stop_ms: float | None) -> str:
         with self._machine.running(allowance_ms, stop_ms):
-            return self._machine.reply_to(f"sgtmajor.choose({json.dumps(observation)})")
+            return self._machine.reply_to("choose", observation)
 
 
 class _QuickJs:
@@ -57,6 +87,7 @@ class _QuickJs:
         self._process = Process(meter, Folder({}, ""), lambda most: b"", meter.write)
         self._memory = self._process.memory
         self._functions: dict[str, wasmtime.Func] = {}
+        self._guest: dict[str, int] = {}
         self._stop_ms: float | None = None
 
     @contextmanager
@@ -69,50 +100,67 @@ class _QuickJs:
             raise FaultError("exited", "The bot exited.") from None
 
     def start(self, linked: wasmtime.InstancePre) -> None:
-        self._exports = linked.instantiate(self._meter.store).exports(self._meter.store)
-        memory = self._exports["memory"]
+        """Start QuickJS, and run the guest's script, whose value is an object of functions."""
+        store, shortcuts = self._meter.store, _shortcuts()
+        exports = linked.instantiate(store).exports(store)
+        imports = [exports[each.name or ""] for each in shortcuts.imports]
+        self._exports = {**exports, **wasmtime.Instance(store, shortcuts, imports).exports(store)}
+        memory = exports["memory"]
         assert isinstance(memory, wasmtime.Memory)
         self._memory.exported = memory
-        self._result = self._call("qjs_alloc", 4 + _SCRATCH_BYTES)
-        name = self._allocate(b"print"), len(b"print")
+        self._scratch = self._call("qjs_alloc", _SCRATCH_BYTES)
+        name = self._string("print")
         self._call("set_prop", self._call("global_object"), *name, self._call("new_function", *name))
+        self._call("eval_code", *self._string(JAVASCRIPT_GUEST), self._scratch)
+        guest = self._result_handle()
+        for function in ("load", "choose", "settled"):
+            self._call("get_prop", guest, *self._string(function), self._scratch)
+            self._guest[function] = self._result_handle()
 
-    def reply_to(self, script: str) -> str:
-        """Run a script that returns a reply, or null while a promise is pending, and return the reply."""
-        reply = self._evaluate(script)
+    def reply_to(self, function: str, argument: str) -> str:
+        """Call one of the guest's functions on some JSON, wait for any promise, and return the reply."""
+        reply = self._call_guest(function, argument)
         if reply is None:
             while self._call("execute_pending_jobs") > 0:  # Each call runs a limited number.
                 pass
-            reply = self._evaluate("sgtmajor.settled()")
+            reply = self._call_guest("settled", "null")
         return reply or ""
 
-    def _evaluate(self, script: str) -> str | None:
-        data, start = script.encode(), self._result + 4
+    def _call_guest(self, function: str, argument: str) -> str | None:
+        text = argument.encode()
+        data, start = struct.pack("<iI", self._guest[function], len(text)) + text, self._scratch
         if len(data) <= _SCRATCH_BYTES:
             self._memory.put(start, data)
         else:
             start = self._allocate(data)
-        if self._call("eval_code", start, len(data), self._result) != _OK:
+        if (found := self._call("call_on_json", start)) == _THREW:
             raise self._uncaught()
-        return self._text_of(self._result_handle())
+        return self._found_text(found)
 
     def _uncaught(self) -> FaultError:
         """Return the fault for an error that the guest's own script could not catch."""
-        self._call("last_exception", self._result)
-        self._call("get_prop", self._result_handle(), self._allocate(b"stack"), len(b"stack"), self._result)
-        stack = (self._text_of(self._result_handle()) or "").splitlines(keepends=True)
+        self._call("last_exception", self._scratch)
+        self._call("get_prop", self._result_handle(), *self._string("stack"), self._scratch)
+        stack = (self._text_at(self._scratch) or "").splitlines(keepends=True)
         own = "".join(line for line in stack if "eval_script" not in line)
         return FaultError("crashed", "JavaScript stopped with an error that cannot be caught.", own)
 
     def _result_handle(self) -> int:
-        return int.from_bytes(self._memory.get(self._result, 4), "little", signed=True)
+        return int.from_bytes(self._memory.get(self._scratch, 4), "little", signed=True)
 
-    def _text_of(self, handle: int) -> str | None:
-        """Return a string's text, or None for any other value. The rest of a very long one is left out."""
-        if self._call("get_string", handle) != _OK:
+    def _text_at(self, address: int) -> str | None:
+        """Return the text of the handle at this address, or None if it is no string."""
+        return self._found_text(self._call("find_text", address))
+
+    def _found_text(self, found: int) -> str | None:
+        length, start = divmod(found, 2**32)
+        if length < 0:
             return None
-        length = min(self._call("qjs_last_len"), 4 * limits.OUTPUT_BYTES + 4)
-        return self._memory.get(self._call("qjs_last_ptr"), length).decode(errors="replace")
+        return self._memory.get(start, min(length, 4 * limits.OUTPUT_BYTES + 4)).decode(errors="replace")
+
+    def _string(self, text: str) -> tuple[int, int]:
+        data = text.encode()
+        return self._allocate(data), len(data)
 
     def _name_at(self, start: int, length: int) -> str:
         return self._memory.get(start, min(length, 1024)).decode(errors="replace")
@@ -145,8 +193,7 @@ class _QuickJs:
         """Print the first argument. This is the only function of ours that JavaScript can call."""
         self._meter.charge()
         if count:
-            handle = int.from_bytes(self._memory.get(arguments, 4), "little", signed=True)
-            self._meter.write((self._text_of(handle) or "").encode())
+            self._meter.write((self._text_at(arguments) or "").encode())
         return self._call("new_undefined")
 
     def host_interrupt(self) -> int:
@@ -183,6 +230,11 @@ def _linked_quickjs() -> wasmtime.InstancePre:
         raise RunnerError(f"Could not compile QuickJS: {fault.detail}") from None
     names = [name for name in vars(_QuickJs) if name.startswith("host_")]
     return linking.link(module, {f"env.{name}": _forward(name) for name in names})
+
+
+@cache
+def _shortcuts() -> wasmtime.Module:
+    return wasmtime.Module(shared_engine(), _SHORTCUTS)
 
 
 def _forward(name: str) -> linking.HostFunction:

@@ -18,7 +18,7 @@ _HOW_TO_GET_A_TOKEN = "Set SGTMAJOR_TOKEN to your account's token. Make one at {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="A .py, .zip or .wasm file, or a folder with main.py.")
+    parser.add_argument("path", metavar="PATH", help="A .py, .js, .zip or .wasm file, or a bot's folder.")
     parser.add_argument(
         "--name", required=True, help="If you have a bot of this name, it gets a new version."
     )

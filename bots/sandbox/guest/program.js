@@ -1,10 +1,9 @@
 // The author's main.js, as QuickJS loads and calls it.
 // A reply is the bot's JSON. A failure is "!" and then JSON with a verdict, a detail and a traceback.
 
-// biome-ignore lint/correctness/noUnusedVariables: The host calls it.
-function start(main, seed) {
+(() => {
   const { print } = globalThis;
-  const { parse, stringify } = JSON;
+  const { stringify } = JSON;
   let choose;
   let reply = null;
 
@@ -18,7 +17,9 @@ function start(main, seed) {
 
   function explain(error) {
     // QuickJS throws null when it has no memory left even for an error.
-    if (error === null || error?.message === "out of memory") return failure("out_of_memory", "The bot ran out of memory.");
+    if (error === null || error?.message === "out of memory") {
+      return failure("out_of_memory", "The bot ran out of memory.");
+    }
     if (!(error instanceof Error)) return failure("crashed", `The bot threw ${show(error)}.`);
     const frames = `${error.stack}`.split("\n").filter((line) => line && !line.includes("eval_script"));
     const place = frames.join("\n").match(/(?:\(|at )([^()\n]+):(\d+):\d+/);
@@ -41,8 +42,8 @@ function start(main, seed) {
 
   function log(...values) {
     if (typeof values[0] === "string" && values.length > 1) {
-      const text = values.shift().replace(/%[sdifoOj]/g, (mark) => (values.length ? show(values.shift()) : mark));
-      values.unshift(text);
+      const fill = (mark) => (values.length ? show(values.shift()) : mark);
+      values.unshift(values.shift().replace(/%[sdifoOj]/g, fill));
     }
     print(`${values.map(show).join(" ").toWellFormed()}\n`);
   }
@@ -64,7 +65,7 @@ function start(main, seed) {
   }
 
   // QuickJS seeds its own generator from the clock, which is the same in every match. This one is sfc32.
-  let [a, b, c, count] = new Int32Array(new Uint8Array(seed).buffer);
+  let a, b, c, count;
   Math.random = () => {
     const result = (a + b + count) | 0;
     count = (count + 1) | 0;
@@ -74,12 +75,13 @@ function start(main, seed) {
     return (result >>> 0) / 4294967296;
   };
 
+  const printers = ["log", "info", "debug", "warn", "error", "trace", "dir", "table"];
   const commonJs = { exports: {} };
   const noSleep = refuse("A bot cannot sleep in the sandbox.");
   Object.assign(globalThis, {
     print: log,
     console: {
-      ...Object.fromEntries(["log", "info", "debug", "warn", "error", "trace", "dir", "table"].map((name) => [name, log])),
+      ...Object.fromEntries(printers.map((name) => [name, log])),
       assert: (holds, ...values) => holds || log("Assertion failed", ...values),
     },
     module: commonJs,
@@ -89,23 +91,27 @@ function start(main, seed) {
     setTimeout: noSleep,
     setInterval: noSleep,
   });
-  Object.defineProperty(globalThis, "sgtmajor", {
-    value: {
-      choose(observation) {
-        try {
-          const chosen = choose(parse(observation));
-          return chosen instanceof Promise ? later(chosen, answer) : answer(chosen);
-        } catch (error) {
-          return explain(error);
-        }
-      },
-      settled: () => reply ?? failure("crashed", "The bot awaited a promise that never settles."),
-    },
-  });
 
-  return later(import(`/${main}`), (loaded) => {
-    const candidates = [loaded, loaded.default, commonJs.exports].flatMap((each) => [each?.choose?.bind?.(each), each]);
+  function findChoose(main, loaded) {
+    const exported = [loaded, loaded.default, commonJs.exports];
+    const candidates = exported.flatMap((each) => [each?.choose?.bind?.(each), each]);
     choose = candidates.find((each) => typeof each === "function");
     return choose ? "" : failure("crashed", `${main} must export a function choose(observation).`);
-  });
-}
+  }
+
+  return {
+    load([main, seed]) {
+      [a, b, c, count] = new Int32Array(new Uint8Array(seed).buffer);
+      return later(import(`/${main}`), (loaded) => findChoose(main, loaded));
+    },
+    choose(observation) {
+      try {
+        const chosen = choose(observation);
+        return chosen instanceof Promise ? later(chosen, answer) : answer(chosen);
+      } catch (error) {
+        return explain(error);
+      }
+    },
+    settled: () => reply ?? failure("crashed", "The bot awaited a promise that never settles."),
+  };
+})();

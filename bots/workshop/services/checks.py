@@ -15,6 +15,7 @@ from bots.kinds.base import Finding
 from bots.kinds.blocking import run_blocking
 from bots.kinds.fair_queue import on_behalf_of
 from bots.kinds.thinking import StoppingError
+from bots.sandbox.runner import RunnerError
 from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot, Version
 from bots.workshop.models.log import Check, passes_under
@@ -69,7 +70,7 @@ def check_upload(version: Version) -> Check:
         _postpone(check)
         return check
     # The version is already stored, so the request must succeed even if the sandbox's process dies.
-    with suppress(BrokenProcessPool, StoppingError):
+    with suppress(BrokenProcessPool, RunnerError, StoppingError):
         _run(check)
     return check
 

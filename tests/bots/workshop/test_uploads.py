@@ -25,7 +25,7 @@ from tests.support.api import HOUSE, error_of
 from tests.support.arenas import arena
 from tests.support.contests import entry_of
 from tests.support.servers import until
-from tests.support.uploading import STARTER, compiled_c, python_bot, upload, zipped
+from tests.support.uploading import STARTER, compiled_c, javascript_bot, python_bot, upload, zipped
 
 pytestmark = [pytest.mark.usefixtures("python_runner"), pytest.mark.slow]
 
@@ -78,6 +78,8 @@ def test_each_format_makes_a_version_that_can_be_read_back(alice):
     upload(alice, "bots/", name="mine")
     files = {
         "bot.zip": zipped({"my bot/main.py": "from brain import choose", "my bot/brain.py": STARTER}),
+        "bot.js": javascript_bot().encode(),
+        "big.zip": zipped({"main.wasm": compiled_c(), "weights": "1"}),
         "bot.wasm": compiled_c(),
     }
     for name, content in files.items():

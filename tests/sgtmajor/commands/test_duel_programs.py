@@ -56,6 +56,10 @@ def test_one_bot_plays_alike_in_every_form(run, tmp_path, python_runner):
     write(tmp_path / "bot.wasm", compiled_c())
     subprocess.run([program("clang"), ROOT / "examples/starter_bot.c", "-o", "native"], check=True)
     forms = [[name, *flag] for name in ("bot.py", "folder", "bot.zip") for flag in ([], ["--no-sandbox"])]
+    write(tmp_path / "bot.js", (ROOT / "examples/starter_bot.js").read_text())
+    write(tmp_path / "scripted" / "src" / "main.js", (tmp_path / "bot.js").read_text())
+    write(tmp_path / "built.zip", zipped({"main.wasm": compiled_c(), "data.txt": ""}))
+    forms += [["bot.js"], ["scripted", "--no-sandbox"], ["built.zip", "--jobs", "2"]]
     forms += [["bot.wasm"], ["native", "--no-sandbox"], ["bot.py", "--jobs", "2"]]
     first, *others = (result(run, name, "house-random", *SHORT, *flags) for name, *flags in forms)
     assert first["faults"] == 0

@@ -15,7 +15,7 @@ from tests.support.api import account, error_of
 from tests.support.arenas import arena, rows
 from tests.support.contests import entry_of, in_hours, let_hours_pass
 from tests.support.site import COMMAND
-from tests.support.uploading import STARTER, python_bot, upload, zipped
+from tests.support.uploading import STARTER, compiled_c, javascript_bot, python_bot, upload, zipped
 
 pytestmark = [pytest.mark.usefixtures("python_runner"), pytest.mark.slow]
 
@@ -49,6 +49,24 @@ def rerun(archive, folder, **replaced):
     return subprocess.run(
         [*COMMAND, "rerun", folder / "contest.zip", "--jobs=1"], capture_output=True, text=True
     )
+
+
+def test_a_contest_among_every_runtime_is_played_again_alike(alice, bob, work, tmp_path):
+    path = arena(
+        alice, start=False, sittings=1, directors_read_submissions=True, entries_close_at=in_hours(1)
+    )
+    shuffles = javascript_bot("observation.decision.options.sort(() => Math.random() - 0.5);")
+    enter(bob, path, "in-python", CHANCY)
+    enter(account("cy"), path, "in-javascript", shuffles, "bot.js")
+    enter(account("di"), path, "in-c", zipped({"main.wasm": compiled_c(), "weights": "1"}), "bot.zip")
+    let_hours_pass(2)
+    alice.post(f"{path}start/")
+    work()
+    archive = download(alice, path)
+    assert (len(rows(alice, path)), sheet(archive.read("faults.csv"), "traceback")) == (3, {})
+    done = rerun(archive, tmp_path)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
+    assert "in-javascript" in done.stdout
 
 
 def test_directors_get_marks_code_copies_and_faults_and_the_rerun_agrees(alice, bob, work, tmp_path):
