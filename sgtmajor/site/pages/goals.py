@@ -7,11 +7,12 @@ from bots.review.queries import losses_of_version
 from bots.workshop.access import owns
 from bots.workshop.models.bot import Bot
 from games.accounts.models import Player
-from tournaments.ladder.queries.ladder import Row, ladder_rows
+from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.ladder.queries.standing import Rung, Standing, rungs, standing
 from tournaments.ladder.queries.versions import VersionRating, version_ratings
 from tournaments.ladder.terms import main_preset
 from tournaments.standings.pages.charts import Scale
+from tournaments.standings.queries.rows import Row
 
 _HEIGHT = 200
 _MOST_CHARTED = 12

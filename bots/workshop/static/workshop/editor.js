@@ -47,6 +47,7 @@ class CodeEditor extends HTMLElement {
         cm.lineNumbers(),
         cm.highlightActiveLineGutter(),
         cm.highlightSpecialChars(),
+        cm.EditorView.lineWrapping,
         cm.history(),
         cm.indentOnInput(),
         cm.bracketMatching(),
