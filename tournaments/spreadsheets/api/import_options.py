@@ -169,7 +169,7 @@ class ImportErrorSerializer(ErrorItemSerializer):
 
 
 class ImportRefusalSerializer(ErrorSerializer):
-    errors = ImportErrorSerializer(many=True)  # type: ignore[assignment]
+    errors = ImportErrorSerializer(many=True)
     reading = ReadingSerializer(required=False, help_text="As far as it came.")
 
 

@@ -121,7 +121,8 @@ def _choose_identifiers(columns: Columns, known: Sequence[Person], *, is_results
 
 def _choose_number(columns: Columns, known: Sequence[Person], *, is_form: bool) -> None:
     names = names_from({each.column.field or "": each for each in columns.holding(*NAME_FIELDS)})
-    sure, unsure = [], []
+    sure: list[Evidence] = []
+    unsure: list[Evidence] = []
     for each in columns.headed("number"):
         if not _holds_numbers(each):
             is_lettered = each.share(_LETTERED.fullmatch) > 0.5

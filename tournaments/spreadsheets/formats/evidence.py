@@ -109,7 +109,8 @@ class Columns:
         An answer ignores the other options' columns, unless it is to set `only` its own.
         """
         concerned = {each.column.letter: IGNORE for option in options for each, _ in option if not only}
-        answers, given = [], iter(labels)
+        answers: list[Answer] = []
+        given = iter(labels)
         for option in options:
             fields = concerned | {each.column.letter: field for each, field in option}
             label = (

@@ -27,7 +27,7 @@ def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: 
     if not rows:
         return
     found = Member.objects.filter(club=event.club_id).values_list("player", "number", "email", "reference")
-    members = {player: rest for player, *rest in found} if event.club_id else {}
+    members = {each[0]: each[1:] for each in found} if event.club_id else {}
     # In rising order, so that a bot's row for all its versions gets the last that played.
     played = sorted(event.tallies.exclude(version=0).values_list("player", "version"))
     latest = dict(played)
