@@ -115,13 +115,13 @@ class Sandboxes:
 for_people = ProcessPool(niceness=0)
 for_bots = ProcessPool(niceness=2)
 bulk = ProcessPool(niceness=4)
-spare = ProcessPool(niceness=15)
+spare = ProcessPool(niceness=10)
 # Sandboxes are separate again, so that a house bot never waits for a stranger's code.
 sandboxes_for_people = Sandboxes(niceness=1)
 sandboxes_for_bots = Sandboxes(niceness=2)
 # A worker has little to do for a table of uploaded bots, so one more process can use its core.
 bulk_sandboxes = Sandboxes(niceness=4, extra_processes=1)
-spare_sandboxes = Sandboxes(niceness=15, extra_processes=1)
+spare_sandboxes = Sandboxes(niceness=10, extra_processes=1)
 
 
 def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:

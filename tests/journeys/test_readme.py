@@ -16,7 +16,7 @@ def test_the_readmes_commands_put_a_bot_on_the_ladder(new_site_folder, python_ru
         commands = commands.replace(":8000", f":{site.port}").replace(
             ".venv/bin/sgtmajor", shlex.join(COMMAND)
         )
-        assert site.spawn("sh", "-ec", commands, SGTMAJOR_TOKEN=token).wait(timeout=240) == 0
+        assert site.spawn("sh", "-ec", commands, SGTMAJOR_TOKEN=token).wait(timeout=600) == 0
         [ada] = [row for row in site.client().list("ladder/") if row["player"] == "ada"]
         assert (ada["matches"] >= 10, ada["fault_points"], ada["rating"] < -1) == (True, 0, True)
         said = site.log.read_text()

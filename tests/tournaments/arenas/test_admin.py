@@ -25,6 +25,14 @@ def act(admin, model, action, **answers):
     return admin.post(f"{ADMIN}{model._meta.model_name}/", chosen | answers, follow=True).text
 
 
+def test_an_admin_sets_a_contests_options(admin):
+    options = {"deals": "duplicate", "entry": "directors", "think_ms": 50, "results_hidden": True}
+    form = FORM | {"kind": "arena", **options}
+    assert "multiple of" in admin.post(f"{ADMIN}tournament/add/", form | {"planned_sittings": 4}).text
+    assert admin.post(f"{ADMIN}tournament/add/", form).status_code == 302
+    assert Tournament.objects.values(*options).get() == options
+
+
 def test_an_admin_creates_starts_pauses_and_cancels(admin):
     form = FORM | {"kind": "arena", "bots": [house_player("house-random").pk], "rules": '{"rounds": 4}'}
     assert admin.get(f"{ADMIN}tournament/add/").status_code == 200

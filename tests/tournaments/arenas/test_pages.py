@@ -84,8 +84,9 @@ def test_close_calls_are_judged_only_on_the_figure_that_gives_the_places(
     assert ["≈" in page, " leads " in page, "do not decide the places" not in page] == [judged] * 3
 
 
+@pytest.mark.slow
 def test_duplicate_deals_have_no_footnote_about_luck(alice, work, text_of):
-    path = arena(alice, "house-random", sittings=3, deals="duplicate")
+    path = arena(alice, "house-random", sittings=6, deals="duplicate")
     work()
     page = text_of(path)
     assert "95% interval" in page

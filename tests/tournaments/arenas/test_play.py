@@ -23,7 +23,7 @@ from tournaments.events.models.result import Result
 from tournaments.events.models.schedule import Schedule
 from tournaments.events.services import lifecycle
 from tournaments.events.tasks import advance
-from tournaments.standings.models import Meeting, Tally
+from tournaments.standings.models import Tally
 from tournaments.standings.services import luck
 from tournaments.standings.tasks import measure_luck
 
@@ -51,11 +51,8 @@ def records_of(caller, path):
 
 
 def cached():
-    tallies = {
-        (t.tournament_id, t.season_id, t.ladder, t.player_id, t.version): t.sums for t in Tally.objects.all()
-    }
-    sums = tallies | {(meeting.ladder, meeting.pair): meeting.sums for meeting in Meeting.objects.all()}
-    return {(key, name): value for key, figures in sums.items() for name, value in figures.items()}
+    tallies = {(t.tournament_id, t.season_id, t.player_id, t.version): t.sums for t in Tally.objects.all()}
+    return {(key, name): value for key, figures in tallies.items() for name, value in figures.items()}
 
 
 def test_one_bot_and_only_a_name_and_kind_give_standings_equal_to_the_records(
@@ -95,9 +92,6 @@ def test_one_bot_and_only_a_name_and_kind_give_standings_equal_to_the_records(
     targets = stranger.list(f"players/{standings['ada']['player_id']}/statistics/")
     assert [(each["target"], each["rounds"]) for each in targets] == [(8, 6), (5, 6), (3, 6)]
     assert sum(6 * each["mean_tricks"] for each in targets) - 6 * 16 == pytest.approx(totals["ada"])
-    ladder = {row["player"]: row for row in stranger.list("ladder/")}
-    assert ladder["house-heuristic"]["rating"] == 0
-    assert ladder["ada"]["interval"][0] < ladder["ada"]["rating"] < 0
 
 
 @pytest.mark.parametrize(("preset", "worst"), [("standard", -16), ("penalty", 24 + 33 + 39)])
@@ -115,8 +109,6 @@ def test_a_dead_bot_gets_the_worst_scores_and_its_opponents_keep_theirs(
     assert (ada["rank"], ada["points"], ada["total"]) == (3, scored["ada"], worst)
     assert ada["penalties"] == worst - scored["ada"]
     assert {name: row["total"] for name, row in standings.items()} == {name: scored[name] for name in HOUSE}
-    scale = "penalty" if preset == "penalty" else "difference"
-    assert alice.list(f"ladder/?scale={scale}")[-1]["player"] == "ada"
 
 
 @pytest.mark.slow
@@ -130,22 +122,12 @@ def test_a_match_counts_for_the_version_that_was_seated_and_a_rebuild_agrees(ali
     def matches(path):
         return {row["version"]: row["matches"] for row in alice.list(path) if row["player"] == "ada"}
 
-    for path in (f"seasons/{season}/standings/", "ladder/"):
-        assert matches(path) == {None: 3}
-        assert matches(f"{path}?by=version") == {1: 2, 2: 1}
+    assert matches(f"seasons/{season}/standings/") == {None: 3}
+    assert matches(f"seasons/{season}/standings/?by=version") == {1: 2, 2: 1}
     before = cached()
     Tally.objects.update(sums={"points": 99})
     call_command("rebuild")
     assert cached() == pytest.approx(before)
-
-
-@pytest.mark.usefixtures("no_luck")
-def test_one_owners_bots_at_a_table_and_private_arenas_stay_off_the_ladder(alice, mock_bots, work):
-    twins = arena(alice, register(alice, mock_bots, "ada"), register(alice, mock_bots, "eve"), sittings=1)
-    arena(alice, "ada", sittings=1, visibility="members")
-    work()
-    assert rows(alice, twins)["ada"]["matches"] == 1
-    assert alice.list("ladder/") == []
 
 
 @pytest.mark.usefixtures("no_luck")
@@ -251,9 +233,7 @@ def test_workers_that_race_count_each_match_and_fire_each_slot_once(transactiona
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(race, range(4)))
-    assert [row["matches"] for route in (f"{path}standings/", "ladder/") for row in alice.list(route)] == [
-        2
-    ] * 6
+    assert [row["matches"] for row in alice.list(f"{path}standings/")] == [2] * 3
     assert len(alice.list(f"tournaments/?schedule={schedule}")) == 1
 
 
@@ -267,7 +247,7 @@ def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice
         with CaptureQueriesContext(connection) as queries:
             lifecycle.advance(id_of(path))
         counts.append([len(queries)])
-        for route in (f"{path}standings/", f"seasons/{season}/standings/", "ladder/"):
+        for route in (f"{path}standings/", f"seasons/{season}/standings/"):
             with CaptureQueriesContext(connection) as queries:
                 assert len(api.Client().list(route)) == 3
             assert not any(Result._meta.db_table in query["sql"] for query in queries)

@@ -33,7 +33,7 @@ def test_records_go_to_the_file_and_every_figure_stays(alice, old_arena, tmp_pat
     age_everything()
     matches, player = matches_of(alice, old_arena), alice.get("bots/house-random/")["player_id"]
     records = {each["id"]: alice.get(f"matches/{each['id']}/record/") for each in matches}
-    figures = [f"{old_arena}standings/", "ladder/", f"players/{player}/statistics/", "matches/"]
+    figures = [f"{old_arena}standings/", f"players/{player}/statistics/", "matches/"]
     before = [alice.get(path) for path in figures]
     call_command("prune", tmp_path / "old.jsonl.gz", older_than=30)
     call_command("rebuild")

@@ -52,7 +52,7 @@ def test_bad_schedules_are_refused_by_name(alice, terms):
     assert [error_of(refusal)["attr"]] == list(terms)
 
 
-def test_after_downtime_it_fires_once_and_feeds_the_ladder_and_season(alice, bob, mock_bots, work):
+def test_after_downtime_it_fires_once_and_feeds_the_season(alice, bob, mock_bots, work):
     season = alice.post("seasons/", {"name": "Spring"})["id"]
     path = schedule(alice, season=season, sittings=1)
     bob.post("bots/", {"name": "ada", "url": mock_bots.url()})
@@ -63,8 +63,7 @@ def test_after_downtime_it_fires_once_and_feeds_the_ladder_and_season(alice, bob
     [tournament] = bob.list(f"tournaments/?schedule={alice.get(path)['id']}")
     assert tournament["status"] == "finished"
     assert Schedule.objects.get().next_slot > timezone.now()
-    for route in ("ladder/", f"seasons/{season}/standings/"):
-        assert {row["player"]: row["matches"] for row in bob.list(route)}["ada"] == 1
+    assert {row["player"]: row["matches"] for row in bob.list(f"seasons/{season}/standings/")}["ada"] == 1
 
     Schedule.objects.update(next_slot=Tournament.objects.get().slot)
     work()

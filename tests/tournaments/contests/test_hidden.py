@@ -59,22 +59,19 @@ def test_no_route_answers_differently_for_a_hidden_arena_having_been_played(alic
 
     alice.post(f"{path}publish/")
     told = {address for _, address in changed(before, crawl({"owner": callers["owner"]}, addresses))}
-    expected = [f"{path}standings/", f"{path}progress/", f"matches/{match}/record/", "ladder/", "matches/"]
+    expected = [f"{path}standings/", f"{path}progress/", f"matches/{match}/record/", "matches/"]
     expected += [f"bots/slips/{log}/" for log in ("faults", "calls", "timings")]
     expected += [f"seasons/{season}/standings/", f"players/{bot['player_id']}/statistics/"]
     assert [each for each in expected if f"/api/v1/{each}" not in told] == []
 
 
 @pytest.mark.slow
-def test_a_season_and_the_ladder_take_the_results_once_on_publishing(alice, bob, work):
+def test_a_season_takes_the_results_once_on_publishing(alice, bob, work):
     season = alice.post("seasons/", {"name": "Term"})["id"]
     path = arena(alice, "house-heuristic", "house-random", results_hidden=True, season=season)
 
     def counted():
-        return [
-            {row["matches"] for row in alice.list(each)}
-            for each in (f"seasons/{season}/standings/", "ladder/")
-        ]
+        return {row["matches"] for row in alice.list(f"seasons/{season}/standings/")}
 
     assert error_of(alice.post(f"{path}publish/", expect=409))["code"] == "not_finished"
     work()
@@ -82,13 +79,13 @@ def test_a_season_and_the_ladder_take_the_results_once_on_publishing(alice, bob,
     for place in (None, season):
         alice.patch(path, {"season": place})
     tallies.rebuild()
-    assert counted() == [set(), set()]
+    assert counted() == set()
     assert error_of(bob.get(f"{path}standings/", expect=403))["code"] == "results_hidden"
     assert [len(matches_of(each, path)) for each in (alice, bob)] == [2, 0]
     bob.post(f"{path}publish/", expect=403)
     for _ in range(2):
         assert alice.post(f"{path}publish/")["results_hidden"] is False
-        assert counted() == [{2}, {2}]
+        assert counted() == {2}
         tallies.rebuild()
     assert (rows(bob, path), len(matches_of(Client(), path))) == (rows(alice, path), 2)
     alice.patch(path, {"results_hidden": True}, expect=409)

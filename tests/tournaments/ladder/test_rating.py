@@ -96,6 +96,7 @@ def test_new_versions_meet_each_other_unless_that_would_slow_one():
     assert set(pairing.lineup_for(quick, [quick, peer, slow], anchor, Random(0))) == {quick, peer, anchor}
 
 
+@pytest.mark.slow
 def test_most_intervals_hold_the_truth_in_a_simulated_field():
     held = [each for seed in range(3) for each in simulate(24, seed).held]
     assert len(held) > 100

@@ -13,9 +13,6 @@ from tests.support.arenas import arena, id_of, matches_of, rows
 from tournaments.events.models.result import Result
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
-from tournaments.ladder.queries.fitting import is_provisional
-from tournaments.standings.ranking.intervals import Estimate
-from tournaments.standings.ranking.sums import Sums
 from tournaments.standings.services import tallies
 
 
@@ -26,9 +23,7 @@ def no_luck(settings):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("season_terms", [{}, {"best_of": 1}])
-def test_quitting_while_ahead_gains_nothing_and_the_stand_in_rates_the_rest(
-    alice, mock_bots, work, season_terms
-):
+def test_quitting_while_ahead_gains_nothing(alice, mock_bots, work, season_terms):
     season = alice.post("seasons/", {"name": "Spring", **season_terms})["id"]
     path = arena(alice, start=False, sittings=3, season=season)
     owners = {name: api.account(f"owner-{name}") for name in ("ada", "bea", "cy")}
@@ -50,14 +45,6 @@ def test_quitting_while_ahead_gains_nothing_and_the_stand_in_rates_the_rest(
     in_season = rows(alice, f"seasons/{season}/")["cy"]
     assert [in_season[key] for key in ("total", "wins", "tournaments")] == [0, 0, 0]
     assert [in_season[key] for key in ("rank", "score", "unranked_because")] == [None, None, "withdrew"]
-    ladder = alice.list("ladder/")
-    assert {row["name"]: row["matches"] for row in ladder if row["rating"] is not None} == {
-        "ada": 3,
-        "bea": 3,
-        "cy": 1,
-    }
-    tallies.rebuild()
-    assert alice.list("ladder/") == ladder
 
 
 def test_places_leave_out_fillers_and_are_the_downloads_new_columns(alice, mock_bots, work, client):
@@ -91,55 +78,6 @@ def test_the_stand_ins_rounds_are_told_with_their_cost_and_are_in_no_statistics(
     alice.post("bots/ada/practice/", {"rules": {"rounds": 1}})
     work()
     assert alice.get(f"players/{made['player_id']}/friendly-matches/")["matches"] == 0
-
-
-@pytest.mark.parametrize(
-    ("margin", "matches", "provisional"), [(None, 1, True), (0.1, 3, True), (0.5, 40, True), (0.3, 10, False)]
-)
-def test_a_rating_is_provisional_until_its_interval_can_be_trusted(margin, matches, provisional):
-    assert is_provisional(Estimate(2, margin), Sums(matches=matches), "difference") == provisional
-
-
-def test_one_match_gives_no_place_on_the_ladder(alice, work):
-    arena(alice, "house-random", sittings=1)
-    work()
-    assert {row["name"]: (row["provisional"], row["place"]) for row in alice.list("ladder/")} == {
-        "house-heuristic": (False, 1),
-        "house-random": (True, None),
-        "house-spare-1": (True, None),
-    }
-
-
-@pytest.mark.slow
-def test_each_version_is_compared_with_the_one_before(alice, mock_bots, work):
-    ratings = f"players/{alice.post('bots/', {'name': 'ada', 'url': mock_bots.url()})['player_id']}/ratings/"
-    arena(alice, "ada", sittings=1)
-    work()
-    alice.post("bots/ada/versions/", {"url": mock_bots.url("crashes")})
-    arena(alice, "ada", sittings=1)
-    work()
-    second, first = alice.list(ratings)
-    on_ladder = {row["version"]: row["rating"] for row in alice.list("ladder/?by=version")}
-    assert (first["rating"], second["rating"]) == (on_ladder[1], on_ladder[2])
-    assert (first["previous"], second["previous"], second["comparison"]) == (None, 1, "too_close_to_call")
-    assert second["gain"] == pytest.approx(second["rating"] - first["rating"], abs=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("terms", "field", "reason"),
-    [
-        ({"seconds_per_move": 0.4}, ["ada"], "short_clock"),
-        ({"think_ms": 10}, ["ada"], "short_clock"),
-        ({"visibility": "members"}, ["ada"], "members_only"),
-        ({}, ["ada", "bea"], "same_owner"),
-    ],
-)
-def test_an_unrated_match_has_a_reason(alice, mock_bots, work, terms, field, reason):
-    made = [alice.post("bots/", {"name": name, "url": mock_bots.url("crashes")}) for name in field]
-    arena(alice, *field, sittings=1, **terms)
-    work()
-    unrated = alice.get(f"players/{made[0]['player_id']}/ratings/")["unrated"]
-    assert ({name for name, count in unrated.items() if count}, alice.list("ladder/")) == ({reason}, [])
 
 
 @pytest.mark.parametrize("scheduled", [False, True])

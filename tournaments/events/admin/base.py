@@ -17,8 +17,8 @@ from games.rules.errors import OptionError
 from games.rules.ruleset import Rules, resolve
 from games.web.admin import ListedFiltersOnly
 from games.web.refusals import RefusalError
-from tournaments.events.limits import MOST_NIGHTS_ASKED
-from tournaments.events.models.event import Visibility
+from tournaments.events.limits import MOST_ARENA_BOTS, MOST_NIGHTS_ASKED
+from tournaments.events.models.event import Deals, EntryRule, Visibility
 from tournaments.standings.queries.rows import Row
 from tournaments.standings.ranking.order import TieBreak
 
@@ -82,12 +82,23 @@ class ContestForm(EventForm):
         required=False,
         label="Bots to enter",
     )
+    entry = forms.ChoiceField(
+        choices=EntryRule.choices, required=False, initial=EntryRule.ANYONE, label="Whose bots may enter"
+    )
+    deals = forms.ChoiceField(choices=Deals.choices, required=False, initial=Deals.FRESH)
+    entries_per_owner = forms.IntegerField(required=False, min_value=1, max_value=MOST_ARENA_BOTS)
+    think_ms = forms.IntegerField(required=False, min_value=1, label="An uploaded bot's milliseconds a move")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.options:
             # Show only the overrides. If every option were listed, changing the preset would do nothing.
             self.initial["rules"] = {"preset": self.instance.rules.preset, **self.instance.rules.overrides}
+
+    @cached_property
+    def changed_data(self) -> list[str]:
+        """Leave out a choice that was not sent, so that it keeps its value."""
+        return [name for name in super().changed_data if name not in ("entry", "deals") or name in self.data]
 
     def clean_rules(self) -> Rules:
         try:

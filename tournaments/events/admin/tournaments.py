@@ -11,7 +11,7 @@ from django.utils.html import format_html
 
 from games.play.models.match import Match
 from tournaments.events.admin.base import ContestForm, EventAdmin, SeasonForm, standings_table
-from tournaments.events.models.event import Ranking
+from tournaments.events.models.event import CONTEST_OPTIONS, Ranking
 from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import entries, lifecycle, seasons, tournaments
@@ -28,6 +28,7 @@ TERMS = (
     "club",
     "season",
     *RANKED_BY,
+    *CONTEST_OPTIONS,
 )
 
 

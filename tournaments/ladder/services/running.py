@@ -86,8 +86,15 @@ def _visit(ladder: Ladder) -> None:
     ratings.note_defence(preset, playing=playing, unsettled={each.who for each in waiting})
     free = remote.free_to_play([each.who.player for each in waiting if each.remote])
     waiting = [each for each in waiting if not each.remote or each.who.player in free]
-    room = _room(preset) if waiting else {}
-    while waiting := [each for each in waiting if room[each.remote] > 0]:
+    is_busy = bool(waiting) and _others_need_the_site()
+    room = _room(preset, is_busy=is_busy)
+
+    def has_room(entrant: Entrant) -> bool:
+        """Return whether it may start now. A new upload has a table more, so as not to wait for slow trios."""
+        is_new = entrant.owner is not None and not (entrant.has_place or entrant.remote or is_busy)
+        return room[entrant.remote] + is_new > 0
+
+    while waiting := list(filter(has_room, waiting)):
         entrant = pairing.most_urgent(waiting, used)
         lineup = pairing.lineup_for(entrant, list(field.values()), anchor, SystemRandom())
         trios.seat(preset, lineup, playing, account=entrant.owner)
@@ -118,12 +125,12 @@ def _entrants(
     return entrants
 
 
-def _room(preset: str) -> dict[bool, int]:
+def _room(preset: str, *, is_busy: bool) -> dict[bool, int]:
     """Return how many more trios may start, without a remote bot (False) and with one (True)."""
     now, own = timezone.now(), Trio.objects.filter(preset=preset)
     duplicates = list(own.filter(ended_at=None).values_list("duplicate", flat=True))
     computing, calling = max(2, settings.THINKING_PROCESSES), REMOTE_TABLES
-    if _others_need_the_site():
+    if is_busy:
         computing = calling = 0 if own.filter(ended_at__gt=now - REST_WHILE_BUSY).exists() else 1
         soon = now + REST_WHILE_BUSY
         Ladder.objects.filter(pk=preset, due_at__gt=soon).update(due_at=soon)

@@ -12,7 +12,7 @@ from games.web import revisions
 from games.web.pages import origin_of
 from games.web.refusals import InvalidError
 from tournaments.clubs.names import name_key
-from tournaments.events.models.event import Ranking
+from tournaments.events.models.event import Deals, Ranking
 from tournaments.events.queries.seasons import SeasonInfo
 from tournaments.events.queries.tournaments import TournamentInfo
 from tournaments.standings.pages import charts
@@ -95,8 +95,21 @@ class StandingsPanel:
         """Which optional columns and notes appear. One that would hold only zeros is left out."""
         names = ("bye_points", "missed_points", "penalties", "luck_measured", "faults")
         shows = {name: any(round(getattr(row.sums, name), PLACES) for row in self.results) for name in names}
+        shows["luck_measured"] = shows["luck_measured"] and self._has_fresh_deals()
         # A season's columns of nights need the room that the intervals would take.
         return shows | {"interval": not self.nights and any(row.interval for row in self.results)}
+
+    def _has_fresh_deals(self) -> bool:
+        """Return whether any luck was measured. Duplicate deals have none to measure."""
+        if isinstance(self.event, TournamentInfo):
+            return not self.event.model.is_duplicate
+        return self.event.model.tournaments.filter(deals=Deals.FRESH).exists()
+
+    @property
+    def marks_close_calls(self) -> bool:
+        """Whether the page says which leads are clear. It does only if places go by the figure that it judges."""
+        is_plain_total = self.ranking == Ranking.POINTS and not self.shows["luck_measured"]
+        return self.ranking == Ranking.ADJUSTED or (self.only_bots and is_plain_total)
 
     @cached_property
     def nights(self) -> list[Step]:
