@@ -16,7 +16,7 @@ def test_on_a_phone_intervals_and_the_stand_in_show_and_a_long_name_scrolls_noth
     phone = visit(viewport=PHONE)
     page = phone.page
     for address, words in [
-        (f"bots/{bot['handle']}/", "Rating by version"),
+        (f"bots/{bot['handle']}/", "longwinded"),
         ("ladder/", "Provisional"),
         (f"matches/{matches_of(author, path)[0]['id']}/", "Faults cost"),
         (path, "stand-in played"),

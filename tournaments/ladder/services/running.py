@@ -90,7 +90,7 @@ def _visit(ladder: Ladder) -> None:
     room = _room(preset, is_busy=is_busy)
 
     def has_room(entrant: Entrant) -> bool:
-        """Return whether it may start now. A new upload has a table more, so as not to wait for slow trios."""
+        """Return whether it may start now. A new upload has a table more, to pass slow trios."""
         is_new = entrant.owner is not None and not (entrant.has_place or entrant.remote or is_busy)
         return room[entrant.remote] + is_new > 0
 

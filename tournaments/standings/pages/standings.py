@@ -107,7 +107,7 @@ class StandingsPanel:
 
     @property
     def marks_close_calls(self) -> bool:
-        """Whether the page says which leads are clear. It does only if places go by the figure that it judges."""
+        """Whether the page says which leads are clear, which it does only of the figure that gives places."""
         is_plain_total = self.ranking == Ranking.POINTS and not self.shows["luck_measured"]
         return self.ranking == Ranking.ADJUSTED or (self.only_bots and is_plain_total)
 
