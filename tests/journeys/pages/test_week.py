@@ -43,7 +43,8 @@ def found_a_club(organiser, username):
     organiser.sees("Allow about 2 hours")
     with page.expect_navigation():
         organiser.press("Start the club")
-    page.locator("#import-members textarea").fill("\n".join(NAMES))
+    with organiser.being_refused(400):  # The preview first looks for headings, and the list has none.
+        page.locator("#import-members textarea").fill("\n".join(NAMES))
     organiser.press("Add these members")
     organiser.sees("15 members")
     return page.url
