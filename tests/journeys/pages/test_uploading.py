@@ -84,7 +84,7 @@ def test_an_author_writes_javascript_and_a_visitor_sits_down_against_it(site, vi
     client = site.sign_up("scripter", PASSWORD)
     author = visit().sign_in("scripter")
     author.page.goto("/upload-bot/")
-    author.page.get_by_label("Language").select_option("JavaScript")
+    author.page.get_by_label("Language", exact=True).select_option("JavaScript")
     author.fill(Name="in-javascript")
     author.press("Upload and check")
     author.sees("Version 1 passed")

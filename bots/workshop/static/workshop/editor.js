@@ -31,6 +31,15 @@ const THEME = cm.EditorView.theme({
   "& .cm-textfield, & .cm-button": { background: "var(--panel)", color: "var(--ink)", fontSize: "inherit" },
 });
 
+// Left to replace a selection itself, Chromium keeps its colours as inline styles, which the policy reports.
+const TYPING_OVER = cm.EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 class CodeEditor extends HTMLElement {
   #language = new cm.Compartment();
   #view;
@@ -59,6 +68,7 @@ class CodeEditor extends HTMLElement {
         cm.EditorView.updateListener.of(({ docChanged }) => docChanged && this.#writeField()),
         this.#language.of(LANGUAGES[this.#fields.language.value]),
         THEME,
+        TYPING_OVER,
       ],
     });
     // The form should hear of an edit once, from the field.
