@@ -85,13 +85,13 @@ def _wait_for(server: Server, path: str, is_done: Callable[[Any], bool], meanwhi
 def _upload(
     server: Server, bundle: bundles.Bundle, name: str, label: str, on_ladder: bool | None
 ) -> tuple[str, int]:
-    file = f"bot.{bundle.format}", bundle.content
+    filename, content = f"bot.{bundle.format}", bundle.content
     if handle := _own_bot(server, name):
         if on_ladder is not None:  # Say so first, or the new version could be seated meanwhile.
             server.patch(f"bots/{handle}/", on_ladder=on_ladder)
-        return handle, server.upload(f"bots/{handle}/versions/", *file, label=label)["number"]
+        return handle, server.upload(f"bots/{handle}/versions/", filename, content, label=label)["number"]
     choice = {} if on_ladder is None else {"on_ladder": str(on_ladder)}
-    return server.upload("bots/", *file, name=name, label=label, **choice)["handle"], 1
+    return server.upload("bots/", filename, content, name=name, label=label, **choice)["handle"], 1
 
 
 def _own_bot(server: Server, name: str) -> str | None:

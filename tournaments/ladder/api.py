@@ -1,9 +1,6 @@
 """The ladder, as JSON and as a spreadsheet."""
 
-from collections.abc import Mapping
-from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,7 +11,7 @@ from rest_framework.views import APIView
 
 from tournaments.events.scales import SCALES
 from tournaments.ladder.queries.ladder import ladder_rows
-from tournaments.ladder.terms import main_preset, preset_on_scale
+from tournaments.ladder.terms import chosen_preset
 from tournaments.spreadsheets.api.downloads import RENDERERS, download, wants_download
 from tournaments.standings.api.standings import (
     Number,
@@ -55,17 +52,6 @@ class LadderQuery(StandingsQuery):
         min_value=1, required=False, help_text="Only the rows of this `player_id`."
     )
 
-    def validate_preset(self, preset: str) -> str:
-        if preset not in settings.LADDER_PRESETS:
-            detail = f"This site has a ladder for: {', '.join(settings.LADDER_PRESETS)}."
-            raise serializers.ValidationError(detail, code="invalid_choice")
-        return preset
-
-
-def chosen_preset(query: Mapping[str, Any]) -> str | None:
-    """Return the ladder that a `LadderQuery` asks for, or None if the site has none on that scale."""
-    return query.get("preset") or (preset_on_scale(query["scale"]) if "scale" in query else main_preset())
-
 
 class LadderView(APIView):
     permission_classes = [AllowAny]
@@ -75,8 +61,9 @@ class LadderView(APIView):
     def get(self, request: Request) -> HttpResponseBase:
         """The rating of each bot's playing version, best first, from the matches that the site arranges."""
         query = LadderQuery.read(request.query_params)
-        options = {"by_version": by_version(request), "top": query.get("top"), "player": query.get("player")}
-        rows = ladder_rows(preset, **options) if (preset := chosen_preset(query)) else []
+        preset = chosen_preset(query.get("preset"), query.get("scale"))
+        top, player = query.get("top"), query.get("player")
+        rows = ladder_rows(preset, by_version=by_version(request), top=top, player=player) if preset else []
         if wants_download(request):
             return download(request, *as_spreadsheet(RungSerializer, rows), name="sgtmajor", title="Ladder")
         return Response({"results": RungSerializer(rows, many=True).data, "next": None})

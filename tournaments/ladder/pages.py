@@ -8,10 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from games.web.pages import page
-from tournaments.ladder.api import LadderQuery, chosen_preset
 from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.ladder.rating import pairing
-from tournaments.ladder.terms import main_preset, think_ms
+from tournaments.ladder.terms import chosen_preset, main_preset, think_ms
 from tournaments.standings.pages.charts import Bar, interval_bars
 from tournaments.standings.queries.rows import Row
 
@@ -24,8 +23,7 @@ def with_bars(rows: Sequence[Row]) -> list[tuple[Row, Bar | None]]:
 
 @page
 def ladder(request: HttpRequest) -> HttpResponse:
-    asked = {name: value for name in ("preset", "scale") if (value := request.GET.get(name))}
-    preset = chosen_preset(LadderQuery.read(asked)) or main_preset()
+    preset = chosen_preset(request.GET.get("preset"), request.GET.get("scale")) or main_preset()
     context = {
         "rows": with_bars(ladder_rows(preset)),
         "preset": preset,

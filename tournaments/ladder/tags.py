@@ -20,5 +20,5 @@ def why_unplaced(row: Row) -> str:
     if (house_bot := HOUSE_BOTS.get(str(row.player.handle))) and house_bot.unavailable():
         return "Not installed on this site"
     if row.sums.matches < PLACE_MATCHES:
-        return f"{row.sums.matches} of the {PLACE_MATCHES} matches that a place needs"
+        return f"{row.sums.matches} of the {PLACE_MATCHES} matches needed"
     return f"Not yet known to within ±{PLACE_MARGIN}"

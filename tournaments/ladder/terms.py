@@ -9,6 +9,7 @@ from bots.house.choosing import STAND_IN
 from bots.sandbox.limits import THINK_MS
 from games.play.services.matches import ARENA_SECONDS_PER_MOVE, BOT_BANK_SECONDS, Terms
 from games.rules.ruleset import Rules, resolve
+from games.web.refusals import InvalidError
 from tournaments.arenas.services.terms import ranked_rules
 from tournaments.events.scales import scale_of
 
@@ -21,9 +22,13 @@ def main_preset() -> str:
     return str(settings.LADDER_PRESETS[0])
 
 
-def preset_on_scale(scale: str) -> str | None:
-    """Return the first of the site's ladders that is scored on this scale."""
-    return next((each for each in settings.LADDER_PRESETS if scale_of(rules_of(each)) == scale), None)
+def chosen_preset(preset: str | None, scale: str | None) -> str | None:
+    """Return the ladder that is asked for by name, or else the first on that scale, if the site has one."""
+    presets: list[str] = settings.LADDER_PRESETS
+    if preset and preset not in presets:
+        detail = f"This site has a ladder for: {', '.join(presets)}."
+        raise InvalidError(detail, code="invalid_choice", attr="preset")
+    return preset or next((each for each in presets if not scale or scale_of(rules_of(each)) == scale), None)
 
 
 @cache

@@ -182,7 +182,7 @@ def test_a_standing_names_the_rungs_that_are_clearly_beaten_and_the_gap_to_the_n
     assert (own["next_rung"]["handle"], own["gap"], own["place"], own["of"]) == ("house-search", 0.1, 2, 4)
 
 
-def test_each_preset_has_its_own_ladder(alice, settings):
+def test_each_preset_has_its_own_ladder(alice, settings, client):
     settings.LADDER_PRESETS = ["standard", "penalty"]
     new_bot(alice)
     rate("ada", 1, preset="penalty")
@@ -194,6 +194,7 @@ def test_each_preset_has_its_own_ladder(alice, settings):
         [],
     ]
     assert error_of(alice.get("ladder/?preset=classic", expect=400))["attr"] == "preset"
+    assert client.get("/ladder/?preset=classic").status_code == 400
 
 
 @pytest.mark.parametrize(

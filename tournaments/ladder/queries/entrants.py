@@ -47,4 +47,6 @@ def playing_versions(preset: str) -> dict[Contestant, Playing]:
         bots_on_ladder().alias(last_passed=Subquery(checks.values("passed")[:1])).filter(ready, suspension="")
     )
     rows = bots.values_list("pk", "current__number", "player__owner", "current", "current__kind")
-    return {Contestant(pk, number): Playing(*rest) for pk, number, *rest in rows}
+    return {
+        Contestant(pk, number): Playing(owner, version, kind) for pk, number, owner, version, kind in rows
+    }

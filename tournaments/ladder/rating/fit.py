@@ -89,7 +89,7 @@ def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant,
             errors = ((leads - values[seats] @ centring) ** 2).sum(axis=1)
             unfitted = free - (covariance[pairs] * centring).sum(axis=(1, 2))
             of_field = errors.sum() / max(unfitted.sum(), _TINY)
-            degrees = np.bincount(seats.ravel(), unfitted.repeat(3), size)
+            degrees += np.bincount(seats.ravel(), unfitted.repeat(3), size)
             own = np.bincount(seats.ravel(), errors.repeat(3), size)
             scatter = (own + _BORROWED_DEGREES * of_field) / (degrees + _BORROWED_DEGREES)
             at_tables = (scatter[seats] * has_own_scatter).sum(axis=1) / has_own_scatter.sum(axis=1)
@@ -105,7 +105,7 @@ def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant,
 
 
 def _linked_to(anchor: Contestant, samples: Sequence[Sample]) -> set[Contestant]:
-    met = defaultdict(set)
+    met: defaultdict[Contestant, set[Contestant]] = defaultdict(set)
     for sample in samples:
         for who in sample.lineup:
             met[who].update(sample.lineup)

@@ -130,7 +130,7 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
         player, me = self.get_object(), viewer(request)
         found = standing.standings(player.pk) if player.kind in (Player.Kind.BOT, Player.Kind.HOUSE) else []
         is_own = me is not None and me.pk in (player.pk, player.owner_id)
-        shown = {
+        shown: dict[str, object] = {
             "results": versions.version_ratings(player),
             "next": None,
             "standings": [each if is_own else each.for_others() for each in found],
