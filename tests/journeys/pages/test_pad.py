@@ -218,7 +218,9 @@ def test_a_friendly_pad_is_shared_with_another_phone(visit):
 
 def test_a_three_two_five_pad_counts_ten_tricks_and_says_who_pulls(site, visit):
     director = site.sign_up("indian", PASSWORD)
-    night = Night(director, 3, rules={"preset": "three-two-five"}, players_report=True)
+    night = Night(director, rules={"preset": "three-two-five"}, players_report=True)
+    for name in ("Ada", "Ben", "Cy"):
+        night.post("entries/", {"name": name})
     [table] = night.seat("Ada Ben Cy")["tables"]
     phone = visit(viewport=PHONE).sign_in("indian")
     phone.page.goto(f"/{night.at(table)}")
