@@ -11,7 +11,7 @@ def refresh(page):
     """Fetch the page again now, as a live one does every few seconds."""
     page.evaluate(
         """async () => {
-          const script = document.querySelector("script[src*='/js/page.']").src;
+          const script = document.querySelector("script[src*='/web/page.']").src;
           await (await import(new URL("live.js", script))).refresh();
         }"""
     )
