@@ -1,5 +1,7 @@
 """The page that lists matches."""
 
+from functools import partial
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -26,7 +28,7 @@ def test_more_matches_take_no_more_queries(alice, client, address):
 
 
 def test_each_match_is_on_one_page_of_the_list(alice, client, monkeypatch):
-    monkeypatch.setattr(pages, "PAGE_SIZE", 2)
+    monkeypatch.setattr("games.play.pages.matches.paginate", partial(pages.paginate, size=2))
     made = make_matches(alice, 3)
     first, second = (client.get(f"/matches/?page={number}").text for number in (1, 2))
     assert [match in first for match in made] == [False, True, True]
