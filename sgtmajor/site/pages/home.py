@@ -48,8 +48,8 @@ def play(request: HttpRequest) -> HttpResponse:
         "rows": [(row, bar) for row, bar in with_bars(ladder_rows(top=SHOWN)) if is_shown(row)],
     }
     if me:
-        others = find_matches(me).filter(belonging_to(me)).exclude(awaiting=me)
-        own = [awaiting(me), *(others.filter(status=status) for status in Match.UNFINISHED)]
-        context["own_matches"] = show_matches(me, [match for each in own for match in each[:SHOWN]])
+        others = find_matches(me).filter(belonging_to(me), status__in=Match.UNFINISHED).exclude(awaiting=me)
+        waiting_first = others.order_by("-status", "-created_at")
+        context["own_matches"] = show_matches(me, [*awaiting(me)[:SHOWN], *waiting_first[: 2 * SHOWN]])
         context["own_tournaments"] = coming(list_tournaments(me, mine=True))[:SHOWN]
     return render(request, "site/home.html", context)
