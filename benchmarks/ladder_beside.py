@@ -10,7 +10,6 @@ from benchmarks.contest import enrol
 from benchmarks.ladder_place import THINKER, new_site
 from benchmarks.service import report_time
 from bots.sandbox import runner
-from tests.support.api import HOUSE
 from tests.support.servers import until
 from tests.support.site import HttpClient
 from tests.support.uploading import STARTER, upload
@@ -21,7 +20,7 @@ SECONDS_TO_THINK = 0.3
 
 def move_milliseconds(person: HttpClient, moves: int) -> float:
     """Return the mean time from sending a move until the house bots have answered it."""
-    match = person.post("matches/", {"seats": ["person", *HOUSE]})["id"]
+    match = person.post("matches/", {"seats": ["person", "house-heuristic", "house-heuristic"]})["id"]
 
     def next_turn() -> dict:
         return until(lambda: person.get("turns/?wait=30")["results"], 60, every=0)[0]
