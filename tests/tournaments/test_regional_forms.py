@@ -25,6 +25,17 @@ def test_a_three_two_five_night_has_ten_tricks_a_round(alice, client):
     }
 
 
+def test_a_three_two_five_nights_spreadsheet_comes_back_whole(alice):
+    rules = {"preset": "three-two-five", "rounds": 3}
+    night = Night(alice, 3, rules=rules)
+    night.report(night.seat("Ada Ben Cy")["tables"][0], rounds=[{"tricks_won": [4, 3, 3]}] * 3)
+    copy = Night(alice, rules=rules, club=night.club)
+    copy.upload("results/", night.download("csv"))
+    assert [(name, row["points"]) for name, row in rows(alice, copy.path).items()] == [
+        (name, row["points"]) for name, row in rows(alice, night.path).items()
+    ]
+
+
 @pytest.mark.parametrize("preset", ["three-two-five", "turkish"])
 def test_an_arena_is_played_to_its_end(alice, work, preset):
     path = arena(
