@@ -70,10 +70,16 @@ def _run_command() -> None:
 
 
 def _run_tool(name: str) -> int:
+    from bots.sandbox.runner import RunnerError
+
     tool = import_module(f"sgtmajor.commands.{name}")
     parser = ArgumentParser(prog=f"sgtmajor {name}", description=tool.__doc__)
     tool.add_arguments(parser)
-    return int(tool.run(parser.parse_args(sys.argv[2:])))
+    try:
+        return int(tool.run(parser.parse_args(sys.argv[2:])))
+    except RunnerError as error:
+        print(f"{parser.prog}: {error}", file=sys.stderr)
+        return 2
 
 
 def _run_management_command() -> None:

@@ -113,11 +113,14 @@ class InProcess(Local):
         folder = self.main.parent
         sys.path.insert(0, str(folder))
         sys.modules.update(self._modules)
+        # As in the sandbox, a pickle finds its trainer's classes in the bot's file.
+        our_main, sys.modules["__main__"] = sys.modules["__main__"], self._modules[f"_bot_{self.main.stem}"]
         known = len(sys.modules)
         try:
             with chdir(folder), redirect_stdout(sys.stderr):
                 yield
         finally:
+            sys.modules["__main__"] = our_main
             if len(sys.modules) > known:
                 new = dict(list(sys.modules.items())[known:])
                 own = {name for name, module in new.items() if "." not in name and _is_in(folder, module)}

@@ -77,7 +77,7 @@ class Folder:
         """Return an open folder's entries from number `start`, each as WASI's `dirent` and then its name."""
         if (folder := self.opened(descriptor).path) not in self._children:
             raise WasiError(NOT_A_FOLDER)
-        entries = []
+        entries: list[bytes] = []
         for number, name in enumerate(sorted(self._children[folder])[start:], start=start + 1):
             path, text = posixpath.join(folder, name), name.encode()
             entries += struct.pack("<QQIB3x", number, self._inodes[path], len(text), self.kind(path)), text

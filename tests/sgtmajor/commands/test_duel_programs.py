@@ -43,9 +43,17 @@ def result(run, *arguments):
 
 
 def write(path, content):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def test_outside_the_sandbox_a_pickle_finds_its_trainers_class(run, tmp_path):
+    top = "import pickle\nclass Model: pass\nassert pickle.loads(b'c__main__\\nModel\\n.') is Model"
+    ours = sys.modules["__main__"]
+    write(tmp_path / "bot.py", python_bot(top=top))
+    assert result(run, "bot.py", "house-random", *SHORT, "--no-sandbox", "--jobs", "1")["faults"] == 0
+    assert sys.modules["__main__"] is ours
 
 
 @pytest.mark.slow
