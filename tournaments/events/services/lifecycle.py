@@ -12,6 +12,7 @@ from games.web.background import enqueue
 from games.web.refusals import ConflictError, RefusalError
 from tournaments.events.access import check_directs
 from tournaments.events.kinds import KINDS, kind_of
+from tournaments.events.models.event import Visibility
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import played_matches
 from tournaments.events.signals import season_changed, status_settled
@@ -36,7 +37,9 @@ def begin(tournament: Tournament) -> None:
     """Start a locked, open tournament. An arena seats itself; in the others a director does."""
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     kind_of(tournament).begin(tournament)
-    tournament.save(update_fields=["status", "started_at"])
+    # Authors entered on the understanding that only members would see it, even if the club opens later.
+    tournament.kept_private |= tournament.is_arena and tournament.visibility == Visibility.MEMBERS
+    tournament.save(update_fields=["status", "started_at", "kept_private"])
     _move_on(tournament)
 
 
