@@ -36,7 +36,7 @@ def close_account(player: Player) -> None:
     leave_everything(player, "Its director closed their account.")
     for bot in Bot.objects.filter(player__owner=player).select_related("player"):
         erase(bot)
-    Member.objects.filter(player=player).update(email="")
+    Member.objects.filter(player=player).update(email="", reference="")
     Reply.objects.filter(member__player=player).delete()
     marks.erase(player)
     set_listed(False, by=player)

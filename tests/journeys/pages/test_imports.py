@@ -37,12 +37,14 @@ def test_a_forms_export_goes_through_the_preview_to_the_right_people(site, visit
     with director.being_refused(400):
         upload(form, FORM, "cp1254")
         director.sees("It numbers the form's replies.")
+    with director.being_refused(400):
         form.get_by_label("Column E Who is playing?").select_option(label="Full name")
         director.sees("Answer 1 question")
-        expect(form.get_by_role("button", name="Import the roster")).to_be_disabled()
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    expect(form.get_by_role("button", name="Import the roster")).to_be_disabled()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    with director.being_refused(400):
         director.press("Ece Sarı")
-        director.press("Leave the row out")
+    form.get_by_role("group", name="Row 5").get_by_role("button", name="Leave the row out").click()
     director.sees("3 players found")
     director.press("Leave out: row 3")
     director.press("Put back: row 3")
@@ -96,10 +98,8 @@ def test_members_are_pasted_and_uploaded_on_the_clubs_page(site, visit):
         upload(form, rows, "utf-8")
         director.sees("Not read: “Room”")
     form.get_by_label("Gus Wren (row 4)").check()
-    page.screenshot(path="/tmp/imp/ask.png", full_page=True)
     director.press("Keep only those that I have ticked")
     director.sees("3 players found")
-    page.screenshot(path="/tmp/imp/sure.png", full_page=True)
     director.press("Add these members")
     expect(form.locator("[data-preview]")).to_be_hidden()
     stored = {

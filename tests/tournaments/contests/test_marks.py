@@ -21,14 +21,16 @@ from tournaments.events.models.entry import Entry
 
 pytestmark = pytest.mark.usefixtures("python_runner")
 
-HANDED_IN = ["ada", "Sample Student", "7", "bob@example.org"]
+HANDED_IN = ["ada", "Sample Student", "7", "bob@example.org", "S0071"]
 
 
 @pytest.fixture
 def final(alice, bob, work):
     """The path of a contest whose deadline has passed, with bob's bot in it."""
     club = alice.post("clubs/", {"name": "Class"})["id"]
-    Member.objects.create(club_id=club, player=bob.player, number=7, email="bob@example.org", claimed=True)
+    Member.objects.create(
+        club_id=club, player=bob.player, number=7, email="bob@example.org", reference="S0071", claimed=True
+    )
     bob.patch("me/", {"name": "Sample Student"})
     terms = {"entries_close_at": in_hours(1), "directors_read_submissions": True, "sittings": 1}
     path = arena(alice, "house-random", start=False, club=club, **terms)
@@ -45,7 +47,7 @@ def marks(director, path):
 
 
 def who(row):
-    return [row[name] for name in ("name", "owner_name", "number", "email")]
+    return [row[name] for name in ("name", "owner_name", "number", "email", "reference")]
 
 
 def outcome(row):
@@ -94,7 +96,7 @@ def test_deleting_erases_the_name_address_and_code_and_keeps_the_number_and_scor
         leave(bob)
     close_account(bob.player)
     after = marks(alice, final)
-    assert who(after) == ["Deleted bot", "Deleted player", "7", ""]
+    assert who(after) == ["Deleted bot", "Deleted player", "7", "", ""]
     assert (after["score"], after["place"]) == (before["score"], before["place"])
     assert not [name for name in download(alice, final).namelist() if name.endswith(".py")]
     stored = everything_stored()
@@ -105,7 +107,7 @@ def test_deleting_before_the_start_gives_no_score_and_says_why(alice, bob, work,
     close_account(bob.player)
     play(alice, final, work)
     assert outcome(marks(alice, final)) == ["", "", "account_deleted"]
-    assert who(marks(alice, final)) == ["Deleted bot", "Deleted player", "7", ""]
+    assert who(marks(alice, final)) == ["Deleted bot", "Deleted player", "7", "", ""]
 
 
 @pytest.mark.parametrize(("decision", "rules"), [("play", {}), ("bid", {"targets": "bid"})])
@@ -135,10 +137,10 @@ def test_a_ban_masks_the_names_that_were_kept(alice, bob, final):
 
 def test_entries_that_closed_under_release_0_2_keep_their_names_and_a_leavers_number(alice, bob, final):
     leave(bob)
-    Entry.objects.update(bot_name="", owner_name="", owner_number=None, owner_email="")
+    Entry.objects.update(bot_name="", owner_name="", owner_number=None, owner_email="", owner_reference="")
     import_module("tournaments.migrations.0014_keep_names_of_closed_entries").keep_names(apps, None)
     bob.patch("me/", {"name": "Someone Else"})
-    assert who(marks(alice, final)) == [*HANDED_IN[:3], ""]
+    assert who(marks(alice, final)) == [*HANDED_IN[:3], "", ""]
 
 
 def test_the_zip_names_the_runner_that_played(alice, work, final, monkeypatch):

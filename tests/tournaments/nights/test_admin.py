@@ -38,6 +38,11 @@ def test_a_night_through_the_admin(alice, act, client):
     night = Night(alice, rules={"rounds": 2})
     tournament = Tournament.objects.get()
     assert "Row 3" in act(tournament, "load_roster", file=io.BytesIO(b"name,no\nAda,1\nBen,x"))
+    bare = b"Ada\nBen\nCy"
+    assert "header_row=0" in act(tournament, "load_roster", file=io.BytesIO(bare))
+    assert "would add entries: 3" in act(
+        tournament, "load_roster", file=io.BytesIO(bare), dry_run="on", choices="header_row=0"
+    )
     assert "would add entries: 2" in act(
         tournament, "load_roster", file=io.BytesIO(b"name\nA\nB"), dry_run="on"
     )

@@ -202,7 +202,7 @@ def test_an_export_imports_back_whole(alice, rules, extension):
     exported, copy = night.download(extension), Night(alice, rules=rules)
     assert not night.upload("results/", exported)["changed"]
     copy.upload("results/", exported)
-    assert sorted(figures(copy)) == sorted(figures(night))
+    assert sorted(figures(copy), key=str) == sorted(figures(night), key=str)
     # The copy's penalties were recorded by the import.
     ours, theirs = (
         [str(row | {"recorded_at": None}) for row in each.list("results/")] for each in (night, copy)
