@@ -17,7 +17,15 @@ from tests.support.night import Night
 MARKUP = "<x-ray a='\"'>"
 NOT_PAGES = ("/api/", "/admin/", "/static/")
 REACHED_BY_FORM = {"account-deleted", "sign-out", "guest", "private-link", "replay", "local-replay"}
-HANDED_OUT = {"join", "shared-pad", "reset-password", "club-calendar", "tournaments-embed", "seasons-embed"}
+HANDED_OUT = {
+    "answer",
+    "join",
+    "shared-pad",
+    "reset-password",
+    "club-calendar",
+    "tournaments-embed",
+    "seasons-embed",
+}
 NONSENSE = ["0", "9" * 30, "%C2%B2%ED%A0%80"]
 PARAMETERS = (
     "page show player tournament round move invitation scale by mine club season sitting table match after"
