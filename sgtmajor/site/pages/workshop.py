@@ -116,13 +116,14 @@ def _events(me: Player, bot: Bot) -> dict[str, object]:
             _Entered(schedule, deadlines.of_bots([bot.player])[bot.pk], deadlines.have_closed(me.pk))
         )
     clocks = {bot_clock(each.event) for each in (*entered, *scheduled)}
+    rules = [(each.event.name, each.event.rules) for each in (*entered, *scheduled)]
     unentered = tournaments.filter(status=Tournament.Status.OPEN).exclude(pk__in=entries.values("tournament"))
     return {
         "entered": entered,
         "scheduled": scheduled,
         "open_tournaments": _open_to(me, bot, unentered[:_MOST_CONSIDERED]),
         "open_schedules": _open_to(me, bot, schedules.exclude(entrants=bot.pk)[:_MOST_CONSIDERED]),
-        "warnings": entry_warnings(bot, *min(clocks)) if clocks else [],
+        "warnings": entry_warnings(bot, *min(clocks), rules) if clocks else [],
     }
 
 
