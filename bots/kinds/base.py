@@ -134,6 +134,9 @@ class Kind:
     metered: ClassVar[bool] = False
     """Whether its clock counts instructions run, out of the match's `think_ms`, instead of real time."""
 
+    skip_forced: bool = False
+    """Whether a move with only one legal choice is made for this bot, without asking it."""
+
     @classmethod
     def accepts(cls, url: str) -> bool:
         """Return whether a new version with this URL is of this kind."""
@@ -168,6 +171,8 @@ class Kind:
             if findings and findings[-1]["verdict"] in _FATAL_VERDICTS and not is_optional(findings[-1]):
                 break
             findings.append(finding(position["decision"]["type"], await self.ask(position, seconds, context)))
+            if findings[-1]["verdict"] == "timeout":
+                findings[-1]["detail"] += " If it needs longer, check it with more seconds_per_move."
         return findings
 
 

@@ -23,6 +23,7 @@ class Webhook(Kind):
 
     url: str
     secret: str | None = None
+    skip_forced: bool = False
 
     @property
     def endpoint(self) -> Endpoint:
@@ -38,7 +39,7 @@ class Webhook(Kind):
 
     @classmethod
     def of(cls, version: "Version") -> Self:
-        return cls(version.url, version.bot.signing_secret)
+        return cls(version.url, version.bot.signing_secret, version.bot.skip_forced)
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         now = datetime.now(UTC)

@@ -90,6 +90,8 @@ class Table:
                 await self._stand_in(seat)
             elif bot is None:
                 return
+            elif bot.skip_forced and (decision.min == len(decision.options) or decision.max == 0):
+                self._move(seat, decision.options[: decision.min])
             elif bot.timed:
                 await self._ask_on_the_clock(seat, bot)
             else:

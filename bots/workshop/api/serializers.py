@@ -18,6 +18,7 @@ from games.web.outbound.addresses import URL_LENGTH
 from games.web.rest.serializers import Document
 
 MOST_PRACTICE_MATCHES = 30
+_SKIP_FORCED = "A webhook is not called when it has only one legal choice. The server makes that move."
 _HASH = "The SHA-256 of an uploaded file. It is as private as the code."
 
 
@@ -66,6 +67,7 @@ class BotSerializer(Document):
     version = serializers.IntegerField(read_only=True, allow_null=True)
     url = _text_or_null("Only its owner sees it.")
     max_matches = serializers.IntegerField(read_only=True, help_text="How many matches it plays at once.")
+    skip_forced = serializers.BooleanField(read_only=True, help_text=_SKIP_FORCED)
     status = serializers.ChoiceField(["active", "suspended", "retired"], read_only=True)
     reason = _text_or_null(
         "Why it cannot play: a house bot's missing extra, or, for its owner, the suspension."
@@ -97,6 +99,7 @@ class BotDetailsSerializer(LadderChoiceSerializer):
     max_matches = serializers.IntegerField(
         min_value=1, max_value=MOST_MATCHES_AT_ONCE, required=False, help_text="How many it plays at once."
     )
+    skip_forced = serializers.BooleanField(required=False, help_text=_SKIP_FORCED)
 
 
 class BotChangeSerializer(BotDetailsSerializer):

@@ -41,6 +41,11 @@ class Bot(models.Model):
     on_ladder = models.BooleanField(
         null=True, blank=True, help_text="Empty means yes for an upload that is not coursework, and else no."
     )
+    skip_forced = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="A webhook is not called when it has only one legal choice.",
+    )
     woken_at = models.DateTimeField(null=True, blank=True, help_text="When last called ahead of an arena.")
 
     class Meta:

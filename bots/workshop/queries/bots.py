@@ -45,6 +45,7 @@ class BotDetails:
     version: int | None
     url: str | None
     max_matches: int
+    skip_forced: bool
     status: str
     reason: str | None
     on_ladder: bool
@@ -186,6 +187,7 @@ def describe_bot(viewer: Player | None, bot: Bot) -> BotDetails:
         version=current.number if current else None,
         url=(current.url or None) if current and is_owner else None,
         max_matches=bot.max_matches,
+        skip_forced=bot.skip_forced,
         status=bot.status,
         reason=reason,
         on_ladder=str(player.handle) in HOUSE_BOTS or vars(bot)["is_on_ladder"],
