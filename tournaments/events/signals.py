@@ -23,6 +23,9 @@ status_settled = Signal()
 season_finished = Signal()
 """Sent with a `season` that has just been declared over."""
 
+withdrawn = Signal()
+"""Sent with a locked `tournament`, and the `player` who has just been withdrawn from it."""
+
 entries_merging = Signal()
 """Sent with one person's two entries in a tournament: the `duplicate`, about to go, and the one `kept`."""
 

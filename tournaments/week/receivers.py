@@ -5,13 +5,14 @@ from typing import Any
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
+from games.accounts.models import Player
 from games.web.background import enqueue
 from tournaments.clubs.models.club import Member
-from tournaments.clubs.signals import members_merging
+from tournaments.clubs.signals import member_leaving, members_merging
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.signals import day_changed, status_settled
+from tournaments.events.signals import day_changed, status_settled, withdrawn
 from tournaments.week import tasks
-from tournaments.week.services import news
+from tournaments.week.services import news, replies
 
 
 @receiver(day_changed)
@@ -35,6 +36,16 @@ def announce_status(tournament: Tournament, **kwargs: Any) -> None:
 def announce_deletion(instance: Tournament, **kwargs: Any) -> None:
     if not instance.is_arena:
         news.announce_deletion(instance)
+
+
+@receiver(withdrawn)
+def take_back_yes(tournament: Tournament, player: Player, **kwargs: Any) -> None:
+    tournament.replies.filter(member__player=player, coming=True).delete()
+
+
+@receiver(member_leaving)
+def stop_expecting(member: Member, **kwargs: Any) -> None:
+    replies.withdraw_from_planned_nights(member)
 
 
 @receiver(members_merging)

@@ -1,5 +1,6 @@
 """Who is coming, and what members and directors are told."""
 
+import pytest
 from django.test import Client as Browser
 
 from games.notifications.models import Notification
@@ -45,6 +46,24 @@ def test_a_no_takes_back_an_entry(club):
     assert names(night.get("replies/")["coming"]) == ["Ada"]
     ada.post(f"{night.path}replies/", {"coming": False})
     assert night.list("entries/") == []
+
+
+def test_withdrawing_takes_back_a_yes(club):
+    night, ada = club.night(), club.member("Ada")
+    ada.post(f"{night.path}replies/", {"coming": True})
+    entry = ada.post(f"{night.path}entries/")
+    ada.delete(f"{night.path}entries/{entry['id']}/")
+    night.post("replies/check-in/")
+    assert (night.get("replies/")["coming"], here(night)) == ([], [])
+
+
+@pytest.mark.parametrize("query", ["", "?hide_name=true"])
+def test_someone_who_leaves_the_club_is_no_longer_expected(club, query):
+    night, ada = club.night(), club.member("Ada")
+    ada.post(f"{night.path}entries/")
+    ada.delete(f"{club.path}members/2/{query}")
+    night.post("replies/check-in/")
+    assert (night.get("replies/")["visitors"], here(night)) == (0, [])
 
 
 def test_a_public_club_shows_outsiders_neither_answers_nor_its_venue(clock, alice, bob, stranger):

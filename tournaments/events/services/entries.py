@@ -8,6 +8,7 @@ from bots.workshop.services.bots import check_can_play
 from bots.workshop.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.events import signals
 from tournaments.events.access import directs
 from tournaments.events.kinds import kind_of
 from tournaments.events.limits import MOST_ARENA_BOTS, MOST_CLUB_PLAYERS
@@ -46,6 +47,7 @@ def withdraw(entry: Entry, *, by: Player) -> None:
         standing.delete()
     elif standing.update(withdrawn_at=timezone.now()):
         kind_of(tournament).after_withdrawal(tournament, entry)
+    signals.withdrawn.send(Tournament, tournament=tournament, player=entry.player)
 
 
 def field_of(tournament: Tournament) -> QuerySet[Player]:

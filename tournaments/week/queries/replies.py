@@ -87,7 +87,10 @@ def active_members(club_id: int | None) -> QuerySet[Member]:
 
 
 def answers_to(night: Tournament) -> dict[int, bool]:
-    """Return whether each player is coming, by id. An entry is a yes, and outranks a no once checked in."""
+    """Return whether each player is coming, by id.
+
+    Someone who has entered without answering is coming, and so is anyone who has checked in.
+    """
     entered = night.entries.filter(withdrawn_at=None, waiting=False).values_list("player", "checked_in")
     replied = dict(night.replies.values_list("member__player", "coming"))
     return replied | {player: True for player, is_here in entered if is_here or player not in replied}

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.models.club import Member
 from tournaments.clubs.services import clubs
 from tournaments.events.access import check_directs
 from tournaments.events.models.entry import Entry
@@ -12,6 +13,7 @@ from tournaments.events.services import entries
 from tournaments.nights.services import guards
 from tournaments.week.models import Reply
 from tournaments.week.queries.replies import active_members, answers_to, takes_replies
+from tournaments.week.queries.usual_night import nights_of
 
 
 @transaction.atomic
@@ -40,7 +42,7 @@ def answer(night: Tournament, coming: bool, *, number: int | None = None, by: Pl
 
 @transaction.atomic
 def check_in_members(night: Tournament, *, unanswered_too: bool, by: Player) -> None:
-    """Enter and check in everyone who is coming, and perhaps the members who have not answered."""
+    """Enter and check in everyone who is coming, and with `unanswered_too` those who have not answered."""
     check_directs(night, by=by)
     night = _lock(night)
     guards.check_unfinished(night)
@@ -54,6 +56,15 @@ def check_in_members(night: Tournament, *, unanswered_too: bool, by: Player) -> 
     Entry.objects.bulk_create(Entry(tournament=night, player_id=player) for player in sorted(new))
     chosen |= {player for player, coming in answers.items() if coming}
     standing.filter(player__in=chosen).update(checked_in=True, waiting=False)
+
+
+def withdraw_from_planned_nights(member: Member) -> None:
+    """Withdraw a leaver from the locked club's nights that are yet to be drawn, unless they have arrived."""
+    planned = nights_of(member.club).filter(status=Tournament.Status.OPEN, sittings=None)
+    for entry in member.player.entries.filter(tournament__in=planned, checked_in=False).order_by(
+        "tournament"
+    ):
+        entries.withdraw(entry, by=member.player)
 
 
 def _lock(night: Tournament) -> Tournament:
