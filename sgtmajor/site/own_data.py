@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import F
 
 from games.accounts.models import Player
+from games.notifications.models import Destination
 from games.play.access import own_seats
 from games.play.queries.matches import visible_matches
 from tournaments.week.queries.own_data import club_data_of
@@ -26,5 +27,8 @@ def data_of(me: Player) -> dict[str, Any]:
             me.daily_attempts.order_by("day").values("day", "status", "score", "ranked", "listed")
         ),
         "bots": list(me.owned.filter(is_deleted=False).values("handle", "name")),
+        "notification_addresses": list(
+            me.destinations.filter(kind=Destination.Kind.EMAIL).values("address", "status", "created_at")
+        ),
         "notifications": list(me.notifications.values("title", "text", "created_at")),
     }

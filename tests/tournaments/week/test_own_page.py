@@ -3,6 +3,7 @@
 import pytest
 
 from games.accounts.models import Player
+from games.notifications.models import Destination
 from tests.support.api import HOUSE
 from tests.support.weekly_club import WeeklyClub, browser_of
 
@@ -54,7 +55,14 @@ def test_their_data_is_theirs_alone(club):
     ben, night = club.member("Ben"), play(club)
     club.director.patch(f"{club.path}members/3/", {"email": "ben@example.org"})
     night.post("penalties/", {"entry": night.entry["Ada"], "points": -1, "reason": "Shouting"})
+    for name, kind, address in (
+        ("Ben", "email", "ben@example.net"),
+        ("Ben", "webhook", "https://example.net/secret"),
+        ("Ada", "email", "Ada@example.net"),
+    ):
+        Destination.objects.create(player=Player.objects.get(name=name), kind=kind, address=address)
     data = ben.get("me/data/")
+    assert [each["address"] for each in data["notification_addresses"]] == ["ben@example.net"]
     assert data["memberships"][0]["email"] == "ben@example.org"
     assert [(each["night"], each["points"]) for each in data["results"]] == [("Monday 3 March 2031", -1)]
     assert [word for word in ("Ada", "Shouting", ben.token) if word in str(data)] == []
