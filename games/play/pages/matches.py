@@ -85,7 +85,9 @@ def match(request: HttpRequest, id: UUID) -> HttpResponse:
         lobby = {
             "invited": invited,
             "asked": not own_seat.accepted if own_seat else may_sit,
-            "own_bots": stored.seats.filter(player__owner=me).select_related("player") if me else [],
+            "own_bots": stored.seats.filter(player__owner=me, borrowed=False).select_related("player")
+            if me
+            else [],
             "clock": _describe_clock(shown.seconds_per_move),
             "series": series,
             "origin": origin_of(request),

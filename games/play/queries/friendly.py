@@ -29,7 +29,7 @@ class FriendlyFigures:
 
 def friendly_figures(viewer: Player | None, player: Player) -> FriendlyFigures:
     """Return the player's results in the latest finished friendly matches that the viewer may see."""
-    seats = Seat.objects.filter(player=player)
+    seats = Seat.objects.filter(player=player, borrowed=False)
     if not player.is_human:  # A bot gets no credit for a match in which the stand-in played for it.
         seats = seats.filter(away=False, faults=None)
     finished = find_matches(viewer, status=Match.Status.FINISHED, ranked=False)

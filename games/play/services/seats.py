@@ -47,7 +47,8 @@ def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> M
 def leave(match: Match, player: Player, *, by: Player) -> Match:
     """Before the start this opens the seat, and afterwards hands it to the stand-in.
 
-    A friendly match is called off when its host leaves before the start, or when only house bots remain.
+    A friendly match is called off when its host leaves before the start, or when only house bots and
+    borrowed bots remain.
     """
     _check_speaks_for(by, player)
     if match.created_by_id != player.pk and not match.seats.filter(player=player).exists():
@@ -74,7 +75,7 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
         announce(match)
         return match
     others = [each for each in seats if each != seat and not each.away]
-    if not match.ranked and all(each.player and each.player.kind == Player.Kind.HOUSE for each in others):
+    if not match.ranked and all(map(_is_nobodys_own, others)):
         return matches.abandon(match, "Its players left.")
     return set_away(match, seat.index, away=True)
 
@@ -91,6 +92,22 @@ def set_away(match: Match, index: int, *, away: bool) -> Match:
     if match.status == Match.Status.PLAYING:
         save_game(match, load_game(match), seats)
     return match
+
+
+@transaction.atomic
+def hand_over(match: Match, index: int, person: Player) -> None:
+    """Give one person's seat, with its cards and its score, to another."""
+    match = _lock_unfinished(match)
+    seats = load_seats(match)
+    seat = seats[index]
+    seat.match = match
+    matches.assign_seat(seat, person)
+    seat.accepted, seat.away, seat.faults_running, seat.last_fault = True, False, 0, None
+    seat.save()
+    if match.status == Match.Status.PLAYING:
+        save_game(match, load_game(match), seats)
+    else:
+        announce(match)
 
 
 def _open_seat(match: Match, seats: list[Seat], player: Player) -> Seat | None:
@@ -114,8 +131,12 @@ def _check_speaks_for(by: Player, player: Player) -> None:
 
 
 def _all_belong_to(host: Player, seats: list[Seat]) -> bool:
-    players = [seat.player for seat in seats if seat.player and seat.player.kind != Player.Kind.HOUSE]
-    return all(host.speaks_for(player) for player in players)
+    return all(host.speaks_for(seat.player) for seat in seats if seat.player and not _is_nobodys_own(seat))
+
+
+def _is_nobodys_own(seat: Seat) -> bool:
+    """Return whether the seat holds a house bot or a borrowed one, so that nobody waits for its result."""
+    return seat.borrowed or (seat.player is not None and seat.player.kind == Player.Kind.HOUSE)
 
 
 def invited_seat(seats: list[Seat], invitation: str) -> Seat | None:

@@ -6,6 +6,7 @@ from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
 from games.play.models.match import Match
 from games.play.models.seat import Fault
+from games.play.queries.friendly import friendly_figures
 from tests.support.api import HOUSE, error_of
 from tests.support.uploading import python_bot, upload
 
@@ -28,6 +29,27 @@ def test_practice_leaves_nothing_in_the_owners_log_or_matches(alice, bob, work, 
     seat = Match.objects.get(pk=match).seats.get(player__handle="ada")
     Fault.objects.create(seat=seat, match_version=1, round_number=1, cause="crashed")
     assert alice.list("bots/ada/faults/") == []
+
+
+def test_a_borrower_cannot_add_to_the_bots_friendly_record(alice, bob, work):
+    upload(alice, "bots/", name="ada")
+    upload(bob, "bots/", name="bea")
+    bob.post("bots/bea/practice/", AGAINST_ADA | {"visibility": "public"})
+    work()
+    counted = {
+        bot: friendly_figures(None, Bot.objects.get(player__handle=bot).player) for bot in ("ada", "bea")
+    }
+    assert (counted["ada"].matches, counted["bea"].matches) == (0, 1)
+
+
+def test_a_match_ends_when_its_borrower_leaves_or_calls_it_off(alice, bob):
+    upload(alice, "bots/", name="ada")
+    upload(bob, "bots/", name="bea")
+    for first in ("bob", "bea"):
+        match = bob.post("matches/", {"seats": [first, "ada", HOUSE[0]]})
+        assert match["status"] == "playing"
+        bob.post(f"matches/{match['id']}/leave/")
+        assert bob.get(f"matches/{match['id']}/")["status"] == "abandoned"
 
 
 def test_a_person_sits_down_at_once_and_takes_none_of_the_bots_room(alice, bob, work):
