@@ -34,8 +34,10 @@ def sweep() -> None:
 
 @shared_task
 def prune() -> None:
+    """Delete what has expired, and do whatever else needs doing only once a minute."""
     log.prune()
     reviews.drop_outdated()
     matches.abandon_forgotten()
     forget_expired_uses()
     SessionStore.clear_expired()
+    checks.retry_failed()

@@ -7,9 +7,10 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 
+from bots.kinds import KINDS
 from bots.kinds.answers import OK
 from bots.kinds.base import Finding
 from bots.kinds.blocking import run_blocking
@@ -36,6 +37,7 @@ logger = logging.getLogger(__name__)
 
 TIME_TO_RUN = timedelta(minutes=2, seconds=settings.BOT_WAKE_SECONDS)
 _STILL_FRESH = timedelta(minutes=10)
+RETRY_AFTER = timedelta(hours=1)
 
 
 def check_now(
@@ -100,6 +102,21 @@ def request_entry_check(player: Player, seconds_per_move: float, rules: Rules | 
             Check.objects.create(
                 version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now()
             )
+
+
+def retry_failed() -> None:
+    """Queue another check of each webhook in an event whose last check failed an hour or more ago.
+
+    Its code can be mended at the same address, and the event warns of it until a check passes.
+    """
+    now = timezone.now()
+    called = [name for name, kind in KINDS.items() if kind.remote and kind.driven]
+    bots = Bot.objects.filter(current__kind__in=called, retired_at=None, suspension="")
+    latest = bots.values(last=Subquery(Check.objects.filter(version=OuterRef("current")).values("pk")[:1]))
+    failed = Check.objects.filter(pk__in=latest, passed=False, created_at__lt=now - RETRY_AFTER)
+    for check in failed.select_related("version__bot__player"):
+        if match_access(None).events_entered(check.version.bot.player):
+            Check.objects.create(version=check.version, seconds_per_move=check.seconds_per_move, due_at=now)
 
 
 def take_due() -> list[int]:
