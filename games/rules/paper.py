@@ -87,9 +87,10 @@ def work_out(paper: PaperMatch, rules: Rules, *, players: int = 3) -> Outcome:
 
 
 def targets_held(final: Sequence[int], due: list[int], meez: Sequence[bool]) -> list[int] | None:
-    """Return the targets held before any Meez call, or None if the round was dealt in turn.
+    """Return each seat's target before any Meez call changed it, or None if those are the `due` ones.
 
-    `final` has the targets that were scored against, and `due` those that the rotation gives.
+    `final` has the targets that the round was scored with. `due` has those that the seats would hold if
+    the right player dealt.
     """
     kept = [target for target, called in zip(final, meez, strict=True) if not called]
     if kept == [target for target, called in zip(due, meez, strict=True) if not called]:

@@ -49,7 +49,7 @@ class ReviewView(APIView):
 
     @extend_schema(request=None, responses=_READY_OR_QUEUED)
     def post(self, request: Request, id: UUID) -> Response:
-        """Ask for the review. People's matches, and each bot version's latest 20, are reviewed unasked."""
+        """Ask for a review. There is no need for a person's match, or a bot version's latest 20 matches."""
         match = _visible_match(request, id)
         return _reply(match, reviews.request_review(match, by=caller(request)))
 

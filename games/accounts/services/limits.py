@@ -18,7 +18,7 @@ from games.web.refusals import ConflictError, ThrottledError
 
 
 def spend(throttle: str, who: Player | str, times: int = 1) -> None:
-    """Count a use by an account or an address, or raise ThrottledError."""
+    """Count a use against a limit in THROTTLES, or raise ThrottledError. `who` may be an IP address."""
     if isinstance(who, Player) and who.is_admin:
         return
     key, expires_at = _key(throttle, who), timezone.now() + timedelta(seconds=settings.THROTTLES[throttle][1])

@@ -10,7 +10,7 @@ from games.rules.scorecard import Scorecard
 
 @dataclass(frozen=True)
 class Pad:
-    """What paper/parts/pad.html shows. Saving sends the whole match to `route` by PUT."""
+    """A score pad, for paper/parts/pad.html. Saving sends the whole match to `route` by PUT."""
 
     route: str
     rules: Rules

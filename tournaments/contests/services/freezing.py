@@ -55,5 +55,5 @@ def has_unfrozen_entries(tournament: Tournament) -> bool:
 
 
 def unfreeze(entries: QuerySet[Entry]) -> None:
-    """Release entries whose deadline has moved. If it has still passed, they are soon frozen again."""
+    """Let entries change version again. A sweep freezes any whose new deadline has also passed."""
     entries.update(frozen=False, version=None)
