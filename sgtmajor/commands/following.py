@@ -6,7 +6,7 @@ from typing import Any
 
 from sgtmajor.commands.server import Server, ServerError
 
-_UNDER_WAY = ("checking", "too_few_matches", "too_uncertain")
+_UNDER_WAY = ("checking", "too_few_matches", "too_uncertain", "lapsed")
 
 
 def report(server: Server, bot: dict[str, Any], *, wait: bool) -> Iterator[str]:

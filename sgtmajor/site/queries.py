@@ -1,12 +1,25 @@
 """Reads that span the apps."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Value
 
 from games.accounts.models import Player
+from games.notifications.queries import notifications_of
+from games.play.queries.matches import awaiting
 from games.web.refusals import NotFoundError
 from tournaments.events.access import visible_entries, visible_tournaments
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.events import run_by_the_operator
+
+
+def header_counts(viewer: Player | None) -> dict[str, int]:
+    """Return how many `turns` await the viewer and how many notifications are `unread`, in one query."""
+    if viewer is None:
+        return {}
+    turns = awaiting(viewer).order_by().values_list(Value("turns")).annotate(Count("pk"))
+    unread = (
+        notifications_of(viewer, unread=True).order_by().values_list(Value("unread")).annotate(Count("pk"))
+    )
+    return dict(turns.union(unread))
 
 
 def featured_matches() -> Q:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from games.accounts.models import Ban, Player
 from games.web.refusals import ForbiddenError
@@ -68,7 +68,18 @@ class ClubRoles:
             return False
         return self.viewer.is_admin or self._directs_by_club.get(club_id, False)
 
+    def role_in(self, club_field: str) -> Subquery:
+        """Return an expression for a row's club: true for a director, false for a member, else null."""
+        return Subquery(self._own_clubs().filter(pk=OuterRef(club_field)).values("directs"))
+
+    def know_only(self, club_id: int | None, role: bool | None) -> None:
+        """Take what `role_in` gave, to save a query when no other club will be asked about."""
+        self._directs_by_club = {} if club_id is None or role is None else {club_id: role}
+
     @cached_property
     def _directs_by_club(self) -> dict[int, bool]:
+        return dict(self._own_clubs().values_list("pk", "directs"))
+
+    def _own_clubs(self) -> QuerySet[Any]:
         directing = Club.directors.through.objects.filter(club=OuterRef("pk"), player=self.viewer)
-        return dict(clubs_of(self.viewer).values_list("pk", Exists(directing)))
+        return clubs_of(self.viewer).annotate(directs=Exists(directing))

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -9,6 +11,8 @@ from tournaments.standings.ranking.intervals import Estimate
 from tournaments.standings.ranking.sums import Contestant
 
 PRESET_LENGTH = 40
+LAPSES_AFTER = timedelta(days=1)
+"""How long a place stays on show once its version has stopped playing."""
 
 
 class Ladder(models.Model):
@@ -101,3 +105,7 @@ class Rating(models.Model):
     @property
     def has_place(self) -> bool:
         return earns_place(self.estimate, self.matches)
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.undefended_since is not None and self.undefended_since <= timezone.now() - LAPSES_AFTER

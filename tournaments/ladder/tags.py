@@ -3,7 +3,7 @@
 from django import template
 
 from bots.house.registry import HOUSE_BOTS
-from tournaments.ladder.rating.pairing import PLACE_MARGIN, PLACE_MATCHES
+from tournaments.ladder.rating.pairing import PLACE_MARGIN, PLACE_MATCHES, earns_place
 from tournaments.standings.pages.charts import Bar, interval_ticks
 from tournaments.standings.queries.rows import Row
 
@@ -19,6 +19,8 @@ def ladder_ticks(rows: list[tuple[Row, Bar | None]]) -> list[tuple[float, float,
 def why_unplaced(row: Row) -> str:
     if (house_bot := HOUSE_BOTS.get(str(row.player.handle))) and house_bot.unavailable():
         return "Not installed on this site"
+    if earns_place(row.estimate, row.sums.matches):
+        return "Its place lapsed, and needs further matches"
     if row.sums.matches < PLACE_MATCHES:
         return f"{row.sums.matches} of the {PLACE_MATCHES} matches needed"
     return f"Not yet known to within ±{PLACE_MARGIN}"

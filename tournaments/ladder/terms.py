@@ -1,6 +1,5 @@
 """What is fixed for each ladder: its rules, its clock and its anchor."""
 
-from datetime import timedelta
 from functools import cache
 
 from django.conf import settings
@@ -14,8 +13,6 @@ from tournaments.arenas.services.terms import ranked_rules
 from tournaments.events.scales import scale_of
 
 ANCHOR = STAND_IN
-LAPSES_AFTER = timedelta(days=1)
-"""How long a place stays on show once its version has stopped playing."""
 
 
 def main_preset() -> str:

@@ -134,6 +134,17 @@ def test_switching_on_for_a_moment_does_not_renew_a_place(alice):
     assert shown(alice) == []
 
 
+def test_a_lapsed_place_comes_back_only_once_it_is_settled_again(alice, client):
+    player, who = new_bot(alice), rate("ada", 2).who
+    ratings.note_defence("standard", playing=[], unsettled=[])
+    a_day_passes()
+    ratings.note_defence("standard", playing=[who], unsettled=[who])
+    assert (shown(alice), standing(alice, player)["reason"]) == ([("ada", 1, None)], "lapsed")
+    assert "Its place lapsed" in client.get("/ladder/").text
+    ratings.note_defence("standard", playing=[who], unsettled=[])
+    assert shown(alice) == [("ada", 1, 1)]
+
+
 def test_an_owner_goes_back_to_a_version_that_passed_until_the_next_upload(alice, bob):
     new_bot(alice)
     release(alice, "second")

@@ -161,6 +161,19 @@ def test_a_remote_bot_is_seated_only_while_it_answers_and_pays_for_dropping_out(
     assert list(alice.player.notifications.values_list("pk", flat=True)) == told
 
 
+def test_keeping_a_remote_bot_at_another_table_does_not_keep_its_lucky_place(alice, ladder, mock_bots):
+    alice.post("bots/", {"name": "ada", "url": mock_bots.url(), "on_ladder": True})
+    alice.post("bots/ada/checks/", {})
+    alice.post("matches/", {"seats": ["alice", "ada", "house-random"]})
+    lucky = Rating.objects.filter(pk=rate("ada", 2, margin=0.3).pk)
+    lucky.update(play_to=39)
+    visit()
+    assert (Trio.objects.count(), row(alice, "ada")["place"]) == (0, 1)
+    lucky.update(undefended_since=F("undefended_since") - timedelta(hours=25))
+    visit()
+    assert row(alice, "ada")["place"] is None
+
+
 @pytest.mark.usefixtures("house_random")
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_works_as_a_ladder(alice, settings, preset):

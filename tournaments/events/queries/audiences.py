@@ -1,6 +1,6 @@
 """Groups of viewers who are all shown the same of a tournament, and so can share what is cached."""
 
-from django.db.models import Q
+from django.db.models import Case, Exists, OuterRef, Q, Value, When
 
 from games.accounts.models import Player
 from tournaments.events.access import entries_of
@@ -15,13 +15,15 @@ def audience_of(viewer: Player | None, tournament_id: int) -> str:
     if viewer is None:
         return "strangers"
     alone = f"player {viewer.pk}"
-    if viewer.is_admin or viewer.directed_clubs.filter(tournaments=tournament_id).exists():
+    if viewer.is_admin:
         return alone
     # Where entries have a deadline, anyone may have been given an extension.
     plain = Tournament.objects.filter(pk=tournament_id, entries_close_at=None)
-    if plain.filter(club__members__player=viewer).exists():
-        return "members"
-    others = plain.exclude(Q(created_by=viewer) | Q(season__created_by=viewer))
-    if others.exists() and not entries_of(viewer).filter(tournament=tournament_id).exists():
-        return "strangers"
-    return alone
+    not_directed = plain.filter(~Exists(viewer.directed_clubs.filter(pk=OuterRef("club"))))
+    is_member = Exists(viewer.memberships.filter(club=OuterRef("club")))
+    is_involved = Q(created_by=viewer) | Q(season__created_by=viewer)
+    is_involved |= Q(Exists(entries_of(viewer).filter(tournament=OuterRef("pk"))))
+    audience = Case(
+        When(is_member, Value("members")), When(is_involved, Value(alone)), default=Value("strangers")
+    )
+    return not_directed.values_list(audience, flat=True).first() or alone

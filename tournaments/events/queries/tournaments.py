@@ -111,10 +111,12 @@ def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 
 def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
-    found = with_parents(viewer, list_tournaments(viewer)).filter(pk=id).first()
+    access, listed = ClubAccess(viewer), with_parents(viewer, list_tournaments(viewer))
+    found = listed.annotate(role=access.role_in("club")).filter(pk=id).first()
     if found is None:
         raise NotFoundError("No Tournament matches the given query.")
-    return describe_tournaments(viewer, [found])[0]
+    access.know_only(found.club_id, found.role)
+    return _describe(found, access)
 
 
 def describe_tournaments(viewer: Player | None, tournaments: Iterable[Tournament]) -> list[TournamentInfo]:

@@ -9,10 +9,10 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from games.accounts.models import Player
-from tournaments.ladder.models import Rating
+from tournaments.ladder.models import LAPSES_AFTER, Rating
 from tournaments.ladder.queries.entrants import house_rungs, playing_versions
 from tournaments.ladder.rating.fit import is_clearly_above
-from tournaments.ladder.terms import ANCHOR, LAPSES_AFTER, main_preset
+from tournaments.ladder.terms import ANCHOR, main_preset
 from tournaments.standings.queries.rows import Row
 from tournaments.standings.ranking.sums import Contestant, Sums
 
@@ -26,6 +26,7 @@ def listing(preset: str, *, by_version: bool = False) -> list[Listed]:
     """Return one version of each bot, best first, or with `by_version` all that are on show.
 
     That is its playing version. Until this has a place, or if it has stopped, the last place stays for a day.
+    A place that has lapsed comes back only when its version is settled again.
     """
     house = house_rungs()
     anchor = Contestant(house[ANCHOR])
@@ -40,13 +41,9 @@ def listing(preset: str, *, by_version: bool = False) -> list[Listed]:
     ratings[anchor].value = ratings[anchor].margin = 0
 
     def is_placed(rating: Rating) -> bool:
-        return rating.has_place or rating.who == anchor
+        return (rating.has_place and not rating.has_lapsed) or rating.who == anchor
 
-    resting = [
-        each
-        for who, each in ratings.items()
-        if who not in playing and each.has_place and (each.undefended_since or timezone.now()) > lapsed_before
-    ]
+    resting = [each for who, each in ratings.items() if who not in playing and is_placed(each)]
     # Of a bot's versions, the last in this list is the one to show.
     shown = sorted([*resting, *(ratings[who] for who in playing)], key=is_placed)
     if not by_version:

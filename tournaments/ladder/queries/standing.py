@@ -33,6 +33,7 @@ REASONS = _PRIVATE_REASONS | {
     "ladder_stopped": "This site is not playing its ladder matches at present.",
     "too_few_matches": f"A place needs {PLACE_MATCHES} matches.",
     "too_uncertain": f"Its results vary too much so far. A place needs a rating within ±{PLACE_MARGIN}.",
+    "lapsed": "Its place lapsed while it was away or at other tables. It comes back after further matches.",
 }
 
 
@@ -121,6 +122,8 @@ def _rungs(listed: list[Listed], apart_from: int | None = None) -> list[Rung]:
 def _why_unplaced(rating: Rating) -> str:
     if not settings.PLAY_LADDER:
         return "ladder_stopped"
+    if rating.has_place:
+        return "lapsed"
     return "too_few_matches" if rating.matches < PLACE_MATCHES else "too_uncertain"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from bots.workshop.models.log import Check
@@ -17,15 +17,14 @@ FRESH = timedelta(minutes=1)
 RETRY_AFTER = timedelta(hours=1)
 RECHECK_AFTER = timedelta(hours=6)
 """A settled bot is checked this often, so that its place lapses if it has gone."""
+_AT_TABLE = Q(match__status=Match.Status.PLAYING) | Q(match__queued=True)
 
 
 def free_to_play(wanted: Collection[int]) -> set[int]:
     """Return the wanted bots that are answering and at no other table. Queue the checks that are due."""
     now = timezone.now()
     seats = Seat.objects.filter(player__in=wanted)
-    at_table = Q(match__status=Match.Status.PLAYING) | Q(match__queued=True)
-    busy = set(seats.filter(at_table).values_list("player", flat=True))
-    just_played = seats.filter(match__status=Match.Status.FINISHED, match__ended_at__gt=now - FRESH)
+    busy, just_played = set(seats.filter(_AT_TABLE).values_list("player", flat=True)), _just_played(seats)
     played_out = set(just_played.filter(away=False).values_list("player", flat=True))
     free = set(wanted) - busy - set(just_played.filter(away=True).values_list("player", flat=True))
     for bot in bots_on_ladder().filter(current__kind__in=CALLED_KINDS, suspension=""):
@@ -38,6 +37,18 @@ def free_to_play(wanted: Collection[int]) -> set[int]:
         if last is None or (last.passed is not None and now - last.created_at > _pause(last, wanted)):
             Check.objects.create(version_id=bot.current_id or 0, due_at=now)
     return free
+
+
+def kept_away(wanted: Collection[int]) -> set[int]:
+    """Return the wanted bots that cannot be seated because of a match that is not the ladder's."""
+    seats = Seat.objects.filter(player__in=wanted).exclude(match__lane=Match.Lane.SPARE)
+    return set(
+        (seats.filter(_AT_TABLE) | _just_played(seats).filter(away=True)).values_list("player", flat=True)
+    )
+
+
+def _just_played(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    return seats.filter(match__status=Match.Status.FINISHED, match__ended_at__gt=timezone.now() - FRESH)
 
 
 def _pause(last: Check, wanted: Collection[int]) -> timedelta:

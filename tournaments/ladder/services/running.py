@@ -83,8 +83,13 @@ def _visit(ladder: Ladder) -> None:
     field = _entrants(preset, playing, paces)
     anchor = field.pop(Contestant(house[ANCHOR]))
     waiting = pairing.unsettled(list(field.values()))
-    ratings.note_defence(preset, playing=playing, unsettled={each.who for each in waiting})
-    free = remote.free_to_play([each.who.player for each in waiting if each.remote])
+    wanted = [each.who.player for each in waiting if each.remote]
+    kept_away = remote.kept_away(
+        wanted
+    )  # An author could otherwise keep a lucky rating by keeping a bot busy.
+    defending = {who for who in playing if who.player not in kept_away}
+    ratings.note_defence(preset, playing=defending, unsettled={each.who for each in waiting})
+    free = remote.free_to_play(wanted)
     waiting = [each for each in waiting if not each.remote or each.who.player in free]
     is_busy = bool(waiting) and _others_need_the_site()
     room = _room(preset, is_busy=is_busy)

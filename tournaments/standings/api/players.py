@@ -90,9 +90,9 @@ class LadderStandingSerializer(Document):
 
 
 class UnratedSerializer(Document):
-    same_owner = serializers.IntegerField(default=0)
-    members_only = serializers.IntegerField(default=0)
-    short_clock = serializers.IntegerField(default=0)
+    same_owner = serializers.IntegerField()
+    members_only = serializers.IntegerField()
+    short_clock = serializers.IntegerField()
 
 
 class VersionRatingsSerializer(WholeListSerializer):
@@ -134,6 +134,6 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
             "results": versions.version_ratings(player),
             "next": None,
             "standings": [each if is_own else each.for_others() for each in found],
-            "unrated": {},
+            "unrated": dict.fromkeys(UnratedSerializer().fields, 0),
         }
         return Response(VersionRatingsSerializer(shown).data)

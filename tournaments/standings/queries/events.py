@@ -1,7 +1,7 @@
 """The standings of tournaments and seasons, from their tallies."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -34,6 +34,8 @@ class Standings(list[Row]):
         super().__init__(rows)
         self.method = method
         self.finalists = finalists
+        self.sitting_numbers: dict[int | None, int] = {}
+        """A night's, by the sitting's id."""
 
 
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:
@@ -54,7 +56,14 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
     for who, standing in unordered.items():
         standing.withdrawn = tournament.is_arena and entries[who.player].withdrawn_at is not None
     players = {player: entry.player for player, entry in entries.items()}
-    standings = _in_order(tournament, method, unordered, players, Tournament.objects.filter(pk=tournament.pk))
+    itself = Tournament.objects.filter(pk=tournament.pk)
+    sittings = [] if tournament.is_arena else list(tournament.sittings.values_list("pk", "number", "decides"))
+    finalists = final_scores(tournament, itself) if any(decides for _, _, decides in sittings) else {}
+    too_close = (
+        _totals_too_close if tournament.is_arena and tournament.ranking == Ranking.POINTS else _too_close
+    )
+    standings = _in_order(tournament, method, unordered, players, itself, finalists, too_close)
+    standings.sitting_numbers = {pk: number for pk, number, _ in sittings}
     unplayed = [
         entry for player, entry in entries.items() if not sums.get(Contestant(player), Sums()).matches
     ]
@@ -73,7 +82,7 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
         if row.rank is None:
             reason = Unranked.WITHDREW if row.withdrawn else Unranked.NOT_PLAYED
             row.unranked_because = kept_out.get(row.player.pk, reason)
-    give_places(standings, _too_close)
+    give_places(standings, too_close)
     return standings
 
 
@@ -118,7 +127,10 @@ def season_standings(
     found = Player.objects.select_related("owner").annotate(filler=only_filled_in)
     players = found.in_bulk({who.player for who in contestants})
     ranks = {} if by_version else results.kept_ranks()
-    standings = _in_order(season, method, unordered, players, results.tournaments, ranks)
+    finalists = final_scores(season, results.tournaments, as_recorded=as_recorded)
+    standings = _in_order(
+        season, method, unordered, players, results.tournaments, finalists, _too_close, ranks
+    )
     for row in standings:
         if row.rank is None:
             unplayed = Unranked.WITHDREW if row.sums.matches else Unranked.NOT_PLAYED
@@ -134,13 +146,14 @@ def _in_order(
     unordered: Mapping[Contestant, Standing],
     players: Mapping[int, Player],
     tournaments: QuerySet[Tournament],
+    finalists: dict[int, float],
+    too_close: Callable[[Row, Row], bool],
     kept_ranks: Mapping[int, int] | None = None,
 ) -> Standings:
     ordered = method.order(
         (unordered[who] for who in by_name(unordered, players)),
         lambda level: _margins_among(level, tournaments, method),
     )
-    finalists = final_scores(event, tournaments, as_recorded=method.as_recorded)
     if finalists:
         ordered = finalists_first(ordered, finalists)
     if kept_ranks:
@@ -166,12 +179,17 @@ def _in_order(
         for each in ordered
     ]
     for row, below in pairwise(row for row, each in zip(rows, ordered, strict=True) if not each.withdrawn):
-        row.too_close = _too_close(row, below)
+        row.too_close = too_close(row, below)
     return Standings(rows, method, [row.player.pk for row in rows if row.player.pk in finalists])
 
 
 def _too_close(row: Row, below: Row) -> bool:
     return bool(row.estimate and below.estimate and too_close_to_call(row.estimate, below.estimate))
+
+
+def _totals_too_close(row: Row, below: Row) -> bool:
+    first, second = row.sums.total_with_margin, below.sums.total_with_margin
+    return bool(first and second and too_close_to_call(first, second))
 
 
 def _margins_among(players: Sequence[int], tournaments: QuerySet[Tournament], method: Method) -> Counter[int]:

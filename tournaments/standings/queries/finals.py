@@ -16,8 +16,6 @@ def final_scores(
     event: Event, tournaments: QuerySet[Tournament], *, as_recorded: bool = False
 ) -> dict[int, float]:
     """Return each player's score after penalties in the event's latest finished final. Higher is better."""
-    if isinstance(event, Tournament) and event.is_arena:
-        return {}
     deciding = [Sitting.Decides.SEASON] if isinstance(event, Season) else Sitting.Decides.values
     finals = Table.objects.filter(
         number=1,

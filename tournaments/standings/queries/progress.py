@@ -52,7 +52,7 @@ class Progress(TypedDict):
 
 def tournament_progress(tournament: Tournament, standings: Standings) -> Progress:
     """Return the totals after each sitting that has a result, or after every few in a long tournament."""
-    last, sums = _arena_steps(tournament, standings) if tournament.is_arena else _night_steps(tournament)
+    last, sums = (_arena_steps if tournament.is_arena else _night_steps)(tournament, standings)
     stride = _stride(last)
     numbers = [min(number, last) for number in range(stride, last + stride, stride)]
     by_placing = standings.method.by_placing and not tournament.is_arena
@@ -100,11 +100,12 @@ def _arena_steps(arena: Tournament, standings: Standings) -> tuple[int, _SumsByP
     return last, sums
 
 
-def _night_steps(night: Tournament) -> tuple[int, _SumsByPlayerAndStep]:
+def _night_steps(night: Tournament, standings: Standings) -> tuple[int, _SumsByPlayerAndStep]:
     """Return the last sitting with a result, and each step's sums."""
-    lines = lines_of(Result.objects.filter(sitting__tournament=night), night=night)
+    numbers = standings.sitting_numbers
+    # A sitting may have been added since the standings were read.
+    lines = lines_of(Result.objects.filter(sitting__in=numbers), night=night)
     charges = charges_of(Penalty.objects.filter(entry__tournament=night))
-    numbers: dict[int | None, int] = dict(night.sittings.values_list("pk", "number"))
     last = max((numbers[line.sitting] for line in lines), default=0)
     players = {line.player for line in lines} | {charge.player for charge in charges}
     sums: _SumsByPlayerAndStep = defaultdict(Sums)

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 from tournaments.events.scales import unplayed_points
-from tournaments.standings.ranking.intervals import Additive, Moments
+from tournaments.standings.ranking.intervals import Additive, Estimate, Moments
 
 ALL_VERSIONS = 0
 FIRST_PLACE = 2
@@ -83,6 +83,10 @@ class Sums(Additive):
     faults: int = 0
     faults_squared: int = 0
     faults_by_rounds: int = 0
+    # These put the luck back into `adjusted` and its two sums.
+    luck: float = 0
+    luck_in_squares: float = 0
+    luck_by_rounds: float = 0
 
     @property
     def total(self) -> float:
@@ -92,6 +96,15 @@ class Sums(Additive):
     def moments(self) -> Moments:
         squares = (self.adjusted_squared, self.adjusted_by_rounds, self.rounds_squared)
         return Moments(self.samples, self.rounds, self.adjusted, *squares)
+
+    @property
+    def total_with_margin(self) -> Estimate | None:
+        """The total, with the margin that the scatter of the scores gives it, luck and all."""
+        luck = Moments(
+            points=self.luck, points_squared=self.luck_in_squares, points_by_rounds=self.luck_by_rounds
+        )
+        per_round = (self.moments + luck).per_round()
+        return per_round and Estimate(self.total, per_round.margin and per_round.margin * self.rounds)
 
     @property
     def fault_moments(self) -> Moments:
@@ -193,7 +206,7 @@ def _samples(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
 
 
 def _match_sums(line: Line, matches: int) -> Sums:
-    adjusted = line.adjusted if line.rounds else 0
+    adjusted, luck = (line.adjusted, line.luck or 0) if line.rounds else (0, 0)
     return Sums(
         matches=matches,
         rounds=line.rounds,
@@ -208,4 +221,7 @@ def _match_sums(line: Line, matches: int) -> Sums:
         faults=abs(line.fault_points),
         faults_squared=line.fault_points**2,
         faults_by_rounds=abs(line.fault_points) * line.rounds,
+        luck=luck,
+        luck_in_squares=(adjusted + luck) ** 2 - adjusted**2,
+        luck_by_rounds=luck * line.rounds,
     )
