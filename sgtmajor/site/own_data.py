@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F
 
 from games.accounts.models import Player
-from games.notifications.models import Destination
+from games.notifications.models import Destination, Notification
 from games.play.access import own_seats
 from games.play.queries.matches import visible_matches
 from tournaments.week.queries.own_data import club_data_of
@@ -28,7 +28,9 @@ def data_of(me: Player) -> dict[str, Any]:
         ),
         "bots": list(me.owned.filter(is_deleted=False).values("handle", "name")),
         "notification_addresses": list(
-            me.destinations.filter(kind=Destination.Kind.EMAIL).values("address", "status", "created_at")
+            Destination.objects.filter(player=me, kind=Destination.Kind.EMAIL).values(
+                "address", "status", "created_at"
+            )
         ),
-        "notifications": list(me.notifications.values("title", "text", "created_at")),
+        "notifications": list(Notification.objects.filter(player=me).values("title", "text", "created_at")),
     }
