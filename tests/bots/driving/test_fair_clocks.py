@@ -192,12 +192,12 @@ def test_a_match_waits_for_a_host_that_is_starting(alice, mock_bots, work, monke
 @pytest.mark.slow
 def test_only_a_host_that_has_just_lost_a_match_is_not_waited_for(alice, mock_bots, work):
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("crashes")})
-    assert waking.patience(Bot.objects.get(player__handle="ada").current) == 120
+    assert waking.seconds_to_wait(Bot.objects.get(player__handle="ada").current) == 120
     arena(alice, "ada", sittings=1)
     work()
-    assert waking.patience(Bot.objects.get(player__handle="ada").current) == 3
+    assert waking.seconds_to_wait(Bot.objects.get(player__handle="ada").current) == 3
     Call.objects.update(created_at=timezone.now() - timedelta(hours=1))
-    assert waking.patience(Bot.objects.get(player__handle="ada").current) == 120
+    assert waking.seconds_to_wait(Bot.objects.get(player__handle="ada").current) == 120
 
 
 @pytest.mark.parametrize("scheduled", [False, True])

@@ -96,7 +96,7 @@ def test_each_format_makes_a_version_that_can_be_read_back(alice):
 @pytest.mark.parametrize(
     ("source", "decision", "detail", "line"),
     [
-        (python_bot("x = 1\nx / 0"), "give", "ZeroDivisionError at line 4 of main.py", "x / 0"),
+        (python_bot("x = 1\nx / 0"), "discard", "ZeroDivisionError at line 4 of main.py", "x / 0"),
         ("import json\nimport numpy\n", "load", "no module named numpy, imported at line 2", "import numpy"),
         ("def choose(:\n", "load", "SyntaxError at line 1", "def choose(:"),
         ("x = 1\n", "load", "must define a function choose", ""),

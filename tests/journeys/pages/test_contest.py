@@ -110,7 +110,7 @@ def test_from_nothing_to_marks(site, visit):
     page = lecturer.page
     page.goto("/clubs/")
     lecturer.fill(Name="Sample class")
-    submit(lecturer, "Found")
+    submit(lecturer, "Start the group")
     club = page.url
     links = hand_out_links(lecturer)
     schedule, desk = make_the_events(lecturer, club)

@@ -12,6 +12,7 @@ from games.play.models.match import Match
 from tests.support import api
 from tests.support.api import HOUSE
 from tests.support.arenas import arena
+from tests.support.ladder import rate
 
 PASSWORD, NEW = "a long sample password", {"new_password": "another long password"}
 
@@ -54,7 +55,8 @@ def test_without_email_the_operator_passes_on_a_link_that_works_once(alice):
 
 def test_a_ban_hides_what_an_account_made_and_stops_what_it_runs(alice, bob, stranger, work, mock_bots):
     alice.patch("me/", {"name": "SPAM name"})
-    alice.post("bots/", {"name": "SPAM bot", "url": mock_bots.url()})
+    alice.post("bots/", {"name": "SPAM bot", "url": mock_bots.url(), "on_ladder": True})
+    rate("spam-bot", 0.5)
     theirs = arena(bob, start=False, sittings=1)
     alice.post(theirs + "entries/", {"player": "spam-bot"})
     bob.post(theirs + "start/")
