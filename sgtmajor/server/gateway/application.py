@@ -54,12 +54,16 @@ class Gateway:
             environ = exchange.environ_of(scope, body)
             sender = _sender(environ)
             try:
-                with self._bodies.room_for(environ, sender.address):
-                    await self._bodies.read(environ, receive)
+                async with self._bodies.hold(environ, sender.address, receive):
                     reply = await self._answer(environ, sender, receive)
+                is_unread = exchange.is_too_large(environ) and not reply.rest
             except exchange.UnreadError as error:
-                reply = error.reply
-            await self._send(reply, sender, receive, send)
+                reply, is_unread = error.reply, True
+            if is_unread:
+                body.close()
+                await _send_early(reply, receive, send)
+            else:
+                await self._send(reply, sender, receive, send)
 
     async def _answer(self, environ: Environ, sender: Sender, receive: Receive) -> Reply:
         if may_be_page(environ):
@@ -102,8 +106,7 @@ class Gateway:
         return self._bot_calls if _WAITS_FOR_A_BOT.match(path) else self._writes
 
     async def _send(self, reply: Reply, sender: Sender, receive: Receive, send: Send) -> None:
-        headers = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in reply.headers]
-        await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+        await send(_start(reply.status, reply.headers))
         await send({"type": "http.response.body", "body": reply.body, "more_body": reply.rest is not None})
         if stream := reply.rest:
             hung_up = asyncio.create_task(_hang_up(receive))
@@ -113,6 +116,24 @@ class Gateway:
             hung_up.cancel()
             if not stream.ended:
                 await self._reads.run(sender, stream.close)
+
+
+async def _send_early(reply: Reply, receive: Receive, send: Send) -> None:
+    """Reply to a request whose body is still coming, and close the connection once it has stopped.
+
+    Most clients read nothing until they have sent everything, so closing sooner would lose them the reply.
+    """
+    headers = [each for each in reply.headers if each[0] != "content-length"]
+    headers += [("content-length", str(len(reply.body))), ("connection", "close")]
+    await send(_start(reply.status, headers))
+    await send({"type": "http.response.body", "body": reply.body, "more_body": True})
+    await exchange.discard_body(receive)
+    await send({"type": "http.response.body"})
+
+
+def _start(status: int, headers: list[tuple[str, str]]) -> Message:
+    encoded = [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+    return {"type": "http.response.start", "status": status, "headers": encoded}
 
 
 def _sender(environ: Environ) -> Sender:

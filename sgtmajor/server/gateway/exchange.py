@@ -8,8 +8,8 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -27,6 +27,7 @@ SILENCE_SECONDS = 30
 """How long a sender may pause in the middle of a body."""
 MOST_BODY_SECONDS = 600
 MOST_HELD_PER_ADDRESS = 8 * MOST_BODY_BYTES
+_MOST_DISCARD_SECONDS, _DISCARD_SILENCE_SECONDS = 60, 5
 _IN_MEMORY_BYTES = 128 * 1024
 _PART_BYTES = 1024 * 1024
 
@@ -42,9 +43,7 @@ class UnreadError(Exception):
         body = json.dumps(
             {"type": "client_error", "errors": [{"code": code, "detail": detail, "attr": None}]}
         )
-        self.reply = Reply(
-            status, [("content-type", "application/json"), ("connection", "close")], body.encode()
-        )
+        self.reply = Reply(status, [("content-type", "application/json")], body.encode())
 
 
 @dataclass
@@ -136,36 +135,69 @@ class BodyReader:
     def __init__(self) -> None:
         self._held: Counter[str] = Counter()
 
-    @contextmanager
-    def room_for(self, environ: Environ, address: str) -> Iterator[None]:
-        length = _length(environ)
-        if length > _IN_MEMORY_BYTES and self._held[address] + length > MOST_HELD_PER_ADDRESS:
-            raise UnreadError(429, "throttled", "Too many large uploads are under way. Send this one again.")
-        self._held[address] += length
+    @asynccontextmanager
+    async def hold(self, environ: Environ, address: str, receive: Receive) -> AsyncIterator[None]:
+        """Read the body and set its length. One that is too large is cut short, for Django to refuse."""
+        held = 0
+
+        def make_room(length: int) -> None:
+            nonlocal held
+            if length > _IN_MEMORY_BYTES and self._held[address] - held + length > MOST_HELD_PER_ADDRESS:
+                raise UnreadError(
+                    429, "throttled", "Too many large uploads are under way. Send this one again."
+                )
+            self._held[address] += length - held
+            held = length
+
         try:
+            if environ.pop(
+                "HTTP_TRANSFER_ENCODING", None
+            ):  # The server takes none but chunked, and decodes it.
+                async for length in _read(environ, receive):
+                    environ["CONTENT_LENGTH"] = str(length)
+                    if is_too_large(environ):
+                        break
+                    make_room(length)
+            elif _length(environ) and not is_too_large(environ):
+                make_room(_length(environ))
+                async for _ in _read(environ, receive):
+                    pass
             yield
         finally:
-            self._held[address] -= length
+            self._held[address] -= held
             if not self._held[address]:
                 del self._held[address]
 
-    async def read(self, environ: Environ, receive: Receive) -> None:
-        more, until = _length(environ) > 0, time.monotonic() + MOST_BODY_SECONDS
-        while more:
-            try:
-                async with asyncio.timeout(min(SILENCE_SECONDS, until - time.monotonic())):
-                    message = await receive()
-            except TimeoutError:
-                detail = "The body stopped coming, or came too slowly. Nothing was changed."
-                raise UnreadError(408, "body_timeout", detail) from None
-            if message["type"] == "http.disconnect":
-                raise HungUpError
-            environ["wsgi.input"].write(message["body"])
-            more = message["more_body"]
+
+async def _read(environ: Environ, receive: Receive) -> AsyncIterator[int]:
+    """Store the body, and yield its length so far after each part."""
+    more, until = True, time.monotonic() + MOST_BODY_SECONDS
+    while more:
+        try:
+            async with asyncio.timeout(min(SILENCE_SECONDS, until - time.monotonic())):
+                message = await receive()
+        except TimeoutError:
+            detail = "The body stopped coming, or came too slowly. Nothing was changed."
+            raise UnreadError(408, "body_timeout", detail) from None
+        if message["type"] == "http.disconnect":
+            raise HungUpError
+        environ["wsgi.input"].write(message["body"])
+        more = message["more_body"]
+        yield environ["wsgi.input"].tell()
+
+
+async def discard_body(receive: Receive) -> None:
+    """Throw away what is still being sent, for a while."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_MOST_DISCARD_SECONDS):
+            while (await asyncio.wait_for(receive(), _DISCARD_SILENCE_SECONDS)).get("more_body"):
+                pass
+
+
+def is_too_large(environ: Environ) -> bool:
+    return _length(environ) > MOST_BODY_BYTES
 
 
 def _length(environ: Environ) -> int:
-    """Return how many bytes to read: none, if the stated length is missing or too great."""
     length = environ.get("CONTENT_LENGTH", "")
-    stated = length.isdecimal() and "HTTP_TRANSFER_ENCODING" not in environ
-    return int(length) if stated and int(length) <= MOST_BODY_BYTES else 0
+    return int(length) if length.isdecimal() else 0
