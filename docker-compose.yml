@@ -14,6 +14,7 @@ x-app: &app
     REDIS_URL: redis://redis:6379/0
   volumes:
     - data:/data # Holds the secret key, which is made on the first start.
+    - cache:/cache # The image's SGTMAJOR_CACHE_DIR, so that compiled code is shared and outlasts a restart.
   depends_on:
     web:
       condition: service_healthy
@@ -69,5 +70,6 @@ services:
       interval: 5s
 
 volumes:
+  cache:
   data:
   postgres:

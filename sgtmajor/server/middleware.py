@@ -45,6 +45,20 @@ def tag_request(get_response: Handler) -> Handler:
     return middleware
 
 
+def require_forwarded_proto(get_response: Handler) -> Handler:
+    """Refuse a request whose proxy did not say if it came by HTTPS. Redirecting it would never end."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        is_unknown = "HTTP_X_FORWARDED_PROTO" not in request.META and not request.is_secure()
+        if settings.SECURE_SSL_REDIRECT and is_unknown and request.path != "/healthz":
+            detail = f"This site is at {settings.PUBLIC_URL}, and its proxy must set X-Forwarded-Proto."
+            logger.warning("A request had no X-Forwarded-Proto, which the proxy must set.")
+            return error_response(request, 400, "bad_proxy", detail)
+        return get_response(request)
+
+    return middleware
+
+
 def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
@@ -71,7 +85,7 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
         # SQLite would store a NUL and PostgreSQL would fail on it.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return error_response(request, 400, "nul_character", "The address holds a NUL character.")
-        # Django would read a chunked body as an empty one.
+        # Django would read a chunked body as an empty one. Only another server than ours passes one on.
         if "chunked" in request.headers.get("Transfer-Encoding", ""):
             return error_response(request, 411, "length_required", "Send the body with a Content-Length.")
         length = request.META.get("CONTENT_LENGTH", "")

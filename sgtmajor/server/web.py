@@ -16,6 +16,8 @@ from sgtmajor.server.gateway.application import Gateway
 from sgtmajor.server.lifecycle import repeat_in_thread
 
 OPEN_FILES = 65_536
+KEEP_ALIVE_SECONDS = 130
+"""This is longer than Caddy's 120, so that Caddy never uses a connection that we are closing."""
 
 
 class _Server(uvicorn.Server):
@@ -51,7 +53,7 @@ def run_web(listener: socket.socket) -> None:
         access_log=False,
         proxy_headers=False,  # Django reads them, and only as far as SGTMAJOR_PROXIES allows.
         server_header=False,
-        timeout_keep_alive=75,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=10,
     )
     _Server(config).run(sockets=[listener])

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "sgtmajor.server.middleware.tag_request",
+    "sgtmajor.server.middleware.require_forwarded_proto",
     "django.middleware.security.SecurityMiddleware",
     "sgtmajor.server.middleware.honour_refusal_of_gzip",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -31,8 +31,13 @@ if len(SECRET_KEY) < 50 or len(set(SECRET_KEY)) < 12 or SECRET_KEY.startswith("d
 
 PUBLIC_URL = env.str("SGTMAJOR_PUBLIC_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname):
     raise ImproperlyConfigured("SGTMAJOR_PUBLIC_URL must be an address such as https://cards.example.org.")
+if _public.path or _public.query or _public.fragment:
+    raise ImproperlyConfigured(
+        "SGTMAJOR_PUBLIC_URL must end at the host name or port. The site cannot be served under a path, "
+        "so give it a host name of its own, such as https://cards.example.org."
+    )
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("SGTMAJOR_ALLOWED_HOSTS", default=[])]
 if _public.hostname:

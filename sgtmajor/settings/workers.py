@@ -12,6 +12,10 @@ REDIS_URL = env.str("REDIS_URL", "")
 _over_socket = REDIS_URL.startswith(("redis+socket://", "unix://"))
 _location = REDIS_URL.partition("://")[2]
 REDIS_CLIENT_URL = f"unix://{_location.replace('virtual_host=', 'db=')}" if _over_socket else REDIS_URL
+# Celery takes both CERT_REQUIRED and required, and Redis's client only the second.
+REDIS_CLIENT_URL = re.sub(
+    r"(?<=[?&]ssl_cert_reqs=)CERT_(\w+)", lambda found: found[1].lower(), REDIS_CLIENT_URL
+)
 _broker_url = (
     f"redis+socket://{re.sub('(?<=[?&])db=', 'virtual_host=', _location)}" if _over_socket else REDIS_URL
 )

@@ -99,6 +99,9 @@ def test_the_compose_file_has_no_secret_of_its_own():
     services = json.loads(compose_config(POSTGRES_PASSWORD="sample").stdout)["services"]
     assert services.keys() == {"web", "worker", "beat", "postgres", "redis"}
     assert all(service["healthcheck"]["test"] for service in services.values())
+    for name in ("web", "worker", "beat"):
+        assert ("cache", "/cache") in [(each["source"], each["target"]) for each in services[name]["volumes"]]
+    assert " SGTMAJOR_CACHE_DIR=/cache " in (ROOT / "Dockerfile").read_text()
     assert "\nUSER sgtmajor\n" in (ROOT / "Dockerfile").read_text()
 
 

@@ -1,6 +1,8 @@
 """The settings that face the internet."""
 
 import json
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -26,6 +28,7 @@ def test_the_deployment_checks_are_clean(tmp_path):
         ({"SGTMAJOR_SECRET_KEY": "changeme"}, "secret key is unsafe"),
         ({"SGTMAJOR_SECRET_KEY": "ab" * 40}, "secret key is unsafe"),
         ({"SGTMAJOR_PUBLIC_URL": "cards.example.org"}, "SGTMAJOR_PUBLIC_URL must be"),
+        ({"SGTMAJOR_PUBLIC_URL": "https://example.org/cards"}, "cannot be served under a path"),
         ({"SGTMAJOR_BOT_NETWORKS": "the office"}, "SGTMAJOR_BOT_NETWORKS"),
         ({"SGTMAJOR_LEASE_SECONDS": "2"}, "SGTMAJOR_LEASE_SECONDS must be"),
     ],
@@ -58,3 +61,12 @@ def test_behind_a_tls_proxy(new_site_folder):
         refused = post("bots/", {"name": "bot", "url": site.url}, Authorization=f"Bearer {token}")
         assert error_of(refused)["code"] == "bad_url"
         assert fetch(f"{site.url}/api/v1/rules/", headers=PROXIED | {"Host": "other.example.org"})[0] == 400
+
+        renamed = fetch(f"{site.url}/api/v1/bots/?limit=1", headers={"X-Forwarded-Proto": "https"})
+        assert json.loads(renamed[2])["next"] == f"{PUBLIC}/api/v1/bots/?limit=1&offset=1"
+        # A connection of our own follows no redirect.
+        for proxy, expected in (({"X-Forwarded-Proto": "http"}, 301), ({}, 400)):
+            with closing(HTTPConnection("127.0.0.1", site.port)) as connection:
+                connection.request("GET", "/", headers={"Host": "cards.example.org", **proxy})
+                assert connection.getresponse().status == expected
+        assert "no X-Forwarded-Proto" in site.log.read_text()

@@ -1,7 +1,9 @@
 """Lists as `{"results": [...], "next": URL or null}`."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,6 +24,13 @@ class NextLinkPagination(LimitOffsetPagination):
         rows = list(queryset[offset : offset + limit + 1])
         self.count = offset + len(rows)
         return rows[:limit]
+
+    def get_next_link(self) -> str | None:
+        """Return the link at the public address, since a proxy may have changed the Host header."""
+        link = super().get_next_link()
+        if link and settings.PUBLIC_URL:
+            return settings.PUBLIC_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
+        return link
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"results": data, "next": self.get_next_link()})
