@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from benchmarks.needs import missing_for
+
 SPEED = (
     "referee",
     "rollouts",
@@ -15,12 +17,17 @@ SPEED = (
     "crowd",
     "home_page",
     "standings",
+    "seating",
     "daily",
     "imports",
 )
 PLAY = ("ladder_place", "ladder_field", "ladder_beside", "luck", "duplicate", "contest", "strength", "review")
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or (*SPEED, *PLAY):
+    names = sys.argv[1:] or (*SPEED, *PLAY)
+    if missing := missing_for(names):
+        advice = "Install these, or run other benchmarks with `python -m benchmarks NAME`:"
+        sys.exit("\n  ".join([f"Nothing was run. {advice}", *missing]))
+    for name in names:
         print(f"\n== {name}", flush=True)
         subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

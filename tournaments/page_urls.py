@@ -39,7 +39,11 @@ urlpatterns = [
     *(
         path(f"{kind}/<int:id>/{ending}/", view, {"kind": kind}, name=f"{kind}-{ending}")
         for kind in ("tournaments", "seasons")
-        for ending, view in (("print", sharing.printed), ("embed", sharing.framed))
+        for ending, view in (
+            ("print", sharing.printed),
+            ("embed", sharing.framed),
+            ("picture", sharing.picture),
+        )
     ),
     path("clubs/<int:id>/all-time/", all_time, name="all-time"),
     path("clubs/<int:id>/nights.ics", calendar.nights, name="club-calendar"),

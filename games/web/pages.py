@@ -49,9 +49,11 @@ class Page(Generic[Row]):
         return Page(rows_for(self.results), self.previous, self.next)
 
 
-def paginate(request: HttpRequest, rows: Sliceable[Row], size: int = PAGE_SIZE) -> Page[Row]:
+def paginate(
+    request: HttpRequest, rows: Sliceable[Row], size: int = PAGE_SIZE, parameter: str = "page"
+) -> Page[Row]:
     """Return the rows that `?page=` asks for. It reads one row extra, which saves counting them all."""
-    number = number_in(request, "page") or 1
+    number = number_in(request, parameter) or 1
     start = (number - 1) * size
     found = list(rows[start : start + size + 1])
     return Page(found[:size], number - 1 or None, number + 1 if len(found) > size else None)

@@ -6,23 +6,34 @@ from random import Random
 from tournaments.seating.byes import pick_byes
 from tournaments.seating.designs import design
 from tournaments.seating.field import TABLE_SIZE, Seating, meetings, split
+from tournaments.seating.mixing import mix
+from tournaments.seating.past import Past
 from tournaments.seating.search import untangle
 
 _MOST_SEATS_PLANNED = 1500
+_ROOMY_FIELD, _SHORT_NIGHT, _PLAYERS_PER_SITTING = 9, 3, 4
 
 
 def balanced(
-    players: Sequence[int], sizes: list[int], history: Sequence[Seating], sittings_left: int, rng: Random
+    players: Sequence[int],
+    sizes: list[int],
+    history: Sequence[Seating],
+    sittings_left: int,
+    rng: Random,
+    past: Past | None = None,
 ) -> Seating:
     """Return the next seating of a plan in which as few pairs as possible meet twice.
 
     No plan is stored: a design from `designs` is fitted to the first sitting, however that was seated. If
-    players have come or gone since, a search removes the repeats that this causes.
+    players have come or gone since, a search removes the repeats that this causes. The season's `past`
+    chooses the first sitting, and any later one that needs no plan.
     """
+    if past and (not history or _needs_no_plan(len(history) + sittings_left, len(players))):
+        return _by_season(players, sizes, history, past, rng)
     ahead = max(1, min(sittings_left, _MOST_SEATS_PLANNED // len(players)))
     planned: list[Seating] = []
     for order in _orders(players, history, ahead, rng):
-        byes = pick_byes(len(players) - sum(sizes), order[::-1], [*history, *planned])
+        byes = pick_byes(len(players) - sum(sizes), order[::-1], [*history, *planned], past)
         tables = split(_without(order, byes), sizes)
         planned.append(Seating(tuple(map(tuple, tables)), byes))
     plan = untangle([[list(table) for table in seating.tables] for seating in planned], history, rng)
@@ -34,6 +45,21 @@ def balanced(
     # Without byes the sittings can come in any order, and the night may end early: repeats go last.
     met = meetings(history)
     return min(options, key=lambda option: sum(met[pair] for pair in meetings([option])))
+
+
+def _needs_no_plan(sittings: int, players: int) -> bool:
+    """Return whether a night is so short, for its field, that any sitting leaves room for the later ones."""
+    return players >= _ROOMY_FIELD and sittings <= max(_SHORT_NIGHT, players // _PLAYERS_PER_SITTING)
+
+
+def _by_season(
+    players: Sequence[int], sizes: list[int], history: Sequence[Seating], past: Past, rng: Random
+) -> Seating:
+    byes = pick_byes(len(players) - sum(sizes), rng.sample(list(players), len(players)), history, past)
+    tables = mix([player for player in players if player not in byes], sizes, history, past, rng)
+    if history:
+        [tables] = untangle([tables], history, rng)
+    return Seating(tuple(map(tuple, tables)), byes)
 
 
 def _orders(players: Sequence[int], history: Sequence[Seating], count: int, rng: Random) -> list[list[int]]:

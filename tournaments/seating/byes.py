@@ -1,16 +1,34 @@
-"""Choosing who sits out. Byes are counted over the whole night, so leaving and rejoining gains nothing."""
+"""Choosing who sits out. Byes are counted over the night and its season, so leaving gains nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from tournaments.seating.field import Seating
+from tournaments.seating.past import Past
 
 
-def pick_byes(count: int, candidates: Sequence[int], history: Sequence[Seating]) -> tuple[int, ...]:
-    """Return those with the fewest byes. Ties go to whoever attended most, then to the earlier candidate."""
-    had = _byes_had(history)
-    attended = Counter(player for seating in history for player in seating.players)
-    return tuple(sorted(candidates, key=lambda player: (had[player], -attended[player]))[:count])
+def pick_byes(
+    count: int, candidates: Sequence[int], history: Sequence[Seating], past: Past | None = None
+) -> tuple[int, ...]:
+    """Return those who have sat out the least share of their season's sittings, and then least tonight.
+
+    Ties go to whoever attended most, then to the earlier candidate.
+    """
+    if not count:
+        return ()
+    had, attended = _byes_had(history), _attended(history)
+    shares = _shares(candidates, history, past) if past else {}
+    attended.update(past.attended if past else ())
+    return tuple(
+        sorted(candidates, key=lambda each: (shares.get(each, 0), had[each], -attended[each]))[:count]
+    )
+
+
+def byes_early_in_season(seating: Seating, history: Sequence[Seating], past: Past) -> list[int]:
+    """Return those with a bye who have sat out a greater share of their sittings than a seated player."""
+    shares = _shares(seating.players, history, past)
+    least = min((shares[player] for table in seating.tables for player in table), default=1)
+    return [player for player in seating.byes if shares[player] > least]
 
 
 def bye_out_of_turn(seating: Seating, history: Sequence[Seating]) -> tuple[int, int] | None:
@@ -25,3 +43,14 @@ def bye_out_of_turn(seating: Seating, history: Sequence[Seating]) -> tuple[int, 
 
 def _byes_had(history: Sequence[Seating]) -> Counter[int]:
     return Counter(player for seating in history for player in seating.byes)
+
+
+def _attended(history: Sequence[Seating]) -> Counter[int]:
+    return Counter(player for seating in history for player in seating.players)
+
+
+def _shares(players: Sequence[int], history: Sequence[Seating], past: Past) -> dict[int, float]:
+    had, attended = _byes_had(history), _attended(history)
+    return {
+        each: (past.byes[each] + had[each]) / (past.attended[each] + attended[each] or 1) for each in players
+    }

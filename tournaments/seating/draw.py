@@ -15,6 +15,7 @@ from tournaments.seating.field import (
     split,
     table_sizes,
 )
+from tournaments.seating.past import Past
 from tournaments.seating.swiss import swiss
 
 
@@ -33,6 +34,7 @@ def draw(
     sittings_left: int,
     rng: Random,
     final_table: bool = False,
+    past: Past | None = None,
 ) -> Seating:
     """Return a seating of `ranked`, the players present, best first. `sittings_left` includes this one."""
     check_field_size(len(ranked))
@@ -42,11 +44,11 @@ def draw(
     if not sizes:
         seating = Seating((), tuple(players))
     elif method is Method.BALANCED:
-        seating = balanced(sorted(players), sizes, history, sittings_left, rng)
+        seating = balanced(sorted(players), sizes, history, sittings_left, rng, past)
     elif method is Method.SWISS:
-        seating = swiss(players, sizes, history, rng)
+        seating = swiss(players, sizes, history, rng, past)
     else:
-        seating = _at_random(players, sizes, history, rng)
+        seating = _at_random(players, sizes, history, rng, past)
     tables = (tuple(rng.sample(table, len(table))) for table in (*finalists, *seating.tables))
     return Seating(tuple(tables), seating.byes)
 
@@ -60,8 +62,10 @@ def check_field_size(count: int) -> None:
         raise SeatingError("too_many_players", f"A sitting seats at most {MAX_PLAYERS}. Split the event.")
 
 
-def _at_random(players: list[int], sizes: list[int], history: Sequence[Seating], rng: Random) -> Seating:
-    byes = pick_byes(len(players) - sum(sizes), rng.sample(players, len(players)), history)
+def _at_random(
+    players: list[int], sizes: list[int], history: Sequence[Seating], rng: Random, past: Past | None
+) -> Seating:
+    byes = pick_byes(len(players) - sum(sizes), rng.sample(players, len(players)), history, past)
     seated = [player for player in players if player not in byes]
     rng.shuffle(seated)
     return Seating(tuple(map(tuple, split(seated, sizes))), byes)

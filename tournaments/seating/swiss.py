@@ -7,14 +7,17 @@ from random import Random
 
 from tournaments.seating.byes import pick_byes
 from tournaments.seating.field import Seating, Table, meetings, repeated_pairs, split
+from tournaments.seating.past import Past
 from tournaments.seating.search import untangle
 
 _MOST_TABLES_TRIED = 20_000
 
 
-def swiss(ranked: Sequence[int], sizes: list[int], history: Sequence[Seating], rng: Random) -> Seating:
+def swiss(
+    ranked: Sequence[int], sizes: list[int], history: Sequence[Seating], rng: Random, past: Past | None = None
+) -> Seating:
     """Return a seating of `ranked`, which is best first. The lowest get the byes and the larger tables."""
-    byes = pick_byes(len(ranked) - sum(sizes), ranked[::-1], history)
+    byes = pick_byes(len(ranked) - sum(sizes), ranked[::-1], history, past)
     seated = [player for player in ranked if player not in byes]
     tables = _from_the_top(seated, sizes, meetings(history))
     if tables is None:

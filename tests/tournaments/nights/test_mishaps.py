@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from games.accounts.models import User
 from tests.support.night import Night, names_at, refusal
 from tournaments.clubs.models.club import Member
 
@@ -247,3 +248,26 @@ def test_reopening_is_no_way_round_the_quota(alice, settings):
     assert refusal(cancelled.post("reopen/", expect=409)) == "quota_reached"
     another.post("cancel/")
     assert cancelled.post("reopen/")["status"] == "open"
+
+
+def test_a_penalty_cannot_name_a_sitting_that_the_player_missed(alice):
+    night = Night(alice, 3)
+    night.seat()
+    late = night.post("entries/", {"name": "Zebedee"}, 201)["id"]
+    penalty = {"entry": late, "points": -2, "reason": "Late", "sitting": 1}
+    assert refusal(night.post("penalties/", penalty, 400)) == "not_seated"
+
+
+def test_an_abandoned_table_says_so_and_offers_its_players_no_pad(alice, bob, client):
+    night = Night(alice, 2, players_report=True)
+    night.post("entries/", {"player": "bob"}, 201)
+    night.post("entries/check-in/")
+    [table] = night.seat()["tables"]
+    path = f"/{night.at(table)}"
+    client.force_login(User.objects.get(player__handle="bob"))
+    assert client.get(path).context["pad"].writable
+    alice.post(night.at(table, "abandon/"), {"remedy": "void", "reason": "Taken ill"})
+    page = client.get(path)
+    assert not page.context["pad"].writable
+    assert "This table was abandoned: Taken ill" in page.text
+    assert 'id="read-only"' not in page.text

@@ -91,14 +91,28 @@ def test_starting_a_table_afresh_calls_its_match_off(alice, night, work, step):
     if step == "replay":
         alice.post(night.at(table, "abandon/"), {"remedy": "replay", "reason": "Wrong people"})
     elif step == "substitute":
-        night.post(f"entries/{night.entry['Ben']}/substitute/", {"player": "alice"})
+        night.post(f"entries/{night.entry['house-random']}/substitute/", {"player": "alice"})
     else:
         night.post("sittings/1/undo/")
         night.post("sittings/1/publish/")
     work()
     fresh = alice.get(match_of(alice.get(night.at(table))))
     assert (alice.get(match_of(table))["status"], fresh["status"]) == ("abandoned", "playing")
-    assert fresh["players"][1] == ("alice" if step == "substitute" else None)
+    assert fresh["players"][2] == ("alice" if step == "substitute" else "house-random")
+
+
+def test_a_substitute_plays_on_in_the_seat(alice, night, work):
+    [table] = night.seat("Ada Ben house-random")["tables"]
+    ada, ben = night.member("Ada"), night.member("Ben")
+    play(work, [ada, ben], until=lambda observation: observation["round"] == 2)
+    before = alice.get(match_of(table))
+    night.post(f"entries/{night.entry['Ben']}/substitute/", {"player": "alice"})
+    after = alice.get(match_of(alice.get(night.at(table))))
+    assert (after["id"], after["totals"], after["players"][1]) == (before["id"], before["totals"], "alice")
+    play(work, [ada, alice])
+    rounds = night.standings("rounds")
+    assert (rounds["Ben"], rounds[alice.get("me/")["name"]]) == (0, rounds["Ada"])
+    assert rounds["Ada"] > 0
 
 
 def test_a_seating_list_calls_a_house_bot_what_the_table_does(night):

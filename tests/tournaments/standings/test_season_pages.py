@@ -34,7 +34,7 @@ def test_the_chart_and_the_nights_add_up_to_the_table(alice, client, terms, lead
     page = client.get(f"/{season}")
     standings = page.context["standings"]
     first, charted = standings.results[0].player, [line for line, _, _ in standings.chart.leaders]
-    assert (first.name, standings.night_cells[first.pk], charted[0].totals) == (leader, nights, scores)
+    assert (first.name, standings.night_cells[first.pk], charted[0].totals) == (leader, nights[::-1], scores)
     assert [line.totals[-1] for line in charted] == [row.score for row in standings.results]
     assert len(re.findall("<s>", page.text)) == (3 if "best_of" in terms else 0)
     assert "fewer than 2 nights has no rank yet" in page.text

@@ -17,12 +17,13 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.listing import coming_and_past
 from tournaments.events.queries.seasons import list_seasons
 from tournaments.events.queries.tournaments import coming, describe_tournaments, list_tournaments, past
-from tournaments.standings.pages.sharing import brief_rows
+from tournaments.standings.pages.sharing import brief_rows, final_note
 from tournaments.standings.queries.visible import get_standings
 from tournaments.week.models import FREQUENCIES
 from tournaments.week.queries.usual_night import get_usual_night
 
 LEADERS = 5
+MEMBERS_ON_A_PAGE = 50
 
 
 @page
@@ -45,6 +46,7 @@ def club(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         "club": club,
         "members": members,
+        "members_page": paginate(request, members or [], MEMBERS_ON_A_PAGE, "members"),
         "usual": usual,
         "frequency": FREQUENCIES[usual.every] if usual else "",
         "needs_members": usual and usual.is_set and len(members or ()) <= 1,
@@ -72,5 +74,5 @@ def _news(me: Player | None, club_id: int, seasons: list[Season]) -> dict[str, o
     current = [night.season_id for night in (next_night, last_night) if night]
     for season in (each for pk in dict.fromkeys(current) for each in seasons if each.pk == pk):
         if leaders := brief_rows(get_standings(me, season))[:LEADERS]:
-            return news | {"league": season, "leaders": leaders}
+            return news | {"league": season, "leaders": leaders, "final_note": final_note(leaders)}
     return news

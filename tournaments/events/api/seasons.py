@@ -23,9 +23,11 @@ from tournaments.spreadsheets.api.downloads import RENDERERS
 from tournaments.standings.api.standings import (
     ProgressSerializer,
     by_version,
+    picture_route,
     show_standings,
     standings_route,
 )
+from tournaments.standings.pages.sharing import picture_response
 from tournaments.standings.queries.visible import get_progress, get_standings
 
 
@@ -102,6 +104,12 @@ class SeasonViewSet(DescribingViewSet[Season]):
         season = self.get_object()
         rows = get_standings(viewer(request), season, by_version=by_version(request))
         return show_standings(request, rows, name=season.name)
+
+    @picture_route
+    @action(detail=True)
+    def picture(self, request: Request, pk: str) -> HttpResponseBase:
+        """Its table as a PNG. If a name's script cannot be drawn, you get 409 `cannot_draw`."""
+        return picture_response(viewer(request), self.get_object())
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)

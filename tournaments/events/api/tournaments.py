@@ -39,9 +39,11 @@ from tournaments.spreadsheets.api.downloads import RENDERERS
 from tournaments.standings.api.standings import (
     ProgressSerializer,
     by_version,
+    picture_route,
     show_standings,
     standings_route,
 )
+from tournaments.standings.pages.sharing import picture_response
 from tournaments.standings.queries.visible import get_progress, get_standings
 from tournaments.week.api.replies import ReplyRoutes
 from tournaments.week.services.usual_night import change_from
@@ -198,6 +200,12 @@ class TournamentViewSet(
         tournament = self.get_object()
         rows = get_standings(viewer(request), tournament, by_version=by_version(request))
         return show_standings(request, rows, name=tournament.name)
+
+    @picture_route
+    @action(detail=True)
+    def picture(self, request: Request, pk: str) -> HttpResponseBase:
+        """Its podium as a PNG. If a name's script cannot be drawn, you get 409 `cannot_draw`."""
+        return picture_response(viewer(request), self.get_object())
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)

@@ -63,6 +63,9 @@ class SittingSerializer(Document):
     published_at = serializers.DateTimeField(allow_null=True)
     tables = TableSerializer(many=True)
     byes = EntrantSerializer(many=True)
+    early_byes = EntrantSerializer(
+        many=True, help_text="In a draft, byes who have sat out more of the season than someone seated."
+    )
     unseated = EntrantSerializer(many=True, help_text="Of a draft: those who have checked in since.")
     repeats = serializers.ListField(child=numbers(), help_text="Pairs of entries who have met earlier.")
     fingerprint = serializers.CharField(help_text="It changes with the seating.")

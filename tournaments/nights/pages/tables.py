@@ -70,7 +70,9 @@ def next_match(table: TableInfo) -> MatchInfo:
 def _may_write(event: TournamentInfo, table: TableInfo, match: MatchInfo, *, is_seated: bool) -> bool:
     if table.status is Progress.DRAFT or event.status == Tournament.Status.CANCELLED:
         return False
-    is_open = match.status is not Progress.REPORTED and not match.disputed
+    is_open = (
+        match.status is not Progress.REPORTED and not match.disputed and not table.state.table.end_reason
+    )
     return event.directing or (is_seated and event.players_report and not event.ended_at and is_open)
 
 

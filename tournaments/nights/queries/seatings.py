@@ -9,6 +9,9 @@ from tournaments.events.models.entry import Entry
 from tournaments.events.models.sitting import Place, Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.seating.field import Seating
+from tournaments.seating.past import Past
+
+_NIGHTS_REMEMBERED = 60
 
 
 def present(tournament: Tournament) -> QuerySet[Entry]:
@@ -27,6 +30,34 @@ def seatings(tournament: Tournament) -> dict[int, Seating]:
         )
         for number, tables in sorted(seated.items())
     }
+
+
+def past_of(night: Tournament) -> Past | None:
+    """Return what the night's entries did on the season's other nights, or None if there were none.
+
+    A night in no season remembers its club's.
+    """
+    belongs = {"season": night.season_id} if night.season_id else {"club": night.club_id}
+    if not any(belongs.values()):
+        return None
+    others = (
+        Tournament.objects.filter(**belongs, started_at__isnull=False)
+        .exclude(pk=night.pk)
+        .exclude(kind=Tournament.Kind.ARENA)
+        .exclude(status=Tournament.Status.CANCELLED)
+        .order_by("-started_at")
+    )
+    entries = dict(night.entries.values_list("player", "pk"))
+    places = Place.objects.filter(
+        sitting__tournament__in=others.values("pk")[:_NIGHTS_REMEMBERED], sitting__published_at__isnull=False
+    )
+    tables = defaultdict(list)
+    for table, player in places.order_by().values_list("table", "entry__player"):
+        if player in entries:
+            tables[table].append(entries[player])
+    past, byes = Past(), tables.pop(None, [])
+    past.add(tables.values(), byes)
+    return past if past.attended else None
 
 
 def fingerprint(seating: Seating | None, sitting: Sitting) -> str:

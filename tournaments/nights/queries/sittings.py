@@ -24,8 +24,9 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.tournaments import TournamentInfo
 from tournaments.nights.models.report import Report
 from tournaments.nights.models.swap import Swap
-from tournaments.nights.queries.seatings import fingerprint, present, seatings
+from tournaments.nights.queries.seatings import fingerprint, past_of, present, seatings
 from tournaments.nights.queries.tables import MatchState, Progress, TableState, tables_of, with_play
+from tournaments.seating.byes import byes_early_in_season
 from tournaments.seating.field import Seating, meetings, repeated_pairs
 
 
@@ -125,6 +126,7 @@ class Seats:
 class SittingInfo(Seats):
     published_at: datetime | None
     unseated: list[SeatedPlayer]
+    early_byes: list[SeatedPlayer]
     repeats: list[tuple[int, ...]]
     fingerprint: str
     choices: dict[str, object]
@@ -221,6 +223,7 @@ def describe_sittings(night: TournamentInfo, sittings: Sequence[Sitting]) -> lis
             **vars(seats),
             published_at=sitting.published_at,
             unseated=[] if sitting.published_at else _unseated(night, sitting),
+            early_byes=[] if sitting.published_at else _early_byes(night, seats, history),
             repeats=_repeats(seats, history),
             fingerprint=fingerprint(history.get(sitting.number), sitting),
             choices=sitting.choices,
@@ -290,6 +293,15 @@ def _scorecard(written: PaperMatch, played: MatchState) -> ScorecardDocument:
 def _unseated(night: TournamentInfo, draft: Sitting) -> list[SeatedPlayer]:
     entries = present(night.model).exclude(places__sitting=draft).select_related("player")
     return [_seated(night, entry) for entry in entries]
+
+
+def _early_byes(night: TournamentInfo, draft: Seats, history: dict[int, Seating]) -> list[SeatedPlayer]:
+    past = past_of(night.model) if draft.byes and not draft.decides else None
+    if past is None:
+        return []
+    earlier = [seating for number, seating in history.items() if number < draft.number]
+    early = byes_early_in_season(history[draft.number], earlier, past)
+    return [each for each in draft.byes if each.entry in early]
 
 
 def _repeats(seats: Seats, history: dict[int, Seating]) -> list[tuple[int, ...]]:

@@ -171,7 +171,7 @@ def _stays_with_leaver(state: TableState, left_in: int | None, keeps_rounds: boo
 
 
 def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
-    """Give a seat to a substitute, who gives up any bye. Online, the match starts again."""
+    """Give a seat to a substitute, who gives up any bye."""
     sitting = state.table.sitting
     if incoming.places.filter(sitting=sitting, table__isnull=False).exists():
         detail = (
@@ -182,8 +182,7 @@ def _hand_over(state: TableState, outgoing: Entry, incoming: Entry) -> None:
     incoming.places.filter(sitting=sitting).delete()
     Place.objects.filter(sitting=sitting, entry=outgoing).update(entry=incoming)
     if state.tournament.kind == Tournament.Kind.ONLINE:
-        online_tables.stop(state, "A player was substituted.")
-        online_tables.deal(state.tournament, [guards.published_table(state.tournament, state.table.pk).table])
+        online_tables.substitute(state, outgoing, incoming)
 
 
 def _returning(tournament: Tournament, who: Entrant, by: Player) -> Player | None:

@@ -9,8 +9,9 @@ from bots.workshop.services.bots import house_player
 from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.services.matches import abandon
-from games.play.services.seats import set_away
+from games.play.services.seats import hand_over, set_away
 from games.web.refusals import ConflictError, InvalidError
+from tournaments.events.models.entry import Entry
 from tournaments.events.models.result import Result
 from tournaments.events.models.sitting import Table, TableMatch
 from tournaments.events.models.tournament import Tournament
@@ -50,6 +51,16 @@ def mark_no_show(tournament: Tournament, table_id: int, entry_id: int, *, by: Pl
     if entry_id not in seated:
         raise InvalidError(f"Entry {entry_id} is not at this table.", code="not_seated", attr="entry")
     set_away(match, seated.index(entry_id), away=True)
+
+
+def substitute(state: TableState, outgoing: Entry, incoming: Entry) -> None:
+    """Let a person play on in another's seat. A bot plays only whole matches, so with one it starts again."""
+    match = state.matches[0].match
+    if match and not match.has_ended and outgoing.player.is_human and incoming.player.is_human:
+        hand_over(match, state.entries.index(outgoing), incoming.player)
+    else:
+        stop(state, "A player was substituted.")
+        deal(state.tournament, [guards.published_table(state.tournament, state.table.pk).table])
 
 
 def stop(state: TableState, reason: str) -> Match:

@@ -23,9 +23,14 @@ def add_penalty(
     tournament = _lock(tournament, by)
     if not points:
         raise InvalidError("A penalty of 0 changes nothing.", code="invalid", attr="points")
+    charged = _entry(tournament, entry, "entry")
+    during = None if sitting is None else _sitting(tournament, sitting)
+    if during and not during.places.filter(entry=charged).exists():
+        detail = f"{charged.player.name} was not in sitting {sitting}. Choose another sitting, or none."
+        raise InvalidError(detail, code="not_seated", attr="sitting")
     penalty = Penalty.objects.create(
-        entry=_entry(tournament, entry, "entry"),
-        sitting=None if sitting is None else _sitting(tournament, sitting),
+        entry=charged,
+        sitting=during,
         points=points,
         reason=reason,
         author=by,

@@ -21,10 +21,10 @@ from tournaments.events.models.tournament import Tournament
 from tournaments.events.services import lifecycle
 from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
-from tournaments.nights.queries.seatings import fingerprint, present, seatings
+from tournaments.nights.queries.seatings import fingerprint, past_of, present, seatings
 from tournaments.nights.queries.tables import Progress, TableState, rules_at, tables_of
 from tournaments.nights.services import guards, online_tables
-from tournaments.seating.byes import bye_out_of_turn
+from tournaments.seating.byes import bye_out_of_turn, byes_early_in_season
 from tournaments.seating.draw import Method, check_field_size, draw
 from tournaments.seating.field import TABLE_SIZE, Seating, SeatingError, Spare
 from tournaments.seating.matches import LARGEST_TABLE
@@ -67,7 +67,7 @@ def draft(tournament: Tournament, options: SeatingOptions, *, by: Player) -> Sit
             seating = _drawn(tournament, options, list(history.values()))
         else:
             seating = _by_hand(tournament, options.tables)
-            _check_byes(seating, list(history.values()))
+            _check_byes(tournament, seating, list(history.values()))
         _check_sizes(tournament, seating)
     choices = {"method": options.method, "spare": options.spare, "final_table": options.final_table}
     sitting = Sitting.objects.create(
@@ -97,7 +97,7 @@ def swap(sitting: Sitting, first: int, second: int, *, by: Player) -> None:
     if (one.table_id is None) != (other.table_id is None):
         history = seatings(tournament)
         seating = history.pop(sitting.number)
-        _check_byes(seating, list(history.values()))
+        _check_byes(tournament, seating, list(history.values()))
 
 
 def exchange_places(sitting: Sitting, first: int, second: int) -> list[Place]:
@@ -208,6 +208,7 @@ def _drawn(tournament: Tournament, options: SeatingOptions, history: list[Seatin
         sittings_left=tournament.planned_sittings - len(history),
         final_table=final_table,
         rng=rng,
+        past=past_of(tournament),
     )
 
 
@@ -236,8 +237,12 @@ def _check_sizes(tournament: Tournament, seating: Seating) -> None:
         rules_at(tournament.rules, size)
 
 
-def _check_byes(seating: Seating, history: list[Seating]) -> None:
+def _check_byes(tournament: Tournament, seating: Seating, history: list[Seating]) -> None:
+    """Refuse a second bye in a night before others have had one, unless the season makes it due."""
     if unfair := bye_out_of_turn(seating, history):
+        past = past_of(tournament)
+        if past and unfair[0] not in byes_early_in_season(seating, history, past):
+            return
         again, due = (Entry.objects.get(pk=entry).player.name for entry in unfair)
         detail = f"{again} would have another bye before {due} has had as many. Give it to someone else."
         raise InvalidError(detail, code="bye_out_of_turn")

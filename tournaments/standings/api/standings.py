@@ -181,6 +181,7 @@ def json_or_file(document: type[Document]) -> dict[Any, Any]:
 
 
 standings_route = extend_schema(parameters=[StandingsQuery], responses=json_or_file(StandingsSerializer))
+picture_route = extend_schema(responses={(200, "image/png"): OpenApiTypes.BINARY})
 
 
 def by_version(request: Request) -> bool:

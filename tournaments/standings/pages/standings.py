@@ -2,6 +2,8 @@
 
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
+from zlib import crc32
 
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
@@ -9,14 +11,14 @@ from django.template.defaultfilters import pluralize
 from games.accounts.authentication import viewer
 from games.accounts.models import Player
 from games.web import revisions
-from games.web.pages import origin_of
+from games.web.pages import Page, origin_of, paginate
 from games.web.refusals import InvalidError
 from tournaments.clubs.names import name_key
 from tournaments.events.models.event import Deals, Ranking
 from tournaments.events.queries.seasons import SeasonInfo
 from tournaments.events.queries.tournaments import TournamentInfo
 from tournaments.standings.pages import charts
-from tournaments.standings.pages.sharing import brief_rows, route_of
+from tournaments.standings.pages.sharing import brief_rows, final_note, picture_of, route_of
 from tournaments.standings.queries import visible
 from tournaments.standings.queries.events import Standings
 from tournaments.standings.queries.progress import Progress, Step
@@ -25,6 +27,14 @@ from tournaments.standings.ranking.order import PLACES
 
 _BOTS = {Player.Kind.BOT, Player.Kind.HOUSE}
 _ROWS_IN_A_SUMMARY = 3
+_PLAYERS_ON_A_PAGE, _NIGHTS_ON_A_PAGE = 50, 12
+
+
+class _Shareable(NamedTuple):
+    lines: list[str]
+    note: str = ""
+    picture_version: str = ""
+    """A checksum of the picture, so that a chat fetches it again. It is empty if there is no picture."""
 
 
 class StandingsPanel:
@@ -44,7 +54,8 @@ class StandingsPanel:
         self.ranking = event.ranking
         self.tie_breaks = event.tie_breaks
         self.route = route_of(event)
-        self.address = f"{origin_of(request)}/{self.route}"
+        self.origin = origin_of(request)
+        self.address = f"{self.origin}/{self.route}"
 
     @cached_property
     def cache_key(self) -> str:
@@ -63,8 +74,16 @@ class StandingsPanel:
         return visible.standings_for(self._rights, self.event.model, by_version=self.by_version)
 
     @cached_property
+    def players_page(self) -> Page[Row]:
+        """The rows to show. Only a season's are paged."""
+        if isinstance(self.event, SeasonInfo):
+            return paginate(self._request, self.results, _PLAYERS_ON_A_PAGE, "players")
+        return Page(self.results, None, None)
+
+    @cached_property
     def _progress(self) -> Progress:
-        return visible.progress_for(self._rights, self.event.model, None if self.by_version else self.results)
+        shown = Standings(self.players_page.results, self.results.method)
+        return visible.progress_for(self._rights, self.event.model, None if self.by_version else shown)
 
     @property
     def begun(self) -> bool:
@@ -84,7 +103,9 @@ class StandingsPanel:
 
     @property
     def rows(self) -> list[tuple[Row, charts.Bar | None]]:
-        return list(zip(self.results, charts.interval_bars(self.results), strict=True))
+        shown = {row.who for row in self.players_page.results}
+        bars = zip(self.results, charts.interval_bars(self.results), strict=True)
+        return [(row, bar) for row, bar in bars if row.who in shown]
 
     @property
     def ticks(self) -> list[tuple[float, float, str]]:
@@ -97,7 +118,8 @@ class StandingsPanel:
         shows = {name: any(round(getattr(row.sums, name), PLACES) for row in self.results) for name in names}
         shows["luck_measured"] = shows["luck_measured"] and self._has_fresh_deals()
         # A season's columns of nights need the room that the intervals would take.
-        return shows | {"interval": not self.nights and any(row.interval for row in self.results)}
+        of_bots = any(row.interval and row.player.kind in _BOTS for row in self.results)
+        return shows | {"interval": of_bots and not self.nights}
 
     def _has_fresh_deals(self) -> bool:
         """Return whether any luck was measured. Duplicate deals have none to measure."""
@@ -112,15 +134,24 @@ class StandingsPanel:
         return self.ranking == Ranking.ADJUSTED or (self.only_bots and is_plain_total)
 
     @cached_property
+    def nights_page(self) -> Page[int]:
+        """The indexes of the steps that get a column, latest first. Only a season of people has any."""
+        count = (
+            len(self._progress["steps"]) if isinstance(self.event, SeasonInfo) and not self.only_bots else 0
+        )
+        return paginate(self._request, range(count)[::-1], _NIGHTS_ON_A_PAGE, "nights")
+
+    @cached_property
     def nights(self) -> list[Step]:
-        """The headings of a season's columns of nights. A season of bots has none."""
-        return self._progress["steps"] if isinstance(self.event, SeasonInfo) and not self.only_bots else []
+        return [self._progress["steps"][index] for index in self.nights_page.results]
 
     @cached_property
     def night_cells(self) -> dict[int, list[tuple[float | None, bool]]]:
         """By player id, what each night is worth and whether it counts."""
         return {
-            each["player_id"]: list(zip(each["nights"], each["counted"], strict=True))
+            each["player_id"]: [
+                (each["nights"][index], each["counted"][index]) for index in self.nights_page.results
+            ]
             for each in self._progress["series"]
         }
 
@@ -144,22 +175,35 @@ class StandingsPanel:
         return charts.progress_chart([step["number"] for step in self._progress["steps"]], lines)
 
     @cached_property
-    def _text_lines(self) -> list[str]:
-        def make() -> list[str]:
-            return [f"{row.place or '–'}. {row.name} {row.figure}" for row in brief_rows(self.results)]
+    def _shareable(self) -> _Shareable:
+        def make() -> _Shareable:
+            rows = brief_rows(self.results)
+            picture = picture_of(self.event.name, self.results, is_season=isinstance(self.event, SeasonInfo))
+            return _Shareable(
+                [f"{row.place or '–'}. {row.name} {row.figure}" for row in rows],
+                final_note(rows),
+                f"{crc32(repr(picture).encode()):08x}" if picture.lines and picture.can_be_drawn else "",
+            )
 
-        return [] if self.hidden else revisions.shared(self._request, make, "text", self._rights)
+        return _Shareable([]) if self.hidden else revisions.shared(self._request, make, "text", self._rights)
+
+    @property
+    def picture_path(self) -> str:
+        version = self._shareable.picture_version
+        return version and f"/{self.route}picture/?v={version}"
 
     @property
     def text(self) -> str:
         """The results as plain text for a group chat, or nothing before there are any."""
-        return "\n".join([self.event.name, *self._text_lines, self.address]) if self._text_lines else ""
+        lines, note, _ = self._shareable
+        return "\n".join(filter(None, [self.event.name, *lines, note, self.address])) if lines else ""
 
     @property
     def summary(self) -> str:
         """The leaders, or else the tournament's notice, for the preview of a link."""
         notice = self.event.notice if isinstance(self.event, TournamentInfo) else ""
-        return " · ".join(self._text_lines[:_ROWS_IN_A_SUMMARY]) or notice
+        lines, note, _ = self._shareable
+        return " · ".join(filter(None, [*lines[:_ROWS_IN_A_SUMMARY], note])) or notice
 
     @property
     def how_it_is_ranked(self) -> str:

@@ -7,6 +7,7 @@ from games.accounts.models import Player
 from tournaments.clubs.models.club import Club
 from tournaments.events.access import ClubAccess, visible_seasons, visible_tournaments
 from tournaments.events.models.season import Season
+from tournaments.events.models.sitting import Sitting
 from tournaments.events.models.tournament import Tournament
 from tournaments.standings.models import Tally
 from tournaments.standings.queries.events import season_standings
@@ -75,12 +76,13 @@ def list_careers(viewer: Player | None, club: Club, minimum_attendance: int) -> 
 def list_titles(viewer: Player | None, club: Club) -> list[Title]:
     """Return the champions of each decided season, latest first.
 
-    A season is decided once a director finishes it, or once it ends with a final. It is left out unless the
-    viewer may see all of its tournaments.
+    A season is decided once a director finishes it, or once the night of its final is closed. It is left out
+    unless the viewer may see all of its tournaments.
     """
     found = []
     for season in visible_seasons(viewer).filter(club=club):
-        is_over = season.finished or not season.tournaments.filter(ended_at=None).exists()
+        finals = season.tournaments.filter(sittings__decides=Sitting.Decides.SEASON)
+        is_over = season.finished or finals.filter(ended_at__isnull=False).exists()
         if is_over and SeasonResults(season, visible_tournaments(viewer)).is_whole:
             standings = season_standings(season)
             champions = [row.player for row in standings if row.place == 1]

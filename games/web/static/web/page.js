@@ -14,6 +14,20 @@ on("click", "[data-copy]", async (button) => {
   toast("Copied.");
 });
 
+// Where the browser cannot share a file, the link downloads it.
+on("click", "[data-share-picture]", async (link, event) => {
+  const picture = (parts) => ({ files: [new File(parts, "results.png", { type: "image/png" })] });
+  if (!navigator.canShare?.(picture([]))) return;
+  event.preventDefault();
+  try {
+    const response = await fetch(link.href);
+    if (!response.ok) throw new Error(response.statusText);
+    await navigator.share(picture([await response.blob()]));
+  } catch (error) {
+    if (error.name !== "AbortError") toast("The picture could not be shared. Try downloading it.");
+  }
+});
+
 // An empty time zone is taken to be the browser's, once its form is being filled in.
 on("focusin", "form:has([data-own-zone])", (form) => {
   form.querySelector("[data-own-zone]").value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
