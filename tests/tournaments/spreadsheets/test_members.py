@@ -58,6 +58,19 @@ def test_a_reference_comes_before_the_name_and_the_address(club):
     assert not club.send(again)["changed"]
 
 
+def test_a_reference_that_a_spreadsheet_has_altered_doubles_nobody(club):
+    club.send("Name,Reference\nDi Vane,007")
+    assert not club.send("Name,Reference\nDi Vane,#007")["changed"]
+    assert refusal(club.send("Name,Reference\nDi Vane,7", expect=400)) == "ambiguous_name"
+    club.send("Name,Reference\nDi Vane,7", "people=2:1")
+    assert club.members("reference") == [("Di Vane", "007")]
+
+
+def test_a_name_with_the_surname_first_is_the_same_name(club):
+    club.send('Name\n"Vane, Di"\nGus Wren')
+    assert not club.send('Name\nDi Vane\n"Wren, Gus"')["changed"]
+
+
 def test_a_known_member_gains_a_reference_unless_two_rows_could_be_them(club):
     club.send("Name\nDi Vane\nGus Wren")
     text = "Name,Reference\nDi Vane,S1\nGus Wren,S2\nGus Wren,S3"

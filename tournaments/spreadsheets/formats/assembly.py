@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from games.rules.paper import Outcome, PaperError, PaperMatch, PaperRound, targets_held, work_out
 from games.rules.ruleset import Rules
@@ -35,35 +35,29 @@ class SheetMatch(Generic[Who]):
 
 def assemble(
     results: Results,
-    who: Mapping[int, Who] | Mapping[Person, Who],
+    who: Mapping[Person, Who],
     table_sizes: Mapping[tuple[int, int], int],
     rules_at: Callable[[int], Rules],
 ) -> list[SheetMatch[Who]]:
     """Adds to `results.warnings`, and raises `SheetError` with the first problem of each match.
 
-    `who` is the player of each row, or of each person. `table_sizes` covers the tables that are seated
-    already, by sitting and table, and `rules_at` gives the rules of each match at a table of some size.
+    `table_sizes` covers the tables that are seated already, by sitting and table.
+    `rules_at` gives the rules of each match at a table of some size.
     """
-    players_by: Mapping[Any, Who] = who
-    is_by_row = isinstance(next(iter(who), None), int)
-
-    def player_of(line: ScoreLine) -> Who:
-        return players_by[line.row if is_by_row else line.person]
-
     rules_at = cache(rules_at)
     by_match: defaultdict[MatchPlace, list[ScoreLine]] = defaultdict(list)
     at_table: defaultdict[tuple[int, int], set[Who]] = defaultdict(set)
     for line in results.scores:
         by_match[line.place].append(line)
-        at_table[line.place[:2]].add(player_of(line))
+        at_table[line.place[:2]].add(who[line.person])
     matches, problems = [], []
     last_round: dict[Who, int] = {}
     last_at_table: dict[tuple[int, int], int] = {}
     for place, lines in sorted(by_match.items()):
         # Some sheets number the rounds on through a table's matches, or through the night.
-        rounds, players = [line.round or 0 for line in lines], [player_of(line) for line in lines]
+        rounds, players = [line.round or 0 for line in lines], [who[line.person] for line in lines]
         runs_on = min(rounds) - 1 in (last_at_table.get(place[:2]), *map(last_round.get, players))
-        reader = _MatchReader(results, place, lines, player_of, first_round=min(rounds) if runs_on else 1)
+        reader = _MatchReader(results, place, lines, who, first_round=min(rounds) if runs_on else 1)
         last_at_table[place[:2]] = max(rounds)
         last_round |= dict.fromkeys(players, max(rounds))
         try:
@@ -82,7 +76,7 @@ class _MatchReader(Generic[Who]):
     results: Results
     place: MatchPlace
     lines: list[ScoreLine]
-    player_of: Callable[[ScoreLine], Who]
+    who: Mapping[Person, Who]
     first_round: int
 
     def read(self, table_size: int, rules_at: Callable[[int], Rules]) -> SheetMatch[Who]:
@@ -173,7 +167,7 @@ class _MatchReader(Generic[Who]):
     def _by_player(self, lines: list[ScoreLine]) -> dict[Who, ScoreLine]:
         found: dict[Who, ScoreLine] = {}
         for line in lines:
-            if (earlier := found.setdefault(self.player_of(line), line)) is not line:
+            if (earlier := found.setdefault(self.who[line.person], line)) is not line:
                 cause = f"{line.person} is in row {earlier.row} too. Delete one, or give namesakes numbers."
                 raise self._refusal(line, "name", cause)
         return found

@@ -21,7 +21,7 @@ _LABEL = re.compile(
 _EMAIL = re.compile(r"[^@\s<>,;]+@[^@\s<>,;]+\.[^@\s<>,;.]+")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 _NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "nan", "#n/a", "\\n"}
-_YES = {"1", "1.0", "y", "yes", "true", "x", "✓", "✔", "bye", "dealer", "meez", "*"}
+TICKS = {"1", "1.0", "y", "yes", "true", "x", "✓", "✔", "bye", "dealer", "meez", "*"}
 _NO = {"0", "0.0", "n", "no", "false", "pass"}
 _YES_WORDS = {"yes", "y", "true", "x", "✓", "✔", "checked"}
 _YES_WORDS |= {"ja", "oui", "sí", "tak", "ano", "igen", "evet", "да"}
@@ -128,13 +128,13 @@ def email(text: str) -> str:
 
 
 def flag(text: str) -> bool:
-    if text.casefold() not in _YES | _NO:
+    if text.casefold() not in TICKS | _NO:
         raise CellError(f'{quoted(text)} is neither yes nor no. Write "yes" or leave the cell empty.')
-    return text.casefold() in _YES
+    return text.casefold() in TICKS
 
 
-def is_flag(text: str) -> bool:
-    return text.casefold() in _YES | _NO
+def is_ticked(text: str) -> bool:
+    return text.casefold() in TICKS or says_yes(text)
 
 
 def says_yes(text: str) -> bool:

@@ -39,7 +39,13 @@ def choose_columns(
     """Return, for each player that a row holds, the column of each field. `known` is the club's people."""
     is_results = "table" in kind.fields
     _apply_choices(columns.reading)
-    is_wide = is_results and len(columns.holding("name") + columns.headed("name")) >= TABLE_SIZE
+    seats = len(columns.holding("name") + columns.headed("name"))
+    is_wide = is_results and seats >= TABLE_SIZE
+    if is_wide and len(scores := columns.headed("points")) == 2 * seats:
+        scores.sort(key=lambda each: each.meaning.seat)
+        options = [[(each, "points") for each in scores[start::2]] for start in (0, 1)]
+        columns.ask('Which columns are "points"?', options)
+        return []
     if is_download or (is_wide and not header.missing and len(columns.headed("points")) != 1):
         taken = set() if is_wide else {each.column.field for each in columns.all}
         plain = [each for each in columns.unread if each.meaning.fit is Fit.CLEAR or each.meaning.seat]

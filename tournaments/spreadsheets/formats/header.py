@@ -191,7 +191,8 @@ def _header(
     meanings = [meaning(text, kind.fields) for text in texts]
     by_seat = [seat_meaning(text) for text in texts if "table" in kind.fields]
     counts = Counter(each.field for each in by_seat if each.fit > Fit.WEAK)
-    is_wide = counts["name"] >= TABLE_SIZE and counts["name"] in (counts["points"], counts["tricks"])
+    seats = counts["name"]
+    is_wide = seats >= TABLE_SIZE and (counts["points"] in (seats, 2 * seats) or counts["tricks"] == seats)
     meanings = by_seat if is_wide else meanings
     missing = kind.missing(
         {each.field for each in meanings if each.fit > Fit.WEAK} | set(["table"] * is_wide)

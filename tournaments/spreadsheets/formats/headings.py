@@ -68,17 +68,18 @@ _FIRST, _LAST = _words("first given forename firstname"), _words("last family su
 _NAME = _words("name names fullname forename firstname surname lastname")
 _ID = _words("id number numero nummer identifier code")
 _ISSUER = _words("student sis pupil learner candidate matriculation university employee staff")
-_IDENTITY = _words("identification identificativo")
+_IDENTITY = re.compile(r"identifica[ct]\w+|matri[ck](?:el\w*|[ou]l[ae])|stud\w+n(?:umme)?r")
 _COMING = _words("attending attend attendance coming come going playing rsvp")
 _STATUS = _words(
     "status statut etat estado situacion situacao stato stan stav durum статус enrolment enrollment enrolled "
     "active role"
 )
+_LEAVING = _words("drop dropped left resigned withdrawal withdrawn withdrew cancellation cancelled inactive")
 _NOT = _words("not unable cannot cant t")  # The last is what is left of "can't".
 _OTHER = _words(
     "phone telephone mobile tel zip postcode town city country order ticket booking respondent response "
     "entry date time timestamp url team club section group username rank place position seat age dob born"
-    " birth joined"
+    " birth joined submission paid gender sex department class course"
 )
 _SEAT = re.compile(r"(?<!\d)([1-5])(?!\d)(?:st|nd|rd|th)?|(?<=[\s_])([A-Ea-e])(?![^\W_])")
 
@@ -127,7 +128,9 @@ def meaning(heading: str, fields: Collection[str]) -> Meaning:
     if every & _NAME and bool(every & _FIRST) != bool(every & _LAST) and not {"name", "surname"} <= every:
         fit = Fit.CLEAR if set(rest) - {"ticket"} <= _NAME | _FIRST | _LAST else Fit.WEAK
         return Meaning("first_name" if every & _FIRST else "surname", fit)
-    if (every & _ID and every & _ISSUER) or every & _IDENTITY or ("id" in every and len(every & _ID) > 1):
+    if (every & _ID and every & _ISSUER) or ("id" in every and len(every & _ID) > 1):
+        return Meaning("reference", Fit.CLEAR)
+    if any(map(_IDENTITY.fullmatch, every)):
         return Meaning("reference", Fit.CLEAR)
     for key in (words, bare, [] if rest == ["number"] else rest):  # "Attendee #" numbers a ticket.
         if found := [field for field in _FIELDS_BY_KEY.get("".join(key), ()) if field in fields]:
@@ -137,6 +140,8 @@ def meaning(heading: str, fields: Collection[str]) -> Meaning:
     if every & _NAME and words != ["ticket", "name"]:  # That names a kind of ticket, and not its holder.
         is_clear = set(rest) - {"ticket"} <= _NAME | _FIRST | _LAST
         return Meaning("name", Fit.CLEAR if is_clear else Fit.WEAK)
+    if "cancelled" in fields and every & _LEAVING:
+        return Meaning("cancelled", Fit.WEAK)
     if "attending" in fields and every & (_COMING | _STATUS):
         if every & _NOT and set(rest) <= _COMING | _NOT | {"to", "able"}:
             return Meaning("cancelled", Fit.CLEAR)  # Under "Unable to attend", it is yes that means no.

@@ -136,12 +136,11 @@ def _by_contents(columns: Columns, unknown: list[Evidence], names_repeat: bool) 
         options = [table, *(each.option for each in namings)]
         columns.ask("Which columns hold the names?", options, labels=["Each row is a whole table"])
         return
-    namings.sort(key=lambda each: not each.are_full)
     if len(namings) == 1 and not columns.reading.header_row:
         columns.take(namings[0].option)
     elif namings:
         pairs = [_pair(*each, Fit.NONE) for pair in pairwise(unknown[:3]) for each in (pair, pair[::-1])]
-        _ask(columns, [*namings, *pairs] if namings[0].are_full else [*pairs, *namings])
+        _ask(columns, [*namings, *pairs])
     elif plain := [each for each in columns.headed("name", Fit.CLEAR) if not each.holds_flags]:
         if plain[0].filled:  # A list may name its people by number or by address.
             _ask(columns, [_Naming({"name": plain[0]}, Fit.NONE)])
@@ -150,5 +149,6 @@ def _by_contents(columns: Columns, unknown: list[Evidence], names_repeat: bool) 
 
 
 def _ask(columns: Columns, namings: list[_Naming]) -> None:
+    namings.sort(key=lambda each: not each.are_full)
     options = list({tuple(each.names): each.option for each in namings}.values())[:_MOST_OFFERED]
     columns.ask("Which of these are the names?" if len(options) > 1 else "Are these the names?", options)

@@ -164,7 +164,7 @@ class _Reader:
             return
         if (person := row.person()) is None:
             return
-        if row.has("withdrawn") and _is_ticked(row.texts["withdrawn"]):
+        if row.has("withdrawn") and cells.is_ticked(row.texts["withdrawn"]):
             self.results.withdrawn.setdefault(person, row.number)
         penalty = row.optional("penalty", cells.points)
         is_only_penalty = row.has("penalty") and not any(map(row.has, _SCORE_COLUMNS))
@@ -286,15 +286,8 @@ def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
     )
 
 
-def _is_ticked(text: str) -> bool:
-    """A club's own sheet may have notes under the same heading, which are no reason to refuse it."""
-    return cells.says_yes(text) or (cells.is_flag(text) and cells.flag(text))
-
-
 def _is_dealer(row: Row, person: Person) -> bool:
     """The column either marks the dealer's row or names the dealer on every row."""
     if not (text := row.texts.get("dealer")):
         return False
-    if person.name and name_key(text) == name_key(person.name):
-        return True
-    return cells.is_flag(text) and cells.flag(text)
+    return name_key(text) == name_key(person.name) or text.casefold() in cells.TICKS

@@ -1,7 +1,7 @@
 """Reads a roster: a person a row. It asks about any row that may not be someone who belongs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -31,13 +31,17 @@ _ABSENT = re.compile(
 )
 _PRESENT = re.compile(
     r"attending|going|coming|playing|checked in|confirmed|accepted|approved|registered|enrolled"
-    r"|active|current|paid|completed?|member|student",
+    r"|active|current|paid|completed?|member|student|learner|attendee|participant",
     re.IGNORECASE,
 )
 _MAY_BE_ABSENT = re.compile(
     r"(?:drop(?:ped)?|inactive|lapsed|left|resigned|suspended|expired|deceased"
     r"|withdr[ae]w|wait\w* ?list\w*)\b.*",
     re.IGNORECASE,
+)
+_STATUS_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ -][^\W\d_]{2,}){0,2}")
+_NOT_ONE_PERSON = re.compile(
+    r" (?:&|\+|and) |^(?=.*(?:test|demo|preview))(?=.*\b(?:student|user|account)\b)", re.IGNORECASE
 )
 _MOST_STATUSES = 8
 _MOST_WORDS_IN_A_NAME = 7
@@ -100,6 +104,7 @@ def _follow_status(sheet: Sheet, evidence: Evidence, index: int) -> None:
     if not column.field and len(by_status) > _MOST_STATUSES:
         return
     is_plain = column.chosen or evidence.meaning.fit is Fit.CLEAR
+    exceptions = set() if column.field or sheet.is_download else _exceptions(evidence)
     absent: set[int] = set()
     for status, rows in by_status.items():
         word = {"0": "no", "1": "yes"}.get(status, status)
@@ -112,11 +117,22 @@ def _follow_status(sheet: Sheet, evidence: Evidence, index: int) -> None:
             absent |= {row.number for row in rows if sheet.leave_out(row.number, row.name, said)}
             continue
         is_unknown = column.field and len(by_status) > 1 and not says_in and not _PRESENT.fullmatch(word)
-        if is_unknown or _ABSENT.fullmatch(word) or _MAY_BE_ABSENT.fullmatch(word):
+        if is_unknown or status in exceptions or _ABSENT.fullmatch(word) or _MAY_BE_ABSENT.fullmatch(word):
             sheet.doubt("may_not_come", f"{said} Do they belong?", rows, subject=said)
         if len(sheet.reading.questions) > _MOST_STATUSES:
             break
     sheet.rows = [row for row in sheet.rows if row.number not in absent]
+
+
+def _exceptions(column: Evidence) -> set[str]:
+    """Return what a few rows say where most agree, since that is how a status looks in any language."""
+    counts = Counter(text.casefold() for text in column.filled)
+    if column.meaning.field or not 1 < len(counts) <= 3 or not all(map(_STATUS_WORDS.fullmatch, counts)):
+        return set()
+    [(usual, count)] = counts.most_common(1)
+    if cells.says_yes(usual):
+        return set(filter(cells.says_no, counts))
+    return set(counts) - {usual} if 3 * count >= 2 * len(column.texts) and not cells.says_no(usual) else set()
 
 
 def _doubt_changes_of_mind(sheet: Sheet, everyone: list[Row]) -> None:
@@ -136,9 +152,10 @@ def _doubt_odd_rows(sheet: Sheet) -> None:
     lone_traits: dict[str, Callable[[Row], object]] = {
         "has two or more words in the name": lambda row: " " in row.name,
         "has a name with no figures": lambda row: not re.search(r"[\d:]", row.name),
+        "has a name that ends in a capitalised word": lambda row: not _is_phrase(row.name),
         "has a shorter name": lambda row: row.name.count(" ") < _MOST_WORDS_IN_A_NAME,
     }
-    if len(sheet.columns) > 2 and not fields & {"email", "reference"}:
+    if len(sheet.columns) > 1 and not fields & {"email", "reference"}:
         lone_traits["has more than a name"] = lambda row: sum(map(bool, row.line)) > 1
     for words, has_trait in (traits | lone_traits).items():
         odd = [row for row in _lacking(sheet.rows, has_trait) if row.name]
@@ -149,8 +166,14 @@ def _doubt_odd_rows(sheet: Sheet) -> None:
     if full_names and all(full_names):
         bare = [row for row in sheet.rows if row.name and " " not in row.name]
         sheet.doubt("may_be_label", "These rows have one word and no details. Is each a person?", bare)
+    shared = [row for row in sheet.rows if _NOT_ONE_PERSON.search(row.name[: limits.MAX_NAME_LENGTH])]
+    sheet.doubt("may_be_label", "These look like couples or test accounts. Is each one person?", shared)
     garbled = [row for row in sheet.rows if _is_garbled(row.name)]
     sheet.doubt("garbled_name", "An earlier save seems to have garbled a name. Store it as it is?", garbled)
+
+
+def _is_phrase(text: str) -> bool:
+    return text[:1].isupper() and text.rpartition(" ")[2].islower()
 
 
 def _is_identified(row: Row) -> bool:

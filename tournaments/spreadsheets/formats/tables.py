@@ -137,6 +137,8 @@ class Row:
         number, reference = self.optional("number", _club_number), self.optional("reference", cells.reference)
         if not self.texts["name"] and not self.has("number") and not self.has("reference"):
             self.complain("name", "missing_value", "There is no name. Fill it in, or leave the row out.")
+        if reference and not self.sheet.is_download:  # Some gradebooks write "#" to keep a number as text.
+            reference = reference.removeprefix("#")
         name, email = self._read("name", cells.name), self.optional("email", cells.email)
         return (
             Person(name or "", number, reference or "", email or "") if name or number or reference else None
@@ -243,6 +245,8 @@ def _read_lines(sheet: Sheet, size: limits.Size) -> dict[int, list[str]]:
         for number, texts in islice(lines.items(), _ROWS_SAMPLED)
         if number not in reading.choices.leave_out
     ]
+    if lines and lines.keys() <= reading.choices.leave_out:
+        raise refusal("empty_file", "Every row is left out, so there is nothing to import.")
     sheet.columns = [
         Evidence(
             column, meaning, ["" if texts[at].casefold() in blanks else texts[at][:200] for texts in sample]

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -57,6 +58,11 @@ _BY_CODEC = {codecs.lookup(name).name: name for name in (*_DETECTED, *_ONLY_CHOS
 )
 # The detector is sure when it rates one encoding this far above the rest.
 _SURE_RATIO, _SURE_LEAD = 3, 0.05
+# These are rare in Western names, and are what other code pages turn into when they are read as Western.
+_SELDOM_WESTERN = re.compile(
+    r"[^\x00-\x7fáàäåçéèêëíïñóôöøúüßÁÅÉÖØÜ’]|[^\x00-\x7f]{3}|ø[aeiíá]|[aeiou]è|è[aeiou]|ñ(?![aeiouáéíó])|’[a-z]"
+)
+_MIXED_ALPHABETS = re.compile(r"[a-z][\u0370-\u1dff\u3040-\ud7ff]|[\u0370-\u1dff\u3040-\ud7ff][a-z]")
 _LAST_LINE = "\x00"
 
 
@@ -124,17 +130,22 @@ def offer_spellings(reading: Reading, texts: Sequence[str], plausible: Sequence[
     rivals: dict[tuple[str, ...], str] = {}
     for name in filter(spellings.__contains__, plausible):
         rivals.setdefault(spellings[name], name)
-    if len(rivals) > 1:
+    is_western = spellings.get("windows-1252") == spellings[current] and not any(
+        _SELDOM_WESTERN.search(text) or _is_odd(text) for text in texts
+    )
+    if len(rivals) > 1 and not is_western:
         differing = [index for index, each in enumerate(zip(*rivals, strict=True)) if len(set(each)) > 1]
         answers = [answer(name, differing) for name in rivals.values()]
-        answers.sort(key=lambda each: _count_oddities(" ".join(each.gives)))
-        reading.ask("ambiguous_encoding", "Which spelling is right?", answers)
+        likely = [each for each in answers if not all(map(_is_odd, each.gives))]
+        reading.ask("ambiguous_encoding", "Which spelling is right?", likely or answers)
 
 
-def _count_oddities(text: str) -> int:
-    """Count the symbols, and the capitals inside words, which are rare in rightly spelt names."""
-    symbols = len(re.findall(r"[^\w\s.,'’-]", text))
-    return symbols + sum(before.islower() and after.isupper() for before, after in pairwise(text))
+def _is_odd(text: str) -> bool:
+    """Return whether a text has a symbol, an accent beside a capital inside a word, or mixed alphabets."""
+    kinds = {unicodedata.category(character) for character in text if not character.isascii()}
+    capitals = (one + two for one, two in pairwise(text) if one.islower() and two.isupper())
+    has_symbol = not kinds.isdisjoint(("Cc", "No", "Sk", "Sm", "So"))
+    return has_symbol or not all(map(str.isascii, capitals)) or bool(_MIXED_ALPHABETS.search(text))
 
 
 def _open_quote(row: int) -> SheetError:

@@ -37,12 +37,14 @@ class Matcher:
         self._by_reference: dict[str, Known] = {}
         self._references: dict[Known, str] = {}
         self._by_email: defaultdict[str, list[Known]] = defaultdict(list)
+        self._by_spoken_name: defaultdict[str, list[Known]] = defaultdict(list)
         self._newcomers: defaultdict[str, list[Known]] = defaultdict(list)
         self._taken: dict[Known, Mention] = {}
         """Who a roster's rows have turned out to be. No two rows are one person."""
         self._name_counts: Counter[str] = Counter()
         for known in directory.people:
             self._index(known, known.reference, known.email)
+            self._by_spoken_name[_spoken(known.player.name)].append(known)
 
     def match(self, mentions: Sequence[Mention], *, accept_new_names: bool) -> list[Problem]:
         """Raises `SheetError`, or returns the near matches that the caller chose to accept as new people."""
@@ -136,6 +138,8 @@ class Matcher:
         )
         if not self.is_roster:
             sure = [known for known in sure if known.entry or not known.player.pk] or sure
+        if person.reference:  # Any reference that they have is not quite this one.
+            sure = [known for known in sure if known not in self._references]
         if len(sure) == 1:
             return sure[0]
         earlier = self._by_player.get(self.reading.recall("person", person.name, person.email) or 0)
@@ -225,8 +229,13 @@ class Matcher:
         return warnings
 
     def _may_be(self, known: Known, person: Person) -> bool:
-        """Return False if their references or their numbers differ, which always means two people."""
+        """Return False if their references or their numbers differ, which always means two people.
+
+        A spreadsheet drops a reference's leading zeros, so those alone rule out only another row's person.
+        """
         references = {person.reference.casefold(), self._references.get(known, "")} - {""}
+        if known.player.pk and known not in self._taken:
+            references = {each.lstrip("#0") for each in references}
         return len(references) < 2 and len({person.number, known.number} - {None}) < 2
 
     def _claim(self, known: Known, mention: Mention) -> bool:
@@ -249,7 +258,8 @@ class Matcher:
         return self._by_email.get(person.email.casefold(), [])[:_MOST_COMPARED]
 
     def _bearers(self, name: str) -> list[Known]:
-        return [*self.directory.named(name), *self._newcomers.get(name_key(name), [])[-_MOST_COMPARED:]]
+        stored = self.directory.named(name) or self._by_spoken_name.get(_spoken(name), [])
+        return [*stored, *self._newcomers.get(name_key(name), [])[-_MOST_COMPARED:]]
 
     def _newcomer(self, person: Person) -> Known:
         known = Known(Player(name=person.name), person.number)
@@ -259,3 +269,9 @@ class Matcher:
     def _refuse(self, mention: Mention, column: str, code: str, cause: str) -> Known | None:
         self.problems.append(Problem(code, cause, mention.row, self.headings.get(column)))
         return None
+
+
+def _spoken(name: str) -> str:
+    """Return a key that is the same for "Lee, Ann" and "Ann Lee"."""
+    surname, _, first = name.partition(",")
+    return name_key(f"{first} {surname}")

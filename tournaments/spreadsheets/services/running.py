@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Sequence
 
+from django.db import transaction
 from django.db.models import Count, Max, Q
 
 from games.web.refusals import ConflictError
 from tournaments.clubs.models.club import Club, Member
+from tournaments.clubs.services import clubs
 from tournaments.events.models.result import Penalty
 from tournaments.events.models.sitting import Place
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.queries.people import Directory
+from tournaments.events.signals import results_changed
 from tournaments.nights.models.report import Report
 from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Person, Results, Roster
 from tournaments.spreadsheets.formats.problems import sure_or_asking
 from tournaments.spreadsheets.services import remembering
-from tournaments.spreadsheets.services.summary import Options, Summary, importing
+from tournaments.spreadsheets.services.summary import Options, Summary
 
 Write = Callable[[Tournament], None]
 
@@ -43,27 +46,19 @@ def run(
             write = plan(tournament, summary)
         if options.dry_run:
             return summary
-        try:
-            _write(tournament, summary, options, write, planned_on)
-        except _OvertakenError:
-            continue
+        with transaction.atomic():
+            if tournament.club:
+                clubs.lock(tournament.club)
+            locked = guards.lock_night(tournament)
+            if _standing(locked.pk) != planned_on:
+                continue
+            write(locked)
+            remembering.keep(locked.club, options, summary.reading)
+            if summary.changed:
+                results_changed.send(Tournament, tournament=locked)
         return summary
     detail = "The night kept changing while this file was checked, so nothing was imported. Send it again."
     raise ConflictError(detail, code="night_changed")
-
-
-class _OvertakenError(Exception):
-    """Someone changed what the plan rests on."""
-
-
-def _write(
-    tournament: Tournament, summary: Summary, options: Options, write: Write, planned_on: object
-) -> None:
-    with importing(tournament, summary) as locked:
-        if _standing(locked.pk) != planned_on:
-            raise _OvertakenError
-        write(locked)
-        remembering.keep(locked.club, options, summary.reading)
 
 
 def _standing(tournament_id: int) -> list[object]:

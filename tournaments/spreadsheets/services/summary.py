@@ -1,18 +1,11 @@
 """What an import is asked to do, and what it did."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-from django.db import transaction
 
 from games.accounts.models import Player
 from games.accounts.services import limits
-from tournaments.clubs.services import clubs
 from tournaments.events.access import check_directs
 from tournaments.events.models.tournament import Tournament
-from tournaments.events.signals import results_changed
-from tournaments.nights.services import guards
 from tournaments.spreadsheets.formats import Choices, Problem, Reading
 
 
@@ -70,15 +63,3 @@ def check_may_import(tournament: Tournament, *, by: Player) -> None:
     """Call it before reading the file. A refused file counts too, for reading is the costly part."""
     check_directs(tournament, by=by)
     limits.spend("imports", by)
-
-
-@contextmanager
-def importing(tournament: Tournament, summary: Summary) -> Iterator[Tournament]:
-    """All or nothing, with the club and the tournament locked."""
-    with transaction.atomic():
-        if tournament.club:
-            clubs.lock(tournament.club)
-        tournament = guards.lock_night(tournament)
-        yield tournament
-        if summary.changed:
-            results_changed.send(Tournament, tournament=tournament)

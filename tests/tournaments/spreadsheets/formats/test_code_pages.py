@@ -21,7 +21,7 @@ NAMES = {
     "windows-1257": "Jānis Bērziņš Žukauskienė Rūta Kalniņa",
     "windows-1253": "Γιώργος Μαρία Παπαδόπουλος",
     "iso-8859-2": f"{POLISH} {CZECH}",
-    "mac-roman": "Jörg Zoë Müller René Hélène François Søren Muñoz Mäkinen",
+    "mac-roman": "Jörg Zoë Müller René Hélène François Søren Muñoz Mäkinen García",
     "cp850": "Jörg Müller René Hélène François Søren Muñoz",
     "cp852": POLISH,
     "cp857": TURKISH,
@@ -61,6 +61,13 @@ def test_names_are_read_rightly_or_the_right_spelling_is_among_the_answers(encod
 
 def test_a_list_that_leaves_no_doubt_asks_nothing():
     assert read(NAMES["windows-1253"].split(), "cp1253").reading.encoding == "windows-1253"
+
+
+@pytest.mark.parametrize(
+    "names", [["José García", "Zoë Müller"], ["Renée Dupont", "Pat O’Neil"], ["Jörg Weiß", "Gus Wren"]]
+)
+def test_a_western_list_with_a_few_accents_asks_nothing(names):
+    assert [line.person.name for line in read(names, "cp1252").lines] == names
 
 
 def test_a_doubt_shows_each_spelling_and_a_choice_settles_it():

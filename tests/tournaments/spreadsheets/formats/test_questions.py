@@ -29,6 +29,7 @@ def columns_of(answer):
         "Vorname,Nachname,ID-Nummer,Postfach",
         "First name,Surname,ID number,Login",
         "Nome,Cognome,Codice identificativo,Indirizzo",
+        "Vorname,Nachname,Matrikelnummer,Postfach",
         "GivenName,FamilyName,StudentID,UPN",
         "Prénom,Nom,N° d'identification,Courriel",
     ],
@@ -69,12 +70,25 @@ def test_a_gradebooks_own_rows_and_its_internal_numbers_are_not_stored():
         ("Name,Attending\nDi Vane,x\nHal Yew,\nGus Wren,x", [3]),
         ("Name,Enrolment\nDi Vane,Active\nHal Yew,On leave\nGus Wren,Active", [3]),
         ("Name,Standing\nDi Vane,Good\nHal Yew,Dropped out\nGus Wren,Good", [3]),
+        ("Name;Teilnahme\nDi Vane;angemeldet\nHal Yew;abgemeldet\nGus Wren;angemeldet", [3]),
+        ("Name,Kommst du?\nDi Vane,Ja\nHal Yew,Nein\nGus Wren,Ja", [3]),
+        ("Name,Drop date\nDi Vane,\nHal Yew,2026-11-02\nGus Wren,", [3]),
+        ("Name,Phone\nDi Vane,555 0101\nGus Wren,555 0102\nStrictly Private,", [4]),
+        ("Name,Lab\nDi Vane,5\nGus Wren,7\nClass average,6", [4]),
+        (ADDRESSED + "Test Student,t@example.org", [4]),
+        (ADDRESSED + "Hal & Ivy Yew,y@example.org", [4]),
         ("Name,Role\nHal Yew,Teacher\nDi Vane,Student\nGus Wren,Student", [2]),
     ],
 )
 def test_a_doubtful_row_is_asked_about(text, rows):
     assert [each.row for each in question_about(text).rows] == rows
     assert [each.name for each in people(text, leave_out=set(rows))] == BOTH
+
+
+@pytest.mark.parametrize("column", ["Paid,yes,yes,no", "Gruppe,Kurs A,Kurs A,Kurs B", "Vegan?,No,No,Yes"])
+def test_a_column_that_is_no_status_asks_nothing(column):
+    rows = map(",".join, zip(["Name", *BOTH, "Hal Yew"], column.split(","), strict=True))
+    assert len(people("\n".join(rows))) == 3
 
 
 def test_a_row_that_is_kept_is_stored():
@@ -151,6 +165,13 @@ def test_a_row_may_hold_a_whole_table_however_its_seats_are_written(headings):
         ("Ben", -1),
         ("Cy", -4),
     ]
+
+
+def test_two_scores_for_each_seat_are_asked_about():
+    text = "Sitting,P1,Pts 1,Score 1,P2,Pts 2,Score 2,P3,Pts 3,Score 3\n1,Ada,2,5,Ben,1,-1,Cy,0,-4"
+    chosen = columns_of(question_about(text, read_results).answers[1])
+    results = read_results(text.encode(), choices=Choices(columns=chosen))
+    assert [line.points for line in results.scores] == [5, -1, -4]
 
 
 def test_seats_pair_up_by_their_numbers_and_not_by_their_order():
