@@ -51,7 +51,7 @@ def past_of(night: Tournament) -> Past | None:
     places = Place.objects.filter(
         sitting__tournament__in=others.values("pk")[:_NIGHTS_REMEMBERED], sitting__published_at__isnull=False
     )
-    tables = defaultdict(list)
+    tables: defaultdict[int | None, list[int]] = defaultdict(list)
     for table, player in places.order_by().values_list("table", "entry__player"):
         if player in entries:
             tables[table].append(entries[player])
