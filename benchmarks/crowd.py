@@ -5,12 +5,15 @@ the web server's processor time for 100 signed-in members, against 100 strangers
 """
 
 import asyncio
+import gzip
 import multiprocessing
+import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
 from random import Random
 from statistics import fmean, median, quantiles
 from typing import Any
@@ -18,9 +21,10 @@ from typing import Any
 import aiohttp
 
 from benchmarks.service import processor_seconds, report_time, running_service
+from games.web.revisions import LIFE_SECONDS
 from tests.support.site import HttpClient, Site
 
-VIEWERS, REFRESH_SECONDS = 1000, 5
+VIEWERS, REFRESH_SECONDS, WHOLE_PAGE_SECONDS = 1000, 5, 120
 PLAYERS = 30
 MEMBERS = 100
 STRANGER = f"csrftoken={'a' * 32}"
@@ -30,30 +34,60 @@ RESULT_EVERY = 3
 HANDLES = ["north", "east", "west"]
 
 
-async def watch(url: str, seconds: float, cookies: list[str]) -> Counter[int]:
-    """Poll as the page's script does, once for each Cookie header, and count the replies by status."""
+@dataclass
+class Viewer:
+    """A browser that polls as live.js does."""
+
+    cookie: str
+    whole_at: float = 0
+    kept: dict[str, tuple[str, set[str]]] = field(default_factory=dict)
+    """By address, the last reply's ETag and the facts that it named."""
+
+    async def poll(self, session: aiohttp.ClientSession, url: str) -> int:
+        _, rests_on = self.kept.get(url, ("", set()))
+        if rests_on and time.monotonic() - self.whole_at < WHOLE_PAGE_SECONDS:
+            status = await self._get(session, f"{url}?shared=")
+            if rests_on <= self.kept[f"{url}?shared="][1]:
+                return status
+        self.whole_at = time.monotonic()
+        return await self._get(session, url)
+
+    async def _get(self, session: aiohttp.ClientSession, url: str) -> int:
+        headers = {"Cookie": self.cookie, "If-None-Match": self.kept.get(url, ("",))[0]}
+        async with session.get(url, headers=headers, raise_for_status=True) as response:
+            body = await response.read()
+        if response.status == 200:
+            # A stranger's page names no facts, and unpacking a thousand would slow the moves beside them.
+            text = "" if self.cookie == STRANGER else gzip.decompress(body).decode()
+            facts = " ".join(re.findall('data-(?:rests-on|facts)="([^"]*)"', text))
+            self.kept[url] = response.headers["ETag"], set(facts.split())
+        return response.status
+
+
+async def watch(url: str, seconds: float, viewers: list[Viewer]) -> Counter[int]:
+    """Have the viewers poll, and count the polls by their last status."""
     statuses: Counter[int] = Counter()
     until = time.monotonic() + seconds
 
-    async def viewer(session: aiohttp.ClientSession, cookie: str, delay: float) -> None:
-        headers = {"Cookie": cookie}
+    async def follow(session: aiohttp.ClientSession, viewer: Viewer, delay: float) -> None:
         await asyncio.sleep(delay)
         while time.monotonic() < until:
-            async with session.get(url, headers=headers) as response:
-                await response.read()
-            statuses[response.status] += 1
-            headers["If-None-Match"] = response.headers.get("ETag", "")
+            statuses[await viewer.poll(session, url)] += 1
             await asyncio.sleep(min(REFRESH_SECONDS, max(0, until - time.monotonic())))
 
     connector = aiohttp.TCPConnector(limit=0)
-    jar, gap = aiohttp.DummyCookieJar(), REFRESH_SECONDS / len(cookies)
+    jar, gap = aiohttp.DummyCookieJar(), REFRESH_SECONDS / len(viewers)
     async with aiohttp.ClientSession(connector=connector, cookie_jar=jar, auto_decompress=False) as session:
-        await asyncio.gather(*(viewer(session, cookie, n * gap) for n, cookie in enumerate(cookies)))
+        await asyncio.gather(*(follow(session, each, n * gap) for n, each in enumerate(viewers)))
     return statuses
 
 
-def crowd(url: str, seconds: float, cookies: list[str]) -> Counter[int]:
-    return asyncio.run(watch(url, seconds, cookies))
+def crowd(url: str, seconds: float, viewers: list[Viewer]) -> Counter[int]:
+    return asyncio.run(watch(url, seconds, viewers))
+
+
+def strangers(count: int) -> list[Viewer]:
+    return [Viewer(STRANGER) for _ in range(count)]
 
 
 def seat_a_night(director: HttpClient) -> tuple[str, list[dict[str, Any]]]:
@@ -98,7 +132,7 @@ def measure_move(site: Site, director: HttpClient) -> None:
         others.submit(report_results, director, path, tables[:5])
         alone = list(move_times(people))
         watching = others.submit(
-            crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2, [STRANGER] * VIEWERS
+            crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2, strangers(VIEWERS)
         )
         time.sleep(REFRESH_SECONDS + 1)
         unchanging = list(move_times(people))
@@ -124,27 +158,30 @@ def sign_in_members(site: Site, director: HttpClient, club: int) -> list[str]:
     return [site.submit_form(link, {}) for link in links]
 
 
-def cost_of_a_poll(site: Site, url: str, cookies: list[str]) -> float:
-    """Return the web server's milliseconds of processor time for each request."""
+def cost_of_a_poll(site: Site, url: str, seconds: float, viewers: list[Viewer]) -> float:
+    """Return the web server's milliseconds of processor time for each poll."""
     before = processor_seconds(site.web)
-    statuses = crowd(url, SECONDS, cookies)
-    assert set(statuses) <= {200, 304}, statuses
+    statuses = crowd(url, seconds, viewers)
     return 1000 * (processor_seconds(site.web) - before) / statuses.total()
 
 
 def measure_signed_in(site: Site, director: HttpClient) -> None:
     path, tables = seat_a_night(director)
-    url, members = f"{site.url}/{path}", sign_in_members(site, director, director.get(path)["club"])
+    url = f"{site.url}/{path}"
+    members = [Viewer(cookie) for cookie in sign_in_members(site, director, director.get(path)["club"])]
     unchanging, changing = [], []
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
-        for cookies, reported in ((members, tables[:5]), ([STRANGER] * MEMBERS, tables[5:])):
+        for viewers, reported in ((members, tables[:5]), (strangers(MEMBERS), tables[5:])):
+            crowd(url, 2 * REFRESH_SECONDS, viewers)
+            for number, viewer in enumerate(viewers):  # People open the page at different times.
+                viewer.whole_at = time.monotonic() - WHOLE_PAGE_SECONDS * number / MEMBERS
             reporting = other.submit(report_results, director, path, reported)
-            changing.append(cost_of_a_poll(site, url, cookies))
+            changing.append(cost_of_a_poll(site, url, SECONDS, viewers))
             reporting.result()
-            crowd(url, REFRESH_SECONDS, cookies)
-            unchanging.append(cost_of_a_poll(site, url, cookies))
-    for when, (signed_in, strangers) in {"between results": unchanging, "as results come": changing}.items():
-        report_time(f"A poll by one of {MEMBERS} signed-in viewers, {when}", signed_in, strangers, 2)
+            crowd(url, REFRESH_SECONDS, viewers)
+            unchanging.append(cost_of_a_poll(site, url, LIFE_SECONDS, viewers))
+    for when, (signed_in, baseline) in {"between results": unchanging, "as results come": changing}.items():
+        report_time(f"A poll by one of {MEMBERS} signed-in viewers, {when}", signed_in, baseline, 2)
 
 
 if __name__ == "__main__":

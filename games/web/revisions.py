@@ -29,6 +29,10 @@ LIFE_SECONDS = 30
 """SITE lapses after this long, since pages also change with the time, as when a deadline passes."""
 IN_REQUEST = "sgtmajor.revisions"
 """The key in `request.META` of the revisions that the page follows."""
+ONLY_SHARED = "shared"
+"""The query parameter that asks for only the parts of a page that are the same for a whole audience."""
+AUDIENCE = "sgtmajor.audience"
+"""The key in `request.META` where a view names the visitor's audience, if all of them get the same reply."""
 
 
 def of_tournament(tournament_id: int) -> str:
@@ -71,7 +75,8 @@ def _store() -> BaseCache:
 def key_for(request: HttpRequest, *parts: object) -> str:
     """Return a cache key for a part of this page. `parts` must hold each right that affects it."""
     current = request.META.get(IN_REQUEST) or secrets.token_hex(8)
-    return hashlib.sha256(repr((current, request.get_full_path(), parts)).encode()).hexdigest()
+    query = [each for each in request.GET.lists() if each[0] != ONLY_SHARED]
+    return hashlib.sha256(repr((current, request.path, query, parts)).encode()).hexdigest()
 
 
 def shared(request: HttpRequest, make: Callable[[], T], *parts: object) -> T:

@@ -56,7 +56,7 @@ def test_a_write_through_one_web_process_shows_at_once_on_another(new_site_folde
 
         penalty = {"entry": night.entry["Ada"], "points": -40, "reason": "Late"}
         appears("+7", lambda: night.report(table, totals=[7, -3, -4]))
-        appears("33", lambda: night.post("penalties/", penalty))
+        appears("−33", lambda: night.post("penalties/", penalty))
         appears("Adele", lambda: director.patch(f"clubs/{club}/members/1/", {"name": "Adele"}))
         appears("Adele", lambda: director.patch(night.path, {"season": season}), f"seasons/{season}/")
         appears("Sitting 2", lambda: night.seat("Cy Ben Adele"))
@@ -82,6 +82,34 @@ def test_a_score_at_one_night_leaves_anothers_page_cached(site):
     busy.report(table, totals=[7, -3, -4])
     assert fetch(url, headers=visitor)[::2] == (304, b"")
     assert renders(site) == before
+
+
+def test_members_share_one_copy_of_a_nights_results_until_they_lose_the_right(site):
+    director = site.sign_up("keeper")
+    night, table = seated_night(director, visibility="members")
+    members, url = f"clubs/{night.club}/members/", f"{site.url}/{night.path}?shared="
+    links = [director.post(f"{members}{number}/link/")["url"] for number in (1, 2, 3)]
+    extra = director.post(members, {"name": "Leaver"})["number"]
+    links.append(director.post(f"{members}{extra}/link/")["url"])
+    ada, ben, cy, leaver = visitors = [{"Cookie": site.submit_form(link, {})} for link in links]
+    site.sign_up("outsider")
+    outsider = {"Cookie": site.session_cookie("outsider")}
+
+    def statuses(*asking):
+        return [fetch(url, headers=each)[0] for each in asking]
+
+    director.patch(night.path, {"notice": "Tea at nine"})  # It raises SITE, which then lasts for 30 seconds.
+    assert statuses(*visitors, *visitors) == [200] * 8
+    before = renders(site)
+    night.report(table, totals=[7, -3, -4])
+    (shared,) = {fetch(url, headers=each)[2] for each in visitors}
+    assert b"+7" in shared
+    assert b'class="own"' not in shared
+    assert renders(site) == before + 1
+    assert statuses(outsider, {}) == [404, 404]
+
+    director.delete(f"{members}{extra}/")
+    assert statuses(ada, leaver, ben, leaver, cy) == [200, 404, 200, 404, 200]
 
 
 @pytest.mark.parametrize("path", ["ladder/", "rules/"], ids=["cached", "not cached"])

@@ -1,6 +1,7 @@
 """Answers a page from Django's cache for as long as its revisions stand, without taking a thread.
 
 A copy is kept for each set of cookies. Visitors with no session share one, and nobody gets another's.
+If a view names an audience, one copy serves everyone whom it has put in that audience since SITE was raised.
 Django's own cache middleware would need a thread and a trip to Redis for each of a crowd's requests.
 """
 
@@ -79,14 +80,14 @@ class PageCache:
     async def serve(self, environ: Environ, render: Render) -> Reply:
         cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
         has_csrf_cookie = cookies.pop(settings.CSRF_COOKIE_NAME, None) is not None
-        parts = [environ.get(name) for name in _IN_KEY], sorted(cookies.items())
-        key = hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
+        own_key = _key(environ, sorted(cookies.items()))
+        key = self._copies.get(f"audience-{own_key}", own_key)
         if copy := await self._current_copy(key):
             reply = copy.reply
             if not has_csrf_cookie:
                 reply = replace(reply, headers=[*reply.headers, ("set-cookie", _new_csrf_cookie(environ))])
         else:
-            reply = await self._render(key, environ, render, shared=not cookies)
+            reply = await self._render(key, own_key, environ, render, shared=key != own_key or not cookies)
         return _unless_unchanged(reply, environ)
 
     async def _current_copy(self, key: str) -> _Copy | None:
@@ -115,7 +116,9 @@ class PageCache:
         # Of those who give up on a render, the first takes over, and the others then wait for that one.
         return done.is_set() or self._renders.get(key) != (done, began)
 
-    async def _render(self, key: str, environ: Environ, render: Render, *, shared: bool) -> Reply:
+    async def _render(
+        self, key: str, own_key: str, environ: Environ, render: Render, *, shared: bool
+    ) -> Reply:
         # Django gives an ETag only to a GET. The server leaves out the body if the request was a HEAD.
         whole: Environ = {**environ, "REQUEST_METHOD": "GET"}
         whole.pop("HTTP_IF_NONE_MATCH", None)
@@ -130,12 +133,25 @@ class PageCache:
                 rest = min((now - began) * _REST_PER_RENDER, _MOST_REST_SECONDS)
                 headers = [each for each in reply.headers if each[0] not in _HEADERS_OF_ONE_REPLY]
                 copy = _Copy(replace(reply, headers=headers), whole[revisions.IN_REQUEST], began, now + rest)
-                self._copies.set(key, copy, revisions.LIFE_SECONDS)
+                self._keep(copy, own_key, whole)
             return reply
         finally:
             done.set()
             if self._renders.get(key) is mine:
                 del self._renders[key]
+
+    def _keep(self, copy: _Copy, own_key: str, environ: Environ) -> None:
+        key = own_key
+        if audience := environ.get(revisions.AUDIENCE):
+            # A loss of rights raises SITE. Later copies then have another key, which only the view gives out.
+            key = _key(environ, (audience, copy.revisions[revisions.SITE]))
+            self._copies.set(f"audience-{own_key}", key, revisions.LIFE_SECONDS)
+        self._copies.set(key, copy, revisions.LIFE_SECONDS)
+
+
+def _key(environ: Environ, for_whom: object) -> str:
+    parts = [environ.get(name) for name in _IN_KEY], for_whom
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
 
 
 def may_be_page(environ: Environ) -> bool:

@@ -1,5 +1,7 @@
 """A page built from shared parts is the page that its viewer would get with no cache at all."""
 
+import re
+
 import pytest
 from django.core.cache.backends.locmem import LocMemCache
 from django.db import connection
@@ -118,6 +120,36 @@ def test_members_share_the_standings_and_seating_but_see_their_own_places(cached
         assert f"<b>table {table}</b>" in page
         for stored in ("tournaments_tally", "tournaments_report"):
             assert any(stored in query["sql"] for query in queries) == (table == 1)
+
+
+def test_a_page_is_fetched_whole_only_when_more_than_its_shared_parts_has_changed(cached):
+    director, member = api.account("director"), api.account("member")
+    night = Night(director, 5, rules={"rounds": 3})
+    director.post(f"clubs/{night.club}/members/", {"player": "member"})
+    night.post("entries/", {"player": "member"})
+    other, own = night.seat("Ada Ben Cy", "Di Eve member")["tables"]
+    browser = browser_of(member)
+
+    def facts(query=""):
+        page = browser.get(f"/{night.path}{query}").text
+        return set(re.search('data-(?:rests-on|facts)="([^"]+)"', page)[1].split())
+
+    def outlasts(write):
+        rests_on = facts()
+        with TestCase.captureOnCommitCallbacks(execute=True):
+            write()
+        return rests_on <= facts("?shared=")
+
+    assert outlasts(lambda: night.report(other, totals=[7, -3, -4]))
+    assert not outlasts(lambda: night.report(own, totals=[7, -3, -4]))
+    assert outlasts(
+        lambda: night.post("penalties/", {"entry": night.entry["Ada"], "points": -2, "reason": "Late"})
+    )
+    assert not outlasts(lambda: director.patch(night.path, {"notice": "Tea at nine"}))
+    assert not outlasts(lambda: director.patch(f"clubs/{night.club}/", {"name": "Aces"}))
+    assert not outlasts(night.seat)
+    assert not outlasts(lambda: night.post("entries/", {"name": "Latecomer", "new": True}))
+    assert not outlasts(browser.logout)
 
 
 def test_each_cached_page_exists():

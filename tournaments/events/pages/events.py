@@ -18,6 +18,7 @@ from tournaments.contests.pages import contest_context
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.pages.forms import new_event_context, tie_break_fields
 from tournaments.events.pages.listing import coming_and_past
+from tournaments.events.pages.shared_parts import SharedParts
 from tournaments.events.queries.audiences import audience_of
 from tournaments.events.queries.entries import EntryInfo, list_entries
 from tournaments.events.queries.events import EventInfo, visible_parents
@@ -62,12 +63,16 @@ def tournament(request: HttpRequest, id: int) -> HttpResponse:
     on_paper = event.kind == Tournament.Kind.PAPER
     seating = seating_panel(request, event)
     entries = revisions.shared(request, lambda: list_entries(me, event), "entries", audience)
+    shared_parts = SharedParts(request, audience, event, entries, seating)
+    if on_paper and revisions.ONLY_SHARED in request.GET:
+        return shared_parts.response()
     entered = [entry for entry in entries if not entry.withdrawn_at]
     bots = [] if on_paper else active_bots(me)
     own_players = {bot.player_id for bot in bots} | ({me.pk} if me else set())
     context = {
         **event_context(event),
         "seating": seating,
+        "rests_on": shared_parts.rests_on(me),
         "own_table": seating.tables_by_player.get(me.pk) if seating and me else None,
         "sits_out": seating and me and me.pk in seating.byes,
         "standings": StandingsPanel(request, event),

@@ -5,6 +5,8 @@ import { el, morph } from "./dom.js";
 import { morphUnderDrafts } from "./drafts.js";
 
 const RETRY_SECONDS = 3;
+// The masthead's counts come only with the whole page.
+const WHOLE_PAGE_MS = 120_000;
 const LOST = "The connection is lost. Trying again…";
 const main = document.querySelector("main");
 
@@ -34,9 +36,9 @@ function troubleWith(response, page) {
   return [`This page is no longer kept up to date. ${cause} `, ways];
 }
 
-async function fetchPage() {
+async function fetchPage(address = location.href) {
   try {
-    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
     return response.ok && !response.redirected && page ? { page } : { trouble: troubleWith(response, page) };
   } catch {
@@ -45,10 +47,12 @@ async function fetchPage() {
 }
 
 let behind = false;
+let shownAt = performance.now();
 
 function show({ page, trouble }) {
   const notice = document.getElementById("offline");
   behind = !page;
+  shownAt = performance.now();
   notice.hidden = !behind;
   morph(notice, trouble ?? LOST);
   if (!page) return;
@@ -91,12 +95,29 @@ function catchUp() {
   if ((isLive() || behind) && !document.hidden) return fetching ?? refresh();
 }
 
+/** Fetch only the parts that a crowd shares, for as long as the facts that the rest of the page rests on hold. */
+async function poll() {
+  const restsOn = main.querySelector("[data-rests-on]")?.dataset.restsOn;
+  const before = shownAt;
+  if (!restsOn || behind || document.hidden || performance.now() - before > WHOLE_PAGE_MS) return catchUp();
+  const address = new URL(location.href);
+  address.searchParams.set("shared", "");
+  const { page } = await fetchPage(address);
+  if (fetching || shownAt !== before) return; // The whole page may be newer.
+  const facts = page?.dataset.facts?.split(" ") ?? [];
+  if (!restsOn.split(" ").every((fact) => facts.includes(fact))) return refresh();
+  localiseTimes(page);
+  page.querySelector(`tr[data-player="${main.dataset.visitor}"]`)?.classList.add("own");
+  for (const part of page.children) morph(document.getElementById(part.id), [...part.childNodes]);
+  document.dispatchEvent(new Event("refreshed"));
+}
+
 /** Refresh every `data-live` seconds while the page is in view, and after a failure until one succeeds. */
 export async function stayLive() {
   addEventListener("online", catchUp);
   document.addEventListener("visibilitychange", catchUp);
   for (;;) {
     await sleep((Number(main.dataset.live) || RETRY_SECONDS) * 1000);
-    await catchUp();
+    await poll();
   }
 }
