@@ -29,7 +29,7 @@ class NextLinkPagination(LimitOffsetPagination):
         """Return the link at the public address, since a proxy may have changed the Host header."""
         link = super().get_next_link()
         if link and settings.PUBLIC_URL:
-            return settings.PUBLIC_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
+            return str(settings.PUBLIC_URL) + urlsplit(link)._replace(scheme="", netloc="").geturl()
         return link
 
     def get_paginated_response(self, data: Any) -> Response:
