@@ -1,4 +1,4 @@
-"""The form that makes a table. It is here because it offers the house bots."""
+"""This page has the form for a new match. It is in the `bots` app because it offers the house bots."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

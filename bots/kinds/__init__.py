@@ -6,7 +6,7 @@ from bots.kinds.polling import Polling
 from bots.kinds.upload import Upload
 from bots.kinds.webhook import Webhook
 
-# A new version is of the first kind that accepts it.
+# A new version gets the first kind in this list that accepts its URL.
 _IN_ORDER: list[type[Kind]] = [
     Webhook,
     Polling,

@@ -1,4 +1,4 @@
-"""Which types of decision a rule set puts to a bot."""
+"""This module works out which types of decision a set of rules can ask a bot to make."""
 
 from games.rules.ruleset import Rules
 

@@ -28,7 +28,7 @@ _FATAL_VERDICTS = ("timeout", "unreachable", "blocked")
 
 @dataclass(frozen=True, kw_only=True)
 class Answer:
-    """The result of asking a bot for a move, whatever its kind."""
+    """An answer is the result of asking a bot of any kind for a move."""
 
     verdict: str = OK
     detail: str = ""
@@ -69,13 +69,16 @@ class Finding(TypedDict):
 
 
 class Host:
-    """Whoever runs a table: it stores the moves, waits for bots and lends them processes.
+    """A host runs a table: it stores the moves, waits for bots and lends them processes.
 
     This base class stores nothing, waits by blocking, and computes in the calling process.
     """
 
     async def save(self, within_seconds: float) -> None:
-        """Store the moves so far. It may wait this long for other tables to share the commit."""
+        """Store the moves so far.
+
+        The save may wait up to `within_seconds` for other tables to share its commit.
+        """
 
     async def wait(self, future: Future[T]) -> T:
         return future.result()
@@ -85,17 +88,20 @@ class Host:
         return function(*args)
 
     async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
-        """Like `think`, but in the same process each time if possible, since uploaded bots stay loaded."""
+        """Run a function as `think` does, but in the same process each time if possible.
+
+        Uploaded bots stay loaded in that process.
+        """
         return function(*args)
 
     def earlier_moves(self) -> list[Mapping[str, Any]]:
-        """Return the moves of the rounds before the one at which the table's game was resumed."""
+        """Return the moves of the rounds that ended before the round at which this table resumed its game."""
         return []
 
 
 @dataclass(frozen=True)
 class MatchInPlay:
-    """The whole match, for a kind that must replay a bot's earlier turns to it. No bot sees this."""
+    """This holds the whole match, for a kind that must replay a bot's earlier turns to it. No bot sees it."""
 
     id: str
     seed: str
@@ -177,7 +183,10 @@ class Kind:
 
 
 def positions_to_check() -> list[Observation]:
-    """Return the sample positions. Those that all rules ask for come first, so a dead bot fails early."""
+    """Return the sample positions.
+
+    Positions of the decision types that all rules ask for come first, so that a dead bot fails early.
+    """
     return sorted(sample_positions(), key=lambda each: each["decision"]["type"] not in ALWAYS_ASKED)
 
 

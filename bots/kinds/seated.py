@@ -1,4 +1,4 @@
-"""Keeps each uploaded bot loaded between its turns. This code runs in a sandbox process."""
+"""This module keeps each uploaded bot loaded between its turns. It runs in a sandbox process."""
 
 import mmap
 import time
@@ -50,7 +50,8 @@ class SeatedProgram:
         try:
             outcome = self._program.ask(request, allowance_ms, seed)
         except RunnerError:
-            _seated.clear()  # Make room for the next try. The seats catch up then.
+            # Unload every seat, to make room for the next try. Each seat catches up at its next turn.
+            _seated.clear()
             raise
         traceback = ""
         if fault := outcome.fault:
@@ -87,7 +88,7 @@ _seated: OrderedDict[tuple[str, int], SeatedProgram] = OrderedDict()
 
 
 def answer_if_seated(turn: Turn) -> Answer | None:
-    """Return the bot's answer, or None unless this process also played the seat's previous turn."""
+    """Return the bot's answer if this process also played the seat's previous turn, or else None."""
     key = turn.match_id, turn.observation["seat"]
     program = _seated.get(key)
     if program is None or not turn.previous_from <= program.version < turn.observation["version"]:
@@ -100,7 +101,8 @@ def seat_and_answer(turn: Turn, bundle: Bundle, history: Position) -> Answer:
     """Load the bot, bring it up to date, and return its answer. `history` has all the match's moves."""
     seat = turn.observation["seat"]
     program = _seated.pop((turn.match_id, seat), None)
-    if program is None or program.version >= turn.observation["version"]:  # Its later moves were never saved.
+    # Load the bot afresh if it is not here, or if it has played moves that were never saved.
+    if program is None or program.version >= turn.observation["version"]:
         program = SeatedProgram(bundle, history.seed, turn.allowance_ms - (turn.observation["bank_ms"] or 0))
     _keep((turn.match_id, seat), program)
     program.catch_up(seat, history)

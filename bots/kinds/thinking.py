@@ -24,7 +24,7 @@ _MATCHES_REMEMBERED = 1000
 
 
 class StoppingError(Exception):
-    """The process is shutting down. The work is still owed, and a sweep will find it."""
+    """The process is shutting down. The work is still to be done, and a sweep will find it."""
 
 
 class ProcessPool:
@@ -73,7 +73,8 @@ class ProcessPool:
             _set_up_process,
             (self._niceness, gc.get_threshold()),
         )
-        # Ctrl-C reaches the whole group, but stopping is the parent's job. A new child inherits this mask.
+        # Block Ctrl-C in the new child, which inherits this mask. The signal reaches the whole process group,
+        # but stopping is the parent's job.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._pool.submit(function, *args)
@@ -116,7 +117,7 @@ for_people = ProcessPool(niceness=0)
 for_bots = ProcessPool(niceness=2)
 bulk = ProcessPool(niceness=4)
 spare = ProcessPool(niceness=10)
-# Sandboxes are separate again, so that a house bot never waits for a stranger's code.
+# Sandboxes have pools of their own, so that a house bot never waits for a stranger's code.
 sandboxes_for_people = Sandboxes(niceness=1)
 sandboxes_for_bots = Sandboxes(niceness=2)
 # A worker has little to do for a table of uploaded bots, so one more process can use its core.
@@ -131,7 +132,7 @@ def wait_for(future: Future[T], meanwhile: Callable[[], None] = lambda: None) ->
         try:
             return future.result(timeout=0.5)
         except TimeoutError:
-            if future.done():  # The error may be the job's own.
+            if future.done():  # The error may have come from the job itself.
                 return future.result()
             meanwhile()
         except Exception:

@@ -36,7 +36,7 @@ class Upload(Kind):
     def __init__(self, bundle: Bundle | Callable[[], Bundle | None] | None) -> None:
         """Take the bundle, or a function that loads it when first needed.
 
-        With none, every turn is a fault.
+        With no bundle, every turn is a fault.
         """
         self._bundle = bundle
 
@@ -81,8 +81,8 @@ class Upload(Kind):
 
 
 def _previous_from(match: MatchInPlay, seat: int) -> int:
-    """Return the earliest version at which the seat's previous turn can have been."""
+    """Return the earliest match version at which the seat can have had its previous turn."""
     moves = match.game.round.moves
     own = [index for index, move in enumerate(moves) if move.seat == seat]
-    # A seat that has not moved in this round last moved in the final trick of the one before.
+    # A seat that has not moved in this round last moved in the final trick of the previous round.
     return match.game.version - len(moves) + (own[-1] if own else -len(SEATS))

@@ -58,7 +58,7 @@ class _ReviewedSeat:
 
 
 def losses_of_player(viewer: Player | None, player: Player) -> PlayerLosses:
-    """Return the player's losses over their latest reviewed matches, and in each of those, newest first."""
+    """Return the player's losses over their latest reviewed matches, and in each match, newest first."""
     seats = _latest(viewer, SeatReview.objects.filter(seat__player=player, seat__borrowed=False))
     results: list[MatchLosses] = [
         {"match": seat.match, "seat": seat.summary["seat"], "ended_at": seat.ended_at, **_losses([seat])}

@@ -1,4 +1,7 @@
-"""Builds the runner. It is a process of its own, since it takes a lot of memory and holds the GIL."""
+"""This program builds the Python runner.
+
+It runs in a process of its own, since building takes a lot of memory and holds the GIL.
+"""
 
 import fcntl
 import os
@@ -23,7 +26,7 @@ def _build(target: Path) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if target.exists():
             return
-        # Use a fixed folder, so that the next build clears what a killed one left.
+        # Use a fixed folder, so that the next build clears whatever a killed build left.
         scratch = target.with_suffix(".scratch")
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()

@@ -38,12 +38,12 @@ class Bundle:
 
     @cached_property
     def main(self) -> str:
-        """The path, among `files()`, at which the bot starts."""
+        """Return the path, among `files()`, at which the bot starts."""
         return zips.main_of(self.content) if self.format == ZIP else f"main.{self.format}"
 
     @property
     def language(self) -> str:
-        """PYTHON, JAVASCRIPT or WASM."""
+        """Return PYTHON, JAVASCRIPT or WASM."""
         return format_of(self.main)
 
     def files(self) -> dict[str, bytes]:

@@ -1,7 +1,7 @@
-"""A bot in any language, as a WASI command that reads a line for each decision and answers with a line.
+"""This module runs a bot in any language, as a WASI command that answers each line of input with a line.
 
-A command expects to wait for its input, so each has a thread of its own. The thread stops at each answer,
-and goes on only when the next decision is due.
+A command expects to wait for its input, so each has a thread of its own. The thread stops at each answer, and
+goes on only when the next decision is due.
 """
 
 import atexit
@@ -71,7 +71,10 @@ class _Turn:
 
 
 class _Worker(threading.Thread):
-    """Runs the command, and starts it again whenever it ends. It holds the engine's lock unless waiting."""
+    """This worker runs the command, and starts it again whenever it ends.
+
+    It holds the engine's lock except while waiting.
+    """
 
     def __init__(self, linked: wasmtime.InstancePre, new_folder: Callable[[], Folder]) -> None:
         super().__init__(name="sandbox command", daemon=True)
@@ -120,9 +123,9 @@ class _Run:
         self._last_answer: Outcome | None = None
 
     def play(self) -> Outcome | None:
-        """Answer turns until the command ends, and return the last one's outcome.
+        """Answer turns until the command ends, and return the outcome of the last turn.
 
-        Return None if that turn is for a new run to answer, or if there are no more turns.
+        Return None if a new run must answer that turn, or if there are no more turns.
         """
         Process.current, allowance_ms = self._process, self._turn.allowance_ms
         load_ms = max(limits.LOAD_MS, allowance_ms)
@@ -131,7 +134,8 @@ class _Run:
                 self._start()
             return (self._last_answer or self._after_exit()) if self._worker.turn else None
         except FaultError as fault:
-            if self._answers == 1 and not self._has_read:  # It was not written to go on after an answer.
+            # The command was not written to go on after its first answer.
+            if self._answers == 1 and not self._has_read:
                 self._worker.answers_once = self._worker.loads_on_clock = True
                 return None
             blamed = self._blame_memory(while_loading(fault, load_ms) if self._is_loading else fault)
@@ -165,13 +169,14 @@ class _Run:
         if self._is_loading:
             self._is_loading = False
             self._meter.grant(self._turn.allowance_ms)
-        if most and not self._input:  # It is given the end of its input, after which it can read no more.
+        # The command is now given the end of its input, after which it can read no more.
+        if most and not self._input:
             self._input_ended = True
         data, self._input = self._input[:most], self._input[most:]
         return data
 
     def _write(self, data: bytes) -> None:
-        """Take the first line that looks like an answer as one, and send other lines to the log."""
+        """Take the first line that looks like an answer as the answer, and send other lines to the log."""
         self._meter.charge(len(data))
         *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
         if max(map(len, [*lines, self._unfinished_line])) > limits.REPLY_BYTES:
@@ -210,7 +215,10 @@ class _Run:
 
 @atexit.register
 def _stop_workers() -> None:
-    """End the threads while Python is whole. It would abort if it had to stop one inside WebAssembly."""
+    """End the threads before Python shuts down.
+
+    Python would abort if it had to stop a thread inside WebAssembly.
+    """
     for thread in threading.enumerate():
         if isinstance(thread, _Worker):
             thread.turns.put(None)

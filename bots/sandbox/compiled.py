@@ -1,4 +1,7 @@
-"""Uploaded WebAssembly as native code. It is made ahead and kept on disk, so that no table waits for it."""
+"""This module compiles uploaded WebAssembly to native code.
+
+The code is compiled ahead and kept on disk, so that no table waits for it.
+"""
 
 import atexit
 import logging
@@ -50,7 +53,7 @@ def load(bundle: Bundle) -> tuple["wasmtime.Module", int]:
     code = native_code(bundle)
     with suppress(WasmtimeError):
         return Module.deserialize(shared_engine(), code), len(code)
-    code = _compile_and_keep(bundle)  # What was kept is damaged, or was compiled for another processor.
+    code = _compile_and_keep(bundle)  # The stored code is damaged, or was compiled for another processor.
     return Module.deserialize(shared_engine(), code), len(code)
 
 
@@ -128,7 +131,8 @@ def _compile(content: bytes) -> bytes:
     status, complaint = compiler.returncode, errors.decode(errors="replace").strip()
     if status == INVALID:
         raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
-    # Python failed, we are being stopped, or the machine is short of memory. None is the bot's doing.
+    # Python failed, we are being stopped, or the machine is short of memory. None of these is the bot's
+    # fault.
     if status in (1, -signal.SIGTERM, -signal.SIGINT, -signal.SIGKILL):
         raise RuntimeError(f"Could not run the compiler: {complaint}")
     if status:
@@ -172,10 +176,13 @@ def _keep(path: Path, content: bytes) -> None:
 
 
 def _make_room(folder: Path, size: int) -> None:
-    """Delete the least recently used files until `size` more bytes fit, and any that are long unused."""
+    """Delete the least recently used files until `size` more bytes fit.
+
+    Also delete any file that has long been unused.
+    """
     found = []
     for path in folder.iterdir():
-        with suppress(FileNotFoundError):  # Another process is at work here too.
+        with suppress(FileNotFoundError):  # Another process may be deleting the same files.
             found.append((path.stat(), path))
     for status, path in sorted(found, key=lambda each: -each[0].st_mtime):
         size += status.st_size

@@ -1,4 +1,4 @@
-"""Compiles a stranger's module from standard input, in a process whose time and memory are capped."""
+"""This program compiles a stranger's module from standard input, with its time and memory capped."""
 
 import resource
 import sys

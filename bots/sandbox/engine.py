@@ -57,7 +57,7 @@ def _tick(engine: wasmtime.Engine) -> None:
 
 
 class Meter:
-    """One running program's fuel, with its clock, its random numbers and its printed output."""
+    """A meter holds one running program's fuel, its clock, its random numbers and its printed output."""
 
     current: ClassVar["Meter"]
     """The meter of the program that is running, for the functions that it imports."""
@@ -122,7 +122,7 @@ class Meter:
         return _EPOCH_NS + self.monotonic_ns()
 
     def random_bytes(self, count: int) -> bytes:
-        self.charge(count * 1000)  # The bindings hand them over one at a time.
+        self.charge(count * 1000)  # The bindings hand over random bytes one at a time.
         return self._random.randbytes(count)
 
     def write(self, data: bytes) -> None:

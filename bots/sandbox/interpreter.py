@@ -63,7 +63,10 @@ class Interpreter(ABC):
 
 
 def checked_reply(reply: str) -> str:
-    """Return the reply, or raise the failure that it reports. The bot could forge either, so check both."""
+    """Return the reply, or raise the failure that it reports.
+
+    Both are validated, since the bot could forge either.
+    """
     if len(reply) > limits.REPLY_BYTES * (4 if reply.startswith("!") else 1):
         raise reply_too_large()
     if reply.startswith("!"):

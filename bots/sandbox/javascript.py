@@ -31,7 +31,8 @@ _THREW = -2
 _ENDINGS = ("", ".js", ".mjs", "/index.js")
 _SCRATCH_BYTES = 64 * 1024
 
-# Each call from Python costs a tenth of a simple bot's move, so these join several of QuickJS's into one.
+# These shortcuts each join several QuickJS calls into one, since each call from Python costs a tenth of a
+# simple bot's move.
 _SHORTCUTS = """
 (module
   (import "" "memory" (memory 0))
@@ -78,7 +79,7 @@ class JavaScriptProgram(Interpreter):
 
 
 class _QuickJs:
-    """One instance of QuickJS. Its values are known here by handles, which are numbers."""
+    """This is one instance of QuickJS. Python refers to its values by handles, which are numbers."""
 
     current: ClassVar["_QuickJs"]
 
@@ -121,7 +122,7 @@ class _QuickJs:
         """Call one of the guest's functions on some JSON, wait for any promise, and return the reply."""
         reply = self._call_guest(function, argument)
         if reply is None:
-            while self._call("execute_pending_jobs") > 0:  # Each call runs a limited number.
+            while self._call("execute_pending_jobs") > 0:  # Each call runs only a limited number of jobs.
                 pass
             reply = self._call_guest("settled", "null")
         return reply or ""
@@ -200,7 +201,7 @@ class _QuickJs:
         return int(self._stop_ms is not None and self._meter.elapsed_ms > self._stop_ms)
 
     def host_module_normalize(self, base: int, base_length: int, name: int, length: int, result: int) -> int:
-        """Give the path of the file that an import names, or end the bot if there is none."""
+        """Give QuickJS the path of the file that an import names, or end the bot if there is no such file."""
         importer, wanted = self._name_at(base, base_length), self._name_at(name, length)
         folder = posixpath.dirname(f"/{importer}")
         path = posixpath.normpath(posixpath.join(folder, wanted)).lstrip("/")

@@ -1,13 +1,17 @@
-"""Finding the file that an author meant. This runs both on the host and inside the Python runner."""
+"""This module finds the file that an author probably meant.
+
+It runs both on the host and inside the Python runner.
+"""
 
 import posixpath
 from collections.abc import Iterable
 
 
 def near_match(wanted: str, paths: Iterable[str], folder: str) -> str:
-    """Return a sentence that names a path like `wanted` but for its case, slashes or folder, or else "".
+    """Return a "Did you mean" sentence for a path that differs from `wanted` in case, slashes or folder.
 
-    `folder` and `paths` are absolute, and the path is named as from `folder`.
+    Return "" if there is no such path. `folder` and `paths` are absolute, and the sentence gives the path
+    relative to `folder`.
     """
     plain = posixpath.normpath(posixpath.join(folder, wanted.replace("\\", "/"))).lower()
     by_plain = {path.lower(): path for path in paths}

@@ -21,7 +21,7 @@ class FaultError(Exception):
 
 
 class Program(Protocol):
-    """A bundle in one seat of one match."""
+    """A program is a bundle that is running in one seat of one match."""
 
     def ask(self, observation: str, allowance_ms: int, seed: int) -> Outcome:
         """Run the bot on one observation.

@@ -16,7 +16,7 @@ _COMMANDS_KEPT = 128
 
 _commands: OrderedDict[str, tuple["InstancePre | FaultError", int]] = OrderedDict()
 """Each command ready to start, or why it cannot be, with the size of its compiled code."""
-atexit.register(_commands.clear)  # Free them while wasmtime still can.
+atexit.register(_commands.clear)  # Free the cached commands while wasmtime can still do so.
 
 
 def start(bundle: Bundle) -> Program:

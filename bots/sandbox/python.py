@@ -86,10 +86,10 @@ def _linked_runner() -> tuple[Component, Linker]:
 def _load_runner() -> Component:
     runner.build()
     with suppress(OSError):
-        os.utime(runner.path())  # Mark it as used, so that it is not deleted.
+        os.utime(runner.path())  # Mark the runner as used, so that it is not deleted.
     try:
         return Component.deserialize_file(shared_engine(), str(runner.path()))
-    except WasmtimeError:  # It is damaged, or was compiled for a newer processor.
+    except WasmtimeError:  # The runner is damaged, or was compiled for a newer processor.
         runner.path().unlink(missing_ok=True)
         runner.build()
         return Component.deserialize_file(shared_engine(), str(runner.path()))

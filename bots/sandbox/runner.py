@@ -29,12 +29,12 @@ _building = threading.Lock()
 
 
 class RunnerError(RuntimeError):
-    """The runner could not be built, or could not start. It is no fault of any bot."""
+    """The runner could not be built, or could not start. No bot is at fault."""
 
 
 @cache
 def version() -> str:
-    """Return the runner's version. One version, bundle and seed always give the same moves."""
+    """Return the runner's version. The same runner version, bundle and seed always give the same moves."""
     numbers = {name: value for name, value in vars(limits).items() if name.isupper()}
     return _digest([_build_key(), numbers, metadata.version("quickjs-rs"), JAVASCRIPT_GUEST])
 
@@ -50,7 +50,10 @@ def is_built() -> bool:
 
 
 def build(*, niceness: int = 0) -> None:
-    """Return once the runner exists. Of several processes that ask at once, one builds and the rest wait."""
+    """Build the runner if it is missing, and return when it exists.
+
+    If several processes ask at once, one builds and the rest wait.
+    """
     if is_built():
         return
     command = [sys.executable, "-P", "-m", "bots.sandbox.building", str(path()), str(niceness)]

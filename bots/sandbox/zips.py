@@ -29,7 +29,7 @@ class BundleError(ValueError):
 
 
 def check_length(content: bytes) -> None:
-    """Refuse a zip with far too many entries, without the work of reading them."""
+    """Refuse a zip that has far too many entries, without reading the entries."""
     if (count := content.count(b"PK\1\2")) > limits.ZIP_ENTRIES:
         raise BundleError(f"The zip has {count:,} entries, and the limit is {limits.FILES} files.")
 
@@ -74,7 +74,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 
 def _is_clutter(name: str) -> bool:
-    """Return whether to leave a file out. That includes hidden ones, since .env and .git hold secrets."""
+    """Return whether to leave a file out. Hidden files are left out too, since .env and .git hold secrets."""
     return name.startswith(".") or name in _CLUTTER
 
 
@@ -111,12 +111,15 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 
 def _contents(archive: zipfile.ZipFile) -> tuple[str, _Entries]:
-    """Return the main file's path and the bot's entries, both from the deepest folder that holds them all."""
+    """Return the main file's path and the bot's entries.
+
+    All paths are relative to the deepest folder that holds every entry.
+    """
     entries = _without_tools(_entries(archive))
     main = _find_main(entries)
     try:
         _check(entries)
-    except BundleError:  # The rest of a large project is left out, if the main file's own folder fits.
+    except BundleError:  # If the whole project breaks the limits, try just the main file's own folder.
         home = main.removesuffix(posixpath.basename(main))
         entries = {path: entry for path, entry in entries.items() if path.startswith(home)}
         _check(entries)
@@ -162,7 +165,7 @@ def _without_tools(entries: _Entries) -> _Entries:
 
 
 def _find_main(paths: Collection[str]) -> str:
-    """Return the outermost main.py, or if there is none, the outermost of the other main files."""
+    """Return the outermost main.py or, if there is no main.py, the outermost of the other main files."""
     ranked = sorted(
         (name != "main.py" or "node_modules/" in path, path.count("/"), MAINS.index(name), path)
         for path in paths

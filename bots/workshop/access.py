@@ -1,4 +1,4 @@
-"""Who may read and change a bot's private side."""
+"""These rules say who may change a bot, and who may read what is private about it."""
 
 from django.db.models import Q
 

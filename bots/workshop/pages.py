@@ -47,7 +47,7 @@ def page_of_calls(request: HttpRequest, me: Player, bot: Bot) -> Page[Call]:
 
 @page
 def calls(request: HttpRequest, handle: str) -> HttpResponse:
-    """Show the call log alone, as a contest's directors may read it."""
+    """Show the call log on a page of its own, which a contest's directors may read."""
     me = account_holder(request)
     bot = get_bot(me, handle)
     context = {"bot": describe_bot(me, bot), "listing": page_of_calls(request, me, bot)}
@@ -56,7 +56,7 @@ def calls(request: HttpRequest, handle: str) -> HttpResponse:
 
 urlpatterns = [
     path("bots/", bots, name="bots"),
-    # Not under bots/, where `new` could be a handle.
+    # This path is not under bots/, where `new` could be a bot's handle.
     path("register-bot/", new_bot, name="new-bot"),
     path("upload-bot/", upload_bot, name="upload-bot"),
     path("bots/<slug:handle>/calls/", calls, name="bot-calls"),

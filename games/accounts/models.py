@@ -25,7 +25,7 @@ class UserManager(DjangoUserManager["User"]):
 
 
 class User(AbstractUser):
-    """The credentials for signing in. Other models refer to its Player instead."""
+    """A user holds the credentials for signing in. Other models refer to the user's Player instead."""
 
     username = models.CharField("handle", max_length=HANDLE_LENGTH, unique=True, validators=[validate_handle])
     first_name = None  # type: ignore[assignment]
@@ -54,7 +54,10 @@ class PlayerQuerySet(models.QuerySet["Player"]):
 
 
 class Player(models.Model):
-    """Anyone who can hold a seat, and the actor in every service. Anonymised, never deleted."""
+    """A player is anyone who can hold a seat, and is the actor in every service.
+
+    A player's row may be anonymised, but is never deleted.
+    """
 
     class Kind(models.TextChoices):
         PERSON = "person"
@@ -118,7 +121,7 @@ class Player(models.Model):
 
 
 class Ban(models.Model):
-    """An account that the operator has shut out, or one of its bots."""
+    """A ban marks an account that the operator has shut out, or one of that account's bots."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="ban")
     name = models.CharField(max_length=NAME_LENGTH, help_text="Its own, which is masked meanwhile.")
@@ -130,7 +133,7 @@ class Ban(models.Model):
 
 
 class Token(models.Model):
-    """A bearer secret, of which only the hash is kept."""
+    """A token is a secret that identifies its bearer. Only its hash is stored."""
 
     class Kind(models.TextChoices):
         API = "api", "API token"
@@ -158,7 +161,10 @@ class Token(models.Model):
 
 
 class Usage(models.Model):
-    """One use of something throttled. Kept in the database, so that every process counts alike."""
+    """A row records one use of a throttled action.
+
+    Uses are kept in the database, so that every process sees the same count.
+    """
 
     key = models.CharField(max_length=64, help_text="A keyed hash of what was used and by whom.")
     expires_at = models.DateTimeField(db_index=True)
@@ -171,7 +177,7 @@ class Usage(models.Model):
 
 
 class RestoredKey(models.Model):
-    """A key that came with a backup, and is used in place of the one that this site's secret key makes."""
+    """A restored key came with a backup, and replaces the key derived from this site's secret key."""
 
     purpose = models.CharField(max_length=32, primary_key=True)
     key = models.CharField(max_length=64, editable=False)

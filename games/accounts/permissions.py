@@ -1,4 +1,4 @@
-"""Which kind of caller a route needs. The services decide who may touch each object."""
+"""These permissions say which kind of caller a route needs. The services decide who may touch each object."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The presets and options, and the rules that a choice of them makes."""
+"""These routes list the presets and options, and show the rules that result from choosing among them."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -40,7 +40,7 @@ class RulesView(APIView):
 
     @extend_schema(responses=RuleBookSerializer)
     def get(self, request: Request) -> Response:
-        """Every preset and option, with a plain description of each."""
+        """List every preset and option, with a plain description of each."""
         return Response(RuleBookSerializer({"presets": list_presets(), "options": list_options()}).data)
 
 

@@ -23,7 +23,11 @@ MOST_BROWSERS = 10
 
 @transaction.atomic
 def add_browser(endpoint: str, p256dh: str, auth: str, *, name: str, origin: str, by: Player) -> Destination:
-    """Push to a browser, which stops getting anyone else's. The oldest of too many browsers is removed."""
+    """Add a browser as a destination for the caller's pushes.
+
+    The browser stops getting anyone else's notifications. If the caller now has too many browsers, the oldest
+    is removed.
+    """
     _check_url(endpoint)
     try:
         push.check_keys(p256dh, auth)
@@ -53,7 +57,10 @@ def add_webhook(url: str, *, origin: str, group: str = "", by: Player) -> Destin
 
 @transaction.atomic
 def add_address(address: str, *, origin: str, by: Player) -> Destination:
-    """Ask an address to confirm. It replaces the caller's earlier one, and keeps its topics."""
+    """Add an e-mail address for the caller, and ask its holder to confirm it.
+
+    It replaces the caller's earlier address, and takes over that address's topics.
+    """
     _check_has_account(by)
     check_sends_email()
     limits.spend("new destinations", by)
@@ -76,9 +83,9 @@ def add_address(address: str, *, origin: str, by: Player) -> Destination:
 
 @transaction.atomic
 def add_roster_address(player: Player, address: str, *, group: str, name: str, origin: str) -> bool:
-    """Ask a member's address to confirm, unless the group ever has. Return whether it will be asked.
+    """Add a member's address from a group's roster, and return whether it will be asked to confirm.
 
-    Members who share an address share its one request, and its answer.
+    A group asks each address only once. Members who share an address share that request and its answer.
     """
     addresses = Destination.objects.filter(kind=Kind.EMAIL, group=group, address__iexact=address)
     if shared := addresses.first():
@@ -98,7 +105,7 @@ def add_roster_address(player: Player, address: str, *, group: str, name: str, o
 
 
 def address_with_link(secret: str) -> Destination:
-    """Return the address to which an e-mail with this secret in its links was sent."""
+    """Return the e-mail destination whose confirm and unsubscribe links hold this secret."""
     if found := Destination.objects.filter(kind=Kind.EMAIL, secret=secret).first():
         return found
     raise GoneError("This link is out of date, and nothing more is sent because of it.", code="unknown_link")
@@ -113,7 +120,8 @@ def answer_link(secret: str, *, subscribed: bool) -> None:
     shared.update(status=status, failures=0, last_error="")
     if not subscribed:
         Delivery.objects.filter(destination__in=shared).delete()
-    elif not address.group:  # The same address on a club's roster would now get everything twice.
+    elif not address.group:
+        # Remove the player's roster copies of this address, which would now get everything twice.
         twins = Destination.objects.filter(player=address.player, address__iexact=address.address)
         twins.exclude(group="").delete()
 

@@ -31,7 +31,7 @@ GROUP_TOPICS = (Topic.NIGHT, Topic.RESULTS)
 
 
 class Notification(models.Model):
-    """Something to tell one player, or a group's webhooks.
+    """A notification is a message for one player, or for a group's webhooks.
 
     A group is a key chosen by a higher feature, such as `club 12`.
     """
@@ -78,10 +78,10 @@ class Notification(models.Model):
 
 
 class Destination(models.Model):
-    """A browser, an e-mail address or a webhook to which notifications are sent.
+    """A destination is a browser, an e-mail address or a webhook to which notifications are sent.
 
-    It belongs to a player or to a group. One that has both is a member's address from that group's roster,
-    and gets only that group's notifications.
+    It belongs to a player or to a group. A destination that has both is a member's address from that group's
+    roster, and gets only that group's notifications.
     """
 
     class Kind(models.TextChoices):
@@ -165,7 +165,7 @@ class Destination(models.Model):
 
 
 class Delivery(models.Model):
-    """A notification that has yet to be sent to a destination."""
+    """A delivery records that a notification has yet to be sent to a destination."""
 
     notification = models.ForeignKey(Notification, models.CASCADE, related_name="deliveries")
     destination = models.ForeignKey(Destination, models.CASCADE, related_name="deliveries")

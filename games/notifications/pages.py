@@ -1,4 +1,4 @@
-"""The list of notifications, the choices, an e-mail's links, and what makes the site installable."""
+"""These views serve the notifications, their settings, the links in e-mails, and the installable app."""
 
 from pathlib import Path
 

@@ -1,4 +1,7 @@
-"""Who is looking at what just now. It lives in the cache, since a page says so again every few seconds."""
+"""This module tracks which players are looking at which subjects right now.
+
+The record is kept in the cache, since an open page renews it every few seconds.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,13 +17,16 @@ GRACE_SECONDS = 10
 
 
 def note_looking(player_id: int, subject: str, seconds: float = 0) -> None:
-    """Note that a player is looking at a subject, and will be for so long."""
+    """Record that a player is looking at a subject, for the next `seconds`."""
     with suppress(RedisError):
         _store().set(_key((player_id, subject)), True, seconds + GRACE_SECONDS)
 
 
 def watched(looks: Iterable[Look]) -> set[Look]:
-    """Return those of `looks` that are true. While Redis is down, none is."""
+    """Return the (player id, subject) pairs in `looks` for which the player is looking right now.
+
+    While Redis is down, the result is empty.
+    """
     by_key = {_key(look): look for look in looks if all(look)}
     try:
         return {by_key[key] for key in _store().get_many(by_key)}

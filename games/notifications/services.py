@@ -95,7 +95,10 @@ def withdraw(topic: Topic, subject: str, *, player: Player | None = None) -> Non
 
 
 def match_subject(match_id: UUID) -> str:
-    """Return the subject of a match's notifications. None is sent to someone who is looking at its table."""
+    """Return the subject of a match's notifications.
+
+    They are not sent to someone who is looking at the match's table.
+    """
     return f"match {match_id}"
 
 

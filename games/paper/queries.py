@@ -37,7 +37,7 @@ def get_friendly(viewer: Player | None, match_id: UUID) -> Match:
 
 
 def get_shared_friendly(match_id: UUID, key: str) -> Match:
-    """Return a friendly match to whoever has the key from its current link."""
+    """Return a friendly match, if `key` is the secret in its current sharing link."""
     match = Match.objects.filter(pk=match_id, kind=Match.Kind.PAPER, ranked=False).first()
     if not is_current_key(match_id, key) or match is None:
         raise NotFoundError
@@ -76,7 +76,10 @@ def stored_scores(match: Match) -> PaperMatch:
 
 
 def erased_scores(match: Match) -> PaperMatch | None:
-    """Return the scores as they were before rounds were last removed. Adding a round clears them."""
+    """Return the scores as they were before rounds were last removed, or None.
+
+    Adding a round clears this backup.
+    """
     erased = FriendlyPad.objects.filter(match=match).values_list("erased", flat=True).first()
     return PaperMatch.restore(erased) if erased else None
 
@@ -92,7 +95,7 @@ def is_current_key(match_id: UUID, key: str) -> bool:
 
 
 def keepers_of(match: Match) -> QuerySet[Player]:
-    """Return those who joined a pad by its link."""
+    """Return the players who joined a match's score pad by its link."""
     joined = FriendlyPad.keepers.through.objects.filter(friendlypad=match.pk)
     return Player.objects.filter(pk__in=joined.values("player")).order_by("pk")
 

@@ -106,7 +106,7 @@ def restore_friendly(match: Match, *, revision: int, by: Player) -> Match:
 
 @transaction.atomic
 def revoke_link(match: Match, *, by: Player, only: Player | None = None) -> None:
-    """Replace a pad's link, and remove everyone who joined by a link, or `only` one of them."""
+    """Replace a pad's link, and remove everyone who joined by a link, or `only` the given player."""
     match = matches.lock(match)
     if not hosts_or_plays(match, by):
         raise ForbiddenError("Only this match's host and players choose who shares it.", code="not_seated")
@@ -121,7 +121,7 @@ def revoke_link(match: Match, *, by: Player, only: Player | None = None) -> None
 
 @transaction.atomic
 def join_friendly(match: Match, *, by: Player, key: str) -> None:
-    """Let the holder of its link see a friendly match and keep its score."""
+    """Let a player who has the match's sharing `key` see the friendly match and keep its score."""
     match = matches.lock(match)
     if not is_current_key(match.pk, key):
         raise ConflictError("This link has just been revoked. Ask for the new one.", code="link_revoked")

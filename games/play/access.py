@@ -1,4 +1,7 @@
-"""Who may see what of a match. A higher app widens this by naming a subclass in MATCH_ACCESS."""
+"""These rules say who may see what of a match.
+
+A higher app widens them by naming a subclass in MATCH_ACCESS.
+"""
 
 from functools import cached_property
 from typing import Any
@@ -34,7 +37,7 @@ class MatchAccess:
         return Seat.objects.none()
 
     def not_hidden(self, path: str = "") -> Q:
-        """Return a filter that leaves out hidden matches, even for those who played in them.
+        """Return a filter that leaves out hidden matches, even for viewers who played in them.
 
         For rows that belong to a match, give the path: `calls.filter(access.not_hidden("match__"))`.
         """
@@ -51,7 +54,10 @@ class MatchAccess:
         return Match.objects.none().values("pk")
 
     def event_keeping_logs(self, path: str = "") -> Expression:
-        """Return an expression for the id of a match's event if its directors may read faults, else null."""
+        """Return an expression for the id of a match's event.
+
+        The expression is null unless that event's directors may read the bots' faults.
+        """
         return Value(None, IntegerField())
 
     def may_read_code(self, bot: Player, version: int) -> bool:

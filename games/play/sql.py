@@ -22,7 +22,10 @@ M = TypeVar("M", bound=Model)
 
 
 def match_and_seats(match_id: UUID) -> tuple[Match | None, list[Seat]]:
-    """Return a match and its seats. The match is read first, so its version and fence also cover them."""
+    """Return a match and its seats.
+
+    The match is read first, so its version and fence also guard against changes to the seats.
+    """
     return next(iter(_select(Match, "id = %s", [match_id.hex])), None), seats_of(match_id)
 
 
@@ -81,7 +84,10 @@ def _select_plan(model: Any, only: tuple[tuple[str, str], ...] | None) -> tuple[
 
 
 def lock_matches_or_skip(match_ids: Sequence[UUID]) -> set[UUID]:
-    """Lock the matches that are free, and return the ids of the others. On SQLite all are free."""
+    """Lock the matches that nobody else has locked, and return the ids of the others.
+
+    On SQLite no match is ever skipped.
+    """
     if connection.vendor == "sqlite":
         return set()
     sql = """
@@ -159,7 +165,8 @@ def _columns(model: type[Model], values: Mapping[str, Any]) -> list[str]:
 def _parameters(model: type[Model], values: Mapping[str, Any]) -> list[Any]:
     database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up again for every value.
     return [
-        orjson.dumps(value).decode()  # A round's moves are most of what is written.
+        # Use orjson for speed, since a round's moves are most of what is written.
+        orjson.dumps(value).decode()
         if name == "moves"
         else _field(model, name).get_db_prep_save(value, database)
         for name, value in values.items()

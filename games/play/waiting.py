@@ -57,7 +57,7 @@ class _ParkedError(RefusalError):
 
 
 class Visit:
-    """One long-poll request, whose view may be stopped and run again several times."""
+    """A visit is one long-poll request, whose view may be stopped and run again several times."""
 
     def __init__(self, wake: Callable[[], object]) -> None:
         self.arrived = time.monotonic()
@@ -212,7 +212,8 @@ def wait_for_version(
     seconds += arrived() - time.monotonic()
     if match.version > after or match.has_ended or seconds <= 0 or stopping.is_set():
         return False
-    # Leaving and returning raise the fence. So does a worker, but then the version is about to rise anyway.
+    # Leaving and returning raise the fence, so watch it. A worker also raises the fence, but then the version
+    # is about to rise anyway.
     fence = match.fence if seats_too and match.awaiting_id else None
     _watcher.wait(
         _Waiter(caller, match_id=match.pk, after=after, fence=fence, spectating=spectating), seconds

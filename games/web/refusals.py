@@ -2,7 +2,10 @@
 
 
 class RefusalError(Exception):
-    """`detail` is a sentence that says what to do, `code` is stable, and `attr` names the field at fault."""
+    """A service raises this error to refuse a request.
+
+    `detail` is a sentence that says what to do, `code` is stable, and `attr` names the field at fault.
+    """
 
     status = 400
 

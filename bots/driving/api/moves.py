@@ -1,4 +1,4 @@
-"""The route that takes a move. It is here because a bot's moves are logged."""
+"""This route takes a move. It is in the `bots` app because a bot's moves are logged."""
 
 from uuid import UUID
 
@@ -21,8 +21,8 @@ class MoveView(ClockedView):
     def post(self, request: Request, id: UUID) -> Response:
         """Answer your decision.
 
-        The same choice again for the same version is 200 and changes nothing. Anything else for a past
-        version, or out of turn, is 409. An illegal choice is 400.
+        Sending the same choice again for the same version returns 200 and changes nothing. Anything else for
+        a past version, or out of turn, returns 409. An illegal choice returns 400.
         """
         try:
             body = serializers.MoveSerializer.read(request.data)

@@ -21,7 +21,7 @@ class RematchView(APIView):
 
     @extend_schema(responses=RunningScoreSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """The running score over this match and its rematches, and any rematch on offer."""
+        """Get the running score over this match and its rematches, and any rematch on offer."""
         me = viewer(request)
         return Response(RunningScoreSerializer(running_score(me, get_match(me, id))).data)
 

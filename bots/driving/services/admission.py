@@ -41,7 +41,7 @@ class _SeatedBot:
 
 
 class _Occupancy:
-    """Counts of the tables that each lane, account, owner and bot holds now."""
+    """This class counts the tables that each lane, account, owner and bot holds now."""
 
     def __init__(self) -> None:
         self._tables: Counter[tuple[str, bool]] = Counter()
@@ -54,7 +54,8 @@ class _Occupancy:
             turn_started_at__lt=timezone.now() - IDLE_AFTER, awaiting__isnull=False, awaiting__owner=None
         )
         playing = Match.objects.filter(~idle, status=Match.Status.PLAYING, kind=Match.Kind.PLAYED)
-        # The ladder's duplicate matches burden no owner's server, so they hold no bot back.
+        # Leave out the ladder's duplicate matches. They burden no owner's server, so they should not keep a
+        # bot from other matches.
         playing = playing.exclude(lane=Match.Lane.LIVE).exclude(lane=Match.Lane.SPARE, frozen=True).order_by()
         seated = _seated_bots(Seat.objects.filter(match__in=playing, away=False))
         for pk, lane, ranked, account in playing.values_list("pk", "lane", "ranked", "account"):
@@ -73,13 +74,16 @@ class _Occupancy:
         return self._accounts[lane, account]
 
     def free_tables(self, lane: str, ranked: bool, account: int | None) -> int:
-        """Return how many more matches may start. Friendly ones start first, so they may take only half."""
+        """Return how many more matches may start in this lane.
+
+        Friendly matches start first, so they may take only half of its tables.
+        """
         if lane == Match.Lane.LIVE:
             return MOST_AT_A_TIME
         tables = HOUSE_TABLES if lane == Match.Lane.COMPUTE else int(settings.ARENA_TABLES)
         free = tables - self._tables[lane, True] - self._tables[lane, False]
         usual = free if ranked else min(free, max(1, tables // 2) - self._tables[lane, False])
-        # Others' matches may last for hours, so an account with no table is given a spare one.
+        # Other accounts' matches may last for hours, so an account with no table is given a spare table.
         has_spare = not self.tables_of(lane, account) and free + settings.SPARE_TABLES > 0
         return max(usual, has_spare)
 
@@ -134,7 +138,10 @@ def _admit_to_lane(
 def _start_in_order(
     queued: QuerySet[Match], lane: str, ranked: bool, account: int | None, occupancy: _Occupancy
 ) -> Iterator[UUID]:
-    """Start one of the account's matches at each step, and yield its id. The oldest with room goes first."""
+    """Start one of the account's matches at each step, and yield its id.
+
+    The oldest match that has room goes first.
+    """
     is_full = Q(player__in=occupancy.full_bots) | Q(player__owner__in=occupancy.full_owners(lane))
     blocked = Exists(Seat.objects.filter(is_full, match=OuterRef("pk"), borrowed=False))
     queued = queued.filter(~blocked).order_by("created_at")
@@ -147,7 +154,8 @@ def _start_in_order(
         waiting = [pk for pk in waiting if occupancy.has_room(seated[pk], full_owners)]
         if not waiting:
             return
-        # Bots that already share a table go last, or a slow one would come to fill all its opponents' places.
+        # A match whose bots already share a table goes last. Otherwise a slow bot would come to fill all its
+        # opponents' places.
         chosen = min(waiting, key=lambda pk: occupancy.overlap(seated[pk]))
         waiting.remove(chosen)
         if _start(chosen, seated[chosen]):

@@ -1,4 +1,7 @@
-"""Opening, joining and moving in matches. Always use these, so that bots are pinned, queued and logged."""
+"""These services open and join matches, and make moves in them.
+
+Always go through them, so that bots are pinned to a version, queued and logged.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -80,9 +83,10 @@ def queue_matches(
     seeds: Sequence[str] = (),
     versions: Mapping[int, int] | None = None,
 ) -> list[Match]:
-    """Make matches whose players need not accept. Each starts when its bots have room, in this order.
+    """Create matches whose players need not accept. Each starts when its bots have room, in the order given.
 
-    `versions` gives, by player id, the id of a version to play in place of the one that suits the rules.
+    `versions` maps a player's id to the id of a version to play, in place of the version that suits the
+    rules.
     """
     made = matches.create_matches(terms, lineups, host=host, seeds=seeds)
     for start in range(0, len(made), _BATCH):
@@ -114,7 +118,7 @@ def seats_changed(match: Match) -> None:
     _pin_versions(bot_seats, match.rules, None if match.ranked else _borrow_sparring_partners(bot_seats))
     _choose_lanes([match])
     if match.ranked or not all(seat.accepted for seat in seats):
-        return  # A tournament queues its own matches, and may be holding this one.
+        return  # A tournament queues its own matches, and may be holding this match back.
     if match.lane == Match.Lane.LIVE:
         matches.start_if_seated(match)
     else:
@@ -126,7 +130,10 @@ def seats_changed(match: Match) -> None:
 def practise(
     bot: Bot, terms: matches.Terms, opponents: Sequence[Player], count: int, *, by: Player
 ) -> list[Match]:
-    """Queue unranked matches against house bots, the owner's or the ladder's. The seats rotate each match."""
+    """Queue unranked matches against house bots, the owner's other bots or ladder bots.
+
+    The seats rotate with each match.
+    """
     check_manages(bot, by=by)
     for opponent in opponents:
         check_can_play(opponent, ranked=False, attr="opponents")

@@ -45,5 +45,5 @@ def _terms_after(match: Match) -> Terms:
 
 
 def _can_return(player: Player | None) -> bool:
-    """Return whether the player can still play: they have a handle, or else a private link that works."""
+    """Return whether the player can still play, which takes a handle or a private link that works."""
     return player is not None and bool(player.handle or player.tokens.filter(revoked_at=None).exists())

@@ -34,7 +34,10 @@ _waiting: list[_Save] = []
 
 
 def save_soon(match_id: UUID, write: Callable[[], None], *, alone: bool) -> Future[None]:
-    """Queue `write`, and return a future for its commit. Set `alone` if it locks more than its match."""
+    """Queue `write`, and return a future for its commit.
+
+    Set `alone` if `write` locks anything besides its own match.
+    """
     return _start(_Save(match_id, write, alone))
 
 
@@ -100,7 +103,7 @@ def _commit(saves: list[_Save]) -> list[_Save]:
 
 
 def _write(saves: list[_Save]) -> dict[_Save, Exception]:
-    """Write the saves, and return the error of each that failed. One's failure does not undo the others."""
+    """Write the saves, and return the error of each that failed. A failed save does not undo the others."""
     errors, only_moves = {}, {}
     for each in saves:
         if isinstance(each.write, tuple):

@@ -1,6 +1,6 @@
-"""An author's own program, run on their own machine with no sandbox. A server never uses these.
+"""These classes run an author's own program on their own machine, with no sandbox. A server never uses them.
 
-Each object is one seat of one match, so take a `fresh` one for each, and `close` it afterwards.
+Each object plays one seat of one match, so call `fresh` for each seat, and `close` the result afterwards.
 `python -m bots.driving.turns.local MAIN` makes a Python bot speak JSON lines.
 """
 
@@ -37,7 +37,10 @@ _TOKENS = ("SGTMAJOR_TOKEN", "BOT_TOKEN")
 
 @dataclass
 class Local(Kind):
-    """A bot on this machine. As with an upload, an answer that took no time means that it could not start."""
+    """This is the base of the bots that run on this machine.
+
+    As with an upload, an answer that took no time means that the bot could not start.
+    """
 
     name = "local"
     remote = False
@@ -67,7 +70,10 @@ class Local(Kind):
 
 @dataclass
 class InProcess(Local):
-    """A Python file imported into this process. It never times out, so that a debugger may pause it."""
+    """This bot is a Python file imported into this process.
+
+    It never times out, so that a debugger may pause it.
+    """
 
     main: Path
     _choose: Callable[[Any], Any] | None = field(default=None, init=False)
@@ -113,7 +119,8 @@ class InProcess(Local):
         folder = self.main.parent
         sys.path.insert(0, str(folder))
         sys.modules.update(self._modules)
-        # As in the sandbox, a pickle finds its trainer's classes in the bot's file.
+        # Make the bot's file `__main__`, as the sandbox does, so that a pickle finds its trainer's classes
+        # there.
         our_main, sys.modules["__main__"] = sys.modules["__main__"], self._modules[f"_bot_{self.main.stem}"]
         known = len(sys.modules)
         try:
@@ -134,7 +141,10 @@ class InProcess(Local):
 
 @dataclass
 class Subprocess(Local):
-    """A program that answers each line of its input with a line. After a failure it is started again."""
+    """This bot is a program that answers each line of input with a line.
+
+    After a failure it is started again.
+    """
 
     command: Sequence[str]
     _process: subprocess.Popen[bytes] | None = field(default=None, init=False)
@@ -167,7 +177,7 @@ class Subprocess(Local):
 
     async def ask(self, observation: Observation, seconds: float, context: Context) -> Answer:
         answer = await super().ask(observation, seconds, context)
-        # Otherwise a late or stray line would answer the next turn.
+        # Stop the program after a failure, or a late or stray line would answer the next turn.
         if answer.verdict not in ("ok", "illegal"):
             self.close()
         return answer

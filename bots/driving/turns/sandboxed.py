@@ -1,4 +1,4 @@
-"""Tables of only uploaded and house bots, which one process can play without waiting for anyone."""
+"""This module plays tables of only uploaded and house bots, for which one process need wait for nobody."""
 
 import time
 import uuid

@@ -64,7 +64,7 @@ class Table:
         self._save_before_call = self._save_during_call = False
 
     async def wake(self, seconds_by_seat: dict[int, float]) -> None:
-        """Send wake-up calls, to give sleeping hosts time to start. No answer counts as a fault."""
+        """Send wake-up calls, to give sleeping hosts time to start. These calls never count as faults."""
         pending = {
             seat: bot.wake(self._observe(seat) | {"decision": None}, seconds, self._context)
             for seat, seconds in seconds_by_seat.items()
@@ -100,7 +100,10 @@ class Table:
             await self.host.think_in_sandbox(seated.release, self.match_id)
 
     async def time_out(self, seat: int, refused: Answer | None = None) -> None:
-        """Play for a seat whose move never came. If it tried a move that was `refused`, that is the cause."""
+        """Play for a seat whose move never came.
+
+        If the seat tried a move that was `refused`, that move is recorded as the cause.
+        """
         allowance = self.chairs[seat].clock.allowance_ms or 0
         silence = f"No move came within {allowance / 1000:.2f} seconds."
         answer = refused or Answer(verdict="timeout", detail=silence, elapsed_ms=allowance)
@@ -166,13 +169,15 @@ class Table:
 
     def _move(self, seat: int, choice: list[str] | None, *, stand_in: bool = False) -> None:
         move = self.game.apply(seat, choice, stand_in=stand_in)
-        # Any decision but a card may reveal hidden cards, so it must be stored before the bot sees them.
+        # Any move other than playing a card may reveal hidden cards, so it must be stored before the bot sees
+        # them.
         self._save_before_call |= move.type != "play"
         self._save_during_call |= self.watched or not self.game.round.trick
 
     async def _save_if_due(self) -> None:
         if self._save_during_call and (decision := self.game.decision):
-            # Let the save wait for others, but for no more than half the time that this bot last took.
+            # Let this save wait to share a commit with others, but for at most half the time that the next
+            # bot last took.
             thinking = (self.chairs[decision.seat].clock.last_time_ms or 0) / 1000
             await self._save(0 if self.watched else min(thinking / 2, _MOST_SAVE_DELAY))
 

@@ -15,5 +15,8 @@ from games.accounts.authentication import caller
 class HintView(APIView):
     @extend_schema(request=None, responses=HintSerializer)
     def post(self, request: Request, id: UUID) -> Response:
-        """What the strongest house bot would choose in your place, in a friendly match against house bots."""
+        """Get the choice that the strongest house bot would make in your place.
+
+        This works only in a friendly match against house bots.
+        """
         return Response(hints.hint(id, by=caller(request)))

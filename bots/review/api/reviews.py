@@ -1,4 +1,4 @@
-"""Where a match's players lost points, and the same over a player's or a bot's latest matches."""
+"""These routes show where players lost points, in one match or over a player's or a bot's latest matches."""
 
 from uuid import UUID
 
@@ -43,13 +43,19 @@ class ReviewView(APIView):
 
     @extend_schema(responses=_READY_OR_QUEUED)
     def get(self, request: Request, id: UUID) -> Response:
-        """What each decision of a finished match was worth. 202 while queued; 409 until it is asked for."""
+        """Get what each decision of a finished match was worth.
+
+        The status is 202 while the review is queued, and 409 until it is asked for.
+        """
         match = _visible_match(request, id)
         return _reply(match, reviews.review_of(match))
 
     @extend_schema(request=None, responses=_READY_OR_QUEUED)
     def post(self, request: Request, id: UUID) -> Response:
-        """Ask for a review. There is no need for a person's match, or a bot version's latest 20 matches."""
+        """Ask for a review of this match.
+
+        A person's matches, and a bot version's latest 20 matches, are reviewed without asking.
+        """
         match = _visible_match(request, id)
         return _reply(match, reviews.request_review(match, by=caller(request)))
 
@@ -59,7 +65,7 @@ class WorthView(APIView):
 
     @extend_schema(parameters=[documents.WorthQuery], responses=documents.ValueSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """What any legal choice would have been worth at one decision, on the review's own guesses."""
+        """Get what any legal choice would have been worth at one decision, using the review's own guesses."""
         match, query = _visible_match(request, id), documents.WorthQuery.read(request.query_params)
         choice, by = query["choice"].replace(",", " ").split(), viewer(request) or client_address(request)
         return Response(reviews.worth_of(match, query["round"], query["move"], choice, by=by))
@@ -70,7 +76,7 @@ class PlayerReviewsView(APIView):
 
     @extend_schema(responses=documents.PlayerReviewsSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """Points lost a round, over the player's latest 100 reviewed matches that you may see."""
+        """Get the points lost per round, over the player's latest 100 reviewed matches that you may see."""
         return Response(queries.losses_of_player(viewer(request), get_object_or_404(Player, pk=id)))
 
 
@@ -85,7 +91,7 @@ class BotReviewsView(GenericAPIView[Version]):
 
     @extend_schema(responses=documents.VersionReviewsSerializer(many=True))
     def get(self, request: Request, handle: str) -> Response:
-        """Points lost a round by each version, newest first, with its worst positions."""
+        """List the points lost per round by each version, newest first, with its worst positions."""
         bot = get_object_or_404(Bot, player__in=Player.objects.with_handle(handle))
         versions = self.paginate_queryset(visible_versions(viewer(request), bot)) or []
         return self.get_paginated_response(

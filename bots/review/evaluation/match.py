@@ -68,7 +68,10 @@ class MatchReview(TypedDict):
 
 
 def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
-    """Judge every decision that was a player's own and not forced. An unsound record is a RecordError."""
+    """Judge every decision that was a player's own and not forced.
+
+    Raise RecordError if the record is unsound.
+    """
     if record.get("seed") is None:
         raise RecordError("A paper match has no cards, so it has no review.")
     effort = effort or best_effort()

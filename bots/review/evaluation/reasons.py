@@ -10,13 +10,13 @@ _RANK_NAMES = {"A": "ace", "K": "king", "Q": "queen", "J": "jack", "T": "10"}
 
 
 def reason_for(observation: Observation, made: list[str], best: list[str]) -> str | None:
-    """Return a fact that counts against the choice made and not against the best one, if there is any."""
+    """Return a fact that counts against the choice made and not against the best choice, or None."""
     kind = observation["decision"]["type"]
     if kind == "play":
         if not _wants_tricks(observation):
             return _unwanted_trick(observation, made[0], best[0])
         if observation["rules"]["scoring"] == "penalty":
-            return None  # With an exact target, neither a trick lost nor a high card spent need be bad.
+            return None  # With an exact target, losing a trick or spending a high card is not always bad.
         explain = _poor_follow if observation["trick"]["cards"] else _poor_lead
         return explain(observation, made[0], best[0])
     if observation["rules"]["scoring"] == "penalty" or observation["trump"] == MISERE:

@@ -1,4 +1,4 @@
-"""Choosing the mistakes to show, so that they follow where the points go."""
+"""This module chooses which mistakes to show, so that they reflect where the points were lost."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,7 +20,8 @@ def in_proportion(
 ) -> list[T]:
     """Order mistakes so that, however many are taken, each type has its share of the points lost.
 
-    By cost alone they would all be discards, which are few and dear, while card play loses more in all.
+    Ordered by cost alone, the first would all be discards. Those mistakes are few and costly, while card play
+    loses more in total.
     """
 
     def claim(ranked: tuple[T, int]) -> float:
@@ -31,7 +32,7 @@ def in_proportion(
 
 
 def _ranked(mistakes: Iterable[T], decision_of: Callable[[T], Decision]) -> Iterator[tuple[T, int]]:
-    """Yield the mistakes, the costliest first, each with the number of costlier ones of its type."""
+    """Yield the mistakes, the costliest first, each with the number of costlier mistakes of its type."""
     seen: Counter[str] = Counter()
     for mistake in sorted(mistakes, key=lambda each: -(decision_of(each)["loss"] or 0)):
         kind = decision_of(mistake)["type"]

@@ -4,7 +4,7 @@ from games.play.models.match import Match
 
 
 class OwedAnalysis(models.Model):
-    """An analysis that a finished match is waiting for. The row is deleted when the work is done."""
+    """A row records an analysis that a finished match is waiting for. It is deleted when the work is done."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="owed_analyses", db_index=False)
     kind = models.CharField(max_length=10)

@@ -10,7 +10,10 @@ from games.play.models.seat import Seat
 
 
 class Review(models.Model):
-    """What each decision of a finished match was worth. It names nobody, so names may change."""
+    """A review holds what each decision of a finished match was worth.
+
+    It names nobody, so players' names may change.
+    """
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="review")
     packed = models.BinaryField(
@@ -31,7 +34,7 @@ class Review(models.Model):
 
 
 class SeatReview(models.Model):
-    """One seat's summary, copied from the review, so that figures over many matches are cheap."""
+    """A row copies one seat's summary from the review, so that figures over many matches are cheap."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="review")
     summary = models.JSONField()

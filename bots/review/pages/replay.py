@@ -74,7 +74,7 @@ def replay_context(
 
 
 def _review(match: Match) -> MatchReview | MissingReview | None:
-    """Return the match's review, or why it is missing, or None if this site makes no reviews."""
+    """Return the match's review, or the reason that it is missing, or None if this site makes no reviews."""
     try:
         return review_of(match) or MissingReview("queued")
     except RefusalError as refusal:
@@ -96,7 +96,8 @@ def _for_round(review: MatchReview | MissingReview | None, number: int) -> dict[
 def _seats_to_follow(request: HttpRequest, match: ShownMatch) -> tuple[int | None, int]:
     """Return the visitor's own seat, and the seat that the replay follows.
 
-    That is the seat asked for, or else the visitor's, their bot's, or the first that is not a house bot's.
+    The replay follows the seat asked for, or else the visitor's, or their bot's, or the first seat that holds
+    no house bot.
     """
     me = viewer(request)
     players = {seat.index: seat.player for seat in match.seats if seat.player}

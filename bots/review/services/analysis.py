@@ -66,7 +66,7 @@ def take_due(kind: str, size: int | None = None) -> list[str]:
             return []
         size = size or (BATCH_DURING_PLAY if play_is_waiting() else BATCH)
         accounts = list(waiting.values_list("match__account", flat=True).distinct())
-        if not accounts:  # A worker finished the last of them while we waited for the lock.
+        if not accounts:  # A worker finished the last waiting match while we waited for the lock.
             return []
         # Pick an account at random, so that one account's backlog does not delay the others.
         theirs = waiting.filter(match__account=random.choice(accounts)).order_by("due_at")

@@ -59,7 +59,8 @@ class NoReviewError(RefusalError):
 def review_of(match: Match) -> MatchReview | None:
     """Return the match's review, or None while it is queued. If it is not coming, a refusal says why."""
     _check_reviewable(match)
-    # Ask this first, or a review that is stored between the two queries would be missed.
+    # Ask whether a review is coming before reading it, or a review stored between the two queries would be
+    # missed.
     is_coming = _is_coming(match)
     review = Review.objects.filter(match=match).first()
     if review and (document := review.document):
@@ -84,16 +85,20 @@ def request_review(match: Match, *, by: Player) -> MatchReview | None:
     if not settings.MAKE_REVIEWS or _reviewed().filter(match=match).exists():
         return review_of(match)
     if not analysis.queued(analysis.REVIEW, [match.pk]).exists():
-        record_of_match(match)  # It refuses if there is nothing to review.
+        record_of_match(match)  # This call refuses if there is nothing to review.
         limits.spend("review requests", by)
         analysis.add(analysis.REVIEW, [match.pk])
     return None
 
 
 def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, by: Player | str) -> Value:
-    """Return what any legal choice would have been worth. `by` is a player or an IP address, to throttle."""
+    """Return what any legal choice would have been worth.
+
+    `by` is the player or IP address whose use is throttled.
+    """
     _check_reviewable(match)
-    check_cards_may_show(match)  # This takes any seat's decision, so it must wait for a seal to end.
+    # The caller may ask about any seat's decision, so a sealed match must wait until its seal ends.
+    check_cards_may_show(match)
     limits.spend("second tries", by)
     observation = observation_at(record_of_match(match), round_number, move)
     if observation is None:
@@ -128,7 +133,10 @@ def queue_finished() -> None:
 
 
 def drop_outdated() -> None:
-    """Drop all but each version's latest matches from the backlog, since bots play faster than we review."""
+    """Drop bots-only matches from the backlog unless they are among a version's latest.
+
+    Bots play faster than we can review.
+    """
     backlog = OwedAnalysis.objects.filter(kind=analysis.BACKLOG)
     started = timezone.now()
     versions = set(
@@ -168,7 +176,10 @@ def make(match_id: str) -> None:
 
 def _compute(match: Match, queued: QuerySet[OwedAnalysis]) -> MatchReview | None:
     def extend_claim() -> None:
-        """Extend the claim, since a long match in plain Python can outlast the time that the queue allows."""
+        """Extend the claim on the match under review.
+
+        In plain Python, reviewing a long match can outlast the time that the queue allows.
+        """
         now = timezone.now()
         running_out = queued.filter(due_at__range=(now, now + analysis.TIME_TO_RUN / 2))
         if running_out.exists():

@@ -1,4 +1,7 @@
-"""A bundle as a read-only folder. It is held in memory, so that it is the same on every host."""
+"""This module presents a bundle as a read-only folder.
+
+The folder is held in memory, so that it is the same on every host.
+"""
 
 import posixpath
 import struct

@@ -56,7 +56,7 @@ class Memory:
 
 
 class Process:
-    """Each public method is the WASI function of that name. It fails by raising WasiError."""
+    """Each public method is the WASI function of that name, and fails by raising WasiError."""
 
     current: ClassVar["Process"]
 
@@ -190,10 +190,10 @@ class Process:
         self.memory.put_number(size, 0)
 
     def environ_get(self, pointers: int, text: int) -> None:
-        """There is no environment to copy."""
+        """Do nothing, since there is no environment to copy."""
 
     def sched_yield(self) -> None:
-        """There is nobody to yield to."""
+        """Do nothing, since there is no other thread to yield to."""
 
     def proc_exit(self, status: int) -> None:
         self.status = status

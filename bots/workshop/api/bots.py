@@ -49,7 +49,7 @@ class BotFilter(filters.FilterSet):  # type: ignore[misc]
 
 @extend_schema(tags=["bots"])
 class BotViewSet(viewsets.GenericViewSet[Any]):
-    """Bots, house bots included. Only its owner sees a bot's URL, code and logs."""
+    """These routes cover every bot, house bots included. Only a bot's owner sees its URL, code and logs."""
 
     queryset = Bot.objects.none()
     serializer_class = serializers.BotSerializer
@@ -84,7 +84,10 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
         responses={201: serializers.RegisteredBotSerializer},
     )
     def create(self, request: Request) -> Response:
-        """Register a bot: with a `file` an upload, with a `url` a webhook bot, and else a polling bot."""
+        """Register a bot.
+
+        A `file` makes an uploaded bot, a `url` makes a webhook bot, and neither makes a polling bot.
+        """
         body = read_body(request, serializers.NewBotSerializer, UploadedBotSerializer)
         bot, token = bots.register(by=caller(request), **body)
         if bot.current and bot.current.bundle_id:
@@ -99,7 +102,10 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
 
     @extend_schema(request=serializers.BotChangeSerializer)
     def partial_update(self, request: Request, handle: str) -> Response:
-        """Change its details or `on_ladder`, or go back to an earlier version. A new URL is a new version."""
+        """Change the bot's details or `on_ladder`, or go back to an earlier version.
+
+        A new URL makes a new version.
+        """
         bot = self.get_object()
         bots.change(bot, by=caller(request), **serializers.BotChangeSerializer.read(request.data))
         return self._reply_bot(self.get_object())
@@ -112,7 +118,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=serializers.VersionSerializer(many=True))
     @action(detail=True)
     def versions(self, request: Request, handle: str) -> Response:
-        """Its versions, newest first."""
+        """List the bot's versions, newest first."""
         found = self.paginate_queryset(queries.visible_versions(viewer(request), self.get_object())) or []
         return self._reply_page(
             serializers.VersionSerializer, queries.describe_versions(viewer(request), found)
@@ -126,7 +132,8 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     def add_version(self, request: Request, handle: str) -> Response:
         """Release a new version. An upload or a new URL must first pass its check.
 
-        Matches already made keep theirs. A file that the bot has had before answers 200, with that version.
+        Matches that already exist keep their versions. Sending a file that the bot has had before returns
+        200, with that version.
         """
         bot = self.get_object()
         body = read_body(request, serializers.NewVersionSerializer, UploadedVersionSerializer)
@@ -146,28 +153,31 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     )
     @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})")
     def version_detail(self, request: Request, handle: str, number: str) -> Response:
-        """One version, with its latest check."""
+        """Get one version, with its latest check."""
         version = queries.get_visible_version(viewer(request), self.get_object(), int(number))
         return self._reply_version(version)
 
     @extend_schema(parameters=[_NUMBER], responses={(200, BYTES): OpenApiTypes.BINARY})
     @action(url_path=r"versions/(?P<number>[0-9]{1,9})/file", **PRIVATE)
     def file(self, request: Request, handle: str, number: str) -> HttpResponse:
-        """The file, as it was uploaded."""
+        """Download the version's file, as it was uploaded."""
         version = queries.get_version(self.get_object(), int(number))
         return download(version, queries.get_code(caller(request), version))
 
     @extend_schema(responses=serializers.CheckSerializer(many=True))
     @action(**PRIVATE)
     def checks(self, request: Request, handle: str) -> Response:
-        """Its recent checks. `passed` is null until a check has run."""
+        """List the bot's recent checks. `passed` is null until a check has run."""
         found = self.paginate_queryset(queries.list_checks(caller(request), self.get_object())) or []
         return self._reply_page(serializers.CheckSerializer, [queries.describe_check(each) for each in found])
 
     @extend_schema(request=serializers.NewCheckSerializer, responses={201: serializers.CheckSerializer})
     @checks.mapping.post
     def check(self, request: Request, handle: str) -> Response:
-        """Send it a position of each decision type, and say what was wrong. Passing ends a suspension."""
+        """Send the bot a position of each decision type, and report what was wrong.
+
+        Passing ends a suspension.
+        """
         bot, body = self.get_object(), serializers.NewCheckSerializer.read(request.data)
         check = checks.check_now(bot, by=caller(request), **body)
         return Response(serializers.CheckSerializer(queries.describe_check(check)).data, status=201)
@@ -175,7 +185,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=serializers.FaultSerializer(many=True))
     @action(**PRIVATE)
     def faults(self, request: Request, handle: str) -> Response:
-        """Each turn that the stand-in had to play for it, with the cause."""
+        """List each turn that the stand-in had to play for the bot, with the cause."""
         found = logs.list_faults(caller(request), self.get_object())
         return self._reply_page(serializers.FaultSerializer, self.paginate_queryset(found))
 
@@ -185,7 +195,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     )
     @action(**PRIVATE)
     def calls(self, request: Request, handle: str) -> Response:
-        """Its recent calls, newest first."""
+        """List the bot's recent calls, newest first."""
         failed = request.query_params.get("failed", "").lower() in ("true", "1")
         found = logs.list_calls(caller(request), self.get_object(), only_failed=failed)
         return self._reply_page(serializers.CallSerializer, self.paginate_queryset(found))
@@ -205,7 +215,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=serializers.TimingsSerializer)
     @action(**PRIVATE)
     def timings(self, request: Request, handle: str) -> Response:
-        """How long the current version's logged moves took, as the server measured them."""
+        """Get how long the current version's logged moves took, as the server measured them."""
         return Response(serializers.TimingsSerializer(logs.timings(caller(request), self.get_object())).data)
 
     @extend_schema(request=serializers.PracticeSerializer, responses={201: serializers.MatchIdsSerializer})
@@ -226,7 +236,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     @extend_schema(request=None, responses=serializers.SigningSecretSerializer)
     @action(methods=["post"], url_path="rotate-signing-secret", **PRIVATE)
     def rotate_signing_secret(self, request: Request, handle: str) -> Response:
-        """Sign with a new secret. A match in play may go on with the old one."""
+        """Replace the secret that signs calls to the bot. A match in play may go on with the old secret."""
         return Response({"signing_secret": bots.rotate_signing_secret(self.get_object(), by=caller(request))})
 
     def _own_bot(self) -> Bot:

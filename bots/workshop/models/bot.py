@@ -19,7 +19,7 @@ MOST_MATCHES_AT_ONCE = 32
 
 
 class Bot(models.Model):
-    """A program that plays. All its versions share one Player, which records its owner."""
+    """A bot is a program that plays. All its versions share one Player, which records its owner."""
 
     player = models.OneToOneField(Player, models.PROTECT, primary_key=True, related_name="bot")
     description = models.CharField(max_length=500, blank=True)
@@ -69,7 +69,10 @@ class Bot(models.Model):
 
 
 class Version(models.Model):
-    """One release of a bot. It never changes, so that results stay with the code that earned them."""
+    """A version is one release of a bot.
+
+    It never changes, so that results stay with the code that earned them.
+    """
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
@@ -113,7 +116,7 @@ class Version(models.Model):
 
 
 class Pin(models.Model):
-    """The version that plays a seat, fixed when the seat is given."""
+    """A pin records which version plays a seat. It is fixed when the seat is given."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="pin")
     version = models.ForeignKey(Version, models.PROTECT, related_name="pins")

@@ -4,7 +4,10 @@ from bots.sandbox import bundles
 
 
 class Bundle(models.Model):
-    """An uploaded file. It is in the database so that every worker and every backup has it."""
+    """A bundle is an uploaded file.
+
+    It is stored in the database so that every worker and every backup has it.
+    """
 
     digest = models.CharField(max_length=64, primary_key=True, help_text="The SHA-256 of its content.")
     format = models.CharField(max_length=4, help_text="py, zip or wasm.")

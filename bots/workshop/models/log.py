@@ -16,7 +16,10 @@ CALLS_KEPT = 200
 
 
 class Call(models.Model):
-    """A recent request to a webhook or uploaded bot, or move by a polling bot. Only its owner sees it."""
+    """A call logs a recent request to a webhook or uploaded bot, or a move by a polling bot.
+
+    Only the bot's owner sees it.
+    """
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="calls", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="calls", db_index=False)
@@ -43,7 +46,7 @@ class Call(models.Model):
 
     @property
     def observation(self) -> Observation | None:
-        """The request, parsed. A polling bot's move has none."""
+        """Return the parsed request, or None for a polling bot's move."""
         return json.loads(self.request) if self.request else None
 
     @property
@@ -56,7 +59,7 @@ class Call(models.Model):
 
 
 class Check(models.Model):
-    """A trial of one version on sample positions."""
+    """A check is a trial of one version on sample positions."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="checks")
     due_at = models.DateTimeField(null=True, blank=True, help_text="Set until a worker has run it.")

@@ -109,7 +109,7 @@ def get_bot(viewer: Player | None, handle: str) -> Bot:
 
 
 def visible_versions(viewer: Player | None, bot: Bot) -> QuerySet[Version]:
-    """Return the bot's versions, newest first. Only its owner sees those that have yet to pass a check."""
+    """Return the bot's versions, newest first. Only its owner sees versions that have yet to pass a check."""
     return bot.versions.all() if owns(viewer, bot) else bot.versions.filter(IS_CLEARED)
 
 
@@ -151,8 +151,9 @@ def get_code(viewer: Player | None, version: Version) -> bundles.Bundle:
 def order_by_playability(versions: QuerySet[Version], rules: Rules | None = None) -> QuerySet[Version]:
     """Order versions so that the last is the one to play.
 
-    That is the newest that passed its check under these rules, or else under any, or else the newest.
-    Going back to a version makes it the newest. Only an upload's check depends on the rules.
+    The last is the newest version that passed its check under these rules. Failing that, it is the newest
+    that passed under any rules, or else simply the newest. Going back to a version makes it the newest. Only
+    an upload's check depends on the rules.
     """
     checks, remote = Check.objects.filter(version=OuterRef("pk")), IS_CLEARED & ~Q(kind=Upload.name)
     grades = [When(remote | Exists(checks.filter(passes_under(rules))), then=2)] if rules else []

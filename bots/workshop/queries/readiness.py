@@ -22,7 +22,7 @@ _MOVES_A_MATCH = 160
 
 
 def usual_clock(bot: Bot) -> float:
-    """Return the seconds a move of the bot's last ranked match, or else an arena's usual figure."""
+    """Return the seconds per move in the bot's last ranked match, or else an arena's usual figure."""
     seats = Seat.objects.filter(player=bot.pk, match__ranked=True, match__started_at__isnull=False)
     move_ms = seats.order_by("-pk").values_list("move_ms", flat=True).first()
     return move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
@@ -94,7 +94,10 @@ def _health(bot: Bot, version: Version) -> str | None:
 
 
 def _has_mended_since(check: Check) -> bool:
-    """Return whether a remote bot has since finished a match with no fault. Its code can change in place."""
+    """Return whether a remote bot has finished a match with no fault since this check.
+
+    A remote bot's code can change without a new version.
+    """
     seats = Seat.objects.filter(pin__version=check.version, away=False, faults=None, match__hidden=False)
     faultless = seats.filter(match__status=Match.Status.FINISHED, match__started_at__gt=check.created_at)
     return KINDS[check.version.kind].remote and faultless.exists()

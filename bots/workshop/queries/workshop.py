@@ -11,7 +11,7 @@ from games.play.queries.matches import find_matches
 
 
 def own_matches(viewer: Player | None, bot: Bot, *, ranked: bool) -> QuerySet[Match]:
-    """Return the bot's matches, newest first, less those for which someone else borrowed it."""
+    """Return the bot's matches, newest first, leaving out matches for which someone else borrowed it."""
     borrowed = bot.player.seats.filter(borrowed=True).values("match")
     return find_matches(viewer, player=bot.player.handle, ranked=ranked).exclude(pk__in=borrowed)
 

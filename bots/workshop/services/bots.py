@@ -30,7 +30,8 @@ def register(
     names.check_name(name)
     handle = names.handle_for(name)
     limits.check_quota("bots", by, held=Bot.objects.filter(player__owner=by, retired_at=None))
-    if bundle:  # An uploaded bot has no server of its own that could be overloaded.
+    # An uploaded bot may play the most matches at once, since it has no server of its own to overload.
+    if bundle:
         details.setdefault("max_matches", MOST_MATCHES_AT_ONCE)
     with accounts.claiming_handle(handle, attr="name"):
         player = Player.objects.create(kind=Player.Kind.BOT, handle=handle, name=name, owner=by)
@@ -83,7 +84,10 @@ def _release_again(version: Version, label: str) -> Version:
 
 @transaction.atomic
 def update_current_version(bot: Bot) -> None:
-    """Choose the version that plays. Call this when the bot gains a version, or one passes its check."""
+    """Choose the version that plays.
+
+    Call this when the bot gains a version, or a version passes its check.
+    """
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
     bot.current = order_by_playability(bot.versions.all()).last()
     bot.save(update_fields=["current"])
@@ -91,7 +95,7 @@ def update_current_version(bot: Bot) -> None:
 
 @transaction.atomic
 def go_back(bot: Bot, number: int, *, by: Player) -> None:
-    """Make an earlier version the one that plays, until a newer one passes its check."""
+    """Make an earlier version the one that plays, until a newer version passes its check."""
     check_manages(bot, by=by)
     if not bot.versions.filter(number=number).update(restored_at=timezone.now()):
         raise InvalidError(f"{bot} has no version {number}.", code="no_such_version", attr="version")
@@ -147,13 +151,13 @@ def erase(bot: Bot) -> None:
     Bot.objects.filter(pk=bot.pk).update(retired_at=timezone.now(), description="", signing_secret="")
     bot.versions.update(url="", label="")
     uploads.erase(bot.versions.all())
-    Check.objects.filter(version__bot=bot).delete()  # Their tracebacks quote the code.
+    Check.objects.filter(version__bot=bot).delete()  # The checks' tracebacks quote the bot's code.
     bot.calls.all().delete()
     accounts.anonymise(bot.player)
 
 
 def check_can_play(player: Player, *, ranked: bool, attr: str = "seats") -> None:
-    """Refuse a bot that cannot take a seat. A suspended one may still practise."""
+    """Refuse a bot that cannot take a seat. A suspended bot may still practise."""
     if player.kind == Player.Kind.HOUSE and (reason := HOUSE_PLAYERS[str(player.handle)].unavailable()):
         raise InvalidError(reason, code="bot_unavailable", attr=attr)
     if player.kind == Player.Kind.BOT:

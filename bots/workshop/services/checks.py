@@ -43,7 +43,10 @@ RETRY_AFTER = timedelta(hours=1)
 def check_now(
     bot: Bot, *, by: Player, version: int | None = None, seconds_per_move: float | None = None
 ) -> Check:
-    """Check a version, by default the latest and on `usual_clock`. If it plays, passing ends a suspension."""
+    """Check a version now. By default the latest version is checked, on the clock from `usual_clock`.
+
+    If it is the version that plays, passing ends the bot's suspension.
+    """
     check_manages(bot, by=by)
     if bot.current is None:
         raise ConflictError("House bots are not checked.", code="house_bot")
@@ -63,7 +66,10 @@ def check_release(version: Version) -> None:
 
 
 def check_upload(version: Version) -> Check:
-    """Check an upload. If that would take long, a worker does it later and `passed` is None until then."""
+    """Check an upload now or, if that would take long, leave it to a worker.
+
+    The check's `passed` is None until it has run.
+    """
     uploads.check_allowed()
     check = Check.objects.create(version=version, due_at=timezone.now() + TIME_TO_RUN)
     if not uploads.is_slow_to_compile(version):
@@ -79,7 +85,7 @@ def check_upload(version: Version) -> Check:
 
 @transaction.atomic
 def request_first_check(player: Player, seconds_per_move: float | None = None) -> None:
-    """Queue a check of a bot's current version, if it has never had one."""
+    """Queue a check of a bot's current version, if that version has never been checked."""
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current and not bot.current.checks.exists():
         Check.objects.create(version=bot.current, seconds_per_move=seconds_per_move, due_at=timezone.now())
@@ -87,9 +93,10 @@ def request_first_check(player: Player, seconds_per_move: float | None = None) -
 
 @transaction.atomic
 def request_entry_check(player: Player, seconds_per_move: float, rules: Rules | None = None) -> None:
-    """Queue a check of a bot that has entered an event, unless it has just had one on that clock.
+    """Queue a check of a bot that has entered an event, unless it was just checked on the same clock.
 
-    Its earlier checks now pass if they failed only on decisions that these rules never ask for.
+    The bot's earlier checks are marked as passed if they failed only on decisions that these rules never ask
+    for.
     """
     bot = Bot.objects.select_for_update(no_key=True).filter(player=player).first()
     if bot and bot.current:
@@ -189,7 +196,10 @@ def _store(check: Check) -> None:
 
 
 def _answered(findings: list[Finding]) -> list[str]:
-    """Return the decision types that a bot got right. There are none if it could not be reached or loaded."""
+    """Return the decision types that a bot got right.
+
+    The list is empty if the bot could not be reached or loaded.
+    """
     failed = {each["decision"] for each in findings if each["verdict"] != OK}
     if not failed:
         return list(DECISION_TYPES)

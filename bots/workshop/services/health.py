@@ -34,14 +34,20 @@ def note_completed_match(version: Version) -> None:
 
 
 def reinstate(version: Version) -> None:
-    """Note that a version has passed its check. If it is the one that plays, that ends a suspension."""
+    """Record that a version has passed its check.
+
+    If it is the version that plays, the bot's suspension ends.
+    """
     withdraw(Topic.FAILED_CHECK, _subject(version))
     if Bot.objects.filter(current=version).update(suspension="", forfeits_running=0):
         withdraw(Topic.SUSPENSION, _subject(version))
 
 
 def report_failed_check(check: Check) -> None:
-    """Tell the owner, unless the check before failed too. The ladder keeps trying a bot that is down."""
+    """Tell the owner that a check failed, unless the previous check failed too.
+
+    The ladder keeps checking a bot that is down, so the message would otherwise repeat.
+    """
     before = check.version.checks.filter(pk__lt=check.pk).exclude(passed=None).first()
     if before and not before.passed:
         return

@@ -87,7 +87,7 @@ def record_refused_move(match_id: UUID, player: Player, move: dict[str, Any], re
     elif refusal.code == "stale_version":
         faults = Fault.objects.filter(seat__match=match_id, seat__player=player)
         if faults.filter(match_version=move["version"]).exists():
-            return  # It is merely late, and that turn's timeout is in the log already.
+            return  # The move is merely late, and that turn's timeout is in the log already.
         verdict = "garbled"
     else:
         return
@@ -134,7 +134,8 @@ def prune() -> None:
     now = timezone.now()
     ordinary, evidence = _without_and_with_evidence(Call.objects.all())
     ordinary.filter(created_at__lt=now - KEPT_FOR).delete()
-    # Count hidden matches separately, or the calls that vanished would reveal how many hidden ones failed.
+    # Trim hidden matches' calls separately. Otherwise the number of visible calls that vanished would reveal
+    # how many hidden calls failed.
     for hidden in (False, True):
         calls = ordinary.filter(match__hidden=hidden)
         _keep_newest(calls.filter(verdict=OK), ["bot"], CALLS_KEPT)
@@ -142,7 +143,7 @@ def prune() -> None:
         _keep_newest(evidence.filter(match__hidden=hidden), ["bot"], EVIDENCE_KEPT)
     evidence.filter(created_at__lt=now - EVIDENCE_KEPT_FOR).delete()
     _keep_newest(evidence, ["bot", "event"], CALLS_KEPT)
-    # Count passed checks separately, since an upload plays only while it has one.
+    # Trim passed checks separately, since an upload plays only while it has a passed check.
     _keep_newest(Check.objects.filter(passed=True), ["version", "answered"], CHECKS_KEPT)
     _keep_newest(Check.objects.exclude(passed=True), ["version", "answered"], CHECKS_KEPT)
 

@@ -1,4 +1,4 @@
-"""What a bot may be called. Nobody may pass as a house bot, or as someone else's."""
+"""These rules say what a bot may be called. No bot may pose as a house bot, or as someone else's bot."""
 
 import hashlib
 import re
@@ -15,7 +15,7 @@ def handle_for(name: str) -> str:
     if re.fullmatch(HANDLE_PATTERN, name):
         return name
     slug, words = slugify(name), slugify(name, allow_unicode=True)
-    if len(slug) * 2 > len(words):  # Otherwise little of it is written in Latin letters.
+    if len(slug) * 2 > len(words):  # Use the slug only if most of the name is written in Latin letters.
         return slug[:HANDLE_LENGTH]
     return f"bot-{hashlib.sha256(words.encode()).hexdigest()[:8]}" if words else ""
 

@@ -35,7 +35,7 @@ def accept(name: str, content: bytes) -> bundles.Bundle:
 
 
 def with_main_replaced(original: bundles.Bundle, main: bundles.Bundle) -> bundles.Bundle:
-    """Return a copy of a zip that has another main file. If nothing differs, return the zip itself."""
+    """Return a copy of the zip with its main file replaced. If nothing differs, return the zip itself."""
     if original.format != bundles.ZIP or main.format != original.language:
         detail = "Only a zip's main file can be replaced, and only by one in the same language."
         raise InvalidError(detail, code="not_a_zip", attr="edits_version")
@@ -76,7 +76,10 @@ def prepare() -> None:
 
 
 def is_slow_to_compile(version: Version) -> bool:
-    """Return whether the version is large WebAssembly. Zipped, it has about a quarter of its size."""
+    """Return whether the version is a large WebAssembly module.
+
+    A zip counts as large at a quarter of the size, since zipping shrinks a module about that much.
+    """
     large = Q(size__gt=limits.MEGABYTE) | Q(format=bundles.ZIP, size__gt=limits.MEGABYTE // 4)
     return Bundle.objects.filter(large, versions=version).exists() and _is_wasm(version.bundle_id)
 

@@ -62,7 +62,7 @@ class EmailView(APIView):
 
     @extend_schema(request=serializers.EmailChangeSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        """Set the address to which a link goes if you forget your password."""
+        """Set the e-mail address that gets a reset link if you forget your password."""
         body = serializers.EmailChangeSerializer.read(request.data)
         user = User.objects.get(player=caller(request))
         accounts.confirm_password(request._request, user, body.get("password", ""))

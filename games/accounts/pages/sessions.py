@@ -122,7 +122,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     if player and player.kind == Player.Kind.GUEST and "sure" not in request.POST:
         return render(request, "accounts/guest_sign_out.html")
     if browser := this_browser(request):
-        browser.delete()  # The next person to use it must not get this player's notifications.
+        browser.delete()  # The next person to use this browser must not get this player's notifications.
     logout(request)
     return redirect("/")
 
@@ -154,7 +154,7 @@ def _guest_name(request: HttpRequest) -> str:
 @never_cache
 @shows_and_takes_a_form
 def private_link(request: HttpRequest, secret: str) -> HttpResponse:
-    # Following a link signs its reader out, so someone who is signed in is asked first.
+    # Following a private link ends the current session, so a visitor who is signed in is asked first.
     if request.user.is_authenticated and request.method != "POST":
         return render(request, "accounts/private_link.html")
     earlier = viewer(request)

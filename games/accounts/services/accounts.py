@@ -88,7 +88,7 @@ def sign_up(
 
 def _give_guest_an_account(guest: Player, handle: str, password: str, name: str) -> Player:
     _check_strength(password, User(username=handle), attr="password")
-    hashed = make_password(password)  # Slow, so it comes before the lock.
+    hashed = make_password(password)  # Hashing is slow, so it is done before taking the lock.
     with claiming_handle(handle):
         player = Player.objects.select_for_update(no_key=True).get(pk=guest.pk)
         if player.kind != Player.Kind.GUEST or player.user is None:

@@ -22,7 +22,7 @@ _HASHES = {
 
 
 class Key:
-    """The key for one purpose. Making one costs a query."""
+    """A Key signs values for one purpose. Creating an instance costs a query."""
 
     def __init__(self, purpose: str) -> None:
         restored = RestoredKey.objects.filter(purpose=purpose).values_list("key", flat=True).first()

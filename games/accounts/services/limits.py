@@ -44,9 +44,10 @@ def check(throttle: str, who: Player | str, times: int = 1) -> None:
 
 
 def check_quota(quota: str, player: Player, *, held: QuerySet[Any] | int, wanted: int = 1) -> None:
-    """Refuse if `wanted` more would pass the quota. Call it in the transaction that adds them.
+    """Refuse if adding `wanted` to what the player has `held` would exceed the quota.
 
-    A queryset is counted under a lock. A caller that passes a number must take a lock of its own.
+    Call this in the transaction that adds the items. If `held` is a queryset, it is counted under a lock. A
+    caller that passes a number must take a lock of its own.
     """
     allowed = settings.QUOTAS[quota]
     if not isinstance(held, int):

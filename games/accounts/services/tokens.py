@@ -34,7 +34,7 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-# Plain SQL, because every request runs it and the ORM takes several times as long to build it.
+# This is plain SQL, because every request runs it and the ORM takes several times as long to build it.
 _HOLDER = """
     SELECT player.*, token.kind = 'read' AS reads_only,
            (token.last_used_at IS NULL OR token.last_used_at < %s) AS last_use_is_old

@@ -30,7 +30,10 @@ def lesson(request: HttpRequest) -> HttpResponse:
 
 @cache
 def lesson_steps() -> list[_Step]:
-    """Return the lesson's steps. Each has a `view` and `text`; one with an `answer` waits for it."""
+    """Return the lesson's steps.
+
+    Each has a `view` and `text`, and a step with an `answer` waits until the learner gives that answer.
+    """
     return [*_tricks(), *_before_play()]
 
 

@@ -35,7 +35,7 @@ class NotificationsView(generics.ListAPIView[Notification]):
 
     @extend_schema(parameters=[serializers.NotificationQuery])
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        """Your notifications of the last 60 days, newest first."""
+        """List your notifications of the last 60 days, newest first."""
         return self.list(request)
 
 
@@ -55,7 +55,7 @@ class OptionsView(APIView):
 
     @extend_schema(responses=serializers.NotificationOptionsSerializer)
     def get(self, request: Request) -> Response:
-        """The topics, whether this site sends e-mail, and the key with which a browser subscribes."""
+        """Get the topics, whether this site sends e-mail, and the key with which a browser subscribes."""
         topics = dict(Topic.choices)
         return Response(
             {"topics": topics, "sends_email": settings.SENDS_EMAIL, "push_key": push.public_key()}
@@ -79,7 +79,7 @@ class DestinationsBase(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[D
 
     @extend_schema(request=serializers.DestinationChangeSerializer)
     def partial_update(self, request: Request, **kwargs: str) -> Response:
-        """Choose which topics it gets."""
+        """Choose which topics this destination gets."""
         destination = self.get_object()
         body = serializers.DestinationChangeSerializer.read(request.data)
         destinations.choose_topics(destination, body.get("topics", {}))
@@ -88,7 +88,7 @@ class DestinationsBase(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[D
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
     def test(self, request: Request, **kwargs: str) -> Response:
-        """Send it a test message. A browser or a webhook that was dropped is started again."""
+        """Send this destination a test message. A browser or a webhook that was dropped is started again."""
         destinations.send_test(self.get_object(), by=caller(request))
         return Response(status=204)
 
@@ -105,7 +105,10 @@ class DestinationViewSet(DestinationsBase):
         request=serializers.DestinationOrderSerializer, responses={201: serializers.NewDestinationSerializer}
     )
     def create(self, request: Request) -> Response:
-        """Add one. An e-mail address replaces your earlier one, and gets nothing until it is confirmed."""
+        """Add a destination.
+
+        An e-mail address replaces your earlier address, and gets nothing until it is confirmed.
+        """
         body = serializers.DestinationOrderSerializer.read(request.data)
         address, me, origin = body["address"], caller(request), origin_of(request)
         if body["kind"] == Destination.Kind.EMAIL:

@@ -79,7 +79,10 @@ def _compose(message: outbox.Message) -> EmailMessage:
 
 class _Email(EmailMessage):
     def message(self) -> SafeMIMEText | SafeMIMEMultipart:
-        """Keep each header on one line, since mail programs cannot read a folded link to unsubscribe."""
+        """Build the e-mail with each header on one line.
+
+        Mail programs cannot read an unsubscribe link that is folded over several lines.
+        """
         made: SafeMIMEText | SafeMIMEMultipart = super().message()
         made.policy = made.policy.clone(max_line_length=998)
         return made

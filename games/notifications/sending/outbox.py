@@ -1,6 +1,7 @@
-"""What is due to be sent, and what follows a success or a failure.
+"""This module finds the deliveries that are due, and records whether sending them succeeded.
 
-A delivery is deleted only after it has been sent, so a kill can repeat a message but cannot lose one.
+A delivery is deleted only after it has been sent, so a killed process can repeat a message but cannot lose
+one.
 """
 
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ MOST_SPELT_OUT = 10
 
 @dataclass(frozen=True)
 class Message:
-    """One or more notifications for a destination, oldest first."""
+    """A message holds one or more notifications for a destination, oldest first."""
 
     destination: Destination
     notifications: list[Notification]
@@ -43,7 +44,7 @@ class Message:
 
     @property
     def latest(self) -> list[Notification]:
-        """Return the notifications that a person's message has room to spell out."""
+        """Return the latest notifications, as many as a message to a person can show in full."""
         return self.notifications[-MOST_SPELT_OUT:]
 
     def url(self, path: str) -> str:
@@ -64,7 +65,10 @@ def due(*kinds: Kind) -> QuerySet[Destination]:
 
 
 def claim(destination: Destination, seconds: float) -> Message | None:
-    """Hold a destination for so long, and return its message, or None if another worker was first."""
+    """Reserve a destination for `seconds`, and return the message to send to it.
+
+    Return None if another worker was first, or if there is nothing to send.
+    """
     as_read = Destination.objects.filter(pk=destination.pk, wait_until=destination.wait_until)
     if not as_read.update(wait_until=timezone.now() + timedelta(seconds=seconds)):
         return None
@@ -90,9 +94,9 @@ def record_success(message: Message) -> None:
 
 @transaction.atomic
 def record_failure(message: Message, error: str, *, gone: bool = False, our_fault: bool = False) -> None:
-    """Try again later, or drop a destination that is `gone` or has failed every retry.
+    """Schedule a retry, or drop a destination that is `gone` or has failed every retry.
 
-    None is dropped when the fault is our own, as when the operator's mail server is down.
+    A destination is never dropped when the fault is our own, as when the operator's mail server is down.
     """
     destination, retries = message.destination, len(RETRY_SECONDS)
     pause = timedelta(seconds=RETRY_SECONDS[min(destination.failures, retries - 1)])

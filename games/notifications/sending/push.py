@@ -25,7 +25,10 @@ _SIGNATURE_SECONDS = 12 * 3600
 
 
 def site_key() -> ec.EllipticCurvePrivateKey:
-    """Return the key that signs pushes. A backup carries it, since browsers accept no other afterwards."""
+    """Return the key that signs pushes.
+
+    A backup includes it, since a browser accepts only the key with which it subscribed.
+    """
     return ec.derive_private_key(int.from_bytes(Key("web push").sign("vapid")[:31]), _CURVE)
 
 

@@ -1,4 +1,7 @@
-"""A webhook's message. Discord shows its `content`, Slack its `text`, and a program reads the list."""
+"""This module builds a webhook's message.
+
+Discord shows its `content`, Slack shows its `text`, and a program reads its list of notifications.
+"""
 
 import hashlib
 import html
@@ -9,10 +12,10 @@ from collections.abc import Callable
 from games.notifications.sending.outbox import Message
 from games.web.outbound.signing import signed_headers
 
-_MOST_CHAT_CHARACTERS = 2000  # Discord's limit.
+_MOST_CHAT_CHARACTERS = 2000  # This is Discord's limit.
 _MOST_TEXT_CHARACTERS = 400
 _DISCORD_MARKUP = re.compile(r"[\\*_~|`<>#\[\]:-]")
-_NO_PREVIEWS = 4  # Discord's SUPPRESS_EMBEDS.
+_NO_PREVIEWS = 4  # This is Discord's SUPPRESS_EMBEDS flag.
 
 
 def request_for(message: Message) -> tuple[bytes, dict[str, str]]:
@@ -37,13 +40,14 @@ def request_for(message: Message) -> tuple[bytes, dict[str, str]]:
     }
     body = json.dumps(document)
     contents = repr((message.destination.pk, [each.pk for each in message.notifications]))
-    message_id = f"msg_{hashlib.sha256(contents.encode()).hexdigest()[:24]}"  # A retry keeps its id.
+    # A retry has the same id as the first try.
+    message_id = f"msg_{hashlib.sha256(contents.encode()).hexdigest()[:24]}"
     headers = signed_headers(message.destination.secret, body, message_id)
     return body.encode(), headers | {"Content-Type": "application/json"}
 
 
 def _chat_text(message: Message, escape: Callable[[str], str]) -> str:
-    """Spell out as many of the latest notifications as fit, and count the rest."""
+    """Return chat text that shows as many of the latest notifications as fit, and counts the rest."""
     parts: list[str] = []
     for each in reversed(message.latest):
         words = f"{each.title}\n{each.text[:_MOST_TEXT_CHARACTERS]}".strip()

@@ -115,7 +115,7 @@ class PaperMatchView(APIView):
 
     @extend_schema(responses=PaperMatchSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """The scores so far, and the next round's dealer, targets and debts."""
+        """Get the scores so far, and the next round's dealer, targets and debts."""
         return _show(request, get_friendly(viewer(request), id))
 
     @extend_schema(request=FriendlyScoresSerializer, responses=PaperMatchSerializer)
@@ -152,7 +152,7 @@ class PaperRestoreView(APIView):
 class PaperJoinView(APIView):
     @extend_schema(request=PadKeySerializer, responses=PaperMatchSerializer)
     def post(self, request: Request, id: UUID) -> Response:
-        """Share in keeping the score, with the `key` that one of its keepers gave you."""
+        """Join in keeping this match's score, with the `key` that one of its scorekeepers gave you."""
         key = PadKeySerializer.read(request.data)["key"]
         match = get_shared_friendly(id, key)
         services.join_friendly(match, by=caller(request), key=key)
@@ -162,7 +162,10 @@ class PaperJoinView(APIView):
 class PaperLinkView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
-        """Revoke the link that shares the pad, and remove all who joined by one. The `key` changes."""
+        """Revoke the link that shares the pad, and remove everyone who joined by a link.
+
+        The `key` changes.
+        """
         services.revoke_link(get_friendly(viewer(request), id), by=caller(request))
         return Response(status=204)
 
@@ -170,7 +173,10 @@ class PaperLinkView(APIView):
 class PaperKeeperView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: UUID, player_id: int) -> Response:
-        """Remove one of those in `shared_with`. The match gets a new `key`, since they know the old one."""
+        """Remove a player who is in `shared_with`.
+
+        The match gets a new `key`, since that player knows the old key.
+        """
         match = get_friendly(viewer(request), id)
         keeper = get_object_or_404(keepers_of(match), pk=player_id)
         services.revoke_link(match, by=caller(request), only=keeper)

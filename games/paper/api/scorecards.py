@@ -16,7 +16,7 @@ def calls(**options: Any) -> serializers.ListField:
 
 
 class PaperRoundSerializer(Document):
-    """Lists are by seat."""
+    """This is one round of a paper match. Each list has an item for each seat."""
 
     tricks_won = numbers(max_length=3, help_text="They total the tricks in a round.")
     trump = serializers.ChoiceField(
@@ -33,7 +33,7 @@ class TableRoundSerializer(PaperRoundSerializer):
 
 
 class PaperSerializer(Document):
-    """Either `rounds`, as many as have been played, or `totals`."""
+    """Give either `rounds`, as many as have been played, or `totals`."""
 
     first_dealer = serializers.IntegerField(min_value=0, max_value=2, required=False, help_text="A seat.")
     rounds: serializers.Field[Any, Any, Any, Any] = serializers.ListField(
@@ -81,7 +81,7 @@ class NextRoundSerializer(Document):
 
 
 class ScorecardSerializer(Document):
-    """Players are given by seat."""
+    """This is a match's scorecard. It refers to players by their seats."""
 
     first_dealer = serializers.IntegerField()
     rounds = ScoredRoundSerializer(many=True, help_text="Empty when only totals were kept.")

@@ -28,10 +28,13 @@ class Pad:
         return [*written, *[None] * (self.rules.round_limit - len(written))]
 
     def _odd_targets(self, row: ScoredRound) -> list[int]:
-        """Return a round's targets if it was dealt out of turn, so that a correction sends them back."""
+        """Return a round's targets if it was dealt out of turn, or else an empty list.
+
+        The pad sends these targets back with any correction.
+        """
         rules = self.rules
         due = Scorecard(rules, self.scorecard["first_dealer"] + row["round"] - 1).targets(row["trump"])
-        called = any(row["meez"] or ())  # A call hides its caller's target.
+        called = any(row["meez"] or ())  # A call of meez hides the caller's target.
         held = Scorecard(rules, row["dealer"]).targets(row["trump"]) if called else row["targets"]
         return [] if rules.bidding or held == due else held
 

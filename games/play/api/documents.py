@@ -62,7 +62,10 @@ class FaultNoteSerializer(Document):
 
 
 class ObservationSerializer(Document):
-    """All that one seat may know. Lists of three are by seat. The round's fields are null before the deal."""
+    """An observation is all that one seat may know.
+
+    A list of three has an item for each seat. The round's fields are null before the deal.
+    """
 
     protocol = serializers.IntegerField()
     match = serializers.UUIDField()
@@ -126,7 +129,7 @@ class RecordedRoundSerializer(Document):
 
 
 class RecordSerializer(Document):
-    """A finished match, whole."""
+    """A record holds the whole of a finished match."""
 
     format = serializers.IntegerField()
     match = serializers.UUIDField()

@@ -40,7 +40,10 @@ class RulesField(serializers.Field[Rules, Any, dict[str, Any], Any]):
 
 
 def _find_player(text: str) -> Player | None:
-    """Return the player with this handle, or else the one bot with this name, since pages show only that."""
+    """Return the player with this handle, or else the only bot with this name.
+
+    Names are accepted because pages show only a bot's name.
+    """
     if player := Player.objects.with_handle(text).first():
         return player
     bots = Player.objects.filter(kind=Player.Kind.BOT, name__iexact=text, is_deleted=False)[:2]
@@ -65,6 +68,6 @@ class SecondsField(serializers.FloatField):
 
     def to_internal_value(self, data: Any) -> float:
         seconds = super().to_internal_value(data)
-        if seconds != seconds:  # NaN passes both bounds.
+        if seconds != seconds:  # This catches NaN, which passes both bounds.
             self.fail("invalid")
         return seconds

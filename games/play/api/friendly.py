@@ -34,6 +34,6 @@ class FriendlyView(APIView):
 
     @extend_schema(tags=["players"], responses=FriendlyFiguresSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """The player's record in their last 1,000 finished friendly matches, of those that you may see."""
+        """Get the player's record in the last 1,000 finished friendly matches of theirs that you may see."""
         figures = friendly_figures(viewer(request), get_object_or_404(Player, pk=id))
         return Response(FriendlyFiguresSerializer(figures).data)

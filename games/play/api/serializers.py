@@ -29,7 +29,10 @@ class TermsSerializer(Document):
 
 
 class SeatField(HandleField):
-    """Reads a handle, or `@me` for the caller, who may have no handle. It needs `request` in the context."""
+    """This field reads a handle, or `@me` for the caller, who may have no handle.
+
+    It needs `request` in the context.
+    """
 
     def to_internal_value(self, data: Any) -> Player:
         return caller(self.context["request"]) if data == "@me" else super().to_internal_value(data)
@@ -127,7 +130,10 @@ class JoinSerializer(LeaveSerializer):
 
 @extend_schema_field({"type": "array", "items": {"type": "string"}})
 class ChoiceField(serializers.Field[Any, Any, Any, Any]):
-    """Accepts any value. The referee checks it later, so that a stale version is reported first."""
+    """This field accepts any value.
+
+    The referee checks the value later, so that a stale version is reported first.
+    """
 
     def to_internal_value(self, data: Any) -> Any:
         return data

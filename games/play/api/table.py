@@ -43,7 +43,7 @@ def _wait(
 
 
 class ClockedView(APIView):
-    """A view that notes when its request arrived, so that no player is charged for the server's delays."""
+    """This view notes when its request arrived, so that no player is charged for the server's delays."""
 
     arrived: datetime
 
@@ -64,7 +64,10 @@ class ClockedView(APIView):
 class ObservationView(ClockedView):
     @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """What your seat may know. With `after` and `wait`, it waits for a newer version or the end."""
+        """Get what your seat may know.
+
+        With `after` and `wait`, the request waits for a newer version or for the end of the match.
+        """
         query, me = ObservationQuery.read(request.query_params), caller(request)
         table = SeatedMatch.load(id, me)
         if not query["background"]:
@@ -85,7 +88,7 @@ class SpectateView(APIView):
 
     @extend_schema(parameters=[ObservationQuery], responses=ObservationSerializer)
     def get(self, request: Request, id: UUID) -> Response:
-        """The observation of someone with no seat: the cards played, and none that is hidden."""
+        """Get a spectator's observation, which shows the cards played and no hidden card."""
         query = ObservationQuery.read(request.query_params)
         match = get_match(viewer(request), id)
         if _wait(match, match.seats.all(), query, client_address(request), spectating=True):
@@ -96,7 +99,10 @@ class SpectateView(APIView):
 class TurnsView(ClockedView):
     @extend_schema(parameters=[WaitQuery], responses=TurnsSerializer)
     def get(self, request: Request) -> Response:
-        """Every observation that awaits you, over all matches. With `wait`, it waits until there is one."""
+        """List the observations of every match in which it is your turn.
+
+        With `wait`, the request waits until you have a turn.
+        """
         me, until = caller(request), waiting.arrived() + WaitQuery.read(request.query_params)["wait"]
         while (
             not (turns := turns_of(me, most=MOST_TURNS))

@@ -15,7 +15,7 @@ def level_totals() -> list[int]:
 
 
 class Match(models.Model):
-    """Three seats playing rounds."""
+    """A match is a series of rounds played by three seats."""
 
     class Kind(models.TextChoices):
         PLAYED = "played"
@@ -32,7 +32,7 @@ class Match(models.Model):
         PRIVATE = "private"
 
     class Lane(models.TextChoices):
-        """The queue on which workers serve the match."""
+        """A lane is the queue on which workers serve the match."""
 
         LIVE = "live", "People, with or without house bots"
         MIXED = "mixed", "People and remote bots"

@@ -8,7 +8,7 @@ from games.rules.scorecard import RoundResult
 
 
 class Round(models.Model):
-    """One deal, its moves in order and its result. A paper round has only the result."""
+    """A round holds one deal, its moves in order and its result. A paper round has only the result."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveSmallIntegerField()
@@ -58,7 +58,7 @@ class Round(models.Model):
 
 
 class Exchange(models.Model):
-    """Cards passed between two seats. Written when its round ends."""
+    """An exchange records the cards passed between two seats. It is written when its round ends."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="exchanges", db_index=False)
     giver = models.PositiveSmallIntegerField()

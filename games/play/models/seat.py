@@ -59,7 +59,10 @@ class Seat(models.Model):
 
 
 class Fault(models.Model):
-    """A turn that a player failed. It is saved with the move that the stand-in made instead."""
+    """A fault records a turn that a player failed.
+
+    It is saved with the move that the stand-in made instead.
+    """
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="faults", db_index=False)
     match_version = models.PositiveIntegerField(help_text="The version that went unanswered.")

@@ -1,4 +1,7 @@
-"""A finished match, move by move. The referee replays it, so the browser needs no rules."""
+"""This module turns a finished match into steps, one for each move.
+
+The referee replays the match, so the browser needs no rules.
+"""
 
 from typing import Any
 
@@ -10,7 +13,7 @@ _PRIVATE_FIELDS = ("hand", "decision", "discards", "drawn", "shown", "exchanges"
 
 
 def steps_of(record: Record, number: int) -> list[dict[str, Any]]:
-    """Return the table as one round was dealt, and then after each of its moves."""
+    """Return the state of the table just after one round's deal, and then after each of its moves."""
     steps: list[dict[str, Any]] = []
     for position in positions(record):
         if position.round.number == number:

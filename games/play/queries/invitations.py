@@ -14,7 +14,7 @@ from games.play.services.seats import invited_seat
 
 @dataclass(frozen=True)
 class InvitationFate:
-    """Why an invitation takes no seat."""
+    """These are the reasons why an invitation cannot be used to take a seat."""
 
     may_watch: bool
     was_issued: bool = False
@@ -32,7 +32,10 @@ def open_seat_for(match_id: UUID, invitation: str) -> Seat | None:
 
 
 def invitation_fate(viewer: Player | None, match_id: UUID, invitation: str) -> InvitationFate:
-    """Return what became of an invitation. Only a real one reveals anything about a private match."""
+    """Return what became of an invitation.
+
+    Only a genuine invitation reveals anything about a private match.
+    """
     may_watch = visible_matches(viewer).filter(pk=match_id).exists()
     seat = Seat.objects.filter(
         Q(invitation=invitation) | Q(used_invitation=invitation), match=match_id

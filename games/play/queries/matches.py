@@ -38,7 +38,7 @@ class ShownSeat:
 
 @dataclass(frozen=True)
 class ShownMatch:
-    """A match without the players, seed and invitations that its viewer may not see."""
+    """This is a match as one viewer sees it, without the players, seed and invitations hidden from them."""
 
     id: UUID
     kind: str

@@ -45,7 +45,7 @@ class Series:
 
     @property
     def finished(self) -> list[Match]:
-        """Return the matches that this match's three players finished together."""
+        """Return the finished matches in the series that had the same three players as this match."""
         same = (each for each in self.matches if _lineup(each) == _lineup(self.match))
         return [each for each in same if each.status == Match.Status.FINISHED]
 

@@ -1,4 +1,4 @@
-"""Heartbeats, and extending deadlines so that the server's downtime costs players no time."""
+"""This module records heartbeats, and extends deadlines so that downtime costs players no time."""
 
 import logging
 import os
@@ -64,7 +64,7 @@ def beat_web(*, starting: bool = False) -> None:
 def _note_backlog(now: datetime, *, starting: bool) -> None:
     name = f"{_BEHIND} {zlib.crc32(socket.gethostname().encode()):x} {os.getpid()}"
     oldest = delays.oldest_pending()
-    if starting:  # Any process that is still behind will say so again.
+    if starting:  # Clear the old backlog reports. Any process that is still behind will report again.
         Heartbeat.objects.filter(name__startswith=_BEHIND).delete()
     elif oldest and now - oldest > _NOTICEABLY_BEHIND:
         Heartbeat.objects.update_or_create(name=name, defaults={"at": oldest})
@@ -73,10 +73,13 @@ def _note_backlog(now: datetime, *, starting: bool) -> None:
 
 
 def _shift_timers_back(step: timedelta) -> None:
-    """Shift all timers after the system clock is set back, or they would wait for it to catch up."""
+    """Move all timers back after the system clock is set back.
+
+    Otherwise they would wait for the clock to catch up.
+    """
     moments = ("turn_started_at", "deadline", "due_at", "lease_until")
     now = timezone.now()
-    # A turn that began just now is on the new time already.
+    # Leave out turns that began just now, since they were timed by the new clock.
     before = Match.objects.filter(status=Match.Status.PLAYING).exclude(
         turn_started_at__range=(now - OUTAGE, now)
     )
@@ -85,7 +88,10 @@ def _shift_timers_back(step: timedelta) -> None:
 
 
 def web_last_up() -> datetime:
-    """Return when the server was last known to be taking moves. Only earlier deadlines have passed."""
+    """Return when the server was last known to be taking moves.
+
+    Only deadlines before that moment count as passed.
+    """
     now = timezone.now()
     behind = Q(name__startswith=_BEHIND, at__gt=now - _MOST_BEHIND)
     return min(Heartbeat.objects.filter(Q(name=WEB) | behind).values_list("at", flat=True), default=now)

@@ -77,7 +77,7 @@ def refund_delivery(player: Player, observations: Sequence[Observation], *, sinc
     fresh = [each for each in observations if each["decision"] and _is_first_delivery(each)]
     if fresh and _too_long_ago(since):
         turns = _turns_of(player).filter(pk__in=[each["match"] for each in fresh])
-        # A long poll may have come long before its turn did.
+        # A long poll may have arrived long before its turn began, so look at when each turn started.
         starts = turns.values_list("turn_started_at", flat=True)
         if any(started and _too_long_ago(started) for started in starts):
             # Also refund turns that began too late to be in this reply.
@@ -86,7 +86,7 @@ def refund_delivery(player: Player, observations: Sequence[Observation], *, sinc
 
 
 def refund_move(player: Player, reply: Observation, *, since: datetime) -> None:
-    """Refund a bot's other turns, which it could not answer while it waited for this move to be saved."""
+    """Give back time on a bot's other turns, which it could not answer while this move was being saved."""
     if reply["decision"]:
         _is_first_delivery(reply)
     since = max(since, _refunded_until.get(player.pk, since))

@@ -12,9 +12,10 @@ from games.play.signals import guest_handed_over
 
 @transaction.atomic
 def hand_over(guest: Player | None, *, to: Player) -> None:
-    """Give a guest's seats, hosted matches and pads to `to`.
+    """Give a guest's seats, hosted matches and pads to the player `to`.
 
-    Where both have a seat, or each has a match on one sealed deal, the guest's stays.
+    The guest keeps a seat if both players sit in the same match, or if each has a match on the same sealed
+    deal.
     """
     if guest is None or guest.kind != Player.Kind.GUEST or guest == to:
         return

@@ -1,7 +1,7 @@
-"""Leases, by which one worker at a time holds a match.
+"""A lease lets one worker at a time hold a match. It lapses unless it is renewed.
 
-A lease lapses unless it is renewed. `Match.fence` rises whenever the match changes hands, and a save with an
-old fence is refused, so a worker that has lost its lease can do no harm.
+`Match.fence` rises whenever the match changes hands, and a save with an old fence is refused, so a worker
+that has lost its lease can do no harm.
 """
 
 import logging
@@ -24,7 +24,10 @@ MOST_ATTEMPTS = 5
 
 @transaction.atomic
 def claim(match_id: UUID | str) -> Match | None:
-    """Lease a match that needs a worker's move or has an overdue one. Return None if it is held."""
+    """Lease and return a match in which a worker must move, or a move is overdue.
+
+    Return None if another worker holds the match.
+    """
     now = timezone.now()
     match = sql.lock_match(UUID(str(match_id)))
     if match is None or match.due_at is None or (match.lease_until and match.lease_until > now):

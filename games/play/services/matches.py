@@ -30,7 +30,7 @@ FORGOTTEN_AFTER = timedelta(days=30)
 ARENA_SECONDS_PER_MOVE = 2
 """The default move time in an arena. Checks and practice use it too, so that they predict an arena."""
 
-# A remote bot always has a clock, or it could stall a table that has none.
+# A remote bot always has a clock, or it could stall a match that has no clock.
 BOT_SECONDS_PER_MOVE = 5
 BOT_BANK_SECONDS = 10
 # A bot's clock is also capped, because a worker waits on each call.
@@ -68,8 +68,8 @@ def create_matches(
 ) -> list[Match]:
     """Create a waiting match for each lineup of three, in which None is an open seat.
 
-    The host, their bots and house bots are seated at once; others accept. With no host, all are seated.
-    A match that `seeds` has none for gets a new one.
+    The host, their bots and house bots are seated at once, and other players must accept. With no host, all
+    are seated. Each match takes the next of `seeds`, or else gets a new seed.
     """
     matches, seats = [], []
     for lineup, given in zip_longest(lineups, seeds):
@@ -106,7 +106,7 @@ def create_matches(
 
 
 def check_room_to_host(host: Player, *, wanted: int = 1) -> None:
-    account = host.owner_id or host.pk  # A bot hosts on its owner's quota.
+    account = host.owner_id or host.pk  # A match that a bot hosts counts against its owner's quota.
     hosted = Match.objects.filter(Q(created_by=account) | Q(created_by__owner=account))
     held = hosted.filter(status__in=Match.UNFINISHED)
     limits.check_quota("unfinished matches", host, held=held, wanted=wanted)
@@ -127,7 +127,10 @@ def lane_for(lineup: Sequence[Player | None]) -> str:
 
 
 def assign_seat(seat: Seat, player: Player | None) -> None:
-    """Give a seat to a player who has yet to accept it, or open it. It is not saved."""
+    """Give a seat to a player who has yet to accept it, or open the seat if `player` is None.
+
+    The seat is not saved.
+    """
     seconds, bank = seat.match.seconds_per_move, seat.match.bank_seconds
     seat.player, seat.accepted, seat.borrowed = player, False, False
     seat.invitation = "" if player else secrets.token_urlsafe(18)

@@ -1,4 +1,4 @@
-"""A move that arrives through the API."""
+"""This module applies a move that arrives through the API."""
 
 from datetime import datetime
 from typing import NamedTuple

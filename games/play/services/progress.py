@@ -145,7 +145,7 @@ def _turn_fields(
     if seat.driven or seat.away:
         return fields | {"due_at": now + RESEND_AFTER}
     if game.version == match.version and match.awaiting_id == seat.player_id:
-        deadline = match.deadline  # The same turn goes on, so its clock does too.
+        deadline = match.deadline  # The same turn continues, so it keeps its deadline.
     else:
         allowance = seat.clock.allowance_ms
         deadline = None if allowance is None else now + timedelta(milliseconds=allowance)

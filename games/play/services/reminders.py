@@ -24,19 +24,22 @@ _PEOPLE = (Player.Kind.PERSON, Player.Kind.GUEST)
 
 
 def note_looking(match: Match, player: Player, seconds: float = 0) -> None:
-    """Note that a player has the table in view, and will for so long. Nothing about it is sent meanwhile."""
+    """Record that a player has the match's table in view for the next `seconds`.
+
+    The player is sent no notification about the match meanwhile.
+    """
     if player.is_human:
         presence.note_looking(player.pk, match_subject(match.pk), max(seconds, 0))
 
 
 def remind_of_turns() -> None:
     """Notify whoever is awaited and is not looking, and withdraw the reminders of turns that are over."""
-    # Reminders are read before turns, so that one which another sweep has just made is not taken for stale.
+    # Read reminders before turns, so that a reminder that another sweep has just made does not look stale.
     reminded = set(Notification.objects.filter(topic=Topic.TURN).values_list("key", flat=True))
     other_people = Seat.objects.filter(match=OuterRef("pk"), player__kind__in=_PEOPLE).exclude(
         player=OuterRef("awaiting")
     )
-    # With no clock and only bots to wait, a match that is left open needs no reminder.
+    # A match with no clock needs a reminder only if another person is waiting, and not just bots.
     slow = Q(seconds_per_move__gte=LEAST_SECONDS_PER_MOVE) | Q(Exists(other_people), seconds_per_move=None)
     awaited = Match.objects.filter(
         slow,

@@ -45,10 +45,10 @@ def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> M
 
 @transaction.atomic
 def leave(match: Match, player: Player, *, by: Player) -> Match:
-    """Before the start this opens the seat, and afterwards hands it to the stand-in.
+    """Give up a player's seat, which becomes open before the start and goes to the stand-in after it.
 
-    A friendly match is called off when its host leaves before the start, or when only house bots and
-    borrowed bots remain.
+    A friendly match is called off when its host leaves before the start, or when only house bots and borrowed
+    bots remain.
     """
     _check_speaks_for(by, player)
     if match.created_by_id != player.pk and not match.seats.filter(player=player).exists():
@@ -57,7 +57,8 @@ def leave(match: Match, player: Player, *, by: Player) -> Match:
     seats = load_seats(match)
     seat = next((seat for seat in seats if seat.player == player), None)
     if match.is_sealed:
-        return match  # It is the player's one try, so it waits for them, and no stand-in may play it.
+        # A sealed match is the player's only try, so it waits for them, and no stand-in may play it.
+        return match
     if seat and seat.borrowed:
         raise ConflictError(f"{player} is on the ladder, so anyone may play against it.", code="borrowed")
     hosting = match.created_by_id == player.pk and not match.ranked
@@ -86,7 +87,7 @@ def set_away(match: Match, index: int, *, away: bool) -> Match:
     match = _lock_unfinished(match)
     seats = load_seats(match)
     if seats[index].away == away:
-        return match  # Saving would take the match from its worker, for nothing.
+        return match  # Saving would take the match from its worker for no reason.
     seats[index].away, seats[index].faults_running = away, 0
     seats[index].save(update_fields=["away", "faults_running"])
     if match.status == Match.Status.PLAYING:
@@ -111,7 +112,10 @@ def hand_over(match: Match, index: int, person: Player) -> None:
 
 
 def _open_seat(match: Match, seats: list[Seat], player: Player) -> Seat | None:
-    """Return a seat that needs no invitation from this player. Seats are opened to people, not to bots."""
+    """Return a seat that this player may take without an invitation, or None.
+
+    Seats are opened to people, not to bots.
+    """
     found = match_access(player).open_seats().filter(match=match).first() if player.is_human else None
     return seats[found.index] if found else None
 
@@ -135,7 +139,7 @@ def _all_belong_to(host: Player, seats: list[Seat]) -> bool:
 
 
 def _is_nobodys_own(seat: Seat) -> bool:
-    """Return whether the seat holds a house bot or a borrowed one, so that nobody waits for its result."""
+    """Return whether the seat holds a house bot or a borrowed bot, so that nobody waits for its result."""
     return seat.borrowed or (seat.player is not None and seat.player.kind == Player.Kind.HOUSE)
 
 

@@ -13,7 +13,7 @@ EVERYWHERE = (ip_network("0.0.0.0/0"), ip_network("::/0"))
 URL_LENGTH = 2000
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
-# These are not public, though some Python versions say that they are. Most wrap another address.
+# These networks are not public, though some Python versions say that they are. Most wrap another address.
 _NOT_PUBLIC = tuple(
     map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20"))
 )

@@ -47,7 +47,7 @@ class Endpoint:
 
 @dataclass
 class Reply:
-    """The outcome of a call. If no complete reply arrived, `cause` and `detail` say why."""
+    """A reply is the outcome of a call. If no complete response arrived, `cause` and `detail` say why."""
 
     status: int | None = None
     body: bytes = b""
@@ -60,7 +60,7 @@ class Reply:
 
 
 class _RunningClock:
-    """A clock that leaves out the time for which this process stalled, so that no callee is blamed for it."""
+    """This clock leaves out the time for which our process stalled, so that no callee is blamed for it."""
 
     TICK = 0.05
     STALL = 0.15
@@ -90,12 +90,12 @@ class _Loop(uvloop.Loop):
         """
         with suppress(ValueError):
             ip_address(host)
-            return await super().getaddrinfo(host, port, **options)  # It is already an address.
+            return await super().getaddrinfo(host, port, **options)  # The host is already an IP address.
         return await asyncio.to_thread(socket.getaddrinfo, host, port, **options)
 
 
 class _Response(aiohttp.ClientResponse):
-    """A response that limits interim replies such as `100 Continue`, which aiohttp would skip for ever."""
+    """This response limits interim replies such as `100 Continue`, which aiohttp would skip for ever."""
 
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
         protocol: Any = connection.protocol
@@ -128,14 +128,15 @@ class Caller:
     def post(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
         """Send JSON. The future holds a Reply within `seconds`, whatever the other end does."""
         call = self._timed(endpoint, body.encode(), _headers(endpoint, body), seconds)
-        if threading.current_thread() is self._thread:  # A task is cheaper, and `wrap_future` accepts it.
+        # On the loop's own thread, use a task. It is cheaper, and `wrap_future` accepts it.
+        if threading.current_thread() is self._thread:
             return cast("Future[Reply]", self._loop.create_task(call))
         return self.run(call)
 
     def post_bytes(
         self, endpoint: Endpoint, body: bytes, headers: dict[str, str], seconds: float
     ) -> Future[Reply]:
-        """Like `post`, for a body that the caller has encoded and signed."""
+        """Send a body that the caller has encoded and signed. The result is the same as that of `post`."""
         return self.run(self._timed(endpoint, body, _HEADERS | headers, seconds))
 
     def run(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
@@ -143,7 +144,7 @@ class Caller:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
 
     def post_until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Future[Reply]:
-        """Like `post`, but call again for as long as the host seems to be starting."""
+        """Send JSON as `post` does, and call again for as long as the host seems to be starting."""
         return self.run(self._until_up(endpoint, body, seconds))
 
     async def _until_up(self, endpoint: Endpoint, body: str, seconds: float) -> Reply:
@@ -173,7 +174,8 @@ class Caller:
         self.run(self._session.close()).result(timeout=5)
 
     def _checked_socket(self, address_info: tuple[Any, ...]) -> socket.socket:
-        # Check the address that is about to be used, so that a name cannot pass and then change its answer.
+        # Check the address that is about to be used, so that a host name cannot pass the check and then
+        # resolve to another address.
         family, kind, protocol, _, address = address_info
         if not is_allowed(address[0], self._networks):
             raise OSError(_BLOCKED)

@@ -1,4 +1,4 @@
-"""Refusals as API errors."""
+"""This module turns the services' refusals into API errors."""
 
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.db import InterfaceError, OperationalError
@@ -17,7 +17,7 @@ class RefusalHandler(ExceptionHandler):
             return _error(503, "The database is not answering. Send this again shortly.", "unavailable", 1)
         request = self.context.get("request")
         if isinstance(exc, exceptions.NotAuthenticated) and request and "X-CSRFToken" in request.headers:
-            # Only our own pages send that header.
+            # Only our own pages send X-CSRFToken, so tell the visitor that they are signed out.
             exc.detail = exceptions.ErrorDetail(SIGNED_OUT, exc.default_code)
         if isinstance(exc, DjangoValidationError):
             return exceptions.ValidationError(as_serializer_error(exc))

@@ -45,7 +45,7 @@ def _check(value: object, depth: int) -> None:
         if _UNSTORABLE.search(value):
             raise ParseError("Text may not hold a NUL character or half of a surrogate pair.")
     elif isinstance(value, int | float):
-        if not abs(value) <= LARGEST_NUMBER:  # Written so that NaN fails too.
+        if not abs(value) <= LARGEST_NUMBER:  # The test is negated so that NaN fails it too.
             raise ParseError("A number in the body is too large.")
     elif isinstance(value, list | dict):
         if depth > MOST_NESTING:

@@ -8,7 +8,7 @@ from rest_framework.exceptions import ErrorDetail
 
 
 class Document(serializers.Serializer[Any]):
-    """A serializer with no model. It refuses unknown fields, which are usually misspellings."""
+    """This serializer has no model. It refuses unknown fields, which are usually misspellings."""
 
     @classmethod
     def read(cls, data: Any, **options: Any) -> dict[str, Any]:
@@ -25,7 +25,7 @@ class Document(serializers.Serializer[Any]):
 
 
 class Query(Document):
-    """A serializer for query parameters. It ignores empty and unknown ones, such as `format`."""
+    """This serializer reads query parameters. It ignores empty and unknown parameters, such as `format`."""
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(
