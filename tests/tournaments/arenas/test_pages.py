@@ -76,12 +76,30 @@ def test_close_calls_are_judged_only_on_the_figure_that_gives_the_places(
 ):
     for name in ("ada", "bea"):
         alice.post("bots/", {"name": name, "url": mock_bots.url("crashes")})
-    path = arena(alice, "ada", "bea", sittings=1, ranking=ranking)
+    path = arena(alice, "ada", "bea", sittings=2, ranking=ranking)
     work()
     Result.objects.update(luck=1)
     tallies.rebuild()
     page = text_of(path)
     assert ["≈" in page, " leads " in page, "do not decide the places" not in page] == [judged] * 3
+
+
+@pytest.mark.parametrize(
+    ("points", "luck", "too_close"), [([20, -16], [18, -18], True), ([20, 21], [20, 21], False)]
+)
+def test_the_api_judges_an_arena_ranked_by_total_on_its_totals(
+    alice, work, settings, points, luck, too_close
+):
+    settings.MEASURE_LUCK = False
+    path = arena(alice, "house-random", sittings=2, ranking="points", rules={"rounds": 3})
+    work()
+    Result.objects.update(points=0, luck=0)
+    own = Result.objects.filter(entry__player__handle="house-random")
+    for result, scored, dealt in zip(own, points, luck, strict=True):
+        own.filter(pk=result.pk).update(points=scored, luck=dealt)
+    tallies.rebuild()
+    first = alice.list(f"{path}standings/")[0]
+    assert (first["player"], first["too_close_to_call"]) == ("house-random", too_close)
 
 
 @pytest.mark.slow

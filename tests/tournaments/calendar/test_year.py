@@ -132,6 +132,7 @@ def test_the_clubs_page_leads_with_its_news_and_can_be_the_home_page(alice, leag
     assert "Bring a pencil" in sections["next-night"]
     assert "<b>Ada</b>, with +3" in sections["last-winner"]
     assert "1. Ada" in sections["leaders"]
+    assert page.index('data-api="POST daily/"') < page.index('id="next-night"')
     assert "Deal me in" in Browser().get("/play/").text
 
 
@@ -166,10 +167,10 @@ def test_a_leavers_name_comes_off_the_results_and_the_figures_stay(alice, strang
 def test_members_are_downloaded_and_get_slips_whose_replacement_asks_first(alice, league):
     members, slips = f"/api/v1/clubs/{league.club}/members/?format=csv", f"/clubs/{league.club}/slips/"
     assert alice.http.get(members).content.decode("utf-8-sig").split() == [
-        "number,name,email",
-        "1,Ada,",
-        "2,Ben,",
-        "3,Cy,",
+        "number,name,email,reference",
+        "1,Ada,,",
+        "2,Ben,,",
+        "3,Cy,,",
     ]
     ben, director = league.member("Ben"), browser_of(alice)
     assert ben.http.get(members).status_code == 403
