@@ -1,5 +1,3 @@
-"""The Celery app."""
-
 import os
 
 from celery import Celery

@@ -1,5 +1,3 @@
-"""The web application."""
-
 import os
 
 import django

@@ -13,7 +13,9 @@ class TournamentsConfig(AppConfig):
         import tournaments.contests.kind
         import tournaments.contests.services.marks
         import tournaments.daily.receivers
-        import tournaments.events.receivers  # Before those of nights, since it takes the tournaments' locks.
+
+        # These receivers must connect before those of nights, since they take the tournaments' locks.
+        import tournaments.events.receivers
         import tournaments.nights.kind
         import tournaments.nights.receivers
         import tournaments.standings.receivers

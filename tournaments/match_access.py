@@ -63,7 +63,7 @@ class MatchAccess(access.MatchAccess):
         return [(contest.name, contest.rules) for contest in self._contests_of(bot)]
 
     def coursework(self) -> Q:
-        """Select the bots in an open members-only or hidden contest, and those of its club's members.
+        """Select the bots in an open members-only or hidden contest, and the bots of its club's members.
 
         A contest is open until it has ended and its results are published, or it is cancelled.
         """
@@ -98,7 +98,10 @@ class MatchAccess(access.MatchAccess):
 
     @cached_property
     def _directed_matches(self) -> set[object]:
-        """Return the ids of the unfinished matches that the viewer directs. Only those hide their players."""
+        """Return the ids of the unfinished matches that the viewer directs.
+
+        Only unfinished matches hide their players.
+        """
         if self.viewer is None:
             return set()
         directed = Tournament.objects.filter(directed_by(self.viewer))

@@ -1,4 +1,4 @@
-"""Loads each feature's models, since Django looks for an app's models here."""
+"""This module imports each feature's models, since Django looks for an app's models here."""
 
 # ruff: noqa: F401
 import tournaments.clubs.models.club

@@ -45,6 +45,6 @@ class Polling(Kind):
         return [Finding(decision="poll", verdict=OK, detail="", elapsed_ms=usual_ms)]
 
     def _usual_ms(self) -> int | None:
-        """Return the median time of its logged moves, since a polling bot cannot be sent a test position."""
+        """Return the median time of the bot's logged moves. A polling bot cannot be sent a test position."""
         times = self.version.move_times_ms(_MOVES_TIMED)
         return round(statistics.median(times)) if times else None

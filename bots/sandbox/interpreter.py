@@ -1,4 +1,4 @@
-"""What Python and JavaScript bots share: an interpreter that is loaded once, and called for each decision."""
+"""Python and JavaScript bots share this interpreter, which is loaded once and called for each decision."""
 
 import json
 from abc import ABC, abstractmethod

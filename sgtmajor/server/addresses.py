@@ -14,10 +14,10 @@ ALL_INTERFACES = "0.0.0.0"
 
 
 def adopt_listener(listener: socket.socket, *, lan: bool) -> str:
-    """Fit the settings to where we listen, and return the address at which people find us.
+    """Fit the settings to the address at which we listen, and return the address at which people find us.
 
-    With `lan`, links carry this machine's network address. Otherwise they carry the address that the
-    visitor used, since in a container the machine's own is of no use to anyone outside.
+    With `lan`, links carry this machine's network address. Otherwise they carry the address that the visitor
+    used, since in a container the machine's own address is of no use to anyone outside.
     """
     host, port = listener.getsockname()[:2]
     address = ip_address(host)

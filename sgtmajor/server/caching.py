@@ -41,7 +41,8 @@ LIST_PAGES = {
     "club",
     "all-time",
 }
-# A write to any other address raises SITE, so a new feature cannot leave a page out of date by forgetting to.
+# A write to any other address raises the SITE revision, so a new feature cannot leave a page out of date by
+# forgetting to raise a revision.
 _LEAVES_OTHER_TOURNAMENTS_ALONE = re.compile(
     r"/api/v1/(tournaments/\d+/(tables|sittings|penalties|entries/check-in)/|matches/$|matches/[^/]+/hint/|rules/|notifications/)"
 )
@@ -72,7 +73,7 @@ def _raise_for_site(**kwargs: Any) -> None:
     revisions.raise_on_commit(revisions.SITE)
 
 
-# Workers and commands save these too, outside any request.
+# Workers and commands also save these models, outside any request.
 for _model in (Ban, Bot, Check, Club, Member, Player, Schedule, User):
     post_save.connect(_raise_for_site, _model)
 
@@ -84,7 +85,8 @@ def _raise_for_tournament(instance: Tournament, **kwargs: Any) -> None:
 
 @receiver(match_advanced)
 def _raise_for_match(match: Match, **kwargs: Any) -> None:
-    # House bots alone finish many matches a second. Their tournament's page changes as results are collected.
+    # Matches among house bots end many times a second, so they raise only the lists' revision. Their
+    # tournament's page changes as results are collected.
     if match.lane == Match.Lane.COMPUTE:
         _raise_once(match.pk, False, match.status)
     elif match.lane != Match.Lane.SPARE:  # The ladder raises a revision when its ratings change.
@@ -95,6 +97,9 @@ def _raise_for_match(match: Match, **kwargs: Any) -> None:
 
 @lru_cache(maxsize=4096)
 def _raise_once(match_id: UUID, in_tournament: bool, *stage: object) -> None:
-    """Raise a revision when a match is first seen at this stage. No cached page shows single cards."""
+    """Raise a revision when a match is first seen at this stage.
+
+    Other moves need none, since no cached page shows single cards.
+    """
     link = TableMatch.objects.filter(pk=match_id).first() if in_tournament else None
     revisions.raise_on_commit(revisions.of_tournament(link.tournament_id) if link else revisions.LISTS)

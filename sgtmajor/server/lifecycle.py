@@ -31,7 +31,7 @@ def checkpoint() -> None:
 
 
 def repeat_in_thread(action: Callable[[], None], *, every: float) -> None:
-    """Repeat a database write in a thread until the process stops, through any outage."""
+    """Repeat a database write in a thread until the process stops, carrying on after any outage."""
 
     def loop() -> None:
         while not stopping.wait(every):
@@ -48,7 +48,8 @@ def repeat_in_thread(action: Callable[[], None], *, every: float) -> None:
 def prepare_process() -> None:
     """Tune the interpreter for a long run, and make signals set `stopping`. Call it in the main thread."""
     gc.freeze()  # The loaded code is never freed, so the collector need not scan it.
-    # A move lets go of the GIL at each query. Beside a busy thread it would wait 5 ms every time.
+    # Switch threads often. A move releases the GIL at each query, and beside a busy thread it would wait 5 ms
+    # every time.
     sys.setswitchinterval(0.0005)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())

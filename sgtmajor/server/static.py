@@ -11,7 +11,7 @@ from django.contrib.staticfiles.management.commands import collectstatic
 from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# These are large and seldom asked for, so WhiteNoise serves them straight from their packages.
+# These apps' files are large and seldom asked for, so WhiteNoise serves them straight from their packages.
 _LIBRARIES = ["admin", "drf_spectacular_sidecar", "rest_framework"]
 
 

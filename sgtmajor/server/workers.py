@@ -25,7 +25,8 @@ STOP_SECONDS = 10
 @contextmanager
 def running_workers(queues: Iterable[str]) -> Iterator[None]:
     """Run a worker with its own threads for each queue, so that a busy queue never holds up another."""
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Our command has run Django's checks; each worker would again.
+    # Our command has already run Django's checks, which each worker would otherwise repeat.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
     threads = [
         threading.Thread(target=_work, args=(_worker(queue),), name=f"worker-{queue}", daemon=True)
         for queue in queues
@@ -65,14 +66,15 @@ def _keep_sending(entry: dict[str, Any], stopped: threading.Event) -> None:
 
 
 def _worker(queue: str) -> Any:
-    # An app's choice of queues is shared by its workers, so each needs an app of its own.
+    # An app's choice of queues is shared by its workers, so each worker needs an app of its own.
     own_app = make_app()
     return own_app.WorkController(
         hostname=f"{queue}@%h",
         queues=[queue],
         pool_cls="threads",
         concurrency=settings.WORKER_THREADS[queue],
-        use_eventloop=False,  # A process has only one Celery event loop, and it has several workers.
+        # A process can have only one Celery event loop, but this process has several workers.
+        use_eventloop=False,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,

@@ -23,7 +23,7 @@ if SENDS_EMAIL:
         raise ImproperlyConfigured(_ADVICE) from None  # The error could quote a part of the password.
     if _parts.scheme not in _PORTS or not _parts.hostname or "@" in _url.partition(_parts.netloc)[2]:
         raise ImproperlyConfigured(_ADVICE)
-    # django-environ takes smtps for STARTTLS, though it means TLS from the start.
+    # django-environ treats smtps as STARTTLS, though it means TLS from the start.
     _config = env.email_url_config(
         _parts._replace(scheme=_parts.scheme.replace("smtps", "smtp+ssl")).geturl()
     )

@@ -49,9 +49,9 @@ MOST_THINK_MS = env.int("SGTMAJOR_MOST_THINK_MS", 1000)
 if MOST_THINK_MS < 1:
     raise ImproperlyConfigured("SGTMAJOR_MOST_THINK_MS must be 1 or more.")
 
-# Admins are exempt from both tables.
+# Admins are exempt from both THROTTLES and QUOTAS.
 THROTTLES = {
-    # Name: (times, in so many seconds).
+    # Each name maps to (times allowed, period in seconds).
     "failed sign-ins": (10, 900),
     "failed sign-ins from one address": (50, 900),
     "password resets": (20, 3600),
@@ -85,7 +85,7 @@ THROTTLES = {
     "requests from one roster to one address": (1, 3650 * 86400),
 }
 QUOTAS = {
-    # Name: how many one account may have at a time.
+    # Each name maps to how many one account may have at a time.
     "tokens": 20,
     "webhooks": 5,
     "bots": 20,

@@ -49,7 +49,10 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 
 def _takes_writes(last_write: datetime | None) -> bool:
-    """Return whether the database can be written to. Reading proves nothing, since a full disk allows it."""
+    """Return whether the database can be written to.
+
+    Reading proves nothing, since a full disk still allows reads.
+    """
     if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < _LEAST_FREE_BYTES:
         return False
     if last_write is None or abs(timezone.now() - last_write) > clocks.OUTAGE:

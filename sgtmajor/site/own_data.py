@@ -12,7 +12,7 @@ from tournaments.week.queries.own_data import club_data_of
 
 
 def data_of(me: Player) -> dict[str, Any]:
-    """Return plain values, with no secrets and nothing that is hidden from the player."""
+    """Return a player's data as plain values, with no secrets and nothing that is hidden from them."""
     seats = own_seats(me).filter(
         player=me, match__ended_at__isnull=False, match__in=visible_matches(me), match__hidden=False
     )

@@ -29,9 +29,10 @@ def featured_matches() -> Q:
 
 
 def get_player(viewer: Player | None, player_id: int) -> Player:
-    """Return a player whose page the viewer may see.
+    """Return the player, if the viewer may see their page.
 
-    Someone with no handle never chose to be public, so only those who see them elsewhere may see the page.
+    Someone with no handle never chose to be public, so only viewers who can see them elsewhere may see the
+    page.
     """
     player = Player.objects.filter(pk=player_id, ban=None).first()
     if player is None or not (player.handle or _is_known_to(viewer, player)):
@@ -40,7 +41,7 @@ def get_player(viewer: Player | None, player_id: int) -> Player:
 
 
 def tournaments_of(viewer: Player | None, player: Player) -> QuerySet[Tournament]:
-    """Return the tournaments in which the viewer may see that this player is entered."""
+    """Return the tournaments in which this player has an entry that the viewer may see."""
     entries = visible_entries(viewer).filter(player=player)
     return visible_tournaments(viewer).filter(pk__in=entries.values("tournament"))
 

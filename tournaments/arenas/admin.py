@@ -1,4 +1,4 @@
-"""Schedules."""
+"""These are the admin's pages for schedules."""
 
 from functools import partial
 

@@ -1,4 +1,7 @@
-"""The steps of an arena, which seats and plays itself. `contests.kind` extends and registers them."""
+"""This module defines the steps of an arena, which needs no director to seat or play it.
+
+`contests.kind` extends and registers the steps.
+"""
 
 from typing import Any
 

@@ -17,7 +17,7 @@ from tournaments.events.queries.tournaments import list_tournaments
 
 @page
 def new_schedule(request: HttpRequest) -> HttpResponse:
-    # A club's bots practise among its members, even if its nights are public.
+    # A club's bots practise in private among its members, even if the club's nights are public.
     context = new_event_context(request, kept_private=number_in(request, "club") is not None)
     return render(request, "arenas/new_schedule.html", context)
 

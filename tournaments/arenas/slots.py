@@ -19,7 +19,10 @@ time_zones = cache(available_timezones)
 
 
 def next_slot(cron: str, time_zone: str, *, after: datetime) -> datetime:
-    """Return the first slot after a moment. A time that a clock change skips or repeats comes once."""
+    """Return the first time after `after` at which the cron expression falls due.
+
+    A time that a clock change skips or repeats falls due once.
+    """
     if time_zone not in time_zones():
         detail = 'There is no such time zone. Give one such as "Europe/London".'
         raise InvalidError(detail, code="bad_time_zone", attr="time_zone")

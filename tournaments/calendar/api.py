@@ -77,7 +77,7 @@ class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
     @extend_schema(request=RepeatSerializer, responses=dict.fromkeys((200, 201), PlannedNightsSerializer))
     @action(detail=True, methods=["post"])
     def repeat(self, request: Request, pk: str) -> Response:
-        """Make more nights like this, at the same time of day in the club's time zone."""
+        """Make more nights like this one, at the same time of day in the club's time zone."""
         night, body = self.get_object(), RepeatSerializer.read(request.data)
         every, until = Every(body["every"]), body["until"]
         years = range(max(timezone.now().year, until.year - 2) - 1, until.year + 1)
@@ -100,6 +100,6 @@ class PlanningRoutes(viewsets.GenericViewSet[Tournament]):
         return Response(PlannedNightSerializer(made).data, status=201)
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Delete one in which nobody has been seated yet."""
+        """Delete a tournament in which nobody has been seated yet."""
         services.delete(self.get_object(), by=caller(request))
         return Response(status=204)

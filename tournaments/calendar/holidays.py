@@ -52,7 +52,7 @@ class WrittenHoliday(NamedTuple):
         written = self.first.year or (self.last.year and self.last.year - crosses_new_year)
         found = []
         for year in [written] if written else years:
-            with suppress(ValueError):  # No such day in that year.
+            with suppress(ValueError):  # That year has no such day.
                 first = _date(year, self.first, or_else=(3, 1))
                 last = _date(self.last.year or year + crosses_new_year, self.last, or_else=(2, 28))
                 if first <= last:
@@ -61,7 +61,10 @@ class WrittenHoliday(NamedTuple):
 
 
 def _date(year: int, day: _Day, or_else: tuple[int, int]) -> date:
-    """Return the day in a year, with the month and day `or_else` for 29 February outside leap years."""
+    """Return the day's date in `year`.
+
+    Outside leap years, 29 February becomes the (month, day) in `or_else`.
+    """
     return date(year, *(or_else if day[1:] == (2, 29) and not isleap(year) else day[1:]))
 
 

@@ -27,7 +27,10 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def address(request: HttpRequest, club_id: int, member: Player | None) -> str:
-    """Return the address to subscribe to. A member's carries a key, as a calendar program cannot sign in."""
+    """Return the address of the club's calendar feed.
+
+    A member's address carries a key, since a calendar program cannot sign in.
+    """
     key = f"?key={_key_of(member.pk, club_id)}" if member else ""
     return origin_of(request) + reverse("club-calendar", args=[club_id]) + key
 
@@ -38,7 +41,10 @@ def _key_of(player_id: int | str, club_id: int) -> str:
 
 
 def _reader(request: HttpRequest, club_id: int) -> Player | None:
-    """Return the holder of the key or the read-only token in the address. A key ends with the membership."""
+    """Return the player whose key or read-only token is in the request's address.
+
+    A key stops working when the membership ends.
+    """
     if key := request.GET.get("key"):
         player_id = key.partition(".")[0]
         if not constant_time_compare(key, _key_of(player_id, club_id)):

@@ -43,7 +43,10 @@ def visible_clubs(viewer: Player | None) -> QuerySet[Club]:
 
 
 def founders() -> QuerySet[Any]:
-    """Return each club's first director. Later ones may have been made directors without being asked."""
+    """Return each club's first director.
+
+    Later directors are left out, since they may have been added without being asked.
+    """
     directing = Club.directors.through.objects
     earlier = directing.filter(club=OuterRef("club"), pk__lt=OuterRef("pk"))
     return directing.filter(~Exists(earlier))
@@ -69,11 +72,17 @@ class ClubRoles:
         return self.viewer.is_admin or self._directs_by_club.get(club_id, False)
 
     def role_in(self, club_field: str) -> Subquery:
-        """Return an expression for a row's club: true for a director, false for a member, else null."""
+        """Return an expression for the viewer's role in a row's club.
+
+        It is true for a director, false for a member, and otherwise null.
+        """
         return Subquery(self._own_clubs().filter(pk=OuterRef(club_field)).values("directs"))
 
     def know_only(self, club_id: int | None, role: bool | None) -> None:
-        """Take what `role_in` gave, to save a query when no other club will be asked about."""
+        """Remember the role that `role_in` gave for one club, and assume no role in any other.
+
+        This saves a query when no other club will be asked about.
+        """
         self._directs_by_club = {} if club_id is None or role is None else {club_id: role}
 
     @cached_property

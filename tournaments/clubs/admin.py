@@ -83,7 +83,7 @@ class ClubAdmin(ListedFiltersOnly, admin.ModelAdmin[Club]):
 
 @admin.register(Member)
 class MemberAdmin(ReadOnlyAdmin):
-    """E-mail addresses are the club's business, and are not shown."""
+    """This admin page leaves out e-mail addresses, which are the club's own business."""
 
     fields = list_display = ("number", "player", "club", "claimed")
     list_filter = ("club",)

@@ -1,4 +1,4 @@
-"""When two spellings are the same name, and when they are only close."""
+"""This module decides whether two spellings are the same name, or are only close."""
 
 import re
 import unicodedata
@@ -14,7 +14,10 @@ _SHORTEST_TO_MISSPELL = 4
 
 @dataclass(frozen=True)
 class Person:
-    """Whom a row is about: any of a name, a club number and a reference, and perhaps an address."""
+    """This is the person whom a row is about, given by any of a name, a club number and a reference.
+
+    An e-mail address may be given too.
+    """
 
     name: str
     number: int | None = None
@@ -43,7 +46,10 @@ def without_accents(text: str) -> str:
 
 
 def is_same_or_longer(one: str, other: str) -> bool:
-    """Return whether two names have the same words in any order, or one only adds to a full name."""
+    """Return whether two names have the same words in any order, or one only adds words to the other.
+
+    Words may be added only to a name of two or more words.
+    """
     shorter, longer = sorted((set(words_of(one)), set(words_of(other))), key=len)
     adds = longer - shorter
     return shorter <= longer and (not adds or (len(shorter) > 1 and adds.isdisjoint(_GENERATIONS)))
@@ -77,7 +83,7 @@ def _spellings(name: str) -> set[str]:
     words = words_of(name)
     forms = {"".join(words), "".join(sorted(words))} - {""}
     for index, word in enumerate(words):
-        # A lone word must be longer, since Mary is not a misspelling of Mark.
+        # A name of one word must be longer to count as misspelt, since Mary is not a misspelling of Mark.
         if len(word) >= _SHORTEST_TO_MISSPELL + (len(words) == 1):
             before, after = "".join(words[:index]), "".join(words[index + 1 :])
             forms |= {before + word[:cut] + word[cut + 1 :] + after for cut in range(len(word))}

@@ -24,7 +24,10 @@ def _erase_name(player: Player, club: Club, **kwargs: Any) -> None:
 
 @receiver(players_merging)
 def _pass_on_roster_address(duplicate: Player, into: Player, **kwargs: Any) -> None:
-    """Keep a member's confirmed address. Their browsers stop, since a director could have added those."""
+    """Move a merged duplicate's roster e-mail address to the member who stays.
+
+    The duplicate's browsers are not moved, since a director could have added them.
+    """
     taken = into.destinations.values("address")
     duplicate.destinations.exclude(group="").exclude(address__in=taken).update(player=into)
 

@@ -1,4 +1,4 @@
-"""Who may still withdraw a bot once entries have closed."""
+"""This module says who may still withdraw a bot once entries have closed."""
 
 from games.accounts.models import Player
 from games.web.refusals import ForbiddenError

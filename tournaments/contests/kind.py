@@ -1,4 +1,7 @@
-"""What a contest adds to an arena's steps. Any arena may take a contest's options, so all use these."""
+"""This module adds a contest's work to an arena's steps.
+
+Any arena may take a contest's options, so all arenas use these steps.
+"""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -67,7 +70,8 @@ class Contest(Arena):
         freezing.freeze(tournament)
         freezing.withdraw_those_without_a_version(tournament)
         seating.check_field(tournament)
-        if not freezing.has_unfrozen_entries(tournament):  # Until then, the size of the field is not known.
+        # The size of the field is not known until every entry is frozen.
+        if not freezing.has_unfrozen_entries(tournament):
             seating.fill_tables(tournament)
 
     def move_on(self, tournament: Tournament) -> None:

@@ -7,7 +7,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 class Extension(models.Model):
-    """More time for one owner to enter an arena or a schedule, and to upload for it."""
+    """An extension gives one owner more time to enter an arena or a schedule, and to upload for it."""
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, null=True, blank=True, related_name="extensions", db_index=False

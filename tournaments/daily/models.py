@@ -10,7 +10,7 @@ from tournaments.daily import deal
 
 
 class Day(models.Model):
-    """One day's deal. It is made when the first player starts it."""
+    """A row holds one day's deal. It is made when the first player starts the deal."""
 
     date = models.DateField(primary_key=True)
     ends_at = models.DateTimeField()
@@ -31,7 +31,10 @@ class Day(models.Model):
 
 
 class Attempt(models.Model):
-    """A player's one try at a day's deal. It has the worst possible score until it is finished."""
+    """An attempt is a player's one try at a day's deal.
+
+    It has the worst possible score until it is finished.
+    """
 
     class Status(models.TextChoices):
         PLAYING = "playing"
@@ -62,7 +65,10 @@ class Attempt(models.Model):
         return f"{self.player} on {self.day_id}"
 
     def outcome(self) -> tuple[str, int]:
-        """Return the status and score that its match gives it now. The stored ones follow a moment later."""
+        """Return this attempt's status and score, as worked out from its match now.
+
+        The stored status and score catch up a moment later.
+        """
         ended_at = self.match.ended_at
         if self.match.status == Match.Status.FINISHED and ended_at and ended_at < self.day.ends_at:
             return Attempt.Status.FINISHED, self.match.totals[deal.SEAT]
@@ -71,7 +77,7 @@ class Attempt(models.Model):
 
 
 class ScoreCount(models.Model):
-    """How many of a day's ranked attempts have one score. Ranks are read from these few rows."""
+    """A row counts a day's ranked attempts that have one score. Ranks are read from these few rows."""
 
     day = models.ForeignKey(Day, models.CASCADE, related_name="counts", db_index=False)
     score = models.SmallIntegerField()
@@ -85,7 +91,7 @@ class ScoreCount(models.Model):
 
 
 class Listing(models.Model):
-    """A player's choice to appear in the public list."""
+    """A listing records a player's choice to appear in the public list."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="daily_listing")
 
@@ -98,7 +104,10 @@ def new_key() -> str:
 
 
 class Challenge(models.Model):
-    """An offer to play one seat's cards of a finished match. Whoever has the key may take it up."""
+    """A challenge is an offer to play one seat's cards of a finished match.
+
+    Whoever has the key may accept it.
+    """
 
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
     match = models.OneToOneField(Match, models.CASCADE, related_name="challenge")

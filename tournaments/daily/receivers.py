@@ -20,7 +20,10 @@ def count_result(match: Match, **kwargs: Any) -> None:
 
 @receiver(guest_handed_over)
 def follow_matches(guest: Player, to: Player, **kwargs: Any) -> None:
-    """Make a guest's attempt the account's one try of that day. It stays unranked."""
+    """Move a guest's attempts to the account that took over their matches.
+
+    Each becomes the account's one try of that day, and stays unranked.
+    """
     Attempt.objects.filter(player=guest, match__created_by=to).update(player=to)
 
 

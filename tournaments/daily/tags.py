@@ -28,7 +28,7 @@ def daily_status(request: HttpRequest) -> str:
 
 @register.inclusion_tag("daily/parts/same_cards.html")
 def same_cards(request: HttpRequest, match: ShownMatch) -> dict[str, object]:
-    """Render the ways on from the viewer's match against house bots: to its results, or to a challenge."""
+    """Render the links from the viewer's match against house bots to its results, or to a challenge."""
     me = viewer(request)
     players = [
         seat.player for seat in match.seats if not seat.player or seat.player.kind != Player.Kind.HOUSE

@@ -41,7 +41,7 @@ def entries_of(player: Player) -> QuerySet[Entry]:
 
 
 def nights_admitted_to(player: Player | None) -> QuerySet[Tournament]:
-    """Return the nights to which a player was admitted, other than those of clubs that they have left."""
+    """Return the nights to which a player was admitted, except in clubs that they have left."""
     if player is None:
         return Tournament.objects.none()
     admitted = Entry.objects.filter(player=player, waiting=False).values("tournament")

@@ -33,7 +33,7 @@ def day_of(moment: datetime, club: Club | None) -> date:
 
 
 def name_of_copy(name: str, day: date | None) -> str:
-    """Return the name with `day` in place of any date that it holds, and otherwise added at its end."""
+    """Return the name with `day` in place of any date that it holds, or else with `day` added at its end."""
     name = name.removesuffix(_COPY)
     if day and (found := _find(name)):
         return _rewrite(*found, day)
@@ -42,7 +42,7 @@ def name_of_copy(name: str, day: date | None) -> str:
 
 
 def name_after_move(name: str, old: date, new: date) -> str:
-    """Return the name with its date changed to `new`, if it held the old one in any time zone."""
+    """Return the name with its date changed to `new`, if it held the `old` date in any time zone."""
     found = _find(name)
     days = {(old + timedelta(days=shift)).day for shift in (-1, 0, 1)}
     return _rewrite(*found, new) if found and int(found[0]["day"]) in days else name

@@ -41,7 +41,7 @@ class Kind:
         """Refuse a withdrawal that the event's terms do not allow."""
 
     def after_withdrawal(self, tournament: Tournament, entry: Entry) -> None:
-        """Deal with the places of an entry that withdrew after it was seated."""
+        """Deal with the seats of an entry that withdrew after it was seated."""
 
     def due(self) -> set[int]:
         """Return the ids of the tournaments for which `before_start` or `move_on` has work to do."""

@@ -23,7 +23,7 @@ NAMELESS = "Former member"
 
 @receiver(visibility_changing)
 def set_visibility(club: Club, public: bool, **kwargs: Any) -> None:
-    """Open or close the club's events to strangers, apart from those that are kept private."""
+    """Open or close the club's events to strangers, apart from events that are kept private."""
     tournaments = club.tournaments.filter(kept_private=False)
     for events in (tournaments, club.seasons, club.schedules):
         events.filter(kept_private=False).update(

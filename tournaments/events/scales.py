@@ -1,4 +1,4 @@
-"""Which scores can be added together, and which way they run."""
+"""This module says which scores can be added together, and whether high or low scores win."""
 
 from games.rules.ruleset import Rules
 
@@ -12,7 +12,10 @@ DEFAULT_SCALE = "difference"
 
 
 def scale_of(rules: Rules) -> str:
-    """Against fixed targets a table's scores sum to zero; against bids they do not."""
+    """Return the name of the scale on which these rules score.
+
+    Bidding has its own scale, since a table's scores sum to zero against fixed targets but not against bids.
+    """
     return "bid-difference" if rules.scoring == "difference" and rules.bidding else rules.scoring
 
 
@@ -22,5 +25,5 @@ def worse(first: float, second: float, *, sign: int) -> float:
 
 
 def unplayed_points(average: float, *, sign: int) -> float:
-    """Return what play that was missed counts as: 0, or the others' average where 0 would beat that."""
+    """Return the points given for missed play: the worse of 0 and the other players' average."""
     return worse(0, average, sign=sign)

@@ -32,7 +32,7 @@ def queue_due() -> None:
 
 @receiver(match_advanced)
 def _take_the_result(match: Match, **kwargs: Any) -> None:
-    # House bots alone finish many matches a second, and the sweep takes those far more cheaply together.
+    # Matches among house bots end many times a second, and the sweep collects them together far more cheaply.
     is_swept = match.lane in (Match.Lane.COMPUTE, Match.Lane.SPARE)
     if match.ranked and match.status == Match.Status.FINISHED and not is_swept:
         enqueue(collect, str(match.pk))

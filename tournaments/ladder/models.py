@@ -16,7 +16,7 @@ LAPSES_AFTER = timedelta(days=1)
 
 
 class Ladder(models.Model):
-    """When a worker should next attend to one preset's ladder."""
+    """A row records when a worker should next attend to one preset's ladder."""
 
     preset = models.CharField(primary_key=True, max_length=PRESET_LENGTH)
     due_at = models.DateTimeField(default=timezone.now)
@@ -28,9 +28,10 @@ class Ladder(models.Model):
 
 
 class Trio(models.Model):
-    """Three versions that the site seated together, and what they scored. Ratings are made from these alone.
+    """A trio is three versions that the site seated together, with their scores.
 
-    Uploads and house bots play one deal from each seat. With a remote bot there is a single match.
+    Ratings are made from trios alone. Uploads and house bots play one deal from each seat. A trio with a
+    remote bot plays a single match.
     """
 
     preset = models.CharField(max_length=PRESET_LENGTH)
@@ -76,7 +77,7 @@ class Rating(models.Model):
     fault_points = models.IntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
 
-    # The rest cannot be made again from the trios.
+    # The fields below cannot be rebuilt from the trios.
     play_to = models.PositiveIntegerField(default=0, help_text="It plays at least this many matches.")
     placed_at = models.DateTimeField(null=True, blank=True, help_text="When it first had a place.")
     undefended_since = models.DateTimeField(

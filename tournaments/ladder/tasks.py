@@ -17,7 +17,10 @@ from tournaments.ladder.services import running
 
 @shared_task(name="tournaments.tasks.fit_ladder")
 def run_ladders(cause: str = "") -> None:
-    """Attend to the ladders that are due. With a `cause`, something has changed, and so all are."""
+    """Attend to the ladders that are due.
+
+    A `cause` means that something has changed, and makes every ladder due.
+    """
     if cause:
         running.mark_due()
     for preset in running.due():

@@ -39,7 +39,7 @@ def think_ms() -> int:
 
 
 def match_terms(preset: str, *, account: int | None, duplicate: bool) -> Terms:
-    """Return the terms of a trio's matches. Those that share a deal are hidden until all have ended."""
+    """Return the terms of a trio's matches. Matches that share a deal are hidden until all have ended."""
     return Terms(
         rules_of(preset),
         ARENA_SECONDS_PER_MOVE,

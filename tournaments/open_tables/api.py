@@ -53,14 +53,14 @@ class OpenTablesView(GenericAPIView[Match]):
 
     @extend_schema(responses=MatchSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """The matches with a seat that you may take, by `join/` with no invitation."""
+        """List the matches with a seat that you may take by calling `join/` with no invitation."""
         me = viewer(request)
         shown = show_matches(me, self.paginate_queryset(queries.tables_open_to(me)) or [])
         return self.get_paginated_response(self.get_serializer(shown, many=True).data)
 
     @extend_schema(request=None)
     def post(self, request: Request) -> Response:
-        """Play with people: take a seat at an open table, or make one that waits for up to ten minutes."""
+        """Take a seat at an open table, or make a table that waits up to ten minutes for other people."""
         return _reply(request, services.play_with_people(by=caller(request)).pk)
 
 

@@ -6,7 +6,7 @@ from tournaments.clubs.models.club import Club
 
 
 class OpenSeat(models.Model):
-    """A seat that needs no invitation while it is empty."""
+    """An open seat needs no invitation while it is empty."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="opening")
     club = models.ForeignKey(

@@ -27,14 +27,17 @@ LAPSES_AFTER = timedelta(minutes=10)
 
 @transaction.atomic
 def play_with_people(*, by: Player) -> Match:
-    """Seat the player at an open table, or make one. Someone who is already waiting at one stays there."""
+    """Seat the player at an open table, or make a new table.
+
+    A player who is already waiting at a table stays there.
+    """
     if not by.is_human:
         raise ForbiddenError("This is for people. Bots have the ladder.", code="people_only")
-    hold_lock("open tables")  # Two people who press together must meet.
+    hold_lock("open tables")  # Two people who ask at the same moment must get the same table.
     if waiting := _waiting_at(by):
         return waiting
     for table in tables_open_to(by)[:5]:
-        matches.lock(table)  # Someone may be taking its last seat from the list.
+        matches.lock(table)  # Someone may be taking the table's last seat from the list of open tables.
         if seats_open_to(by).filter(match=table).exists():
             join_match(table, by, by=by)
             return table
@@ -48,7 +51,10 @@ def play_with_people(*, by: Player) -> Match:
 
 @transaction.atomic
 def set_opening(match: Match, index: int, *, is_open: bool, club: int | None = None, by: Player) -> None:
-    """Open a seat to anyone or to a club, or keep it for its link. An unanswered invitation is taken back."""
+    """Open a seat to anyone or to a club, or keep it for whoever has its link.
+
+    An unanswered invitation is taken back.
+    """
     seat = _free_seat(match, index, by=by)
     if club is not None and not clubs_of(by).filter(pk=club).exists():
         raise InvalidError("You can open a seat only to a club of your own.", code="not_member", attr="club")
@@ -79,7 +85,10 @@ def invite(match: Match, index: int, clubmate: int, *, by: Player) -> None:
 
 @transaction.atomic
 def seat_house_bots(match: Match, bot: Player, *, by: Player) -> None:
-    """Give every empty seat to a house bot. At a table made by Play with people, anyone seated may."""
+    """Give every empty seat to a house bot.
+
+    At a table made by "Play with people", anyone seated may do this.
+    """
     match = matches.lock(match)
     if not may_seat_house_bots(match, by):
         raise ForbiddenError("Only the host can give the empty seats to bots.", code="not_host")
@@ -98,7 +107,7 @@ def may_seat_house_bots(match: Match, player: Player) -> bool:
 
 
 def call_off_lapsed() -> None:
-    """Call off the tables that Play with people made a while ago, whose players have probably gone."""
+    """Call off the tables that "Play with people" made a while ago, whose players have probably gone."""
     lapsed = OpenSeat.objects.filter(lapses_at__lte=timezone.now())
     for match in Match.objects.filter(pk__in=lapsed.values("seat__match"))[:100]:
         with transaction.atomic():
@@ -108,7 +117,7 @@ def call_off_lapsed() -> None:
 
 
 def _waiting_at(player: Player) -> Match | None:
-    """Return the table made by Play with people at which the player is waiting."""
+    """Return the table made by "Play with people" at which the player is waiting."""
     quick = OpenSeat.objects.filter(lapses_at__isnull=False).values("seat__match")
     return Match.objects.filter(pk__in=quick, status=Match.Status.WAITING, seats__player=player).first()
 

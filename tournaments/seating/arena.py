@@ -19,7 +19,7 @@ Cost = tuple[int, int]
 
 
 class ArenaSeating:
-    """Seats one sitting after another. `owners` maps each bot that has an owner to that owner."""
+    """This class seats one sitting after another. `owners` maps each bot that has an owner to that owner."""
 
     def __init__(
         self, owners: Mapping[int, int], history: Iterable[Sequence[int | None]], rng: Random
@@ -33,15 +33,19 @@ class ArenaSeating:
             self._remember(table)
 
     def next_sitting(self, players: Sequence[int]) -> list[Table]:
-        """Return the next tables, each leftwards from its first dealer. `players` must fill them all."""
-        # A constructed design is perfectly even, and wins unless owners or a changed field spoil it.
+        """Return the next tables, each listed leftwards from its first dealer.
+
+        `players` must fill every table.
+        """
+        # Try the constructed design's sittings. They are perfectly even, and so are chosen unless shared
+        # owners or a changed field spoil them.
         options = [
             [[players[place] for place in table] for table in sitting] for sitting in design(len(players))
         ]
         self._rng.shuffle(options)
         options.append(self._improved(self._dealt_out(players)))
         groups = min(options, key=lambda option: _total_cost(*map(self._cost, option)))
-        # Chance settles whatever balance leaves open, so that one match says little of who sits in the next.
+        # Choose at random wherever balance allows, so that one match says little of who sits in the next.
         tables = [
             min(self._shuffled(permutations(group)), key=self._unevenness) for group in self._shuffled(groups)
         ]

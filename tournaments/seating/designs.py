@@ -94,7 +94,8 @@ def _transversal(tables: int) -> list[Sitting]:
         )
         for step in range(sittings)
     ]
-    if tables % TABLE_SIZE == 0:  # Those who move alike have not met, and make up tables of their own.
+    # Players who move in the same way have not met, so they make up one more sitting.
+    if tables % TABLE_SIZE == 0:
         result.append(
             tuple(
                 tuple(range(first, first + TABLE_SIZE)) for first in range(0, tables * TABLE_SIZE, TABLE_SIZE)

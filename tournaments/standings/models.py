@@ -10,7 +10,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 class Tally(models.Model):
-    """A player's sums in one tournament or season."""
+    """A tally holds a player's sums in one tournament or season."""
 
     tournament = models.ForeignKey(
         Tournament, models.CASCADE, null=True, blank=True, related_name="tallies", db_index=False
@@ -41,7 +41,10 @@ class Tally(models.Model):
 
 
 class KeptTally(models.Model):
-    """An entry's sums as they stood when its season was finished. Rebuilding leaves these alone."""
+    """A kept tally holds an entry's sums as they stood when its season was finished.
+
+    Rebuilding leaves kept tallies alone.
+    """
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="kept_tallies")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="kept_tallies")

@@ -1,4 +1,4 @@
-"""Keeps the tallies in step with what events write, in the writer's own transaction."""
+"""These receivers keep the tallies in step with what events write, in the writer's own transaction."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

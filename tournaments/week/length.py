@@ -1,4 +1,4 @@
-"""How long a night takes. These are allowances for planning, not measurements."""
+"""This module estimates how long a night takes. Its figures are allowances for planning, not measurements."""
 
 from games.rules.ruleset import Rules
 

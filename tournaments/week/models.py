@@ -20,7 +20,10 @@ FREQUENCIES = {
 
 
 class UsualNight(models.Model):
-    """The terms with which a club's nights are made. Its day and time are in the club's time zone."""
+    """A usual night holds the terms with which a club's nights are made.
+
+    Its day and time are in the club's time zone.
+    """
 
     club = models.OneToOneField(Club, models.CASCADE, related_name="usual_night")
     first_on = models.DateField(help_text="A day on which it falls. Later ones are counted from it.")
@@ -60,7 +63,10 @@ class UsualNight(models.Model):
 
 
 class Reply(models.Model):
-    """A member's answer to whether they are coming to a night. It goes when the membership does."""
+    """A reply is a member's answer to whether they are coming to a night.
+
+    It is deleted with the membership.
+    """
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="replies", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="replies")

@@ -1,4 +1,4 @@
-"""Keeps replies and reminders true when a night or a member changes."""
+"""These receivers keep replies and reminders correct when a night or a member changes."""
 
 from typing import Any
 
@@ -50,5 +50,8 @@ def stop_expecting(member: Member, **kwargs: Any) -> None:
 
 @receiver(members_merging)
 def merge_replies(duplicate: Member, into: Member, **kwargs: Any) -> None:
-    """Move a duplicate's answers to the member who stays, who keeps any that they gave themselves."""
+    """Move a duplicate's answers to the member who stays.
+
+    That member keeps any answer that they gave themselves.
+    """
     duplicate.replies.exclude(tournament__in=into.replies.values("tournament")).update(member=into)

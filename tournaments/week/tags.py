@@ -36,7 +36,10 @@ def own_next_nights(request: HttpRequest) -> dict[str, Any]:
 
 @register.simple_tag
 def who_is_coming(request: HttpRequest, night: TournamentInfo) -> dict[str, Any]:
-    """Return a club night's `replies`, and a member's `own` part in it. Anyone else gets nothing."""
+    """Return a club night's `replies`, and a member's `own` part in the night.
+
+    Anyone outside the club gets nothing.
+    """
     me = viewer(request)
     if not (me and night.club and not night.is_arena and ClubAccess(me).is_inside_club(night.club)):
         return {}

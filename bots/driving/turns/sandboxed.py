@@ -55,7 +55,7 @@ def can_play_in_sandbox(table: Table) -> bool:
 
 
 async def play_slice(table: Table) -> None:
-    """Like `table.play()`, but in one trip to the sandbox's process rather than one for each decision."""
+    """Play as `table.play()` does, in one trip to the sandbox's process and not one per decision."""
     position, host = table.game.position(table.seed), table.host
     chairs = [
         replace(chair, bot=Upload(bot.bundle)) if isinstance(bot := chair.bot, Upload) else chair

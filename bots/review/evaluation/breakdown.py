@@ -1,4 +1,4 @@
-"""Points lost a round over many matches: in all, by kind of decision and by target."""
+"""This module averages points lost per round: overall, by kind of decision and by target."""
 
 from collections.abc import Sequence
 from math import sqrt

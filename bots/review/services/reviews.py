@@ -228,7 +228,7 @@ def _check_reviewable(match: Match) -> None:
 
 
 def _own_part(match: Match, review: MatchReview) -> MatchReview:
-    """Return only what concerns the host's seat, since the others' decisions show their cards."""
+    """Return only the host's part of the review, since others' decisions show their cards."""
     own = set(match.seats.filter(player=match.created_by_id).values_list("index", flat=True))
     return {
         **review,

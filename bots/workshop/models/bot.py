@@ -106,7 +106,10 @@ class Version(models.Model):
         return KINDS[self.kind].of(self)
 
     def move_times_ms(self, count: int) -> list[int]:
-        """Return how long its latest logged moves took, leaving out failed ones and hidden matches."""
+        """Return how long this version's latest logged moves took.
+
+        Failed moves and hidden matches are left out.
+        """
         moves = self.bot.calls.filter(version=self, verdict=OK, elapsed_ms__isnull=False, match__hidden=False)
         times = moves.exclude(decision="wake").values_list("elapsed_ms", flat=True)
         return [time or 0 for time in times[:count]]

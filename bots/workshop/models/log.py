@@ -51,7 +51,7 @@ class Call(models.Model):
 
     @property
     def choice(self) -> list[str] | None:
-        """What the bot chose, if that was legal and the stored start of its reply holds it all."""
+        """Return the bot's choice, or None if it was not legal or the stored reply was cut short."""
         try:
             return list(json.loads(self.reply)["choice"]) if self.verdict == OK else None
         except (ValueError, KeyError, TypeError):

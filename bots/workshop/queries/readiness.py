@@ -45,7 +45,7 @@ def rules_warnings(bot: Bot, events: Iterable[tuple[str, Rules]]) -> list[str]:
 
 
 def check_warnings(check: Check) -> list[str]:
-    """Return what a passed check still got wrong, and which of the bot's events ask for that."""
+    """Return warnings of what a passed check still got wrong, and of which events ask for that."""
     unanswered = [name for name in DECISION_TYPES if name not in check.answered.split()]
     if not (check.passed and unanswered):
         return []

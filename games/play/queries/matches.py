@@ -130,7 +130,10 @@ def awaiting(player: Player) -> QuerySet[Match]:
 
 
 def worth_listing(viewer: Player | None) -> Q:
-    """Leave out the waiting friendly matches that are not the viewer's, and have no seat for them."""
+    """Return a filter that omits waiting friendly matches.
+
+    It keeps any that are the viewer's, or that have a seat for the viewer.
+    """
     offered = Q(pk__in=match_access(viewer).open_seats().values("match"))
     return ~Q(status=Match.Status.WAITING, ranked=False) | offered | (belonging_to(viewer) if viewer else Q())
 

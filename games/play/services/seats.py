@@ -15,7 +15,10 @@ from games.web.refusals import ConflictError, ForbiddenError
 
 @transaction.atomic
 def join(match: Match, player: Player, *, by: Player, invitation: str = "") -> Match:
-    """Accept a seat, take an empty one if invited or it is open, or come back from being away."""
+    """Accept a seat, take an empty seat, or return from being away.
+
+    An empty seat must be open, or be the one that `invitation` is for.
+    """
     _check_speaks_for(by, player)
     match = _lock_unfinished(match)
     seats = load_seats(match)

@@ -84,9 +84,9 @@ class _RunningClock:
 
 class _Loop(uvloop.Loop):
     async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:
-        """Look a name up on the loop's executor.
+        """Look a host name up on the loop's executor.
 
-        libuv has only four threads, which one slow name could fill.
+        libuv's own pool has only four threads, which one slow name could fill.
         """
         with suppress(ValueError):
             ip_address(host)

@@ -11,7 +11,7 @@ _LOCK = 358
 
 
 class Command(migrate.Command):
-    """Django's `migrate`, made safe to kill and to run twice at once."""
+    """This is Django's `migrate`, made safe to kill and to run twice at once."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         with _one_at_a_time(), ExitStack() as self._migration:

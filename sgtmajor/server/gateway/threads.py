@@ -1,4 +1,4 @@
-"""Pools of threads that callers take turns at, so that no caller can take them all."""
+"""These thread pools serve callers in turn, so that no caller can take every thread."""
 
 import asyncio
 from collections import Counter, deque

@@ -13,7 +13,10 @@ from sgtmajor.site.services import banning
 
 @admin.register(User)
 class UserAdmin(ListedFiltersOnly, DjangoUserAdmin[User]):
-    """Edits passwords and permissions. Sign-up or `adduser` opens an account, and its owner closes it."""
+    """This page edits passwords and permissions.
+
+    Accounts are opened by sign-up or `adduser`, and closed by their owners.
+    """
 
     list_display = ("username", "is_active", "is_superuser", "date_joined")
     list_filter = ("is_active", "is_superuser")

@@ -1,4 +1,7 @@
-"""Listing, making, joining and leaving matches. They are here because the list is filtered by tournament."""
+"""These routes list, make, join and leave matches.
+
+They are in `site` because the list can be filtered by tournament.
+"""
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -119,7 +122,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @extend_schema(responses=RecordSerializer)
     @action(detail=True)
     def record(self, request: Request, pk: str) -> Response:
-        """The finished match, whole."""
+        """Get the whole record of a finished match."""
         match = self.get_object()
         check_cards_may_show(match)
         return Response(record_of_match(match))
@@ -127,7 +130,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @extend_schema(responses={(200, JSON_LINES): RecordSerializer}, filters=True)
     @action(detail=False, permission_classes=[IsPlayer], pagination_class=None)
     def records(self, request: Request) -> StreamingHttpResponse:
-        """The records of finished matches as JSON Lines, oldest first, streamed."""
+        """Stream the records of finished matches as JSON Lines, oldest first."""
         chosen = self.filter_queryset(self.get_queryset()).exclude(dealt_elsewhere())
         limits.spend("exports", caller(request))
         response = StreamingHttpResponse(record_lines(chosen), content_type=JSON_LINES)

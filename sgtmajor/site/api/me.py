@@ -1,4 +1,7 @@
-"""The caller's own account. It is here because deleting one touches every app."""
+"""These routes cover the caller's own account.
+
+They are in `site` because deleting an account touches every app.
+"""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -22,12 +25,12 @@ class ClosingSerializer(Document):
 class MeView(APIView):
     @extend_schema(responses=serializers.MeSerializer)
     def get(self, request: Request) -> Response:
-        """Who you are."""
+        """Get your own details."""
         return Response(serializers.MeSerializer(caller(request)).data)
 
     @extend_schema(request=serializers.NameSerializer, responses=serializers.MeSerializer)
     def patch(self, request: Request) -> Response:
-        """Change the name that tables and standings show. A guest may too."""
+        """Change the name that tables and standings show. Guests may do this too."""
         if caller(request).user_id is None:
             self.permission_denied(request, HasAccount.message)
         accounts.rename(caller(request), **serializers.NameSerializer.read(request.data))

@@ -59,7 +59,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class RatingChart:
-    """Horizontal measures are percentages, and vertical ones are pixels from the top."""
+    """In this chart, horizontal measures are percentages, and vertical measures are pixels from the top."""
 
     ratings: list[VersionRating]
     marks: list[Mark]

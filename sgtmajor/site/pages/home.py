@@ -33,7 +33,10 @@ def home(request: HttpRequest) -> HttpResponse:
 @page
 def play(request: HttpRequest) -> HttpResponse:
     def is_shown(row: Row) -> bool:
-        """Leave out other people's bots until their ratings settle, since anyone can make a bot."""
+        """Return whether to show a ladder row.
+
+        Other people's bots are left out until their ratings settle, since anyone can make a bot.
+        """
         return not row.provisional or row.player.owner in (None, me)
 
     me = viewer(request)

@@ -26,7 +26,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class LossChart:
-    """Horizontal measures are percentages, and vertical ones are pixels from the top."""
+    """In this chart, horizontal measures are percentages, and vertical measures are pixels from the top."""
 
     height: int
     bar_width: float

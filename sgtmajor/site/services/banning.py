@@ -17,7 +17,10 @@ from sgtmajor.site.services.closing import leave_everything
 
 @transaction.atomic
 def ban(account: Player) -> None:
-    """Ban an account. Its and its bots' names and handles are masked, since they stay in others' results."""
+    """Ban an account.
+
+    The names and handles of the account and its bots are masked, since they stay in others' results.
+    """
     if account.is_admin:
         raise ConflictError(f"{account} is an admin, and cannot be banned.", code="admin")
     if Ban.objects.filter(player=account).exists():

@@ -56,6 +56,7 @@ def leave_everything(player: Player, reason: str) -> None:
         matches.abandon(match, "Its host called it off.")
     unfinished = own_seats(player).filter(match__status__in=Match.UNFINISHED, match__kind=Match.Kind.PLAYED)
     for seat in unfinished.select_related("match", "player"):
-        with suppress(ConflictError):  # Leaving another seat, or a last move, may have ended the match.
+        # The match may have just ended, by a last move or by our leaving another of its seats.
+        with suppress(ConflictError):
             if seat.player:
                 seats.leave(seat.match, seat.player, by=player)

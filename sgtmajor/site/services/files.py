@@ -18,7 +18,7 @@ def writing_whole(path: Path) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryFile(dir=path.parent) as draft:
         yield draft
         draft.seek(0)
-        # The copy always has this name, so that the next run removes one that was cut short.
+        # The copy always has this name, so that the next run removes any copy that was cut short.
         copy = path.with_name(f".{path.name}.part")
         try:
             copy.unlink(missing_ok=True)

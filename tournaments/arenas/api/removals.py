@@ -22,7 +22,7 @@ class RemovalRoutes(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=PlayerSerializer(many=True))
     @action(detail=True, permission_classes=[HasAccount])
     def removed(self, request: Request, pk: str) -> Response:
-        """The bots that a director removed, which cannot be entered again. For directors."""
+        """List the bots that a director removed, which cannot be entered again. Only directors may ask."""
         event = self.get_object()
         check_directs(event, by=caller(request))
         page = self.paginate_queryset(removed_bots(caller(request), event))

@@ -90,7 +90,10 @@ class ScheduleFilter(events.EventFilter):
 
 @extend_schema(tags=["schedules"])
 class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule]):
-    """Schedules that you may see, newest first. `tournaments/?schedule=ID` lists what one has started."""
+    """These are the schedules that you may see, newest first.
+
+    `tournaments/?schedule=ID` lists the tournaments that a schedule has started.
+    """
 
     queryset = Schedule.objects.none()
     serializer_class = ScheduleSerializer
@@ -114,20 +117,20 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule
 
     @extend_schema(request=ScheduleChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Change the terms of its tournaments to come, or switch it off or on."""
+        """Change the terms of the schedule's future tournaments, or switch the schedule off or on."""
         schedule = self.get_object()
         body = ScheduleChangeSerializer.read(request.data, partial=True, context={"request": request})
         return self.show(schedules.change(schedule, by=caller(request), **body))
 
     def destroy(self, request: Request, pk: str) -> Response:
-        """Delete it. Its tournaments stay."""
+        """Delete the schedule. Its tournaments stay."""
         schedules.delete(self.get_object(), by=caller(request))
         return Response(status=204)
 
     @extend_schema(responses=ScheduledBotSerializer(many=True))
     @action(detail=True, permission_classes=[IsPlayerOrReading])
     def entries(self, request: Request, pk: str) -> Response:
-        """The bots that play in each of its tournaments."""
+        """List the bots that play in each of the schedule's tournaments."""
         schedule = self.get_object()
         page = self.paginate_queryset(entrants(schedule).select_related("owner"))
         return self.get_paginated_response(_show_bots(schedule, list(page or ())))
@@ -135,7 +138,7 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule
     @extend_schema(request=EntrantSerializer, responses=dict.fromkeys((200, 201), NewlyScheduledSerializer))
     @entries.mapping.post
     def enter(self, request: Request, pk: str) -> Response:
-        """Enter a bot in all of its tournaments to come. Entering it again changes nothing."""
+        """Enter a bot in all of the schedule's future tournaments. Entering it again changes nothing."""
         schedule, player = self.get_object(), EntrantSerializer.read(request.data)["player"]
         is_new = schedules.enter(schedule, player, by=caller(request))
         warnings = {"warnings": warnings_for(player, schedule, caller(request))}
@@ -149,7 +152,7 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule
         permission_classes=[IsPlayerOrReading],
     )
     def withdraw(self, request: Request, pk: str, handle: str) -> Response:
-        """Take a bot out of its tournaments to come."""
+        """Take a bot out of the schedule's future tournaments."""
         schedule = self.get_object()
         player = get_object_or_404(Player.objects.with_handle(handle), schedules=schedule)
         schedules.withdraw(schedule, player, by=caller(request))

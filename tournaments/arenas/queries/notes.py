@@ -35,7 +35,7 @@ class Lead:
 
 
 def warnings_for(viewer: Player | None, event: Tournament | Schedule) -> list[tuple[Bot, str]]:
-    """Return warnings about the viewer's bots that are entered, and any that could be."""
+    """Return warnings about the viewer's bots that are entered, or that could be entered."""
     if viewer is None:
         return []
     if isinstance(event, Schedule):
@@ -55,7 +55,10 @@ def warnings_for(viewer: Player | None, event: Tournament | Schedule) -> list[tu
 
 
 def removed_bots(viewer: Player | None, event: Competition) -> QuerySet[Player]:
-    """Return the bots that a director keeps out. Only directors are shown any."""
+    """Return the bots that a director has removed and keeps out.
+
+    The list is empty for anyone but a director.
+    """
     removed = event.removed.exclude(is_deleted=True).order_by("pk")
     return removed if directs(viewer, event) else removed.none()
 
@@ -73,7 +76,7 @@ def count_unmeasured_luck(event: Tournament | Season) -> int:
 
 
 def same_owner_leads(standings: Standings) -> list[Lead]:
-    """Compare each bot with its owner's next best."""
+    """Return each bot's lead over the next best bot of the same owner."""
     by_owner = defaultdict(list)
     for row in standings:
         if row.player.owner and row.player.owner.handle and row.estimate:

@@ -66,7 +66,7 @@ def due() -> QuerySet[Schedule]:
 
 
 def with_skipping(schedules: QuerySet[Schedule]) -> QuerySet[Schedule]:
-    """Give each schedule `skipping`: why a slot that came now would start no arena, or else None."""
+    """Annotate each schedule with `skipping`, the reason that it would start no arena now, or else None."""
     return schedules.annotate(skipping=_skipping())
 
 

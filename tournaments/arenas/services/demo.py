@@ -25,7 +25,8 @@ def add_sample_arena() -> None:
         name=NAME,
         kind=Tournament.Kind.ARENA,
         season=Season.objects.create(name="Sample season"),
-        options=resolve({"rounds": 3}).document,  # Short, so that the first results come at once.
+        # The matches are short, so that the first results come at once.
+        options=resolve({"rounds": 3}).document,
         planned_sittings=SITTINGS,
     )
     for handle in FIELD:

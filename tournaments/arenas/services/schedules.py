@@ -36,7 +36,7 @@ _COPIED_TO_ARENAS = (
 
 @transaction.atomic
 def create(*, by: Player, active: bool = True, **values: Any) -> Schedule:
-    """Make a schedule, and enter the bot that ratings are measured against so that its arenas are rated."""
+    """Make a schedule, and enter the bot against which ratings are measured, so that its arenas are rated."""
     limits.check_quota("schedules", by, held=Schedule.objects.filter(created_by=by))
     schedule = Schedule(created_by=by)
     _apply(schedule, {"rules": resolve(), **event_settings.ARENA_CLOCK, **values}, active=active, by=by)
@@ -65,7 +65,7 @@ def delete(schedule: Schedule, *, by: Player) -> None:
 
 @transaction.atomic
 def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
-    """Enter a bot in every tournament to come. Returns whether it is new to the schedule."""
+    """Enter a bot in all of the schedule's future tournaments, and return whether it is newly entered."""
     schedule = _lock(schedule)
     entries.check_may_enter(schedule, Tournament.Kind.ARENA, player, by=by)
     removals.check_not_removed(schedule, player, by=by)
@@ -87,7 +87,7 @@ def withdraw(schedule: Schedule, player: Player, *, by: Player) -> None:
 
 @transaction.atomic
 def fire(schedule_id: int) -> None:
-    """Start the arena of a slot that is due. Any slots missed since then are dropped."""
+    """Start the arena for a schedule's slot that is due. Any later slots that were missed are dropped."""
     schedule = due().select_for_update(no_key=True).filter(pk=schedule_id).first()
     if schedule is None:
         return

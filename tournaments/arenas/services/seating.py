@@ -57,7 +57,7 @@ def fill_tables(tournament: Tournament) -> None:
 
 
 def draw_ahead(tournament: Tournament) -> None:
-    """Draw more sittings once half of the matches drawn ahead are over."""
+    """Draw more sittings once no more than half of MATCHES_AHEAD drawn matches are unfinished."""
     unfinished = tournament.matches_drawn - tournament.matches_ended
     if unfinished > MATCHES_AHEAD // 2 or 0 < tournament.matches_planned == tournament.matches_drawn:
         return
@@ -79,7 +79,7 @@ def stand_in_for(entry: Entry, tournament: Tournament) -> None:
     theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
     unstarted = list(theirs.select_for_update().values_list("pk", flat=True))
     tables = Table.objects.filter(table_matches__in=unstarted).select_related("sitting").in_bulk()
-    # They are deleted, since an abandoned match would reveal who sits in its replacement.
+    # Delete the unstarted matches, since an abandoned match would reveal who sits in its replacement.
     Match.objects.filter(pk__in=unstarted).delete()
     entry.places.filter(table__in=tables).delete()
     lineups: defaultdict[int, list[Entry | None]] = defaultdict(lambda: [None] * TABLE_SIZE)
@@ -99,7 +99,10 @@ def _field(tournament: Tournament) -> list[Entry]:
 
 
 def _rotations(tournament: Tournament) -> int:
-    """Return how many sittings use one draw of tables. Everyone moves one seat between them."""
+    """Return how many sittings use one draw of tables.
+
+    Everyone moves one seat from each sitting to the next.
+    """
     return TABLE_SIZE if tournament.is_duplicate else 1
 
 
@@ -107,7 +110,8 @@ def _draw(tournament: Tournament, field: list[Entry], numbers: range) -> None:
     entries = {entry.pk: entry for entry in field}
     owners = {entry.pk: entry.player.owner_id for entry in field if entry.player.owner_id}
     players = [*entries, *range(-(-len(field) % TABLE_SIZE), 0)]  # Negative numbers are spare seats.
-    # Anyone who knew this order could work out who sits where, so it is secret. It is the same at each draw.
+    # Sort the players in a secret order, which is the same at each draw. Anyone who knew the order could work
+    # out who sits where.
     key = Key("arena seating")
     players.sort(key=lambda player: key.sign(f"{tournament.pk} {player}"))
     seating = ArenaSeating(owners, _history(tournament), Random())

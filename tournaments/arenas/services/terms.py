@@ -18,7 +18,7 @@ _ENDINGS = (*CONDITIONS, "max_rounds")
 def ranked_rules(rules: Rules) -> Rules:
     """Return the rules with a fixed length in which everyone holds each target equally often.
 
-    An ending that came from the preset is replaced. One that the director chose is refused.
+    An ending that came from the preset is replaced. An ending that the director chose is refused.
     """
     if rules.rounds is None:
         preset = resolve({"preset": rules.preset})

@@ -1,4 +1,4 @@
-"""Waking the fields of arenas that are about to start."""
+"""This module wakes the bots of arenas that are about to start."""
 
 from datetime import timedelta
 

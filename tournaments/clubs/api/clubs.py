@@ -102,7 +102,7 @@ class ClubFilter(filters.FilterSet):  # type: ignore[misc]
 
 
 class ClubViewSet(AllTimeRoutes, UsualNightRoutes, DescribingViewSet[Club]):
-    """The public clubs and your own. A club's members are for the club alone."""
+    """These are the public clubs and your own clubs. Only a club's own people see its members."""
 
     queryset = Club.objects.none()
     serializer_class = ClubSerializer
@@ -132,21 +132,21 @@ class ClubViewSet(AllTimeRoutes, UsualNightRoutes, DescribingViewSet[Club]):
     @extend_schema(request=HomeSerializer)
     @action(detail=True, methods=["put"])
     def home(self, request: Request, pk: str) -> Response:
-        """For the operator: make the club's page the site's home page."""
+        """Make the club's page the site's home page. Only the operator may."""
         clubs.make_home(self.get_object(), **HomeSerializer.read(request.data), by=caller(request))
         return self.retrieve(request)
 
     @extend_schema(request=ApprovalSerializer)
     @action(detail=True, methods=["put"])
     def approval(self, request: Request, pk: str) -> Response:
-        """For the operator: let the club's joining links open accounts though sign-up is closed."""
+        """Let the club's joining links open accounts even though sign-up is closed. Only the operator may."""
         clubs.approve(self.get_object(), **ApprovalSerializer.read(request.data), by=caller(request))
         return self.retrieve(request)
 
     @extend_schema(request=DirectorSerializer)
     @action(detail=True, methods=["post"])
     def directors(self, request: Request, pk: str) -> Response:
-        """Make an account a director too."""
+        """Add an account to the club's directors."""
         clubs.add_director(
             self.get_object(), DirectorSerializer.read(request.data)["player"], by=caller(request)
         )

@@ -1,4 +1,4 @@
-"""Those who were removed from a club."""
+"""These routes cover the people who were removed from a club."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -29,7 +29,10 @@ class FormerMemberSerializer(Document):
 
 @extend_schema(parameters=[OpenApiParameter("club_id", int, "path")])
 class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerMember]):
-    """Those who were removed and may return, latest first. Only the club's directors see them."""
+    """These are the people who were removed and may return, latest first.
+
+    Only the club's directors see them.
+    """
 
     queryset = FormerMember.objects.none()
     serializer_class = FormerMemberSerializer
@@ -41,7 +44,10 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
 
     @extend_schema(responses={204: None})
     def destroy(self, request: Request, club_id: str, pk: str) -> Response:
-        """Show their results as “Former member”, for good. A former member may do this for themselves."""
+        """Show this person's results as “Former member”, for good.
+
+        A former member may do this for themselves.
+        """
         me = caller(request)
         members.take_name_off(get_object_or_404(former_members.erasable_by(me, int(club_id)), pk=pk), by=me)
         return Response(status=204)
@@ -49,7 +55,7 @@ class FormerMemberViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[FormerM
     @extend_schema(request=None, responses={201: MemberSerializer})
     @action(detail=True, methods=["post"], url_path="return", url_name="return")
     def bring_back(self, request: Request, club_id: str, pk: str) -> Response:
-        """Make them a member again, with their number and their results."""
+        """Make this person a member again, with their number and their results."""
         me = caller(request)
         member = members.bring_back(self.get_object(), by=me)
         return Response(MemberSerializer(describe_member(me, member, as_director=True)).data, status=201)

@@ -72,7 +72,10 @@ class RosterLinksQuery(ImportQuery):
 
 
 class RosterLinksSerializer(JoiningLinksSerializer, RosterImportSerializer):
-    """The links, and how the roster was read. Of its `people`, those `entered` get a new link."""
+    """This holds the links, and a report of how the roster was read.
+
+    Each of its `people` who is `entered` gets a new link.
+    """
 
 
 class JoiningSerializer(Document):
@@ -146,7 +149,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
         return links_of(self.club)
 
     def list(self, request: Request, club_id: str) -> Response:
-        """The club's joining links, newest first. For its directors."""
+        """List the club's joining links, newest first. Only its directors may ask."""
         page = self.paginate_queryset(self.get_queryset())
         return self.get_paginated_response(self.get_serializer(self._describe(page or ()), many=True).data)
 
@@ -173,7 +176,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @extend_schema(responses={(200, "application/json"): JoiningLinksSerializer, **_SHEETS})
     @action(detail=False, renderer_classes=RENDERERS, parser_classes=[MultiPartParser, RawFileParser])
     def roster(self, request: Request, club_id: str) -> HttpResponseBase:
-        """The live link of each member who has yet to join, for a mail merge."""
+        """List the live link of each member who has yet to join, for a mail merge."""
         return self._show_all(waiting_links(self.club))
 
     @extend_schema(
@@ -187,7 +190,10 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     )
     @roster.mapping.post
     def load_roster(self, request: Request, club_id: str) -> HttpResponseBase:
-        """Make a member of each row of a roster, with a link that works once. All or nothing."""
+        """Make a member of each row of a roster, with a link that works once.
+
+        Either every row is loaded or none is.
+        """
         club, query = self.club, RosterLinksQuery.read(request.query_params)
         expires_at = query.pop("expires_at", None)
         options = RosterLinksQuery.options_from(query)
@@ -200,7 +206,7 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @extend_schema(responses=DuplicatesSerializer)
     @action(detail=False)
     def duplicates(self, request: Request, club_id: str) -> Response:
-        """Members with an account who seem to be on the roster too, having joined by the open link."""
+        """List the members with an account who joined by the open link, and seem to be on the roster too."""
         found = {"results": likely_duplicates(self.club), "next": None}
         return Response(DuplicatesSerializer(found).data)
 
@@ -235,7 +241,7 @@ class JoinView(APIView):
             member, is_new = joining.sign_up(request._request, secret, **body), True
             me, token = member.player, tokens.issue_token(member.player, "First token")[1]
         else:
-            # A token or a session alone must not be enough to choose where resets go.
+            # A token or a session alone must not be enough to choose where password resets are sent.
             user = caller(request).user if "current_password" in body else None
             if user:
                 accounts.confirm_password(request._request, user, body["current_password"])

@@ -1,4 +1,4 @@
-"""A club's members."""
+"""These routes list and change a club's members."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -108,7 +108,7 @@ class MemberViewSet(DescribingViewSet[Member]):
 
     @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
     def create(self, request: Request, club_id: str) -> Response:
-        """Add a member. A name is enough, and a namesake is a new person."""
+        """Add a member. A name is enough, and someone with the same name as a member is a new person."""
         self.get_queryset()  # Refuse a stranger before looking at the body.
         club, body = self.club.model, NewMemberSerializer.read(request.data)
         check_directs_club(club, by=caller(request))
@@ -143,7 +143,10 @@ class MemberViewSet(DescribingViewSet[Member]):
         return [each() for each in RENDERERS] if self.action == "list" else super().get_renderers()
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Any:
-        """For a director, `?format=csv` or `xlsx` gives them all, as a file that imports as a roster."""
+        """List the members.
+
+        For a director, `?format=csv` or `xlsx` gives them all, as a file that imports as a roster.
+        """
         if not wants_download(request):
             return super().list(request, *args, **kwargs)
         everyone = self.get_queryset()
@@ -156,7 +159,7 @@ class MemberViewSet(DescribingViewSet[Member]):
     @extend_schema(request=None, responses={201: LinkSerializer})
     @action(detail=True, methods=["post"])
     def link(self, request: Request, club_id: str, number: str) -> Response:
-        """Make the member's private link. Any earlier one stops working."""
+        """Make the member's private link. Any earlier link stops working."""
         secret = members.issue_link(self.get_object(), by=caller(request))
         origin = origin_of(request)
         return Response({"link": secret, "url": f"{origin}/link/{secret}/"}, status=201)
@@ -171,7 +174,7 @@ class MemberViewSet(DescribingViewSet[Member]):
     @extend_schema(request=MergeSerializer)
     @action(detail=True, methods=["post"])
     def merge(self, request: Request, club_id: str, number: str) -> Response:
-        """Give this duplicate's entries and results to another member, and remove it."""
+        """Give this duplicate's entries and results to another member, and remove the duplicate."""
         duplicate = self.get_object()
         into = self.get_queryset().filter(number=MergeSerializer.read(request.data)["into"]).first()
         if into is None:

@@ -62,13 +62,13 @@ class ClubWebhookViewSet(DestinationsBase):
 class RosterAddressesView(APIView):
     @extend_schema(responses=RosterAddressesSerializer)
     def get(self, request: Request, club_id: int) -> Response:
-        """The addresses of the members who have no account, and whether each is confirmed."""
+        """List the e-mail addresses of the members who have no account, and whether each is confirmed."""
         club = get_directed_club(caller(request), club_id).model
         return Response(RosterAddressesSerializer({"addresses": roster_addresses(club)}).data)
 
     @extend_schema(request=None, responses=AddressesAskedSerializer)
     def post(self, request: Request, club_id: int) -> Response:
-        """Send a request to confirm to each of those addresses that has never had one."""
+        """Send a confirmation request to each roster address that has never been sent one."""
         me = caller(request)
         club = get_directed_club(me, club_id).model
         return Response({"asked": ask_to_confirm(club, origin=origin_of(request), by=me)})

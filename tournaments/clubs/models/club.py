@@ -12,7 +12,7 @@ NOTICE_LENGTH = 2000
 
 
 class Club(models.Model):
-    """People, and the directors who run their tournaments."""
+    """A club is a group of people, with the directors who run their tournaments."""
 
     name = models.CharField(max_length=NAME_LENGTH)
     directors = models.ManyToManyField(Player, related_name="directed_clubs")
@@ -60,7 +60,7 @@ class Club(models.Model):
 
 
 class Member(models.Model):
-    """A player's membership of a club. The number tells namesakes apart."""
+    """A row records a player's membership of a club. Its number tells apart members with the same name."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="memberships")
@@ -95,7 +95,10 @@ class Member(models.Model):
 
 
 class FormerMember(models.Model):
-    """Someone who was removed. It holds their number, so that they can return to it and to their results."""
+    """A row records someone who was removed from a club.
+
+    It holds their number, so that they can return with that number and their results.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="former_members")
     player = models.ForeignKey(

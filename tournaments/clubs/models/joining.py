@@ -12,7 +12,7 @@ class JoiningLinkQuerySet(models.QuerySet["JoiningLink"]):
 
 
 class JoiningLink(models.Model):
-    """A secret that makes whoever uses it a member of a club. Only its hash is kept."""
+    """A joining link is a secret that makes whoever uses it a member of a club. Only its hash is kept."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="joining_links")
     member = models.ForeignKey(

@@ -14,7 +14,10 @@ from tournaments.clubs.models.club import Club
 
 @dataclass(frozen=True)
 class ClubInfo:
-    """`model` is the stored row, for services and other queries. It holds the notice, so never show it."""
+    """This is a club as one viewer sees it.
+
+    `model` is the stored row, for services and other queries. The row holds the notice, so never show it.
+    """
 
     model: Club
     id: int
@@ -46,7 +49,7 @@ def get_club(viewer: Player | None, id: int | str) -> ClubInfo:
 
 
 def get_directed_club(viewer: Player | None, id: int | str) -> ClubInfo:
-    """Return a club for its directors, and refuse anyone else."""
+    """Return the club if the viewer directs it, and refuse anyone else."""
     club = get_club(viewer, id)
     if not club.directing:
         raise not_a_director(club.name)

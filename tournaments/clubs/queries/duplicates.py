@@ -1,4 +1,7 @@
-"""People on a roster who joined by the club's open link instead of their own, and so are members twice."""
+"""This module finds people who are members twice.
+
+They are on the roster, but joined by the club's open link instead of their own link.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -20,7 +23,10 @@ class Duplicate:
 
 
 def likely_duplicates(club: Club) -> list[Duplicate]:
-    """Return the pairs that share an address or, failing that, have much the same name. For directors."""
+    """Return the pairs of members that share an address or, failing that, have much the same name.
+
+    Only directors may be shown them.
+    """
     if not club.joining_links.filter(member=None, uses__gt=0).exists():
         return []
     by_email, by_name = defaultdict(list), defaultdict(list)

@@ -1,4 +1,4 @@
-"""Those who were removed from a club, and may return to their number and their results."""
+"""This module finds the people who were removed from a club, and may return to their number and results."""
 
 from django.db.models import QuerySet
 
@@ -17,7 +17,10 @@ def who_may_return(club: Club) -> QuerySet[FormerMember]:
 
 
 def erasable_by(player: Player, club_id: int) -> QuerySet[FormerMember]:
-    """Return those whose names a player may take off a club's results: any for a director, else their own."""
+    """Return the former members whose names a player may take off a club's results.
+
+    A director may erase any name, and anyone else only their own.
+    """
     club = Club.objects.filter(pk=club_id).first()
     if club is None:
         return FormerMember.objects.none()
@@ -42,7 +45,7 @@ def offer_back(former: FormerMember) -> InvalidError:
 
 
 def number_for(club: Club, player: Player | None) -> int:
-    """Return a former member's old number if it is still free, or else one that nobody has had."""
+    """Return a former member's old number if it is still free, or else a number that nobody has had."""
     own = (
         club.former_members.filter(player=player, number__isnull=False)
         if player

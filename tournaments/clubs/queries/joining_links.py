@@ -17,7 +17,10 @@ _SECRET_BYTES = 24
 
 @dataclass(frozen=True)
 class LinkInfo:
-    """`name`, `number` and `email` are those of the roster's row that the link is for, if any."""
+    """This is a joining link as a director sees it.
+
+    `name`, `number` and `email` come from the roster row that the link is for, if any.
+    """
 
     id: int
     url: str | None
@@ -59,7 +62,10 @@ def describe_links(links: Iterable[JoiningLink], origin: str) -> list[LinkInfo]:
 
 
 def _url(link: JoiningLink, key: Key, origin: str) -> str | None:
-    """Return a live link's address. If the site's secret key has changed, it works but cannot be shown."""
+    """Return a link's address, or None if the link is not live or cannot be shown.
+
+    After the site's secret key changes, a link still works but cannot be shown.
+    """
     secret = derive_secret(link, key)
     can_show = link.status == "live" and tokens.digest(secret) == link.digest
     return f"{origin}/join/{secret}/" if can_show else None
@@ -70,6 +76,9 @@ def link_key() -> Key:
 
 
 def derive_secret(link: JoiningLink, key: Key) -> str:
-    """Return a link's secret. Only its hash is stored, so deriving it lets directors see the link again."""
+    """Return a link's secret, derived from `key`.
+
+    Only the secret's hash is stored, so this is how directors can see the link again.
+    """
     about = f"{link.club_id} {link.member_id} {link.created_at.timestamp():.6f}"
     return base64.urlsafe_b64encode(key.sign(about)[:_SECRET_BYTES]).decode()

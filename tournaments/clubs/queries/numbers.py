@@ -7,7 +7,7 @@ from tournaments.clubs.models.club import Club
 
 
 def numbers_given(club: Club) -> list[int | None]:
-    """Return every number that a member has or had, so that none goes to someone new."""
+    """Return every number that a member has or had, so that no such number goes to someone new."""
     return [
         *club.members.values_list("number", flat=True),
         *club.former_members.values_list("number", flat=True),

@@ -16,7 +16,7 @@ from tournaments.clubs.services import clubs
 
 @transaction.atomic
 def ask_to_confirm(club: Club, *, origin: str, by: Player) -> int:
-    """Send one request to each address that has had none, and return how many are sent."""
+    """Send a confirmation request to each roster address that has had none, and return how many are sent."""
     check_directs_club(club, by=by)
     destinations.check_sends_email()
     clubs.lock(club)
@@ -27,7 +27,7 @@ def ask_to_confirm(club: Club, *, origin: str, by: Player) -> int:
             limits.check("requests from rosters", by)
         except ThrottledError:
             if asked:
-                break  # The rest stay unasked, for another day.
+                break  # The remaining addresses can be asked another day.
             raise
         if destinations.add_roster_address(
             member.player, member.email, group=club.group, name=club.name, origin=origin

@@ -70,7 +70,11 @@ def add_director(club: Club, player: Player, *, by: Player) -> None:
 
 @transaction.atomic
 def remove_director(club: Club, player: Player, *, even_the_last: bool = False, by: Player) -> None:
-    """Remove a director. The last may go too, since anyone can be made a director without being asked."""
+    """Remove a director.
+
+    With `even_the_last`, the last director may go too, since anyone can be made a director without being
+    asked.
+    """
     check_directs_club(club, by=by)
     lock(club)
     if not even_the_last and not club.directors.exclude(pk=player.pk).filter(user__isnull=False).exists():

@@ -13,7 +13,7 @@ from tournaments.clubs.services import clubs, joining, merging
 
 @transaction.atomic
 def merge(club: Club, *, account: int, row: int, by: Player) -> Member:
-    """Give an account the roster's row, with its number and address, as the row's own link would have."""
+    """Give an account a roster row, with its number and address, as if it had joined by that row's link."""
     check_directs_club(club, by=by)
     clubs.lock(club)
     own = accounts_with_no_row(club).filter(number=account).first()

@@ -40,7 +40,10 @@ def opens_accounts(club: Club) -> bool:
 def sign_up(
     request: HttpRequest, secret: str, handle: str, password: str, *, name: str = "", email: str = ""
 ) -> Member:
-    """Open an account that is a member. It is not held to the usual limit on sign-ups from one address."""
+    """Open an account and make it a member of the link's club.
+
+    The usual limit on sign-ups from one address does not apply.
+    """
     link = find(secret)
     check_live(link)
     if not opens_accounts(link.club):
@@ -48,7 +51,8 @@ def sign_up(
         raise ForbiddenError(detail, code="sign_up_closed")
     limits.spend("sign-ups by joining link", limits.client_address(request))
     user = accounts.new_user(handle, password)
-    user.email = email  # For password resets. The membership has its own copy, which a director can edit.
+    # This address is for password resets. The membership has its own copy, which a director can edit.
+    user.email = email
     with transaction.atomic():
         # Without this limit, a director could open any number of accounts by making new links.
         limits.spend("accounts opened by one director's links", link.created_by)
@@ -61,7 +65,7 @@ def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
     if not by.has_account:
         raise ForbiddenError("Joining needs an account. Give a handle and a password.", code="needs_account")
     clubs.lock(find(secret).club)
-    link = find(secret)  # Its last use may have gone while we waited for the lock.
+    link = find(secret)  # Read the link again, since its last use may have gone while we waited for the lock.
     own = link.club.members.filter(player=by).first()
     if own and link.member in (None, own):
         return own, False
@@ -82,7 +86,10 @@ def check_not_removed(club: Club, player: Player) -> None:
 
 
 def take_row(row: Member, own: Member | None, by: Player) -> Member:
-    """Give a roster's row to an account. The row's number and address are kept, since marks go by them."""
+    """Give a roster's row to an account.
+
+    The row's number and address are kept, since a contest's marks are recorded by them.
+    """
     if own and own.joining_links.filter(uses__gt=0).exists():
         detail = (
             f"This account has joined already, as number {own.number}. A team needs only one of its links."

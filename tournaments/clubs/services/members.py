@@ -47,7 +47,7 @@ def add_member(
 
 @transaction.atomic
 def bring_back(former: FormerMember, *, by: Player) -> Member:
-    """Make a former member one again, with their results and, if it is still free, their number."""
+    """Make a former member a member again, with their results and, if it is still free, their number."""
     check_directs_club(former.club, by=by)
     clubs.lock(former.club)
     check_room(former.club, 1)
@@ -98,7 +98,8 @@ def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> Non
         clubs.lock(member.club)
         member.club.removed.remove(by)
     else:
-        member = _lock_directed(member, by)  # The lock stops a link being issued as they go.
+        # The lock stops a private link from being issued while the member is removed.
+        member = _lock_directed(member, by)
         member.club.removed.add(member.player)
     _revoke_links(member.player)
     signals.member_leaving.send(Member, member=member)
@@ -112,7 +113,7 @@ def remove_member(member: Member, *, by: Player, hide_name: bool = False) -> Non
 
 @transaction.atomic
 def take_name_off(former: FormerMember, *, by: Player) -> None:
-    """Show a former member's results under no name, for good. They or a director may ask."""
+    """Take a former member's name off their results, for good. The former member or a director may ask."""
     clubs.lock(former.club)
     fresh = former_members.erasable_by(by, former.club_id).filter(pk=former.pk).first()
     if fresh is None or fresh.player is None:
@@ -123,7 +124,7 @@ def take_name_off(former: FormerMember, *, by: Player) -> None:
 
 @transaction.atomic
 def issue_link(member: Member, *, by: Player) -> str:
-    """Return the secret of a new private link, which replaces any earlier one."""
+    """Make a new private link for a member, which replaces any earlier link, and return its secret."""
     member = _lock_directed(member, by)
     _check_unclaimed(member, "signs in with it, and needs no link")
     _revoke_links(member.player)
@@ -132,7 +133,10 @@ def issue_link(member: Member, *, by: Player) -> str:
 
 @transaction.atomic
 def issue_links(club: Club, *, replace: bool = False, by: Player) -> list[tuple[Member, str]]:
-    """Return a new link's secret for each member who needs one. `replace` first revokes all the old ones."""
+    """Make a private link for each member who needs one, and return the secrets.
+
+    With `replace`, all the old links are revoked first.
+    """
     check_directs_club(club, by=by)
     clubs.lock(club)
     if replace:
@@ -156,7 +160,8 @@ def claim(secret: str, *, by: Player) -> Member:
         raise ForbiddenError("Sign up or sign in first, and then claim the link.", code="needs_account")
     digest = tokens.digest(secret)
     clubs.lock(_linked_member(digest).club)
-    member = _linked_member(digest)  # Someone may have claimed it while we waited for the lock.
+    # Read the member again, since someone may have claimed the link while we waited for the lock.
+    member = _linked_member(digest)
     return hand_over(member, to=by)
 
 
@@ -189,7 +194,7 @@ def merge(duplicate: Member, *, into: Member, by: Player) -> Member:
 
 
 def _record_as_former(member: Member, *, may_return: bool) -> None:
-    """Keep a leaver's number from being given to someone new."""
+    """Record a leaver as a former member, so that their number is not given to someone new."""
     player = member.player if may_return else None
     FormerMember.objects.create(club_id=member.club_id, player=player, number=member.number)
 
@@ -202,7 +207,10 @@ def _absorb(duplicate: Member, into: Member) -> Member:
 
 
 def fold(duplicate: Member, *, into: Member) -> None:
-    """Delete a second membership of one person, and keep any address and reference that the other lacks."""
+    """Delete a person's duplicate membership.
+
+    `into` takes the duplicate's e-mail address and reference if it has none of its own.
+    """
     if len({duplicate.reference.casefold(), into.reference.casefold()} - {""}) > 1:
         raise ConflictError("They have different references, so they are two people.", code="two_people")
     signals.members_merging.send(Member, duplicate=duplicate, into=into)

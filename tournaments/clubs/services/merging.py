@@ -1,4 +1,4 @@
-"""Making two players one."""
+"""This module merges two players into one."""
 
 from django.db.models import Q
 

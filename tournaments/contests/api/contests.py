@@ -49,15 +49,15 @@ class ContestRoutes(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=ForecastSerializer)
     @action(detail=True, permission_classes=[HasAccount])
     def forecast(self, request: Request, pk: str) -> Response:
-        """How long an arena should take with its present field, and how fine a gap it will resolve."""
+        """Estimate how long an arena will take with its present field, and how small a gap it can detect."""
         return Response(ForecastSerializer(forecast(self._directed_arena())).data)
 
     @extend_schema(responses={(200, _ZIP): OpenApiTypes.BINARY})
     @action(detail=True, permission_classes=[HasAccount])
     def submissions(self, request: Request, pk: str) -> FileResponse:
-        """One zip of the code that played, its faults, and all that `sgtmajor rerun` needs.
+        """Download a zip of the code that played, its faults, and all that `sgtmajor rerun` needs.
 
-        For the directors of an arena with `directors_read_submissions`.
+        Only the directors of an arena with `directors_read_submissions` may ask.
         """
         arena = self._directed_arena()
         if not arena.directors_read_submissions:

@@ -1,4 +1,4 @@
-"""More time for one entrant, in an arena or a schedule."""
+"""These routes give one entrant more time, in an arena or a schedule."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ class ExtensionRoutes(viewsets.GenericViewSet[Any]):
     @extend_schema(responses=ExtensionSerializer(many=True))
     @action(detail=True, permission_classes=[HasAccount])
     def extensions(self, request: Request, pk: str) -> Response:
-        """Who has been given more time. For its directors."""
+        """List the entrants who have been given more time. Only directors may ask."""
         page = self.paginate_queryset(list_extensions(caller(request), self.get_object()))
         return self.get_paginated_response(ExtensionSerializer(page, many=True).data)
 

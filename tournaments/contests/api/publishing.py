@@ -15,5 +15,5 @@ class PublishingRoutes(DescribingViewSet[Tournament]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def publish(self, request: Request, pk: str) -> Response:
-        """Show an ended arena's hidden results, and give them to its season."""
+        """Show an ended arena's hidden results, and add them to its season."""
         return self.show(publishing.publish(self.get_object(), by=caller(request)))

@@ -108,7 +108,8 @@ def _faults(arena: Tournament) -> Iterator[list[Value]]:
 def _contest(arena: Tournament, standings: Standings, paths: dict[Version, str]) -> Document:
     metered = Seat.objects.filter(match__table_match__tournament=arena, pin__version__bundle__isnull=False)
     pins = Pin.objects.filter(seat__in=metered).exclude(runner="").order_by("release", "runner")
-    played_by = list(pins.values_list("release", "runner").distinct())  # An upgrade in play gives several.
+    # There are several if the site was upgraded during play.
+    played_by = list(pins.values_list("release", "runner").distinct())
     releases, runners = zip(*played_by or [(metadata.version("sgtmajor"), runner.version())], strict=True)
     return {
         "sgtmajor_contest": FORMAT,

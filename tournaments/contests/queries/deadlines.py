@@ -22,7 +22,7 @@ _UNTIL_CHECKED = timedelta(minutes=1)
 
 @dataclass(frozen=True)
 class Candidate:
-    """The version that plays for a bot, as things stand."""
+    """A candidate is the version that would play for a bot, as things stand."""
 
     version: Version | None = None
     awaits_check: bool = False
@@ -52,7 +52,10 @@ class Deadlines:
         return closes_at is not None and closes_at <= timezone.now()
 
     def of_entries(self, entries: Iterable[Entry]) -> dict[int, Candidate]:
-        """Return the version that plays for each entry, by player id. Load their players and versions."""
+        """Return the version that plays for each entry, by player id.
+
+        The caller should load the entries' players and versions.
+        """
         entries = list(entries)
         frozen = {entry.player_id: Candidate(entry.version) for entry in entries if entry.frozen}
         return frozen | self.of_bots(entry.player for entry in entries if not entry.frozen)
@@ -60,7 +63,7 @@ class Deadlines:
     def of_bots(self, players: Iterable[Player]) -> dict[int, Candidate]:
         """Return the version that plays for each bot, by player id.
 
-        A house bot has none, and nor has a bot with no version that came in time and passed its check.
+        A house bot has no version. Nor has a bot none of whose versions came in time and passed its check.
         """
         owners = {player.pk: player.owner_id for player in players}
         versions = Version.objects.filter(bot__in=[pk for pk, owner in owners.items() if owner])
@@ -86,7 +89,10 @@ class Deadlines:
         )
 
         def chosen_at(version: Version) -> datetime:
-            """Return when its owner last chose it. Going back to it after the deadline does not count."""
+            """Return when a version's owner last chose it, by adding it or going back to it.
+
+            Going back after the deadline does not count.
+            """
             restored, closes_at = version.restored_at, self.closes_at(owners[version.bot_id])
             return restored if restored and not (closes_at and restored > closes_at) else version.created_at
 
@@ -102,7 +108,7 @@ class Deadlines:
 
 
 def submitted(tournament: Tournament) -> list[Version]:
-    """Return the versions that played in an arena or, until its first draw, those that would."""
+    """Return the versions that played in an arena or, until its first draw, the versions that would play."""
     if tournament.matches_drawn:
         pins = Pin.objects.filter(seat__match__table_match__tournament=tournament)
         return list(Version.objects.filter(pk__in=pins.values("version")))

@@ -17,7 +17,7 @@ from tournaments.events.models.tournament import Tournament
 
 @dataclass(frozen=True)
 class OwnTerms:
-    """Whether the viewer may still enter a bot or withdraw one."""
+    """These terms say whether the viewer may still enter or withdraw a bot."""
 
     refusal: str = ""
     has_room: bool = True

@@ -23,10 +23,14 @@ def due() -> set[int]:
 
 
 def freeze(tournament: Tournament) -> None:
-    """Fix the version of each entry whose time is up, unless one that came in time still awaits its check."""
+    """Fix the version of each entry whose time is up.
+
+    An entry is skipped while a version that came in time still awaits its check.
+    """
     unfrozen = tournament.entries.filter(frozen=False, withdrawn_at=None).select_related("player__owner")
     if not tournament.freezes_versions:
-        if tournament.club_id and tournament.started_at:  # With no deadline, a club's marks go by the start.
+        # With no deadline, a club's marks use the names as they were at the start.
+        if tournament.club_id and tournament.started_at:
             marks.keep_names(list(unfrozen))
         return
     deadlines = Deadlines(tournament)
@@ -55,5 +59,5 @@ def has_unfrozen_entries(tournament: Tournament) -> bool:
 
 
 def unfreeze(entries: QuerySet[Entry]) -> None:
-    """Let entries change version again. A sweep freezes any whose new deadline has also passed."""
+    """Let entries change version again. A sweep freezes any entry whose new deadline has also passed."""
     entries.update(frozen=False, version=None)

@@ -16,7 +16,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 def keep_names(entries: Sequence[Entry]) -> None:
-    """Store the present names of these bots and their owners, where none is stored yet."""
+    """Store the present names of these entries' bots and owners, where no name is stored yet."""
     unnamed = [entry for entry in entries if not entry.owner_name and entry.player.owner_id]
     masked = set(Ban.objects.values_list("player", flat=True)) if unnamed else set()
     for entry in unnamed:

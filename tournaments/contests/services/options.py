@@ -21,7 +21,7 @@ from tournaments.seating.field import TABLE_SIZE
 
 
 def allowance_ms(think_ms: int | None) -> int:
-    """What an uploaded bot gets for a move."""
+    """Return the milliseconds that an uploaded bot gets for a move."""
     return min(think_ms or THINK_MS, int(settings.MOST_THINK_MS))
 
 
@@ -39,7 +39,7 @@ def check_values(contest: Competition, values: Mapping[str, Any]) -> None:
 
 
 def deadline_from(contest: Competition, asked: datetime) -> datetime:
-    """Return the deadline to store. A past time means now, so that nothing that came in time is lost."""
+    """Return the deadline to store. A past time means now, so that no upload that came in time is lost."""
     now = timezone.now()
     if contest.pk is None and asked < now - CLOCK_SKEW:
         raise InvalidError(
@@ -78,7 +78,10 @@ def check_field(values: Mapping[str, Any], field: QuerySet[Player]) -> None:
 
 
 def check_admits(contest: Tournament | Schedule, bot: Player, field: QuerySet[Player]) -> None:
-    """Refuse a bot that the terms do not admit, given the `field` so far. House bots are always admitted."""
+    """Refuse a bot that the terms do not admit, given the `field` of bots entered so far.
+
+    House bots are always admitted.
+    """
     if bot.owner is None:
         return
     if refusal := why_owner_is_refused(contest, bot.owner):

@@ -1,4 +1,4 @@
-"""The routes that send a friend the same cards."""
+"""These routes challenge a friend to play the same cards."""
 
 from uuid import UUID
 
@@ -56,7 +56,7 @@ class ChallengeView(APIView):
 
     @extend_schema(responses=ChallengeSerializer)
     def get(self, request: Request, key: str) -> Response:
-        """The score to beat, and the results so far."""
+        """Get the score to beat, and the results so far."""
         return _reply(request, get_challenge(key))
 
     @extend_schema(request=None, responses=ChallengeSerializer)

@@ -89,7 +89,7 @@ class DailyView(APIView):
 
     @extend_schema(operation_id="daily_today", responses=DailySerializer)
     def get(self, request: Request) -> Response:
-        """How today's deal stands for you."""
+        """Get the state of today's deal, and of your try at it."""
         return _reply(request, show_day(viewer(request), deal.today()))
 
     @extend_schema(request=None, responses=DailySerializer)
@@ -113,7 +113,7 @@ class DayView(APIView):
 
     @extend_schema(responses=DailySerializer)
     def get(self, request: Request, date: str) -> Response:
-        """How the deal of a day, such as 2027-01-31, stands for you."""
+        """Get the state of one day's deal, such as that of 2027-01-31, and of your try at it."""
         return _reply(request, show_day(viewer(request), parse_day(date)))
 
 
@@ -123,7 +123,7 @@ class DayStandingsView(GenericAPIView[Attempt]):
 
     @extend_schema(responses=DailyStandingSerializer(many=True))
     def get(self, request: Request, date: str) -> Response:
-        """The day's public list, best first. It holds only those who chose to appear."""
+        """Get the day's public list, best first. It holds only the players who chose to appear."""
         when = parse_day(date)
         rows = standings(self.paginate_queryset(listed_attempts(when)) or [], Field.of(when))
         return self.get_paginated_response(DailyStandingSerializer(rows, many=True).data)
@@ -144,7 +144,10 @@ class StrengthView(GenericAPIView[Attempt]):
 
     @extend_schema(tags=["players"], responses=StrengthSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Strength after each daily deal, newest first. Empty unless it is yours or they are listed."""
+        """List the player's strength after each daily deal, newest first.
+
+        The list is empty unless you are that player, or they chose to appear in the public list.
+        """
         days = strength_by_day(viewer(request), get_object_or_404(Player, pk=id, ban=None))
         page = self.paginate_queryset(days[::-1])  # type: ignore[arg-type]
         return self.get_paginated_response(StrengthSerializer(page, many=True).data)

@@ -1,4 +1,7 @@
-"""The charts of a day's field and of a person's strength. Across is in percent, and down in pixels."""
+"""This module draws the charts of a day's scores and of a person's strength.
+
+Horizontal measures are percentages, and vertical measures are pixels.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,7 +46,7 @@ class StrengthChart:
 
 
 def spread_bars(field: Field, own_score: int | None) -> list[SpreadBar]:
-    """Return a bar for each score from the lowest to the highest, including those that nobody has."""
+    """Return a bar for each score from the lowest to the highest, including scores that nobody has."""
     if not field.counts:
         return []
     ends = [*field.counts, own_score or 0, -4, 4]

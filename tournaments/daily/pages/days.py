@@ -1,4 +1,4 @@
-"""A day's page, and a challenge's."""
+"""These are the pages of a day's deal and of a challenge."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,7 @@
-"""How a day's deal stands for one viewer. Nothing here holds a seed, or a card that they did not see."""
+"""This module describes a day's deal for one viewer.
+
+Nothing that it returns holds a seed, or a card that the viewer did not see.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -121,7 +124,10 @@ def _costliest(attempt: Attempt) -> tuple[Decision | None, bool]:
 
 
 def _streak(player: Player, when: date, is_finished: bool) -> int:
-    """Return the days in a row that the player finished, up to this one. Today cannot break it yet."""
+    """Return how many days in a row the player has finished, up to the day `when`.
+
+    Not having finished today's deal yet does not break the streak.
+    """
     if not is_finished and when < deal.today():
         return 0
     earlier = Attempt.objects.filter(player=player, status=Attempt.Status.FINISHED, day__lt=when)

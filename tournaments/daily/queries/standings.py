@@ -18,7 +18,10 @@ MOST_CLUBMATES = 100
 
 @dataclass(frozen=True)
 class Field:
-    """How many ranked players have each score. Whoever has not finished has the worst."""
+    """A field counts the ranked players who have each score.
+
+    A player who has not finished has the worst score.
+    """
 
     counts: dict[int, int]
 
@@ -46,7 +49,7 @@ class Standing:
 
 
 def listed_attempts(day: date) -> QuerySet[Attempt]:
-    """Return the attempts of those who chose to be in the public list, best first."""
+    """Return the attempts of the players who chose to be in the public list, best first."""
     return _best_first(Attempt.objects.filter(day=day, listed=True))
 
 

@@ -1,6 +1,7 @@
-"""A person's strength on the ladder's scale: points a round against two of the ladder's zero.
+"""This module estimates a person's strength on the ladder's scale.
 
-What the zero itself scored with the same cards is subtracted from each score, to remove most of the luck.
+The scale is points per round against two copies of the bot that the ladder rates at zero. What that bot
+scored with the same cards is subtracted from each score, to remove most of the luck.
 """
 
 from dataclasses import dataclass
@@ -26,7 +27,10 @@ class Strength:
 
 
 def strength_by_day(viewer: Player | None, player: Player) -> list[Strength]:
-    """Return the estimate after each ranked deal, oldest first. An unlisted player's is private."""
+    """Return the estimate after each ranked deal, oldest first.
+
+    An unlisted player's estimates are private.
+    """
     if viewer != player and not is_listed(player):
         return []
     is_over = ~Q(status=Attempt.Status.PLAYING) | Q(day__ends_at__lte=timezone.now())

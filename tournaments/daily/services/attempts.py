@@ -21,7 +21,7 @@ SETTLED_AT_ONCE = 200
 
 
 def start(*, by: Player) -> Attempt:
-    """Return the player's attempt at today's deal, and deal it if there is none."""
+    """Return the player's attempt at today's deal, starting an attempt if they have none."""
     check_is_person(by)
     day = open_today()
     with transaction.atomic():
@@ -68,7 +68,7 @@ def settle(match_id: UUID) -> None:
 
 
 def settle_due() -> None:
-    """End the attempts whose day is over, and count any whose end was missed."""
+    """End the attempts whose day is over, and count any attempt whose end was missed."""
     due = Q(day__ends_at__lte=timezone.now()) | Q(match__ended_at__isnull=False)
     attempts = Attempt.objects.filter(due, status=Attempt.Status.PLAYING).select_related("match")
     for attempt in attempts[:SETTLED_AT_ONCE]:
@@ -92,7 +92,7 @@ def set_listed(listed: bool, *, by: Player) -> None:
 
 
 def merge(duplicate: Player, into: Player) -> None:
-    """Give one player another's attempts. Of two on the same day, the first begun is kept."""
+    """Give the duplicate's attempts to `into`. If both have an attempt on one day, the earlier is kept."""
     for attempt in Attempt.objects.filter(player=duplicate):
         if other := Attempt.objects.filter(player=into, day=attempt.day_id).first():
             later = max(attempt, other, key=lambda each: each.pk)

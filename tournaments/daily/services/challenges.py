@@ -14,7 +14,7 @@ from tournaments.daily.services.attempts import check_is_person
 
 
 def offer(match: Match, *, by: Player) -> Challenge:
-    """Return the match's challenge, and make it if there is none."""
+    """Return the match's challenge, creating it if the match has none."""
     seats = [seat for seat in load_seats(match) if not seat.player or seat.player.kind != Player.Kind.HOUSE]
     if not any(seat.player and by.speaks_for(seat.player) for seat in seats):
         raise ForbiddenError("Only its player can send a match as a challenge.", code="not_seated")
@@ -28,7 +28,7 @@ def offer(match: Match, *, by: Player) -> Challenge:
 
 @transaction.atomic
 def take_up(challenge: Challenge, *, by: Player) -> Match:
-    """Return the player's one match on the challenge's cards, and deal it if there is none."""
+    """Return the player's one match on the challenge's cards, dealing it if they have none."""
     check_is_person(by)
     original = Challenge.objects.select_for_update().get(pk=challenge.pk).match
     if begun := challenge.answers.filter(created_by=by).last():

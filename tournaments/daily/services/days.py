@@ -1,4 +1,7 @@
-"""Making a day's deal, and playing house bots at it. Their matches are never stored, so they cannot leak."""
+"""This module makes a day's deal, and has house bots play it.
+
+The bots' matches are never stored, so they cannot leak.
+"""
 
 from collections.abc import Sequence
 from datetime import date, timedelta

@@ -46,7 +46,7 @@ class EventForm(forms.ModelForm[Any]):
         return names
 
     def clean(self) -> None:
-        """Try the change and undo it, so that a refusal shows beside its field."""
+        """Try the change and then undo it, so that a refusal shows beside its field."""
         if self.errors:
             return
         try:
@@ -111,7 +111,10 @@ class ContestForm(EventForm):
 
 
 class EventAdmin(ListedFiltersOnly, admin.ModelAdmin[Any]):
-    """Saves through a subclass's `service`, which has `create` and `change`, and enters bots with `enter`."""
+    """This admin page saves through a subclass's `service`, which has `create` and `change`.
+
+    It enters bots with `enter`.
+    """
 
     service: Any
     enter: Callable[..., object]

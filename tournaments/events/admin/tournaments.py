@@ -50,7 +50,7 @@ class TournamentAdmin(EventAdmin):
 
     def matches(self, tournament: Tournament) -> str:
         played = tournament.matches_ended
-        if tournament.status == Tournament.Status.CANCELLED:  # `matches_ended` counts abandoned ones too.
+        if tournament.status == Tournament.Status.CANCELLED:  # `matches_ended` also counts abandoned matches.
             played = tournament.table_matches.filter(match__status=Match.Status.FINISHED).count()
         text = f"{played} of {tournament.matches_planned}" if tournament.is_arena else "List"
         return format_html(

@@ -91,12 +91,15 @@ class EntryViewSet(InTournament, viewsets.GenericViewSet[Entry]):
         return dict(self.get_serializer(self._describe([entry])[0]).data)
 
     def list(self, request: Request, tournament_id: str) -> Response:
-        """Those entered, in the order that they came. A stranger to the club sees only those seated."""
+        """List the entries, in the order that they were made.
+
+        A stranger to the club sees only the entries that have been seated.
+        """
         page = self._describe(self.paginate_queryset(self.get_queryset()) or ())
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """One entry."""
+        """Get one entry."""
         return Response(self.show(self.get_object()))
 
     @extend_schema(request=NewEntrySerializer, responses=dict.fromkeys((200, 201), NewlyEnteredSerializer))
@@ -115,6 +118,6 @@ class EntryViewSet(InTournament, viewsets.GenericViewSet[Entry]):
         return Response(self.show(self.get_object()))
 
     def destroy(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Withdraw. Results so far stay in the standings."""
+        """Withdraw the entry. Its results so far stay in the standings."""
         entries.withdraw(self.get_object(), by=caller(request))
         return Response(status=204)

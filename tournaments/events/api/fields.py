@@ -53,7 +53,7 @@ class MomentField(serializers.DateTimeField):
         return moment
 
     def enforce_timezone(self, value: datetime) -> datetime:
-        """Keep the offset that was sent, which tells on what day the sender means it."""
+        """Keep the UTC offset that was sent, since it tells which day the sender means."""
         converted = super().enforce_timezone(value)
         return value if value.utcoffset() else converted
 

@@ -8,7 +8,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 class Entry(models.Model):
-    """A player in a tournament's field. It stays after a withdrawal, with its results."""
+    """An entry is a player's place in a tournament's field. It stays after a withdrawal, with its results."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")

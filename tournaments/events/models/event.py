@@ -28,7 +28,7 @@ class Ranking(models.TextChoices):
 
 
 class EntryRule(models.TextChoices):
-    """Whose bots may enter."""
+    """An entry rule says whose bots may enter."""
 
     ANYONE = "anyone"
     MEMBERS = "members"
@@ -80,7 +80,7 @@ class Competition(Event):
         help_text="Bots that a director keeps out.",
     )
 
-    # Only arenas use the rest.
+    # Only arenas use the fields below.
     entry = models.CharField(max_length=10, choices=EntryRule, default=EntryRule.ANYONE)
     entries_per_owner = models.PositiveSmallIntegerField(null=True, blank=True)
     entries_close_at = models.DateTimeField(null=True, blank=True)
@@ -104,10 +104,13 @@ class Competition(Event):
 
     @property
     def is_contest(self) -> bool:
-        """Whether it has a deadline or hides its results, which binds only uploaded bots."""
+        """Return whether the event has a deadline or hides its results.
+
+        Such terms bind only uploaded bots.
+        """
         return self.results_hidden or self.entries_close_at is not None
 
     @property
     def freezes_versions(self) -> bool:
-        """Whether each entry plays one version throughout, which must have passed its check."""
+        """Return whether each entry plays one version throughout, which must have passed its check."""
         return self.is_duplicate or self.entries_close_at is not None

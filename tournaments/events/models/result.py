@@ -11,7 +11,10 @@ REASON_LENGTH = 200
 
 
 class Result(models.Model):
-    """What an entry scored in one match, or its bye. A correction is a new revision; the old one stays."""
+    """A result is what an entry scored in one match, or its bye.
+
+    A correction adds a new revision, and the old revision stays.
+    """
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="results", db_index=False)
     sitting = models.ForeignKey(Sitting, models.PROTECT, related_name="results")
@@ -65,7 +68,10 @@ class Result(models.Model):
 
 
 class Penalty(models.Model):
-    """Points that a director adds to an entry's total. Their sign is kept, whichever way scores run."""
+    """A penalty is points that a director adds to an entry's total.
+
+    The points keep their sign, whether high or low scores win.
+    """
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="penalties")
     sitting = models.ForeignKey(

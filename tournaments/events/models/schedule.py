@@ -5,7 +5,7 @@ from tournaments.events.models.event import Competition
 
 
 class Schedule(Competition):
-    """Starts an arena tournament among its entrants at each slot of a cron expression."""
+    """A schedule starts an arena among its entrants each time its cron expression falls due."""
 
     cron = models.CharField(max_length=100, help_text="Minute, hour, day, month and weekday.")
     time_zone = models.CharField(max_length=64, default="UTC")

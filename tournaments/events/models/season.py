@@ -5,7 +5,7 @@ from tournaments.events.models.event import Event
 
 
 class Season(Event):
-    """Tournaments whose standings add up."""
+    """A season is a set of tournaments whose standings add up."""
 
     best_of = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="Count each player's best so many tournaments. Empty counts all."

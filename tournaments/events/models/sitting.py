@@ -7,7 +7,7 @@ from tournaments.events.models.tournament import Tournament
 
 
 class Sitting(models.Model):
-    """One seating of a tournament's field."""
+    """A sitting is one seating of a tournament's players at tables."""
 
     class Decides(models.TextChoices):
         NIGHT = "night"
@@ -51,7 +51,7 @@ class Table(models.Model):
 
 
 class Place(models.Model):
-    """Where an entry sits in a sitting."""
+    """A place records where an entry sits in a sitting."""
 
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="places", db_index=False)
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="places")
@@ -78,7 +78,7 @@ class Place(models.Model):
 
 
 class TableMatch(models.Model):
-    """A match at a table."""
+    """A row links a match to the table at which it is played."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="table_match")
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="table_matches")

@@ -72,12 +72,18 @@ class Tournament(Competition):
 
     @property
     def counting_season_id(self) -> int | None:
-        """The season that its results count in. There is none while it is cancelled or they are hidden."""
+        """Return the id of the season in which the results count.
+
+        It is None while the tournament is cancelled or its results are hidden.
+        """
         return None if self.status == Tournament.Status.CANCELLED or self.results_hidden else self.season_id
 
     @property
     def is_planned_night(self) -> bool:
-        """Whether it is a club's night with a date. These have a larger quota, as workers never run them."""
+        """Return whether this is a club's night with a date.
+
+        Such nights have a larger quota, since workers never run them.
+        """
         return not self.is_arena and self.club_id is not None and self.starts_at is not None
 
     @property

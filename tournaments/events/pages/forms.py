@@ -1,4 +1,4 @@
-"""What the forms for making and changing an event start with."""
+"""This module gives the starting values of the forms that make and change an event."""
 
 from collections.abc import Sequence
 

@@ -15,7 +15,10 @@ from tournaments.events.queries.tournaments import TournamentInfo
 
 @dataclass(frozen=True)
 class EntryInfo:
-    """`player` and `owner` are handles. `model` is the stored row, loaded with its player and version."""
+    """This is an entry as one viewer sees it.
+
+    `player` and `owner` are handles. `model` is the stored row, loaded with its player and version.
+    """
 
     model: Entry
     id: int
@@ -35,7 +38,7 @@ class EntryInfo:
 
 
 def entries_in(viewer: Player | None, tournament: TournamentInfo) -> QuerySet[Entry]:
-    """Return the entries that the viewer may know of, withdrawn ones too, in the order that they came."""
+    """Return the entries that the viewer may know of, including withdrawn entries, oldest first."""
     return visible_entries(viewer).filter(tournament=tournament.id).select_related("player__owner", "version")
 
 

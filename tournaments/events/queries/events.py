@@ -64,7 +64,10 @@ Row = TypeVar("Row", bound=Event)
 
 
 def describe_event(info: type[Info], event: Event, access: ClubAccess, **given: object) -> Info:
-    """Return an event as an `info`. Each field that is not `given` is copied from the model."""
+    """Return an event as an instance of the class `info`.
+
+    Each field that is not `given` is copied from the model.
+    """
     values: dict[str, Any] = {"model": event, "club": event.club_id, "directing": access.directs(event)}
     values |= given
     if isinstance(event, Tournament | Schedule):
@@ -93,7 +96,10 @@ def with_parents(viewer: Player | None, events: QuerySet[Row]) -> QuerySet[Row]:
 
 
 def visible_parents(event: Event) -> tuple[Club | None, Season | None]:
-    """Return the club and the season of an event from `with_parents`, each if the viewer may see it."""
+    """Return the club and the season of an event from `with_parents`.
+
+    Each is None unless the viewer may see it.
+    """
     loaded = vars(event)
     season = event.season if isinstance(event, Tournament | Schedule) and loaded["sees_season"] else None
     return event.club if loaded["sees_club"] else None, season
@@ -107,7 +113,10 @@ def run_by_the_operator() -> Q:
 
 
 def featured_for(viewer: Player | None, taken_part_in: Q) -> Q:
-    """Select the operator's events and the viewer's own, since anyone can make an event."""
+    """Select the operator's events and the viewer's own.
+
+    Other events are not featured, since anyone can make an event.
+    """
     if viewer is None:
         return run_by_the_operator()
     in_own_club = Q(club__in=viewer.memberships.values("club"))

@@ -57,7 +57,10 @@ class Directory:
 
 @dataclass(frozen=True)
 class Names:
-    """What tells a tournament's players apart, by player id. Both mappings are empty for a stranger."""
+    """These numbers and names tell a tournament's players apart, by player id.
+
+    Both mappings are empty for a stranger.
+    """
 
     numbers: dict[int, int] = field(default_factory=dict)
     namesakes: dict[int, str] = field(default_factory=dict)
@@ -68,7 +71,7 @@ class Names:
 
 
 def names_in(tournament: Tournament) -> Names:
-    """Return each player's number, and the names to show for those who share one."""
+    """Return each player's number, and the names to show for players who share a name."""
     entries = tournament.entries.order_by()
     rows: list[tuple[int, str, int | None]]
     if tournament.club_id:

@@ -35,7 +35,7 @@ def played_by(player: Player) -> Q:
 
 
 def directed_seasons(viewer: Player | None) -> list[SeasonInfo]:
-    """Return the seasons to which the viewer is offered to add a tournament."""
+    """Return the seasons that the viewer is offered when adding a tournament."""
     return [each for each in describe_seasons(viewer, list_seasons(viewer, mine=True)) if each.directing]
 
 

@@ -65,7 +65,10 @@ class TournamentInfo(TermsInfo):
 
     @cached_property
     def names(self) -> Names:
-        """Return the numbers and names by which the viewer knows its players. They are read only once."""
+        """Return the numbers and names by which the viewer knows this tournament's players.
+
+        They are read from the database only once.
+        """
         return names_in(self.model) if self.is_inside else Names()
 
 
@@ -73,7 +76,8 @@ def list_tournaments(
     viewer: Player | None, *, mine: bool = False, featured: bool = False
 ) -> QuerySet[Tournament]:
     """Return the tournaments that the viewer may see, newest first, each with its number of `entrants`."""
-    # A subquery counts for one page only; a join would count for every tournament first.
+    # Count with a subquery, which runs only for the rows on one page. A join would count for every tournament
+    # first.
     entered = Entry.objects.filter(tournament=OuterRef("pk"), withdrawn_at=None, waiting=False)
     count = entered.values("tournament").annotate(size=Count("pk")).values("size")
     found = visible_tournaments(viewer).select_related("created_by")
@@ -100,12 +104,12 @@ def entered_by(player: Player) -> Q:
 
 
 def coming(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    """Return those that are on now or still to come, soonest first."""
+    """Return the tournaments that are on now or still to come, soonest first."""
     return tournaments.filter(~left_open(), status__in=Tournament.UNFINISHED).order_by(*SOONEST_FIRST)
 
 
 def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    """Return those that have finished, were cancelled or were left open, latest first."""
+    """Return the tournaments that have finished, were cancelled or were left open, latest first."""
     over = tournaments.filter(~Q(status__in=Tournament.UNFINISHED) | left_open())
     return over.order_by(Coalesce("ended_at", "started_at").desc(), "-pk")
 

@@ -55,7 +55,10 @@ def field_of(tournament: Tournament) -> QuerySet[Player]:
 
 
 def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> None:
-    """Refuse unless `by` may enter the player: themselves, their bot or, for a director, anyone unowned."""
+    """Refuse unless `by` may enter the player.
+
+    Anyone may enter themselves or their bot, and a director may enter anyone who has no owner.
+    """
     if kind == Tournament.Kind.ARENA and player.is_human:
         detail = (
             f"An arena is for bots, and {player} is a person. People play in online and paper tournaments."
@@ -67,7 +70,8 @@ def check_may_enter(event: Event, kind: str, player: Player, *, by: Player) -> N
         detail = f"Only {'its owner' if player.owner_id else 'a director'} may enter {player}."
         raise ForbiddenError(detail, code="not_your_player", attr="player")
     if by.is_human and not by.has_account and not by.memberships.filter(club=event.club_id).exists():
-        # A director can rename and merge such members, and so would reach into another club's standings.
+        # A director can rename and merge members who have no account, and so could change another club's
+        # standings.
         detail = "Without an account you can enter only your own club's events. Sign up first."
         raise ForbiddenError(detail, code="needs_account")
     check_can_play(player, ranked=True, attr="player")

@@ -25,7 +25,10 @@ CLOCK_SKEW = timedelta(minutes=1)
 
 
 def with_visibility(values: Mapping[str, Any], club: Club | None) -> dict[str, Any]:
-    """Return the values with a chosen `visibility` made definite. An empty choice follows the club."""
+    """Return the values with any chosen `visibility` made definite.
+
+    An empty choice follows the club's setting.
+    """
     if "visibility" not in values:
         return dict(values)
     chosen = values["visibility"]
@@ -47,7 +50,7 @@ def apply_to_event(event: Event, values: Mapping[str, Any], *, by: Player) -> No
 
 
 def apply(event: Tournament | Schedule, values: Mapping[str, Any], *, by: Player) -> None:
-    """Check the values and set them, without saving. A new event that has no club takes its season's."""
+    """Check the values and set them, without saving. A new event that has no club takes its season's club."""
     values = dict(values)
     if season := values.get("season"):
         check_directs(season, by=by, attr="season")
@@ -75,13 +78,13 @@ def check_ranking_outside_an_arena(ranking: str) -> None:
 
 
 def bot_clock(event: Competition) -> tuple[float, float]:
-    """Return the seconds that a remote bot has for each move, and those in its bank."""
+    """Return the seconds that a remote bot has for each move, and the seconds in its time bank."""
     seconds, bank = clock_in_force(event.seconds_per_move, event.bank_seconds)
     return min(seconds, limits.MOST_ARENA_SECONDS_PER_MOVE), min(bank, limits.MOST_ARENA_BANK_SECONDS)
 
 
 def clock_in_force(seconds_per_move: float | None, bank_seconds: float) -> tuple[float, float]:
-    """Return the clock as given or, where there is none, the one that bots always have."""
+    """Return the clock as given or, if none is given, the clock that bots always have."""
     if seconds_per_move is None:
         return BOT_SECONDS_PER_MOVE, BOT_BANK_SECONDS
     return seconds_per_move, bank_seconds

@@ -34,10 +34,11 @@ def start(tournament: Tournament, *, by: Player) -> Tournament:
 
 
 def begin(tournament: Tournament) -> None:
-    """Start a locked, open tournament. An arena seats itself; in the others a director does."""
+    """Start a locked, open tournament. An arena seats itself, and a director seats any other kind."""
     tournament.status, tournament.started_at = Status.RUNNING, timezone.now()
     kind_of(tournament).begin(tournament)
-    # Authors entered on the understanding that only members would see it, even if the club opens later.
+    # Keep the arena private even if the club opens later. Authors entered on the understanding that only
+    # members would see it.
     tournament.kept_private |= tournament.is_arena and tournament.visibility == Visibility.MEMBERS
     tournament.save(update_fields=["status", "started_at", "kept_private"])
     _move_on(tournament)
@@ -76,7 +77,7 @@ def _move_on(tournament: Tournament) -> None:
 
 @transaction.atomic
 def pause(tournament: Tournament, *, by: Player) -> Tournament:
-    """Stop new matches from starting. Those in play are played out."""
+    """Stop new matches from starting. Matches in play are played to the end."""
     tournament = _lock_to_direct(tournament, "paused", (Status.RUNNING,), by=by)
     tournament.status = Status.PAUSED
     tournament.save(update_fields=["status"])
@@ -97,7 +98,7 @@ def resume(tournament: Tournament, *, by: Player) -> Tournament:
 
 @transaction.atomic
 def cancel(tournament: Tournament, *, by: Player, reason: str = "") -> Tournament:
-    """Cancel a tournament. Its results stay readable, but leave its season."""
+    """Cancel a tournament. Its results stay readable, but no longer count in its season."""
     tournament = _lock_to_direct(tournament, "cancelled", Tournament.UNFINISHED, by=by)
     for match in tournament.unfinished_matches():
         abandon(match, "Its tournament was cancelled.")

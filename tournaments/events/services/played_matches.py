@@ -1,4 +1,4 @@
-"""Turning matches that were played here into results, once each and many at a time."""
+"""This module turns matches played on this site into results, in batches. Each match counts once."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,7 +43,7 @@ def uncollected() -> QuerySet[TableMatch]:
 
 
 def collect(tournament: Tournament) -> None:
-    """Store the results of a locked tournament's ended matches. An abandoned match gives none."""
+    """Store the results of a locked tournament's ended matches. An abandoned match gives no result."""
     columns = ("match", "table__sitting", "table", "number", "match__totals", "match__round_number")
     ended = uncollected().filter(tournament=tournament).values_list("match__kind", "match__status", *columns)
     rows = list(ended[:_BATCH])
@@ -89,14 +89,15 @@ def _results(
                 points=match.totals[seat],
                 rounds=match.rounds,
                 fault_points=fault_points[match.match, seat],
-                luck=0.0 if tournament.is_duplicate else None,  # Everyone holds the same cards.
+                # Duplicate deals have no luck, since everyone holds the same cards.
+                luck=0.0 if tournament.is_duplicate else None,
             )
 
 
 def _seats(tournament: Tournament, played: Sequence[_Played]) -> dict[UUID, list[_Seated]]:
     table_of = {each.match: each.table for each in played}
     places = Place.objects.filter(table__in=table_of.values()).order_by()
-    # In an arena a house bot may hold a second seat, so there its place tells which one counts.
+    # In an arena a house bot may hold two seats, so entries are found by position there, not by player.
     key = "position" if tournament.is_arena else "entry__player"
     entries = {(table, held): entry for table, held, entry in places.values_list("table", key, "entry")}
     rows = Seat.objects.filter(match__in=table_of, player__isnull=False)

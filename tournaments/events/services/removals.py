@@ -21,6 +21,9 @@ def check_not_removed(event: Competition, player: Player, *, by: Player) -> None
 
 
 def let_back(event: Competition, player: Player, *, by: Player) -> None:
-    """Let a removed bot's owner enter it again. It is not entered for them, since terms may have changed."""
+    """Let a removed bot's owner enter it again.
+
+    The bot is not entered for them, since the terms may have changed.
+    """
     check_directs(event, by=by)
     event.removed.remove(player)

@@ -20,7 +20,8 @@ _RANKED_BY = ("ranking", "tie_breaks", "best_of", "minimum_attendance")
 def create(*, by: Player, **values: Any) -> Season:
     limits.check_quota("seasons", by, held=Season.objects.filter(created_by=by))
     if values.get("club") or values.get("best_of"):
-        # By points a losing night lowers a score. Placing points only ever add to it.
+        # Rank by placing by default, since placing points only add to a score. Ranked by points, a losing
+        # night would lower it.
         values.setdefault("ranking", Ranking.PLACING)
     return _apply(Season(created_by=by), values, by=by)
 

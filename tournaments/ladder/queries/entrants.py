@@ -33,7 +33,7 @@ def house_rungs() -> dict[str, int]:
 
 
 def playing_versions(preset: str) -> dict[Contestant, Playing]:
-    """Return the playing version of each bot that is switched on, has passed its check and answers."""
+    """Return the playing version of each bot that is switched on, has passed its check and is answering."""
     checks = Check.objects.filter(version=OuterRef("current")).exclude(passed=None)
     passed = Exists(checks.filter(passes_under(rules_of(preset))))
     polled = Token.objects.filter(

@@ -23,10 +23,10 @@ class Listed(NamedTuple):
 
 
 def listing(preset: str, *, by_version: bool = False) -> list[Listed]:
-    """Return one version of each bot, best first, or with `by_version` all that are on show.
+    """Return one version of each bot, best first, or with `by_version` every version that is on show.
 
-    That is its playing version. Until this has a place, or if it has stopped, the last place stays for a day.
-    A place that has lapsed comes back only when its version is settled again.
+    A bot is shown by its playing version. If that version has no place yet, or the bot has stopped playing,
+    its last place stays for a day. A lapsed place comes back only when its version is settled again.
     """
     house = house_rungs()
     anchor = Contestant(house[ANCHOR])
@@ -58,7 +58,10 @@ def listing(preset: str, *, by_version: bool = False) -> list[Listed]:
 def ladder_rows(
     preset: str | None = None, *, by_version: bool = False, top: int | None = None, player: int | None = None
 ) -> list[Row]:
-    """Return the rows, best first. `top` prefers those with a place, and `player` picks one bot."""
+    """Return the ladder's rows, best first.
+
+    `top` limits the number of rows, and prefers versions that have a place. `player` picks one bot.
+    """
     listed = listing(preset or main_preset(), by_version=by_version)
     ranks = {each.rating.who: rank for rank, each in enumerate(listed, start=1)}
     close, close_places = _too_close(listed), _too_close(each for each in listed if each.place)
@@ -90,6 +93,6 @@ def ladder_rows(
 
 
 def _too_close(listed: Iterable[Listed]) -> set[Contestant]:
-    """Return those that are not clearly above the next one down."""
+    """Return the contestants that are not clearly above the next contestant down."""
     rated = [(each.rating.who, estimate) for each in listed if (estimate := each.rating.estimate)]
     return {who for (who, above), (_, below) in pairwise(rated) if not is_clearly_above(above, below)}

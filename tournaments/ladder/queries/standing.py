@@ -65,7 +65,7 @@ class Standing:
 
     @property
     def gap(self) -> Estimate | None:
-        """How far the next rung is above it."""
+        """Return how far the next rung's rating is above this bot's."""
         if self.next_rung and self.next_rung.estimate and self.estimate:
             return difference(self.next_rung.estimate, self.estimate)
         return None

@@ -1,7 +1,8 @@
-"""Ratings in points a round against two copies of one bot, the anchor, fitted by least squares.
+"""This module fits ratings by least squares.
 
-A seat is expected to score its own rating less the mean of its opponents'. Its lead over the table's average
-is then 1.5 times its rating's lead over theirs, whoever they are.
+A rating is points per round against two copies of one bot, the anchor. A seat is expected to score its own
+rating less the mean of its opponents' ratings. Its lead over the table's average score is then 1.5 times its
+rating's lead over the table's average rating, whoever the opponents are.
 
 Faults stay out of the fit, and come off their own bot's rating afterwards. Otherwise, whoever met a bot on
 its bad day would seem to have beaten the bot as it usually plays.
@@ -23,7 +24,10 @@ _TINY = 1e-9
 
 
 class Sample(NamedTuple):
-    """What three seats scored over one trio's matches. Higher is better, and the anchor may hold two."""
+    """A sample holds what three seats scored over one trio's matches.
+
+    Higher is better, and the anchor may hold two of the seats.
+    """
 
     lineup: Sequence[Contestant]
     points: Sequence[float]
@@ -51,7 +55,10 @@ def fit(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant, Estim
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
-    """Return `first` less `second`. Two ratings tend to err alike, so the margin is on the safe side."""
+    """Return `first` less `second`.
+
+    The margin is on the safe side, since two ratings tend to err in the same direction.
+    """
     if first.margin is None or second.margin is None:
         return Estimate(first.value - second.value, None)
     return Estimate(first.value - second.value, math.hypot(first.margin, second.margin))
@@ -64,14 +71,14 @@ def is_clearly_above(first: Estimate, second: Estimate) -> bool:
 
 def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant, Estimate]:
     """Fit twice: once to learn how much each version scatters, and again with noisy tables weighed less."""
-    import numpy as np  # It is imported here because most processes never need it.
+    import numpy as np  # Import numpy here, because most processes never need it.
 
     rated = sorted({who for sample in samples for who in sample.lineup} - {anchor})
     index = {who: number for number, who in enumerate([anchor, *rated])}
     seats = np.array([[index[who] for who in sample.lineup] for sample in samples])
     pairs, size = (seats[:, :, None], seats[:, None, :]), len(index)
     centring = np.eye(3) - 1 / 3
-    # Where the anchor holds two seats, only their mean says anything about the third.
+    # Where the anchor holds two seats, only their mean score says anything about the third seat.
     same = pairs[0] == pairs[1]
     merging = same / same.sum(axis=2, keepdims=True)
     scores = np.array([sample.points for sample in samples]) / [[sample.rounds] for sample in samples]

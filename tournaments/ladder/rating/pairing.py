@@ -1,4 +1,4 @@
-"""Choosing the three versions whose meeting will tell the most."""
+"""This module chooses the three versions whose meeting will tell the most about their ratings."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -55,7 +55,11 @@ def earns_place(rating: Estimate | None, matches: int) -> bool:
 
 
 def unsettled(field: Sequence[Entrant]) -> list[Entrant]:
-    """Return those that should play on: the unplaced, and whoever is or may well be in the top ten."""
+    """Return the entrants that should keep playing.
+
+    They have no place yet, have matches still to play, or may be in the top ten with a margin that is too
+    wide.
+    """
     best = sorted((each.value for each in field if each.has_place), reverse=True)
     tenth = best[TOP - 1] if len(best) >= TOP else -math.inf
     return [
@@ -68,7 +72,10 @@ def unsettled(field: Sequence[Entrant]) -> list[Entrant]:
 
 
 def most_urgent(waiting: Sequence[Entrant], used: Mapping[int | None, float]) -> Entrant:
-    """Return who plays next. `used` has the seconds that each account's trios took in the last hour."""
+    """Return the entrant that plays next.
+
+    `used` has the seconds that each account's trios took in the last hour.
+    """
 
     def urgency(each: Entrant) -> tuple[bool, bool, float, float]:
         seconds = used.get(each.owner, 0)
@@ -81,12 +88,13 @@ def most_urgent(waiting: Sequence[Entrant], used: Mapping[int | None, float]) ->
 def lineup_for(entrant: Entrant, field: Sequence[Entrant], anchor: Entrant, rng: Random) -> list[Entrant]:
     """Return the entrant and two opponents, in a random order. No owner has two seats.
 
-    A remote bot meets only the anchor, since it can change how it plays at any time, and could otherwise
-    hand points to a friend. So does a version that has yet to play.
+    A remote bot meets only the anchor, since it can change how it plays at any time, and could otherwise hand
+    points to a friend. A version that has yet to play also meets only the anchor.
     """
     lineup = [entrant]
     if entrant.rating and not entrant.remote:
-        # Neighbours alone would learn their order, but not how far above the anchor they all are.
+        # Sometimes leave a seat for the anchor. Matches among neighbours alone would show their order, but
+        # not how far above the anchor they all are.
         for _ in range(rng.choice((1, 2))):
             lineup += _neighbour(lineup, field, rng)
     lineup += [anchor] * (3 - len(lineup))
@@ -95,7 +103,10 @@ def lineup_for(entrant: Entrant, field: Sequence[Entrant], anchor: Entrant, rng:
 
 
 def _neighbour(lineup: Sequence[Entrant], field: Sequence[Entrant], rng: Random) -> list[Entrant]:
-    """Return a version rated near the first in the lineup, if there is one. The least sure is likeliest."""
+    """Return a list of one version rated near the first in the lineup, or an empty list.
+
+    A version with a less certain rating is likelier to be chosen.
+    """
     first, owners = lineup[0], {each.owner for each in lineup if each.owner}
     suitable = [
         each
@@ -107,7 +118,10 @@ def _neighbour(lineup: Sequence[Entrant], field: Sequence[Entrant], rng: Random)
 
 
 def _suits(opponent: Entrant, entrant: Entrant) -> bool:
-    """Return whether they may meet. New versions gain places together, unless one would slow the other."""
+    """Return whether the opponent may meet the entrant.
+
+    Versions with no place meet each other, unless the opponent is much slower.
+    """
     if opponent.remote or not opponent.rating or abs(opponent.value - entrant.value) > _NEAR:
         return False
     if entrant.has_place:

@@ -1,4 +1,4 @@
-"""Making the ratings from the trios, and keeping track of which places are being defended."""
+"""This module makes the ratings from the trios, and tracks which placed versions are still playing."""
 
 from collections.abc import Collection
 
@@ -34,7 +34,7 @@ def refit_if_stale(ladder: Ladder) -> None:
 
 
 def refit(preset: str) -> None:
-    """Work out every version's rating from the trios, and store those that changed."""
+    """Work out every version's rating from the trios, and store the ratings that changed."""
     sign = rules_of(preset).sign
     trios = list(Trio.objects.filter(preset=preset, rounds__gt=0))
     fresh: dict[Contestant, Rating] = {}
@@ -74,9 +74,10 @@ def refit(preset: str) -> None:
 
 
 def note_defence(preset: str, *, playing: Collection[Contestant], unsettled: Collection[Contestant]) -> None:
-    """Start the day's grace of each version that has stopped playing, and end that of each that is back.
+    """Record which versions have stopped playing, and which are back.
 
-    A version is back only once it is settled again, so switching it on for a moment gains nothing.
+    A stopped version keeps its place for a day. It counts as back only once it is settled again, so switching
+    it on for a moment gains nothing.
     """
     ratings = Rating.objects.filter(preset=preset)
     stopped, back = [], []

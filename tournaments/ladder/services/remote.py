@@ -52,7 +52,7 @@ def _just_played(seats: QuerySet[Seat]) -> QuerySet[Seat]:
 
 
 def _pause(last: Check, wanted: Collection[int]) -> timedelta:
-    """Return how long after a check the next one is due."""
+    """Return how long to wait after the `last` check before checking again."""
     if not last.passed:
         return RETRY_AFTER
     bot = last.version.bot

@@ -95,7 +95,10 @@ def _visit(ladder: Ladder) -> None:
     room = _room(preset, is_busy=is_busy)
 
     def has_room(entrant: Entrant) -> bool:
-        """Return whether it may start now. A new upload has a table more, to pass slow trios."""
+        """Return whether the entrant may start a trio now.
+
+        A new upload may use one extra table, so that it need not wait for slow trios.
+        """
         is_new = entrant.owner is not None and not (entrant.has_place or entrant.remote or is_busy)
         return room[entrant.remote] + is_new > 0
 

@@ -31,7 +31,10 @@ _DELETED_AT_ONCE = 30
 def seat(
     preset: str, lineup: Sequence[Entrant], playing: Mapping[Contestant, Playing], *, account: int | None
 ) -> Trio:
-    """Start a trio's matches. They skip the queue, where an owner could hold them up with a busy bot."""
+    """Start a trio's matches.
+
+    They skip the queue, where an owner could hold them up by keeping a bot busy.
+    """
     duplicate = not any(each.remote for each in lineup)
     seated = [each.who for each in lineup]
     trio = Trio.objects.create(preset=preset, lineup=seated, duplicate=duplicate, account_id=account)

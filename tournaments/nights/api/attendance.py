@@ -49,7 +49,10 @@ class AttendanceViewSet(EntryViewSet):
     @extend_schema(request=SubstituteSerializer)
     @action(detail=True, methods=["post"])
     def substitute(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Withdraw this entry, and give its place at any table without a result to the one returned."""
+        """Withdraw this entry, and return a substitute's entry.
+
+        The substitute takes its place at any table that has no result.
+        """
         entry, body = self.get_object(), SubstituteSerializer.read(request.data)
         keeps, sitting = body.pop("rounds_go_to") == "leaver", body.pop("sitting")
         incoming = attendance.substitute(

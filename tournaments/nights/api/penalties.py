@@ -83,7 +83,10 @@ class PenaltyViewSet(NightViewSet):
         return list_penalties(viewer(self.request), self.event)
 
     def list(self, request: Request, tournament_id: str) -> Response:
-        """The ledger, oldest first, cancelled lines included. Only directors see other people's lines."""
+        """List the penalties, oldest first, including cancelled lines.
+
+        Only directors see other people's lines.
+        """
         page = self.paginate_queryset(self.get_queryset()) or []
         return self.show_page(describe_penalty(self.event, penalty) for penalty in page)
 

@@ -63,17 +63,17 @@ class SittingViewSet(NightViewSet):
     lookup_field = "number"
 
     def list(self, request: Request, tournament_id: str) -> Response:
-        """The sittings so far, with their tables. Only directors see a draft."""
+        """List the sittings so far, with their tables. Only directors see a draft."""
         page = self.paginate_queryset(visible_sittings(self.event)) or []
         return self.show_page(describe_sittings(self.event, page))
 
     def retrieve(self, request: Request, tournament_id: str, number: str) -> Response:
-        """One sitting."""
+        """Get one sitting."""
         return self._show(number)
 
     @extend_schema(request=DraftSerializer, responses={201: SittingSerializer})
     def create(self, request: Request, tournament_id: str) -> Response:
-        """Draft the next sitting from those checked in. It replaces any earlier draft."""
+        """Draft the next sitting from the players who are checked in. It replaces any earlier draft."""
         tournament, body = self.tournament, DraftSerializer.read(request.data)
         body |= {"method": Method(body["method"]), "spare": body["spare"] and Spare(body["spare"])}
         body["decides"] = body["decides"] or ""
@@ -108,7 +108,7 @@ class SittingViewSet(NightViewSet):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, tournament_id: str, number: str) -> Response:
-        """Make the latest sitting a draft again, while no result is in."""
+        """Make the latest sitting a draft again, provided that it has no result yet."""
         sittings.undo(get_sitting(self.event, number), by=caller(request))
         return self._show(number)
 

@@ -81,20 +81,23 @@ class TableViewSet(NightViewSet):
 
     @extend_schema(parameters=[TableQuery])
     def list(self, request: Request, tournament_id: str) -> Response:
-        """Every sitting's tables."""
+        """List the tables of every sitting."""
         states: Any = list_tables(self.event, **TableQuery.read(request.query_params))
         return self.show_page(
             describe_table(self.event, each) for each in self.paginate_queryset(states) or []
         )
 
     def retrieve(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """A table with its scores, and each match's next dealer, targets and debts."""
+        """Get a table with its scores, and each match's next dealer, targets and debts."""
         return self._show(pk)
 
     @extend_schema(request=TableResultSerializer)
     @action(detail=True, methods=["put"])
     def result(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Enter or correct one paper match: its rounds so far, or its totals. With neither, clear it."""
+        """Enter or correct one paper match, with its rounds so far or its totals.
+
+        Sending neither clears the match's scores.
+        """
         table, body = get_table(self.event, pk).table, TableResultSerializer.read(request.data)
         paper_scores.submit(
             self.tournament,
@@ -108,7 +111,7 @@ class TableViewSet(NightViewSet):
     @extend_schema(request=NextTableRoundSerializer)
     @action(detail=True, methods=["post"])
     def rounds(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Add the next round of a paper match. The last one reports it."""
+        """Add the next round of a paper match. Adding the last round reports the match."""
         table, body = get_table(self.event, pk).table, NextTableRoundSerializer.read(request.data)
         played = scorecards.round_of(body)
         paper_scores.submit(
@@ -131,7 +134,10 @@ class TableViewSet(NightViewSet):
     @extend_schema(request=DisputeSerializer)
     @action(detail=True, methods=["post"])
     def dispute(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Object to the scores that another player entered. Sending other scores does so too."""
+        """Object to the scores that another player entered.
+
+        Sending different scores also counts as an objection.
+        """
         table, body = get_table(self.event, pk).table, DisputeSerializer.read(request.data)
         paper_scores.dispute(self.tournament, table.pk, _submission(body), by=caller(request))
         return self._show(pk)
@@ -149,7 +155,7 @@ class TableViewSet(NightViewSet):
     @extend_schema(responses=ReportSerializer(many=True))
     @action(detail=True, serializer_class=ReportSerializer)
     def history(self, request: Request, tournament_id: str, pk: str) -> Response:
-        """Every report of a paper table's scores, oldest first, with its author and reason."""
+        """List every report of a paper table's scores, oldest first, with its author and reason."""
         state = get_table(self.event, pk)
         page = self.paginate_queryset(reports_of(state)) or []
         return self.show_page(describe_report(self.event, state, report) for report in page)

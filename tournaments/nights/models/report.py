@@ -10,7 +10,7 @@ from tournaments.events.models.sitting import Table
 
 
 class Report(models.Model):
-    """One report of a paper match's scores. The latest report of each match is the one in force."""
+    """A report gives a paper match's scores. The latest report of each match is the one in force."""
 
     class Status(models.TextChoices):
         UNFINISHED = "unfinished"

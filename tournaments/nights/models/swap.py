@@ -8,7 +8,7 @@ from tournaments.events.models.sitting import Sitting
 
 
 class Swap(models.Model):
-    """The record that two players sat in each other's places after a sitting was published."""
+    """A swap records that two players sat in each other's places after a sitting was published."""
 
     sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="swaps")
     first = models.ForeignKey(Entry, models.CASCADE, related_name="+")

@@ -47,7 +47,7 @@ def with_names(report: ReportInfo, table: TableInfo) -> NamedReport:
 
 
 def notable_among(reports: Sequence[NamedReport]) -> NotableReports:
-    """Pick from one match's reports, which come oldest first."""
+    """Return the reports that the score pad draws attention to. `reports` are one match's, oldest first."""
     if len(reports) < 2:
         return NotableReports(reports[0] if reports else None)
     before, latest = reports[-2:]

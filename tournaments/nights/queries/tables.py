@@ -30,7 +30,10 @@ class Progress(StrEnum):
 
 
 def rules_at(rules: Rules, table_size: int) -> Rules:
-    """Return the rules for each match at a table of this size. Raise `SeatingError` if there are none."""
+    """Return the rules for each match at a table of this size.
+
+    Raise `SeatingError` if no rules fit that size.
+    """
     rounds = rounds_per_match(table_size, rules.rounds)
     return rules if rounds == rules.rounds else replace(rules, rounds=rounds, partnership=False)
 
@@ -96,7 +99,7 @@ class TableState:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """The entries at the table, leftwards from the first dealer."""
+        """Return the entries at the table, leftwards from the first dealer."""
         return [place.entry for place in self.table.places.all()]
 
     @property
@@ -115,8 +118,8 @@ class TableState:
     def match(self, number: int, positions: list[int]) -> MatchState:
         """Return the state of one match.
 
-        If `positions` names more than three players, it stands for the whole table, under the night's own
-        rules.
+        If `positions` names more than three players, the match stands for the whole table, under the night's
+        own rules.
         """
         reports = [report for report in self.table.reports.all() if report.match_number == number]
         played = [each.match for each in self.table.table_matches.all() if each.number == number]
@@ -151,7 +154,7 @@ class TableState:
 
     @property
     def has_finished_match(self) -> bool:
-        """Whether any match has finished, even if its scores are not yet confirmed."""
+        """Return whether any match has finished, even if its scores are not yet confirmed."""
         return any(match.progress in (Progress.REPORTED, Progress.UNCONFIRMED) for match in self.matches)
 
 

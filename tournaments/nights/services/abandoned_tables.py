@@ -21,7 +21,7 @@ class Remedy(StrEnum):
 
 @transaction.atomic
 def abandon_table(tournament: Tournament, table_id: int, remedy: Remedy, reason: str, *, by: Player) -> None:
-    """Apply the remedy to a table's unfinished matches. Those that have counted always stand."""
+    """Apply the remedy to a table's unfinished matches. Matches that have already counted always stand."""
     tournament = guards.lock_unfinished(tournament, by=by)
     state = guards.published_table(tournament, table_id)
     if state.progress is Progress.REPORTED:

@@ -29,7 +29,7 @@ def close(tournament: Tournament, *, by: Player) -> Tournament:
 
 @transaction.atomic
 def reopen(tournament: Tournament, *, by: Player) -> Tournament:
-    """Take back a cancellation or a close. Its results count in its season again."""
+    """Reopen a night that was cancelled or closed. Its results count in its season again."""
     check_directs(tournament, by=by)
     tournament = lifecycle.lock(tournament)
     if tournament.is_arena:

@@ -29,7 +29,7 @@ MOST_REVISIONS = 300
 
 @dataclass(frozen=True)
 class Submission:
-    """Which match is being reported, and why.
+    """A submission says which match is being reported, and why.
 
     `revision` is the table's revision as the sender last saw it. `entries` says who sat where, if that
     differs from the seating.
@@ -61,7 +61,8 @@ def submit(
     new = state.match(old.number, _positions(state, old, submission.entries, written))
     theirs = None if as_director else _awaiting_agreement(old, by)
     if theirs and (theirs.paper, theirs.positions) == (written, new.positions):
-        return  # Taking over as author would let this player change the scores without a dispute.
+        # Ignore identical scores. Becoming their author would let this player change them without a dispute.
+        return
     if old.counted and not submission.reason:
         checked(written, new.rules, players=len(new.positions))
         detail = "This changes a result that has counted. Give a reason, which is kept with it."
@@ -77,7 +78,10 @@ def submit(
 
 @transaction.atomic
 def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
-    """Make a player's scores count. It takes a second player from the table, or a director."""
+    """Confirm a player's scores, so that they count.
+
+    A second player from the table, or a director, must do this.
+    """
     state, played, as_director = _lock_match(tournament, table_id, submission, by)
     check_undisputed(played)
     report = played.report
@@ -93,7 +97,7 @@ def confirm(tournament: Tournament, table_id: int, submission: Submission, *, by
 
 @transaction.atomic
 def dispute(tournament: Tournament, table_id: int, submission: Submission, *, by: Player) -> None:
-    """Object to another player's scores without giving others."""
+    """Object to another player's scores without giving different scores."""
     state, played, _ = _lock_match(tournament, table_id, submission, by)
     _check_open_to_players(state, played)
     theirs = _awaiting_agreement(played, by)
@@ -144,7 +148,10 @@ def _mark_disputed(report: Report) -> None:
 
 
 def recount(state: TableState) -> None:
-    """Give a table's counted scores to those who now hold its places. The caller refreshes the tallies."""
+    """Give a table's counted scores to the entries that now hold its places.
+
+    The caller refreshes the tallies.
+    """
     for played in state.matches:
         if played.report and played.report.status == Report.Status.COUNTED:
             _write_results(state, played, played.report)

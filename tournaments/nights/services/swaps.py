@@ -25,7 +25,8 @@ def swap_seated(sitting: Sitting, first: int, second: int, reason: str, *, by: P
         raise ConflictError("This sitting has just become a draft again.", code="not_published")
     places = sittings.exchange_places(sitting, first, second)
     tables = {place.table_id for place in places if place.table_id}
-    # This must come first, since an entry can have only one current result for each match of a sitting.
+    # Mark the old results as not current before recounting, since an entry can have only one current result
+    # for each match of a sitting.
     sitting.results.filter(entry__in=[first, second]).update(current=False)
     for table in sorted(tables):
         paper_scores.recount(guards.published_table(tournament, table))

@@ -53,7 +53,7 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(parameters=[AllTimeQuery], responses=json_or_file(AllTimeSerializer))
     @action(detail=True, url_path="all-time", renderer_classes=RENDERERS)
     def all_time(self, request: Request, pk: str) -> HttpResponseBase:
-        """The club's members, ranked over all of its nights that you may see."""
+        """List the club's members, ranked over all of its nights that you may see."""
         club = self.get_object()
         least = AllTimeQuery.read(request.query_params).get("minimum_attendance", club.minimum_attendance)
         careers = all_time.list_careers(viewer(request), club, least)
@@ -68,6 +68,6 @@ class AllTimeRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(responses=TitlesSerializer)
     @action(detail=True)
     def champions(self, request: Request, pk: str) -> Response:
-        """Who won each of its seasons that is over, latest first."""
+        """List the winners of the club's finished seasons, latest first."""
         titles = all_time.list_titles(viewer(request), self.get_object())
         return Response({"results": TitleSerializer(titles, many=True).data, "next": None})

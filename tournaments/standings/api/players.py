@@ -110,7 +110,7 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
     @extend_schema(responses=TargetsSerializer)
     @action(detail=True)
     def statistics(self, request: Request, pk: str) -> Response:
-        """Tricks by target, over the player's last 1,000 tournament matches."""
+        """Get the player's tricks by target, over their last 1,000 tournament matches."""
         player, scope = self.get_object(), ScopeQuery.read(request.query_params)
         rows = players.tricks_by_target(viewer(request), player, **scope)
         return Response({"results": TargetSerializer(rows, many=True).data, "next": None})
@@ -118,7 +118,7 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
     @extend_schema(responses=OpponentsSerializer)
     @action(detail=True, url_path="head-to-head")
     def head_to_head(self, request: Request, pk: str) -> Response:
-        """The record against each opponent, over the player's last 1,000 tournament matches."""
+        """Get the player's record against each opponent, over their last 1,000 tournament matches."""
         player, scope = self.get_object(), ScopeQuery.read(request.query_params)
         rows = players.head_to_head(viewer(request), player, **scope)
         return Response({"results": OpponentSerializer(rows, many=True).data, "next": None})

@@ -38,7 +38,10 @@ def round_ticks(values: Sequence[float]) -> list[int]:
 
 
 def spread(heights: Sequence[float]) -> list[float]:
-    """Return heights near these, in the same order, at which labels neither touch nor leave the chart."""
+    """Return the `heights`, moved so that their labels neither touch nor leave the chart.
+
+    Their order is kept.
+    """
     placed, above = list(heights), -math.inf
     order = sorted(range(len(placed)), key=heights.__getitem__)
     for rank, index in enumerate(order):
@@ -95,7 +98,7 @@ class Bar(NamedTuple):
 
 
 def interval_bars(rows: Sequence[Row]) -> list[Bar | None]:
-    """Return each row's interval on one scale that includes zero, or None for a row that has none yet."""
+    """Return each row's interval on one scale that includes zero, or None for a row with no interval yet."""
     across = _interval_scale(rows)
     return [
         Bar(across(0), across(row.interval[0]), across(row.estimate.value), across(row.interval[1]))
@@ -106,7 +109,10 @@ def interval_bars(rows: Sequence[Row]) -> list[Bar | None]:
 
 
 def interval_ticks(rows: Sequence[Row]) -> list[tuple[float, float, str]]:
-    """Return the value, position and anchor of that scale's labels: both ends, and zero if it has room."""
+    """Return the value, position and anchor of each label on the scale of `interval_bars`.
+
+    Both ends are labelled, and so is zero if it has room.
+    """
     across = _interval_scale(rows)
     if across.low == across.high:
         return []

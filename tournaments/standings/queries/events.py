@@ -39,7 +39,10 @@ class Standings(list[Row]):
 
 
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:
-    """Return a row for each entry, except those waiting to be admitted. Nothing is hidden from a viewer."""
+    """Return a row for each entry that is not waiting to be admitted.
+
+    Nothing is hidden here, whoever the viewer is.
+    """
     sums = read_tallies(tournament.tallies.all())
     entries = {entry.player_id: entry for entry in tournament.entries.select_related("player__owner")}
     entries = {
@@ -87,7 +90,7 @@ def tournament_standings(tournament: Tournament, *, by_version: bool = False) ->
 
 
 def _without_a_version(arena: Tournament, entries: Iterable[Entry]) -> dict[int, Unranked]:
-    """Return, by player, why each bot that had no version to play was left out of the arena."""
+    """Return the reason that each bot with no version to play was left out of the arena, by player."""
     frozen = [entry for entry in entries if entry.frozen and entry.player.owner_id and not entry.version_id]
     if not frozen:
         return {}

@@ -26,10 +26,11 @@ def count_nights(
     best_of: int | None,
     absences: Mapping[int, float],
 ) -> NightCount:
-    """Return what each tournament in `shown` did for one player, whose sums by tournament are `nights`.
+    """Return what each tournament in `shown` added to one player's season.
 
-    `score` is their score in the standings, and `absences` holds the points for missing each tournament.
-    With `best_of`, `nights` and `absences` must hold the whole season's.
+    `nights` holds the player's sums by tournament, `score` is their score in the standings, and `absences`
+    holds the points for missing each tournament. With `best_of`, `nights` and `absences` must cover the whole
+    season.
     """
     if best_of:
         nights = {each: night for each, night in nights.items() if night.sittings}

@@ -21,14 +21,15 @@ NOT_FROZEN = (
 def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: bool) -> None:
     """Give each bot's row its owner's club number and the hash of its code.
 
-    With `with_emails`, which is for directors, add the address, the reference and the deadline's names.
+    With `with_emails`, which is for directors, also add the owner's address and reference, and the names as
+    they were at the deadline.
     """
     rows = [row for row in rows if row.player.owner_id]
     if not rows:
         return
     found = Member.objects.filter(club=event.club_id).values_list("player", "number", "email", "reference")
     members = {each[0]: each[1:] for each in found} if event.club_id else {}
-    # In rising order, so that a bot's row for all its versions gets the last that played.
+    # Sort by version, so that a bot's row for all its versions gets the last version that played.
     played = sorted(event.tallies.exclude(version=0).values_list("player", "version"))
     latest = dict(played)
     uploads = Version.objects.filter(bot__in=latest, bundle__isnull=False)

@@ -74,12 +74,18 @@ def _stride(last: int) -> int:
 
 
 def _step_of_penalty(sitting: int | None, last: int) -> int:
-    """Return a penalty's step, which is the last if it has no sitting or its sitting has no result yet."""
+    """Return the step in which a penalty counts.
+
+    That is the last step if the penalty has no sitting, or its sitting has no result yet.
+    """
     return (min(sitting or last, last) - 1) // _stride(last)
 
 
 def _arena_steps(arena: Tournament, standings: Standings) -> tuple[int, _SumsByPlayerAndStep]:
-    """Return the last sitting with a result, and each step's points. Missed ones go where a bot lagged."""
+    """Return the last sitting with a result, and each step's points.
+
+    Points for missed matches go in the steps where a bot played fewer than others.
+    """
     results = Result.objects.filter(sitting__tournament=arena, current=True).order_by()
     last = results.aggregate(last=Max("sitting__number"))["last"] or 0
     stride = _stride(last)
@@ -117,7 +123,8 @@ def _night_steps(night: Tournament, standings: Standings) -> tuple[int, _SumsByP
             if who == Contestant(who.player):
                 sums[who.player, step] += each
         for charge in charged:
-            sums[charge.player, step] += Sums(penalties=-charge.points)  # They are added below.
+            # Take the penalties out here, since they are added below.
+            sums[charge.player, step] += Sums(penalties=-charge.points)
     for charge in charges:
         step = _step_of_penalty(numbers.get(charge.sitting), last)
         sums[charge.player, step] += Sums(penalties=charge.points)

@@ -45,10 +45,11 @@ def recorded_lines(results: QuerySet[Result]) -> list[Line]:
 
 
 def lines_of(results: QuerySet[Result], *, night: Tournament | None = None) -> list[Line]:
-    """Return the results as they count. A match that stopped early counts its whole cycles of rounds.
+    """Return the results as lines that count in the standings.
 
-    Totals that came without their rounds cannot be divided, so they count only if they are whole cycles.
-    Give the `night` if all the results are its own, to save reading its rules again.
+    A match that stopped early counts only its whole cycles of rounds. Totals that came without their rounds
+    cannot be divided, so they count only if they are whole cycles. Give the `night` if all the results belong
+    to it, to save reading its rules again.
     """
     columns = ("entry__tournament", "entry__tournament__kind", "match_number", "match", "seat", *_COLUMNS)
     rows = list(results.filter(current=True).values_list(*columns))
@@ -75,7 +76,7 @@ def lines_of(results: QuerySet[Result], *, night: Tournament | None = None) -> l
 
 
 def _stopped(tournaments: Collection[int]) -> Iterator[tuple[int | None, int]]:
-    """Yield the table and number of each match that was given up before its condition was met."""
+    """Yield the table and number of each match that was given up before its ending condition was met."""
     online = Result.objects.filter(
         ~Q(match__status=Match.Status.FINISHED),
         match__kind=Match.Kind.PLAYED,

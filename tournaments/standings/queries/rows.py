@@ -11,7 +11,7 @@ from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Sums
 
 
 class Unranked(StrEnum):
-    """Why a row has no rank."""
+    """These are the reasons that a row may have no rank."""
 
     FAILED_CHECK = "failed_check"
     NO_VERSION_IN_TIME = "no_version_in_time"

@@ -25,7 +25,10 @@ def counted_tournaments(season: Season) -> QuerySet[Tournament]:
 
 
 class SeasonResults:
-    """A season's results in the `visible` tournaments, or in all. Once it is finished, they are fixed."""
+    """This holds a season's results in the `visible` tournaments, or in all.
+
+    A finished season's results are fixed.
+    """
 
     def __init__(self, season: Season, visible: QuerySet[Tournament] | None = None) -> None:
         self.season = season
@@ -45,7 +48,7 @@ class SeasonResults:
 
     @cached_property
     def nights(self) -> Nights:
-        """Each contestant's sums by tournament, for those in which they have a result or a penalty."""
+        """Return each contestant's sums for each tournament in which they have a result or a penalty."""
         return self.nights_among(self.tournaments)
 
     def nights_among(self, tournaments: Iterable[Tournament]) -> Nights:
@@ -67,7 +70,7 @@ class SeasonResults:
         return nights
 
     def sums(self) -> dict[Contestant, Sums]:
-        """Return each contestant's sums over every tournament, with those that they missed."""
+        """Return each contestant's sums over every tournament, including the tournaments that they missed."""
         if self.is_whole and not self.season.finished:
             attended, absences = self._running_sums()
         else:
@@ -76,14 +79,14 @@ class SeasonResults:
         return {who: with_absences(sums, absences) for who, sums in attended.items()}
 
     def kept_ranks(self) -> dict[int, int]:
-        """Return each ranked player's rank when the season finished, if all of it may be seen."""
+        """Return each ranked player's rank when the season finished, if all its tournaments are visible."""
         if not (self.season.finished and self.is_whole):
             return {}
         ranked = self.season.kept_tallies.filter(rank__isnull=False).order_by("-rank")
         return {player: rank for player, rank in ranked.values_list("entry__player", "rank") if rank}
 
     def _running_sums(self) -> tuple[dict[Contestant, Sums], float]:
-        """Read the season's own tallies, so that the time taken does not grow with its results."""
+        """Read the season's own tallies, so that the time taken does not grow with the number of results."""
         attended = read_tallies(self.season.tallies.all())
         for who, _, sums in self._withdrawals(self.tournaments):
             if who in attended:
@@ -94,7 +97,10 @@ class SeasonResults:
         return attended, self.tournaments.aggregate(all=Sum(Subquery(absence[:1])))["all"] or 0
 
     def _withdrawals(self, tournaments: Iterable[Tournament]) -> Iterator[tuple[Contestant, int, Sums]]:
-        """Yield the sums of each arena that a bot left. Kept sums allow for that already."""
+        """Yield the contestant, tournament and sums for each arena that a bot withdrew from.
+
+        A finished season yields nothing, since its kept sums already allow for withdrawals.
+        """
         if self.season.finished:
             return
         left = Entry.objects.filter(
@@ -107,7 +113,7 @@ class SeasonResults:
 
 
 def absences_in(nights: Nights) -> dict[int, float]:
-    """Return, for each tournament that anybody played, the points that missing it gives."""
+    """Return the points for missing each tournament that anybody played."""
     return {
         tournament: sums.absence
         for own in nights.values()

@@ -15,7 +15,10 @@ from tournaments.standings.queries.progress import Progress, season_progress, to
 
 @dataclass(frozen=True)
 class Rights:
-    """Everything about a viewer that changes an event's standings. Equal rights give equal standings."""
+    """Rights are everything about a viewer that changes an event's standings.
+
+    Equal rights give equal standings.
+    """
 
     directs: bool
     is_inside: bool

@@ -1,11 +1,11 @@
-"""Points a round within one arena, allowing for who met whom.
+"""This module works out points per round within one arena, allowing for who met whom.
 
 Strengths are fitted by least squares to how far each seat scored above its table's mean. Each result is then
-corrected to what it would have been against two from the rest of the field.
-Where all met all equally often, that changes nothing.
+corrected to what it would have been against two opponents from the rest of the field. If every bot met every
+other equally often, that changes nothing.
 
-Faults stay out of the fit, since they say nothing of how hard a bot was to play. They count only against
-the bot that made them.
+Faults stay out of the fit, since they say nothing of how hard a bot was to play. They count only against the
+bot that made them.
 """
 
 import math
@@ -48,7 +48,8 @@ def score_by(estimates: Mapping[Contestant, Estimate], standings: Iterable[Stand
     for each in standings:
         each.score = 0
         if estimate := estimates.get(each.who):
-            # A version's row leaves out its bot's other matches, which are not missed ones.
+            # A version's row leaves out the matches of its bot's other versions, but they do not count as
+            # missed.
             missed = each.sums.missed if each.who.version == ALL_VERSIONS else 0
             share = 1 - missed / max(each.sums.sittings + missed, 1)
             each.score = round(rate_over_all(estimate.value, share, average, sign=sign), PLACES)
@@ -62,7 +63,8 @@ class _Fit:
         stayed = [who for who in everyone if who.player in field]
         self._field = set(stayed if len(stayed) > 1 else everyone)
         matrix, scores = _normal_equations(everyone, tables)
-        # A strength is its column's product with the whitened scores, so columns' distances measure errors.
+        # A strength is the product of its column with the whitened scores, so the distance between two
+        # columns measures the error in a difference of strengths.
         self._columns = dict(zip(everyone, inverse_root(matrix), strict=True))
         self._whitened = [dot(row, scores) for row in zip(*self._columns.values(), strict=True)]
         self._field_column = [

@@ -1,4 +1,7 @@
-"""Points per round with a 95% interval. A match is one sample, since its rounds depend on each other."""
+"""This module estimates points per round, with a 95% interval.
+
+A match is one sample, since its rounds depend on each other.
+"""
 
 import math
 from collections.abc import Iterable
@@ -51,7 +54,10 @@ def too_close_to_call(first: Estimate, second: Estimate) -> bool:
 
 
 class Additive:
-    """Gives `+` and unary `-` to a dataclass whose every field is a sum. It is false when all are zero."""
+    """This base gives `+` and unary `-` to a dataclass whose every field is a sum.
+
+    An instance is false when all its fields are zero.
+    """
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*map(add, vars(self).values(), vars(other).values()))

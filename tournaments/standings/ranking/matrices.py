@@ -6,7 +6,7 @@ from operator import mul
 
 def inverse_root(matrix: list[list[float]]) -> list[list[float]]:
     """Return the columns of the inverse Cholesky factor. Their dot products make up the matrix's inverse."""
-    import numpy as np  # It is imported here because most processes never need it.
+    import numpy as np  # Import numpy here, because most processes never need it.
 
     if not matrix:
         return []

@@ -57,9 +57,10 @@ class Method:
     def best_nights(
         self, who: Contestant, nights: Sequence[Sums], count: int, absences: Iterable[float] = ()
     ) -> Standing:
-        """Return a season's standing that counts only the best nights.
+        """Return a season's standing that counts only the best `count` nights.
 
-        `absences` are the points for each night that was missed. They make up too few nights to `count`.
+        `absences` are the points for each night that was missed. They fill the gap if fewer than `count`
+        nights were played.
         """
         counted = [nights[index] for index in self.best_among(nights, count)]
         dropped = Sums(
@@ -121,7 +122,7 @@ class Method:
         return standing.score is not None and attended and not standing.withdrawn
 
     def _points_per_round(self, field: Sequence[Standing]) -> dict[Contestant, float]:
-        """Return each one's points and penalties a round, allowing for the sittings not played."""
+        """Return each contestant's points and penalties per round, allowing for the sittings not played."""
         sums = {each.who: each.sums for each in field if each.sums.rounds}
         own = {who: (each.points + each.penalties) / each.rounds for who, each in sums.items()}
         if self.as_recorded or not sums:

@@ -41,7 +41,10 @@ class Line(NamedTuple):
 
     @property
     def adjusted(self) -> float:
-        """The points after faults, less luck. Unknown luck counts as its mean of 0, which adds no bias."""
+        """Return the points after faults, less luck.
+
+        Unknown luck counts as its mean of 0, which adds no bias.
+        """
         return self.points + self.fault_points - (self.luck or 0)
 
 
@@ -74,7 +77,7 @@ class Sums(Additive):
     """What the rounds, sittings and tournaments that were not played count as."""
     absence: float = 0
     """What staying away from these tournaments altogether would have counted as."""
-    # The rest are sums over the matches whose length is known or, under duplicate deals, over seeds.
+    # The fields below are sums over the matches whose length is known or, under duplicate deals, over seeds.
     samples: int = 0
     adjusted: float = 0
     adjusted_squared: float = 0
@@ -83,7 +86,7 @@ class Sums(Additive):
     faults: int = 0
     faults_squared: int = 0
     faults_by_rounds: int = 0
-    # These put the luck back into `adjusted` and its two sums.
+    # Adding these three puts the luck back into `adjusted`, `adjusted_squared` and `adjusted_by_rounds`.
     luck: float = 0
     luck_in_squares: float = 0
     luck_by_rounds: float = 0
@@ -99,7 +102,7 @@ class Sums(Additive):
 
     @property
     def total_with_margin(self) -> Estimate | None:
-        """The total, with the margin that the scatter of the scores gives it, luck and all."""
+        """Return the total, with a margin from the scatter of the scores. The scatter includes luck."""
         luck = Moments(
             points=self.luck, points_squared=self.luck_in_squares, points_by_rounds=self.luck_by_rounds
         )
@@ -108,7 +111,7 @@ class Sums(Additive):
 
     @property
     def fault_moments(self) -> Moments:
-        """The moments of what faults cost, which is positive whichever way scores run."""
+        """Return the moments of what faults cost. A cost is positive whether high or low scores win."""
         squares = (self.faults_squared, self.faults_by_rounds, self.rounds_squared)
         return Moments(self.samples, self.rounds, self.faults, *squares)
 
@@ -156,7 +159,10 @@ def table_scores(
 
 
 def _scores_at(table: Sequence[Line], sign: int) -> dict[int, float]:
-    """Return each player's score. If a table of four or five stops early, some have rounds to make up."""
+    """Return each player's score at one table, where higher is better.
+
+    If a table of four or five stops early, whoever played fewer rounds gets points for the unplayed rounds.
+    """
     points: Counter[int] = Counter()
     rounds: Counter[int] = Counter()
     for line in table:
@@ -178,7 +184,10 @@ def margins_among(lines: Iterable[Line], charges: Iterable[Charge], *, sign: int
 
 
 def placings(scores: Mapping[int, float]) -> dict[int, float]:
-    """Return placing points, spaced evenly from 2 for first to 0 for last. Tied players share theirs."""
+    """Return placing points, spaced evenly from 2 for first to 0 for last.
+
+    Tied players share their points.
+    """
     if len(scores) == 1:
         return dict.fromkeys(scores, FIRST_PLACE / 2)
     everyone = list(scores.values())
@@ -190,7 +199,10 @@ def placings(scores: Mapping[int, float]) -> dict[int, float]:
 
 
 def _samples(lines: Iterable[Line]) -> Iterator[tuple[Line, int]]:
-    """Yield each independent result with its number of matches. A player's matches on one seed are one."""
+    """Yield each independent result with its number of matches.
+
+    A player's matches on one seed count as one result.
+    """
     seeded = defaultdict(list)
     for line in lines:
         if line.seed:

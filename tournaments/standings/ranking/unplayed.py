@@ -1,7 +1,8 @@
-"""Not playing never pays: what was not played counts no better than the average of those who played it.
+"""This module scores missed play, so that not playing never pays.
 
-Under `difference` that is 0. Where the lowest total wins, 0 would be a perfect score, so it is the average.
-What nobody played counts for nobody.
+What was not played counts no better than the average of the players who did play it. Under `difference`
+scoring that is 0. Where the lowest total wins, 0 would be a perfect score, so the average is used. What
+nobody played counts for nobody.
 """
 
 from collections import defaultdict
@@ -27,7 +28,10 @@ CYCLE = 3
 
 
 def whole_cycles(rounds: int) -> int:
-    """Return how many rounds of a match that stopped early count. The seats are unequal within a cycle."""
+    """Return how many rounds count in a match that stopped early.
+
+    Only whole cycles count, since the seats are unequal within a cycle.
+    """
     return rounds - rounds % CYCLE
 
 
@@ -60,9 +64,9 @@ def add_up_night(
 
 
 def fill_arena(sums: Mapping[Contestant, Sums], *, sign: int) -> dict[Contestant, Sums]:
-    """Return an arena's sums with each bot made up to the most matches that any has played.
+    """Return an arena's sums, with missed matches added for each bot that has played fewer than the most.
 
-    Its sittings do not wait for each other, so the average is that of the whole arena.
+    An arena's sittings do not wait for each other, so the average used is that of the whole arena.
     """
     bots = [each for who, each in sums.items() if who.version == ALL_VERSIONS]
     most = max((each.sittings for each in bots), default=0)
@@ -83,12 +87,18 @@ def fill_arena(sums: Mapping[Contestant, Sums], *, sign: int) -> dict[Contestant
 
 
 def with_absences(attended: Sums, absences: float) -> Sums:
-    """Return a season's sums with the missed tournaments. `absences` is what missing them all would give."""
+    """Return a season's sums with the missed tournaments added.
+
+    `absences` is what missing every tournament would give.
+    """
     return attended + Sums(missed_points=absences - attended.absence, absence=absences - attended.absence)
 
 
 def after_withdrawing(arena: Sums, *, sign: int) -> Sums:
-    """Return what an arena that a bot left is worth in a season: no more than staying away."""
+    """Return the sums that count in a season for an arena that a bot left.
+
+    They are worth no more than staying away.
+    """
     gains = arena.total - worse(arena.total, arena.absence, sign=sign)
     whole = round(gains)  # Penalties are whole numbers, so any fraction comes off the missed points.
     return arena + -Sums(
@@ -112,7 +122,7 @@ class _Play:
 def _byes_and_missed_play(
     lines: Sequence[Line], charges: Sequence[Charge], sign: int
 ) -> tuple[dict[int, Sums], Sums]:
-    """Return what to add for each player who had a place in one sitting, and for anyone who had none."""
+    """Return what to add for each player who had a place in one sitting, and for anyone who had no place."""
     plays: defaultdict[int, _Play] = defaultdict(_Play)
     for line in lines:
         if line.table is not None:
@@ -145,7 +155,10 @@ def _byes_and_missed_play(
 
 
 def _shares(plays: Collection[_Play]) -> Iterable[float]:
-    """Return how much of the sitting each played, from 0 to 1. Matches that end on a condition vary."""
+    """Return how much of the sitting each player played, from 0 to 1.
+
+    Matches that end on a condition vary in length.
+    """
     known = [play.rounds for play in plays if play.whole and play.rounds]
     length = fmean(known) if known else max((play.rounds for play in plays), default=0)
     return [1 if play.whole else min(1, play.rounds / (length or 1)) for play in plays]

@@ -1,6 +1,6 @@
-"""Keeping the running sums of tournaments and seasons in step with the results.
+"""This module keeps the running sums of tournaments and seasons in step with the results.
 
-Callers hold the tournament's lock. Tournaments share seasons, so those need a second lock.
+Callers hold the tournament's lock. Several tournaments share a season, so a season's sums need a second lock.
 """
 
 from collections.abc import Mapping, Sequence
@@ -39,7 +39,10 @@ def refresh(tournament: Tournament) -> None:
 
 
 def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[Line] = ()) -> None:
-    """Add the results of whole tables to the sums. `replacing` holds their earlier results, if any."""
+    """Add the results of whole tables to the sums.
+
+    `replacing` holds those tables' earlier results, if any.
+    """
     sign = tournament.rules.sign
     changes = _difference(add_up(lines, sign=sign), add_up(replacing, sign=sign))
     if tournament.is_arena:
@@ -50,7 +53,10 @@ def count(tournament: Tournament, lines: Sequence[Line], *, replacing: Sequence[
 
 
 def count_by_seed(tournament: Tournament, results: Sequence[Result]) -> None:
-    """Add new results of duplicate deals. All matches on one seed are one sample, so each is recounted."""
+    """Add new results of duplicate deals to the sums.
+
+    All matches on one seed are one sample, so each of their seeds is recounted.
+    """
     seeds = tournament.sittings.filter(pk__in={result.sitting_id for result in results}).values("seed")
     lines = lines_of(Result.objects.filter(sitting__in=tournament.sittings.filter(seed__in=seeds)))
     new = {result.table_id for result in results}
@@ -70,7 +76,7 @@ def move(tournament: Tournament, *, out_of: int | None, into: int | None) -> Non
 
 @transaction.atomic
 def rebuild() -> None:
-    """Throw every sum away and make it again from the results. Collecting results waits meanwhile."""
+    """Delete every sum and make it again from the results. No new results are collected meanwhile."""
     tournaments = Tournament.objects.order_by("pk")
     # Tournaments are always locked before the shared lock, to avoid a deadlock.
     list(tournaments.select_for_update(no_key=True).values_list("pk"))

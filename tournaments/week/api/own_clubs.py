@@ -57,5 +57,5 @@ class OwnClubSerializer(Document):
 class OwnClubsView(APIView):
     @extend_schema(responses=OwnClubSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """The clubs that you belong to, each with your next night, your table and your places."""
+        """List the clubs that you belong to, each with your next night, your table and your places."""
         return Response(OwnClubSerializer(own_clubs(caller(request)), many=True).data)

@@ -45,13 +45,13 @@ class ReplyRoutes(viewsets.GenericViewSet[Tournament]):
     @extend_schema(responses=RepliesSerializer)
     @action(detail=True, permission_classes=[IsPlayer])
     def replies(self, request: Request, pk: str) -> Response:
-        """Who is coming. Only the club's members and directors may ask."""
+        """List who is coming. Only the club's members and directors may ask."""
         return Response(RepliesSerializer(get_replies(caller(request), self.get_object())).data)
 
     @extend_schema(request=ReplySerializer, responses=RepliesSerializer)
     @replies.mapping.post
     def reply(self, request: Request, pk: str) -> Response:
-        """Say whether you are coming, or change your answer. A no withdraws your entry."""
+        """Say whether you are coming, or change your answer. Answering no withdraws your entry."""
         services.answer(self.get_object(), **ReplySerializer.read(request.data), by=caller(request))
         return Response(RepliesSerializer(get_replies(caller(request), self.get_object())).data)
 

@@ -86,13 +86,13 @@ class UsualNightRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(responses=UsualNightSerializer)
     @action(detail=True, url_path="usual-night")
     def usual_night(self, request: Request, pk: str) -> Response:
-        """The terms with which the club's nights are made. Only its members and directors see them."""
+        """Get the terms with which the club's nights are made. Only its members and directors see them."""
         return Response(UsualNightSerializer(get_usual_night(get_club(caller(request), pk))).data)
 
     @extend_schema(request=UsualNightChangeSerializer, responses=UsualNightSerializer)
     @usual_night.mapping.patch
     def change_usual_night(self, request: Request, pk: str) -> Response:
-        """Save the usual night, and plan the next one."""
+        """Save the usual night, and plan the next night."""
         me = caller(request)
         club = get_directed_club(me, pk)
         body = UsualNightChangeSerializer.read(request.data, context={"request": request})
@@ -113,6 +113,6 @@ class UsualNightRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(request=None, responses=dict.fromkeys((200, 201), PlannedNightSerializer))
     @action(detail=True, methods=["post"])
     def tonight(self, request: Request, pk: str) -> Response:
-        """Give the night that is on today, or else make one on the usual terms that starts now."""
+        """Get the night that is on today, or else make a night on the usual terms that starts now."""
         night, is_new = planning.run_tonight(self.get_object(), by=caller(request))
         return Response(PlannedNightSerializer(night).data, status=201 if is_new else 200)

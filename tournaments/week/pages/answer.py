@@ -16,7 +16,10 @@ _ANSWERS = {"yes": True, "no": False}
 @never_cache
 @shows_and_takes_a_form
 def answer(request: HttpRequest, id: int, key: str) -> HttpResponse:
-    """Store an answer only on a POST, since mail scanners fetch links. A script sends the tapped one."""
+    """Show the question, and store an answer only on a POST, since mail scanners fetch links.
+
+    A script on the page posts the answer that was tapped in the reminder.
+    """
     try:
         night, member = holder_of_key(id, key)
         if (given := request.POST.get("coming", "")) in _ANSWERS:

@@ -25,7 +25,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Replies:
-    """`not_coming` and `unanswered` are None except for directors."""
+    """These are the replies for one night. `not_coming` and `unanswered` are None except for directors."""
 
     is_open: bool
     may_answer: bool

@@ -43,7 +43,7 @@ class UsualNightInfo:
 
 
 def get_usual_night(club: ClubInfo) -> UsualNightInfo:
-    """Return the usual night for one of the club's own people, and refuse anyone else."""
+    """Return the usual night if the viewer is a member or director of the club, and refuse anyone else."""
     if not club.is_inside:
         raise ForbiddenError(f"Only {club.name} may see its usual night.", code="not_member")
     return describe_usual_night(usual_night_of(club.model))
@@ -88,7 +88,7 @@ def first_usual_night(club: Club) -> UsualNight:
 
 
 def usual_night_of(club: Club) -> UsualNight:
-    """Return the club's usual night. Until one is saved, it is like the night that was made last."""
+    """Return the club's usual night. Until a usual night is saved, it copies the night that was made last."""
     if saved := UsualNight.objects.filter(club=club).select_related("season").first():
         saved.club = club
         return saved
@@ -124,7 +124,10 @@ def season_for(usual: UsualNight) -> Season | None:
 
 
 def next_start(usual: UsualNight, *, after: date | None = None) -> datetime:
-    """Return when it next starts, in the club's time zone. With `after`, that is on a later day."""
+    """Return when the usual night next starts, in the club's time zone.
+
+    With `after`, the start is on a later day than that.
+    """
     zone, now = usual.club.zone, timezone.now()
     first = datetime.combine(usual.first_on, usual.time, zone)
     every = Every.WEEK if usual.every == NEVER else Every(usual.every)

@@ -24,7 +24,11 @@ def found_club(
     usual_night: Mapping[str, Any] | None = None,
     by: Player,
 ) -> Club:
-    """Make a club. With a usual night it also gets a season, its next night, and by default its founder."""
+    """Make a club.
+
+    With a usual night, the club also gets a season and its next night, and by default its founder becomes a
+    member.
+    """
     club = clubs.create_club(name, is_public=is_public, by=by)
     if your_name:
         accounts.rename(by, your_name)

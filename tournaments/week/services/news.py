@@ -106,7 +106,7 @@ def _ask(night: Tournament, question: str, *, as_reminder: bool = True) -> None:
     paths = answer_paths(night)
 
     def answers(player: Player) -> list[Action]:
-        if player.pk not in paths:  # They joined a moment ago.
+        if player.pk not in paths:  # This member joined a moment ago.
             return []
         path = paths[player.pk]
         return [Action("Yes, I’m coming", f"{path}?coming=yes"), Action("No, I can’t", f"{path}?coming=no")]

@@ -1,4 +1,4 @@
-"""Making a club's nights from its usual one."""
+"""This module makes a club's nights from its usual night."""
 
 import logging
 from datetime import date, datetime, time, timedelta
@@ -42,7 +42,7 @@ def plan_night(club: Club, day: date, *, at: time | None = None, by: Player, **c
 
 @transaction.atomic
 def run_tonight(club: Club, *, by: Player) -> tuple[Tournament, bool]:
-    """Return today's unfinished night, or else make one that starts now, and say whether it is new."""
+    """Return today's unfinished night, or else a new night that starts now, and whether it is new."""
     check_directs_club(club, by=by)
     clubs.lock(club)
     usual = usual_night_of(club)
@@ -68,7 +68,7 @@ def plan_next(usual: UsualNight, *, by: Player) -> None:
 
 
 def plan_all(club_id: int | None = None) -> None:
-    """Plan the next night of each club that is still playing, or of just one."""
+    """Plan the next night of each club that is still playing, or of just the club with `club_id`."""
     playing = Club.objects.filter(usual_night__in=_in_use())
     for club in playing.filter(pk=club_id) if club_id else playing:
         director = club.directors.filter(ban=None).order_by("pk").first()

@@ -42,7 +42,7 @@ def answer(night: Tournament, coming: bool, *, number: int | None = None, by: Pl
 
 @transaction.atomic
 def check_in_members(night: Tournament, *, unanswered_too: bool, by: Player) -> None:
-    """Enter and check in everyone who is coming, and with `unanswered_too` those who have not answered."""
+    """Enter and check in everyone who is coming and, with `unanswered_too`, members who have not answered."""
     check_directs(night, by=by)
     night = _lock(night)
     guards.check_unfinished(night)

@@ -24,7 +24,10 @@ _CARRIED = (*TERMS, "ranking", "tie_breaks", "visibility", "seconds_per_move", "
 
 @transaction.atomic
 def change_usual_night(club: Club, values: Mapping[str, Any], *, later_nights: bool, by: Player) -> None:
-    """Save the usual night, and plan the next. With `later_nights`, those planned on its weekday follow."""
+    """Save the usual night, and plan the next night.
+
+    With `later_nights`, the nights already planned on its weekday change too.
+    """
     check_directs_club(club, by=by)
     clubs.lock(club)
     if "time_zone" in values:
@@ -44,7 +47,10 @@ def change_usual_night(club: Club, values: Mapping[str, Any], *, later_nights: b
 
 @transaction.atomic
 def change_from(night: Tournament, values: Mapping[str, Any], *, by: Player) -> Tournament:
-    """Change a night, the club's later nights on the same weekday, and its usual night if that is one."""
+    """Change a night and the club's later nights on the same weekday.
+
+    If the usual night falls on that weekday, it changes too.
+    """
     check_directs(night, by=by)
     club, start = night.club, night.starts_at or night.started_at
     if club is None or start is None or night.is_arena:
@@ -82,7 +88,7 @@ def _move_day(usual: UsualNight, values: Mapping[str, Any], planned: Sequence[To
     elif values.get("day", usual.day) == usual.day:
         return timedelta()
     else:
-        # A planned night moves to the nearest such day, unless that is today or has passed.
+        # A planned night moves to the nearest date on the new weekday, unless that is today or has passed.
         earliest = (
             max(soonest - timedelta(days=3), usual.today + timedelta(days=1)) if soonest else usual.today
         )
@@ -100,7 +106,10 @@ def _shift(usual: UsualNight, shift: timedelta) -> None:
 
 
 def _leave_season(nights: Sequence[Tournament], changes: Mapping[str, Any], by: Player) -> None:
-    """Take nights out of their seasons until `_carry` puts them back, so all can change scale together."""
+    """Take the nights out of their seasons if the rules change, so that all can change scale together.
+
+    `_carry` puts them back.
+    """
     if "rules" in changes:
         for night in nights:
             tournaments.change(night, season=None, by=by)
