@@ -58,7 +58,10 @@ def banned_clubs() -> QuerySet[Any]:
 
 
 class ClubRoles:
-    """Tells which clubs a viewer belongs to or directs, with one query for any number of questions."""
+    """This class tells which clubs a viewer belongs to or directs.
+
+    One query answers any number of questions.
+    """
 
     def __init__(self, viewer: Player | None) -> None:
         self.viewer = viewer

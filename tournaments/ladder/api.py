@@ -1,6 +1,5 @@
 """The ladder, as JSON and as a spreadsheet."""
 
-
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -59,7 +58,10 @@ class LadderView(APIView):
 
     @extend_schema(parameters=[LadderQuery], responses=json_or_file(LadderSerializer))
     def get(self, request: Request) -> HttpResponseBase:
-        """The rating of each bot's playing version, best first, from the matches that the site arranges."""
+        """List the rating of each bot's playing version, best first.
+
+        Ratings come from the matches that the site arranges.
+        """
         query = LadderQuery.read(request.query_params)
         preset = chosen_preset(query.get("preset"), query.get("scale"))
         top, player = query.get("top"), query.get("player")

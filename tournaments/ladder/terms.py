@@ -20,7 +20,7 @@ def main_preset() -> str:
 
 
 def chosen_preset(preset: str | None, scale: str | None) -> str | None:
-    """Return the ladder that is asked for by name, or else the first on that scale, if the site has one."""
+    """Return the preset that is asked for by name, or else the first on the given scale, or else None."""
     presets: list[str] = settings.LADDER_PRESETS
     if preset and preset not in presets:
         detail = f"This site has a ladder for: {', '.join(presets)}."

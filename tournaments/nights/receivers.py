@@ -1,4 +1,4 @@
-"""Keeps tables' reports and swaps with the right player when members are merged or lose their names."""
+"""These receivers keep reports and swaps with the right player when members merge or lose their names."""
 
 from collections.abc import Sequence
 from typing import Any

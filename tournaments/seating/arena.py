@@ -59,7 +59,7 @@ class ArenaSeating:
         return shuffled
 
     def _dealt_out(self, players: Sequence[int]) -> list[list[int]]:
-        """Return groups made by dealing each owner's bots round the tables, which parts them if possible."""
+        """Return groups made by dealing each owner's bots round the tables, to keep them apart."""
         by_owner: dict[object, list[int]] = {}
         for player in self._shuffled(players):
             by_owner.setdefault(self._owners.get(player, (player,)), []).append(player)

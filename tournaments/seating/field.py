@@ -21,7 +21,7 @@ class SeatingError(Exception):
 
 
 class Spare(StrEnum):
-    """What becomes of the one or two players left over when the field is not a multiple of three."""
+    """These are the ways to handle the one or two players left over after filling tables of three."""
 
     BYES = "byes"
     LARGER_TABLES = "larger-tables"

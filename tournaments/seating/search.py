@@ -50,7 +50,7 @@ class _Search:
         return [[list(table) for table in tables] for tables in self.plan]
 
     def clashes(self) -> list[tuple[int, list[int], int]]:
-        """Return the sitting, table and player of each seat beside someone who is met more than once."""
+        """Return the sitting, table and player of each seat that is part of a repeated meeting."""
         return [
             (sitting, table, player)
             for sitting, tables in enumerate(self.plan)

@@ -16,6 +16,9 @@ def rounded(number: float) -> float:
 
 @register.filter(is_safe=True)
 def mark_own_row(html: str, player: Player | None) -> str:
-    """Highlight a player's row in rendered standings, which many viewers can therefore share."""
+    """Highlight a player's row in standings that are already rendered.
+
+    Many viewers can therefore share one rendering.
+    """
     row = f'<tr data-player="{player.pk}"' if player else ""
     return html.replace(row, f'{row} class="own"') if row else html

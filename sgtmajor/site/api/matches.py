@@ -102,7 +102,10 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @extend_schema(request=serializers.JoinSerializer)
     @action(detail=True, methods=["post"])
     def join(self, request: Request, pk: str) -> Response:
-        """Accept your seat, take an empty one that is open or with its invitation, or come back."""
+        """Accept your seat, take an empty seat, or return to a seat that you left.
+
+        An empty seat must be open, or you must have its invitation.
+        """
         body, me = serializers.JoinSerializer.read(request.data), caller(request)
         # Whoever holds an invitation may see the match, even if it is private.
         match = get_object_or_404(Match, pk=pk, hidden=False) if body["invitation"] else self.get_object()

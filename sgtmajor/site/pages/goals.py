@@ -68,7 +68,10 @@ class RatingChart:
 
 
 def rating_chart(bot: Bot) -> RatingChart | None:
-    """Return each version's rating and interval on the site's first ladder, among the nearest rungs."""
+    """Return a chart of each version's rating and interval on the site's first ladder.
+
+    The chart also shows the nearest rungs.
+    """
     ratings = [each for each in version_ratings(bot.player) if each.preset == main_preset()][:_MOST_CHARTED]
     rated = [(each, each.estimate) for each in reversed(ratings) if each.estimate]
     if not rated:

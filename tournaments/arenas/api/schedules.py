@@ -111,7 +111,10 @@ class ScheduleViewSet(RemovalRoutes, ExtensionRoutes, DescribingViewSet[Schedule
 
     @extend_schema(request=NewScheduleSerializer, responses={201: ScheduleSerializer})
     def create(self, request: Request) -> Response:
-        """Start an arena at each slot of a cron expression. house-heuristic is entered at once."""
+        """Create a schedule, which starts an arena each time its cron expression falls due.
+
+        house-heuristic is entered at once.
+        """
         body = NewScheduleSerializer.read(request.data, context={"request": request})
         return self.show(schedules.create(by=caller(request), **body), status=201)
 

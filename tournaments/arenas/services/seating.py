@@ -74,7 +74,7 @@ def draw_ahead(tournament: Tournament) -> None:
 
 
 def stand_in_for(entry: Entry, tournament: Tournament) -> None:
-    """Replace the matches that a withdrawn entry has yet to start, so that its opponents lose none."""
+    """Replace the matches that a withdrawn entry has yet to start, so that its opponents still play."""
     waiting = tournament.unfinished_matches().filter(status=Match.Status.WAITING)
     theirs = waiting.filter(pk__in=entry.places.values("table__table_matches"))
     unstarted = list(theirs.select_for_update().values_list("pk", flat=True))

@@ -14,7 +14,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 class DescribingViewSet(viewsets.ReadOnlyModelViewSet[Row]):
-    """Serializes what `describe` makes of each row, so that no stored row reaches a serializer."""
+    """This viewset serializes what `describe` returns for each row. No stored row reaches a serializer."""
 
     lookup_value_regex = ID
 

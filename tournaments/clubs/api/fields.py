@@ -22,7 +22,10 @@ def number_field(**options: Any) -> serializers.IntegerField:
 
 
 class LineField(serializers.CharField):
-    """One line of text, tidied as an import would tidy it, so that an export reads back the same."""
+    """This field holds one line of text.
+
+    It is tidied as an import would tidy it, so that an export reads back the same.
+    """
 
     def to_internal_value(self, data: Any) -> str:
         text = cells.tidy(super().to_internal_value(data))

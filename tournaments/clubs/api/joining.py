@@ -213,7 +213,10 @@ class JoiningLinkViewSet(viewsets.GenericViewSet[JoiningLink]):
     @extend_schema(request=RowMergeSerializer, responses=MemberSerializer)
     @duplicates.mapping.post
     def merge_duplicate(self, request: Request, club_id: str) -> Response:
-        """Make the two one member, with the account's name and the row's number and address."""
+        """Merge an account and a roster row into one member.
+
+        The member has the account's name and the row's number and address.
+        """
         member = duplicates.merge(self.club, **RowMergeSerializer.read(request.data), by=caller(request))
         return Response(MemberSerializer(describe_member(caller(request), member, as_director=True)).data)
 

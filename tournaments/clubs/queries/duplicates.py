@@ -15,7 +15,7 @@ from tournaments.clubs.queries.members import MemberInfo, describe_member
 
 @dataclass(frozen=True)
 class Duplicate:
-    """A member with an account, and the member without one who may be the same person."""
+    """This pairs a member who has an account with a member who has none, and may be the same person."""
 
     account: MemberInfo
     row: MemberInfo

@@ -46,7 +46,10 @@ def _reply(request: Request, challenge: Challenge) -> Response:
 class NewChallengeView(APIView):
     @extend_schema(request=None, responses=ChallengeSerializer)
     def post(self, request: Request, id: UUID) -> Response:
-        """Get a link with which friends play your cards of a finished match against two house bots."""
+        """Get a link with which friends play the cards that you held.
+
+        The match must be a finished one against two house bots.
+        """
         me = caller(request)
         return _reply(request, challenges.offer(get_match(me, id), by=me))
 

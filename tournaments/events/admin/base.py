@@ -66,7 +66,10 @@ class SeasonForm(EventForm):
 
     @cached_property
     def changed_data(self) -> list[str]:
-        """Count the ranking as changed, or a new season might get a default that the form did not show."""
+        """Always count the ranking as changed.
+
+        Otherwise a new season might get a default that the form did not show.
+        """
         return list({*super().changed_data, "ranking"})
 
 

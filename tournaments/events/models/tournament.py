@@ -101,7 +101,10 @@ class Tournament(Competition):
 
     @property
     def check_in_opens_at(self) -> datetime | None:
-        """When players may first check themselves in: on the day, and at least six hours before the start."""
+        """Return when players may first check themselves in.
+
+        That is on the day, and at least six hours before the start.
+        """
         if self.starts_at is None:
             return None
         local = timezone.localtime(self.starts_at, self.club.zone if self.club else None)

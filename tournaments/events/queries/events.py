@@ -106,7 +106,7 @@ def visible_parents(event: Event) -> tuple[Club | None, Season | None]:
 
 
 def run_by_the_operator() -> Q:
-    """Select an admin's own events, the samples, and those of clubs that an admin founded or approved."""
+    """Select an admin's own events, the samples, and events of clubs that an admin founded or approved."""
     founded = founders().filter(player__user__is_superuser=True).values("club")
     clubs = Club.objects.filter(Q(approved=True) | Q(pk__in=founded))
     return Q(club__in=clubs) | Q(created_by__user__is_superuser=True) | Q(created_by=None, club=None)

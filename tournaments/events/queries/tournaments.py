@@ -56,7 +56,10 @@ class TournamentInfo(TermsInfo):
 
     @property
     def hides_tools(self) -> bool:
-        """Whether its page leaves out the projector and the downloads, as a night's does for its players."""
+        """Return whether the page leaves out the projector and the downloads.
+
+        A night's page does so for its players.
+        """
         return not (self.directing or self.is_arena)
 
     @property

@@ -94,7 +94,10 @@ def note_defence(preset: str, *, playing: Collection[Contestant], unsettled: Col
 
 
 def announce_places(preset: str) -> None:
-    """Tell the author of each version that has gained its first place, and have it meet its neighbours."""
+    """Tell the author of each version that has gained its first place.
+
+    The version is also made to play on, so that it meets its neighbours.
+    """
     new = Rating.objects.filter(
         preset=preset,
         placed_at=None,

@@ -1,4 +1,7 @@
-"""Finding out whether a remote bot answers before it is seated, since a dead one would lose its rating."""
+"""This module finds out whether a remote bot answers before it is seated.
+
+A dead bot would lose its rating.
+"""
 
 from collections.abc import Collection
 from datetime import timedelta

@@ -156,7 +156,7 @@ def _others_need_the_site() -> bool:
 
 
 def _last_hour() -> tuple[defaultdict[int | None, float], dict[Contestant, float]]:
-    """Return the seconds that each account's trios have taken, and those of each version's quickest."""
+    """Return the seconds that trios took in the last hour: each account's total, and each version's least."""
     now = timezone.now()
     used: defaultdict[int | None, float] = defaultdict(float)
     paces: dict[Contestant, float] = {}

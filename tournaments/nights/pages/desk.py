@@ -134,7 +134,10 @@ def _by_name(person: EntryInfo | _RegisterLine) -> tuple[str, int]:
 
 
 def _next_scores(missing: Sequence[TableInfo], saved: int) -> str:
-    """Return where to go after saving a table: its next match, or else the next table that is missing."""
+    """Return where to go after saving a table.
+
+    That is its next match, or else the next table whose scores are missing.
+    """
     if not missing:
         return "#scores"
     table = min(missing, key=lambda table: table.id < saved)

@@ -48,7 +48,10 @@ def seating_panel(request: HttpRequest, night: TournamentInfo) -> SeatingPanel |
 
 
 def latest_sitting(request: HttpRequest, night: TournamentInfo) -> tuple[list[int], Seats | None]:
-    """Return the numbers of the published sittings, and the seats of the last or of `?sitting=`."""
+    """Return the numbers of the published sittings, and one sitting's seats.
+
+    That sitting is the one in `?sitting=`, or else the latest.
+    """
     published = {sitting.number: sitting for sitting in visible_sittings(night).exclude(published_at=None)}
     if not published:
         return [], None

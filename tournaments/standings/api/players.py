@@ -126,7 +126,7 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
     @extend_schema(responses=VersionRatingsSerializer)
     @action(detail=True)
     def ratings(self, request: Request, pk: str) -> Response:
-        """A bot's standing on the ladder, and the rating of each version compared with the one before."""
+        """Get a bot's standing on the ladder, and each version's rating compared with the version before."""
         player, me = self.get_object(), viewer(request)
         found = standing.standings(player.pk) if player.kind in (Player.Kind.BOT, Player.Kind.HOUSE) else []
         is_own = me is not None and me.pk in (player.pk, player.owner_id)

@@ -1,4 +1,7 @@
-"""An arena's adjusted points a round, which need its results and not only their sums."""
+"""This module works out an arena's adjusted points per round.
+
+That takes the arena's results, and not only their sums.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -40,7 +40,10 @@ def read_tallies(tallies: QuerySet[Tally]) -> dict[Contestant, Sums]:
 
 
 def recorded_lines(results: QuerySet[Result]) -> list[Line]:
-    """Return the points as they were written down, without their rounds, so that nothing is made up."""
+    """Return the points as they were written down.
+
+    Their rounds are left out, so that nothing is added for unplayed rounds.
+    """
     return [Line(*row)._replace(rounds=0) for row in results.filter(current=True).values_list(*_COLUMNS)]
 
 

@@ -29,7 +29,7 @@ class Rights:
 
     @property
     def tournaments(self) -> QuerySet[Tournament] | None:
-        """The tournaments that a season may count for this viewer, or None if it may count them all."""
+        """Return the tournaments that a season may count for this viewer, or None if all may count."""
         private = self.private_tournaments
         return Tournament.objects.exclude(pk__in=private) if private else None
 

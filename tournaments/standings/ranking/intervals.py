@@ -16,7 +16,10 @@ _EXACT_T = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706}
 
 
 def student_t(degrees: int) -> float:
-    """Return the 97.5th percentile of Student's t, using the Cornish-Fisher series where good to 0.1%."""
+    """Return the 97.5th percentile of Student's t.
+
+    The Cornish-Fisher series is used wherever it is good to 0.1%.
+    """
     terms = (
         _Z,
         (_Z**3 + _Z) / 4,

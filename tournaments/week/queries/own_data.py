@@ -12,7 +12,10 @@ from tournaments.week.models import Reply
 
 
 def club_data_of(me: Player) -> dict[str, list[Any]]:
-    """Return their own rows as plain values, without hidden results, draft seatings or others' reasons."""
+    """Return the player's own rows as plain values.
+
+    Hidden results, draft seatings and other people's reasons are left out.
+    """
     club, night = F("club__name"), F("entry__tournament__name")
     where = {"night": night, "night_id": F("entry__tournament"), "sitting_number": F("sitting__number")}
     hidden = me.entries.filter(tournament__results_hidden=True).exclude(

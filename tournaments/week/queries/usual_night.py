@@ -111,7 +111,7 @@ def terms_of(usual: UsualNight) -> dict[str, Any]:
 
 
 def season_for(usual: UsualNight) -> Season | None:
-    """Return the usual season or, once that is over, the newest open one that can take its scores."""
+    """Return the usual night's season or, once that is over, the newest open season that fits its scores."""
     if usual.pk and usual.season is None:
         return None
     if usual.season and not usual.season.finished:

@@ -48,7 +48,10 @@ def remind_directors() -> None:
 
 
 def announce_move(night: Tournament) -> None:
-    """Ask again about a night that has moved to another day, if anyone had been asked or had answered."""
+    """Ask members again about a night that has moved to another day.
+
+    Do nothing if nobody had been asked or had answered.
+    """
     if _is_expected(night):
         _withdraw_all(night)
         is_soon = night.starts_at is not None and night.starts_at <= timezone.now() + REMINDED_BEFORE
@@ -56,7 +59,10 @@ def announce_move(night: Tournament) -> None:
 
 
 def announce_status(night: Tournament) -> None:
-    """Send a finished night's results, or word of a cancellation, and take back what no longer holds."""
+    """Send a finished night's results, or news of a cancellation.
+
+    Notifications that no longer hold are withdrawn.
+    """
     subject = _subject(night)
     was_expected = _is_expected(night)
     _withdraw_all(night)
