@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 import schemathesis
 from django.core import signals
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import call_command
 from django.db import close_old_connections, transaction
 from hypothesis import Phase, given, settings
@@ -17,7 +18,6 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from sgtmajor.wsgi import application
 from tests.support.world import World
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 6))
@@ -69,7 +69,7 @@ def real_path_values(world, path):
 @pytest.mark.both_databases
 def test_generated_requests_get_no_500_and_no_undocumented_reply(world, share, monkeypatch):
     monkeypatch.setattr("games.play.api.serializers.MOST_WAIT_SECONDS", 0)
-    schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
+    schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", WSGIHandler())
     operations = [result.ok() for result in schema.get_all_operations()]
     headers = {"Authorization": f"Bearer {world.owner.token}"}
     failures = []

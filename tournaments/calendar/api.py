@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from games.accounts.authentication import caller
 from games.accounts.models import NAME_LENGTH
-from games.web.rest.serializers import Document
+from games.web.rest.serializers import Document, LocalTimeField
 from tournaments.calendar import services
 from tournaments.calendar.dates import Every
 from tournaments.calendar.holidays import HolidayError, WrittenHoliday, read_holiday
@@ -40,7 +40,7 @@ class RepeatSerializer(Document):
         default=list,
         help_text="Each a day, or `DAY to DAY`: `2027-12-24`, `24 Dec 2027`, or for every year `24 Dec`.",
     )
-    time = serializers.TimeField(required=False, help_text="Needed if this night has no `starts_at`.")
+    time = LocalTimeField(required=False, help_text="Needed if this night has no `starts_at`.")
     time_zone = TimeZoneField(required=False, help_text="Becomes the club's.")
     dry_run = serializers.BooleanField(default=False, help_text="Give the `dates`, and change nothing.")
 

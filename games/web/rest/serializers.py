@@ -3,8 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail
+
+
+@extend_schema_field({"type": "string", "example": "19:30"})
+class LocalTimeField(serializers.TimeField):
+    """A time of day with no time zone. OpenAPI's format `time` would require one."""
 
 
 class Document(serializers.Serializer[Any]):

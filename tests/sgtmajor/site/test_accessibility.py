@@ -31,7 +31,7 @@ def serve(route, client, connection):
         route.fulfill(body=Path(path).read_bytes(), content_type=mimetypes.guess_type(path)[0])
     elif "wait=" not in address or "after=-1" in address:
         reply = client.generic(request.method, address, request.post_data or "", "application/json")
-        route.fulfill(status=reply.status_code, body=reply.getvalue(), content_type=reply["Content-Type"])
+        route.fulfill(status=reply.status_code, body=reply.getvalue(), content_type=reply.get("Content-Type"))
 
 
 def one_of_each_template(client):

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from games.accounts.authentication import caller
 from games.accounts.models import NAME_LENGTH
 from games.play.api.fields import RulesField
-from games.web.rest.serializers import Document
+from games.web.rest.serializers import Document, LocalTimeField
 from tournaments.calendar.api import PlannedNightSerializer
 from tournaments.clubs.api.fields import LineField, TimeZoneField
 from tournaments.clubs.models.club import Club
@@ -29,7 +29,7 @@ _KINDS = [Tournament.Kind.PAPER.value, Tournament.Kind.ONLINE.value]
 
 
 class NightTermsSerializer(Document):
-    time = serializers.TimeField(required=False, help_text="In the club's time zone.")
+    time = LocalTimeField(required=False, help_text="In the club's time zone.")
     time_zone = TimeZoneField(required=False, help_text="Becomes the club's.")
     kind = serializers.ChoiceField(_KINDS, required=False)
     rules = RulesField(required=False)
@@ -60,7 +60,7 @@ class UsualNightChangeSerializer(NewUsualNightSerializer):
 class UsualNightSerializer(Document):
     is_set = serializers.BooleanField(help_text="Until it is saved, it is like the night that was made last.")
     day = serializers.ChoiceField(WEEKDAYS)
-    time = serializers.TimeField()
+    time = LocalTimeField()
     every = serializers.ChoiceField(list(FREQUENCIES))
     next_on = serializers.DateField()
     kind = serializers.ChoiceField(_KINDS)
