@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from functools import cache
 from importlib import metadata
+from itertools import chain
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -42,10 +43,12 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 GOOD_CALLS_KEPT = 30
-"""How many successful calls are logged for each seat under one lease.
+"""How many successful calls are logged for each seat at a time.
 
 Logging a call costs more than making it.
 """
+LOG_AFTER_MS = 2000
+"""Once a remote bot's unlogged calls have taken this long in all, they are logged with the next save."""
 
 
 def drive(match_id: UUID | str) -> None:
@@ -81,6 +84,7 @@ class _Driver(Host):
             watched=match.lane in (Match.Lane.LIVE, Match.Lane.MIXED),
         )
         self.good_calls: list[deque[AnsweredCall]] = [deque(maxlen=GOOD_CALLS_KEPT) for _ in self.seats]
+        self._remote_seats = {index for index, pin in self.pins.items() if KINDS[pin.version.kind].remote}
 
     def run(self) -> None:
         if not uploads.can_run_now([pin.version for pin in self.pins.values()], for_match=True):
@@ -151,7 +155,13 @@ class _Driver(Host):
         table = self.table
         same_round = table.game.round.number == self.match.round_number and not table.game.is_over
         same_clocks = not any(map(_clock_has_changed, self.seats, table.chairs))
-        return same_round and same_clocks and not table.faults and table.game.version > self.match.version
+        has_news = table.faults or self._is_log_due()
+        return same_round and same_clocks and not has_news and table.game.version > self.match.version
+
+    def _is_log_due(self) -> bool:
+        unlogged = chain(self.table.calls, *self.good_calls)
+        waited_ms = sum(call.answer.elapsed_ms for call in unlogged if call.seat in self._remote_seats)
+        return waited_ms >= LOG_AFTER_MS
 
     def _play_on_the_loop(self) -> None:
         """Play on the event loop that calls the bots, so that a call costs no switch of threads."""
@@ -240,8 +250,10 @@ class _Driver(Host):
             if call.answer.verdict == OK:
                 self.good_calls[call.seat].append(call)
         self.table.calls.clear()
-        if last:
-            calls += [call for kept in self.good_calls for call in kept]
+        if last or self._is_log_due():
+            for kept in self.good_calls:
+                calls += kept
+                kept.clear()
         owned = [call for call in calls if not self.seats[call.seat].borrowed]
         return sorted(owned, key=lambda call: call.version)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from bots.kinds import KINDS
 from bots.kinds.answers import OK
+from bots.kinds.webhook import Webhook
 from bots.sandbox.limits import MOVES_IN_BANK
 from bots.workshop.models.bot import Version
 from bots.workshop.models.log import Call, Check
@@ -50,8 +51,12 @@ def forecast(arena: Tournament) -> Forecast:
     rounds = arena.planned_sittings * arena.rules.round_limit
     versions = {pk: each.version for pk, each in Deadlines(arena).of_entries(field).items() if each.version}
     measured = _thinking_ms(list(versions.values()))
-    usual = {player: measured.get(version.pk, 0) for player, version in versions.items()}
     allowed = {player: _most_ms(arena, version) for player, version in versions.items()}
+    # A webhook that has not yet answered a check in time may need its whole clock.
+    usual = {
+        player: measured.get(version.pk, allowed[player] if version.kind == Webhook.name else 0)
+        for player, version in versions.items()
+    }
     return Forecast(
         matches=math.ceil(len(field) / TABLE_SIZE) * arena.planned_sittings,
         rounds_each=rounds,
@@ -97,12 +102,12 @@ def _seconds_a_round(
 
 def _thinking_ms(versions: list[Version]) -> dict[int, float]:
     """Return each version's time for a card, by id: from its check, or from a remote bot's logged moves."""
-    checks = Check.objects.filter(version__in=versions, passed=True).order_by("pk")
+    checks = Check.objects.filter(version__in=versions, passed__isnull=False).order_by("pk")
     times = {
         version: max(0, (finding["elapsed_ms"] or 0) - 1)  # A time is rounded up.
         for version, findings in checks.values_list("version", "findings")
         for finding in findings
-        if finding["decision"] == "play"
+        if finding["decision"] == "play" and finding["verdict"] == OK
     }
     remote = [version for version in versions if KINDS[version.kind].remote]
     calls = Call.objects.filter(bot__in=[version.bot_id for version in remote], version__in=remote)
