@@ -33,6 +33,6 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": False, "validatorUrl": None, "docExpansion": "none"},
-    # Choices stay inline, so that no client comes to depend on a generated name.
-    "POSTPROCESSING_HOOKS": [],
+    # The usual hook is left out. Choices stay inline, so that no client comes to depend on a generated name.
+    "POSTPROCESSING_HOOKS": ["sgtmajor.site.api.schema.relax_bodies_of_several_types"],
 }

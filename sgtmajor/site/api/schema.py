@@ -17,6 +17,18 @@ def openapi_document() -> dict[str, Any]:
     return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 
+def relax_bodies_of_several_types(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    """Mark a body as optional if it may be either JSON or multipart.
+
+    For a required one, openapi-python-client 0.29 writes a module that cannot be imported.
+    """
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            if len((body := operation.get("requestBody", {})).get("content", ())) > 1:
+                body.pop("required", None)
+    return result
+
+
 class SchemaView(APIView):
     permission_classes = [AllowAny]
 
