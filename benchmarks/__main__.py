@@ -21,7 +21,17 @@ SPEED = (
     "daily",
     "imports",
 )
-PLAY = ("ladder_place", "ladder_field", "ladder_beside", "luck", "duplicate", "contest", "strength", "review")
+PLAY = (
+    "ladder_place",
+    "ladder_field",
+    "ladder_beside",
+    "luck",
+    "duplicate",
+    "contest",
+    "strength",
+    "review",
+    "estimate",
+)
 
 if __name__ == "__main__":
     names = sys.argv[1:] or (*SPEED, *PLAY)

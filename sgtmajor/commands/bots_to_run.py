@@ -108,9 +108,13 @@ def program(text: str, *, sandbox: bool) -> Kind:
     """Return the bot at a path. Outside the sandbox, `text` may be a command such as "node bot.js"."""
     path = Path(text)
     if not text or not os.path.exists(text):  # noqa: PTH110  # This one says no to a name that is too long.
+        words = []
         with suppress(ValueError):
-            if not sandbox and len(words := shlex.split(text)) > 1 and shutil.which(words[0]):
-                return Subprocess(words)
+            words = shlex.split(text)
+        if len(words) > 1 and shutil.which(words[0]):
+            if sandbox:
+                raise ValueError(f"{text} is a command. Add --no-sandbox to run it, or name the bot's file.")
+            return Subprocess(words)
         raise ValueError(f"{text} is not one of {', '.join(HOUSE_BOTS)}, nor a URL, a file or a folder.")
     form = bundles.ZIP if path.is_dir() else bundles.format_of(path.name)
     is_script = form == bundles.JAVASCRIPT and not sandbox and path.read_bytes().startswith(b"#!")

@@ -1,30 +1,39 @@
 """Play bot A against two copies of bot B. Every deal is played three times, with A in each seat."""
 
-import hashlib
 import json
+import math
+import os
 import secrets
+import signal
 import sys
+import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import deque
-from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack, closing, suppress
-from itertools import count, islice
-from multiprocessing import get_context
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.progress import Progress
 
-from bots.driving.turns.duel import AbsentError, Duel, DuelError, Triple, play_triple
+from bots.driving.turns.duel import AbsentError, Duel, DuelError
+from bots.driving.turns.local import InProcess
+from bots.house.engine import can_compile
 from bots.kinds.webhook import Webhook
 from games.rules.presets import DEFAULT_PRESET, PRESETS
 from games.rules.ruleset import CONDITIONS, Rules, resolve
 from sgtmajor.commands import bots_to_run
 from sgtmajor.commands.bots_to_run import Contender, within
 from sgtmajor.commands.duel_files import FaultLog, RecordsFile
+from sgtmajor.commands.duel_playing import Plan, triples
 from sgtmajor.commands.duel_report import DuelReport
+from sgtmajor.commands.duel_run import SavedRun
+
+SECONDS_BETWEEN_LINES = 10
+
+
+class _Terminated(KeyboardInterrupt):
+    """The process was sent SIGTERM."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,25 +67,61 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="Where to save the positions at which a bot faults (%(default)s).",
     )
-    add("--jobs", type=within(int, 1, 64), default=1, metavar="N", help="Matches to play at once.")
+    add(
+        "--jobs",
+        type=within(int, 1, 256),
+        metavar="N",
+        help="Matches to play at once: one for each core, or 1 for a webhook or Python outside the sandbox.",
+    )
+    add(
+        "--add-to", type=Path, metavar="FILE", help="Add to the run that is saved in this file, or start one."
+    )
+    add(
+        "--estimate-deals",
+        type=within(int, 0, 10**8),
+        default=90,
+        metavar="N",
+        help="How many of the deals to review, for an estimate of A's lead (%(default)s).",
+    )
+    add(
+        "--judge-by",
+        choices=["score", "estimate"],
+        default="score",
+        help="What the verdict rests on (score). To judge by the estimate, every deal is reviewed.",
+    )
+    add(
+        "--require",
+        choices=["better", "no-worse"],
+        help="Exit with 1 unless A is clearly better, or is not clearly worse.",
+    )
     add("--json", action="store_true", help="Print the result as JSON.")
 
 
 def run(arguments: Namespace) -> int:
+    """Return 1 if A falls short of --require, and 2 if the duel cannot be played."""
     try:
         duel = _duel(arguments)
-    except ValueError as error:
+        saved = SavedRun(arguments.add_to, duel) if arguments.add_to else None
+        plan = _plan(duel, saved, arguments)
+    except (ValueError, DuelError) as error:
         return _fail(str(error))
-    seed = secrets.token_hex(4) if arguments.seed is None else arguments.seed
-    report = DuelReport(duel.rules, seed, sequential=arguments.until_settled)
+    # Whoever adds to a run has seen its result, so its interval must allow for repeated looks.
+    sequential = arguments.until_settled or plan.first > 0
+    by_estimate = arguments.judge_by == "estimate"
+    report = DuelReport(duel.rules, plan.seed, sequential=sequential, by_estimate=by_estimate)
+    for triple in saved.triples if saved else ():
+        report.add(triple)
     given = {"A": arguments.a, "B": arguments.b}
     faults, status = FaultLog(dict(zip(given, duel.names, strict=True))), 0
+    report.stopped = True
     try:
-        with suppress(KeyboardInterrupt):
-            _play(duel, report, faults, arguments)
+        with _stopped_by_sigterm():
+            _play(plan, report, faults, saved, arguments)
+        report.stopped = False
+    except KeyboardInterrupt as stop:
+        status = 128 + signal.SIGTERM if isinstance(stop, _Terminated) else 0
     except AbsentError as error:
-        details = f"{error.answer.detail}\n{bots_to_run.describe(error.answer)}".rstrip()
-        status = _fail(f"{given[error.side]} cannot play. {details}")
+        status = _fail(_why_absent(given[error.side], error))
     except DuelError as error:
         status = _fail(str(error))
     flags = ["--no-sandbox"] if arguments.no_sandbox else []
@@ -85,7 +130,14 @@ def run(arguments: Namespace) -> int:
         return status or 130
     # Report what was played, even if the duel was cut short.
     print(json.dumps(report.document()) if arguments.json else report.text(arguments.a, arguments.b))
-    return status
+    return status or int(bool(arguments.require) and not report.meets(arguments.require))
+
+
+def _why_absent(name: str, error: AbsentError) -> str:
+    detail = error.answer.detail
+    if detail.startswith("The sandbox has no module"):
+        detail += " To duel with your own packages, add --no-sandbox."
+    return f"{name} cannot play. {detail}\n{bots_to_run.describe(error.answer)}".rstrip()
 
 
 def _fail(reason: str) -> int:
@@ -117,36 +169,86 @@ def _names(a: Contender, b: Contender, *, same: bool) -> tuple[str, str]:
     return ("A", "B") if first == second else (first, second)
 
 
-def _play(duel: Duel, report: DuelReport, faults: FaultLog, arguments: Namespace) -> None:
-    console, wanted = Console(stderr=True), 3 * arguments.deals
+def _plan(duel: Duel, saved: SavedRun | None, arguments: Namespace) -> Plan:
+    seed = arguments.seed
+    if saved and saved.seed is not None:
+        if seed not in (None, saved.seed):
+            raise DuelError(f"{arguments.add_to} was played with the seed {saved.seed}. Leave out --seed.")
+        seed = saved.seed
+    estimated_deals = arguments.estimate_deals if can_compile() else 0
+    if arguments.judge_by == "estimate":
+        if not can_compile():
+            raise DuelError("the estimate needs the 'fast' extra. Run: pip install -e '.[fast]'")
+        estimated_deals = math.inf
+    elif arguments.deals <= duel.rules.round_limit and not saved:
+        estimated_deals = 0  # A single set of matches gives no interval.
+    first = len(saved.triples) if saved else 0
+    return Plan(
+        duel, secrets.token_hex(4) if seed is None else seed, first, 3 * arguments.deals, estimated_deals
+    )
+
+
+def _usual_jobs(duel: Duel) -> int:
+    """Return the number of cores, or 1 if a debugger may need this process or a webhook may be overloaded."""
+    if any(isinstance(bot, InProcess | Webhook) for bot in (duel.a, duel.b)):
+        return 1
+    return os.cpu_count() or 1
+
+
+def _play(
+    plan: Plan, report: DuelReport, faults: FaultLog, saved: SavedRun | None, arguments: Namespace
+) -> None:
     with ExitStack() as stack:
         records = stack.enter_context(closing(RecordsFile(arguments.records))) if arguments.records else None
         # A bar would draw over a debugger's prompt.
-        hidden = not console.is_terminal or arguments.no_sandbox
-        progress = stack.enter_context(Progress(console=console, transient=True, disable=hidden))
-        bar = progress.add_task("Playing", total=wanted)
-        for triple in stack.enter_context(closing(_triples(duel, report.seed, arguments.jobs))):
+        show = stack.enter_context(
+            _progress(report, report.rounds + plan.rounds, bar=not arguments.no_sandbox)
+        )
+        for triple in stack.enter_context(closing(triples(plan, arguments.jobs or _usual_jobs(plan.duel)))):
             report.add(triple)
             faults.add(triple.fault_reports)
             if records:
                 records.add(triple.records)
-            progress.update(
-                bar, completed=report.rounds, description=f"{report.points_per_round:+.2f} a round"
-            )
-            if report.rounds >= wanted or (arguments.until_settled and report.better):
+            if saved:
+                saved.add(triple, plan.seed)
+            if arguments.judge_by == "estimate" and triple.estimate is None:
+                raise DuelError(
+                    "these rules have decisions that the review cannot judge. Judge by the score."
+                )
+            if arguments.until_settled and report.better:
                 return
+            show()
 
 
-def _triples(duel: Duel, seed: str, jobs: int) -> Generator[Triple, None, None]:
-    """Yield endless sets of three matches, in the same order however many are played at once."""
-    seeds = (hashlib.sha256(f"{seed}:{number}".encode(errors="replace")).hexdigest() for number in count())
-    if jobs == 1:
-        yield from (play_triple(duel, each) for each in seeds)
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        running = deque(pool.submit(play_triple, duel, each) for each in islice(seeds, jobs))
-        for each in seeds:
-            yield running.popleft().result()
-            running.append(pool.submit(play_triple, duel, each))
+@contextmanager
+def _progress(report: DuelReport, wanted: int, *, bar: bool) -> Iterator[Callable[[], None]]:
+    """Yield a function that shows how far the duel has got: a bar on a terminal, or a line now and then."""
+    console, last_line = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not (bar and console.is_terminal)) as progress:
+        task = progress.add_task("Playing", total=wanted, completed=report.rounds)
+
+        def show() -> None:
+            nonlocal last_line
+            score = f"{report.points_per_round:+.2f} a round"
+            progress.update(task, completed=report.rounds, description=score)
+            is_due = time.monotonic() - last_line >= SECONDS_BETWEEN_LINES
+            if progress.disable and is_due and report.rounds < wanted:
+                print(f"{report.rounds} of {wanted} rounds: {score}", file=sys.stderr, flush=True)
+                last_line = time.monotonic()
+
+        yield show
+
+
+@contextmanager
+def _stopped_by_sigterm() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _Terminated
+
+    earlier = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _rules(preset: str, options: dict[str, Any]) -> Rules:

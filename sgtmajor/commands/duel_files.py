@@ -22,7 +22,7 @@ class RecordsFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._written: set[bytes] = set()
-        with _writing(path):
+        with writing(path):
             if path.is_file():
                 with path.open("rb") as lines:
                     self._written.update(hashlib.sha256(line).digest() for line in lines)
@@ -33,7 +33,7 @@ class RecordsFile:
             line = json.dumps(record, separators=(",", ":")).encode() + b"\n"
             if (digest := hashlib.sha256(line).digest()) not in self._written:
                 self._written.add(digest)
-                with _writing(self._path):
+                with writing(self._path):
                     while line:
                         line = line[self._file.write(line) :]
 
@@ -83,7 +83,7 @@ class FaultLog:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -38,6 +38,15 @@ class Server:
     def get(self, path: str) -> Any:
         return self._call("GET", path)
 
+    def get_all(self, path: str) -> list[Any]:
+        """Return the results on every page of a list."""
+        results = []
+        while path:
+            page = self.get(path)
+            results += page["results"]
+            path = (page["next"] or "").partition("/api/v1/")[2]
+        return results
+
     def post(self, path: str, **body: object) -> Any:
         return self._call("POST", path, json=body)
 

@@ -75,6 +75,10 @@ class Triple:
     fault_details: dict[tuple[str, str], str] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
     fault_reports: list[FaultReport] = field(default_factory=list)
+    fault_points: float = 0
+    """What faults added to A's points, less what they added to B's."""
+    estimate: float | None = None
+    """A's lead in points as the review sees it, if these matches were reviewed."""
 
 
 def play_triple(duel: Duel, seed: str) -> Triple:
@@ -86,6 +90,10 @@ def play_triple(duel: Duel, seed: str) -> Triple:
         triple.rounds += len(table.game.rounds)
         triple.a_points += points[a_seat]
         triple.b_points += (sum(points) - points[a_seat]) / 2
+        added = [
+            points[seat] - sum(each.scores[seat] for each in table.game.scorecard.results) for seat in SEATS
+        ]
+        triple.fault_points += added[a_seat] - (sum(added) - added[a_seat]) / 2
         for fault in table.faults:
             triple.faults[sides[fault.seat], fault.cause] += 1
             triple.fault_details[sides[fault.seat], fault.cause] = fault.detail

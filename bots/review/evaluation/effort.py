@@ -44,6 +44,10 @@ THOROUGH = Effort(
 ROUGH = Effort(
     "rough", plain_engine, contenders=2, picking=10, measuring=20, width=3, swaps=12, readings=0, rough=True
 )
+QUICK = Effort(
+    "quick", compiled_engine, contenders=3, picking=20, measuring=50, width=3, swaps=24, readings=1
+)
+"""For a duel's estimate, where the noise in each decision evens out over thousands of them."""
 
 
 def best_effort() -> Effort:

@@ -72,7 +72,7 @@ def is_forced(observation: Observation) -> bool:
 def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
     """Value each sensible choice and the one made. The one made affects no other value, nor which is best."""
     effort, decision = effort or best_effort(), observation["decision"]
-    rng = Random(json.dumps([effort.name, *(observation[name] for name in _SEEDED_BY)], sort_keys=True))
+    rng = _seeded(observation, effort)
     picking, measuring = view_of(observation, rng), view_of(observation, rng)
     field = _sensible(picking, observation, effort)
     forms = dict(_referee_forms(picking, decision["type"], field))
@@ -99,6 +99,24 @@ def value_choices(observation: Observation, made: Sequence[str], effort: Effort 
     )
 
 
+def loss_alone(observation: Observation, made: Sequence[str], effort: Effort) -> float:
+    """Return the best choice's lead over the one made. This is quicker than valuing every choice."""
+    rng, kind = _seeded(observation, effort), observation["decision"]["type"]
+    view = view_of(observation, rng)
+    field = _sensible(view, observation, effort)
+    if not field:
+        return 0
+    best = _pick(view, field[: effort.contenders], effort, rng)
+    if _is_among(made, dict(_referee_forms(view, kind, field))[best]):
+        return 0
+    own = next(
+        (choice for choice, form in _referee_forms(view, kind, field) if _is_among(made, form)),
+        encode(kind, made),
+    )
+    scores = _scores(view_of(observation, rng), [best, own], effort.measuring, effort, rng)
+    return fmean(scores[best]) - fmean(scores[own])
+
+
 def values_if_judged(observation: Observation, choice: Sequence[str]) -> list[Value]:
     """Return the values that a review would give here, including this choice's. There may be none."""
     if is_forced(observation) or cannot_judge(observation):
@@ -116,6 +134,10 @@ def warm_up() -> None:
 def round_points(points: float) -> float:
     """Round points to keep documents short, and turn minus zero into zero."""
     return round(points, 3) + 0.0
+
+
+def _seeded(observation: Observation, effort: Effort) -> Random:
+    return Random(json.dumps([effort.name, *(observation[name] for name in _SEEDED_BY)], sort_keys=True))
 
 
 def _sensible(view: View, observation: Observation, effort: Effort) -> list[Candidate]:

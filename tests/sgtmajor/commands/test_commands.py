@@ -22,13 +22,13 @@ def shell(tmp_path):
 
 
 def duel(shell, *arguments):
-    return json.loads(shell.run("duel", *arguments, "--json").stdout)
+    return json.loads(shell.run("duel", *arguments, "--json", "--estimate-deals", "0").stdout)
 
 
 @pytest.mark.slow
 def test_a_duel_repeats_from_its_seed_and_its_records_add_up(shell):
     arguments = ["house-heuristic", "house-random", "--deals", "10", "--set", "rounds=3", "--seed", "7"]
-    result = duel(shell, *arguments, "--records", "duel.jsonl")
+    result = duel(shell, *arguments, "--records", "duel.jsonl", "--jobs", "1")
     assert duel(shell, *arguments, "--jobs", "2") == result
     records = [json.loads(line) for line in (shell.folder / "duel.jsonl").read_text().splitlines()]
     seats = [record["players"].index("house-heuristic") for record in records]

@@ -100,6 +100,7 @@ def test_a_duel_stops_at_a_module_that_the_sandbox_lacks(run, tmp_path, python_r
     status, output, errors = run("duel", "house-random", "bot.py")
     assert (status, output) == (2, "")
     assert "bot.py cannot play. The sandbox has no module named numpy" in errors
+    assert "add --no-sandbox" in errors
     assert result(run, "house-random", "bot.py", *SHORT, "--no-sandbox")["faults"] == 0
 
 
@@ -186,8 +187,9 @@ def test_a_closed_port_stops_the_duel(run):
 
 
 def test_no_record_is_written_twice(run):
+    two_deals = ["--deals", "2", "--jobs", "1", "--estimate-deals", "0"]
     for _ in range(2):
-        result(run, "house-heuristic", "house-heuristic", *SHORT, "--deals", "2", "--records", "r")
+        result(run, "house-heuristic", "house-heuristic", *SHORT, *two_deals, "--records", "r")
     assert len({record["seed"] for record in read_records("r")}) == len(list(read_records("r"))) == 2
 
 
