@@ -53,7 +53,7 @@ class AnsweredCall:
     seat: int
     version: int
     decision_type: str | None
-    """None for a wake-up call."""
+    """This is None for a wake-up call."""
     answer: Answer
 
 
@@ -130,13 +130,13 @@ class Kind:
     name: ClassVar[str]
     """The name that is stored on a version and shown by the API."""
     driven: ClassVar[bool] = True
-    """Whether a worker asks it for its moves. If not, they come through the API."""
+    """If true, a worker asks the bot for its moves. If not, they come through the API."""
     timed: ClassVar[bool] = True
-    """Whether it has a clock and a call log, and can commit faults."""
+    """If true, the bot has a clock and a call log, and can commit faults."""
     remote: ClassVar[bool] = True
     """Whether it runs elsewhere. Its matches then go to a queue that waits, not to one that computes."""
     sleeps: ClassVar[bool] = False
-    """Whether it gets a wake-up call before a match."""
+    """If true, the bot gets a wake-up call before a match."""
     metered: ClassVar[bool] = False
     """Whether its clock counts instructions run, out of the match's `think_ms`, instead of real time."""
 

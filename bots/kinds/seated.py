@@ -31,7 +31,7 @@ class Turn:
     observation: Observation
     allowance_ms: int
     previous_from: int
-    """The seat's turn before this one was at this version or a later one."""
+    """The seat's previous turn was at this match version or later."""
 
 
 class SeatedProgram:
@@ -40,7 +40,7 @@ class SeatedProgram:
         self._clock = SeatClock(think_ms, think_ms * limits.MOVES_IN_BANK)
         self.used_at = time.monotonic()
         self.version = 0
-        """The match's version in the last observation that it was given."""
+        """This is the match's version in the last observation that the bot was given."""
 
     def answer(self, observation: Observation, allowance_ms: int, *, in_match: bool = True) -> Answer:
         self.version = observation["version"]

@@ -83,7 +83,10 @@ class _Worker(threading.Thread):
         self.turn: _Turn | None = None
         """The decision in hand, or None once the command is no longer wanted."""
         self.loads_on_clock = False
-        """This is set once the command has chosen to end, or it could load free of charge for every move."""
+        """This is set once the command has chosen to end, and loading then comes off its clock.
+
+        Otherwise the command could load free of charge for every move.
+        """
         self.answers_once = False
         """This is set once the command is known to make only one decision in each run."""
 

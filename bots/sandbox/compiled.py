@@ -38,9 +38,15 @@ _compilers = {for_match: threading.Semaphore(2) for for_match in (False, True)}
 """Matches have their own compilers, so that a table does not wait for its owners' other uploads."""
 _lock = threading.Lock()
 _running: dict[Hashable, tuple[str, threading.Thread]] = {}
-"""The running compilations, by account and purpose. Each gets one at a time, so none takes both compilers."""
+"""This holds the running compilations, by account and purpose.
+
+Each account and purpose gets one compilation at a time, so that none takes both compilers.
+"""
 _not_kept: set[str] = set()
-"""The digests whose code could not be kept on disk. The process that runs one compiles it itself."""
+"""These are the digests whose code could not be kept on disk.
+
+A process that runs such a module must compile it itself.
+"""
 
 
 def load(bundle: Bundle) -> tuple["wasmtime.Module", int]:

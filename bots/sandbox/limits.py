@@ -6,7 +6,7 @@ UPLOAD_BYTES = 8 * MEGABYTE
 UNPACKED_BYTES = 32 * MEGABYTE
 FILES = 500
 ZIP_ENTRIES = 20_000
-"""This counts even what is left out, such as .git and a virtual environment."""
+"""A zip may have this many entries, counting even those left out, such as .git and a virtual environment."""
 MEMORY_BYTES = 128 * MEGABYTE
 
 OUTPUT_BYTES = 64 * 1024

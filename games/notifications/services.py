@@ -15,7 +15,7 @@ from games.notifications.models import TEXT_LENGTH, TITLE_LENGTH, Delivery, Dest
 
 KEPT_FOR = timedelta(days=60)
 SENT_WITHIN = timedelta(days=2)
-"""A notification that could not be sent in this time is left to the list on the site."""
+"""A notification that could not be sent in this time appears only in the list on the site."""
 
 
 class Action(NamedTuple):

@@ -26,7 +26,10 @@ from games.web.refusals import RefusalError, ThrottledError
 T = TypeVar("T")
 
 MOST_WAITERS = 1000
-"""The limit on waiting spectators. Players have their own, so that a crowd cannot shut them out."""
+"""This many spectators may wait at once.
+
+Players have a separate limit, so that a crowd cannot shut them out.
+"""
 MOST_WAITING_PLAYERS = 10_000
 MOST_PER_CALLER = 320
 

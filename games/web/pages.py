@@ -77,7 +77,10 @@ def account_holder(request: HttpRequest) -> Player:
 
 
 def page(view: View[Arguments]) -> View[Arguments]:
-    """Make a read-only page of a view. A refusal sends a stranger to sign in, and tells anyone else why."""
+    """Turn a view into a read-only page.
+
+    On a refusal, a stranger is sent to sign in, and anyone else is told why.
+    """
 
     @wraps(view)
     def show(request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> HttpResponse:

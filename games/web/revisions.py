@@ -1,7 +1,8 @@
-"""Revisions: random values that every process shares. A write raises one by discarding it after the commit.
+"""A revision is a random value that every process shares, and that tells whether a cached copy is current.
 
-Whatever is cached is kept with the revisions that were read before its data was, and is used only while they
-stand. sgtmajor.server.caching says which pages follow which revisions.
+A write raises a revision by discarding it after the commit. Each copy is cached with the revisions that were
+read before its data, and is used only while they are unchanged. sgtmajor.server.caching says which pages
+follow which revisions.
 """
 
 import hashlib
@@ -40,7 +41,10 @@ def of_tournament(tournament_id: int) -> str:
 
 
 def read(names: Iterable[str]) -> Revisions:
-    """Return the named revisions. If Redis is down they are new ones, so nothing cached matches them."""
+    """Return the named revisions.
+
+    If Redis is down, new values are returned, so that nothing cached matches them.
+    """
     new = {name: secrets.token_hex(8) for name in names}
     try:
         found = _store().get_many(new)
@@ -62,7 +66,10 @@ def raise_on_commit(name: str) -> None:
 
 
 def _start(name: str, value: str) -> str:
-    """Store a revision unless another process just has. Every page follows SITE, so the rest can last."""
+    """Store a revision, unless another process has just stored it.
+
+    Only SITE needs to lapse, since every page follows it.
+    """
     return str(_store().get_or_set(name, value, LIFE_SECONDS if name == SITE else 3600))
 
 

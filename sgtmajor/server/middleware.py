@@ -85,7 +85,8 @@ def refuse_unreadable_requests(get_response: Handler) -> Handler:
         # SQLite would store a NUL and PostgreSQL would fail on it.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return error_response(request, 400, "nul_character", "The address holds a NUL character.")
-        # Django would read a chunked body as an empty one. Only another server than ours passes one on.
+        # Django would read a chunked body as empty. Our own server never passes such a body on, but another
+        # may.
         if "chunked" in request.headers.get("Transfer-Encoding", ""):
             return error_response(request, 411, "length_required", "Send the body with a Content-Length.")
         length = request.META.get("CONTENT_LENGTH", "")

@@ -51,7 +51,7 @@ def run_web(listener: socket.socket) -> None:
         ws="none",
         log_config=None,
         access_log=False,
-        proxy_headers=False,  # Django reads them, and only as far as SGTMAJOR_PROXIES allows.
+        proxy_headers=False,  # Django reads the proxy headers, and only as far as SGTMAJOR_PROXIES allows.
         server_header=False,
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=10,

@@ -14,7 +14,7 @@ from sgtmajor.settings.environment import DATA_DIR, env
 def _stored_secret() -> str:
     path = DATA_DIR / "secret-key"
     if not path.exists():
-        # Only the first link succeeds, so processes that start together agree on one key.
+        # Only the first attempt to link the file succeeds, so processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()

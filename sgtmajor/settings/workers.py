@@ -12,7 +12,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 _over_socket = REDIS_URL.startswith(("redis+socket://", "unix://"))
 _location = REDIS_URL.partition("://")[2]
 REDIS_CLIENT_URL = f"unix://{_location.replace('virtual_host=', 'db=')}" if _over_socket else REDIS_URL
-# Celery takes both CERT_REQUIRED and required, and Redis's client only the second.
+# Celery accepts both `CERT_REQUIRED` and `required`, but Redis's client accepts only `required`.
 REDIS_CLIENT_URL = re.sub(
     r"(?<=[?&]ssl_cert_reqs=)CERT_(\w+)", lambda found: found[1].lower(), REDIS_CLIENT_URL
 )
@@ -56,7 +56,8 @@ CELERY_TASK_QUEUES = {queue: {"exchange": queue, "routing_key": queue} for queue
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
-# With a limit, a thread pool's consumer stalls for two seconds each time that it is reached.
+# Prefetch without limit. With a limit, a thread pool's consumer stalls for two seconds each time that it
+# reaches the limit.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {

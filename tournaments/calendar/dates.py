@@ -10,16 +10,22 @@ _LAST = -1
 _SHORTEST_MONTH = 28
 
 Holiday = tuple[date, date]
-"""Its first day and its last."""
+"""A holiday is given by its first and last days."""
 
 
 class Every(StrEnum):
     WEEK = "week"
     FORTNIGHT = "fortnight"
     MONTH = "month"
-    """Such as the second Tuesday. A night on a month's fifth Tuesday repeats on the last one."""
+    """The night repeats on the same weekday of the month, such as the second Tuesday.
+
+    A night on a fifth Tuesday repeats on the last Tuesday.
+    """
     MONTH_BY_DATE = "month-by-date"
-    """Such as the 14th. A month that is too short has its last day instead."""
+    """The night repeats on the same date, such as the 14th.
+
+    In a month that is too short, it falls on the last day.
+    """
 
 
 def repeats(

@@ -38,7 +38,7 @@ def copy(night: Tournament, *, by: Player, name: str = "", starts_at: datetime |
 
 class PlannedDate(NamedTuple):
     starts_at: datetime
-    """In the club's time zone."""
+    """This is in the club's time zone."""
     left_out: str | None
 
     @property

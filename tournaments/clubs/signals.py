@@ -15,7 +15,7 @@ name_coming_off = Signal()
 """Sent with a `player` whose name must come off the results of one `club`."""
 
 members_merging = Signal()
-"""Sent with a `duplicate` member who is about to be deleted, and the one whom they go `into`."""
+"""Sent with a `duplicate` member who is about to be deleted, and the member whom they are merged `into`."""
 
 players_merging = Signal()
 """Sent with a `duplicate` player, whose records must pass `into` another."""

@@ -13,4 +13,4 @@ MOST_CLUB_PLAYERS = MAX_PLAYERS
 MOST_CLUB_SITTINGS = 100
 
 MOST_NIGHTS_ASKED = 1000
-"""For the nights that a season counts, and the attendance that it requires."""
+"""This limits both the number of nights that a season counts and the attendance that it requires."""

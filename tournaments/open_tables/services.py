@@ -20,7 +20,7 @@ from tournaments.open_tables.models import OpenSeat
 from tournaments.open_tables.queries import clubmates_of, seats_open_to, tables_open_to
 
 QUICK_TERMS = matches.Terms(resolve({"rounds": 3}), seconds_per_move=60)
-"""Strangers play with a clock, so that one who walks away cannot hold up the others."""
+"""Strangers play with a clock, so that a player who walks away cannot hold up the others."""
 BOTS_OFFERED_AFTER = timedelta(seconds=30)
 LAPSES_AFTER = timedelta(minutes=10)
 

@@ -24,7 +24,7 @@ class SeatChoices:
     """What a host is offered for the seats that nobody has accepted."""
 
     openings: list[OpenSeat | None]
-    """By seat."""
+    """This list has an item for each seat."""
     clubs: list[Club]
     clubmates: list[Player]
 

@@ -42,7 +42,8 @@ def balanced(
     ]
     if planned[0].byes:
         return options[0]
-    # Without byes the sittings can come in any order, and the night may end early: repeats go last.
+    # Put the sittings with repeats last, since the night may end early. Without byes the sittings can come in
+    # any order.
     met = meetings(history)
     return min(options, key=lambda option: sum(met[pair] for pair in meetings([option])))
 
@@ -95,7 +96,10 @@ def _places(players: Sequence[int], history: Sequence[Seating], rng: Random) -> 
 
 
 def _without(order: list[int], byes: tuple[int, ...]) -> list[int]:
-    """Return the order without the byes. Players from its end fill the gaps, so other tables stay whole."""
+    """Return the order without the players who have byes.
+
+    Players from the end of the order fill the gaps, so that other tables stay whole.
+    """
     seated, left_over = order[: len(order) - len(byes)], order[len(order) - len(byes) :]
     spares = [player for player in left_over if player not in byes]
     return [spares.pop() if player in byes else player for player in seated]

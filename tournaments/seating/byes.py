@@ -10,9 +10,10 @@ from tournaments.seating.past import Past
 def pick_byes(
     count: int, candidates: Sequence[int], history: Sequence[Seating], past: Past | None = None
 ) -> tuple[int, ...]:
-    """Return those who have sat out the least share of their season's sittings, and then least tonight.
+    """Return the `count` candidates who should sit out.
 
-    Ties go to whoever attended most, then to the earlier candidate.
+    They have sat out the least share of their season's sittings, and then the least tonight. Ties go to
+    whoever attended most, and then to the earlier candidate.
     """
     if not count:
         return ()
@@ -32,7 +33,10 @@ def byes_early_in_season(seating: Seating, history: Sequence[Seating], past: Pas
 
 
 def bye_out_of_turn(seating: Seating, history: Sequence[Seating]) -> tuple[int, int] | None:
-    """Return a player who has a bye too soon and a seated player who has had fewer, or None if it is fair."""
+    """Return a player who has a bye too soon, and a seated player who has had fewer byes.
+
+    Return None if the byes are fair.
+    """
     if not seating.byes:
         return None
     had = _byes_had(history)

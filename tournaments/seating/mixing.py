@@ -36,7 +36,7 @@ def mix(
 
 
 def _swap_if_better(one: list[int], other: list[int], costs: Costs) -> bool:
-    """Make the best swap between two tables, and return whether there was one that helps."""
+    """Make the best swap between two tables if any swap helps, and return whether a swap was made."""
     moves_back = [_cost_of_moving(costs[rival], other, one) for rival in other]
     least, best = 0, None
     for here, player in enumerate(one):

@@ -37,7 +37,7 @@ class _SeatedBot:
     owner: int
     limit: int
     inactive: bool
-    """It is suspended or retired, so the stand-in plays and its limit does not matter."""
+    """The bot is suspended or retired, so the stand-in plays for it and its limit does not matter."""
 
 
 class _Occupancy:

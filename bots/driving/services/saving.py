@@ -24,7 +24,7 @@ class _Save:
     """A function that writes, or a match with only moves to save. All such matches share two statements."""
     alone: bool
     due: float = 0
-    """The `time.monotonic` until which it may wait for others to share its commit."""
+    """The save may wait until this `time.monotonic` for other saves to share its commit."""
     done: Future[None] = field(default_factory=Future)
 
 

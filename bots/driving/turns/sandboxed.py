@@ -22,7 +22,10 @@ from games.rules.ruleset import Rules
 SLICE_SECONDS = 10
 """After this long a match stops at the end of a round, so that it is saved and takes turns with others."""
 _QUIET_CALLS_KEPT, _INFORMATIVE_CALLS_KEPT = 2, 30
-"""How many successful calls are logged for each seat. An informative one printed or left a note."""
+"""This many successful calls are logged for each seat.
+
+A call is informative if the bot printed or left a note.
+"""
 
 
 def play_match(

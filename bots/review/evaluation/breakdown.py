@@ -28,7 +28,7 @@ class TargetLoss(TypedDict):
 
 class Breakdown(TypedDict):
     points_lost_per_round: float | None
-    """None if the stand-in made every move."""
+    """This is None if the stand-in made every move."""
     margin: float | None
     """Half the width of a 95% interval."""
     matches: int

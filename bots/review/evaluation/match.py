@@ -30,12 +30,12 @@ class Glimpse(TypedDict):
 class Decision(Judgement):
     round: int
     move: int
-    """How many moves of the round came before it."""
+    """This many moves of the round came before the decision."""
     version: int
     seat: int
     type: str
     position: Glimpse | None
-    """Enough of the position to recognise a mistake by. It is None for other verdicts."""
+    """This holds enough of the position to recognise a mistake. It is None for other verdicts."""
 
 
 class RoundLoss(TypedDict):

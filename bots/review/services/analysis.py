@@ -20,9 +20,9 @@ from games.play.services.locks import hold_lock
 
 LUCK = "luck"
 REVIEW = "review"
-"""A review that somebody may be waiting for."""
+"""This kind is a review that somebody may be waiting for."""
 BACKLOG = "backlog"
-"""A review of a match of bots, or of an old one."""
+"""This kind is a review of a match between bots, or of an old match."""
 
 BATCH = 25
 BATCH_DURING_PLAY = 2

@@ -29,7 +29,10 @@ _RELEASED_AT = Coalesce("restored_at", "created_at")
 IS_CLEARED = (~Q(kind=Upload.name) & Q(new_address=False)) | Exists(
     Check.objects.filter(version=OuterRef("pk"), passed=True)
 )
-"""Selects the versions that have passed a check, or need none. An upload needs one, as does a new URL."""
+"""This selects the versions that have passed a check, or need none.
+
+An upload needs a check, as does a new URL.
+"""
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class VersionDetails:
     url: str | None
     created_at: datetime
     hash: str | None
-    """It is as private as the code, since it would tell others that the bot is a file that they know."""
+    """The hash is as private as the code, since others could match it to a file that they know."""
     format: str | None
     check: CheckDetails | None
 

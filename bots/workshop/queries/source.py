@@ -16,7 +16,7 @@ class Source:
     language: str
     text: str
     other_files: int
-    """How many more files its zip has."""
+    """The version's zip has this many other files."""
 
 
 def editable_source(version: Version) -> Source | None:

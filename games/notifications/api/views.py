@@ -21,7 +21,7 @@ from games.notifications.sending import push
 from games.web.pages import origin_of
 
 BROWSER_COOKIE = "push_destination"
-"""Holds the id of this browser's destination, so that signing out can remove it."""
+"""This cookie holds the id of the browser's destination, so that signing out can remove the destination."""
 
 
 class NotificationsView(generics.ListAPIView[Notification]):

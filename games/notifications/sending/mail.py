@@ -18,7 +18,7 @@ from games.web.background import release_connection, stopping
 logger = logging.getLogger(__name__)
 
 _senders = threading.BoundedSemaphore(3)
-"""Limits the threads that a slow mail server can hold, and the connections that it is sent."""
+"""This limits the threads that a slow mail server can hold, and our connections to that server."""
 
 
 def send_due() -> None:

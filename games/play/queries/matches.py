@@ -26,7 +26,7 @@ _PLAYERS_ARE_KNOWN = Q(anonymous=False) | Q(ended_at__isnull=False)
 class ShownSeat:
     index: int
     player: Player | None
-    """None while the seat is open or its player is hidden."""
+    """This is None while the seat is open or its player is hidden."""
     accepted: bool
     away: bool
     invitation: str | None

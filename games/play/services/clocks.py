@@ -19,12 +19,12 @@ logger = logging.getLogger(__name__)
 
 WEB = "web"
 OUTAGE = timedelta(seconds=3)
-"""A longer gap between the web's heartbeats is downtime."""
+"""A gap between the web process's heartbeats that is longer than this counts as downtime."""
 RECONNECTING = timedelta(seconds=3)
 """This is added to an outage, so that clients have time to notice that it is over."""
 
 _BEHIND = "behind"
-"""The prefix of a heartbeat that holds when a web process's oldest unanswered request arrived."""
+"""A heartbeat whose name starts with this records when a web process's oldest unanswered request arrived."""
 _NOTICEABLY_BEHIND = timedelta(seconds=0.2)
 _MOST_BEHIND = timedelta(minutes=1)
 """Older backlogs are ignored, so that a stuck request or a dead process cannot stop the clocks for good."""

@@ -53,10 +53,10 @@ class Terms:
     frozen: bool = False
     sealed_until: datetime | None = None
     account: int | None = None
-    """The player whose share of the workers is used by a match with no host."""
+    """A match with no host uses this player's share of the workers."""
     think_ms: int | None = None
     spare: bool = False
-    """It uses only the time that other matches leave."""
+    """If true, the match uses only the time that other matches leave spare."""
 
 
 def create_matches(

@@ -17,7 +17,7 @@ from games.play.models.match import Match
 from games.play.models.seat import Seat
 
 LEAST_SECONDS_PER_MOVE = 120
-"""A faster clock would run out before anyone could come back."""
+"""A match with a faster clock gets no reminders, since it would run out before anyone could come back."""
 REMIND_AFTER = timedelta(seconds=5)
 MOST_AT_ONCE = 100
 _PEOPLE = (Player.Kind.PERSON, Player.Kind.GUEST)

@@ -40,9 +40,9 @@ _HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity", "
 class Endpoint:
     url: str
     secret: str | None = None
-    """If it is set, each request is signed with it."""
+    """If a secret is given, each request is signed with it."""
     noun: str = "server"
-    """What a failure's detail calls the other end."""
+    """A failure's detail uses this word for the other end of the call."""
 
 
 @dataclass

@@ -20,7 +20,7 @@ class NextLinkPagination(LimitOffsetPagination):
         self.request = request
         self.limit = limit = self.get_limit(request) or self.default_limit
         self.offset = offset = min(self.get_offset(request), LARGEST_OFFSET)
-        # One row more than the page tells whether another follows, without counting the table.
+        # Read one extra row, to tell whether another page follows without counting the table.
         rows = list(queryset[offset : offset + limit + 1])
         self.count = offset + len(rows)
         return rows[:limit]

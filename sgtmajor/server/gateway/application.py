@@ -37,7 +37,8 @@ _SAME_QUESTION = (
 class Gateway:
     def __init__(self, application: Application) -> None:
         self._application = application
-        # Reads and writes together take half of the database's connections, which leaves players theirs.
+        # Reads and writes together take half of the database's connections, which leaves the rest for
+        # players.
         size = max(2, settings.DB_CONNECTIONS // 4)
         self._play = Threads("play", size + 1, per_sender=size + 1)
         self._reads = Threads("read", size, per_sender=size - 1)

@@ -137,7 +137,7 @@ class BodyReader:
 
     @asynccontextmanager
     async def hold(self, environ: Environ, address: str, receive: Receive) -> AsyncIterator[None]:
-        """Read the body and set its length. One that is too large is cut short, for Django to refuse."""
+        """Read the body and set its length. A body that is too large is cut short, for Django to refuse."""
         held = 0
 
         def make_room(length: int) -> None:

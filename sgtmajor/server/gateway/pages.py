@@ -52,7 +52,10 @@ class _Copy:
 
 
 class _RevisionReader:
-    """Reads revisions for all the requests that are waiting, in one trip that begins after the last came."""
+    """This class reads revisions for all the waiting requests in one trip.
+
+    The trip begins after the last of those requests arrived.
+    """
 
     def __init__(self) -> None:
         self._names: set[str] = set()
@@ -93,7 +96,7 @@ class PageCache:
     async def _current_copy(self, key: str) -> _Copy | None:
         """Return a copy that shows every write made before now, waiting for one that is being rendered."""
         arrived = time.monotonic()
-        # A render that is under way may have read old data. The one after it cannot have.
+        # A render that is under way may have read old data, so be ready to wait for the next render too.
         for waits_left in (2, 1, 0):
             copy: _Copy | None = self._copies.get(key)
             if copy and (copy.began >= arrived or await self._is_current(copy)):
@@ -107,13 +110,17 @@ class PageCache:
         return copy.revisions.items() <= (await self._revisions.read(copy.revisions)).items()
 
     async def _wait_for_render(self, key: str) -> bool:
-        """Return whether a render was under way and has ended. It may be stuck in its sender's own queue."""
+        """Wait for a render that is under way, and return whether there was one and it has ended.
+
+        A render may be stuck in its sender's own queue.
+        """
         if key not in self._renders:
             return False
         done, began = self._renders[key]
         with suppress(TimeoutError):
             await asyncio.wait_for(done.wait(), began + _TAKE_OVER_SECONDS - time.monotonic())
-        # Of those who give up on a render, the first takes over, and the others then wait for that one.
+        # Of the requests that give up on a render, the first takes over, and the others then wait for its
+        # render.
         return done.is_set() or self._renders.get(key) != (done, began)
 
     async def _render(

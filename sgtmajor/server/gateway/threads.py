@@ -12,7 +12,10 @@ T = TypeVar("T")
 class Sender(NamedTuple):
     address: str
     credentials: str
-    """The token or session id, or else the address. It is unchecked, so turns go by address first."""
+    """This is the token or session id, or else the address.
+
+    It is unchecked, so callers take turns by address first.
+    """
 
 
 class Threads:

@@ -13,7 +13,7 @@ class RosterAddress:
     number: int
     email: str
     status: Destination.Status | None
-    """None if it has not been asked."""
+    """This is None if the address has not been asked to confirm."""
 
 
 def roster_addresses(club: Club) -> list[RosterAddress]:

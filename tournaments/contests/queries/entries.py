@@ -18,7 +18,7 @@ class PlayingEntry(EntryInfo):
     version_hash: str | None
     awaits_check: bool
     not_frozen: bool
-    """It is in a contest, but runs or ran on its owner's machine."""
+    """The bot is in a contest, but runs or ran on its owner's machine."""
 
 
 def with_versions(tournament: Tournament, entries: Sequence[EntryInfo]) -> list[PlayingEntry]:

@@ -21,9 +21,9 @@ class Answer:
     player: Player | None
     status: str
     score: int | None
-    """None unless the match is finished."""
+    """This is None unless the match is finished."""
     lead: int | None
-    """How far it beat the sender, signed so that more is better."""
+    """The score beat the sender's by this much, signed so that more is better."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ShownChallenge:
     match: UUID | None
     """The viewer's own match on these cards."""
     answers: list[Answer]
-    """The sender sees everyone's, and a friend only their own."""
+    """The sender sees everyone's answers, and a friend sees only their own."""
 
 
 def get_challenge(key: str) -> Challenge:

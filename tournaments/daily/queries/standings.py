@@ -45,7 +45,7 @@ class Standing:
     score: int
     finished: bool
     match: UUID | None
-    """Given for a listed player once the day has ended."""
+    """The match is given only for a listed player, once the day has ended."""
 
 
 def listed_attempts(day: date) -> QuerySet[Attempt]:

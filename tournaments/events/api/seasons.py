@@ -64,7 +64,10 @@ class SeasonFilter(events.EventFilter):
 
 @extend_schema(tags=["seasons"])
 class SeasonViewSet(DescribingViewSet[Season]):
-    """Seasons that you may see, newest first. `tournaments/?season=ID` lists one's tournaments."""
+    """These are the seasons that you may see, newest first.
+
+    `tournaments/?season=ID` lists a season's tournaments.
+    """
 
     queryset = Season.objects.none()
     serializer_class = SeasonSerializer
@@ -88,7 +91,7 @@ class SeasonViewSet(DescribingViewSet[Season]):
 
     @extend_schema(request=SeasonChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Change its name or how it is ranked."""
+        """Change the season's name, or how it is ranked."""
         season, body = self.get_object(), SeasonChangeSerializer.read(request.data, partial=True)
         return self.show(seasons.change(season, by=caller(request), **body))
 
@@ -100,7 +103,10 @@ class SeasonViewSet(DescribingViewSet[Season]):
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
-        """The standings over the tournaments that you may see. Under `best_of`, sums cover those counted."""
+        """Get the standings over the tournaments that you may see.
+
+        Under `best_of`, the sums cover only the tournaments that count.
+        """
         season = self.get_object()
         rows = get_standings(viewer(request), season, by_version=by_version(request))
         return show_standings(request, rows, name=season.name)
@@ -108,11 +114,11 @@ class SeasonViewSet(DescribingViewSet[Season]):
     @picture_route
     @action(detail=True)
     def picture(self, request: Request, pk: str) -> HttpResponseBase:
-        """Its table as a PNG. If a name's script cannot be drawn, you get 409 `cannot_draw`."""
+        """Get the season's table as a PNG. If a name's script cannot be drawn, you get 409 `cannot_draw`."""
         return picture_response(viewer(request), self.get_object())
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
-        """Each player's running total after each of its last 60 tournaments."""
+        """Get each player's running total after each of the season's last 60 tournaments."""
         return Response(get_progress(viewer(request), self.get_object()))

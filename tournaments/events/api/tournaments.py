@@ -161,7 +161,7 @@ class TournamentViewSet(
 
     @extend_schema(request=TournamentEditSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Change its terms. Those that bear on play are fixed once players are seated."""
+        """Change the tournament's terms. Terms that affect play are fixed once players are seated."""
         tournament = self.get_object()
         body = TournamentEditSerializer.read(request.data, partial=True, context={"request": request})
         if body.pop("later_nights", False):
@@ -171,7 +171,7 @@ class TournamentViewSet(
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def start(self, request: Request, pk: str) -> Response:
-        """Start it now. House bots make an arena's field up to whole tables."""
+        """Start the tournament now. In an arena, house bots are added to fill the last table."""
         return self.show(lifecycle.start(self.get_object(), by=caller(request)))
 
     @extend_schema(request=None)
@@ -183,20 +183,23 @@ class TournamentViewSet(
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def resume(self, request: Request, pk: str) -> Response:
-        """Go on after a pause."""
+        """Resume a paused tournament."""
         return self.show(lifecycle.resume(self.get_object(), by=caller(request)))
 
     @extend_schema(request=CallingOffSerializer)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Abandon its unfinished matches and take it out of its season. Results so far stay readable."""
+        """Cancel the tournament, which abandons its unfinished matches and takes it out of its season.
+
+        Results so far stay readable.
+        """
         tournament, body = self.get_object(), CallingOffSerializer.read(request.data)
         return self.show(lifecycle.cancel(tournament, by=caller(request), reason=body["reason"]))
 
     @standings_route
     @action(detail=True, renderer_classes=RENDERERS)
     def standings(self, request: Request, pk: str) -> HttpResponseBase:
-        """The standings so far, best first."""
+        """Get the standings so far, best first."""
         tournament = self.get_object()
         rows = get_standings(viewer(request), tournament, by_version=by_version(request))
         return show_standings(request, rows, name=tournament.name)
@@ -204,11 +207,14 @@ class TournamentViewSet(
     @picture_route
     @action(detail=True)
     def picture(self, request: Request, pk: str) -> HttpResponseBase:
-        """Its podium as a PNG. If a name's script cannot be drawn, you get 409 `cannot_draw`."""
+        """Get the tournament's podium as a PNG.
+
+        If a name's script cannot be drawn, you get 409 `cannot_draw`.
+        """
         return picture_response(viewer(request), self.get_object())
 
     @extend_schema(responses=ProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
-        """Each player's running total, in at most 60 steps."""
+        """Get each player's running total, in at most 60 steps."""
         return Response(get_progress(viewer(request), self.get_object()))

@@ -29,9 +29,10 @@ class SharedParts:
     seating: SeatingPanel | None
 
     def rests_on(self, viewer: Player | None) -> list[str]:
-        """Return the facts that the rest of a viewer's page rests on, or none if it is always fetched whole.
+        """Return the facts on which the unshared parts of a viewer's page depend.
 
-        Visitors who are not signed in share the whole page already.
+        There are none if the page is always fetched whole. Visitors who are not signed in share the whole
+        page already.
         """
         is_plain = self.event.kind == Tournament.Kind.PAPER and not self.event.directing
         if not (viewer and self.seating and is_plain):
@@ -49,7 +50,7 @@ class SharedParts:
             "facts": [self._digest(), *sorted({_status_of(table) for table in tables})],
         }
         self.request.META[revisions.AUDIENCE] = self.audience
-        # Without the request, the template cannot reach the visitor.
+        # Render without the request, so that the template cannot show anything of the visitor's.
         return HttpResponse(render_to_string("events/shared_parts.html", context))
 
     def _digest(self) -> str:

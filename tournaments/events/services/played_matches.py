@@ -35,7 +35,7 @@ class _Seated(NamedTuple):
     owner: int | None
     version: int | None
     entry: int | None
-    """It is None for a house bot that plays outside the standings."""
+    """This is None for a house bot that plays outside the standings."""
 
 
 def uncollected() -> QuerySet[TableMatch]:

@@ -52,7 +52,10 @@ class Standing:
     estimate: Estimate | None
     place: int | None
     placed_version: int | None
-    """The version whose place is on show. It is an earlier one until the playing version has its own."""
+    """This version's place is on show.
+
+    It is an earlier version until the playing version has a place of its own.
+    """
     of: int
     reason: str | None
     """Why the playing version has no place, or is not defending the one that it has."""

@@ -18,7 +18,10 @@ from tournaments.standings.ranking.sums import Contestant
 
 _LEAD_PER_RATING = 1.5
 _BORROWED_DEGREES = 6
-"""A few results may agree by chance, so each version's scatter starts from this much of the field's."""
+"""Each version's scatter starts from this many degrees of freedom of the whole field's scatter.
+
+A few results may agree by chance.
+"""
 _LEAST_VARIANCE = 1e-4
 _TINY = 1e-9
 

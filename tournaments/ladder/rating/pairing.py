@@ -13,9 +13,9 @@ PLACE_MARGIN = 0.4
 TOP = 10
 TOP_MARGIN = 0.15
 FURTHER_MATCHES = 9
-"""A version plays this many more when it gains a place, or comes back after a time away."""
+"""A version plays this many more matches when it gains a place, or comes back after a time away."""
 HEAD_START_SECONDS = 1200
-"""An account's new versions go first until it has used this much of the last hour."""
+"""An account's new versions go first until the account has used this much of the last hour."""
 _NEAR = 1.0
 _NEIGHBOURS = 6
 _MOST_SLOWER = 2
@@ -31,9 +31,9 @@ class Entrant:
     rating: Estimate | None = None
     matches: int = 0
     play_to: int = 0
-    """It plays on until it has this many matches, however sure its rating is."""
+    """The version plays on until it has this many matches, however sure its rating is."""
     pace: float = math.inf
-    """The seconds that its quickest recent trio took."""
+    """The version's quickest recent trio took this many seconds."""
 
     @property
     def value(self) -> float:

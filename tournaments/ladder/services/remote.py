@@ -19,7 +19,7 @@ FRESH = timedelta(minutes=1)
 """A bot is taken to be answering for this long after it passes a check or plays a match out."""
 RETRY_AFTER = timedelta(hours=1)
 RECHECK_AFTER = timedelta(hours=6)
-"""A settled bot is checked this often, so that its place lapses if it has gone."""
+"""A settled bot is checked this often, so that its place lapses if the bot has stopped answering."""
 _AT_TABLE = Q(match__status=Match.Status.PLAYING) | Q(match__queued=True)
 
 

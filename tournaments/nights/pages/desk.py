@@ -35,7 +35,7 @@ SPARES = {
     "online": (("house-bots", "House bots"), ("byes", "Sit out in turn")),
 }
 _EARLY = timedelta(hours=3)
-"""The desk asks before it starts a night this far ahead, in case next week's was opened by mistake."""
+"""The desk asks before it starts a night this far ahead, in case next week's night was opened by mistake."""
 
 
 @dataclass(frozen=True)

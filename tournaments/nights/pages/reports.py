@@ -17,7 +17,7 @@ class NamedReport(ReportInfo):
     differing_rounds: list[tuple[int, list[int]]] = field(default_factory=list)
     """In a dispute, the number and the tricks of each round that the other report has differently."""
     only_objects: bool = False
-    """In a dispute, its author gave no scores of their own."""
+    """In a dispute, this is true if the report's author gave no scores of their own."""
 
     @property
     def tricks(self) -> list[list[int]]:
@@ -30,7 +30,10 @@ class NotableReports:
     erased: NamedReport | None = None
     """The report before the latest, if it had more rounds."""
     overwritten: tuple[NamedReport, NamedReport] | None = None
-    """The last report that changed another person's rounds, after the report that it changed."""
+    """This pair ends with the last report that changed another person's rounds.
+
+    It begins with the report that was changed.
+    """
     disputed: Sequence[NamedReport] = ()
 
 

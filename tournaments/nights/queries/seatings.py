@@ -33,9 +33,9 @@ def seatings(tournament: Tournament) -> dict[int, Seating]:
 
 
 def past_of(night: Tournament) -> Past | None:
-    """Return what the night's entries did on the season's other nights, or None if there were none.
+    """Return what the night's entries did on the season's other nights, or None if there were no others.
 
-    A night in no season remembers its club's.
+    A night in no season uses its club's nights.
     """
     belongs = {"season": night.season_id} if night.season_id else {"club": night.club_id}
     if not any(belongs.values()):

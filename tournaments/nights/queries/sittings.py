@@ -59,7 +59,10 @@ class MatchInfo:
 
 @dataclass(frozen=True)
 class TableInfo:
-    """`state` is the stored table, for other queries. It holds the typed reasons, so never show it."""
+    """This is a table as one viewer sees it.
+
+    `state` is the stored table, for other queries. It holds the reasons that people typed, so never show it.
+    """
 
     state: TableState
     id: int
@@ -81,7 +84,7 @@ class TableInfo:
 
     @cached_property
     def totals(self) -> dict[int, int | None]:
-        """Each entry's points over the table's matches, or None until one of its matches has begun."""
+        """Return each entry's points over the table's matches, or None until one of the matches has begun."""
         totals: dict[int, int | None] = {each.entry: None for each in self.players}
         for match in self.matches:
             if match.status is not Progress.WAITING:
@@ -155,7 +158,10 @@ class ReportInfo:
 
 
 def visible_sittings(night: TournamentInfo) -> QuerySet[Sitting]:
-    """Return the sittings that the viewer may see. Only directors see a draft, and nobody an arena's."""
+    """Return the sittings that the viewer may see.
+
+    Only directors see a draft, and nobody sees an arena's sittings.
+    """
     sittings = night.model.sittings.all()
     if night.is_arena:
         return sittings.none()
@@ -172,7 +178,10 @@ def get_sitting(night: TournamentInfo, number: int | str) -> Sitting:
 def list_tables(
     night: TournamentInfo, *, sitting: int | None = None, outstanding: bool = False
 ) -> list[TableState]:
-    """Return the tables of one sitting or of all. With `outstanding`, only those still to report."""
+    """Return the tables of one sitting or of all.
+
+    With `outstanding`, return only the tables that have yet to report.
+    """
     tables = _visible_tables(night).filter(sitting__number=sitting) if sitting else _visible_tables(night)
     states = [TableState(night.model, table) for table in tables]
     return [state for state in states if state.is_outstanding or not outstanding]
@@ -321,5 +330,5 @@ def _seated(night: TournamentInfo, entry: Entry) -> SeatedPlayer:
 
 
 def _reason(night: TournamentInfo, typed: str) -> str:
-    """Return a reason that someone typed, or nothing to a stranger."""
+    """Return a reason that someone typed, unless the viewer is a stranger."""
     return typed if night.is_inside else ""

@@ -54,7 +54,10 @@ def mark_no_show(tournament: Tournament, table_id: int, entry_id: int, *, by: Pl
 
 
 def substitute(state: TableState, outgoing: Entry, incoming: Entry) -> None:
-    """Let a person play on in another's seat. A bot plays only whole matches, so with one it starts again."""
+    """Let a substitute play on in another player's seat.
+
+    A bot plays only whole matches, so with a bot the match starts again.
+    """
     match = state.matches[0].match
     if match and not match.has_ended and outgoing.player.is_human and incoming.player.is_human:
         hand_over(match, state.entries.index(outgoing), incoming.player)

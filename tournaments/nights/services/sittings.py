@@ -148,7 +148,10 @@ def mark_published(tournament: Tournament, sitting: Sitting) -> None:
 
 @transaction.atomic
 def undo(sitting: Sitting, *, by: Player) -> None:
-    """Make the latest sitting a draft again, while no result is in. Online, its matches are called off."""
+    """Make the latest sitting a draft again, provided that it has no result yet.
+
+    Online, its matches are called off.
+    """
     tournament, sitting = _lock(sitting, by)
     if sitting.published_at is None:
         raise ConflictError("This sitting is a draft already.", code="not_published")

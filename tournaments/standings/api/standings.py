@@ -237,7 +237,10 @@ def _ranking(method: Method) -> Ranking:
 def as_spreadsheet(
     document: type[RowSerializer], rows: list[Row], tie_breaks: Sequence[str] = ()
 ) -> tuple[list[str], list[list[Value]]]:
-    """Return the JSON's fields as a header and rows. Tie-breaks and the interval get a column a value."""
+    """Return the JSON's fields as a header and rows.
+
+    Each tie-break and each value of the interval gets its own column.
+    """
     fields = document().get_fields()
     plain = [name for name in fields if name not in ("interval", "tie_breaks", *_ADDED)]
     added = [name for name in _ADDED if name in fields]

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 _FONT = fontpkg_noto_sans.ROOT / "files" / "NotoSans[wdth,wght].ttf"
 _UNSHAPED_SCRIPTS = {"Latn", "Grek", "Cyrl", "Zyyy"}
-"""The scripts whose letters are simply set side by side. The last is that of digits and punctuation."""
+"""In these scripts, letters are simply set side by side. The last code is for digits and punctuation."""
 
 _WIDTH, _HEIGHT, _MARGIN, _ROW = 1200, 630, 60, 64
 _FELT, _STRIPE, _CREAM, _GOLD = "#123a2b", "#1b4c39", "#f7f1e1", "#e9b95c"
@@ -38,7 +38,7 @@ class Picture:
 
     @classmethod
     def of(cls, title: str, lines: Sequence[Line], note: str, *, podium: bool) -> "Picture":
-        """Choose what to show. If ties crowd a podium, it becomes a table."""
+        """Choose what the picture shows. A podium that is crowded by ties becomes a table."""
         top = tuple(line for line in lines if line.place in _STEPS)
         if podium and 0 < len(top) <= _MOST_ON_PODIUM:
             return cls(title, top, note, is_podium=True)
@@ -48,7 +48,7 @@ class Picture:
 
     @property
     def can_be_drawn(self) -> bool:
-        """Whether every letter would come out right."""
+        """Return whether every letter would be drawn correctly."""
         text = _tidy(" ".join([self.title, *(line.name for line in self.lines)]))
         return all(ord(each) in _letters() and script(each) in _UNSHAPED_SCRIPTS for each in set(text))
 

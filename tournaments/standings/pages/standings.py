@@ -59,7 +59,7 @@ class StandingsPanel:
 
     @cached_property
     def cache_key(self) -> str:
-        """A key that two requests share only if they are shown the same standings."""
+        """Return a key that two requests share only if they are shown the same standings."""
         return revisions.key_for(self._request, "hidden" if self.hidden else self._rights)
 
     @cached_property
@@ -75,7 +75,7 @@ class StandingsPanel:
 
     @cached_property
     def players_page(self) -> Page[Row]:
-        """The rows to show. Only a season's are paged."""
+        """Return the rows to show. Only a season's rows are split into pages."""
         if isinstance(self.event, SeasonInfo):
             return paginate(self._request, self.results, _PLAYERS_ON_A_PAGE, "players")
         return Page(self.results, None, None)
@@ -113,7 +113,7 @@ class StandingsPanel:
 
     @cached_property
     def shows(self) -> dict[str, bool]:
-        """Which optional columns and notes appear. One that would hold only zeros is left out."""
+        """Return which optional columns and notes appear. A column that would hold only zeros is left out."""
         names = ("bye_points", "missed_points", "penalties", "luck_measured", "faults")
         shows = {name: any(round(getattr(row.sums, name), PLACES) for row in self.results) for name in names}
         shows["luck_measured"] = shows["luck_measured"] and self._has_fresh_deals()
@@ -129,13 +129,19 @@ class StandingsPanel:
 
     @property
     def marks_close_calls(self) -> bool:
-        """Whether the page says which leads are clear, which it does only of the figure that gives places."""
+        """Return whether the page says which leads are clear.
+
+        It says so only of the figure that decides the places.
+        """
         is_plain_total = self.ranking == Ranking.POINTS and not self.shows["luck_measured"]
         return self.ranking == Ranking.ADJUSTED or (self.only_bots and is_plain_total)
 
     @cached_property
     def nights_page(self) -> Page[int]:
-        """The indexes of the steps that get a column, latest first. Only a season of people has any."""
+        """Return the indexes of the steps that get a column, latest first.
+
+        Only a season of people has such columns.
+        """
         count = (
             len(self._progress["steps"]) if isinstance(self.event, SeasonInfo) and not self.only_bots else 0
         )
@@ -147,7 +153,7 @@ class StandingsPanel:
 
     @cached_property
     def night_cells(self) -> dict[int, list[tuple[float | None, bool]]]:
-        """By player id, what each night is worth and whether it counts."""
+        """Return what each night is worth and whether it counts, by player id."""
         return {
             each["player_id"]: [
                 (each["nights"][index], each["counted"][index]) for index in self.nights_page.results
@@ -157,7 +163,10 @@ class StandingsPanel:
 
     @property
     def chart(self) -> charts.Chart | None:
-        """A line for each player who has a score. Players who share a name get their numbers."""
+        """Return a chart with a line for each player who has a score.
+
+        Players who share a name get their numbers.
+        """
         if self.hidden:
             return None
         numbers = {row.player.pk: row.number for row in self.results if row.score is not None}
@@ -194,13 +203,13 @@ class StandingsPanel:
 
     @property
     def text(self) -> str:
-        """The results as plain text for a group chat, or nothing before there are any."""
+        """Return the results as plain text for a group chat, or nothing before there are any results."""
         lines, note, _ = self._shareable
         return "\n".join(filter(None, [self.event.name, *lines, note, self.address])) if lines else ""
 
     @property
     def summary(self) -> str:
-        """The leaders, or else the tournament's notice, for the preview of a link."""
+        """Return the leaders, or else the tournament's notice, for the preview of a link."""
         notice = self.event.notice if isinstance(self.event, TournamentInfo) else ""
         lines, note, _ = self._shareable
         return " · ".join(filter(None, [*lines[:_ROWS_IN_A_SUMMARY], note])) or notice

@@ -27,7 +27,7 @@ class Career:
 
     @property
     def average(self) -> float:
-        """The placing points for each sitting, which can be compared whatever the rules were.
+        """Return the mean placing points per sitting, which can be compared whatever the rules were.
 
         A sitting missed on a night that the member attended counts as average, unless their own figure is
         worse.
@@ -46,7 +46,7 @@ class Title:
 def list_careers(viewer: Player | None, club: Club, minimum_attendance: int) -> list[Career]:
     """Return the members' records over the nights that the viewer may see, best first.
 
-    Those who came to too few nights follow, with no rank.
+    Members who came to too few nights follow, with no rank.
     """
     nights = (
         visible_tournaments(viewer)

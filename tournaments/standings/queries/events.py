@@ -35,7 +35,7 @@ class Standings(list[Row]):
         self.method = method
         self.finalists = finalists
         self.sitting_numbers: dict[int | None, int] = {}
-        """A night's, by the sitting's id."""
+        """This holds a night's sitting numbers, by the sitting's id."""
 
 
 def tournament_standings(tournament: Tournament, *, by_version: bool = False) -> Standings:

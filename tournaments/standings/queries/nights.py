@@ -12,10 +12,10 @@ class NightCount(NamedTuple):
     """One player's figures, with an item for each tournament shown."""
 
     worths: list[float | None]
-    """What the tournament is worth to them, or None if they missed it."""
+    """Each item is what a tournament is worth to the player, or None if they missed it."""
     counted: list[bool]
     scores: list[float]
-    """Their score in the season once it had been played."""
+    """Each item is the player's score in the season once that tournament had been played."""
 
 
 def count_nights(

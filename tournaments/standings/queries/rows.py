@@ -40,7 +40,7 @@ class Row:
     filler: bool = False
     withdrawn: bool = False
     place: int | None = None
-    """Its rank once fillers, or on the ladder provisional ratings, are left out."""
+    """This is the row's rank once fillers, or on the ladder provisional ratings, are left out."""
     place_too_close: bool = False
     """The same as `too_close`, but compared with the next row that has a place."""
     provisional: bool = False

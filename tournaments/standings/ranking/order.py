@@ -42,7 +42,7 @@ class Standing:
 @dataclass(frozen=True)
 class Method:
     sign: int
-    """-1 where the lowest points win."""
+    """This is -1 where the lowest points win."""
     by_placing: bool
     tie_breaks: Sequence[str] = ()
     minimum_attendance: int = 0

@@ -70,13 +70,13 @@ class Sums(Additive):
     wins: int = 0
     luck_measured: int = 0
     played: float = 0
-    """Sittings at a table. One that stopped early is a fraction."""
+    """This counts the sittings played at a table. A sitting that stopped early is a fraction."""
     missed: int = 0
-    """Sittings that others played, in the tournaments attended."""
+    """This counts the sittings that the player missed and others played, in the tournaments attended."""
     missed_points: float = 0
-    """What the rounds, sittings and tournaments that were not played count as."""
+    """These points are given for the rounds, sittings and tournaments that were not played."""
     absence: float = 0
-    """What staying away from these tournaments altogether would have counted as."""
+    """These points would have been given for staying away from these tournaments altogether."""
     # The fields below are sums over the matches whose length is known or, under duplicate deals, over seeds.
     samples: int = 0
     adjusted: float = 0

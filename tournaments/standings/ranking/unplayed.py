@@ -24,7 +24,7 @@ from tournaments.standings.ranking.sums import (
 )
 
 CYCLE = 3
-"""In so many rounds each player holds each seat once."""
+"""In this many rounds each player holds each seat once."""
 
 
 def whole_cycles(rounds: int) -> int:

@@ -22,7 +22,7 @@ from tournaments.week.models import NEVER, UsualNight
 
 USUAL_TIME = time(19, 30)
 TERMS = ("kind", "rules", "planned_sittings", "venue", "season", "players_report")
-"""What a night takes from the usual one, by the names that both have."""
+"""A night takes these fields from the usual night. They have the same names in both."""
 _LONGEST_GAP = timedelta(days=40)
 
 

@@ -18,7 +18,10 @@ from tournaments.week.queries.replies import answer_paths, takes_replies
 
 REMINDED_BEFORE = timedelta(days=2)
 _FORGOTTEN_AFTER = timedelta(days=30)
-"""Directors are not reminded of older nights. A notification is kept for longer, so none comes twice."""
+"""Directors are not reminded of nights older than this.
+
+A notification is kept for longer, so no reminder comes twice.
+"""
 _PODIUM = 3
 
 
