@@ -134,11 +134,14 @@ class Kind:
     timed: ClassVar[bool] = True
     """If true, the bot has a clock and a call log, and can commit faults."""
     remote: ClassVar[bool] = True
-    """Whether it runs elsewhere. Its matches then go to a queue that waits, not to one that computes."""
+    """If true, the bot runs elsewhere.
+
+    Its matches then go to a queue that waits, not to a queue that computes.
+    """
     sleeps: ClassVar[bool] = False
     """If true, the bot gets a wake-up call before a match."""
     metered: ClassVar[bool] = False
-    """Whether its clock counts instructions run, out of the match's `think_ms`, instead of real time."""
+    """If true, the bot's clock counts instructions, out of the match's `think_ms`, instead of real time."""
 
     skip_forced: bool = False
     """Whether a move with only one legal choice is made for this bot, without asking it."""

@@ -15,7 +15,10 @@ _COMPILED_BYTES_KEPT = 256 * limits.MEGABYTE
 _COMMANDS_KEPT = 128
 
 _commands: OrderedDict[str, tuple["InstancePre | FaultError", int]] = OrderedDict()
-"""Each command ready to start, or why it cannot be, with the size of its compiled code."""
+"""This holds each command, ready to start, or the reason that it cannot start.
+
+Each comes with the size of its compiled code.
+"""
 atexit.register(_commands.clear)  # Free the cached commands while wasmtime can still do so.
 
 

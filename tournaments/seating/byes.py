@@ -26,7 +26,7 @@ def pick_byes(
 
 
 def byes_early_in_season(seating: Seating, history: Sequence[Seating], past: Past) -> list[int]:
-    """Return those with a bye who have sat out a greater share of their sittings than a seated player."""
+    """Return the players with a bye who have sat out a greater share of sittings than a seated player."""
     shares = _shares(seating.players, history, past)
     least = min((shares[player] for table in seating.tables for player in table), default=1)
     return [player for player in seating.byes if shares[player] > least]

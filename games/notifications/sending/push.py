@@ -20,7 +20,7 @@ from games.notifications.services import SENT_WITHIN
 _CURVE = ec.SECP256R1()
 _AUTH_BYTES = 16
 _MOST_BODY_CHARACTERS = 300
-"""With the title and the links, this stays within the 4,096 bytes that every push service takes."""
+"""A body this long, with the title and links, fits the 4,096 bytes that every push service takes."""
 _SIGNATURE_SECONDS = 12 * 3600
 
 

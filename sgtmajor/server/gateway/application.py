@@ -90,7 +90,7 @@ class Gateway:
             woken.clear()
 
     async def _spectate(self, environ: Environ, sender: Sender) -> Reply:
-        """Run one long poll for all the strangers who are asking the same thing, and give each its answer."""
+        """Run one long poll for all the strangers who ask the same thing, and give each the answer."""
         key = tuple(environ.get(name, "") for name in _SAME_QUESTION)
         if key not in self._spectating:
             with_own_body = environ | {"wsgi.input": io.BytesIO()}

@@ -24,7 +24,7 @@ from games.web.revisions import Revisions
 from sgtmajor.server.gateway.exchange import Environ, Reply
 
 _REST_PER_RENDER = 9
-"""After a render, the strangers' copy of a page is not rendered again for this many times as long."""
+"""After a render, the strangers' copy of a page rests for this many times as long as the render took."""
 _MOST_REST_SECONDS = 1
 _TAKE_OVER_SECONDS = 3
 _BETWEEN_READS_SECONDS = 0.025
@@ -94,7 +94,7 @@ class PageCache:
         return _unless_unchanged(reply, environ)
 
     async def _current_copy(self, key: str) -> _Copy | None:
-        """Return a copy that shows every write made before now, waiting for one that is being rendered."""
+        """Return a copy that shows every write made before now, waiting for a render if one is under way."""
         arrived = time.monotonic()
         # A render that is under way may have read old data, so be ready to wait for the next render too.
         for waits_left in (2, 1, 0):

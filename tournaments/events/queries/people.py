@@ -64,7 +64,7 @@ class Names:
 
     numbers: dict[int, int] = field(default_factory=dict)
     namesakes: dict[int, str] = field(default_factory=dict)
-    """The name with its number, for those whose name is shared in the club or among the entries."""
+    """This holds the name and number of each player whose name is shared in the club or among the entries."""
 
     def of(self, player: Player) -> str:
         return self.namesakes.get(player.pk, player.name)

@@ -44,7 +44,7 @@ class TournamentInfo(TermsInfo):
     venue: str
     left_open: bool
     is_inside: bool
-    """The viewer is no stranger to it, and so sees member numbers and the reasons that people typed."""
+    """The viewer is no stranger to the tournament, and so sees member numbers and typed reasons."""
 
     @property
     def is_arena(self) -> bool:

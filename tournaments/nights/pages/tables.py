@@ -63,7 +63,7 @@ def table_context(request: HttpRequest, event: TournamentInfo, table: TableInfo)
 
 
 def next_match(table: TableInfo) -> MatchInfo:
-    """Return the match that most needs attention: a disputed one, or else the first that has not counted."""
+    """Return the match that most needs attention: a disputed match, or else the first yet to count."""
     return min(table.matches, key=lambda match: (not match.disputed, match.status is Progress.REPORTED))
 
 
