@@ -1,4 +1,4 @@
-"""A worker's work on a match: take the lease, play as far as possible, and save."""
+"""This module does a worker's job on a match: it takes the lease, plays as far as possible, and saves."""
 
 import asyncio
 import logging
@@ -88,7 +88,7 @@ class _Driver(Host):
 
     def run(self) -> None:
         if not uploads.can_run_now([pin.version for pin in self.pins.values()], for_match=True):
-            leases.release(self.match)  # The sweep will offer it again.
+            leases.release(self.match)  # The sweep will offer the match again.
             return
         self._note_runner()
         decision = self.table.game.decision
@@ -185,9 +185,9 @@ class _Driver(Host):
         )
 
     def _keeps_others_waiting(self, seat: Seat) -> bool:
-        """Return whether this person's absence holds anyone up, so that they may forfeit.
+        """Return whether this person's absence holds anyone up, in which case the person may forfeit.
 
-        With nobody else at the table, the stand-in would finish the match before they could return.
+        With nobody else at the table, the stand-in would finish the match before the person could return.
         """
         others = [each.player for each in self.seats if each != seat and not each.away]
         return self.match.ranked or any(player and player.kind != Player.Kind.HOUSE for player in others)

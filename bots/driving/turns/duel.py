@@ -1,4 +1,4 @@
-"""One bot against two of another, on the same cards from each seat."""
+"""This module plays one bot against two copies of another, on the same cards from each seat."""
 
 import json
 import uuid
@@ -38,7 +38,7 @@ class Duel:
     think_ms: int
     """A bot in the sandbox gets this in place of `move_ms` and `bank_ms`."""
     names: tuple[str, str]
-    """What the records call A and B."""
+    """The records use these names for bots A and B."""
 
 
 class DuelError(Exception):
@@ -69,7 +69,7 @@ class Triple:
     rounds: int = 0
     a_points: int = 0
     b_points: float = 0
-    """The mean of B's two seats."""
+    """This is the mean of the points of B's two seats."""
     faults: Counter[tuple[str, str]] = field(default_factory=Counter)
     """The number of faults, by side and cause."""
     fault_details: dict[tuple[str, str], str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""How hard the review looks: thoroughly where the search is compiled, and roughly in plain Python."""
+"""This module sets the review's effort: thorough where the search is compiled, and rough in plain Python."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,12 +25,12 @@ class Effort:
     swaps: int
     """How many swaps of two hidden cards are tried between one guess and the next."""
     readings: int
-    """How many guesses are weighed against the play so far, for each that is used."""
+    """For each guess that is used, this many are weighed against the play so far."""
     rough: bool = False
 
     @property
     def label(self) -> str:
-        """Return the name stored with a review. One record and one label always give the same review."""
+        """Return the name stored with a review. The same record and label always give the same review."""
         return f"{self.name}-{METHOD}"
 
     def engine(self) -> Engine:
@@ -47,7 +47,7 @@ ROUGH = Effort(
 QUICK = Effort(
     "quick", compiled_engine, contenders=3, picking=20, measuring=50, width=3, swaps=24, readings=1
 )
-"""For a duel's estimate, where the noise in each decision evens out over thousands of them."""
+"""A duel's estimate uses this effort, since the noise evens out over thousands of decisions."""
 
 
 def best_effort() -> Effort:

@@ -14,7 +14,7 @@ from games.rules.ruleset import Rules
 
 
 class _Bias(NamedTuple):
-    """How far true leads lay from their estimates in benchmarks/estimate.py."""
+    """A bias says how far true leads lay from their estimates in benchmarks/estimate.py."""
 
     least: float
     most: float

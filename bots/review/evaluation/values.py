@@ -23,12 +23,12 @@ from games.rules.observation import Observation, observe
 from games.rules.ruleset import resolve
 
 _BATCHES = 10
-"""Successive guesses are alike, so the noise is measured between this many batches of them."""
+"""Successive guesses are alike, so the noise is measured between this many batches of guesses."""
 _STANDARD_ERRORS = 2.8
 """With ten batches, equal choices differ by this many standard errors about once in a hundred."""
 _WARM_UP_GUESSES = 6
 _TRUST = 30
-"""How many guesses the weights' own opinion counts for, in picking the best."""
+"""In picking the best choice, the weights' own opinion counts as this many guesses."""
 _SEEDED_BY = ("seat", "round", "hand", "trump", "targets", "tricks", "trick", "decision")
 
 
@@ -45,7 +45,7 @@ class Valuation:
     best: list[str]
     """The best choice. It is picked on separate guesses, or its luck would count as the player's loss."""
     loss: float
-    """The best choice's lead over the one made. Noise can make it negative."""
+    """This is the best choice's lead over the choice made. Noise can make it negative."""
     noise: float
     """A lead as large as this could be chance."""
 
@@ -70,7 +70,10 @@ def is_forced(observation: Observation) -> bool:
 
 
 def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
-    """Value each sensible choice and the one made. The one made affects no other value, nor which is best."""
+    """Value each sensible choice and the choice `made`.
+
+    The choice made affects neither the other values nor which is best.
+    """
     effort, decision = effort or best_effort(), observation["decision"]
     rng = _seeded(observation, effort)
     picking, measuring = view_of(observation, rng), view_of(observation, rng)
@@ -100,7 +103,7 @@ def value_choices(observation: Observation, made: Sequence[str], effort: Effort 
 
 
 def loss_alone(observation: Observation, made: Sequence[str], effort: Effort) -> float:
-    """Return the best choice's lead over the one made. This is quicker than valuing every choice."""
+    """Return the best choice's lead over the choice made. This is quicker than valuing every choice."""
     rng, kind = _seeded(observation, effort), observation["decision"]["type"]
     view = view_of(observation, rng)
     field = _sensible(view, observation, effort)

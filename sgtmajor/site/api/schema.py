@@ -20,7 +20,7 @@ def openapi_document() -> dict[str, Any]:
 def relax_bodies_of_several_types(result: dict[str, Any], **_: object) -> dict[str, Any]:
     """Mark a body as optional if it may be either JSON or multipart.
 
-    For a required one, openapi-python-client 0.29 writes a module that cannot be imported.
+    If such a body is required, openapi-python-client 0.29 writes a module that cannot be imported.
     """
     for operations in result["paths"].values():
         for operation in operations.values():

@@ -26,11 +26,13 @@ from tournaments.seating.field import TABLE_SIZE
 from tournaments.standings.ranking.intervals import student_t
 
 MOVES_A_ROUND = 17
-"""Each seat makes about this many."""
-# Milliseconds of work for one move, besides the bot's thinking, on the machine of docs/performance.md.
+"""Each seat makes about this many moves in a round."""
+# These are the milliseconds of work for one move, besides the bot's thinking, on the machine of
+# docs/performance.md.
 _UPLOAD_MS, _REMOTE_MS, _HOUSE_MS = 1.0, 4.0, 0.15
 _HOUSE_THINKING_MS = {"house-search": 11, "house-expert": 14}
-# The standard deviation of a round's points, fresh (less luck) and duplicate; see benchmarks/duplicate.py.
+# Each pair is the standard deviation of a round's points with fresh deals (less luck) and with duplicate
+# deals. See benchmarks/duplicate.py.
 _SPREADS = {"exchange": (1.5, 1.3), "difference": (1.2, 1.1), "made-bid": (2.8, 2.6), "penalty": (1.9, 1.9)}
 _RECENT = timedelta(minutes=1)
 _ENOUGH_TO_TIME = 5
@@ -46,7 +48,7 @@ class Forecast:
 
 
 def forecast(arena: Tournament) -> Forecast:
-    """Estimate for the present field, on this machine with nothing else to do."""
+    """Return a forecast for the present field, assuming that this machine has nothing else to do."""
     field = list(arena.entries.filter(withdrawn_at=None).select_related("player__bot", "version"))
     rounds = arena.planned_sittings * arena.rules.round_limit
     versions = {pk: each.version for pk, each in Deadlines(arena).of_entries(field).items() if each.version}
