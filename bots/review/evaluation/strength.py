@@ -24,8 +24,8 @@ class _Bias(NamedTuple):
 
 
 _WITHOUT_EXCHANGE = _Bias(0.95, 1.15, 0.07)
-_WITH_EXCHANGE = _Bias(0.9, 1.2, 0.07)
-_UNDER_PENALTY = _Bias(0.9, 1.3, 0.5)
+_WITH_EXCHANGE = _Bias(0.8, 1.1, 0.07)
+_UNDER_PENALTY = _Bias(0.55, 1.3, 0.55)
 
 
 def lead_of_seat(record: Record, seat: int) -> float | None:
