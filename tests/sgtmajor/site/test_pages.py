@@ -8,6 +8,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.test import Client
 from django.urls import get_resolver, resolve
+from django.utils import timezone
 
 from games.accounts.services.accounts import create_guest
 from tests.support.api import HOUSE
@@ -19,6 +20,9 @@ NOT_PAGES = ("/api/", "/admin/", "/static/")
 REACHED_BY_FORM = {"account-deleted", "sign-out", "guest", "private-link", "replay", "local-replay"}
 HANDED_OUT = {
     "answer",
+    "challenge",
+    "confirm-address",
+    "unsubscribe",
     "join",
     "shared-pad",
     "reset-password",
@@ -36,7 +40,8 @@ class Page(HTMLParser):
     def __init__(self, response):
         super().__init__()
         self.elements = []
-        self.feed(response.content.decode())
+        if response.get("Content-Type") != "image/png":
+            self.feed(response.content.decode())
 
     def handle_starttag(self, tag, attrs):
         self.elements.append((tag, dict(attrs)))
@@ -126,7 +131,11 @@ def test_the_director_reaches_every_page_and_no_parameter_breaks_one(world, alic
         reached[response.resolver_match.url_name] = urlsplit(address).path
     pages = set(page_names(get_resolver("sgtmajor.site.page_urls").url_patterns))
     for_others = {"sign-in", "sign-up", "forgotten-password", "play"}
-    assert pages - set(reached) - REACHED_BY_FORM - HANDED_OUT - for_others == set()
+    not_linked = {"bot-calls": "/bots/ada/calls/", "daily-day": f"/daily/{timezone.localdate()}/"}
+    for address in not_linked.values():
+        check_is_sound(address, browser.get(address))
+    reached |= not_linked
+    assert pages - set(reached) - REACHED_BY_FORM - HANDED_OUT - for_others == {"service-worker"}
 
     for path in reached.values():
         for value in NONSENSE:
@@ -147,7 +156,7 @@ def test_other_visitors_meet_no_broken_page_and_no_secret(world, alice, mock_bot
         for address, response in crawl(browser):
             if response.status_code != 403 or "needs a person" not in response.text:
                 check_is_sound(address, response)
-            assert not any(secret in response.text for secret in secrets), address
+            assert not any(secret.encode() in response.content for secret in secrets), address
 
 
 def test_a_members_only_player_has_no_public_page(alice, bob):

@@ -64,7 +64,11 @@ class CodeEditor extends HTMLElement {
         cm.search({ top: true }),
         cm.syntaxHighlighting(COLOURS),
         cm.keymap.of([save, cm.closeBracketsKeymap, cm.defaultKeymap, cm.searchKeymap, cm.historyKeymap, cm.indentWithTab].flat()),
-        cm.EditorView.contentAttributes.of({ "aria-label": "Code", "aria-description": this.dataset.keys }),
+        cm.EditorView.contentAttributes.of({
+          "aria-label": "Code",
+          "aria-description": this.dataset.keys,
+          tabindex: "0",
+        }),
         cm.EditorView.updateListener.of(({ docChanged }) => docChanged && this.#writeField()),
         this.#language.of(LANGUAGES[this.#fields.language.value]),
         THEME,
