@@ -24,6 +24,8 @@ Revisions = dict[str, str]
 
 SITE = "site"
 """Raised by a change that any page might show, such as a new name, a ban or a new member."""
+RIGHTS = "rights"
+"""Raised with SITE, but it does not lapse. While it stands, each visitor stays in the same audience."""
 LISTS = "lists"
 """Raised by every change. The pages that draw on many events or matches follow it."""
 LIFE_SECONDS = 30
@@ -58,7 +60,7 @@ def raise_on_commit(name: str) -> None:
 
     def forget() -> None:
         try:
-            _store().delete_many({name, LISTS})
+            _store().delete_many({name, LISTS, RIGHTS} if name == SITE else {name, LISTS})
         except RedisError as error:
             logger.debug("Could not raise a revision (%s).", type(error).__name__)
 

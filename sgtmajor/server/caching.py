@@ -56,7 +56,7 @@ class RevisionMiddleware(MiddlewareMixin):
         page = request.resolver_match.view_name if request.resolver_match else ""
         if page in TOURNAMENT_PAGES:
             request.META[revisions.IN_REQUEST] = revisions.read(
-                [revisions.SITE, revisions.of_tournament(kwargs["id"])]
+                [revisions.SITE, revisions.RIGHTS, revisions.of_tournament(kwargs["id"])]
             )
         elif page in LIST_PAGES:
             request.META[revisions.IN_REQUEST] = revisions.read([revisions.SITE, revisions.LISTS])

@@ -98,7 +98,6 @@ def test_members_share_one_copy_of_a_nights_results_until_they_lose_the_right(si
     def statuses(*asking):
         return [fetch(url, headers=each)[0] for each in asking]
 
-    director.patch(night.path, {"notice": "Tea at nine"})  # It raises SITE, which then lasts for 30 seconds.
     assert statuses(*visitors, *visitors) == [200] * 8
     before = renders(site)
     night.report(table, totals=[7, -3, -4])

@@ -1,7 +1,7 @@
 """Answers a page from Django's cache for as long as its revisions stand, without taking a thread.
 
 A copy is kept for each set of cookies. Visitors with no session share one, and nobody gets another's.
-If a view names an audience, one copy serves everyone whom it has put in that audience since SITE was raised.
+If a view names an audience, one copy serves everyone whom it has put in that audience since RIGHTS was raised.
 Django's own cache middleware would need a thread and a trip to Redis for each of a crowd's requests.
 """
 
@@ -28,6 +28,8 @@ _REST_PER_RENDER = 9
 _MOST_REST_SECONDS = 1
 _TAKE_OVER_SECONDS = 3
 _BETWEEN_READS_SECONDS = 0.025
+_AUDIENCE_SECONDS = 120
+"""A visitor's audience is checked again after this long, since a session can expire with no write."""
 _MOST_BYTES = 256 * 1024
 _IN_KEY = (
     "HTTP_HOST",
@@ -150,9 +152,9 @@ class PageCache:
     def _keep(self, copy: _Copy, own_key: str, environ: Environ) -> None:
         key = own_key
         if audience := environ.get(revisions.AUDIENCE):
-            # A loss of rights raises SITE. Later copies then have another key, which only the view gives out.
-            key = _key(environ, (audience, copy.revisions[revisions.SITE]))
-            self._copies.set(f"audience-{own_key}", key, revisions.LIFE_SECONDS)
+            # After a change of rights, copies have another key, which only the view gives out.
+            key = _key(environ, (audience, copy.revisions[revisions.RIGHTS]))
+            self._copies.set(f"audience-{own_key}", key, _AUDIENCE_SECONDS)
         self._copies.set(key, copy, revisions.LIFE_SECONDS)
 
 
