@@ -17,7 +17,7 @@ from tournaments.arenas.services import seating
 from tournaments.events.tasks import advance
 
 # The check has no round 3, so it passes.
-TELLS_ITS_HAND = python_bot("assert observation['round'] != 3, observation['hand']")
+TELLS_ITS_HAND = python_bot("if observation['round'] == 3: raise PermissionError(observation['hand'])")
 A_CARD = re.compile(r"""(?:["']|&quot;|&#x27;)[2-9TJQKA][SHDC](?:\\?["']|&quot;|&#x27;)""")
 
 

@@ -89,7 +89,7 @@ def list_tournaments(
         found = found.filter(directed_by(viewer) | taken_part_in) if viewer else found.none()
     if featured:
         found = found.filter(featured_for(viewer, taken_part_in))
-    return found.annotate(entrants=Coalesce(Subquery(count), 0), left_open=left_open())
+    return found.annotate(entrants=Coalesce(Subquery(count), 0))
 
 
 def left_open() -> Q:
@@ -123,16 +123,26 @@ def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
     if found is None:
         raise NotFoundError("No Tournament matches the given query.")
     access.know_only(found.club_id, found.role)
-    return _describe(found, access)
+    return _describe(found, access, _left_open_among([found]))
 
 
 def describe_tournaments(viewer: Player | None, tournaments: Iterable[Tournament]) -> list[TournamentInfo]:
     """Return what the viewer is shown of tournaments that came from `list_tournaments`."""
-    access = ClubAccess(viewer)
-    return [_describe(tournament, access) for tournament in tournaments]
+    access, listed = ClubAccess(viewer), list(tournaments)
+    unclosed = _left_open_among(listed)
+    return [_describe(tournament, access, unclosed) for tournament in listed]
 
 
-def _describe(tournament: Tournament, access: ClubAccess) -> TournamentInfo:
+def _left_open_among(tournaments: list[Tournament]) -> set[int]:
+    """Return the ids of the nights that nobody closed. It makes no query unless one began long ago."""
+    since = timezone.now() - _LONGEST_LULL
+    old = [
+        each.pk for each in tournaments if not each.ended_at and each.started_at and each.started_at < since
+    ]
+    return set(Tournament.objects.filter(left_open(), pk__in=old).values_list("pk", flat=True))
+
+
+def _describe(tournament: Tournament, access: ClubAccess, unclosed: set[int]) -> TournamentInfo:
     is_inside = access.is_inside(tournament)
     hidden = tournament.results_hidden and not access.directs(tournament)
     return describe_event(
@@ -141,6 +151,7 @@ def _describe(tournament: Tournament, access: ClubAccess) -> TournamentInfo:
         access,
         schedule=tournament.schedule_id,
         is_inside=is_inside,
+        left_open=tournament.pk in unclosed,
         notice=tournament.notice if access.sees_notice(tournament) else "",
         venue=tournament.venue if access.sees_notice(tournament) else "",
         end_reason=tournament.end_reason if is_inside else "",
