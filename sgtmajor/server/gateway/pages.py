@@ -1,7 +1,7 @@
 """Answers a page from Django's cache for as long as its revisions stand, without taking a thread.
 
 A copy is kept for each set of cookies. Visitors with no session share one, and nobody gets another's.
-If a view names an audience, one copy serves everyone whom it has put in that audience since RIGHTS was raised.
+If a view names an audience, one copy serves all whom it has put in that audience since RIGHTS was raised.
 Django's own cache middleware would need a thread and a trip to Redis for each of a crowd's requests.
 """
 
