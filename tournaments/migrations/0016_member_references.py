@@ -19,9 +19,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="importchoices",
             name="answers",
-            field=models.JSONField(
-                default=dict, help_text="By a digest of what was asked, the answer."
-            ),
+            field=models.JSONField(default=dict, help_text="By a digest of what was asked, the answer."),
         ),
         migrations.AddField(
             model_name="member",
