@@ -38,7 +38,7 @@ def _ask(contender: bots_to_run.Contender, number: int, position: positions.Save
             f", noting {answer.note!r}" if answer.note else ""
         )
     else:
-        said = f"FAULT, {answer.verdict}: {answer.detail}"
+        said = f"FAULT, {answer.verdict}: {bots_to_run.printable(answer.detail)}"
     print(f"Position {number} (round {observation['round']}, {observation['decision']['type']}): {said}")
     print(bots_to_run.describe(answer), end="", flush=True)
     return answer.verdict == OK

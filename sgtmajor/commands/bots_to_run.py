@@ -134,9 +134,12 @@ def program(text: str, *, sandbox: bool) -> Kind:
 def describe(answer: Answer) -> str:
     """Return what the bot printed and its traceback, indented and with control characters replaced."""
     parts = [text.rstrip() + "\n" for text in (answer.output, answer.traceback) if text.strip()]
-    # A stranger's bundle must not be able to send commands to the terminal.
-    plain = "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in "".join(parts))
-    return textwrap.indent(plain, "    ")
+    return textwrap.indent(printable("".join(parts)), "    ")
+
+
+def printable(text: str) -> str:
+    """Replace control characters, so that a stranger's bot cannot send commands to the terminal."""
+    return "".join(each if each.isprintable() or each in "\n\t" else "\ufffd" for each in text)
 
 
 def within(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:

@@ -90,7 +90,7 @@ def _load_and_try(path: str) -> Kind:
 
 
 def _fault(answer: Answer) -> str:
-    return f"{answer.detail}\n{bots_to_run.describe(answer)}".rstrip()
+    return f"{bots_to_run.printable(answer.detail)}\n{bots_to_run.describe(answer)}".rstrip()
 
 
 def _warn(text: str) -> None:

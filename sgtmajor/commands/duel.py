@@ -101,7 +101,8 @@ def run(arguments: Namespace) -> int:
     """Return 1 if A falls short of --require, and 2 if the duel cannot be played."""
     try:
         duel = _duel(arguments)
-        saved = SavedRun(arguments.add_to, duel) if arguments.add_to else None
+        outputs = {path.name for path in (arguments.add_to, arguments.faults, arguments.records) if path}
+        saved = SavedRun(arguments.add_to, duel, outputs) if arguments.add_to else None
         plan = _plan(duel, saved, arguments)
     except (ValueError, DuelError) as error:
         return _fail(str(error))
@@ -134,7 +135,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _why_absent(name: str, error: AbsentError) -> str:
-    detail = error.answer.detail
+    detail = bots_to_run.printable(error.answer.detail)
     if detail.startswith("The sandbox has no module"):
         detail += " To duel with your own packages, add --no-sandbox."
     return f"{name} cannot play. {detail}\n{bots_to_run.describe(error.answer)}".rstrip()

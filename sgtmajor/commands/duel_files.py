@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bots.driving.turns.duel import DuelError, FaultReport
 from games.rules.record import Record
-from sgtmajor.commands.bots_to_run import describe
+from sgtmajor.commands.bots_to_run import describe, printable
 from sgtmajor.kit import positions
 
 FAULTS_PRINTED, FAULTS_SAVED = 5, 50
@@ -79,7 +79,8 @@ class FaultLog:
     def _why(self, fault: FaultReport) -> str:
         asked = fault.observation
         where = f"round {asked['round']}, move {fault.move} ({asked['decision']['type']})"
-        return f"{self._names[fault.side]} faulted in {where}, {fault.answer.verdict}: {fault.answer.detail}"
+        detail = printable(fault.answer.detail)
+        return f"{self._names[fault.side]} faulted in {where}, {fault.answer.verdict}: {detail}"
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from bots.driving.turns.duel import Triple
 from bots.review.evaluation.strength import allowing_for_bias
 from games.rules.ruleset import Rules
 from games.rules.scoring import OVERTRICK_PENALTY
+from sgtmajor.commands.bots_to_run import printable
 from tournaments.standings.ranking.intervals import Moments, student_t
 
 TRIPLES_BEFORE_STOPPING = 20
@@ -105,7 +106,7 @@ class DuelReport:
             )
         lines.append(self._verdict(a, b))
         lines += [
-            "{side} faulted {count} times, {cause}: {detail}".format(**f)
+            printable("{side} faulted {count} times, {cause}: {detail}".format(**f))
             for f in self.document()["fault_causes"]
         ]
         if self._faults:

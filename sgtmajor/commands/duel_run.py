@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import posixpath
 from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
@@ -15,12 +16,15 @@ from sgtmajor.commands.duel_files import writing
 
 
 class SavedRun:
-    def __init__(self, path: Path, duel: Duel) -> None:
-        """Read the run, if the file holds one. Refuse one that was played on other terms."""
+    def __init__(self, path: Path, duel: Duel, outputs: set[str]) -> None:
+        """Read the run, if the file holds one. Refuse one that was played on other terms.
+
+        `outputs` names the files that the duel writes. They are no change to a bot whose folder holds them.
+        """
         self._path = path
         self._terms = {
-            "bot A": _fingerprint(duel.a),
-            "bot B": _fingerprint(duel.b),
+            "bot A": _fingerprint(duel.a, outputs),
+            "bot B": _fingerprint(duel.b, outputs),
             "set of rules": duel.rules.document,
             "clock": [duel.move_ms, duel.bank_ms, duel.think_ms],
             "release of sgtmajor": version("sgtmajor"),
@@ -64,11 +68,16 @@ def _triple(rounds: int, a_points: int, b_points: float, estimate: float | None,
     )
 
 
-def _fingerprint(bot: Kind) -> str:
+def _fingerprint(bot: Kind, outputs: set[str]) -> str:
     """Return a hash of as much of the bot as can be seen from here. It hides a URL's secrets."""
     if isinstance(bot, Upload) and bot.bundle:
-        return bot.bundle.digest
-    if isinstance(bot, InProcess):
+        home = posixpath.dirname(f"/{bot.bundle.main}")
+        parts = [
+            posixpath.relpath(f"/{path}", home).encode() + hashlib.sha256(content).digest()
+            for path, content in bot.bundle.files().items()
+            if posixpath.basename(path) not in outputs
+        ]
+    elif isinstance(bot, InProcess):
         files = sorted(bot.main.parent.glob("*.py")) if bot.main.name == "main.py" else [bot.main]
         parts = [file.read_bytes() for file in files]
     elif isinstance(bot, Subprocess):

@@ -52,7 +52,7 @@ def _result(
     answer = contender.ask(observation)
     result = {"position": number, "choice": answer.choice, "best": None, "loss": None, "reason": None}
     if answer.verdict != OK or answer.choice is None:
-        detail = f"{answer.detail}\n{bots_to_run.describe(answer)}".rstrip()
+        detail = f"{bots_to_run.printable(answer.detail)}\n{bots_to_run.describe(answer)}".rstrip()
         return result | {"verdict": _FAULT, "passed": False, "reason": detail}
     try:
         judgement = judge(observation, answer.choice)

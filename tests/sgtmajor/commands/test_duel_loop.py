@@ -14,7 +14,7 @@ from tests.sgtmajor.commands.test_duel_programs import result, run, write  # noq
 from tests.support.referee import rules
 from tests.support.servers import until
 from tests.support.site import COMMAND
-from tests.support.uploading import python_bot
+from tests.support.uploading import javascript_bot, python_bot
 
 # ruff: noqa: F811
 
@@ -79,6 +79,29 @@ def test_a_run_is_not_added_to_on_other_terms(run, tmp_path):
     bot.write_text(python_bot("changed = True"))
     assert "different bot A" in run(*arguments)[2]
     assert (tmp_path / "run").read_text() == saved
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("main", ["main.js", "src/main.js"])
+def test_a_run_can_be_kept_in_the_folder_of_its_bot(run, tmp_path, main):
+    (tmp_path / main).parent.mkdir(exist_ok=True)
+    write(tmp_path / main, javascript_bot("throw new Error();"))
+    arguments = [".", "house-random", *QUICK, "--deals", "1", "--add-to", "run", "--records", "records"]
+    assert [result(run, *arguments)["rounds"] for _ in range(2)] == [3, 6]
+    write(tmp_path / "weights.json", "[]")
+    assert "different bot A" in run("duel", *arguments)[2]
+
+
+@pytest.mark.slow
+def test_a_bots_error_cannot_send_commands_to_the_terminal(run, tmp_path):
+    throw = r'throw new Error("\x1b[2Jgone");'
+    write(tmp_path / "playing.js", javascript_bot(throw))
+    write(tmp_path / "loading.js", javascript_bot(top=throw))
+    duels = [("duel", name, "house-random", *QUICK, "--deals", "1") for name in ("playing.js", "loading.js")]
+    for command in (*duels, ("ask", "playing.js", "duel-faults.jsonl", "--only", "1")):
+        printed = "".join(run(*command)[1:])
+        assert "main.js: \ufffd[2Jgone" in printed
+        assert "\x1b" not in printed
 
 
 @pytest.mark.parametrize(
