@@ -5,6 +5,7 @@ That package's own Python counts no fuel and gives real clocks, so only its modu
 
 import json
 import posixpath
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -218,7 +219,10 @@ class _QuickJs:
         path = self._name_at(name, length)
         source = self._files.get(path, b"").decode("utf-8-sig", errors="replace")
         if path.endswith(".json"):
-            source = f"export default JSON.parse({json.dumps(source)});"
+            # JSON has no such characters, and escaping a file full of them would take six times its size.
+            if re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f]", source):
+                raise FaultError("crashed", f"{path[:80]} is not JSON. If it is text, save it as UTF-8.")
+            source = f"export default JSON.parse({json.dumps(source, ensure_ascii=False)});"
         return self._give(f"{source}\n", result)
 
 

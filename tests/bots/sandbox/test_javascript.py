@@ -32,6 +32,12 @@ def test_a_zip_has_its_modules_and_json():
     assert (answer.verdict, answer.output) == ("ok", '1 2 2 {"a":[5]} ♠\none of 2 [3] undefined\n')
 
 
+def test_a_json_file_that_is_not_text_is_named():
+    files = {"main.js": javascript_bot(top='import weights from "./w.json";'), "w.json": bytes(1000)}
+    answer = ask(bundles.from_upload("bot.zip", zipped(files)))
+    assert (answer.verdict, answer.detail[:18]) == ("crashed", "w.json is not JSON")
+
+
 @pytest.mark.parametrize(
     "source",
     [

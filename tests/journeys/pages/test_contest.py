@@ -85,7 +85,7 @@ def join_and_enter(student, link, handle, source, schedule, final):
     student.sees("Its directors may read your bot’s code")
     student.follow("Upload one")
     student.fill(Name=f"{handle}-bot")
-    student.page.locator("#source").fill(source)
+    student.page.get_by_role("textbox", name="Code").fill(source)
     submit(student, "Upload and check")
     student.sees("Version 1 passed")
     student.page.goto(schedule)

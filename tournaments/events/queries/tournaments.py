@@ -114,7 +114,7 @@ def coming(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 def past(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     """Return the tournaments that have finished, were cancelled or were left open, latest first."""
     over = tournaments.filter(~Q(status__in=Tournament.UNFINISHED) | left_open())
-    return over.order_by(Coalesce("ended_at", "started_at").desc(), "-pk")
+    return over.annotate(left_open=left_open()).order_by(Coalesce("ended_at", "started_at").desc(), "-pk")
 
 
 def get_tournament(viewer: Player | None, id: int | str) -> TournamentInfo:
