@@ -109,10 +109,13 @@ class Meter:
 
     def sleep(self, nanoseconds: int) -> None:
         """Move the program's clock on at once, and charge it for the time."""
-        left = self.store.get_fuel() - nanoseconds * limits.FUEL_PER_MS // 1_000_000
-        if left < 0:
+        cost = nanoseconds * limits.FUEL_PER_MS // 1_000_000
+        if cost > self._granted:
             raise FaultError("blocked", "A bot cannot sleep for longer than it may think.")
-        self.store.set_fuel(left)
+        left = self.store.get_fuel() - cost
+        self.store.set_fuel(max(0, left))
+        if left < 0:
+            raise self._out_of_time()
 
     def monotonic_ns(self) -> int:
         self.charge()
