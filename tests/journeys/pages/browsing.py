@@ -54,6 +54,11 @@ class Visitor:
         for label, text in by_label.items():
             self.page.get_by_label(label.replace("_", " ")).filter(visible=True).first.fill(str(text))
 
+    def type_code(self, source):
+        """Select all as a person would. `fill` selects behind the editor's back, and races with it."""
+        self.page.get_by_role("textbox", name="Code").press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+
     def press(self, name):
         self.page.get_by_role("button", name=name).click()
 

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.journeys.pages.browsing import Visitor, chromium
@@ -32,3 +35,11 @@ def visit(browser, site):
     for visitor in visitors:
         visitor.context.close()
     assert errors == []
+
+
+@pytest.fixture(autouse=True)
+def _fresh_limits(site):
+    """The tests share one site and one address, so together they would pass its limit on sign-ups."""
+    [database] = (site.folder / "data").glob("*.sqlite3")
+    with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
+        connection.execute("DELETE FROM accounts_usage")

@@ -44,7 +44,7 @@ def submit(visitor, button):
 
 def release(student, handle, source, number, verdict="passed"):
     student.page.goto(f"/bots/{handle}/workshop/")
-    student.page.get_by_role("textbox", name="Code").fill(source)
+    student.type_code(source)
     student.press(f"Upload version {number}")
     student.sees(f"Version {number} {verdict}")
 
@@ -85,7 +85,7 @@ def join_and_enter(student, link, handle, source, schedule, final):
     student.sees("Its directors may read your bot’s code")
     student.follow("Upload one")
     student.fill(Name=f"{handle}-bot")
-    student.page.get_by_role("textbox", name="Code").fill(source)
+    student.type_code(source)
     submit(student, "Upload and check")
     student.sees("Version 1 passed")
     student.page.goto(schedule)

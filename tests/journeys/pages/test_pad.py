@@ -193,6 +193,7 @@ def test_names_typed_at_the_door_all_arrive_and_forty_members_are_ticked_and_sea
     for number in range(1, 39):
         page.get_by_role("button", name=f"Member {number} #").dispatch_event("click")
     director.sees("40 of 40 here")
+    page.click("#draw-options summary")
     page.select_option("#draw [name=spare]", "One larger table")
     for _ in range(2):
         with page.expect_response("**/sittings/"):

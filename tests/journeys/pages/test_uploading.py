@@ -35,7 +35,7 @@ def test_an_author_edits_the_starter_breaks_it_mends_it_and_drops_a_zip(site, vi
     author.press("Upload and check")
     author.sees("Version 1 passed")
 
-    editor.fill("def choose(observation):")
+    author.type_code("def choose(observation):")
     editor.press("End")
     editor.press_sequentially('\nprint("</textarea><b>hello</b>")\nreturn 1 / 0')
     author.fill(A_note="Bolder")
@@ -51,7 +51,7 @@ def test_an_author_edits_the_starter_breaks_it_mends_it_and_drops_a_zip(site, vi
     )
     author.sees("Version 1 still plays")
 
-    editor.fill(python_bot())
+    author.type_code(python_bot())
     page.reload()
     expect(source).to_have_value(python_bot())
     expect(editor).to_contain_text(FIRST_OPTIONS)
