@@ -26,8 +26,9 @@ def pytest_collection_finish():
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "visit" in item.fixturenames:  # One server and one browser serve them all.
-            item.add_marker(pytest.mark.xdist_group("pages"))
+        if "visit" in item.fixturenames:  # Two groups, each with one server and one browser.
+            half = 1 if item.path.name < "test_n" else 2
+            item.add_marker(pytest.mark.xdist_group(f"pages-{half}"))
         if item.get_closest_marker("journey") and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.slow)
         once = item.get_closest_marker("slow") and not item.get_closest_marker("both_databases")
