@@ -253,7 +253,8 @@ def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice
             assert not any(Result._meta.db_table in query["sql"] for query in queries)
             counts[-1].append(len(queries))
     assert counts[1] == counts[2]
-    assert max(counts[2][1:]) <= 8
+    assert counts[2][1] <= 5
+    assert counts[2][2] <= 10  # A season also reads its hidden nights, absences and withdrawals.
 
 
 @pytest.mark.slow
