@@ -28,7 +28,8 @@ def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
     digest = source.hexdigest()
 
     def entry(*arguments: Any) -> Any:
-        # The cache watches only this file and the closure, so the digest must be in the closure.
+        # Numba's cache notices changes only to this file and to the closure. Naming the digest here puts it
+        # in the closure, so a changed kernel is compiled again.
         _ = digest
         return function(*arguments)
 

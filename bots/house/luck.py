@@ -1,4 +1,4 @@
-"""Measuring luck: what fixed house play scores with the cards dealt, less what it scores with others."""
+"""Measuring luck: what a fixed house player scores with the dealt cards, minus its score on other deals."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -17,14 +17,14 @@ from games.rules.ruleset import Rules, resolve
 from games.rules.scorecard import RoundResult, Scorecard
 
 WEIGHTS_FILE = Path(__file__).with_name("luck_weights.gz")
-"""Stored luck rests on these weights, so they are never retrained: a test pins them."""
+"""These weights are never retrained, because stored luck was computed with them. A test pins them."""
 REPLAYS = 32
 OTHER_DEALS = 64
-# Loose play makes the replays differ, so that their mean reflects the cards and not one line of play.
+# These add randomness to the replays, so that their mean reflects the cards and not one line of play.
 CHOICE_NOISE = 3 * TRICK // 4
 LOOSENESS = 3.0 * NAT
 REALISED = {"difference": 0.9, "made-bid": 0.6, "penalty": 0.2}
-"""The share of the replays' luck that shows in real players' scores."""
+"""For each scoring, the share of the luck measured in replays that shows up in real players' scores."""
 CARRIED_OVER = {"none": 0.0, "free": -0.15, "highest": 0.5, "highest-optional": 0.25, "pull": 0.3}
 """For each kind of exchange, how many tricks one lucky trick is worth in the next round."""
 
@@ -34,8 +34,8 @@ def match_luck(
 ) -> list[float]:
     """Return each seat's luck over a match, in the rules' points. Adjusted points are points minus luck.
 
-    A round's luck has expectation zero whatever came before it, so the sum has too, however the match ends.
-    Both engines give the same values, whatever weights they come with.
+    Each round's luck averages zero whatever came before it, so the sum does too, however the match ends. The
+    plain and compiled engines give the same values, since both are given luck's own weights.
     """
     luck = [0.0, 0.0, 0.0]
     if not results:
@@ -57,7 +57,10 @@ def warm_up() -> None:
 
 
 def _rounds_affected(scorecard: Scorecard) -> int:
-    """Return how many rounds the next deal affects: itself, and those until the end or forgiven debts."""
+    """Return how many rounds the next deal affects, counting its own.
+
+    Its effect lasts until the match ends or debts are forgiven.
+    """
     later = range(scorecard.round_number + 1, scorecard.rules.round_limit + 1)
     return 1 + len(list(takewhile(lambda number: not scorecard.is_forgiven(number), later)))
 
@@ -81,11 +84,12 @@ def _round_luck(engine: Engine, scorecard: Scorecard, seed: str, contract: str |
     hands = dealing.deal(seed, scorecard.round_number, PACKS[rules.pack]).hands
     actual = mean_scores([hands], REPLAYS)
     if named_blind:
-        # Trumps depend on which cards come first, and the kernel's own deals have no order.
+        # Deal these here, because trumps depend on which cards come first and the kernel deals unordered
+        # sets.
         others = [dealing.deal(f"{number:0128x}", n, PACKS[rules.pack]).hands for n in range(OTHER_DEALS)]
         usual = mean_scores(others, 1)
     else:
-        # A contract was picked for six of these cards, so only deals that share those are a fair comparison.
+        # Keep the cards seen before a contract was picked, since only deals that share them compare fairly.
         seen = [hands[seat][:first_cards] if contract and seat == namer else [] for seat in SEATS]
         usual = mean_scores([seen], OTHER_DEALS)
     return [actual[seat] - usual[seat] for seat in SEATS]

@@ -19,7 +19,7 @@ DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 DECK_ORDER = {card: position for position, card in enumerate(DECK)}
 RANK = {card: 14 - RANKS.index(card[0]) for card in DECK}
 
-# The last entry drops the selector that phone keyboards add after a suit symbol.
+# The third argument deletes the invisible character that phone keyboards add after a suit symbol.
 _SYMBOLS = str.maketrans("♠♤♥♡♦♢♣♧", "SSHHDDCC", "\ufe0e\ufe0f")
 
 

@@ -21,7 +21,10 @@ class Deal:
     kitty_shuffle: Sequence[int] = range(FULL_PACK.kitty_size)
     """The order, top first, in which four sorted cards go back to a ranked kitty."""
     pulls: int = 0
-    """The number whose successive remainders say which cards are pulled."""
+    """A random number that picks the pulled cards.
+
+    Each pull divides it by the hand's size, and takes the card at the remainder.
+    """
 
 
 def new_seed() -> str:

@@ -22,7 +22,7 @@ class Decision:
     max: int = 1
     to: int | None = None
     trick: Sequence[Card] = ()
-    """The cards on the table, which explain why a card is refused."""
+    """The cards in the trick so far. They are used only to explain why a card is refused."""
 
     @classmethod
     def from_observation(cls, observation: Mapping[str, Any]) -> Self:

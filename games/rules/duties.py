@@ -8,7 +8,7 @@ SUIT_CARDS = {suit: frozenset(card for card in DECK if card[1] == suit) for suit
 
 
 class Duties(NamedTuple):
-    """In each method, `beaters` holds every card that would beat the trick so far."""
+    """The duties in force. In each method, `beaters` holds every card that would beat the trick so far."""
 
     beat: str
     trump: bool
@@ -25,7 +25,7 @@ class Duties(NamedTuple):
         return options.copy()
 
     def ruled_out(self, card: Card, led: str, beaters: frozenset[Card], trump: str | None) -> frozenset[Card]:
-        """Return the cards that the player of `card` cannot hold, since a duty would have forbidden it."""
+        """Return the cards that whoever played `card` cannot hold, as a duty would have forced one out."""
         lacking: frozenset[Card] = frozenset()
         if self.trump and trump in SUIT_CARDS and card[1] not in (led, trump):
             lacking = SUIT_CARDS[trump] if self.undertrump else SUIT_CARDS[trump] & beaters

@@ -40,7 +40,8 @@ def _highest(state: RoundState, *, optional: bool) -> Phase:
             forced = [card for card in exchange.given if not (optional and card[1] == state.trump)]
             _hand_back(state, exchange, _highest_of_suits(state.hands[exchange.receiver], forced))
             if optional and exchange.given:
-                # Ask even when no cards are due, or the third player could tell that no trump was given.
+                # Ask even when no cards are due. Skipping the turn would show the third player that no trump
+                # was given.
                 yield from _choose_return(state, exchange, exchange.count - len(forced))
 
 

@@ -19,7 +19,7 @@ from games.rules.state import RoundState, Trick
 from games.rules.tricks import play_tricks
 
 FIRST_VERSION = 1
-"""Version 0 is a match not yet dealt, so a poll for a newer version also waits for the start."""
+"""The version once dealt. An undealt match has version 0, so a poll for a newer one waits for the deal."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Game:
         return move
 
     def take_rounds(self, finished: Iterable[RoundState]) -> None:
-        """Adopt finished rounds, starting with the current one, that a copy of this game has played."""
+        """Catch up with a copy of this game by taking its finished rounds, from the current one on."""
         for state in finished:
             self.version += len(state.moves) - len(self.round.moves)
             self.round = self.rounds[-1] = state

@@ -62,7 +62,7 @@ def observe(game: Game, seat: int | None, match: str = "") -> Observation:
 
 
 def _round_fields(game: Game, seat: int | None) -> Observation:
-    """Return an observation with only the fields filled in that playing a card cannot change."""
+    """Return a partial observation, holding only the fields that stay the same while cards are played."""
     state = game.round
     return _EMPTY | {
         "status": "finished" if game.is_over else "playing",

@@ -22,7 +22,7 @@ class PaperError(Exception):
 
 @dataclass(frozen=True)
 class PaperRound:
-    """One round's scores. Lists are by seat. `targets` is given only if it was dealt out of turn."""
+    """One round's scores. Lists are by seat. `targets` is given only if the wrong player dealt."""
 
     tricks_won: list[int]
     trump: str | None = None

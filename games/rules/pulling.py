@@ -8,7 +8,10 @@ from games.rules.state import RoundState
 
 
 def pull_cards(state: RoundState, keep: int) -> Phase:
-    """Settle each exchange a card at a time. Its receiver is the puller, and its lists keep their order."""
+    """Settle each exchange one card at a time.
+
+    An exchange's receiver is the puller. Its `given` and `returned` list the cards in the order they moved.
+    """
     number = state.deal.pulls
     for exchange in state.exchanges:
         debtor, puller = exchange.giver, exchange.receiver

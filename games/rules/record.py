@@ -1,4 +1,4 @@
-"""The record: a finished match, whole, as JSON."""
+"""Building a record, which is the whole of a finished match as JSON."""
 
 from collections.abc import Sequence
 from typing import Any

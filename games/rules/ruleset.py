@@ -98,7 +98,10 @@ class Rules:
 
     @property
     def position_targets(self) -> tuple[int, ...]:
-        """Return the dealer's, left's and right's targets before any call. Bidding uses the preset's."""
+        """Return the dealer's, left's and right's targets before any call.
+
+        With bidding, these are the preset's targets, or the pack's if the preset's do not fit the pack.
+        """
         if not isinstance(self.targets, str):
             return self.targets
         preset_targets: tuple[int, ...] = PRESETS[self.preset].options["targets"]
@@ -159,7 +162,10 @@ def _unknown(kind: str, name: object, known: Iterable[str], *, option: str) -> O
 
 
 def _with_ending(preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    """Merge the overrides into the preset, so that a fixed length and an end condition replace each other."""
+    """Return the preset's options with the overrides applied.
+
+    Giving `rounds` drops the preset's end conditions, and giving an end condition drops its `rounds`.
+    """
     options = DEFAULTS | preset
     if given.get("rounds"):
         options.update(dict.fromkeys(CONDITIONS))

@@ -24,7 +24,7 @@ class RoundResult:
 
 
 class Debt(NamedTuple):
-    """Cards that move first from the giver, who was over. Pulled cards come from whoever was under."""
+    """Cards due in an exchange. The giver is whoever was over, or whoever was under if cards are pulled."""
 
     giver: int
     receiver: int
@@ -123,7 +123,7 @@ class Scorecard:
         return (self.dealer + 1) % 3 if self.rules.kitty == "chooser" else self.dealer
 
     def kitty_takers(self) -> list[int]:
-        """Return the seat that takes the kitty, all three in order when a ranked one goes round, or none."""
+        """Return the seats that take the kitty, in order: none, one, or all three for a ranked kitty."""
         if self.rules.kitty == "none":
             return []
         if self.rules.kitty != "ranked" or not self.results:

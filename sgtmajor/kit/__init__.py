@@ -33,7 +33,8 @@ __all__ = [
 ]
 """`env` is left out, so that `import *` works without the `train` extra."""
 
-# The sandbox's runner includes whatever is imported above, and is rebuilt when any of it changes.
+# These names are imported on first use, to keep them out of the sandbox's runner. The runner includes
+# whatever is imported above, and must be rebuilt when any of that changes.
 _LOADED_ON_USE = {
     "env": "environment",
     "Match": "playing",

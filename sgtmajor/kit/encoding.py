@@ -163,7 +163,10 @@ class Turn:
         return features
 
     def hidden_features(self, hands: Sequence[Sequence[Card]]) -> bytearray:
-        """Return the opponents' cards by slot, for training a critic: for each suit, left then right."""
+        """Return the opponents' cards by slot, for training a critic.
+
+        Each suit has the left opponent's slots and then the right's.
+        """
         sides = []
         for seat in leftwards(self._seat)[1:]:
             sides.append(places := self._places.replace(bytes([_HELD]), bytes([_UNSEEN])))

@@ -129,7 +129,10 @@ def _position(observation: Observation) -> State:
 def _kept_by_pullers(
     observation: Observation, rules: Rules, played: dict[Card, int]
 ) -> list[tuple[int, str, int]]:
-    """Return each puller, a suit that it handed back to this seat, and the fewest that it still holds."""
+    """Return `(puller, suit, least)` for each suit that a puller handed back to this seat.
+
+    `least` is the fewest cards of that suit that the puller can still hold.
+    """
     if rules.exchange != "pull":
         return []
     gone = Counter((seat, card[1]) for card, seat in played.items())
@@ -167,9 +170,10 @@ def _count(cards: list[set[Trail]], room: list[int]) -> _Fork:
 
 
 def _routes(trails: set[Trail], tight: list[Passage]) -> list[tuple[int, ...]]:
-    """Return the counters in `room` that each trail uses: its place, then any tight passages.
+    """Return, for each trail, the indexes in `room` that it uses: its place, then any tight passages.
 
-    A passage is tight if more cards could take it than it can hold. Their counters follow the places'.
+    A passage is tight if more cards could take it than it can hold. In `room`, the tight passages come after
+    the places.
     """
     routes = {
         (trail.place, *(len(_PLACES) + n for n, passage in enumerate(tight) if passage in trail.passages))

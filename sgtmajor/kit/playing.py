@@ -75,7 +75,7 @@ class Match:
 def play(players: Sequence[Player], rules: AnyRules = None, seed: str | int | None = None) -> Record:
     """Play one match among three players, and return its record, whose `totals` and `winners` are by seat.
 
-    An exception in a function reaches the caller, as does an illegal choice, with a note of where it came.
+    A player's exception or illegal choice is raised to the caller, with a note of the round and the seed.
     """
     if isinstance(players, str) or len(players) != 3:
         raise ValueError("Give three players: functions, or house bots' handles.")

@@ -1,4 +1,4 @@
-"""Saved positions, to put to a bot again: a duel's faults, and the review's worst decisions.
+"""Files of positions to ask a bot about again, such as a duel's faults or a review's worst decisions.
 
 The file is JSON Lines. Each line has an `observation`, may say `why` it was saved, and may hold more.
 """

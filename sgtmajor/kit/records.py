@@ -17,9 +17,9 @@ def read_records(path: str | PathLike[str]) -> Iterator[Record]:
 
 
 def choices(record: Record, seat: int | None = None) -> Iterator[tuple[Observation, list[str]]]:
-    """Yield each observation and the choice made, for one seat or all. The stand-in's are left out.
+    """Yield each observation and the choice made, for one seat or all, except the stand-in's moves.
 
-    A paper match has none. A record that does not replay raises a ValueError that says where.
+    A paper match yields nothing. A record that does not replay raises a ValueError that says where.
     """
     if record.get("seed", "") is None:
         return

@@ -60,7 +60,10 @@ class State:
         leader: int | None = None,
         tricks_won: Sequence[int] = (0, 0, 0),
     ) -> None:
-        """Start at a lead, with three hands of equal size. Targets and leader default from the dealer."""
+        """Start before a lead, with three hands of equal size.
+
+        `targets` and `leader` default to what the rules give when `dealer` deals.
+        """
         self.rules = rules_from(rules)
         _check_hands(hands, self.rules)
         if trump not in CONTRACTS:

@@ -1,7 +1,8 @@
 """Where the cards that a seat saw before the play can have gone.
 
-A card that the seat passed, discarded or was shown is followed through the moves that the seat did not see.
-Each unseen move carries only so many cards, so a trail notes which of them it took.
+A card that the seat passed, discarded or was shown is followed through the moves that the seat did not see. A
+trail is one way that the card may have gone: its final place, and the unseen moves that took it there. The
+moves are kept because each can carry only so many cards.
 """
 
 from collections import Counter
@@ -21,7 +22,10 @@ _KITTY = 4
 
 
 class Passage(NamedTuple):
-    """An unseen move from one place to another, or staying put, and how many cards it can hold."""
+    """An unseen move of at most `room` cards.
+
+    If `source` is `destination`, it stands for the cards that stay.
+    """
 
     source: int
     destination: int
@@ -50,7 +54,10 @@ def kitty_takers(observation: Observation) -> list[int]:
 
 
 def possible_trails(observation: Observation) -> Iterator[Trails]:
-    """Yield the trails up to the first lead for each way the exchange may have gone, likeliest first."""
+    """Yield the cards' trails at the first lead.
+
+    There is one set for each way that the exchange may have gone, and the likeliest comes first.
+    """
     pack, is_pulled = pack_of(observation["rules"]), observation["rules"]["exchange"] == "pull"
     for trails in [_after_pulls(observation)] if is_pulled else _after_exchange(observation):
         if pack.kitty_size:
@@ -75,7 +82,9 @@ def _after_pulls(observation: Observation) -> Trails:
 def _after_exchange(observation: Observation) -> Iterator[Trails]:
     seat, kind, exchanges = observation["seat"], observation["rules"]["exchange"], observation["exchanges"]
     trails: Trails = {}
-    if kind == "free":  # All gifts arrive before any return, so a return to the third seat may hold them.
+    # Follow this seat's gifts first. All gifts arrive before any return, so a return to the third seat may
+    # include them.
+    if kind == "free":
         exchanges = sorted(exchanges, key=lambda exchange: exchange["from"] != seat)
     for exchange in exchanges:
         giver, receiver = exchange["from"], exchange["to"]
@@ -88,7 +97,8 @@ def _after_exchange(observation: Observation) -> Iterator[Trails]:
         elif kind != "highest":
             _move(trails, Passage(receiver, giver, exchange["count"]))
         elif held := in_order(card for card in trails if trails[card] == {Trail(receiver)}):
-            # The seat's own gifts are there only if it traded first, so this trade is the last.
+            # The receiver holds this seat's gifts only if this seat traded first, so no trade follows this
+            # one.
             for lost in _highest_cards(held, exchange["count"]):
                 outcome = trails.copy()
                 _rule_out(outcome, _above(lost), receiver, seat)
@@ -168,7 +178,10 @@ def _rule_out(trails: Trails, cards: Iterable[Card], place: int, seat: int) -> N
 
 
 def _move(trails: Trails, passage: Passage, kept: int | None = None) -> None:
-    """Let any card at the source take the passage. If `kept` is given, at most that many stay."""
+    """Extend the trails so that any card at the source may have taken the passage.
+
+    If `kept` is given, at most that many cards stay behind.
+    """
     staying = [] if kept is None else [Passage(passage.source, passage.source, kept)]
     for card, before in trails.items():
         after = {trail for trail in before if kept is None or trail.place != passage.source}

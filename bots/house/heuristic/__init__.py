@@ -1,6 +1,7 @@
 """`house-heuristic`: rules of thumb for every decision.
 
-It is the stand-in and the zero of the ratings, so its play is frozen: a test pins it.
+Its play must never change, and a test pins it, because it moves for a seat that faults and because ratings
+are measured from it.
 """
 
 from random import Random

@@ -18,7 +18,7 @@ def trump(observation: Observation) -> list[str]:
 
 def bid(observation: Observation) -> list[str]:
     tricks = likely_tricks(observation["hand"], observation["trump"])
-    # A failed made-bid loses the whole bid, so that one is rounded down.
+    # Under made-bid scoring a missed bid forgoes all its points, so round the estimate down.
     cautious = observation["rules"]["scoring"] == "made-bid"
     return [str(min(pack_of(observation["rules"]).hand_size, int(tricks) if cautious else round(tricks)))]
 
@@ -30,7 +30,10 @@ def meez(observation: Observation) -> list[str]:
 
 
 def _contract_value(six_cards: list[Card], contract: str) -> float:
-    """Return how much better than usual the cards are for a contract, since each must be played once."""
+    """Return how much better than usual the cards are for a contract.
+
+    The value is relative because every contract must be played once, however poor it is.
+    """
     height = sum(RANK[card] - _MIDDLE_RANK for card in six_cards) / _MIDDLE_RANK
     if contract == NO_TRUMPS:
         return height

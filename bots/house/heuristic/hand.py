@@ -20,7 +20,10 @@ def by_suit(cards: Iterable[Card]) -> dict[str, list[Card]]:
 
 
 def honour_tricks(holding: list[Card]) -> float:
-    """Return the tricks expected from high cards. Each needs enough cards to outlast the higher ones."""
+    """Return the tricks expected from one suit's high cards.
+
+    A card counts only if the suit is long enough to keep it until the higher ones have been played.
+    """
     return sum(_HONOUR_TRICKS.get(card[0], 0) for card in holding if len(holding) > _ACE - RANK[card])
 
 

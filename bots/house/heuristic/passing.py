@@ -6,7 +6,7 @@ from games.rules.observation import Observation
 
 
 def shed(observation: Observation) -> list[Card]:
-    """Throw low cards from short suits, to make voids; or high cards, to take fewer tricks."""
+    """Choose low cards from short suits, to make voids, or high cards if the hand is too strong."""
     hand, trump = observation["hand"][:], _expected_trump(observation)
     chosen = []
     for _ in range(observation["decision"]["max"]):
@@ -17,7 +17,7 @@ def shed(observation: Observation) -> list[Card]:
 
 
 def hand_back(observation: Observation) -> list[Card]:
-    """Choose the cards to return. After a pull only some may go, and the lowest outside trumps does."""
+    """Choose the cards to return. After a pull, prefer the lowest card on offer that is not a trump."""
     if observation["rules"]["exchange"] != "pull":
         return shed(observation)
     hand, trump, options = observation["hand"], observation["trump"], observation["decision"]["options"]
@@ -27,7 +27,7 @@ def hand_back(observation: Observation) -> list[Card]:
 
 
 def give(observation: Observation) -> list[Card]:
-    """Choose the cards to give. Where the return is forced, a low card buys the highest of its suit."""
+    """Choose the cards to give. If the return is forced, give low cards to get their suits' highest back."""
     rules = observation["rules"]
     if rules["exchange"] == "free" or rules["scoring"] == "penalty":
         return shed(observation)

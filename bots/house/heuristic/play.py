@@ -1,4 +1,4 @@
-"""The play of the cards: count what has gone, win cheaply, and duck when tricks are unwelcome."""
+"""The heuristic's card play. It counts cards, wins cheaply, and ducks when it wants no more tricks."""
 
 from bots.house.heuristic.hand import by_suit, honour_tricks
 from games.rules.cards import DECK, MISERE, RANK, Card
@@ -56,7 +56,7 @@ class _Player:
         )
 
     def chance_to_win(self, card: Card) -> float:
-        """Estimate the chance that two unseen cards of its suit are both lower."""
+        """Estimate the chance that the card wins: that two unseen cards of its suit are both lower."""
         unseen = self.unseen(card[1])
         return ((sum(RANK[other] < RANK[card] for other in unseen) + 0.5) / (len(unseen) + 0.5)) ** 2
 
@@ -85,7 +85,7 @@ class _Player:
         return (masters or winners)[-1]
 
     def follow_to_win_one(self) -> Card:
-        """Spend high cards, and keep the low ones for ducking once the target is made."""
+        """Win with a high card if possible, which keeps the low ones for ducking once the target is made."""
         return next((card for card in self.options if self.takes_lead(card)), None) or self.follow_to_lose()
 
     def lead_to_lose(self) -> Card:

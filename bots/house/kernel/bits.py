@@ -6,7 +6,7 @@ A `holding` is one suit's cards, moved down to the lowest 13 bits.
 from bots.house.kernel.table import SUIT, SUIT_SIZE
 
 TEN, KING = 8, 11
-"""Shift a holding down by one of these to keep that rank and those above it."""
+"""Shifting a holding right by one of these drops the ranks below it."""
 FIVE_LOWEST = 0b11111
 
 

@@ -1,7 +1,8 @@
-"""Guesses at the hidden cards, drawn in proportion to how well each explains what the others have done.
+"""Guessing where the hidden cards are. A guess is likelier the better it explains the others' moves.
 
-One guess leads to the next by the Metropolis rule, in two stages. Swaps of two cards are first judged by
-the trumps and discards that they imply, which is cheap. A run of swaps is then judged by the play so far.
+Each guess is made from the last by the Metropolis rule, in two stages. First, each swap of two cards is
+accepted or undone by how well it fits the naming of trumps and the discards, which is cheap to rate. Then the
+whole run of swaps is accepted or undone by how well it fits the cards played so far.
 """
 
 from math import exp
@@ -33,7 +34,7 @@ KITTY_START = PLAY_WEIGHTS + WORTH_WEIGHTS
 ALL_WEIGHTS = KITTY_START + KITTY_STYLES * STYLE
 
 OTHERS_NAT = 6.0 * NAT
-"""Other players are only loosely expected to play as the weights do."""
+"""This is larger than NAT because other players follow our weights only loosely."""
 
 
 class Clues(NamedTuple):
@@ -43,16 +44,17 @@ class Clues(NamedTuple):
     possible: Ints
     """For each seat and the pile, the set of cards that might be there."""
     kitty_style: int
-    """Which weights describe how these rules shape the namer's hand and the pile."""
+    """Which set of kitty weights suits these rules, or NO_STYLE if none does."""
     opening: Ints
-    """The table at the first lead, its hands holding only the cards played since."""
+    """The table at the first lead. Its hands hold only the cards that have been played since."""
     plays: Ints
 
 
 def kitty_features(hand: int, pile: int, suit: int, trump: int, style: int) -> tuple[int, int]:
-    """Return two weights' indexes for a suit.
+    """Return the indexes of the two weights that rate one suit of the seat that named trumps.
 
-    One is for what the seat that named trumps kept and discarded. The other compares the suit with trumps.
+    The first rates what it kept and discarded. The second rates the suit's length and strength against
+    trumps.
     """
     shift = SUIT_SIZE * suit
     kept, thrown = hand >> shift & SUIT, pile >> shift & SUIT
@@ -92,7 +94,8 @@ def swap_hidden_cards(tools: Tools, table: Ints, clues: Clues, attempts: int) ->
     weights, dice, hidden, possible = tools.weights, tools.dice, clues.hidden, clues.possible
     played = clues.opening[HANDS + table[NAMER]]
     rating = kitty_rating(weights, table, played, clues.kitty_style)
-    for _ in range(attempts if len(hidden) else 0):  # With no kitty, the last card hides nothing.
+    # With no kitty, no card is hidden by the last play of the round.
+    for _ in range(attempts if len(hidden) else 0):
         one, other = 1 << hidden[roll(dice, len(hidden))], 1 << hidden[roll(dice, len(hidden))]
         here, there = place_of(table, one), place_of(table, other)
         if here != there and possible[here] & other and possible[there] & one:
@@ -126,7 +129,10 @@ def chance_of_the_play(tools: Tools, table: Ints, clues: Clues) -> float:
 
 
 def guess_again(tools: Tools, table: Ints, clues: Clues, swaps: int, chance: float) -> float:
-    """Make the next guess, and return the chance of the play under it. `chance` is the last guess's."""
+    """Move the table on to the next guess, and return its `chance_of_the_play`.
+
+    `chance` is that figure for the previous guess.
+    """
     before = table[HANDS], table[HANDS + 1], table[HANDS + 2], table[PILE]
     swap_hidden_cards(tools, table, clues, swaps)
     new_chance = chance_of_the_play(tools, table, clues)

@@ -41,7 +41,7 @@ from bots.house.kernel.table import (
 NAT = 32
 """A rating higher by this much makes a card e times as likely to be played."""
 BIAS_STEP = 64
-"""A seat's biases add up to seven times this to a rating."""
+"""A seat's random bias for a card adds from 0 to 7 times this to the card's rating."""
 
 TAKE, DUCK, HIT_TARGET = range(3)
 SITUATIONS = 10
@@ -51,8 +51,9 @@ LOWEST_LOSER, MIDDLE_LOSER, HIGHEST_LOSER, LOWEST_WINNER, MIDDLE_WINNER, HIGHEST
 ONLY_MASTERS, MASTER = 6, 7
 KINDS = 8
 
-# Where each feature starts in a block, and so how many values the one before it has. A seat's "role" is
-# whether trumps were named by itself, the next player or the other one.
+# Each constant is where a feature starts in a block: the previous start plus the previous feature's size. The
+# comment beside it lists what the feature looks at. A seat's "role" says who named trumps: the seat itself,
+# the next player or the other one.
 STANDING = 0  # Unseen cards above this one, own cards above and below it, and whether it is in a sequence.
 THREATS = STANDING + KINDS * 5 * 3 * 3 * 2  # Whether each opponent may follow suit and may trump; role.
 LENGTHS = THREATS + KINDS * 4 * 4 * 3  # Cards of the suit held and unseen; role.
@@ -62,7 +63,8 @@ STAGE = HONOURS + KINDS * 4 * 4 * 4 * 2  # Tricks left; role; tricks needed, or 
 BLOCK = STAGE + KINDS * 6 * 3 * 4
 PLAY_WEIGHTS = 3 * SITUATIONS * BLOCK
 
-# `ratings` holds a count, then a row for each distinct card: itself, its equals, its rating, its features.
+# `ratings[0]` is the number of slots in use. A row follows for each card rated, which holds the card, the set
+# of cards equal to it, its rating, and its weights' indexes.
 CARD, EQUALS, RATING, FEATURES = range(1, 5)
 FEATURE_COUNT = 6
 ROW = 3 + FEATURE_COUNT
@@ -72,8 +74,8 @@ RATINGS_SIZE = 1 + 16 * ROW
 def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> int:
     """Return the highest rated card. Of cards in unbroken sequence only the lowest is rated.
 
-    Nearly all the time is spent here, and calls are slow in plain Python. So it is one long function, which
-    names its masks instead of calling `bits`, and has conditions in place of `min`.
+    This is one long function, with its bit operations and `min` written out, because a search spends nearly
+    all its time here and calls are slow in plain Python.
     """
     seat, trump, in_trick, led = table[TURN], table[TRUMP], table[IN_TRICK], table[SUIT_LED]
     hand = table[HANDS + seat]
@@ -134,7 +136,7 @@ def best_card(weights: Ints, table: Ints, ratings: Ints, keep_ratings: bool) -> 
         honours = block + HONOURS + KINDS * ((shape * 4 + (held - 1 if held < 4 else 3)) * 2 + defending)
 
         below, rest = 0, mine
-        while rest:  # Upwards through the suit, a sequence at a time.
+        while rest:  # Go up the suit, one sequence of equal cards at a time.
             lowest = rest & -rest
             from_lowest_up = -lowest
             rivals = (theirs | to_beat) & from_lowest_up

@@ -1,4 +1,4 @@
-"""All that happens before the first lead, as a script of steps: an action, a seat, another seat, a count."""
+"""The steps before the first lead. Each is four numbers: an action, a seat, another seat and a count."""
 
 from bots.house.kernel.pulling import card_to_hand_back, returnable
 from bots.house.kernel.table import (
@@ -21,13 +21,13 @@ from bots.house.kernel.worth import TRICK, cards_to_shed, cards_to_trade, end_of
 
 STEP = 4
 GIVE, TRADE, RETURN, DISCARD, SWAP, NAME_TRUMP, BID, MEEZ, TAKE_KITTY, FORCE, FORCE_SIDE_SUITS = range(11)
-"""TRADE is a gift with a forced return, which FORCE makes. SWAP discards first and then draws."""
+"""TRADE is a gift whose return is forced, and FORCE makes that return. SWAP discards and then draws."""
 PULL, HAND_BACK = 11, 12
-"""PULL takes a random card from the other seat. The count of HAND_BACK is the cards of a suit to keep."""
+"""PULL takes a random card from the other seat. HAND_BACK's count is the rules' `pull_keep`."""
 
 
 def usual_choice(tools: Tools, table: Ints, steps: Ints, at: int, noise: int) -> int:
-    """Return the weights' choice for a step: a set of cards, a suit, a bid, 1 for Meez, or else 0."""
+    """Return what the weights choose at a step: a set of cards, a suit, a bid, 1 for Meez, or else 0."""
     action, seat, other, count = steps[at], steps[at + 1], steps[at + 2], steps[at + 3]
     if action == RETURN:
         count = table[GIFTS + 3 * other + seat].bit_count()

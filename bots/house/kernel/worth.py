@@ -39,7 +39,7 @@ def worth_role(table: Ints, seat: int, trump: int) -> int:
 
 
 def suit_features(hand: int, suit: int, trump: int, role: int) -> tuple[int, int]:
-    """Return two weights' indexes for a suit.
+    """Return the indexes of the two weights that rate one suit of a hand.
 
     One is for its length and its five most important cards. The other is for its length, ace and king,
     together with the number of trumps.
@@ -70,7 +70,10 @@ def has_exact_target(table: Ints) -> bool:
 
 
 def ideal_worth(table: Ints, seat: int) -> int:
-    """Return the best worth for an exact target. It is low: overtricks cost more, and opponents duck."""
+    """Return the worth that a hand should have when it must take exactly its target.
+
+    It is below the target, because overtricks cost more than undertricks and the opponents duck.
+    """
     return TRICK * (table[TARGETS + seat] - 3)
 
 
@@ -83,7 +86,7 @@ def appeal(weights: Ints, table: Ints, seat: int, hand: int, trump: int) -> int:
 
 
 def expected_trump(tools: Tools, table: Ints, seat: int, noise: int) -> int:
-    """Return trumps. Before they are named, return the suit that this seat would name, if it is to."""
+    """Return trumps if they are named, else the namer's best suit if `seat` is the namer, else UNNAMED."""
     trump = table[TRUMP]
     if trump == UNNAMED and seat == table[NAMER]:
         highest = -(1 << 30)

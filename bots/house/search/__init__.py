@@ -1,4 +1,4 @@
-"""`house-search` and `house-expert`: one search, with two budgets."""
+"""`house-search` and `house-expert`, which run the same search with different budgets."""
 
 from bots.house.search.searcher import EXPERT, SEARCH, Searcher
 

@@ -1,4 +1,4 @@
-"""The choices worth trying, each with what the weights alone think of it."""
+"""The choices that the search tries, each with the weights' estimate of its worth before any search."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -65,7 +65,8 @@ def _calls(tools: Tools, view: View) -> Iterator[Candidate]:
     if action == steps.MEEZ:
         yield from (Candidate(0.1 * (call == usual), call) for call in (0, 1))
     elif table[SCORING] == DIFFERENCE:
-        # The lowest bid would always score best, which is no game at all. House bots bid what they expect.
+        # Try only the expected number of tricks. Under this scoring the lowest bid always scores best, so a
+        # search would always make it and spoil the game.
         yield Candidate(0, usual)
     else:
         yield from (
@@ -92,7 +93,10 @@ def _cards_to_pass(weights: Ints, view: View, least: int, most: int) -> Iterator
 
 
 def _ends_of_suits(table: Ints, hand: int, count: int) -> Iterator[int]:
-    """Yield each way to take `count` cards from the bottoms of the suits, or their tops if that may pay."""
+    """Yield each way to take `count` cards from the low ends of the suits.
+
+    If the scoring can punish tricks, also yield each way to take them from the high ends.
+    """
     ends = (False, True) if table[SCORING] in (PENALTY, DUCKING) else (False,)
     for suits in combinations_with_replacement(range(4), count):
         for from_top in ends:

@@ -14,7 +14,7 @@ from games.rules.ruleset import pack_of
 
 
 def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: bool) -> Ints:
-    """Return the cards that each seat and the pile might hold. The table has the voids shown so far."""
+    """Return the cards that each seat and the pile might hold, starting from the voids in `table`."""
     seat, taker = observation["seat"], observation["kitty_taker"]
     possible = [*(table[MAY_HOLD + other] for other in SEATS), ALL_CARDS]
     if not names_trumps_blind(observation):
@@ -23,7 +23,7 @@ def possible_cards(observation: Observation, table: Ints, *, kitty_goes_round: b
     if seat == table[LAST_DISCARDER]:
         _confine(possible, discards, PILE)
     else:
-        possible[PILE] &= ~discards  # Those who came later to the kitty drew them.
+        possible[PILE] &= ~discards  # The players who went to the kitty after this seat drew its discards.
     if observation["rules"]["exchange"] == "pull":
         _learn_from_pulls(possible, observation)
     elif not kitty_goes_round:
@@ -41,7 +41,7 @@ def names_trumps_blind(observation: Observation) -> bool:
 
 
 def any_deal(table: Ints, hidden: list[int], possible: Ints, room: Ints, rng: Random) -> None:
-    """Deal the hidden cards to places where they may be, `room` of them to each."""
+    """Deal the hidden cards at random to places where they are possible, `room[place]` to each place."""
     held: list[list[int]] = [[] for _ in room]
 
     def settle(card: int, tried: set[int]) -> bool:
