@@ -138,7 +138,7 @@ def choose_topics(destination: Destination, wanted: Mapping[str, bool]) -> None:
 
 @transaction.atomic
 def send_test(destination: Destination, *, by: Player) -> None:
-    """Send a test message. A browser or a webhook that was dropped is thereby started again."""
+    """Send a test message. If the destination was dropped, this also turns it back on."""
     if destination.kind == Kind.EMAIL and destination.status != Status.ACTIVE:
         raise ConflictError("Confirm the address first, by the link that was sent to it.", code="unconfirmed")
     limits.spend("test messages", by)

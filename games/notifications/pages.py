@@ -46,7 +46,8 @@ def this_browser(request: HttpRequest) -> Destination | None:
     return next((each for each in browsers if str(each.pk) == request.COOKIES.get(BROWSER_COOKIE)), None)
 
 
-@csrf_exempt  # The secret is the proof, and a mail program's one-click request has no token.
+# The secret in the URL authorises it, and a mail program's one-click unsubscribe sends no CSRF token.
+@csrf_exempt
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def address_link(request: HttpRequest, secret: str, *, subscribed: bool) -> HttpResponse:
@@ -89,7 +90,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Serve the script from the root, since it may act only for the pages beneath its own address."""
+    """Serve the service worker from the site's root, since it controls only the pages under its own URL."""
     return HttpResponse(_SERVICE_WORKER.read_bytes(), content_type="text/javascript")
 
 

@@ -40,11 +40,11 @@ def notify(
     group: str = "",
     to_webhooks: bool = False,
 ) -> None:
-    """Store a notification for each player, in the caller's transaction. A bot's goes to its author.
+    """Store a notification for each player, in the caller's transaction. A bot's author gets the bot's.
 
     `title` and `text` are plain text, and must hold only what every recipient may see. `mentions` are the
-    players whom they name. It replaces older notifications with the same topic and `subject`, and is
-    skipped for anyone who has already had its `key`. With `to_webhooks`, the `group`'s webhooks get it too.
+    players named in them. The notification replaces older ones with the same topic and `subject`. Anyone who
+    has already had one with this `key` is skipped. With `to_webhooks`, the `group`'s webhooks get it too.
     """
     ids = {player.owner_id or player.pk for player in ([to] if isinstance(to, Player) else to)}
     people = Player.objects.filter(pk__in=ids, is_deleted=False, ban=None).exclude(kind=Player.Kind.HOUSE)
@@ -89,7 +89,7 @@ def notify(
 
 
 def withdraw(topic: Topic, subject: str, *, player: Player | None = None) -> None:
-    """Delete the notifications about something that no longer holds, so that unsent ones are never sent."""
+    """Delete the notifications about a subject that is out of date, including any not yet sent."""
     stale = Notification.objects.filter(topic=topic, subject=subject)
     (stale.filter(player=player) if player else stale).delete()
 

@@ -67,8 +67,8 @@ class Contender:
     def ask(self, observation: Observation, earlier: Mapping[str, Any] | None = None) -> Answer:
         """Return the bot's answer from a fresh start, with a full clock.
 
-        Given a saved fault's `earlier`, the sandbox first gives it the turns that led there, and the same
-        random numbers and time.
+        `earlier` comes from a saved fault. With it, a sandboxed bot is first taken through the turns that led
+        to the fault, and gets the same random numbers and time as it did then.
         """
         seconds, match = (self.move_ms + self.bank_ms) / 1000, None
         if earlier:
@@ -101,13 +101,15 @@ def contender(text: str, arguments: Namespace) -> Contender:
     bot = program(text, sandbox=not arguments.no_sandbox)
     if bot.metered:
         clock = arguments.think_ms, arguments.think_ms * limits.MOVES_IN_BANK
-    return Contender(Path(os.path.abspath(text)).name, bot, *clock)  # noqa: PTH100  # A link keeps its name.
+    # `Path.resolve` would follow a symbolic link, and so name the bot after the link's target.
+    return Contender(Path(os.path.abspath(text)).name, bot, *clock)  # noqa: PTH100
 
 
 def program(text: str, *, sandbox: bool) -> Kind:
     """Return the bot at a path. Outside the sandbox, `text` may be a command such as "node bot.js"."""
     path = Path(text)
-    if not text or not os.path.exists(text):  # noqa: PTH110  # This one says no to a name that is too long.
+    # `Path.exists` would raise for a name that is too long, as a command may be.
+    if not text or not os.path.exists(text):  # noqa: PTH110
         words = []
         with suppress(ValueError):
             words = shlex.split(text)

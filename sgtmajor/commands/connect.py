@@ -29,7 +29,7 @@ _BUSY_POLL_SECONDS = 0.1
 _RETRY_SECONDS = 1
 _FIRST_TRY_SECONDS = 120
 _QUIET_SECONDS, _QUIET_BETWEEN_ROUNDS_SECONDS = 30, 2
-"""After this long without a turn, ask whether the match has ended."""
+"""After this long without a turn, a match's thread asks the server whether the match has ended."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
 
 def _polling_bot(server: Server) -> str:
     me = server.get("me/")
-    if me["kind"] != "bot":  # Or the program would take over its author's own games.
+    if me["kind"] != "bot":  # With a person's token, the program would play in that person's own matches.
         raise ValueError(f"That token is not a bot's. {_HOW_TO_GET_A_TOKEN}")
     if (kind := server.get(f"bots/{me['handle']}/")["kind"]) != Polling.name:
         raise ValueError(
@@ -127,7 +127,7 @@ class _Connection:
             last_complaint = ""
             for observation in turns:
                 self._match(observation["match"]).turns.put(observation)
-            if turns:  # While any turn is unanswered, the server does not hold the next request.
+            if turns:  # Pause, since the server answers a poll at once while any turn is unanswered.
                 self._answered.wait(_BUSY_POLL_SECONDS)
 
     def close(self) -> None:

@@ -18,7 +18,7 @@ from tournaments.standings.ranking.sums import ALL_VERSIONS, Contestant, Line, S
 from tournaments.standings.ranking.unplayed import fill_arena
 
 _FORMATS = (1, 2)
-"""The standings of format 1 made no allowance for matches that a bot did not play."""
+"""The formats that can be read. In format 1, standings made no allowance for matches that a bot missed."""
 
 
 class ContestFileError(Exception):
@@ -30,10 +30,10 @@ class Seat:
     player_id: int
     player: str | None
     version: int | None
-    """None for a house bot."""
+    """The bot's version number, or None for a house bot."""
     benched: bool
     counts: bool
-    """False for the stand-in, where it played outside the standings."""
+    """Whether the seat counts in the standings. It does not if the stand-in was only filling the table."""
     fault_points: int
     luck: float | None
 

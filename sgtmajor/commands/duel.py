@@ -106,7 +106,8 @@ def run(arguments: Namespace) -> int:
         plan = _plan(duel, saved, arguments)
     except (ValueError, DuelError) as error:
         return _fail(str(error))
-    # Whoever adds to a run has seen its result, so its interval must allow for repeated looks.
+    # Use the wider, sequential interval when adding to a run too, since its result has already been seen
+    # once.
     sequential = arguments.until_settled or plan.first > 0
     by_estimate = arguments.judge_by == "estimate"
     report = DuelReport(duel.rules, plan.seed, sequential=sequential, by_estimate=by_estimate)
@@ -201,7 +202,7 @@ def _play(
 ) -> None:
     with ExitStack() as stack:
         records = stack.enter_context(closing(RecordsFile(arguments.records))) if arguments.records else None
-        # A bar would draw over a debugger's prompt.
+        # Show no bar with --no-sandbox, where it would draw over a debugger's prompt.
         show = stack.enter_context(
             _progress(report, report.rounds + plan.rounds, bar=not arguments.no_sandbox)
         )
@@ -253,7 +254,10 @@ def _stopped_by_sigterm() -> Iterator[None]:
 
 
 def _rules(preset: str, options: dict[str, Any]) -> Rules:
-    """Resolve the rules. As in an arena, a match lasts nine rounds if no ending is given or fixed."""
+    """Resolve the rules.
+
+    Unless the options give an ending or the preset has a fixed length, a match has nine rounds, as in arenas.
+    """
     if not options.keys() & {"rounds", "max_rounds", *CONDITIONS}:
         options["rounds"] = PRESETS[preset].options["rounds"] or 9
     return resolve({"preset": preset, **options})

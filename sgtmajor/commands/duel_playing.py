@@ -28,7 +28,7 @@ class Plan:
     rounds: int
     """How many rounds to play, at least."""
     estimated_deals: float
-    """How many deals are reviewed for the estimate, counting from the first of all."""
+    """How many deals are reviewed for the estimate, counted from the first deal of the earliest run."""
 
     def is_estimated(self, number: int) -> bool:
         return number * self.duel.rules.round_limit < self.estimated_deals
@@ -53,7 +53,7 @@ def triples(plan: Plan, jobs: int) -> Generator[Triple, None, None]:
             left -= triple.rounds
         return
     if plan.is_estimated(plan.first):
-        warm_up()  # Compile the search once, or every process would do so.
+        warm_up()  # Compile the search here, so that the worker processes load it from the cache.
     context = get_context("spawn")
     watched, go_on = context.Pipe(duplex=False)
     running: deque[Future[Triple]] = deque()

@@ -69,7 +69,10 @@ class DuelReport:
         return "A" if low > 0 else "B" if high < 0 else None
 
     def meets(self, requirement: str) -> bool:
-        """Return whether A is "better", or "no-worse". A duel that was stopped or too short shows neither."""
+        """Return whether A meets the requirement "better" or "no-worse".
+
+        A duel that was stopped, or is too short for a verdict, meets neither.
+        """
         if self.stopped or self._gap() is None:
             return False
         return self.better == "A" if requirement == "better" else self.better != "B"
@@ -149,9 +152,9 @@ class DuelReport:
 
 
 def sequential_width(samples: int) -> float:
-    """Return the half-width, in standard errors, of a 95% interval that is valid under repeated looks.
+    """Return the half-width of a sequential 95% interval, in standard errors.
 
-    This is Robbins's normal mixture.
+    It stays valid however often the result is checked. The formula is Robbins's normal mixture boundary.
     """
     spread = 1 + 8 * samples / _TIGHTEST_NEAR
     return math.sqrt(spread / (spread - 1) * math.log(spread / 0.05**2))

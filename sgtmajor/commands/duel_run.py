@@ -1,4 +1,8 @@
-"""A duel's saved run, which a later duel can add to. It is JSON Lines: the terms, then each set's result."""
+"""A duel's saved run, which a later duel can add to.
+
+The file is JSON Lines. The first line has the seed and the terms (bots, rules, clock and release), and each
+later line has the result of one set of three matches.
+"""
 
 import hashlib
 import json
@@ -19,7 +23,8 @@ class SavedRun:
     def __init__(self, path: Path, duel: Duel, outputs: set[str]) -> None:
         """Read the run, if the file holds one. Refuse one that was played on other terms.
 
-        `outputs` names the files that the duel writes. They are no change to a bot whose folder holds them.
+        `outputs` names the files that the duel writes. They are left out of a bot's fingerprint, so writing
+        them into its folder does not count as changing the bot.
         """
         self._path = path
         self._terms = {
@@ -69,7 +74,10 @@ def _triple(rounds: int, a_points: int, b_points: float, estimate: float | None,
 
 
 def _fingerprint(bot: Kind, outputs: set[str]) -> str:
-    """Return a hash of as much of the bot as can be seen from here. It hides a URL's secrets."""
+    """Return a hash of the bot's files, command or URL, so that a changed bot can be detected.
+
+    Hashing also keeps any secret in a URL out of the saved run.
+    """
     if isinstance(bot, Upload) and bot.bundle:
         home = posixpath.dirname(f"/{bot.bundle.main}")
         parts = [

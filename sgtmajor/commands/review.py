@@ -137,7 +137,7 @@ def _reviews(records: list[Record], jobs: int) -> Iterator[MatchReview]:
     if jobs <= 1:
         yield from map(review_match, records)
         return
-    warm_up()  # Compile the search once, or every process would do so.
+    warm_up()  # Compile the search here, so that the worker processes load it from the cache.
     pool = ProcessPoolExecutor(jobs, get_context("spawn"))
     try:
         yield from pool.map(review_match, records)

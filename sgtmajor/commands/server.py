@@ -29,9 +29,9 @@ class Server:
             timeout=timeout,
             # Trust the system's certificates, which may include a private authority's.
             verify=ssl.create_default_context(),
-            # A redirect could send the token or the file to another address.
+            # Follow no redirect, since it could send the token or the file to another address.
             follow_redirects=False,
-            # The server may close an idle connection just as it is reused.
+            # Reuse no connection, since the server may close an idle one just as it is reused.
             limits=httpx.Limits(max_keepalive_connections=0),
         )
 

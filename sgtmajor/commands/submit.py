@@ -112,7 +112,8 @@ def _upload(
 ) -> tuple[str, int]:
     filename, content = f"bot.{bundle.format}", bundle.content
     if handle := _own_bot(server, name):
-        if on_ladder is not None:  # Say so first, or the new version could be seated meanwhile.
+        # Set this before uploading, or the ladder could seat the new version in between.
+        if on_ladder is not None:
             server.patch(f"bots/{handle}/", on_ladder=on_ladder)
         return handle, server.upload(f"bots/{handle}/versions/", filename, content, label=label)["number"]
     choice = {} if on_ladder is None else {"on_ladder": str(on_ladder)}

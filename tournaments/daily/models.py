@@ -10,7 +10,7 @@ from tournaments.daily import deal
 
 
 class Day(models.Model):
-    """A row holds one day's deal. It is made when the first player starts the deal."""
+    """One day's deal. It is made when the first player starts it."""
 
     date = models.DateField(primary_key=True)
     ends_at = models.DateTimeField()
@@ -77,7 +77,7 @@ class Attempt(models.Model):
 
 
 class ScoreCount(models.Model):
-    """A row counts a day's ranked attempts that have one score. Ranks are read from these few rows."""
+    """The number of a day's ranked attempts that have one score. Ranks are computed from these few rows."""
 
     day = models.ForeignKey(Day, models.CASCADE, related_name="counts", db_index=False)
     score = models.SmallIntegerField()

@@ -1,4 +1,4 @@
-"""What happens to daily deals when a match ends, or when one player becomes another."""
+"""Updating daily attempts when a match ends, a guest's matches pass to an account, or players are merged."""
 
 from typing import Any
 

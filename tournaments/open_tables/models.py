@@ -6,7 +6,7 @@ from tournaments.clubs.models.club import Club
 
 
 class OpenSeat(models.Model):
-    """An open seat needs no invitation while it is empty."""
+    """A seat that can be taken without an invitation, by anyone or by one club's members."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="opening")
     club = models.ForeignKey(

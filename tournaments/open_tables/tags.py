@@ -24,7 +24,7 @@ class SeatChoices:
     """What a host is offered for the seats that nobody has accepted."""
 
     openings: list[OpenSeat | None]
-    """This list has an item for each seat."""
+    """The opening of each seat, in seat order, or None for a seat that is not open."""
     clubs: list[Club]
     clubmates: list[Player]
 

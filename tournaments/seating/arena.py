@@ -15,7 +15,10 @@ T = TypeVar("T")
 _SWAPS_PER_TABLE = 100
 
 Cost = tuple[int, int]
-"""The number of tables at which one owner has two bots, then the cost of the repeated meetings."""
+"""The number of tables at which one owner has two bots, and then the cost of repeated meetings.
+
+Costs compare as tuples, so keeping an owner's bots apart comes first.
+"""
 
 
 class ArenaSeating:
@@ -37,15 +40,15 @@ class ArenaSeating:
 
         `players` must fill every table.
         """
-        # Try the constructed design's sittings. They are perfectly even, and so are chosen unless shared
-        # owners or a changed field spoil them.
+        # The options are each sitting of the design, and one found by search. The design's are perfectly
+        # even, so one of them wins unless shared owners or a change of bots spoil them.
         options = [
             [[players[place] for place in table] for table in sitting] for sitting in design(len(players))
         ]
         self._rng.shuffle(options)
         options.append(self._improved(self._dealt_out(players)))
         groups = min(options, key=lambda option: _total_cost(*map(self._cost, option)))
-        # Choose at random wherever balance allows, so that one match says little of who sits in the next.
+        # Break ties at random, so that a bot cannot tell from one match who will sit in the next.
         tables = [
             min(self._shuffled(permutations(group)), key=self._unevenness) for group in self._shuffled(groups)
         ]

@@ -24,9 +24,10 @@ def balanced(
 ) -> Seating:
     """Return the next seating of a plan in which as few pairs as possible meet twice.
 
-    No plan is stored: a design from `designs` is fitted to the first sitting, however that was seated. If
-    players have come or gone since, a search removes the repeats that this causes. The season's `past`
-    chooses the first sitting, and any later one that needs no plan.
+    The plan is made afresh each time, by fitting a design from `designs` to the night's first sitting,
+    however that was seated. If players have come or gone since, a search removes the repeats that this
+    causes. Given the season's `past`, the first sitting mixes those who have met least this season, and so
+    does every sitting of a night that is too short to need a plan.
     """
     if past and (not history or _needs_no_plan(len(history) + sittings_left, len(players))):
         return _by_season(players, sizes, history, past, rng)
@@ -49,7 +50,7 @@ def balanced(
 
 
 def _needs_no_plan(sittings: int, players: int) -> bool:
-    """Return whether a night is so short, for its field, that any sitting leaves room for the later ones."""
+    """Return whether a night is short enough, for its players, to avoid repeats without a plan."""
     return players >= _ROOMY_FIELD and sittings <= max(_SHORT_NIGHT, players // _PLAYERS_PER_SITTING)
 
 

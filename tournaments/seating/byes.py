@@ -12,8 +12,8 @@ def pick_byes(
 ) -> tuple[int, ...]:
     """Return the `count` candidates who should sit out.
 
-    They have sat out the least share of their season's sittings, and then the least tonight. Ties go to
-    whoever attended most, and then to the earlier candidate.
+    Those who have sat out the smallest share of their sittings this season come first, then those with the
+    fewest byes tonight. Ties go to whoever attended most, and then to the earlier candidate.
     """
     if not count:
         return ()

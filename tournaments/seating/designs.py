@@ -13,7 +13,9 @@ Sitting = tuple[Table, ...]
 
 
 class _Starter(NamedTuple):
-    """Players stand in `rings` rings of `turns` places each, and any others stand still.
+    """A compact description of a design, which `_develop` expands.
+
+    Players stand in `rings` rings of `turns` places each. Any players left over never move.
 
     Turning every ring one step at a time makes `turns` sittings out of the tables in `base`. Each table in
     `across` has one player from every ring, and its turns make up one more sitting.
@@ -60,7 +62,10 @@ _STARTERS = {
 
 @cache
 def design(count: int) -> tuple[Sitting, ...]:
-    """Return the sittings for players 0 to `count` - 1, a multiple of 3. The first seats them in order."""
+    """Return the sittings for players 0 to `count` - 1, where `count` is a multiple of 3.
+
+    The first sitting seats them in numerical order.
+    """
     sittings = _develop(_STARTERS[count]) if count in _STARTERS else _transversal(count // TABLE_SIZE)
     label = {player: index for index, player in enumerate(sum(sittings[0], ()))}
     return tuple(tuple(tuple(label[player] for player in table) for table in tables) for tables in sittings)

@@ -21,7 +21,7 @@ class SeatingError(Exception):
 
 
 class Spare(StrEnum):
-    """These are the ways to handle the one or two players left over after filling tables of three."""
+    """What to do with the one or two players left over after filling tables of three."""
 
     BYES = "byes"
     LARGER_TABLES = "larger-tables"

@@ -10,7 +10,7 @@ from tournaments.seating.past import Past
 _REPEAT_TONIGHT = 10_000
 """The cost of meeting twice in one night. It outweighs any number of meetings on other nights."""
 _TABLES_COMPARED = 8
-"""A table trades players with only so many others, which keeps a large field quick."""
+"""A table swaps players only with tables this near to it in the list, which keeps a large night quick."""
 
 Costs = dict[int, dict[int, int]]
 

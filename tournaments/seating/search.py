@@ -9,7 +9,7 @@ from tournaments.seating.field import Seating
 
 Plan = list[list[list[int]]]
 
-# Effort is counted in swaps weighed, not in seconds, so that a seed always gives the same seating.
+# Effort is the number of swaps evaluated, not a time, so that a seed always gives the same seating.
 _EFFORT = 400_000
 _EFFORT_PER_SWAP = 400
 _CLASHES_PER_STEP = 12

@@ -1,4 +1,4 @@
-"""A club event's results as rows, in the form that the import reads back whole."""
+"""A club event's results as rows, in a form that can be imported again without loss."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -35,7 +35,7 @@ _Row = dict[str, Value]
 
 
 def estimate_rows(tournament: Tournament) -> int:
-    """Roughly how many `result_rows` there are, without the work of making them."""
+    """Return roughly how many rows `result_rows` would give, without making them."""
     rounds = Round.objects.filter(match__table_match__tournament=tournament)
     results = Result.objects.filter(sitting__tournament=tournament, current=True, match=None)
     penalties = Penalty.objects.filter(entry__tournament=tournament)
@@ -47,7 +47,8 @@ def result_rows(
 ) -> list[list[Value]]:
     """Return the rows that the viewer may see. A penalty that they may not read gives only its points.
 
-    With `sittings`, it is a part that imports by itself. A penalty of no sitting is in every part.
+    With `sittings`, return only their rows, which can be imported by themselves. Penalties that belong to no
+    sitting are always included.
     """
     entries = list(visible_entries(viewer).filter(tournament=tournament).select_related("player"))
     people = _people(entries, numbers_in(tournament) if ClubAccess(viewer).is_inside(tournament) else {})
@@ -80,7 +81,7 @@ def result_rows(
 
 
 def _penalty_row(line: Penalty) -> _Row:
-    """A cancelled line has a penalty of 0, so that neither a sum nor an import counts it."""
+    """Return a penalty's columns. A cancelled one has `penalty` 0, so that no sum or import counts it."""
     row: _Row = {
         "penalty": line.points,
         "reason": line.reason,
@@ -99,7 +100,11 @@ def _penalty_row(line: Penalty) -> _Row:
 
 
 def _people(entries: list[Entry], numbers: dict[int, int]) -> dict[int, _Row]:
-    """By player id. Namesakes who have no number are lent one, so that they stay two people."""
+    """Return the columns that describe each entrant, by player id.
+
+    People who share a name and have no number are given one for this file, so that an import tells them
+    apart.
+    """
     players = [entry.player for entry in entries]
     leavers = {entry.player_id for entry in entries if entry.withdrawn_at}
     bearers = Counter(name_key(player.name) for player in players)

@@ -5,7 +5,7 @@ from games.rules.ruleset import Rules
 MINUTES_A_ROUND = 6
 MINUTES_TO_CHANGE_TABLES = 6
 USUAL_ROUNDS = 9
-"""A match that ends on a condition is allowed this many rounds too."""
+"""The rounds assumed for a match that has no fixed length."""
 USUAL_SITTINGS = 2
 
 

@@ -88,7 +88,10 @@ class DestinationsBase(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[D
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
     def test(self, request: Request, **kwargs: str) -> Response:
-        """Send this destination a test message. A browser or a webhook that was dropped is started again."""
+        """Send this destination a test message.
+
+        If it is a browser or a webhook that was dropped, this also turns it back on.
+        """
         destinations.send_test(self.get_object(), by=caller(request))
         return Response(status=204)
 

@@ -39,7 +39,8 @@ def _send(message: outbox.Message) -> None:
         email.send()
     except smtplib.SMTPRecipientsRefused as error:
         [(code, reason)] = error.recipients.values()
-        # Only 5.1.x and a plain 55x blame the address. A 5.7.x means that the server will not relay for us.
+        # Codes 550, 551 and 553 mean a bad address, except with 5.7.x, which means that the server will not
+        # relay for us.
         gone = code in (550, 551, 553) and not reason.startswith(b"5.7.")
         detail = f"The mail server refused the address, with code {code}."
         logger.warning("%s: %s", message.destination, detail)

@@ -58,7 +58,7 @@ def request_for(message: Message) -> tuple[bytes, dict[str, str]]:
         "sub": site if site.startswith("https:") else f"mailto:{settings.DEFAULT_FROM_EMAIL}",
         "exp": int(time.time()) + _SIGNATURE_SECONDS,
     }
-    # The strict check refuses a site whose address has a port.
+    # Turn off Vapid's strict check, which refuses a site whose address has a port.
     return body, Vapid(site_key(), conf={"no-strict": True}).sign(claims) | {
         "Content-Type": "application/octet-stream",
         "Content-Encoding": "aes128gcm",

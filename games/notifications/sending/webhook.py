@@ -40,7 +40,7 @@ def request_for(message: Message) -> tuple[bytes, dict[str, str]]:
     }
     body = json.dumps(document)
     contents = repr((message.destination.pk, [each.pk for each in message.notifications]))
-    # A retry has the same id as the first try.
+    # Derive the id from the contents, so that a retry has the same id as the first try.
     message_id = f"msg_{hashlib.sha256(contents.encode()).hexdigest()[:24]}"
     headers = signed_headers(message.destination.secret, body, message_id)
     return body.encode(), headers | {"Content-Type": "application/json"}
@@ -51,7 +51,7 @@ def _chat_text(message: Message, escape: Callable[[str], str]) -> str:
     parts: list[str] = []
     for each in reversed(message.latest):
         words = f"{each.title}\n{each.text[:_MOST_TEXT_CHARACTERS]}".strip()
-        # A zero-width space stops @everyone and @channel from calling anyone.
+        # A zero-width space stops @everyone and @channel from pinging the chat's members.
         part = escape(words).replace("@", "@\u200b")[:1200] + "\n" + message.url(each.path)
         if parts and len("\n\n".join([part, *parts])) > _MOST_CHAT_CHARACTERS - 100:
             break

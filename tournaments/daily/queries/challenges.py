@@ -23,7 +23,7 @@ class Answer:
     score: int | None
     """This is None unless the match is finished."""
     lead: int | None
-    """The score beat the sender's by this much, signed so that more is better."""
+    """How far this score is ahead of the sender's. Higher is better under any rules."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A day's field, and the results in it that a viewer may see by name."""
+"""How a day's scores are spread, and which players' results a viewer may see by name."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ MOST_CLUBMATES = 100
 
 @dataclass(frozen=True)
 class Field:
-    """A field counts the ranked players who have each score.
+    """The number of ranked players who have each score on one day.
 
     A player who has not finished has the worst score.
     """

@@ -68,7 +68,7 @@ def settle(match_id: UUID) -> None:
 
 
 def settle_due() -> None:
-    """End the attempts whose day is over, and count any attempt whose end was missed."""
+    """End the attempts whose day is over, and count any whose match ended without being counted."""
     due = Q(day__ends_at__lte=timezone.now()) | Q(match__ended_at__isnull=False)
     attempts = Attempt.objects.filter(due, status=Attempt.Status.PLAYING).select_related("match")
     for attempt in attempts[:SETTLED_AT_ONCE]:

@@ -12,7 +12,10 @@ from tournaments.spreadsheets.formats import CSV_TYPE, XLSX_TYPE, Value, write_c
 
 
 class SheetRenderer(JSONRenderer):
-    """Lets the format be asked for. `download` makes the file, so only errors come here, and stay JSON."""
+    """A renderer that exists so that DRF accepts `?format=csv` or `?format=xlsx`.
+
+    `download` makes the file itself. Only errors are rendered here, and they are rendered as JSON.
+    """
 
     def render(
         self,

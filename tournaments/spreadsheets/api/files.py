@@ -42,7 +42,10 @@ MOST_UNTHROTTLED_ROWS = 2000
 
 
 class RawFileParser(BaseParser):
-    """Takes the body as the file whatever its label, for `curl --data-binary` labels it as a form."""
+    """Treats the request's body as the file, whatever its content type.
+
+    `curl --data-binary` sends a file with a form's content type.
+    """
 
     media_type = "*/*"
 
@@ -195,11 +198,15 @@ class ResultsView(ImportView):
         },
     )
     def get(self, request: Request, tournament_id: str) -> HttpResponseBase:
-        """Every result that counts, with byes and penalties, in a form that imports back whole."""
+        """List every result that counts, with byes and penalties.
+
+        The file can be imported again without loss.
+        """
         if self.tournament.is_arena:
             raise ConflictError("For an arena, export the standings or the matches' records.", code="arena")
         if estimate_rows(self.tournament) > MOST_UNTHROTTLED_ROWS:
-            # A director can make private links at will, so only an account has an allowance of its own.
+            # Count a visitor with no account by address, since a director can make any number of private
+            # links.
             me = viewer(request)
             spend("exports", me if me and me.has_account else client_address(request._request))
         rows = result_rows(self.tournament, viewer(request), **ResultsQuery.read(request.query_params))

@@ -1,4 +1,4 @@
-"""The parameters of an import, and its account of how it read the file."""
+"""The parameters of an import, and the part of its reply that says how the file was read."""
 
 import re
 from dataclasses import fields
@@ -174,7 +174,7 @@ class ImportRefusalSerializer(ErrorSerializer):
 
 
 def with_reading(response: Response, refusal: Exception) -> Response:
-    """Add to a file's refusal the place of each error, and how the file was read."""
+    """Add each error's row and column, and how the file was read, to the response that refuses a file."""
     if isinstance(cause := refusal.__cause__, SheetError):
         for error, problem in zip(response.data["errors"], cause.problems, strict=False):
             error |= {"row": problem.row, "column": problem.column}

@@ -30,7 +30,7 @@ class SheetMatch(Generic[Who]):
     paper: PaperMatch
     outcome: Outcome
     rows: list[int] = field(default_factory=list)
-    """By seat, the first that names its player."""
+    """For each seat, the number of the first row that names its player."""
 
 
 def assemble(
@@ -39,10 +39,10 @@ def assemble(
     table_sizes: Mapping[tuple[int, int], int],
     rules_at: Callable[[int], Rules],
 ) -> list[SheetMatch[Who]]:
-    """Adds to `results.warnings`, and raises `SheetError` with the first problem of each match.
+    """Return the file's matches, or raise `SheetError` with the first problem of each faulty match.
 
-    `table_sizes` covers the tables that are seated already, by sitting and table.
-    `rules_at` gives the rules of each match at a table of some size.
+    Warnings are added to `results.warnings`. `table_sizes` has the size of each table that is already seated,
+    by sitting and table. `rules_at` returns the rules of a match at a table of a given size.
     """
     rules_at = cache(rules_at)
     by_match: defaultdict[MatchPlace, list[ScoreLine]] = defaultdict(list)
@@ -54,7 +54,8 @@ def assemble(
     last_round: dict[Who, int] = {}
     last_at_table: dict[tuple[int, int], int] = {}
     for place, lines in sorted(by_match.items()):
-        # Some sheets number the rounds on through a table's matches, or through the night.
+        # Some sheets do not restart the round numbers for each match, but count on through a table or a
+        # night.
         rounds, players = [line.round or 0 for line in lines], [who[line.person] for line in lines]
         runs_on = min(rounds) - 1 in (last_at_table.get(place[:2]), *map(last_round.get, players))
         reader = _MatchReader(results, place, lines, who, first_round=min(rounds) if runs_on else 1)
@@ -100,7 +101,7 @@ class _MatchReader(Generic[Who]):
         return SheetMatch(first.row, self.place, seats, paper, outcome, [line.row for line in self.lines])
 
     def _from_rounds(self, rounds: list[dict[Who, ScoreLine]], rules: Rules) -> SheetMatch[Who]:
-        # Rows come in any order, so the seats are those that best explain the targets and the dealers.
+        # Rows come in any order, so choose the seat order that best fits the targets and the dealers.
         seats = _likeliest_seats(rounds, rules)
         by_seat = [[lines[seat] for seat in seats] for lines in rounds]
         paper = PaperMatch(rounds=[self._round(lines, index, rules) for index, lines in enumerate(by_seat)])
@@ -216,5 +217,5 @@ def _misfits(order: tuple[Who, ...], rounds: list[dict[Who, ScoreLine]], rules: 
 
 
 def _called_meez(line: ScoreLine, due: int, rules: Rules) -> bool:
-    """A sheet with no column for it shows the call as a target of 0."""
+    """Return whether the player called Meez. A sheet with no Meez column shows the call as a target of 0."""
     return line.meez or (rules.meez and not rules.bidding and line.target == 0 and due != 0)

@@ -41,7 +41,7 @@ class CellError(Exception):
 
 
 def tidy(text: str) -> str:
-    """One spelling for text that looks the same: composed accents, single spaces, nothing invisible."""
+    """Return the text with accents composed, spaces collapsed and invisible characters removed."""
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
@@ -61,12 +61,13 @@ def whole_number(text: str, low: int, high: int) -> int:
     plain = text.translate(_SIGNS).lstrip("'")
     if match := re.fullmatch(r'="(.*)"', plain):
         plain = match[1]
-    if match := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", plain):  # As accounting formats write negatives.
+    if match := re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", plain):  # Accounting formats write -3 as (3) or 3-.
         plain = f"-{match[1] or match[2]}"
     if _SCIENTIFIC.fullmatch(plain):
         plain = str(float(plain))
     if _THOUSANDS.fullmatch(plain) and (not plain.endswith("000") or plain[-4] in " '"):
-        plain = plain[:-4] + plain[-3:]  # As a decimal it would not be whole.
+        # Read the separator as marking thousands, since as a decimal point it would give a fraction.
+        plain = plain[:-4] + plain[-3:]
     match = _NUMBER.fullmatch(plain)
     if not match or (match["fraction"] or "").strip("0"):
         raise CellError(f"{quoted(text)} is not a whole number. Write it in plain digits.")
@@ -79,7 +80,7 @@ def whole_number(text: str, low: int, high: int) -> int:
 
 
 def ordinal(text: str) -> int:
-    """The number of a sitting, table, match or round, with or without its label: "Table 3"."""
+    """Read the number of a sitting, table, match or round, which may have a label, as "Table 3" does."""
     label = _LABEL.match(text)
     return whole_number(text[label.end() :] if label else text, 1, 999)
 
@@ -89,7 +90,7 @@ def club_number(text: str) -> int:
 
 
 def tricks(text: str) -> int:
-    """Read a count of tricks. The night's rules later say whether there can be so many."""
+    """Read a count of tricks. It is checked against the night's rules later."""
     return whole_number(text, 0, 99)
 
 
@@ -106,7 +107,7 @@ def name(text: str) -> str:
 
 
 def reference(text: str) -> str:
-    """Read an identifier as text. Excel shortens a long one to the like of 2.03E+11, which is refused."""
+    """Read an identifier as text. Refuse one that Excel has shortened to a form such as 2.03E+11."""
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE) or _SPREADSHEET_ERROR.fullmatch(text):
         raise CellError(
             f"A spreadsheet has turned this into {text}. Format the column as text, and retype it."
@@ -154,7 +155,7 @@ def has_email(text: str) -> bool:
 
 
 def _first_clause(text: str) -> str:
-    """Of an answer such as "No, sorry"."""
+    """Return the start of an answer, such as "no" from "No, sorry"."""
     return (
         re.split("[,.!(]| [-–] ", text[:40], maxsplit=1)[0].strip().casefold() if text[1:2] != "." else text
     )

@@ -1,4 +1,8 @@
-"""Gives each column its field: as the sender chose, or as its heading and cells agree. Otherwise it asks."""
+"""Decides which field each column holds.
+
+The sender's choice comes first. Otherwise the column's heading and its cells must agree, or the sender is
+asked.
+"""
 
 import re
 from collections import Counter
@@ -36,7 +40,10 @@ def without_prefix(text: str) -> str:
 def choose_columns(
     columns: Columns, header: Header, kind: FileKind, known: Sequence[Person], *, is_download: bool
 ) -> list[dict[str, int]]:
-    """Return, for each player that a row holds, the column of each field. `known` is the club's people."""
+    """Return a map from field to column index for each player in a row.
+
+    A row usually has one player, but may hold a whole table. `known` is the club's people.
+    """
     is_results = "table" in kind.fields
     _apply_choices(columns.reading)
     seats = len(columns.holding("name") + columns.headed("name"))
@@ -72,7 +79,7 @@ def choose_columns(
 
 
 def _apply_choices(reading: Reading) -> None:
-    """Apply today's choices, and then those of the club's earlier ones that today's leave open."""
+    """Apply the columns chosen for this import, and then the club's remembered choices for the rest."""
     _apply(reading.choices.columns, reading)
     taken = {column.field for column in reading.columns if column.field}
     taken |= set(NAME_FIELDS) if "name" in taken else {"name"} if taken & set(NAME_FIELDS) else set()
@@ -101,7 +108,10 @@ def _apply(chosen: Mapping[str, str], reading: Reading) -> None:
 
 
 def _choose_identifiers(columns: Columns, known: Sequence[Person], *, is_results: bool) -> None:
-    """Settle the club number and the reference. Either says who someone is, so neither is guessed."""
+    """Choose the columns of the club number and the reference.
+
+    Ask when in doubt, since either one decides who a row is about.
+    """
     is_form = is_form_export(columns.reading)
     if not columns.holding("reference"):
         plain = [each for each in columns.headed("reference") if not each.holds_addresses]
@@ -168,13 +178,16 @@ def _number(text: str) -> int | None:
 
 
 def _holds_numbers(column: Evidence) -> bool:
-    """Return whether a column holds club numbers. A few other cells are slips, and are refused one by one."""
+    """Return whether a column holds club numbers. Any cells that do not are reported later, row by row."""
     prefixes = {found[1].casefold() for found in map(_LETTERED.fullmatch, column.filled) if found}
     return column.share(_number) >= 0.3 and len(prefixes) < 2 and not column.holds_flags
 
 
 def _compare(names: list[str], numbers: list[int | None], known: Sequence[Person]) -> tuple[int, int]:
-    """Count the people who have their own number in the file, and those who have another's or a second."""
+    """Return how many names and numbers in the file agree with the club's, and how many conflict.
+
+    A pair conflicts if the number is someone else's, or the name already has another number.
+    """
     stored = {(name_key(each.name), each.number) for each in known if each.number}
     pairs = {
         (name_key(name), number) for name, number in zip(names, numbers, strict=False) if name and number
@@ -182,7 +195,8 @@ def _compare(names: list[str], numbers: list[int | None], known: Sequence[Person
     by_name, by_number = (Counter(pair[side] for pair in pairs | stored) for side in (0, 1))
     in_club = {name for name, _ in stored}
     new = pairs - stored
-    # Two rows with one name are namesakes, but a name with a new number on every row is only being counted.
+    # One name with two numbers may be two people. If many names repeat with new numbers, the column is only
+    # counting rows, so those count as conflicts too.
     disagreed = sum(by_number[number] > 1 or name in in_club for name, number in new)
     repeated = len(new) - len({name for name, _ in new})
     return len(pairs & stored), disagreed + (repeated if repeated > 1 and 2 * repeated >= len(by_name) else 0)
@@ -192,7 +206,8 @@ def _choose_addresses_and_statuses(columns: Columns) -> None:
     if not columns.holding("email"):
         found = [each for each in columns.unread if each.holds_addresses]
         headed = columns.headed("email")
-        # One cell that is no address is more likely a slip than a column of something else.
+        # Accept a column headed as e-mail if it has any address or at most one filled cell, since a bad cell
+        # is more likely a typing error than a sign that the column holds something else.
         slips = [each for each in headed if each.share(cells.has_email) or len(each.filled) < 2]
         columns.take_or_ask("email", [each for each in found if each in headed] or found or slips)
     for field in STATUS_FIELDS:
@@ -215,7 +230,8 @@ def _choose_results(columns: Columns, fields: Sequence[str]) -> None:
             each for each in columns.unread if each.meaning.field in ("", "points") and each not in rivals
         ]
         numeric = [each for each in others if each.holds_small_numbers and len(set(each.filled)) > 1]
-        # Under most rules scores total 0, and then only a second column that does so can be a rival.
+        # Under most rules scores total 0. If the headed column's do, only columns that also total 0 compete
+        # with it.
         rivals += [each for each in numeric if _totals_zero(each) or not _totals_zero(rivals[0])]
     columns.take_or_ask("points", rivals)
 
@@ -243,7 +259,7 @@ def _check_complete(columns: Columns, header: Header, kind: FileKind, players: i
     numeric = [each for each in columns.unread if each.holds_small_numbers and each.meaning.fit < Fit.LOOSE]
     if numeric and lacking[0] != "name":
         numeric.sort(key=lambda each: _totals_zero(each) != (lacking[0] == "points"))
-        # An answer leaves the other columns open, since they may hold the other fields that are missing.
+        # With `only`, an answer does not ignore the other columns, which may hold other missing fields.
         columns.ask(f'Which column is "{lacking[0]}"?', [[(each, lacking[0])] for each in numeric], only=True)
         return
     wanted = ", nor for ".join(f'"{field}"' for field in lacking)

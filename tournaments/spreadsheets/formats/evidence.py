@@ -1,4 +1,4 @@
-"""A column as evidence of what it holds: what its heading suggests, and the kind of cells below."""
+"""The evidence for what a column holds: what its heading suggests, and what its cells look like."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ class Evidence:
     column: Column
     meaning: Meaning
     texts: list[str]
-    """A cell for each row of the sample, and empty for one that says nothing."""
+    """The column's cell in each sampled row. A placeholder such as "n/a" is given as empty."""
 
     @cached_property
     def filled(self) -> list[str]:
@@ -61,19 +61,22 @@ class Evidence:
 
     @property
     def is_headed(self) -> bool:
-        """Return whether words stand above numbers or addresses, and so are a heading in some language."""
+        """Return whether the top cell is words and the rest are numbers or addresses.
+
+        The top cell is then a heading, even if it is in a language that we do not know.
+        """
         return (
             not re.search(r"[\d@]|^$", self.column.heading) and self.share(re.compile(r"[\d@]").search) > 0.9
         )
 
 
 Option = Sequence[tuple[Evidence, str]]
-"""One way to read some columns: the field of each."""
+"""One way to read some columns, as pairs of a column and its field."""
 
 
 @dataclass
 class Columns:
-    """A file's columns while their fields are settled."""
+    """A file's columns, with the methods that assign fields to them or ask the sender to."""
 
     all: list[Evidence]
     reading: Reading
@@ -94,7 +97,7 @@ class Columns:
             each.column.field, each.column.note = field, ""
 
     def take_or_ask(self, field: str, rivals: Sequence[Evidence]) -> None:
-        """Read the one column that could be this field, or ask if there are several that differ."""
+        """Assign the field to the first of `rivals`, or ask which is meant if their cells differ."""
         rivals = [each for each in rivals if each.filled] or rivals[:1]
         if any(each.texts != rivals[0].texts for each in rivals):
             self.ask(f'Which column is "{field}"?', [[(each, field)] for each in rivals])
@@ -104,9 +107,9 @@ class Columns:
     def ask(
         self, text: str, options: Sequence[Option], *, labels: Iterable[str] = (), only: bool = False
     ) -> None:
-        """Ask which reading is right, and preview the first.
+        """Ask the sender which option is right, and use the first for the preview.
 
-        An answer ignores the other options' columns, unless it is to set `only` its own.
+        Each answer also marks the other options' columns as ignored, unless `only` is set.
         """
         concerned = {each.column.letter: IGNORE for option in options for each, _ in option if not only}
         answers: list[Answer] = []

@@ -1,10 +1,11 @@
-"""Keeps text from running as a formula in a spreadsheet, in a way that reading undoes exactly."""
+"""Stops text from running as a formula in a spreadsheet. `restore` exactly undoes `defuse`."""
 
 import re
 
 _START = r"""'*[\s"]*[=+\-@＝＋－＠]"""
 _FORMULA = re.compile(_START)
-# Where Excel splits on semicolons or tabs, a CSV file's quotes fall inside its cells and protect nothing.
+# A cell may also start after a semicolon, tab or line break. Excel splits on semicolons or tabs in some
+# locales, and then ignores the quotes that a comma-separated file puts round the text.
 _CELL_START = r"(?:^|(?<=[;\t\r\n])(?<!^\s))"
 _LIVE = re.compile(f"{_CELL_START}(?={_START})")
 _DEFUSED = re.compile(f"{_CELL_START}'(?={_START})")

@@ -1,4 +1,4 @@
-"""Opens a file, and finds the grid that holds its table and the row that heads it."""
+"""Opens a file, picks its worksheet or delimiter, and finds its row of headings."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -49,7 +49,7 @@ class Grid(NamedTuple):
 class Header:
     grid: Grid
     row: int
-    """0 if the file has no headings."""
+    """The header's row number, counted from 1, or 0 if the file has no headings."""
     texts: list[str]
     meanings: list[Meaning]
     missing: list[str]
@@ -67,7 +67,10 @@ class Header:
 
     @property
     def merit(self) -> tuple[int, ...]:
-        """Rank the rows that could be the header. A lone "Players" may be a title, so it ranks low."""
+        """Return a sort key that is highest for the likeliest header.
+
+        A lone plural such as "Players" may be a title, so it ranks low.
+        """
         could_be_title = self.width == 1 and "".join(self.texts).casefold().endswith("s")
         counts = (len(self.fields(Fit.CLEAR)), len(self.fields()))
         rest = not could_be_title if self.fields() else self.width
@@ -77,7 +80,7 @@ class Header:
 def find_header(
     data: bytes, kind: FileKind, worksheet: str | None, reading: Reading
 ) -> tuple[Header, list[str]]:
-    """Return the likeliest header, though it may lack columns, and for text the plausible encodings."""
+    """Return the likeliest header, which may lack needed columns, and a text file's plausible encodings."""
     limits.check_bytes(len(data), kind.size)
     if not data:
         raise refusal("empty_file", "The file is empty. Send a CSV or XLSX file with a header and some rows.")
@@ -88,7 +91,7 @@ def find_header(
         return _in_workbook(data, kind, worksheet, reading), []
     chosen, remembered = reading.choices.encoding, reading.choices.remembered
     plausible = [chosen] if chosen else text_files.plausible_encodings(data)
-    # An earlier choice only settles a doubt, since the same form can be saved in another way.
+    # Use a remembered encoding only if it is plausible for this file, which may have been saved differently.
     for encoding in [name for name in plausible if name in {each.encoding for each in remembered.values()}]:
         with suppress(SheetError):
             header = _in_text(data, encoding, kind, reading)
@@ -109,12 +112,12 @@ def _in_text(data: bytes, encoding: str, kind: FileKind, reading: Reading) -> He
             if reading.choices.delimiter in (None, name):
                 grid = Grid(partial(text_files.split, text, delimiter), delimiter=delimiter)
                 headers += _best_row(grid, kind, reading)
-        except SheetError as error:  # Under the wrong delimiter, a sound file can look unsound.
+        except SheetError as error:  # A good file can fail under the wrong delimiter, so try the others.
             failures.append(error)
     if failures and all(each.missing and each.width < 2 for each in headers):
         raise failures[0]
     best = _best(headers)
-    # A lone column has no delimiter, and "Smith, Ann" in it is one name.
+    # For a single column, prefer the rarest delimiter, so that "Smith, Ann" stays one name.
     return best if len(best.texts) > 1 else _best(headers[::-1])
 
 
@@ -152,7 +155,7 @@ def _best(headers: list[Header]) -> Header:
 
 
 def _best_row(grid: Grid, kind: FileKind, reading: Reading) -> list[Header]:
-    """Return the grid's likeliest header in a list, which is empty if the grid is."""
+    """Return a list of just the grid's likeliest header, or an empty list if it has none."""
     top = islice(grid.rows(), limits.MAX_TITLE_ROWS + 4)
     rows = [[cells.tidy(text[:500]) for text in row[: limits.MAX_COLUMNS]] for row in top]
     found = list(_candidates(grid, rows, kind, reading))
@@ -166,7 +169,8 @@ def _candidates(grid: Grid, rows: list[list[str]], kind: FileKind, reading: Read
     for number, texts in enumerate(rows[: limits.MAX_TITLE_ROWS + 1], start=1):
         if any(texts) and reading.choices.header_row in (None, number):
             header = _header(grid, number, texts, rows[number:], kind, reading)
-            # Under headings that we do not know, a cell that says "Member" is not a heading.
+            # A row below a row as wide as itself is probably data, even if a cell says something like
+            # "Member".
             is_in_table = max(above, default=0) >= max(header.width, 2) or len(above) > _USUAL_TITLE_ROWS
             is_data = any(map(cells.has_email, texts)) or (is_in_table and not header.fields(Fit.CLEAR))
             is_title = header.width == 1 and not header.fields() and any(row[1:2] for row in header.below)
@@ -181,7 +185,7 @@ def _candidates(grid: Grid, rows: list[list[str]], kind: FileKind, reading: Read
 
 
 def _is_plain(header: Header) -> bool:
-    """Return whether a row is nothing but known headings, and names all that is needed."""
+    """Return whether every cell of a row is a known heading, and no needed field is missing."""
     return not header.missing and len(header.fields()) == header.width > 1
 
 

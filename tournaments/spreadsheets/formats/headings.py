@@ -1,4 +1,4 @@
-"""What a heading suggests that its column holds. The cells below it have the last word."""
+"""Guessing a column's field from its heading. The column's cells can overrule the guess."""
 
 import re
 from collections.abc import Collection
@@ -18,7 +18,8 @@ RESULTS = (
 OTHER = "other"
 """The field of a heading that plainly names something that we do not read, such as a telephone number."""
 
-# Like "Name", its translations mean the first name or the surname when the other stands beside them.
+# These are the known headings of each field. A heading under "name" is read as the first name if a surname
+# column stands beside it, and as the surname if a first name column does.
 _SPELLINGS = {
     "name": "name, names, player, nom, nombre, nome, naam, namn, navn, jméno, meno, név, nume, ime, ad, adı, "
     "isim, имя, ім'я, imię i nazwisko, nazwisko i imię, jméno a příjmení, meno a priezvisko, ime i prezime, "
@@ -89,9 +90,9 @@ class Fit(IntEnum):
 
     NONE = 0
     WEAK = 1
-    """It has the word among others, as "Team name" does."""
+    """The heading has the field's word among others, as "Team name" does."""
     LOOSE = 2
-    """It often heads something else, as "Member" and "ID" do."""
+    """The heading often means something else, as "Member" and "ID" do."""
     CLEAR = 3
 
 
@@ -99,7 +100,7 @@ class Meaning(NamedTuple):
     field: str = ""
     fit: Fit = Fit.NONE
     seat: str = ""
-    """In a row that holds a whole table, the "2" of "Score 2"."""
+    """The seat that the heading names, such as the "2" of "Score 2", where a row holds a whole table."""
 
 
 def _split(heading: str) -> list[str]:
@@ -137,14 +138,15 @@ def meaning(heading: str, fields: Collection[str]) -> Meaning:
             return Meaning(found[0], Fit.CLEAR)
     if bare and not rest:
         return Meaning("name", Fit.LOOSE)
-    if every & _NAME and words != ["ticket", "name"]:  # That names a kind of ticket, and not its holder.
+    if every & _NAME and words != ["ticket", "name"]:  # "Ticket name" is a kind of ticket, not its holder.
         is_clear = set(rest) - {"ticket"} <= _NAME | _FIRST | _LAST
         return Meaning("name", Fit.CLEAR if is_clear else Fit.WEAK)
     if "cancelled" in fields and every & _LEAVING:
         return Meaning("cancelled", Fit.WEAK)
     if "attending" in fields and every & (_COMING | _STATUS):
         if every & _NOT and set(rest) <= _COMING | _NOT | {"to", "able"}:
-            return Meaning("cancelled", Fit.CLEAR)  # Under "Unable to attend", it is yes that means no.
+            # Under "Unable to attend", a yes means that they are not coming.
+            return Meaning("cancelled", Fit.CLEAR)
         return Meaning("attending", Fit.CLEAR if set(rest) <= _COMING else Fit.WEAK)
     if every & {"points", "score", "pts"} and "points" in fields:
         return Meaning("points", Fit.WEAK)

@@ -1,4 +1,4 @@
-"""Knows the titles, notes and totals that are surely not about anyone. Less certain rows are asked about."""
+"""Recognises rows that are surely titles, notes or totals. Less certain rows are asked about elsewhere."""
 
 import re
 
@@ -27,7 +27,10 @@ _SUBHEADING = re.compile(
 
 
 def why_not_data(line: list[str], found: dict[str, str]) -> str | None:
-    """Return why a row is about nobody. `line` is all its cells, and `found` those that are read."""
+    """Return why a row is not about a person, or None if it may be.
+
+    `line` has all the row's cells, and `found` has those that are read, by field.
+    """
     names, filled = (
         [found[field] for field in NAME_FIELDS if found.get(field)],
         [text for text in line if text],
@@ -37,7 +40,8 @@ def why_not_data(line: list[str], found: dict[str, str]) -> str | None:
     if all(map(_RULED_LINE.fullmatch, filled)):
         return "It is a ruled line."
     labels = [*names, filled[0]] if names else [text for text in filled if text != found.get("reason")]
-    if len(names) < 2 and any(map(_TOTALS.fullmatch, labels)):  # With two parts to the name, it is Bo Sum.
+    # A row with a first name and a surname is a person, even one called Bo Sum.
+    if len(names) < 2 and any(map(_TOTALS.fullmatch, labels)):
         return "It is a row of totals."
     if names and "sitting" not in found and all(map(_SUBHEADING.fullmatch, names)):
         return "It describes the columns."

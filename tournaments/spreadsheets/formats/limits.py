@@ -25,7 +25,7 @@ class Size(NamedTuple):
 
 USUAL_SIZE = Size(MAX_BYTES, MAX_UNPACKED_BYTES, MAX_ROWS)
 RESULTS_SIZE = Size(5 * MAX_BYTES, 5 * MAX_UNPACKED_BYTES, 120_000)
-"""Room for the longest sitting of the largest field, so that any night's download imports back."""
+"""This fits the largest possible sitting, so that any night can be downloaded and imported again."""
 
 
 def check_bytes(count: int, size: Size) -> None:
@@ -37,7 +37,7 @@ def check_bytes(count: int, size: Size) -> None:
 
 
 def check_cell(row: int, column: int, size: Size) -> None:
-    """Refuse a file that has something in this cell, if it lies beyond the limits."""
+    """Refuse the file if this filled cell lies beyond the row or column limit."""
     if row > size.rows:
         raise refusal("too_many_rows", f"The sheet has more than {size.rows:,} rows. Split it up.")
     if column > MAX_COLUMNS:

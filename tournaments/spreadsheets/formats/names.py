@@ -14,7 +14,7 @@ _MOST_OFFERED = 6
 
 @dataclass
 class _Naming:
-    """One way to make a name of each row."""
+    """One way to build each row's name from one or more columns."""
 
     parts: dict[str, Evidence]
     fit: int
@@ -41,14 +41,14 @@ class _Naming:
 
 
 def choose_names(columns: Columns, *, names_repeat: bool) -> None:
-    """Read the names where the headings and the cells agree on one reading, and otherwise ask."""
+    """Assign the name columns if the headings and cells allow only one reading, and otherwise ask."""
     if columns.holding("name") or (columns.holding("first_name") and columns.holding("surname")):
         return
     for each in columns.unread:
         if each.meaning.field in NAME_FIELDS and not each.holds_words:
             each.column.note = "It holds no names." if each.filled else "It is empty."
     namings = _by_heading(columns)
-    if not names_repeat:  # A roster's column that says the same all the way down names a ticket or a team.
+    if not names_repeat:  # On a roster, a column of mostly repeated text names a ticket or a team.
         namings = [each for each in namings if 2 * len(set(each.names)) > len(each.names)] or namings
     namings.sort(key=lambda each: (-each.fit, -len("".join(each.names))))
     unknown = [
@@ -126,7 +126,10 @@ def _repeats(whole: Evidence, half: Evidence) -> bool:
 
 
 def _by_contents(columns: Columns, unknown: list[Evidence], names_repeat: bool) -> None:
-    """Offer whatever could be names, where no heading says so. A bare list needs no question."""
+    """Ask which columns hold names when no heading says so, judging by their cells.
+
+    A file with no headings and only one possible column needs no question.
+    """
     words = [each for each in columns.unread if each.holds_words and each.meaning.field != OTHER]
     numbers = [each for each in columns.unread if each.holds_small_numbers and each.meaning.fit < Fit.CLEAR]
     numbers = columns.headed("points") or numbers[-len(unknown) :]

@@ -38,7 +38,10 @@ def refusal(code: str, cause: str, row: int | None = None, column: str | None = 
 
 @contextmanager
 def sure_or_asking(reading: Reading) -> Iterator[None]:
-    """Refuse the file if the block leaves a question open. Any refusal carries the reading."""
+    """Raise `SheetError` if the block raises one or leaves a question unanswered.
+
+    The error lists the problems and the questions together, and carries `reading`.
+    """
     problems: list[Problem] = []
     try:
         yield

@@ -20,16 +20,16 @@ class Choices:
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
-    """0 for a file with no headings."""
+    """The header's row number, or 0 for a file with no headings."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """By a column's letter or heading, a field or `IGNORE`."""
+    """A field or `IGNORE` for each chosen column, keyed by its letter or heading."""
     leave_out: frozenset[int] = frozenset()
     keep: frozenset[int] = frozenset()
     people: Mapping[int, int | None] = field(default_factory=dict)
-    """By a roster's row, the number of the person whom it means, or None for someone new."""
+    """For each roster row, the club number of the person that it means, or None for someone new."""
     penalties: str | None = None
     remembered: Mapping[str, "Remembered"] = field(default_factory=dict)
-    """By `Reading.signature`."""
+    """The club's earlier choices, keyed by `Reading.signature`."""
 
 
 class Remembered(NamedTuple):
@@ -42,13 +42,13 @@ class Remembered(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """One way to read the file, some of what it gives, and the parameters that choose it."""
+    """One answer to a question, with examples of what it gives and the parameters that choose it."""
 
     label: str
     gives: list[str]
     parameters: dict[str, str]
     assumed: bool = False
-    """The preview shows this reading until the question is answered."""
+    """Whether the preview uses this answer until the sender gives one."""
 
     def __str__(self) -> str:
         query = "&".join(f"{name}={value}" for name, value in self.parameters.items())
@@ -62,7 +62,10 @@ class RowText(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """Nothing is stored while a question is open. Each of `rows` may be kept or left out by itself."""
+    """A question for the sender. Nothing is imported until it is answered.
+
+    Each of `rows` may be kept or left out by itself.
+    """
 
     code: str
     text: str
@@ -99,7 +102,7 @@ class ShownRow(NamedTuple):
 
 @dataclass
 class Reading:
-    """It is filled in as the reading goes on, so that a refusal too can show how far it came."""
+    """A report of how a file was read. It is filled in step by step, so a refusal can show how far it got."""
 
     column_choices: list[str] = field(default_factory=list)
     choices: Choices = field(default_factory=Choices)
@@ -116,7 +119,7 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     signature: str = ""
     answers: dict[str, int] = field(default_factory=dict)
-    """The answers to remember with the columns, by a digest of what was asked."""
+    """The answers to remember for the next file, keyed by a digest of each question."""
 
     def __str__(self) -> str:
         source = f'the worksheet "{self.worksheet}"' if self.worksheet else f"{self.encoding} text"
@@ -153,7 +156,7 @@ class Reading:
 
 
 def digest(*texts: str) -> str:
-    """Return a key for some texts that ignores case, and from which no name can be read."""
+    """Return a hash of the texts that ignores case. It is stored in their place, since they may be names."""
     return hashlib.sha256(json.dumps([text.casefold() for text in texts]).encode()).hexdigest()
 
 

@@ -33,7 +33,7 @@ class MatchPlace(NamedTuple):
 
 @dataclass(frozen=True)
 class ScoreLine:
-    """One player's round, or with no `round`, their total for the match."""
+    """One player's score for a round or, if `round` is None, their total for the match."""
 
     row: int
     person: Person
@@ -78,15 +78,18 @@ class Results:
     penalties: list[PenaltyLine] = field(default_factory=list)
     """A row with nothing but a penalty of 0 names an entrant who did not play."""
     withdrawn: dict[Person, int] = field(default_factory=dict)
-    """The first row that says so."""
+    """For each person marked as withdrawn, the first row that marks them."""
     finals: dict[int, tuple[int, str]] = field(default_factory=dict)
-    """By sitting, the first row that makes its table 1 a final, and what that decides."""
+    """For each sitting whose table 1 is a final, the first row that says so and what the final decides."""
 
 
 def read_results(
     data: bytes, *, worksheet: str | None = None, choices: Choices | None = None, known: Sequence[Person] = ()
 ) -> Results:
-    """Raises `SheetError` with all that is wrong or unsure. `known` is the club's people."""
+    """Read a results file, or raise `SheetError` with every problem and open question.
+
+    `known` is the club's people.
+    """
     kind = FileKind(RESULTS, _missing_columns, limits.RESULTS_SIZE, downloads=(_DOWNLOAD_START,))
     sheet = read_sheet(data, kind, worksheet, choices, known)
     with sure_or_asking(sheet.reading):
@@ -104,14 +107,14 @@ def read_results(
 
 
 def _note_authors(sheet: Sheet) -> None:
-    """Anyone can type a name in a file, so the ledger takes no author from one."""
+    """Tell the sender that `recorded_by` is ignored. Anyone can type a name, so it proves nothing."""
     for column in sheet.reading.columns:
         if column.heading == "recorded_by" and not column.field:
             column.note = "A penalty that this file adds is recorded as imported by you, today."
 
 
 def _missing_columns(present: set[str]) -> list[str]:
-    # Beside points, tricks with no round of their own are a match's total, which nothing needs.
+    # Tricks that come with points but no round are a match's total of tricks, which is not used.
     has_rounds = "round" in present and bool(present & {"sitting", "target", "bid"})
     by_round = "tricks" in present and (has_rounds or "points" not in present)
     by_round = by_round and bool(present & {"points", "target", "bid", "round"})
@@ -127,7 +130,7 @@ def _missing_columns(present: set[str]) -> list[str]:
 
 
 def _read_as_totals(sheet: Sheet) -> None:
-    """On a sheet of totals, many clubs call a sitting a round."""
+    """On a sheet of totals, read "round" as the sitting, and ignore the per-round columns."""
     renamed = {"round": "sitting", "tricks": None, "target": None, "bid": None}
     for old in renamed.keys() & sheet.headings.keys():
         new = renamed[old]
@@ -148,9 +151,9 @@ class _Reader:
     results: Results
     above: dict[str, str] = field(default_factory=dict)
     written: int = 0
-    """How many rows in a run have given the number of the table above."""
+    """How many rows of the current table gave its number."""
     repeated: int = 0
-    """How many have left it to be filled down."""
+    """How many rows of the current table left its number to be copied from above."""
     has_dittos: bool = False
     tables_in_sitting: Counter[str] = field(default_factory=Counter)
     last_row: int = 0
@@ -159,7 +162,7 @@ class _Reader:
         if "table" not in self.results.headings:
             self._number_table(row)
         elif not any(text for column, text in row.texts.items() if column not in _PLACE_COLUMNS):
-            self._fill_down(row, _PLACE_COLUMNS)  # A row that only heads those below: "Table 2".
+            self._fill_down(row, _PLACE_COLUMNS)  # This row only heads those below it, as "Table 2" does.
             self.sheet.leave_out(row.number, " ".join(row.line).strip(), "It names nobody.")
             return
         if (person := row.person()) is None:
@@ -189,7 +192,8 @@ class _Reader:
 
     def _add_penalty(self, row: Row, person: Person, points: int) -> None:
         def reason(column: str) -> str:
-            as_saved = restore(row.texts.get(column, "")) if self.sheet.is_download else ""  # Even "None".
+            # Our own download keeps even a reason such as "None".
+            as_saved = restore(row.texts.get(column, "")) if self.sheet.is_download else ""
             return row.optional(column, cells.reason) or as_saved
 
         sitting, cancelled = (
@@ -203,7 +207,7 @@ class _Reader:
         )
 
     def _number_table(self, row: Row) -> None:
-        """Rows that each hold a whole table need not number them."""
+        """Number the tables in order, for a file that has a whole table in each row and no table column."""
         self._fill_down(row, ("sitting",))
         if row.number != self.last_row and row.texts.get("round", "1") == "1":
             self.tables_in_sitting[row.texts["sitting"]] += 1
@@ -217,7 +221,10 @@ class _Reader:
         return bool(marked or row.optional("bye", cells.flag))
 
     def _is_unmarked_bye(self, row: Row, person: Person) -> bool:
-        """No table and no score, unless the number is only left out, as under a merged cell."""
+        """Return whether a row with no table and no score is a bye, and warn of what was assumed.
+
+        It is not a bye if its table number seems only to be left out, as under a merged cell.
+        """
         if row.has("table") or row.has("tricks") or row.has("target"):
             return False
         if not self._stands_apart(row):
@@ -231,10 +238,10 @@ class _Reader:
         return True
 
     def _stands_apart(self, row: Row) -> bool:
-        """Whether a row with no table number is unlike those of the table above."""
+        """Return whether a row with no table number seems not to belong to the table above it."""
         is_new_sitting = row.has("sitting") and row.texts["sitting"] != self.above.get("sitting")
         seated = 0 if is_new_sitting else self.written + self.repeated
-        if row.texts.get("table"):  # A dash, or the like.
+        if row.texts.get("table"):  # The cell has a placeholder such as a dash.
             return not seated or self.written > 1 or (seated >= TABLE_SIZE and not self.has_dittos)
         return seated >= TABLE_SIZE and not self.repeated
 
@@ -246,7 +253,11 @@ class _Reader:
             self.results.byes.append(ByeLine(row.number, person, sitting))
 
     def _fill_down(self, row: Row, columns: tuple[str, ...]) -> None:
-        """Merged cells save as one value and then blanks. A new table ends the match and round above it."""
+        """Fill a row's blank `columns` from above, since a merged cell is saved as a value and blanks.
+
+        A new value in one column stops the later ones being filled: a new table ends the match and round
+        above.
+        """
         above = self.above
         for depth, column in enumerate(columns):
             is_given = row.has(column)
@@ -287,7 +298,7 @@ def _score_line(row: Row, person: Person, *, by_round: bool) -> ScoreLine:
 
 
 def _is_dealer(row: Row, person: Person) -> bool:
-    """The column either marks the dealer's row or names the dealer on every row."""
+    """Return whether this row's player dealt. The column may tick the dealer's row, or name the dealer."""
     if not (text := row.texts.get("dealer")):
         return False
     return name_key(text) == name_key(person.name) or text.casefold() in cells.TICKS

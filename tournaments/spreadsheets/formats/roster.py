@@ -1,4 +1,4 @@
-"""Reads a roster: a person a row. It asks about any row that may not be someone who belongs."""
+"""Reads a roster, which has a row for each person. It asks about any row that may not belong."""
 
 import re
 from collections import Counter, defaultdict
@@ -63,7 +63,10 @@ class Roster:
 def read_roster(
     data: bytes, *, worksheet: str | None = None, choices: Choices | None = None, known: Sequence[Person] = ()
 ) -> Roster:
-    """Raises `SheetError` with all that is wrong or unsure. `known` is the club's people."""
+    """Read a roster, or raise `SheetError` with every problem and open question.
+
+    `known` is the club's people.
+    """
     sheet = read_sheet(data, _KIND, worksheet, choices, known)
     with sure_or_asking(sheet.reading):
         _drop_spare_numbers(sheet)
@@ -83,7 +86,7 @@ def read_roster(
 
 
 def _drop_spare_numbers(sheet: Sheet) -> None:
-    """Leave out the rows that a sign-up sheet numbers and nobody fills."""
+    """Leave out a sign-up sheet's unused rows, which have a running number but no name."""
     numbers = [row.texts.get("number") for row in sheet.rows]
     if numbers == [str(count) for count in range(1, len(numbers) + 1)] and any(
         row.name for row in sheet.rows
@@ -97,7 +100,7 @@ def _drop_spare_numbers(sheet: Sheet) -> None:
 
 
 def _follow_status(sheet: Sheet, evidence: Evidence, index: int) -> None:
-    """Leave out whoever a column plainly says is not coming, and ask about whatever else it may mean."""
+    """Leave out the rows that this column clearly marks as not coming, and ask about unclear values."""
     column, by_status = evidence.column, defaultdict(list)
     for row in sheet.rows:
         by_status[row.line[index].casefold()].append(row)
@@ -125,7 +128,10 @@ def _follow_status(sheet: Sheet, evidence: Evidence, index: int) -> None:
 
 
 def _exceptions(column: Evidence) -> set[str]:
-    """Return what a few rows say where most agree, since that is how a status looks in any language."""
+    """Return the rare values of a column in which most rows agree.
+
+    Such a column may be a status in a language that we do not know.
+    """
     counts = Counter(text.casefold() for text in column.filled)
     if column.meaning.field or not 1 < len(counts) <= 3 or not all(map(_STATUS_WORDS.fullmatch, counts)):
         return set()
@@ -181,7 +187,7 @@ def _is_identified(row: Row) -> bool:
 
 
 def _lacking(rows: list[Row], has_trait: Callable[[Row], object]) -> list[Row]:
-    """Return the rows without a trait, if they are few or all stand above and below those with it."""
+    """Return the rows that lack a trait, if they are few or are all at the top and bottom of the list."""
     having = [index for index, row in enumerate(rows) if has_trait(row)]
     count = len(rows) - len(having)
     if len(having) < 2:
@@ -199,7 +205,7 @@ def _is_garbled(name: str) -> bool:
 
 
 def _read_people(sheet: Sheet) -> list[RosterLine]:
-    """Return each row's person, less repeated sign-ups."""
+    """Return each row's person, leaving out repeated sign-ups."""
     lines, is_form = [], is_form_export(sheet.reading)
     first_rows: dict[object, int] = {}
     for row in sheet.rows:

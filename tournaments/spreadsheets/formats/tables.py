@@ -1,4 +1,4 @@
-"""Reads the rows under a file's header by field, and keeps an account of how it did."""
+"""Reads the rows under a file's header into fields, and records how they were read."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ _ROWS_SHOWN = 6
 _NAMES_SHOWN = 200
 _ROWS_SAMPLED = 1500
 _MOST_ROWS_WARNED_OF = 100
-_RUNS_ON = "\x00"  # Ends a cell that seems to have swallowed the rows below it.
+_RUNS_ON = "\x00"  # This is appended to a cell that seems to have swallowed the rows below it.
 
 
 @dataclass
@@ -44,13 +44,13 @@ class Sheet:
     reading: Reading
     header: Header
     is_download: bool
-    """It is one of our own files, in which every row is about someone, whatever they are called."""
+    """Whether the file is one of our own downloads. If so, a row is a person however odd its name looks."""
     columns: list[Evidence] = field(default_factory=list, repr=False)
     rows: list["Row"] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     values: dict[tuple[object, str], Any] = field(default_factory=dict, repr=False)
-    """By reader and text. A long file says the same few things over and over."""
+    """A cache of parsed cells, by reader and text, since a long file repeats a few values."""
 
     @property
     def headings(self) -> dict[str, str]:
@@ -70,9 +70,10 @@ class Sheet:
         return True
 
     def doubt(self, code: str, text: str, rows: Sequence["Row"], subject: str = "") -> None:
-        """Ask whether some rows belong, unless that is answered. Only those to be kept stay in `rows`.
+        """Ask whether some rows belong, unless the sender has said so now or in an earlier import.
 
-        An answer is remembered under the `subject`, if it covers all the rows, or else under each name.
+        Rows that are asked about, or were left out before, are removed from `self.rows`. An answer is
+        remembered under `subject` if it is the same for all the rows, and otherwise under each row's name.
         """
         choices, asked, dropped = self.reading.choices, {}, set()
         is_alike = len({(row.number in choices.keep, row.number in choices.leave_out) for row in rows}) == 1
@@ -259,7 +260,7 @@ def _read_lines(sheet: Sheet, size: limits.Size) -> dict[int, list[str]]:
 
 
 def _ask_about_header(sheet: Sheet, lines: dict[int, list[str]]) -> bool:
-    """Ask whether the first row is a person, and return True, if nothing shows that it holds headings."""
+    """If nothing shows that the first row is headings, ask whether it is. Return whether it was asked."""
     header, choices = sheet.header, sheet.reading.choices
     is_known = header.fields() or header.is_remembered or any(each.is_headed for each in sheet.columns)
     is_named = any(name.casefold() in map(str.casefold, header.texts) for name in choices.columns)
@@ -275,7 +276,10 @@ def _ask_about_header(sheet: Sheet, lines: dict[int, list[str]]) -> bool:
 
 
 def _offer_spellings(sheet: Sheet, plausible: list[str]) -> None:
-    """Offer the encodings for the text that would be stored, or for all of it while the names are unsure."""
+    """Show the sender how each encoding spells the cells that are not ASCII.
+
+    Only the columns that would be stored are shown, or every column while those are still in question.
+    """
     stored = [
         at
         for at, each in enumerate(sheet.reading.columns)

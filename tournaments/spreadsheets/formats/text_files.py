@@ -97,7 +97,7 @@ def decode(data: bytes, encoding: str) -> str:
 
 
 def split(text: str, delimiter: str) -> Iterator[list[str]]:
-    # A quote left open swallows every line below it, and so swallows this last one too.
+    # Append a marker line to detect an unclosed quote, which would swallow the marker into its cell.
     lines, count = io.StringIO(f"{text}\n{_LAST_LINE}", newline=""), 0
     try:
         for count, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1):
@@ -141,7 +141,10 @@ def offer_spellings(reading: Reading, texts: Sequence[str], plausible: Sequence[
 
 
 def _is_odd(text: str) -> bool:
-    """Return whether a text has a symbol, an accent beside a capital inside a word, or mixed alphabets."""
+    """Return whether a text looks wrongly decoded.
+
+    The signs are a symbol, mixed alphabets, or a capital after a small letter where either is not ASCII.
+    """
     kinds = {unicodedata.category(character) for character in text if not character.isascii()}
     capitals = (one + two for one, two in pairwise(text) if one.islower() and two.isupper())
     has_symbol = not kinds.isdisjoint(("Cc", "No", "Sk", "Sm", "So"))

@@ -1,7 +1,7 @@
 """Opens an XLSX workbook with openpyxl's loader, within the limits.
 
-The loader is run a step at a time. `load_workbook` either builds a cell for every place in a merged range,
-however vast, or in read-only mode does not say which rows are hidden.
+This runs the loader's steps itself, because neither mode of `load_workbook` will do. The normal mode builds a
+cell for every place in a merged range, however vast, and the read-only mode does not report hidden rows.
 """
 
 import io
@@ -19,9 +19,10 @@ from tournaments.spreadsheets.formats import limits
 from tournaments.spreadsheets.formats.cells import UNCALCULATED
 from tournaments.spreadsheets.formats.problems import SheetError, refusal
 
-# Real workbooks hold about one tag for each byte of the file. Far more is made only to be costly.
+# Real workbooks hold about one XML tag for each byte of the file. One with far more was made to waste our
+# time.
 _FREE_TAGS, _TAGS_PER_BYTE = 200_000, 4
-_LONGEST_TEXT = 1000  # Too long for any field, yet cheap however many cells share it.
+_LONGEST_TEXT = 1000  # Text is cut here: longer than any field allows, but cheap even if many cells share it.
 
 
 class Worksheet(NamedTuple):

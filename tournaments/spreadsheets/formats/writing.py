@@ -25,7 +25,10 @@ _WIDEST_COLUMN = 40
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> bytes:
-    """UTF-8. Excel needs the byte-order mark to show accents; plain ASCII is better off without it."""
+    """Return the table as UTF-8 CSV.
+
+    It has a byte-order mark only if it is not plain ASCII, since Excel needs the mark to show accents.
+    """
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for row in (header, *rows):
@@ -53,7 +56,8 @@ def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Value]], *, title:
 
 
 def _text_cell(sheet: Any, value: str) -> Cell:
-    # A typed cell needs no apostrophe, unless reading would strip one of the text's own.
+    # A cell typed as text cannot run as a formula. Defuse it only if importing it would otherwise strip an
+    # apostrophe that belongs to the text.
     text = _writable(value)
     cell = WriteOnlyCell(
         sheet, _LIKE_AN_ESCAPE.sub("_x005F_", text if restore(text) == text else defuse(text))

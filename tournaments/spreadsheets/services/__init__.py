@@ -1,1 +1,1 @@
-"""Loading rosters and results from files. Each is planned with no lock held, and a preview stops there."""
+"""Importing rosters and results. A night's import is planned and then written; a dry run only plans."""

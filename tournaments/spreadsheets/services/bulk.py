@@ -11,7 +11,10 @@ from django.db import connections, models, router
 def insert(
     model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **shared: Any
 ) -> None:
-    """Each row has a value for each name. Every other field is as in `model(**shared)`, default or not."""
+    """Insert `rows`, each of which has a value for every field in `names`.
+
+    The other fields take the values that they have in `model(**shared)`, including defaults.
+    """
     connection, prototype = connections[router.db_for_write(model)], model(**shared)
     by_name = {field.attname: field for field in model._meta.concrete_fields}
     varying = [by_name.pop(name) for name in names]

@@ -94,14 +94,15 @@ def plan_people(
 
 
 def _update(known: Known, mention: Mention, *, may_rename: bool) -> PersonLine:
-    """Give a member what the row says of them, in memory, and describe the change."""
+    """Copy the row's details onto the member without saving, and return a description of the change."""
     person, member, stored = mention.person, known.member, known.player.name
     line = PersonLine(mention.row, stored, known.number, new=not known.player.pk)
     if member is None:
         return line
     has_address = bool(person.email) and person.email.casefold() == member.email.casefold()
     has_reference = bool(person.reference) and person.reference.casefold() == member.reference.casefold()
-    # Only a row that is known by more than its name can correct the name. "Lee, Ann" is no correction.
+    # A row can rename a member only if its address or reference matches theirs. Reordering or dropping words,
+    # as in "Lee, Ann" for "Ann Lee", is not a new name.
     is_new_name = not set(words_of(person.name)) <= set(words_of(stored))
     if may_rename and (has_address or has_reference) and is_new_name and not member.claimed:
         line.name, line.renamed_from = person.name, stored

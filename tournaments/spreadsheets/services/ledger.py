@@ -1,4 +1,7 @@
-"""Makes the penalties of the tables and players that a file names into those that it gives."""
+"""Brings a night's stored penalties into line with a results file.
+
+Only the penalties of the tables and players that the file names are touched.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
@@ -21,7 +24,10 @@ from tournaments.spreadsheets.services.summary import Summary
 
 
 class _Charge(NamedTuple):
-    """What makes two lines the same. `who` is an entry's id, or a person who has yet to be entered."""
+    """The fields by which a penalty in the file is matched with a stored one.
+
+    `who` is an entry's id, or a person who has yet to be entered.
+    """
 
     who: Known | int
     sitting: int | None
@@ -29,12 +35,12 @@ class _Charge(NamedTuple):
     reason: str
 
 
-class _Held(NamedTuple):
+class _StoredPenalty(NamedTuple):
     id: int
     charge: _Charge
     name: str
     offence: int
-    """The two lines of a revoke share it."""
+    """An id shared by the two penalties of a revoke. Any other penalty has its own id here."""
     imported: bool
 
     def __str__(self) -> str:
@@ -43,7 +49,7 @@ class _Held(NamedTuple):
         return f"{self.name}'s penalty of {self.charge.points:+}{sitting}{reason}"
 
 
-class _Given(NamedTuple):
+class _FilePenalty(NamedTuple):
     charge: _Charge
     line: PenaltyLine
 
@@ -56,8 +62,8 @@ class LedgerPlanner:
     night: NightPlanner
     reason: str
     summary: Summary
-    added: list[_Given] = field(default_factory=list)
-    cancelled: list[_Held] = field(default_factory=list)
+    added: list[_FilePenalty] = field(default_factory=list)
+    cancelled: list[_StoredPenalty] = field(default_factory=list)
 
     def plan(self) -> None:
         live, struck_out = self._load()
@@ -74,7 +80,7 @@ class LedgerPlanner:
         if self.reason:
             self._replace([*surplus, *alike], live, matched, new)
         else:
-            self._only_add(surplus, alike, scopes, self._less_cancelled(new, struck_out))
+            self._only_add(surplus, alike, scopes, self._without_cancelled(new, struck_out))
         for each in self.added:
             self._check(each)
         self.summary.penalties_added, self.summary.penalties_cancelled = len(self.added), len(self.cancelled)
@@ -104,24 +110,29 @@ class LedgerPlanner:
         )
         insert(Penalty, names, rows, author=by, imported=True)
 
-    def _load(self) -> tuple[list[_Held], list[_Held]]:
-        live: list[_Held] = []
-        struck_out: list[_Held] = []
+    def _load(self) -> tuple[list[_StoredPenalty], list[_StoredPenalty]]:
+        live: list[_StoredPenalty] = []
+        struck_out: list[_StoredPenalty] = []
         rows = Penalty.objects.filter(entry__tournament=self.tournament).values_list(
             *("pk", "entry", "sitting__number", "points", "reason"),
             *("entry__player__name", "offence", "imported", "cancelled_at"),
         )
         for pk, entry, sitting, points, reason, name, offence, imported, cancelled_at in rows:
-            held = _Held(pk, _Charge(entry, sitting, points, tidy(reason)), name, offence or pk, imported)
+            held = _StoredPenalty(
+                pk, _Charge(entry, sitting, points, tidy(reason)), name, offence or pk, imported
+            )
             (struck_out if cancelled_at else live).append(held)
         return live, struck_out
 
-    def _given(self, line: PenaltyLine, points: int) -> _Given:
+    def _given(self, line: PenaltyLine, points: int) -> _FilePenalty:
         sitting = line.sitting if line.sitting in self.night.published else None
-        return _Given(_Charge(_key(self.who[line.person]), sitting, points, line.reason), line)
+        return _FilePenalty(_Charge(_key(self.who[line.person]), sitting, points, line.reason), line)
 
     def _scopes(self) -> dict[tuple[Known | int, int | None], Hashable]:
-        """The players and sittings that the file speaks for. Those of one table share a value."""
+        """Return the (player, sitting) pairs whose penalties the file covers.
+
+        Pairs at the same table map to the same value, so that a table's penalties can be compared together.
+        """
         scopes: dict[tuple[Known | int, int | None], Hashable] = {}
         for line in self.results.penalties:
             if line.points or line.sitting in self.night.published:
@@ -135,10 +146,13 @@ class LedgerPlanner:
         }
 
     def _entered_without_sitting(
-        self, new: list[_Given], surplus: list[_Held], others: list[_Held]
-    ) -> list[_Held]:
-        """The desk may have tied to no sitting the very penalty that the file gives at a table."""
-        untied: defaultdict[Known | int, list[_Held]] = defaultdict(list)
+        self, new: list[_FilePenalty], surplus: list[_StoredPenalty], others: list[_StoredPenalty]
+    ) -> list[_StoredPenalty]:
+        """Return the stored penalties with no sitting that look like new ones in the file.
+
+        A director may have entered the same penalty at the desk without giving its sitting.
+        """
+        untied: defaultdict[Known | int, list[_StoredPenalty]] = defaultdict(list)
         for each in others:
             if each.charge.sitting is None:
                 untied[each.charge.who].append(each)
@@ -159,9 +173,16 @@ class LedgerPlanner:
         return alike
 
     def _replace(
-        self, surplus: list[_Held], live: list[_Held], matched: dict[int, _Given], new: list[_Given]
+        self,
+        surplus: list[_StoredPenalty],
+        live: list[_StoredPenalty],
+        matched: dict[int, _FilePenalty],
+        new: list[_FilePenalty],
     ) -> None:
-        """The two lines of a revoke fall together, so one that the file still gives is entered afresh."""
+        """Plan to cancel the surplus penalties and add the new ones.
+
+        A revoke's two penalties are cancelled together, so one that the file still gives is added again.
+        """
         offences = {each.offence for each in surplus}
         self.cancelled = [each for each in live if each.offence in offences]
         self.added = [*new, *(matched[each.id] for each in self.cancelled if each.id in matched)]
@@ -171,12 +192,15 @@ class LedgerPlanner:
 
     def _only_add(
         self,
-        surplus: list[_Held],
-        alike: list[_Held],
+        surplus: list[_StoredPenalty],
+        alike: list[_StoredPenalty],
         scopes: dict[tuple[Known | int, int | None], Hashable],
-        new: list[_Given],
+        new: list[_FilePenalty],
     ) -> None:
-        """With no reason nothing is cancelled, so a file that would need that is refused."""
+        """Plan to add the new penalties, and refuse a file that would need one cancelled.
+
+        This is the path when the import gives no reason, since cancelling needs one.
+        """
         rows = {scopes[each.charge[:2]]: each.line.row for each in new}
         first_rows = {each.charge.who: each.line.row for each in reversed(new)}
         differing = [(each, first_rows[each.charge.who]) for each in alike if each.charge.who in first_rows]
@@ -196,8 +220,10 @@ class LedgerPlanner:
             )
         self.added = new
 
-    def _less_cancelled(self, new: list[_Given], struck_out: list[_Held]) -> list[_Given]:
-        """Or loading the same file again would bring back what a director has cancelled."""
+    def _without_cancelled(
+        self, new: list[_FilePenalty], struck_out: list[_StoredPenalty]
+    ) -> list[_FilePenalty]:
+        """Return `new` without the penalties that a director cancelled, which a reimport must not revive."""
         matched, still_new, _ = _pair_off(new, struck_out)
         for each in matched.values():
             cause = "This penalty was cancelled, and stays so. A `reason` would bring it back."
@@ -205,7 +231,7 @@ class LedgerPlanner:
         return still_new
 
     def _add_history(self, present: Counter[_Charge]) -> None:
-        """A download lists cancelled lines too, which come back struck out."""
+        """Plan to add the file's cancelled penalties that are not stored yet, as cancelled ones."""
         for line in self.results.penalties:
             if line.cancelled_points and not line.points:
                 given = self._given(line, line.cancelled_points)
@@ -214,14 +240,14 @@ class LedgerPlanner:
                     self.added.append(given)
                     self.summary.penalties_cancelled += 1
 
-    def _warn_of_unmentioned(self, live: list[_Held]) -> None:
+    def _warn_of_unmentioned(self, live: list[_StoredPenalty]) -> None:
         corrected = {each.table for each in self.night.matches if each.table.stored}
         places = {(_key(each), table.sitting) for table in corrected for each in table.seats}
         for each in live:
             if each.charge[:2] in places:
                 self._warn("penalty_kept", f"{each} stays, since the file has no column for penalties.")
 
-    def _check(self, given: _Given) -> None:
+    def _check(self, given: _FilePenalty) -> None:
         line = given.line
         if line.sitting and not given.charge.sitting:
             cause = f"There is no sitting {line.sitting}, so this penalty bears only on the total."
@@ -239,12 +265,17 @@ def _is_alike(one: _Charge, other: _Charge) -> bool:
     return one.points == other.points or bool(one.reason and one.reason.casefold() == other.reason.casefold())
 
 
-def _pair_off(given: list[_Given], held: list[_Held]) -> tuple[dict[int, _Given], list[_Given], list[_Held]]:
-    """The file's lines that the ledger has, by id; those that it lacks; and the ledger's others."""
+def _pair_off(
+    given: list[_FilePenalty], held: list[_StoredPenalty]
+) -> tuple[dict[int, _FilePenalty], list[_FilePenalty], list[_StoredPenalty]]:
+    """Match the file's penalties with stored ones.
+
+    Return the matched lines by stored id, the file's unmatched lines, and the unmatched stored penalties.
+    """
     waiting: defaultdict[_Charge, list[int]] = defaultdict(list)
     for each in held:
         waiting[each.charge].append(each.id)
-    matched: dict[int, _Given] = {}
+    matched: dict[int, _FilePenalty] = {}
     for needs_sitting in (True, False):
         unmatched = []
         for line in given:

@@ -17,7 +17,10 @@ from tournaments.spreadsheets.services.summary import Summary
 
 @dataclass
 class MarksPlanner:
-    """An empty cell takes nothing back, so a sheet that was typed without these marks loses none."""
+    """Plans the withdrawals and finals that a file adds.
+
+    An empty cell undoes neither, so importing a sheet without these columns loses nothing.
+    """
 
     tournament: Tournament
     results: Results
@@ -42,7 +45,10 @@ class MarksPlanner:
             tournament.sittings.filter(number=number).update(decides=decides)
 
     def _plan_withdrawals(self) -> None:
-        """Loading an old download again must not send home someone who has since come back."""
+        """Plan the withdrawals. Withdrawing someone who has been seated needs a reason.
+
+        Otherwise, importing an old download would withdraw someone who has since come back.
+        """
         places = Place.objects.filter(sitting__tournament=self.tournament)
         seated = set(places.values_list("entry", flat=True).order_by().distinct())
         rows = {self.who[person]: row for person, row in self.results.withdrawn.items() if person in self.who}

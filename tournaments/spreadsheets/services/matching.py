@@ -15,7 +15,10 @@ _MOST_COMPARED = 50
 
 
 class Mention(NamedTuple):
-    """Two names in one sitting are two people, however alike. A roster is all one sitting."""
+    """A person as one row names them.
+
+    Two names in one sitting are two people, however alike. A roster counts as one sitting.
+    """
 
     row: int
     person: Person
@@ -23,7 +26,7 @@ class Mention(NamedTuple):
 
 
 class Matcher:
-    """`people` has who each mention is. A newcomer's player is not saved yet."""
+    """Works out who each mention is, and puts the result in `people`. A newcomer's player is left unsaved."""
 
     def __init__(self, directory: Directory, sheet: Roster | Results) -> None:
         self.directory, self.headings, self.reading = directory, sheet.headings, sheet.reading
@@ -31,7 +34,7 @@ class Matcher:
         self.people: dict[Mention, Known] = {}
         self.problems: list[Problem] = []
         self.aliases: set[Mention] = set()
-        """The rows whose names the club has said before are another name for someone."""
+        """The mentions that were matched by the club's earlier answer that this name means that person."""
         self._by_number = dict(directory.by_number)
         self._by_player = {known.player.pk: known for known in directory.people}
         self._by_reference: dict[str, Known] = {}
@@ -40,14 +43,17 @@ class Matcher:
         self._by_spoken_name: defaultdict[str, list[Known]] = defaultdict(list)
         self._newcomers: defaultdict[str, list[Known]] = defaultdict(list)
         self._taken: dict[Known, Mention] = {}
-        """Who a roster's rows have turned out to be. No two rows are one person."""
+        """The people already matched to a roster's rows. No two rows may be the same person."""
         self._name_counts: Counter[str] = Counter()
         for known in directory.people:
             self._index(known, known.reference, known.email)
-            self._by_spoken_name[_spoken(known.player.name)].append(known)
+            self._by_spoken_name[_first_name_first(known.player.name)].append(known)
 
     def match(self, mentions: Sequence[Mention], *, accept_new_names: bool) -> list[Problem]:
-        """Raises `SheetError`, or returns the near matches that the caller chose to accept as new people."""
+        """Fill in `people`, or raise `SheetError`.
+
+        Return a warning for each near match that `accept_new_names` let through as a new person.
+        """
         firsts = {mention.person: mention for mention in reversed(mentions)} if not self.is_roster else {}
         distinct = sorted(firsts.values() or mentions, key=self._surest_first)
         self._name_counts.update(name_key(each.person.name) for each in distinct if self.is_roster)
@@ -65,7 +71,7 @@ class Matcher:
 
     def _surest_first(self, mention: Mention) -> tuple[int, ...]:
         person, chosen = mention.person, self.reading.choices.people
-        named, addressed = self.directory.named(person.name), self._addressed(person)
+        named, addressed = self.directory.named(person.name), self._people_with_address(person)
         return (
             person.reference.casefold() not in self._by_reference,
             not person.number,
@@ -98,10 +104,14 @@ class Matcher:
         return self._by_address_or_name(mention)
 
     def _answers_to(self, holder: Known, person: Person) -> bool:
-        """Return whether a row's name goes with its number. Someone with an account chose their own name."""
-        if not person.name or holder in self._bearers(person.name):
+        """Return whether a row's name fits the holder of its number.
+
+        A member with an account chose their own name, so on a roster their address or used joining link is
+        enough.
+        """
+        if not person.name or holder in self._people_named(person.name):
             return True
-        has_address, member = holder in self._addressed(person), holder.member
+        has_address, member = holder in self._people_with_address(person), holder.member
         if member and member.claimed and self.is_roster:
             return has_address or member.joining_links.filter(uses__gt=0).exists()
         return has_address and is_same_or_longer(holder.player.name, person.name)
@@ -120,7 +130,7 @@ class Matcher:
         person = mention.person
         named, addressed = (
             [known for known in found if self._may_be(known, person)]
-            for found in (self._bearers(person.name), self._addressed(person))
+            for found in (self._people_named(person.name), self._people_with_address(person))
         )
         free = [known for known in dict.fromkeys((*addressed, *named)) if known not in self._taken]
         at_address = [
@@ -138,7 +148,8 @@ class Matcher:
         )
         if not self.is_roster:
             sure = [known for known in sure if known.entry or not known.player.pk] or sure
-        if person.reference:  # Any reference that they have is not quite this one.
+        # An exact match of references was tried earlier, so ask about anyone who has one.
+        if person.reference:
             sure = [known for known in sure if known not in self._references]
         if len(sure) == 1:
             return sure[0]
@@ -209,7 +220,7 @@ class Matcher:
         for new in newcomers if others else ():
             first = firsts[new]
             alike = dict.fromkeys(
-                known for name in near_names(new.player.name) for known in self._bearers(name)
+                known for name in near_names(new.player.name) for known in self._people_named(name)
             )
             rivals = [
                 known
@@ -231,7 +242,8 @@ class Matcher:
     def _may_be(self, known: Known, person: Person) -> bool:
         """Return False if their references or their numbers differ, which always means two people.
 
-        A spreadsheet drops a reference's leading zeros, so those alone rule out only another row's person.
+        Leading zeros are ignored, since spreadsheets drop them, unless `known` came from or was matched to
+        another row of this file.
         """
         references = {person.reference.casefold(), self._references.get(known, "")} - {""}
         if known.player.pk and known not in self._taken:
@@ -254,11 +266,11 @@ class Matcher:
         if email:
             self._by_email[email.casefold()].append(known)
 
-    def _addressed(self, person: Person) -> list[Known]:
+    def _people_with_address(self, person: Person) -> list[Known]:
         return self._by_email.get(person.email.casefold(), [])[:_MOST_COMPARED]
 
-    def _bearers(self, name: str) -> list[Known]:
-        stored = self.directory.named(name) or self._by_spoken_name.get(_spoken(name), [])
+    def _people_named(self, name: str) -> list[Known]:
+        stored = self.directory.named(name) or self._by_spoken_name.get(_first_name_first(name), [])
         return [*stored, *self._newcomers.get(name_key(name), [])[-_MOST_COMPARED:]]
 
     def _newcomer(self, person: Person) -> Known:
@@ -271,7 +283,7 @@ class Matcher:
         return None
 
 
-def _spoken(name: str) -> str:
+def _first_name_first(name: str) -> str:
     """Return a key that is the same for "Lee, Ann" and "Ann Lee"."""
     surname, _, first = name.partition(",")
     return name_key(f"{first} {surname}")

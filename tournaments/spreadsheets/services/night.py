@@ -24,7 +24,7 @@ from tournaments.spreadsheets.services.summary import Summary
 
 
 class _Stored(NamedTuple):
-    """The report that stands for one match."""
+    """The latest stored report of one match."""
 
     positions: list[int]
     written: dict[str, Any]
@@ -57,7 +57,7 @@ class PlannedMatch(NamedTuple):
     table: PlannedTable
     match: SheetMatch[Known]
     entrants: list[Known]
-    """Its seats, less any that a house bot filled."""
+    """The match's players by seat, leaving out any house bot."""
     rules: Rules
     revision: int
 
@@ -123,7 +123,7 @@ class NightPlanner:
         )
         columns = ("table", "revision", "match_number", "positions", "written", "status")
         for table_id, revision, match, *stored in reports.values_list(*columns):
-            if table_id in by_id:  # Or it was seated a moment ago, and the plan will be made again.
+            if table_id in by_id:  # If not, the table was seated a moment ago, and `run` will plan again.
                 by_id[table_id].revision, by_id[table_id].stored[match] = revision, _Stored(*stored)
 
     def _stop_on_problems(self) -> None:
@@ -168,7 +168,7 @@ class NightPlanner:
                 self._complain(row, "name", "seated_elsewhere", objection)
 
     def _place(self, known: Known, sitting: int, table: int | None, *, has_room: bool) -> str | None:
-        """Why they cannot be at that table, or with no table, cannot have a bye."""
+        """Put a player at a table, or give them a bye if `table` is None. Return why not, if that fails."""
         if has_room:
             self._table_of.setdefault((sitting, known), table)
         at = self._table_of.get((sitting, known), 0)
@@ -217,7 +217,10 @@ class NightPlanner:
         return None
 
     def _mind_other_matches(self, table: PlannedTable, match: SheetMatch[Known], in_file: set[int]) -> None:
-        """A correction that renumbers a table's matches would otherwise count them twice."""
+        """Warn or refuse if the table has counted matches that the file lacks.
+
+        A correction that renumbered a table's matches would otherwise count them twice.
+        """
         others = sorted(
             number for number, each in table.stored.items() if each.counted and number not in in_file
         )
@@ -234,7 +237,10 @@ class NightPlanner:
             self.summary.warnings.append(Problem("match_kept", f"{has}. It stays.", match.row))
 
     def _says_the_same(self, table: PlannedTable, stored: _Stored, match: SheetMatch[Known]) -> bool:
-        """Totals agree with the rounds that add up to them, and the order of the seats is no difference."""
+        """Return whether the file's match has the same scores as the stored one, in any order of seats.
+
+        Totals in the file match stored rounds that add up to them.
+        """
         seats = [table.seats[position] for position in stored.positions]
         seats += [self.filler] * (TABLE_SIZE - len(seats))
         if set(seats) != set(match.seats):

@@ -1,4 +1,4 @@
-"""A results file fills in the tables that are seated, and seats those that are not."""
+"""Importing a results file, which scores the tables that are already seated and creates the others."""
 
 import re
 from dataclasses import replace
@@ -25,12 +25,12 @@ from tournaments.spreadsheets.services.running import Write, known_people, run
 from tournaments.spreadsheets.services.storing import store_night
 from tournaments.spreadsheets.services.summary import Options, Summary, check_may_import
 
-# How a download names the house bot that took an empty seat online.
+# A download gives this name to the house bot that filled an empty seat online.
 _FILLER_NAME = re.compile(rf"{FILLER} \(table \d+\)")
 
 
 def import_results(tournament: Tournament, data: bytes, options: Options, *, by: Player) -> Summary:
-    """Raises `SheetError` with all that is wrong in the file."""
+    """Import a results file into a paper night, or raise `SheetError` with every problem in it."""
     check_may_import(tournament, by=by)
     if tournament.kind != Tournament.Kind.PAPER:
         raise ConflictError("Results can be loaded only into a paper tournament.", code="not_paper")
@@ -56,12 +56,12 @@ def _check_day_has_come(night: Tournament) -> None:
 
 
 def _settle_helpful_penalties(results: Results, sign: int) -> None:
-    """Ask about penalties that would improve a total, and turn them round if that is the answer."""
+    """Ask about penalties that would improve a total, and flip their sign if the sender says so."""
     written = {(line.sitting, line.points, line.reason) for line in results.penalties}
     helpful = {
         index: line
         for index, line in enumerate(results.penalties)
-        # A revoke gives one player what it takes from another.
+        # Skip a revoke's compensation, which has a matching penalty of the opposite sign.
         if line.points * sign > 0 and (line.sitting, -line.points, line.reason) not in written
     }
     if not helpful or results.is_download:
@@ -118,7 +118,7 @@ def _plan(results: Results, options: Options, by: Player, tournament: Tournament
 
 
 def _mentions(results: Results) -> list[Mention]:
-    """One for each person in each sitting."""
+    """Return one mention for each person in each sitting."""
     first_rows: dict[tuple[Person, int | None], int] = {}
     for score in results.scores:
         first_rows.setdefault((score.person, score.place.sitting), score.row)

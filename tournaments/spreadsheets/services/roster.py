@@ -1,4 +1,4 @@
-"""A roster enters everyone on it, and removes nobody."""
+"""Importing a roster into a night, which enters everyone on it and removes nobody."""
 
 from games.accounts.models import Player
 from tournaments.events.models.tournament import Tournament
@@ -12,7 +12,10 @@ from tournaments.spreadsheets.services.summary import Options, Summary, check_ma
 
 
 def import_roster(tournament: Tournament, data: bytes, options: Options, *, by: Player) -> Summary:
-    """Raises `SheetError` with all that is wrong in the file. Someone who has withdrawn stays withdrawn."""
+    """Import a roster, or raise `SheetError` with every problem in it.
+
+    Someone who has withdrawn stays withdrawn.
+    """
     check_may_import(tournament, by=by)
     choices, known = choices_for(tournament.club, options), known_people(tournament)
     roster = read_roster(data, worksheet=options.worksheet, choices=choices, known=known)

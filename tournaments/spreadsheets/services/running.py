@@ -1,4 +1,4 @@
-"""Every import plans with no lock held; then it locks, checks that the plan stands, and writes."""
+"""Running a night's import: plan with no lock held, then lock, check that nothing changed, and write."""
 
 from collections.abc import Callable, Sequence
 
@@ -35,9 +35,12 @@ def run(
     options: Options,
     plan: Callable[[Tournament, Summary], Write],
 ) -> Summary:
-    """`plan` only reads. It fills in the summary, and returns what will write it."""
+    """Plan an import and write it, planning again if the night changed in between.
+
+    `plan` must only read. It fills in the summary, and returns the function that writes the changes.
+    """
     for _ in range(_ATTEMPTS):
-        planned_on = _standing(tournament.pk)
+        planned_on = _snapshot(tournament.pk)
         tournament = Tournament.objects.select_related("club").get(pk=tournament.pk)
         guards.check_is_night(tournament)
 
@@ -50,7 +53,7 @@ def run(
             if tournament.club:
                 clubs.lock(tournament.club)
             locked = guards.lock_night(tournament)
-            if _standing(locked.pk) != planned_on:
+            if _snapshot(locked.pk) != planned_on:
                 continue
             write(locked)
             remembering.keep(locked.club, options, summary.reading)
@@ -61,8 +64,8 @@ def run(
     raise ConflictError(detail, code="night_changed")
 
 
-def _standing(tournament_id: int) -> list[object]:
-    """All that a plan rests on, in a form that is cheap to read and compare."""
+def _snapshot(tournament_id: int) -> list[object]:
+    """Return everything that a plan depends on, in a form that is cheap to read and compare."""
     tournament = Tournament.objects.get(pk=tournament_id)
     night = {"sitting__tournament": tournament}
     rows = (

@@ -1,4 +1,4 @@
-"""Writes a planned night in bulk, leaving the rows that the desk would leave a table at a time."""
+"""Writes a planned night in bulk. The rows are the same as if each table were entered at the desk."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
@@ -30,7 +30,10 @@ _BATCH = 500
 
 
 def store_night(tournament: Tournament, night: NightPlanner, *, by: Player) -> None:
-    """The caller holds the tournament's lock, has entered everyone, and refreshes the tallies."""
+    """Write the night's new sittings, tables and scores.
+
+    The caller must hold the tournament's lock, enter everyone first, and refresh the tallies afterwards.
+    """
     for number in night.new_sittings:
         sittings.mark_published(tournament, Sitting.objects.create(tournament=tournament, number=number))
     sitting_ids = dict(tournament.sittings.values_list("number", "pk"))
@@ -76,7 +79,10 @@ def _seat(tournament: Tournament, night: NightPlanner, sitting_ids: dict[int, in
 def _retire_replaced(
     tournament: Tournament, matches: list[PlannedMatch]
 ) -> dict[tuple[int, int], tuple[UUID, int]]:
-    """By table and number, the id and version of each match that it deletes, for the new one to take."""
+    """Mark the replaced results as no longer current, and delete their matches.
+
+    Return each deleted match's id and version, by table and match number, for its replacement to reuse.
+    """
     replaced = {(each.table.id, each.match.place.match) for each in matches if each.table.stored}
     if not replaced:
         return {}
@@ -100,7 +106,7 @@ def _retire_replaced(
 def _store_matches(
     tournament: Tournament, night: NightPlanner, earlier: dict[tuple[int, int], tuple[UUID, int]]
 ) -> dict[tuple[int | None, int], UUID]:
-    """Only a match that is given round by round has one."""
+    """Store a `Match` for each match given round by round, and return their ids by table and number."""
     ids: dict[tuple[int | None, int], UUID] = {}
     matches: list[Sequence[Any]] = []
     seats: list[Sequence[Any]] = []
@@ -153,7 +159,7 @@ def _store_reports(night: NightPlanner, by: Player) -> None:
 
 
 def _written(paper: PaperMatch) -> dict[str, Any]:
-    """As `paper.document()`, without its deep copy."""
+    """Return what `paper.document()` does, but without its slow deep copy."""
     return vars(paper) | {"rounds": [vars(played) for played in paper.rounds]}
 
 

@@ -17,7 +17,7 @@ class Options:
     reason: str = ""
     choices: Choices = field(default_factory=Choices)
     remember: bool = False
-    """Start from the club's earlier choices for the same headings, and keep these for next time."""
+    """Whether to use the club's earlier choices for the same headings, and keep these for next time."""
 
 
 @dataclass
@@ -60,6 +60,9 @@ class Summary:
 
 
 def check_may_import(tournament: Tournament, *, by: Player) -> None:
-    """Call it before reading the file. A refused file counts too, for reading is the costly part."""
+    """Check that the caller directs the night, and count one import against their limit.
+
+    Call it before reading the file. Reading is the costly part, so a refused file must count too.
+    """
     check_directs(tournament, by=by)
     limits.spend("imports", by)

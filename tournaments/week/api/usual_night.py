@@ -113,6 +113,6 @@ class UsualNightRoutes(viewsets.GenericViewSet[Club]):
     @extend_schema(request=None, responses=dict.fromkeys((200, 201), PlannedNightSerializer))
     @action(detail=True, methods=["post"])
     def tonight(self, request: Request, pk: str) -> Response:
-        """Get the night that is on today, or else make a night on the usual terms that starts now."""
+        """Get the night that is on today. If there is none, make one on the usual terms that starts now."""
         night, is_new = planning.run_tonight(self.get_object(), by=caller(request))
         return Response(PlannedNightSerializer(night).data, status=201 if is_new else 200)

@@ -1,4 +1,4 @@
-"""The page that the Yes and No of a reminder open. The key in its address stands in for signing in."""
+"""The page opened by a reminder's Yes and No links. A key in its URL replaces signing in."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

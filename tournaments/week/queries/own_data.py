@@ -53,5 +53,5 @@ def club_data_of(me: Player) -> dict[str, list[Any]]:
 
 
 def _without_others_reason(penalty: dict[str, Any]) -> dict[str, Any]:
-    """Blank the reason of points that make amends for someone else's revoke."""
+    """Drop `offence`, and blank the reason if the points compensate for someone else's revoke."""
     return {**penalty, "reason": ""} if penalty.pop("offence") else penalty

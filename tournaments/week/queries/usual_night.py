@@ -88,7 +88,7 @@ def first_usual_night(club: Club) -> UsualNight:
 
 
 def usual_night_of(club: Club) -> UsualNight:
-    """Return the club's usual night. Until a usual night is saved, it copies the night that was made last."""
+    """Return the club's saved usual night, or else an unsaved one copied from the night made last."""
     if saved := UsualNight.objects.filter(club=club).select_related("season").first():
         saved.club = club
         return saved
@@ -111,7 +111,10 @@ def terms_of(usual: UsualNight) -> dict[str, Any]:
 
 
 def season_for(usual: UsualNight) -> Season | None:
-    """Return the usual night's season or, once that is over, the newest open season that fits its scores."""
+    """Return the usual night's season.
+
+    If that has finished, return the newest open season whose scores are on the same scale.
+    """
     if usual.pk and usual.season is None:
         return None
     if usual.season and not usual.season.finished:

@@ -20,7 +20,7 @@ REMINDED_BEFORE = timedelta(days=2)
 _FORGOTTEN_AFTER = timedelta(days=30)
 """Directors are not reminded of nights older than this.
 
-A notification is kept for longer, so no reminder comes twice.
+This must be shorter than the time for which notifications are kept, or a reminder would be sent again.
 """
 _PODIUM = 3
 

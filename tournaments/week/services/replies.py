@@ -59,7 +59,10 @@ def check_in_members(night: Tournament, *, unanswered_too: bool, by: Player) -> 
 
 
 def withdraw_from_planned_nights(member: Member) -> None:
-    """Withdraw a leaver from the locked club's nights that are yet to be drawn, unless they have arrived."""
+    """Withdraw a leaving member from the club's undrawn nights, except where they have checked in.
+
+    The caller holds the club's lock.
+    """
     planned = nights_of(member.club).filter(status=Tournament.Status.OPEN, sittings=None)
     for entry in member.player.entries.filter(tournament__in=planned, checked_in=False).order_by(
         "tournament"

@@ -106,9 +106,9 @@ def _shift(usual: UsualNight, shift: timedelta) -> None:
 
 
 def _leave_season(nights: Sequence[Tournament], changes: Mapping[str, Any], by: Player) -> None:
-    """Take the nights out of their seasons if the rules change, so that all can change scale together.
+    """Take the nights out of their seasons if the rules are changing. `_carry` puts them back.
 
-    `_carry` puts them back.
+    A season's nights must score on one scale, so they could not change one at a time while in it.
     """
     if "rules" in changes:
         for night in nights:
