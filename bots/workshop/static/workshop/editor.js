@@ -1,5 +1,5 @@
 // <code-editor> shows its form's `source` field in CodeMirror, in the language that the `language` field names.
-// The field stays the one record of the text, so drafts and refreshes treat it like any other.
+// The field always holds the text, so drafts and refreshes treat it like any other field.
 //
 // The editor is in a shadow root, where CodeMirror adopts its style sheet. Elsewhere it would add a <style>
 // element, which the content security policy forbids.
@@ -31,7 +31,8 @@ const THEME = cm.EditorView.theme({
   "& .cm-textfield, & .cm-button": { background: "var(--panel)", color: "var(--ink)", fontSize: "inherit" },
 });
 
-// Left to replace a selection itself, Chromium keeps its colours as inline styles, which the policy reports.
+// Replace selected text here. If Chromium does it, it copies the colours into inline styles, which break the
+// content security policy.
 const TYPING_OVER = cm.EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
@@ -75,7 +76,7 @@ class CodeEditor extends HTMLElement {
         TYPING_OVER,
       ],
     });
-    // The form should hear of an edit once, from the field.
+    // Keep the editor's own events from the form, which already gets one from the field for each edit.
     for (const type of ["input", "change"]) root.addEventListener(type, (event) => event.stopPropagation());
   }
 

@@ -4,7 +4,7 @@ import { framesBetween } from "../play/table/frames.js";
 import { complain, queue, table } from "../play/table/stage.js";
 
 const { steps } = table;
-// The step is kept with the tab's history, so a reload goes on, and a new visit starts afresh.
+// The step is kept in the tab's history, so a reload resumes the lesson and a new visit restarts it.
 let at = (history.state?.step ?? 0) - 1;
 
 function next() {

@@ -6,5 +6,6 @@ const ids = [...document.querySelectorAll("[data-unread]")].map((each) => each.d
 try {
   if (ids.length) await api("POST", "notifications/read/", { ids });
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error; // They stay new until the next visit.
+  // If the request is refused, they stay unread until the next visit.
+  if (!(error instanceof Refusal)) throw error;
 }

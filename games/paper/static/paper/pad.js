@@ -87,7 +87,7 @@ async function score(rows) {
   lastAsked = asked;
   const reply = await api("POST", "scorecards/", body).catch((refusal) => refusal);
   if (asked !== lastAsked) return;
-  if (reply.isTemporary) lastAsked = ""; // So that the next refresh asks again.
+  if (reply.isTemporary) lastAsked = ""; // This makes the next refresh ask again.
   refused = reply.errors ? reply.message : "";
   if (reply.isTemporary) refused += " What you type is kept on this device.";
   if (reply.errors) forgetScores();
@@ -173,7 +173,8 @@ on("click", "#pad [data-choice=both]", ({ form }) =>
 on("input", "#pad", update);
 
 on("change", "#pad [data-tricks]", (field, event) => {
-  // Only after the second of three, so that clearing one to retype it does not refill it.
+  // Fill in the third count only when the changed field has a value, so that a field cleared for retyping
+  // stays empty.
   if (event.isTrusted && !isBlank(field)) fillThird(field.closest("tr"));
   update();
 });
@@ -205,7 +206,7 @@ on("keydown", "#pad [type=number]", (field, event) => {
 
 on("focusin", "#pad [type=number]", (field) => field.select());
 
-// The blank row at the foot can still hold a contract or unticked Meez boxes.
+// Drop the blank rows at the foot, which would still send a contract or unticked Meez boxes.
 on("sending", "#pad", (_, { detail: body }) => {
   while (body.rounds?.length && !body.rounds.at(-1)?.tricks_won) body.rounds.pop();
 });
@@ -217,7 +218,7 @@ on("answered", "#pad", (form, { detail: saved }) => {
   if (isIn && form.dataset.whenFinished && !form.hasAttribute("data-unsaved")) form.dataset.leaveFor = form.dataset.whenFinished;
 });
 
-// A redraw may have replaced the cells that held the scores.
+// Ask for the scores again, since a redraw may have replaced the cells that held them.
 on("redrawn", "#pad", () => {
   lastAsked = "";
   update();

@@ -1,4 +1,4 @@
-// Where someone else has saved a different value in a field that the visitor has edited.
+// Handles a clash: someone else has saved a different value in a field that the visitor has edited.
 //
 // Fields with the same `data-part`, on themselves or an ancestor, are compared and chosen together.
 // `data-caption` is the word that goes before a field's value.

@@ -80,14 +80,14 @@ function update(node, wanted) {
     if (node.data !== wanted.data) node.data = wanted.data;
     return;
   }
-  // A script fills it, or drafts.js is holding it.
+  // Leave the element alone if a script fills it (`data-keep`) or drafts.js is holding it (`data-held`).
   if (node.hasAttribute("data-keep") || node.hasAttribute("data-held")) return;
-  const theirsToOpen = (name) => name === "open";
+  const isSetByVisitor = (name) => name === "open";
   for (const name of node.getAttributeNames()) {
-    if (!wanted.hasAttribute(name) && !theirsToOpen(name)) node.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !isSetByVisitor(name)) node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
-    if (node.getAttribute(name) !== value && !theirsToOpen(name)) node.setAttribute(name, value);
+    if (node.getAttribute(name) !== value && !isSetByVisitor(name)) node.setAttribute(name, value);
   }
   morph(node, [...wanted.childNodes]);
 }

@@ -1,4 +1,4 @@
-// Where drafts wait while their page is closed. Each is filed under the player who typed it.
+// Keeps drafts in the browser's storage while their page is closed, under the player who typed them.
 //
 // Visitors who are not signed in cannot be told apart, so their drafts last only as long as the tab.
 
@@ -7,7 +7,7 @@ const KEPT_MS = 30 * 24 * 3600 * 1000;
 const withoutPasswords = (_, value) => (value?.secret ? undefined : value);
 
 export class DraftStore {
-  /** `storage` returns a Web Storage area. It is called late, because even looking at a forbidden one throws. */
+  /** `storage` is a function that returns a Web Storage area, since merely reading a forbidden one throws. */
   constructor(storage, player, page) {
     this.storage = storage;
     this.ofPlayer = `draft ${player} `;

@@ -1,4 +1,5 @@
-// The one record of what has been typed and not yet stored. It outlasts a refresh, a closed tab and a sign-in.
+// Keeps each form's draft: what has been typed and not yet saved. It survives a refresh, a closed tab and a
+// sign-in.
 //
 // A form with edits has `data-unsaved`, and a `data-discard` button in it drops them. `data-draft` tells apart
 // forms that share an id and a route. A `data-read-only` form shows only what is stored, and lists any edits below.
@@ -16,7 +17,7 @@ const store = storeOf(visitor);
 const signOuts = new BroadcastChannel(`sign-outs ${visitor}`);
 
 const drafts = new Map();
-// The markup that each form last came with. While it stays the same, a refresh leaves the form alone.
+// Each form's markup as the server last sent it. A refresh leaves a form alone if this has not changed.
 const markup = new WeakMap();
 
 function formsIn(root) {
@@ -32,8 +33,8 @@ function formsIn(root) {
 }
 
 /**
- * Return a form's draft. Its `aside` holds a `data-queue` form's unaccepted entries, and `errors` the last
- * API errors.
+ * Return a form's draft. Its `aside` holds the entries of a `data-queue` form that the server has not yet
+ * accepted, and its `errors` holds the last API errors.
  */
 export function draftOf(form) {
   if (!form.dataset.key) formsIn(document);
@@ -120,7 +121,7 @@ export function retype(form, edits) {
   noteEdits(form);
 }
 
-/** Hold a save back if it would overwrite someone else's, and show the choice. Returns whether it did. */
+/** If saving would overwrite someone else's edit, show both versions and return true. */
 export function askAboutClash(form) {
   noteEdits(form);
   const question = form.querySelector(".clash-note");
@@ -155,7 +156,7 @@ function focusKeeper() {
   };
 }
 
-/** Change `main` to match `fresh`, with every form's draft on top. */
+/** Change `main` to match `fresh`, and then put each form's draft back into it. */
 export function morphUnderDrafts(main, fresh) {
   const arriving = new Map([...formsIn(fresh)].map(([key, form]) => [key, form.outerHTML]));
   const restoreFocus = focusKeeper();
@@ -172,7 +173,7 @@ export function morphUnderDrafts(main, fresh) {
     markup.set(form, arriving.get(key));
     const draft = draftOf(form);
     applyEdits(form, "readOnly" in form.dataset ? {} : draft.edits);
-    // The save arrived after all, and only its answer was lost.
+    // If no edit differs from the fresh page, the unanswered save did arrive, so drop its error.
     if (draft.unanswered && !Object.keys(editsOf(form)).length) draft.errors = [];
     showErrors(form, draft.errors);
     form.dispatchEvent(new Event("redrawn", { bubbles: true }));

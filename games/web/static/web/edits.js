@@ -1,4 +1,5 @@
-// A form is what the server sent, which lives in its fields' defaults, with the visitor's edits on top.
+// Tracks a visitor's edits to a form. A field's default holds what the server sent (`served`), and the field
+// is edited if its current value (`shown`) differs.
 
 import { el } from "./dom.js";
 
@@ -31,7 +32,8 @@ export function fieldsOf(form) {
 export const valuesOf = (form) => new Map([...fieldsOf(form)].map(([key, field]) => [key, shown(field)]));
 
 /**
- * Each edit has its `value`, and the value that it was first typed `over`.
+ * Return a form's edits by field key. Each has its `value`, and in `over` the served value that it replaced.
+ *
  * A `data-mode` field decides which of the others count, so it is recorded along with any edit.
  */
 export function editsOf(form, earlier = {}) {
@@ -66,7 +68,7 @@ export function clearSent(form, sent) {
   for (const upload of form.querySelectorAll("[type=file]")) upload.value = "";
 }
 
-/** Take what was `sent` as the server's own, so that only what has been typed since is an edit. */
+/** Make what was `sent` the fields' defaults, so that only what has been typed since counts as an edit. */
 export function adoptSent(form, sent) {
   const now = valuesOf(form);
   for (const [key, field] of fieldsOf(form)) {

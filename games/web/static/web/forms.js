@@ -123,7 +123,7 @@ async function showRefusal(draft, refusal, how) {
   const fix = () => formOf(draft)?.querySelector("[aria-invalid]");
   const found = fix();
   found?.focus();
-  // The cause may be something that this page does not show yet.
+  // Refresh, since the refusal's cause may be a change that this page does not show yet.
   if (isLive() && !refusal.isTemporary) await refresh();
   if (!found) fix()?.focus();
   if (!formOf(draft)) toast(refusal.message);
@@ -138,7 +138,7 @@ async function submit(form, submitter, how) {
   try {
     await send(form, submitter, how, draft);
     draft.busy = false;
-    // The second press had to wait for the revision that the first one made.
+    // Send a second press that came during the save. It needed the revision that the save returned.
     if (draft.pressedAgain && form.hasAttribute("data-unsaved")) form.requestSubmit();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -5,7 +5,7 @@ import { el, morph } from "./dom.js";
 import { morphUnderDrafts } from "./drafts.js";
 
 const RETRY_SECONDS = 3;
-// The masthead's counts come only with the whole page.
+// Fetch the whole page at least this often, since the masthead's counts come only with it.
 const WHOLE_PAGE_MS = 120_000;
 const LOST = "The connection is lost. Trying again…";
 const main = document.querySelector("main");
@@ -56,9 +56,9 @@ function show({ page, trouble }) {
   notice.hidden = !behind;
   morph(notice, trouble ?? LOST);
   if (!page) return;
-  // A page at another stage has other scripts.
+  // Reload if the page has reached another stage, since that needs other scripts.
   if (page.dataset.stage !== main.dataset.stage) return location.reload();
-  // Someone else has signed in on this device, and must not see or send what was typed here.
+  // Reload if someone else has signed in on this device, so that they cannot see or send what was typed.
   const visitors = [page.dataset.visitor, main.dataset.visitor];
   if (visitors.every(Boolean) && visitors[0] !== visitors[1]) return location.reload();
   localiseTimes(page);
@@ -75,16 +75,17 @@ let askedAgain = false;
 
 async function fetchLatest() {
   let fetched;
+  // Fetch again if asked meanwhile, since a copy requested before a save has the old values.
   do {
     askedAgain = false;
     fetched = await fetchPage();
-  } while (askedAgain); // A copy that was asked for before a save would put the old values back.
+  } while (askedAgain);
   fetching = null;
   show(fetched);
   return !behind;
 }
 
-/** Resolves to whether the page could be fetched, once it shows all that was stored before the call. */
+/** Refresh the page so that it shows all that was stored before this call. Resolve to whether that worked. */
 export function refresh() {
   askedAgain = true;
   fetching ??= fetchLatest();
@@ -95,7 +96,12 @@ function catchUp() {
   if ((isLive() || behind) && !document.hidden) return fetching ?? refresh();
 }
 
-/** Fetch only the parts that a crowd shares, for as long as the facts that the rest of the page rests on hold. */
+/**
+ * Update only the parts of the page that all its viewers share, if that is enough.
+ *
+ * `data-rests-on` lists the facts that the rest of the page depends on. If the reply's `data-facts` lacks one
+ * of them, refresh the whole page.
+ */
 async function poll() {
   const restsOn = main.querySelector("[data-rests-on]")?.dataset.restsOn;
   const before = shownAt;
@@ -103,7 +109,7 @@ async function poll() {
   const address = new URL(location.href);
   address.searchParams.set("shared", "");
   const { page } = await fetchPage(address);
-  if (fetching || shownAt !== before) return; // The whole page may be newer.
+  if (fetching || shownAt !== before) return; // A full refresh began meanwhile, and may be newer.
   const facts = page?.dataset.facts?.split(" ") ?? [];
   if (!restsOn.split(" ").every((fact) => facts.includes(fact))) return refresh();
   localiseTimes(page);

@@ -28,7 +28,7 @@ on("click", "[data-share-picture]", async (link, event) => {
   }
 });
 
-// An empty time zone is taken to be the browser's, once its form is being filled in.
+// Fill in an empty time zone with the browser's when its form gets the focus.
 on("focusin", "form:has([data-own-zone])", (form) => {
   form.querySelector("[data-own-zone]").value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 });

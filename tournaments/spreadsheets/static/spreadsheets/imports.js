@@ -11,7 +11,8 @@ import { preview } from "./imports/preview.js";
 const ROWS = /^\d{1,6}(-\d{1,6})?(,\d{1,6}(-\d{1,6})?)*$/;
 const TYPING_MS = 700;
 
-// By form: the `file`, the `choices`, the last `outcome`, what it is `busy` with, and the `latest` request's number.
+// Each form's state: its `file`, `choices` and last `outcome`, what it is `busy` with, and the number of its
+// `latest` request.
 const states = new WeakMap();
 
 const part = (form, name) => form.querySelector(`[data-${name}]`);
@@ -61,7 +62,7 @@ async function send(form, { dryRun }) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { errors, reply } = error;
-    // Where the file itself was not judged, its menus stay, with another try on offer.
+    // A temporary failure or a conflict is not the file's fault, so keep its menus and offer another try.
     const isTemporary = error.isTemporary || error.status === 409;
     outcome = { errors, isTemporary, reading: reply?.reading ?? state.outcome.reading };
   }
@@ -74,7 +75,7 @@ async function send(form, { dryRun }) {
     states.delete(form);
     form.removeAttribute("aria-busy");
     toast("Imported.");
-    // The long preview goes, which would leave a phone looking at whatever lay far below it.
+    // Scroll back to the form, since removing the long preview would leave a phone far down the page.
     refresh().then(() => form.closest("section")?.scrollIntoView({ block: "nearest" }));
   }
   draw(form);
@@ -100,7 +101,7 @@ function begin(form, source) {
   else states.delete(form);
 }
 
-// Or choosing the same file again, after mending it, would go unnoticed.
+// Clear the field first, or choosing the same file again after mending it would fire no change event.
 on("click", "[data-import] [type=file]", (field) => {
   field.value = "";
 });
@@ -111,7 +112,7 @@ on("change", "[data-import]", (form, { target }) => {
   if (target.type === "file") {
     const [chosen] = target.files;
     if (!chosen) return;
-    // A copy, so that what is imported is what was previewed.
+    // Copy the file now, so that what is imported is what was previewed.
     const file = chosen.arrayBuffer().then(
       (bytes) => new Blob([bytes]),
       () => chosen,
@@ -132,7 +133,7 @@ on("change", "[data-import]", (form, { target }) => {
   }
 });
 
-// Typing changes what would be imported, so nothing is imported until that has been shown.
+// Typing changes what would be imported, so block importing until the new preview is shown.
 on("input", "[data-import] :is([name=reason], [name=pasted])", ({ form, name, value }) => {
   if (isImporting(form)) return;
   if (name === "pasted") {

@@ -5,7 +5,7 @@ import { api, sleep } from "../../web/api.js";
 const RETRY_MS = 1500;
 const offline = document.getElementById("offline");
 
-/** Call the API until it answers. Safe for moves too, since the same move twice changes nothing. */
+/** Call the API until it answers. This is safe for moves too, since a repeated move changes nothing. */
 export async function persist(method, path, body) {
   for (;;) {
     try {

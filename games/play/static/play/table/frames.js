@@ -1,5 +1,5 @@
-// Bots move faster than the eye, so one observation can be several cards on from the last.
-// This turns each such step into frames, one card at a time.
+// Splits the change between two observations into frames of one card each.
+// Bots move too fast to watch, so one observation can be several cards on from the last.
 
 const playsOf = (view) =>
   [...view.tricks, view.trick].flatMap(({ leader, cards }) =>

@@ -1,4 +1,4 @@
-// Why a card may not be chosen. The referee's options say which cards may, so no rule is worked out here.
+// Explains why a card may not be chosen. Legality comes from the referee's options, never from rules here.
 
 import { count, SUIT_NAMES } from "../../web/words.js";
 

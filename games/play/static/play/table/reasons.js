@@ -1,4 +1,4 @@
-// Why a player is asked what they are asked, and what comes next.
+// Explains each decision to the player: why it is theirs, and what comes next.
 
 import { cardName, count, does, SUIT_NAMES } from "../../web/words.js";
 import { forcedReturns } from "./dealings.js";

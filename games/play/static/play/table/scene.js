@@ -22,7 +22,7 @@ function middle(table) {
   if (!focus) return dealings(view, names);
   // Bots lead at once, so the exchange and discards stay on show until the player plays a card.
   const yetToPlay = view.seat !== null && view.hand.length >= view.hand_size;
-  // After a notice, the discards may be the stand-in's.
+  // Show the discards only after a notice, when the stand-in may have chosen them for the player.
   const unchosen = table.notice ? view : { ...view, discards: [] };
   return [yetToPlay && dealings(unchosen, names, true), focus];
 }
@@ -36,7 +36,7 @@ function situation(table) {
   return `Waiting for ${table.names[view.to_move]}`;
 }
 
-/** Return the line under the question: the lesson's text, or else the reason if the player wants those. */
+/** Return the line under the question: the lesson's text, or an explanation if the player has those on. */
 export function explanation(table) {
   const { view, summary, lesson } = table.frame;
   if (table.inLesson) return lesson?.text ?? "";
@@ -60,7 +60,7 @@ function prompt(table) {
   );
 }
 
-/** Return a single remark, so that the hand still fits on a small screen. */
+/** Draw the problem, else the hint, else the explanation. Showing only one leaves room for the hand. */
 function remark(table) {
   const { problem, signedOut, advice, notice, frame } = table;
   const signIn = signedOut && el("a", { href: `/sign-in/?next=${location.pathname}` }, "Sign in");

@@ -76,7 +76,7 @@ let settlingTimer;
 const isSettling = () => byId("felt").hasAttribute("data-settling");
 const endSettling = () => byId("felt").removeAttribute("data-settling");
 
-/** Ignore presses until the player can have seen the new frame, since they were meant for the last one. */
+/** Ignore presses for a moment after a new frame appears, since they were meant for the previous one. */
 function settle() {
   byId("felt").toggleAttribute("data-settling", true);
   clearTimeout(settlingTimer);
@@ -108,7 +108,8 @@ export function bringIntoView() {
 
 /** Move the focus to the next choice, unless the keyboard is in use elsewhere on the page. */
 export function leadKeyboard() {
-  // In order of preference. Enter on the confirming button could give up an optional gift.
+  // The first of these that exists gets the focus. #confirm is last, since a stray Enter on it could give up
+  // an optional gift.
   const places = ["#verdict", "#come-back", "#carry-on", "#felt .legal", "#confirm"];
   const next = places.map((selector) => document.querySelector(selector)).find(Boolean);
   if (document.activeElement.matches("body, #felt *")) next?.focus({ preventScroll: true });
@@ -158,7 +159,8 @@ function tick() {
   clock.classList.toggle("low", seconds <= 10);
 }
 
-// Enter and Space arrive as clicks too. This listener runs before those that act on them.
+// Swallow clicks while a new frame is settling. Enter and Space arrive as clicks too, and this listener runs
+// before those that act on them.
 byId("felt").addEventListener("click", (event) => {
   if (!isSettling()) {
     pressedAt = performance.now();
@@ -192,7 +194,7 @@ on("keydown", "#felt button", (button, event) => {
   if (step) choices.at((choices.indexOf(button) + step) % choices.length)?.focus();
   if (event.key === "ArrowUp") byId("confirm")?.focus();
   if (event.key === "ArrowDown" && !choices.includes(button)) choices[0]?.focus();
-  // Someone who moves to a choice with the arrow keys has seen it.
+  // Accept presses at once, since someone who moves to a choice with the arrow keys has seen it.
   if (event.key.startsWith("Arrow")) endSettling();
   // A key held down must not play card after card.
   if (event.key.startsWith("Arrow") || event.repeat) event.preventDefault();

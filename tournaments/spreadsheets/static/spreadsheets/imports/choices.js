@@ -30,9 +30,9 @@ function inRanges(rows) {
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(",");
 }
 
-/** The choices with some of the API's parameters laid on top. */
+/** Return a copy of the choices, updated with some of the API's parameters. */
 export function choose(choices, parameters, { wholeTables = false } = {}) {
-  // Columns and rows mean nothing in another grid.
+  // A different worksheet or delimiter gives different columns and rows, so forget the choices about them.
   const isAnotherGrid = "worksheet" in parameters || "delimiter" in parameters;
   const next = isAnotherGrid ? { ...choices, ...noChoices(), header_row: undefined } : { ...choices };
   for (const [name, value] of Object.entries(parameters)) {

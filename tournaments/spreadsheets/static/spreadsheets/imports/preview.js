@@ -195,7 +195,7 @@ const rowsField = () =>
     el("input", { "data-sets": "leave_out", "data-value": "", placeholder: "Such as 12, 20-25", size: 1 }),
   );
 
-/** `summary` is absent if the file was refused, and `reading` too if it could not be opened. */
+/** Draw the preview. A refused file has no `summary`, and one that could not be opened has no `reading`. */
 export function preview({ reading, summary, errors = [] }, isRoster) {
   const questions = reading?.questions ?? [];
   const hasGrid = reading?.columns.length > 0;
