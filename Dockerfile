@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.11-slim-bookworm
 
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 \
     SGTMAJOR_DATA_DIR=/data SGTMAJOR_CACHE_DIR=/cache NUMBA_CACHE_DIR=/home/sgtmajor/numba

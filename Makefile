@@ -8,7 +8,7 @@ BIOME := npm exec --yes --package @biomejs/biome@2.6.11 -- biome
 # The tests start hundreds of processes, and each would compile the source afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all test-js test-slow test-postgres test-shipping lint lint-js bench
+.PHONY: run test test-all test-js test-slow test-postgres test-shipping test-bare lint lint-js bench
 
 run: .venv/.has-base
 	@exec $(BIN)/sgtmajor serve $(ARGS)
@@ -32,6 +32,10 @@ test-postgres: .venv/.has-test
 
 test-shipping: .venv/.has-test
 	$(BIN)/pytest --numprocesses 2 tests/shipping
+
+# It needs root, debootstrap and systemd-container, and tests the last commit.
+test-bare: .venv/.has-test
+	$(BIN)/pytest tests/bare
 
 lint: lint-js .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check .

@@ -19,12 +19,13 @@ RESUMES_WITHIN = 30
 
 
 class Evening:
-    def __init__(self, site, mock_bots):
+    def __init__(self, site, mock_bots, *, rounds=3, pace=0.4):
+        self._pace = pace
         self.site, self._hurry, self._over = site, threading.Event(), threading.Event()
         name = secrets.token_hex(3)
         self.person, self.bots = site.sign_up(f"person-{name}"), [f"bot-{name}-{n}" for n in range(3)]
         mock_bots.scripts["paced"] = self._paced
-        clock = {"rules": {"rounds": 3}, "seconds_per_move": CLOCK_SECONDS, "bank_seconds": 0}
+        clock = {"rules": {"rounds": rounds}, "seconds_per_move": CLOCK_SECONDS, "bank_seconds": 0}
         self.tournament = self.person.post(
             "tournaments/", {"name": name, "kind": "arena", "sittings": 2, **clock}
         )["id"]
@@ -46,11 +47,11 @@ class Evening:
         self._hurry.set()
         self._over.set()
 
-    def resumes(self):
+    def resumes(self, within=RESUMES_WITHIN):
         """Every match moves on, with nobody's help."""
         with_us_again = partial(self._try, self._versions)
-        started, before = time.monotonic(), until(with_us_again, RESUMES_WITHIN, "the API")
-        left = RESUMES_WITHIN - (time.monotonic() - started)
+        started, before = time.monotonic(), until(with_us_again, within, "the API")
+        left = within - (time.monotonic() - started)
         until(
             lambda: all((with_us_again() or before)[pk] > was + 3 for pk, was in before.items()),
             left,
@@ -73,7 +74,7 @@ class Evening:
         assert {version: moves[version - 1]["choice"] for version in self.acknowledged} == self.acknowledged
 
     def _paced(self, observation):
-        self._hurry.wait(0.4)
+        self._hurry.wait(self._pace)
         return first_options(observation)
 
     def _versions(self):

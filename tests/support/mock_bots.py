@@ -12,14 +12,14 @@ from tests.support.servers import free_port
 
 
 class MockBots:
-    def __init__(self):
-        self.requests = []
+    def __init__(self, address="127.0.0.1"):
+        self.address, self.requests = address, []
         self.scripts = {}
         """Extra behaviours: name to function(observation), which returns the reply as bytes or JSON."""
         self.starting = []
         """Statuses for the next wake-up calls, as from a host that is not up yet."""
         self.closing = threading.Event()
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server((address, 0), _Handler)
         self._server.bots = self
         self.port = self._server.server_port
 
@@ -33,7 +33,7 @@ class MockBots:
         self._server.server_close()
 
     def url(self, behaviour="sound"):
-        return f"http://127.0.0.1:{free_port() if behaviour == 'down' else self.port}/{behaviour}"
+        return f"http://{self.address}:{free_port() if behaviour == 'down' else self.port}/{behaviour}"
 
 
 def first_options(observation):
@@ -53,9 +53,8 @@ class _Handler(BaseHTTPRequestHandler):
         bots = self.server.bots
         body = self.rfile.read(int(self.headers["Content-Length"]))
         observation = json.loads(body)
-        bots.requests.append(
-            SimpleNamespace(path=self.path, headers=self.headers, body=body, observation=observation)
-        )
+        sent = {"sender": self.client_address[0], "path": self.path, "headers": self.headers, "body": body}
+        bots.requests.append(SimpleNamespace(**sent, observation=observation))
         behaviour = urlsplit(self.path).path.rpartition("/")[2]
         with suppress(OSError):
             if observation["decision"] is None:

@@ -1,4 +1,4 @@
-"""Throw-away PostgreSQL and Redis servers on loopback."""
+"""Throw-away PostgreSQL and Redis servers, on loopback or at an address of a test's own network."""
 
 import os
 import secrets
@@ -38,17 +38,17 @@ def until(condition, seconds=60, what="the condition", every=0.1):
     return result
 
 
-def listening(port):
+def listening(port, address="127.0.0.1"):
     with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        return probe.connect_ex((address, port)) == 0
 
 
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, address="127.0.0.1", *, durable=False):
         versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._pg_ctl = program("pg_ctl", also_in=versions)
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-        self._durable = durable
+        self._address, self._durable = address, durable
         self.port = free_port()
 
     def __enter__(self):
@@ -56,6 +56,8 @@ class Postgres:
         if self._user:
             shutil.chown(self._folder, self._user)
         self._control("init", "-o", "--username=postgres --auth=trust --encoding=UTF8 --no-locale --no-sync")
+        with Path(self._folder, "data/pg_hba.conf").open("a") as rules:
+            rules.write(f"host all all {self._address}/24 trust\n")
         self.start()
         return self
 
@@ -64,7 +66,8 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={'on' if self._durable else 'off'}"
+        fsync = "on" if self._durable else "off"
+        options = f"-p {self.port} -h {self._address} -k {self._folder} -c fsync={fsync}"
         self._control("start", "--wait", "-l", f"{self._folder}/log", "-o", options)
 
     def stop(self, check=True):
@@ -73,7 +76,7 @@ class Postgres:
 
     def new_database(self, copy_of="template1"):
         """The URL of a new database: empty, or a copy of the one at another URL of this server."""
-        server, name = f"postgres://postgres@127.0.0.1:{self.port}", f"site_{secrets.token_hex(4)}"
+        server, name = f"postgres://postgres@{self._address}:{self.port}", f"site_{secrets.token_hex(4)}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return f"{server}/{name}"
@@ -94,10 +97,10 @@ class Postgres:
 
 
 class Redis:
-    def __init__(self):
-        self._program = program("redis-server")
+    def __init__(self, address="127.0.0.1"):
+        self._program, self._address = program("redis-server"), address
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.url = f"redis://{address}:{self.port}/0"
 
     def __enter__(self):
         self.start()
@@ -107,9 +110,10 @@ class Redis:
         self.stop()
 
     def start(self):
-        command = [self._program, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        command = [self._program, "--port", str(self.port), "--bind", self._address, "--save", ""]
+        command += ["--protected-mode", "no"]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
-        until(lambda: listening(self.port), what="Redis")
+        until(lambda: listening(self.port, self._address), what="Redis")
 
     def stop(self):
         """Nothing is saved, so this flushes it too."""

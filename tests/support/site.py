@@ -16,13 +16,13 @@ from tests.support.servers import free_port, until
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, str(ROOT / "manage.py")]
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def fetch(url, method="GET", data=None, headers=None):
     """The status, headers and bytes of a reply, whatever its status."""
     try:
-        reply = _DIRECT.open(urllib.request.Request(url, data, headers or {}, method=method), timeout=60)
+        reply = DIRECT.open(urllib.request.Request(url, data, headers or {}, method=method), timeout=60)
     except urllib.error.HTTPError as error:
         reply = error
     with reply:
