@@ -30,8 +30,8 @@ def checkpoint() -> None:
         connection.close()
 
 
-def repeat_in_thread(action: Callable[[], None], *, every: float) -> None:
-    """Repeat a database write in a thread until the process stops, carrying on after any outage."""
+def repeat_in_thread(action: Callable[[], object], *, every: float) -> None:
+    """Repeat an action in a thread until the process stops, carrying on after a database outage."""
 
     def loop() -> None:
         while not stopping.wait(every):

@@ -13,6 +13,7 @@ from django.conf import settings
 from bots.kinds.thinking import stop_thinking
 from bots.workshop.services import uploads
 from games.play.services import clocks
+from games.web import connectivity
 from games.web.background import stopping
 from sgtmajor.celery import app, make_app
 from sgtmajor.server.lifecycle import repeat_in_thread
@@ -34,6 +35,7 @@ def running_workers(queues: Iterable[str]) -> Iterator[None]:
     for thread in threads:
         thread.start()
     uploads.prepare()
+    connectivity.watch()
     repeat_in_thread(lambda: clocks.beat("worker"), every=5)
     try:
         yield

@@ -28,7 +28,9 @@ if _database["ENGINE"].endswith("sqlite3"):
     _options.update(transaction_mode="IMMEDIATE", timeout=30, init_command="PRAGMA journal_mode=WAL")
     _database["CONN_MAX_AGE"] = None  # A new connection reads the whole schema, which costs more than a move.
 else:
-    _options.setdefault("connect_timeout", 5)
+    # Give up on a silent connection within 20 seconds. Left to the system, a query could wait for two hours.
+    _patience = {"keepalives_idle": 5, "keepalives_interval": 5, "keepalives_count": 3}
+    _options.update({"connect_timeout": 5, "tcp_user_timeout": 20_000, **_patience, **_options})
     # A worker that freezes inside a transaction must not hold its row locks for ever.
     _options.setdefault("options", "-c idle_in_transaction_session_timeout=20s")
     _options["pool"] = {

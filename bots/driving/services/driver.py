@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
@@ -36,6 +37,7 @@ from games.play.models.seat import Fault, Seat
 from games.play.queries.shared_deals import is_dealt_elsewhere
 from games.play.services import leases
 from games.play.services.progress import LEASE, StaleMatchError, load_game, save_game
+from games.web.connectivity import CutOffError, was_cut_off
 from games.web.logs import tagged
 
 logger = logging.getLogger(__name__)
@@ -61,7 +63,7 @@ def drive(match_id: UUID | str) -> None:
             try:
                 with on_behalf_of(match.account_id):
                     _Driver(match).run()
-            except thinking.StoppingError:
+            except (thinking.StoppingError, CutOffError):
                 leases.release(match)
 
 
@@ -69,7 +71,7 @@ class _Driver(Host):
     def __init__(self, match: Match) -> None:
         self.match = match
         self.seats = sql.with_players(sql.seats_of(match.pk))
-        self._on_loop = False
+        self._on_loop, self._began = False, time.monotonic()
         self.pins: dict[int, Pin] = {}
         if any(seat.player and seat.player.kind == Player.Kind.BOT for seat in self.seats):
             pins = Pin.objects.filter(seat__match=match).select_related("seat", "version__bot")
@@ -214,7 +216,16 @@ class _Driver(Host):
         if self.match.lease_until and self.match.lease_until - timezone.now() < LEASE * 2 / 3:
             leases.renew(self.match)
 
+    def _check_charges_are_fair(self) -> None:
+        """Raise CutOffError if a remote bot is about to lose time or be faulted, and we may be the cause."""
+        if any(_clock_has_changed(self.seats[i], self.table.chairs[i]) for i in self._remote_seats):
+            leases.renew(self.match)  # This waits out a cut that has only just begun.
+            if was_cut_off(self._began):
+                logger.warning("This worker was cut off, so the last calls will be made again.")
+                raise CutOffError
+
     def _store(self, *, last: bool) -> None:
+        self._check_charges_are_fair()
         table = self.table
         faults = [Fault(**vars(fault) | {"seat": self.seats[fault.seat]}) for fault in table.faults]
         forfeits = [seat.index for seat in self.seats if table.chairs[seat.index].away and not seat.away]

@@ -1,6 +1,7 @@
 """Trying a bot on sample positions, and saying in words what was wrong."""
 
 import logging
+import time
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from datetime import timedelta
@@ -31,6 +32,7 @@ from games.play.access import match_access
 from games.rules.decisions import DECISION_TYPES
 from games.rules.ruleset import Rules, resolve
 from games.web import revisions
+from games.web.connectivity import was_cut_off
 from games.web.refusals import ConflictError
 
 logger = logging.getLogger(__name__)
@@ -170,7 +172,7 @@ def _run_or_give_up(check: Check) -> None:
 
 
 def _run(check: Check) -> Check:
-    version = check.version
+    version, began = check.version, time.monotonic()
     seconds = check.seconds_per_move = check.seconds_per_move or usual_clock(version.bot)
     with on_behalf_of(version.bot.player.owner_id):
         check.findings = run_blocking(
@@ -178,8 +180,11 @@ def _run(check: Check) -> Check:
         )
     check.answered = " ".join(_answered(check.findings))
     entered = [rules for _, rules in match_access(None).events_entered(version.bot.player)]
-    check.passed = any(not check.unanswered(rules) for rules in (resolve(), *entered))
-    check.due_at = None
+    passed = any(not check.unanswered(rules) for rules in (resolve(), *entered))
+    if not passed and check.due_at and was_cut_off(began):
+        _postpone(check)
+        return check
+    check.passed, check.due_at = passed, None
     _store(check)
     return check
 

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand
 
 from sgtmajor.management.broker import require_broker
 from sgtmajor.server import lifecycle, web
+from sgtmajor.server.shared_key import require_shared_key
 
 
 class Command(BaseCommand):
@@ -16,6 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, host: str, port: int, **options: Any) -> None:
         require_broker()
+        require_shared_key()
         listener = web.listen(host, port)
         lifecycle.migrate()
         lifecycle.prepare_process()

@@ -6,6 +6,7 @@ from django.core.management import BaseCommand
 
 from sgtmajor.management.broker import require_broker
 from sgtmajor.server import lifecycle, workers
+from sgtmajor.server.shared_key import require_shared_key
 
 
 class Command(BaseCommand):
@@ -21,6 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, queue: list[str] | None, **options: Any) -> None:
         require_broker()
+        require_shared_key()
         lifecycle.prepare_process()
         with workers.running_workers(queue or settings.WORKER_THREADS):
             lifecycle.wait_for_stop()
