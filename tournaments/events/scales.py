@@ -8,7 +8,6 @@ SCALES = {
     "made-bid": "made bids",
     "penalty": "penalty points, where lowest wins",
 }
-DEFAULT_SCALE = "difference"
 
 
 def scale_of(rules: Rules) -> str:

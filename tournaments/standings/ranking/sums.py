@@ -84,6 +84,7 @@ class Sums(Additive):
     adjusted_by_rounds: float = 0
     rounds_squared: int = 0
     faults: int = 0
+    # No standings use the next two, but stored tallies hold them and must still load.
     faults_squared: int = 0
     faults_by_rounds: int = 0
     # Adding these three puts the luck back into `adjusted`, `adjusted_squared` and `adjusted_by_rounds`.
@@ -108,12 +109,6 @@ class Sums(Additive):
         )
         per_round = (self.moments + luck).per_round()
         return per_round and Estimate(self.total, per_round.margin and per_round.margin * self.rounds)
-
-    @property
-    def fault_moments(self) -> Moments:
-        """Return the moments of what faults cost. A cost is positive whether high or low scores win."""
-        squares = (self.faults_squared, self.faults_by_rounds, self.rounds_squared)
-        return Moments(self.samples, self.rounds, self.faults, *squares)
 
 
 def add_up(lines: Sequence[Line], charges: Sequence[Charge] = (), *, sign: int) -> dict[Contestant, Sums]:

@@ -78,7 +78,7 @@ export function card(code) {
   );
 }
 
-export const suitIcon = (suit) =>
+const suitIcon = (suit) =>
   svg("svg", { class: "suit", "aria-hidden": "true" }, svg("use", { href: `#art-${suit}` }));
 
 /** Draw cards small enough to fit in a sentence. */

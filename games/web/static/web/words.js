@@ -8,7 +8,7 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const cardName = ([rank, suit]) => `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
 export const contractName = (contract) => CONTRACT_NAMES[contract];
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
+const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 /** Format a score. Penalty points are never negative, so they have no sign. */
