@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -42,19 +41,9 @@ WORKER_THREADS = {
     "spare": 128,
 }
 
-# A worker that waits for a message sends nothing, so without these it would never notice that Redis had
-# dropped its connection during a cut. Not every system has all three.
-_PROBES = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
-_KEEP_ALIVE = {
-    "socket_keepalive": True,
-    "socket_keepalive_options": {
-        getattr(socket, name): n for name, n in _PROBES.items() if name in dir(socket)
-    },
-}
-
 CELERY_BROKER_URL = _broker_url or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0, **_KEEP_ALIVE}
+    {"socket_timeout": 5, "socket_connect_timeout": 2, "max_retries": 0}
     if REDIS_URL
     else {"polling_interval": 0.02}
 )
