@@ -104,7 +104,8 @@ class Debian:
 
     def _nspawn(self, *arguments):
         options = ["--quiet", "--register=no", "--keep-unit", "--console=pipe", "--link-journal=no"]
-        return [*_OWN_MOUNTS, "systemd-nspawn", f"--directory={self.root}", *options, *arguments]
+        script = 'mount --mkdir --types tmpfs tmpfs /run/systemd/nspawn && exec systemd-nspawn "$@"'
+        return [*_OWN_MOUNTS, "sh", "-c", script, "-", f"--directory={self.root}", *options, *arguments]
 
 
 def _output_of(command):
