@@ -10,6 +10,7 @@ from games.play import access
 from games.play.models.match import Match
 from games.play.models.seat import Seat
 from games.rules.ruleset import Rules
+from tournaments.clubs.access import founders
 from tournaments.clubs.models.club import Member
 from tournaments.contests.access import check_may_still_withdraw
 from tournaments.contests.queries.deadlines import submitted
@@ -63,9 +64,10 @@ class MatchAccess(access.MatchAccess):
         return [(contest.name, contest.rules) for contest in self._contests_of(bot)]
 
     def coursework(self) -> Q:
-        """Select the bots in an open members-only or hidden contest, and the bots of its club's members.
+        """Select the bots in an open members-only or hidden contest, and those of its club's people.
 
-        A contest is open until it has ended and its results are published, or it is cancelled.
+        They are its founder, and its members who have accepted. A contest is open until it has ended and its
+        results are published, or it is cancelled.
         """
         members_only = Q(visibility=Visibility.MEMBERS)
         private = members_only & Q(ended_at=None) | Q(results_hidden=True)
@@ -75,10 +77,10 @@ class MatchAccess(access.MatchAccess):
         schedules = Schedule.objects.filter(members_only | Q(results_hidden=True), next_slot__isnull=False)
         entered = Entry.objects.filter(tournament__in=contests, withdrawn_at=None).values("player")
         scheduled = Schedule.entrants.through.objects.filter(schedule__in=schedules).values("player")
-        members = Member.objects.filter(
-            Q(club__in=contests.values("club")) | Q(club__in=schedules.values("club"))
-        )
-        theirs = Player.objects.filter(owner__in=members.values("player")).values("pk")
+        of_clubs = Q(club__in=contests.values("club")) | Q(club__in=schedules.values("club"))
+        members = Member.objects.filter(of_clubs, accepted=True).values("player")
+        teachers = founders().filter(of_clubs).values("player")
+        theirs = Player.objects.filter(Q(owner__in=members) | Q(owner__in=teachers)).values("pk")
         return Q(pk__in=entered) | Q(pk__in=scheduled) | Q(pk__in=theirs)
 
     def _contests_of(self, player: Player) -> list[Tournament | Schedule]:

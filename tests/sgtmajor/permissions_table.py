@@ -167,6 +167,7 @@ API = [
     ("DELETE", "{club}/former-members/{former}/", OWNER),
     ("GET", "{club}/members/", CLUB),
     ("POST", "{club}/members/", OWNER, RENAME),
+    ("POST", "{club}/members/accept/", CLUB),
     ("POST", "{club}/members/import/", OWNER),
     ("GET", "{club}/members/1/", CLUB),
     ("PATCH", "{club}/members/1/", OWNER, RENAME),

@@ -22,6 +22,7 @@ class Ladder(models.Model):
     due_at = models.DateTimeField(default=timezone.now)
     held_until = models.DateTimeField(default=timezone.now, help_text="Until then, no worker takes it.")
     trios_fitted = models.PositiveIntegerField(default=0, help_text="How many the ratings were made from.")
+    pruned_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.preset
@@ -33,6 +34,8 @@ class Trio(models.Model):
     Ratings are made from trios alone. Uploads and house bots play one deal from each seat. A trio with a
     remote bot plays a single match.
     """
+
+    SET_ASIDE_COUNTS_FOR = timedelta(days=1)
 
     preset = models.CharField(max_length=PRESET_LENGTH)
     lineup = models.JSONField(
@@ -83,6 +86,10 @@ class Rating(models.Model):
     undefended_since = models.DateTimeField(
         null=True, blank=True, help_text="When it stopped playing. It is cleared once it is settled again."
     )
+    made_up_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it will have been back for as long as it was away."
+    )
+    gone_back_to = models.BooleanField(default=False, help_text="It has had its further matches for that.")
 
     class Meta:
         constraints = [

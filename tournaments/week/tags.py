@@ -31,7 +31,7 @@ def own_next_nights(request: HttpRequest) -> dict[str, Any]:
     me = viewer(request)
     if me is None:
         return {}
-    return {"memberships": [(each.club, next_night_of(me, each.club_id)) for each in memberships_of(me)]}
+    return {"memberships": [(each, next_night_of(me, each.club_id)) for each in memberships_of(me)]}
 
 
 @register.simple_tag

@@ -95,7 +95,8 @@ def test_after_a_claim_the_address_still_gets_only_the_clubs_news(alice, bob, ad
 
 def test_a_name_that_comes_off_leaves_the_clubs_notifications(alice, bob, club, ada):
     alice.post(f"{club}members/", {"player": "bob"})
+    bob.post(f"{club}members/accept/", expect=204)
     remind(mentions=[Club.objects.get().members.get(player__name="Ada").player])
-    assert len(bob.list("notifications/")) == 1
+    assert [each["topic"] for each in bob.list("notifications/")] == ["night", "invitation"]
     alice.delete(f"{ada}?hide_name=true")
-    assert bob.list("notifications/") == []
+    assert [each["topic"] for each in bob.list("notifications/")] == ["invitation"]

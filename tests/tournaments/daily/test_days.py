@@ -127,6 +127,7 @@ def test_a_match_finished_after_midnight_is_unfinished(alice, monkeypatch):
 def test_clubmates_see_each_other_without_being_listed(alice, bob, stranger):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     alice.post(f"clubs/{club}/members/", {"player": "bob"})
+    bob.post(f"clubs/{club}/members/accept/", expect=204)
     outsider = api.account("outsider")
     for player in (bob, outsider):
         player.post("daily/")

@@ -51,6 +51,7 @@ def test_no_route_shows_the_seed_or_an_unseen_card(alice, bob, stranger, work, s
     alice.put("daily/listing/", {"listed": True})
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     alice.post(f"clubs/{club}/members/", {"player": "bob"})
+    bob.post(f"clubs/{club}/members/accept/", expect=204)
     today = alice.post("daily/")
     match, seed = today["match"], Day.objects.get().seed
     work()

@@ -17,6 +17,7 @@ from games.rules.ruleset import resolve
 from games.web.refusals import RefusalError
 from tournaments.arenas.queries.schedules import NO_FIELD, due, entrants, why_skipping
 from tournaments.arenas.slots import next_slot
+from tournaments.clubs.services import members
 from tournaments.events.access import check_directs
 from tournaments.events.kinds import kind_of
 from tournaments.events.models.entry import Entry
@@ -69,6 +70,8 @@ def enter(schedule: Schedule, player: Player, *, by: Player) -> bool:
     schedule = _lock(schedule)
     entries.check_may_enter(schedule, Tournament.Kind.ARENA, player, by=by)
     removals.check_not_removed(schedule, player, by=by)
+    if by.speaks_for(player):
+        members.accept(schedule.club_id, by=by)
     if schedule.entrants.contains(player):
         return False
     kind_of(schedule).check_entry(schedule, player, entrants(schedule))

@@ -38,6 +38,9 @@ class MemberSerializer(Document):
     player_id = serializers.IntegerField()
     player = serializers.CharField(allow_null=True)
     claimed = serializers.BooleanField(help_text="The member has an account.")
+    accepted = serializers.BooleanField(
+        help_text="False while an account that a director added has neither accepted nor taken part."
+    )
     has_link = serializers.BooleanField(default=False, help_text="A private link is in force.")
     email = serializers.CharField(
         read_only=True, allow_null=True, help_text="Null except to the member and the club's directors."
@@ -155,6 +158,14 @@ class MemberViewSet(DescribingViewSet[Member]):
         return download(
             request, ["number", "name", "email", "reference"], rows, name=self.club.name, title="Members"
         )
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def accept(self, request: Request, club_id: str) -> Response:
+        """Accept the membership that a director made for your account. Taking part does the same."""
+        self.get_queryset()  # Refuse a stranger.
+        members.accept(self.club.id, by=caller(request))
+        return Response(status=204)
 
     @extend_schema(request=None, responses={201: LinkSerializer})
     @action(detail=True, methods=["post"])

@@ -75,6 +75,11 @@ class Member(models.Model):
     claimed = models.BooleanField(
         default=False, help_text="The player is an account's, so the club may not rename it or link to it."
     )
+    accepted = models.BooleanField(
+        default=True,
+        db_default=True,
+        help_text="False while an account that a director added has neither accepted nor taken part.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

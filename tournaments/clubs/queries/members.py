@@ -20,6 +20,7 @@ class MemberInfo:
     player_id: int
     player: str | None
     claimed: bool
+    accepted: bool
     has_link: bool
     email: str | None
     reference: str | None
@@ -53,6 +54,7 @@ def describe_member(viewer: Player | None, member: Member, *, as_director: bool 
         player_id=member.player_id,
         player=member.player.handle,
         claimed=member.claimed,
+        accepted=member.accepted,
         has_link=getattr(member, "has_link", False),
         email=member.email if as_director or viewer == member.player else None,
         reference=member.reference if as_director else None,

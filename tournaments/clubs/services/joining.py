@@ -66,6 +66,7 @@ def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
         raise ForbiddenError("Joining needs an account. Give a handle and a password.", code="needs_account")
     clubs.lock(find(secret).club)
     link = find(secret)  # Read the link again, since its last use may have gone while we waited for the lock.
+    members.accept(link.club_id, by=by)
     own = link.club.members.filter(player=by).first()
     if own and link.member in (None, own):
         return own, False
@@ -76,7 +77,7 @@ def join(secret: str, *, by: Player, email: str = "") -> tuple[Member, bool]:
     if link.member:
         return take_row(link.member, own, by), True
     members.check_room(link.club, 1)
-    return members.enlist(link.club, by, email=email), True
+    return members.enlist(link.club, by, email=email, by=by), True
 
 
 def check_not_removed(club: Club, player: Player) -> None:
@@ -96,6 +97,7 @@ def take_row(row: Member, own: Member | None, by: Player) -> Member:
         )
         raise ConflictError(detail, code="already_member")
     if own:
+        row.accepted = own.accepted
         members.fold(own, into=row)
     row.joining_links.live().update(revoked_at=timezone.now())
     return members.hand_over(row, to=by)

@@ -4,9 +4,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
+from games.notifications.models import Topic
+from games.notifications.services import notify
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs import signals
 from tournaments.clubs.access import check_directs_club
@@ -42,7 +45,7 @@ def add_member(
         _check_number_is_free(club, number)
     _check_reference_is_free(club.members.all(), reference)
     player = who if isinstance(who, Player) else Player.objects.create(name=who)
-    return enlist(club, player, number, email, reference)
+    return enlist(club, player, number, email, reference, by=by)
 
 
 @transaction.atomic
@@ -53,19 +56,49 @@ def bring_back(former: FormerMember, *, by: Player) -> Member:
     check_room(former.club, 1)
     if former.player is None or not former_members.who_may_return(former.club).filter(pk=former.pk).exists():
         raise ConflictError("They have just been brought back.", code="already_member")
-    return enlist(former.club, former.player)
+    return enlist(former.club, former.player, by=by)
 
 
 def enlist(
-    club: Club, player: Player, number: int | None = None, email: str = "", reference: str = ""
+    club: Club, player: Player, number: int | None = None, email: str = "", reference: str = "", *, by: Player
 ) -> Member:
-    """Make a player a member. The caller must have locked the club and checked that it has room."""
+    """Make a player a member. The caller must have locked the club and checked that it has room.
+
+    An account that someone else adds is asked to accept.
+    """
     number = number or former_members.number_for(club, player)
     club.former_members.filter(player=player, number=number).delete()
     club.former_members.filter(player=player).update(player=None)
+    must_accept = player.has_account and player != by
+    if must_accept:
+        notify(
+            player,
+            Topic.INVITATION,
+            f"{by.name} has added you to {club.name}",
+            text="Accept to get its news, or leave if it is not your club.",
+            path=reverse("own-page"),
+            mentions=[by],
+            key=f"added to {club.group}",
+        )
     return Member.objects.create(
-        club=club, player=player, claimed=player.has_account, number=number, email=email, reference=reference
+        club=club,
+        player=player,
+        claimed=player.has_account,
+        accepted=not must_accept,
+        number=number,
+        email=email,
+        reference=reference,
     )
+
+
+def accept(club_id: int | None, *, by: Player) -> None:
+    """Accept the caller's membership of a club, if a director made it. Call this whenever they take part.
+
+    Until then they get none of its notices, it sees none of their unlisted daily scores, and its contests
+    keep none of their bots off the ladder.
+    """
+    if club_id:
+        by.memberships.filter(club=club_id, accepted=False).update(accepted=True)
 
 
 def check_room(club: Club, wanted: int) -> None:
@@ -162,18 +195,19 @@ def claim(secret: str, *, by: Player) -> Member:
     clubs.lock(_linked_member(digest).club)
     # Read the member again, since someone may have claimed the link while we waited for the lock.
     member = _linked_member(digest)
+    accept(member.club_id, by=by)
     return hand_over(member, to=by)
 
 
 def hand_over(member: Member, *, to: Player) -> Member:
     """Give a membership that has no account, with all its results, to an account. Lock the club first."""
-    if to.name == to.handle:
+    if to.name == to.handle and member.accepted:
         accounts.rename(to, member.player.name)
     if own := member.club.members.filter(player=to).first():
         return _absorb(member, own)
     merging.merge_players(member.player, into=to)
     member.player, member.claimed = to, True
-    member.save(update_fields=["player", "claimed"])
+    member.save(update_fields=["player", "claimed", "accepted"])
     return member
 
 

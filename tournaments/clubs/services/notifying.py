@@ -23,12 +23,12 @@ def notify_club(
     subject: str = "",
     key: str = "",
 ) -> None:
-    """Notify every member and the club's webhooks, or else `only` these players. See `notify`."""
+    """Notify the club's webhooks and each member who has accepted, or `only` these players. See `notify`."""
     if banned_clubs().filter(club=club).exists():
         return
     forget_changed_addresses(club)
     notify(
-        Player.objects.filter(memberships__club=club) if only is None else only,
+        Player.objects.filter(memberships__club=club, memberships__accepted=True) if only is None else only,
         topic,
         title,
         path=path,

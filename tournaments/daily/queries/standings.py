@@ -57,7 +57,7 @@ def clubmates_attempts(viewer: Player | None, day: date) -> list[Attempt]:
     """Return the ranked attempts of the members of the viewer's clubs, best first."""
     if viewer is None:
         return []
-    members = Member.objects.filter(club__in=clubs_of(viewer)).values("player")
+    members = Member.objects.filter(club__in=clubs_of(viewer), accepted=True).values("player")
     return list(
         _best_first(Attempt.objects.filter(day=day, ranked=True, player__in=members))[:MOST_CLUBMATES]
     )

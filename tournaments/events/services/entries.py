@@ -8,6 +8,7 @@ from bots.workshop.services.bots import check_can_play
 from bots.workshop.services.checks import request_entry_check
 from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
+from tournaments.clubs.services import members
 from tournaments.events import signals
 from tournaments.events.access import directs
 from tournaments.events.kinds import kind_of
@@ -25,6 +26,8 @@ def enter(tournament: Tournament, player: Player, *, by: Player) -> tuple[Entry,
     tournament = _lock_unfinished(tournament)
     check_may_enter(tournament, tournament.kind, player, by=by)
     removals.check_not_removed(tournament, player, by=by)
+    if by.speaks_for(player):
+        members.accept(tournament.club_id, by=by)
     entry = tournament.entries.filter(player=player).first()
     if entry and entry.withdrawn_at is None:
         return entry, False

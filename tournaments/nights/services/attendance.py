@@ -114,6 +114,7 @@ def check_in(tournament: Tournament, entry_ids: Sequence[int] | None, *, present
         raise ForbiddenError("You can check in only yourself, once you have entered.", code="not_your_player")
     if present and not as_director:
         _check_it_is_the_day(tournament)
+        members.accept(tournament.club_id, by=by)
     standing.filter(pk__in=allowed).update(checked_in=present, waiting=False)
 
 

@@ -48,6 +48,7 @@ class OwnClubSerializer(Document):
     club = serializers.IntegerField()
     name = serializers.CharField()
     number = serializers.IntegerField()
+    accepted = serializers.BooleanField(help_text="False if a director added you, until you accept.")
     next_night = NextNightSerializer(allow_null=True)
     season = PlacingSerializer(allow_null=True, help_text="The one that you last played in.")
     places = PlacingSerializer(many=True, help_text=f"Your latest {LATEST_NIGHTS} nights, latest first.")

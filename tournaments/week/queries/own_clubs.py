@@ -58,6 +58,7 @@ class OwnClub:
     club: int
     name: str
     number: int
+    accepted: bool
     next_night: NextNight | None
     season: Placing | None
     places: list[Placing]
@@ -117,6 +118,7 @@ def _describe(me: Player, member: Member) -> OwnClub:
         club=member.club_id,
         name=member.club.name,
         number=member.number,
+        accepted=member.accepted,
         next_night=next_night_of(me, member.club_id),
         season=_placing(me, last_in_season.season) if last_in_season and last_in_season.season else None,
         places=[_placing(me, night) for night in latest],

@@ -6,6 +6,7 @@ from games.accounts.models import Player
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs.models.club import Member
 from tournaments.clubs.services import clubs
+from tournaments.clubs.services.members import accept
 from tournaments.events.access import check_directs
 from tournaments.events.models.entry import Entry
 from tournaments.events.models.tournament import Tournament
@@ -31,6 +32,8 @@ def answer(night: Tournament, coming: bool, *, number: int | None = None, by: Pl
     if not takes_replies(night):
         raise ConflictError("This night has begun, or is over. Tell a director instead.", code="too_late")
     Reply.objects.update_or_create(tournament=night, member=member, defaults={"coming": coming})
+    if coming and member.player == by:
+        accept(night.club_id, by=by)
     entry = night.entries.filter(player=member.player, withdrawn_at=None).first()
     if entry and not coming:
         entries.withdraw(entry, by=by)
