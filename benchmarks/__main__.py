@@ -24,6 +24,7 @@ SPEED = (
 PLAY = (
     "ladder_place",
     "ladder_field",
+    "ladder_refit",
     "ladder_beside",
     "luck",
     "duplicate",

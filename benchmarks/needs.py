@@ -14,7 +14,11 @@ _ON_THE_SERVICE = {"house_tournament", "webhooks", "uploads", "moves", "crowd"}
 
 # Each row has what is needed, a call that fails without it, and the benchmarks that need it.
 NEEDS: list[tuple[str, Callable[[], object], set[str]]] = [
-    ("PostgreSQL (apt install postgresql)", Postgres, _ON_THE_SERVICE | {"home_page", "standings", "daily"}),
+    (
+        "PostgreSQL (apt install postgresql)",
+        Postgres,
+        _ON_THE_SERVICE | {"home_page", "standings", "daily", "ladder_refit"},
+    ),
     ("Redis (apt install redis-server)", Redis, _ON_THE_SERVICE),
     ("pgrep (apt install procps)", partial(program, "pgrep"), _ON_THE_SERVICE | {"ladder_place"}),
     ("clang (apt install clang lld wasi-libc libclang-rt-dev-wasm32)", compiled_c, {"uploads", "runtimes"}),

@@ -20,8 +20,9 @@ from tests.support.ladder import rate
 from tests.support.uploading import python_bot, upload
 from tournaments.contests.queries.deadlines import Deadlines
 from tournaments.events.models.tournament import Tournament
-from tournaments.ladder.models import Rating
-from tournaments.ladder.services import ratings
+from tournaments.ladder import pages
+from tournaments.ladder.models import Rating, Trio
+from tournaments.ladder.services import ratings, running
 
 HOUSE = {"house-random", "house-heuristic", "house-search", "house-expert"}
 
@@ -88,7 +89,6 @@ def test_coursework_is_off_while_the_contest_is_open_unless_its_owner_opts_in(al
     new_bot(bob, "bea")
     if by_club:
         club = alice.post("clubs/", {"name": "Class", "is_public": True})["id"]
-        alice.post(f"clubs/{club}/members/", {"player": "alice"})
         path = arena(alice, start=False, club=club, **terms)
     else:
         path = arena(alice, "ada", start=False, **terms)
@@ -124,14 +124,49 @@ def test_a_place_that_is_not_defended_lapses_after_a_day(alice, stop):
     assert shown(alice) == ([] if stop == "switched off" else [("ada", 2, None)])
 
 
-def test_switching_on_for_a_moment_does_not_renew_a_place(alice):
+@pytest.mark.parametrize("settled", [True, False])
+def test_switching_on_for_a_moment_does_not_renew_a_place(alice, settled):
     new_bot(alice, on_ladder="false")
     who = rate("ada", 2).who
     ratings.note_defence("standard", playing=[], unsettled=[])
     a_day_passes()
-    ratings.note_defence("standard", playing=[who], unsettled=[who])
+    ratings.note_defence("standard", playing=[who], unsettled=[] if settled else [who])
     ratings.note_defence("standard", playing=[], unsettled=[])
-    assert shown(alice) == []
+    assert Rating.objects.get().undefended_since < timezone.now() - timedelta(hours=23, minutes=59)
+
+
+def test_a_day_back_on_the_ladder_renews_a_place(alice):
+    new_bot(alice)
+    Rating.objects.filter(pk=rate("ada", 2).pk).update(made_up_at=timezone.now() - timedelta(hours=1))
+    ratings.note_defence("standard", playing=[], unsettled=[])
+    assert abs(Rating.objects.get().undefended_since - timezone.now()) < timedelta(minutes=1)
+
+
+def test_an_author_cannot_buy_matches_until_the_figure_is_good(alice, ladder):
+    def is_seated_after(**change):
+        alice.patch("bots/ada/", change)
+        Trio.objects.all().delete()
+        running.mark_due()
+        running.attend("standard")
+        return Trio.objects.exists()
+
+    new_bot(alice)
+    release(alice, "second")
+    rate("ada", 1, version=1)
+    rate("ada", 1, version=2)
+    Rating.objects.update(placed_at=timezone.now())
+    assert [is_seated_after(on_ladder=each) for each in (True, False, True)] == [False] * 3
+    assert [is_seated_after(version=number) for number in (1, 2)] == [True] * 2
+    Rating.objects.update(matches=39)
+    assert [is_seated_after(version=number) for number in (1, 2)] == [False] * 2
+
+
+def test_a_long_ladder_is_paged(alice, client, monkeypatch):
+    monkeypatch.setattr(pages, "ROWS_ON_A_PAGE", 2)
+    rate("house-random", -3)
+    rate("house-expert", 1)
+    assert ["house-random" in client.get(f"/ladder/?page={n}").text for n in (1, 2)] == [False, True]
+    assert "?page=2" in client.get("/ladder/").text
 
 
 def test_a_lapsed_place_comes_back_only_once_it_is_settled_again(alice, client):

@@ -20,7 +20,7 @@ from tests.support.ladder import rate
 from tests.support.mock_bots import first_options
 from tests.support.uploading import python_bot, upload
 from tournaments.ladder.models import Ladder, Rating, Trio
-from tournaments.ladder.services import running, trios
+from tournaments.ladder.services import pruning, running
 
 
 @pytest.fixture
@@ -67,7 +67,8 @@ def test_a_settled_ladder_is_idle_keeps_only_recent_records_and_can_be_rebuilt(a
     assert sorted(Match.objects.values_list("seed", flat=True)) == sorted(
         3 * list({match.seed for match in Match.objects.all()})
     )
-    monkeypatch.setattr(trios, "MATCHES_KEPT", 3)
+    monkeypatch.setattr(pruning, "RECORDED_MATCHES", 3)
+    Ladder.objects.update(pruned_at=F("pruned_at") - timedelta(hours=1))
     Trio.objects.update(ended_at=F("ended_at") - timedelta(hours=1))
     ladder()
     assert (Trio.objects.count(), Match.objects.count(), running.due()) == (played, 3, [])
@@ -100,6 +101,35 @@ def test_a_trio_that_is_set_aside_counts_for_nothing(alice):
         driver.drive(match.pk)
     visit()
     assert (Trio.objects.exclude(ended_at=None).count(), row(alice, "house-random")["matches"]) == (1, 0)
+
+
+@pytest.mark.usefixtures("house_random")
+def test_a_version_whose_trios_are_always_set_aside_rests_for_a_day(alice):
+    def set_aside_until_idle():
+        for _ in range(5):
+            visit()
+            for match in Match.objects.filter(status__in=Match.UNFINISHED):
+                abandon(match, "Set aside.")
+        return Trio.objects.count()
+
+    tried = set_aside_until_idle()
+    assert set_aside_until_idle() == tried
+    Trio.objects.update(ended_at=F("ended_at") - timedelta(hours=25))
+    assert set_aside_until_idle() == 2 * tried
+
+
+def test_a_settled_webhook_at_another_table_is_still_checked(alice, ladder, mock_bots):
+    mock_bots.scripts["ada"] = first_options
+    player = alice.post("bots/", {"name": "ada", "url": mock_bots.url("ada"), "on_ladder": True})["player_id"]
+    alice.post("bots/ada/checks/", {})
+    alice.post("matches/", {"seats": ["alice", "ada", "house-random"]})
+    Rating.objects.filter(pk=rate("ada", 2).pk).update(placed_at=timezone.now())
+    mock_bots.scripts["ada"] = lambda observation: b"gone"
+    Check.objects.update(created_at=F("created_at") - timedelta(hours=7))
+    visit()
+    checks.run_requested(Check.objects.get(passed=None).pk)
+    visit()
+    assert Rating.objects.get(player=player).undefended_since is not None
 
 
 def test_arenas_move_no_rating_whatever_their_director_does(alice, ladder, settings):

@@ -3,10 +3,11 @@
 from random import Random
 from statistics import mean
 
+import numpy as np
 import pytest
 
-from benchmarks.ladder_field import simulate
-from tournaments.ladder.rating import pairing
+from benchmarks.ladder_field import Field, play_as_the_site_does, simulate
+from tournaments.ladder.rating import equations, pairing
 from tournaments.ladder.rating.fit import Sample, fit
 from tournaments.ladder.rating.pairing import Entrant
 from tournaments.standings.ranking.intervals import Estimate
@@ -31,6 +32,30 @@ def test_ratings_allow_for_who_met_whom_and_need_a_link_to_the_anchor():
     tables = [(ADA, ANCHOR, ANCHOR), (ADA, BEA, CY), (CY, BEA, ADA), strangers]
     ratings = fit([sample(strengths, each) for each in tables], ANCHOR)
     assert {who: each.value for who, each in ratings.items()} == pytest.approx(strengths | {ANCHOR: 0})
+
+
+def test_the_sparse_equations_agree_with_inverting_the_whole_matrix():
+    rng, centring, information = np.random.default_rng(0), np.eye(3) - 1 / 3, np.zeros((20, 20))
+    seats = np.array([rng.choice([0, 0, *range(1, 20)], 3, replace=False) for _ in range(100)])
+    weights, totals, pairs = rng.uniform(1, 4, 100), rng.normal(size=20), (seats[:, :, None], seats[:, None])
+    np.add.at(information, pairs, weights[:, None, None] * centring)
+    covariance = np.pad(np.linalg.inv(information[1:, 1:]), (1, 0))
+    sparse = equations.Equations(seats, weights, 20)
+    values = sparse.solve(totals)
+    variances, fitted = sparse.uncertainty(values)
+    assert values == pytest.approx(covariance @ totals)
+    assert variances == pytest.approx(covariance.diagonal())
+    assert fitted == pytest.approx((covariance[pairs] * centring).sum(axis=(1, 2)))
+
+
+def test_margins_worked_out_in_blocks_are_close_to_the_exact_ones(monkeypatch):
+    field = Field(60, seed=0)
+    exact = play_as_the_site_does(field, Random(0))
+    monkeypatch.setattr(equations, "BLOCK", 30)
+    in_blocks = fit(field.samples, ANCHOR)
+    assert in_blocks != exact
+    for who, rating in exact.items():
+        assert in_blocks[who].margin == pytest.approx(rating.margin, rel=0.05)
 
 
 def test_faults_cost_only_the_bot_that_made_them():
@@ -60,7 +85,8 @@ def test_the_top_ten_and_their_challengers_play_on_and_the_rest_stop():
     top = [entrant(n, value=2 + n / 10, margin=0.15) for n in range(1, 11)]
     lucky, challenger, middling = entrant(11, 2.5), entrant(12, 2), entrant(13, 1)
     new, returning = entrant(14, -1, matches=9), entrant(15, -1, play_to=39)
-    waiting = pairing.unsettled([*top, lucky, challenger, middling, new, returning])
+    erratic = entrant(16, margin=0.5, matches=pairing.MOST_MATCHES)
+    waiting = pairing.unsettled([*top, lucky, challenger, middling, new, returning, erratic])
     assert waiting == [lucky, challenger, new, returning]
 
 

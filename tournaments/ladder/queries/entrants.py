@@ -1,5 +1,6 @@
 """Who may play on a ladder now."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from django.conf import settings
@@ -13,11 +14,13 @@ from bots.kinds.upload import Upload
 from bots.workshop.models.log import Check, passes_under
 from bots.workshop.queries.ladder import bots_on_ladder
 from games.accounts.models import Player, Token
+from tournaments.ladder.models import Trio
 from tournaments.ladder.terms import rules_of
 from tournaments.standings.ranking.sums import Contestant
 
 CALLED_KINDS = [name for name, kind in KINDS.items() if kind.remote and kind.driven]
 """The kinds of bot that only a check can show to be answering."""
+MOST_SET_ASIDE = 3
 
 
 class Playing(NamedTuple):
@@ -50,3 +53,11 @@ def playing_versions(preset: str) -> dict[Contestant, Playing]:
     return {
         Contestant(pk, number): Playing(owner, version, kind) for pk, number, owner, version, kind in rows
     }
+
+
+def often_set_aside(preset: str) -> set[Contestant]:
+    """Return the versions that must rest, because too many of their trios were set aside in the last day."""
+    since = timezone.now() - Trio.SET_ASIDE_COUNTS_FOR
+    trios = Trio.objects.filter(preset=preset, rounds=0, ended_at__gt=since)
+    counts = Counter(who for trio in trios for who in trio.contestants)
+    return {who for who, count in counts.items() if count >= MOST_SET_ASIDE}

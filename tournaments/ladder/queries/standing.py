@@ -9,7 +9,7 @@ from bots.kinds import KINDS
 from bots.workshop.models.bot import Bot
 from bots.workshop.queries.ladder import bots_on_ladder
 from tournaments.ladder.models import Rating
-from tournaments.ladder.queries.entrants import house_rungs, playing_versions
+from tournaments.ladder.queries.entrants import house_rungs, often_set_aside, playing_versions
 from tournaments.ladder.queries.ladder import Listed, listing
 from tournaments.ladder.rating.fit import difference, is_clearly_above
 from tournaments.ladder.rating.pairing import PLACE_MARGIN, PLACE_MATCHES
@@ -31,6 +31,7 @@ REASONS = _PRIVATE_REASONS | {
     "not_playing": "It is not playing on the ladder.",
     "retired": "It is retired.",
     "ladder_stopped": "This site is not playing its ladder matches at present.",
+    "set_aside": "The site could not finish several of its matches, and will try again within a day.",
     "too_few_matches": f"A place needs {PLACE_MATCHES} matches.",
     "too_uncertain": f"Its results vary too much so far. A place needs a rating within ±{PLACE_MARGIN}.",
     "lapsed": "Its place lapsed while it was away or at other tables. It comes back after further matches.",
@@ -134,7 +135,7 @@ def _why_not_playing(bot: Bot, who: Contestant, preset: str, *, is_listed: bool)
     if bot.current is None:
         return None if is_listed else "not_playing"
     if who in playing_versions(preset):
-        return None
+        return "set_aside" if who in often_set_aside(preset) else None
     is_remote = KINDS[bot.current.kind].remote
     if bot.retired_at:
         return "retired"

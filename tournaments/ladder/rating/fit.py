@@ -47,12 +47,14 @@ def fit(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant, Estim
     for duplicate in (True, False):
         if alike := [each for each in samples if each.duplicate == duplicate and each.lineup[0] in linked]:
             ratings |= _fit_play(alike, anchor)
+    at_fault = {who for each in samples if any(each.fault_costs) for who in each.lineup}
     faults: defaultdict[Contestant, Moments] = defaultdict(Moments)
     for sample in samples:
-        for who, cost in zip(sample.lineup, sample.fault_costs, strict=True):
-            faults[who].add(cost, sample.rounds)
+        if not at_fault.isdisjoint(sample.lineup):
+            for who, cost in zip(sample.lineup, sample.fault_costs, strict=True):
+                faults[who].add(cost, sample.rounds)
     for who, rating in ratings.items():
-        if (lost := faults[who].per_round()) and lost.value:
+        if who in at_fault and (lost := faults[who].per_round()) and lost.value:
             ratings[who] = difference(rating, lost)
     return ratings
 
@@ -76,13 +78,14 @@ def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant,
     """Fit twice: once to learn how much each version scatters, and again with noisy tables weighed less."""
     import numpy as np  # Import numpy here, because most processes never need it.
 
+    from tournaments.ladder.rating.equations import Equations
+
     rated = sorted({who for sample in samples for who in sample.lineup} - {anchor})
     index = {who: number for number, who in enumerate([anchor, *rated])}
     seats = np.array([[index[who] for who in sample.lineup] for sample in samples])
-    pairs, size = (seats[:, :, None], seats[:, None, :]), len(index)
-    centring = np.eye(3) - 1 / 3
+    size, centring = len(index), np.eye(3) - 1 / 3
     # Where the anchor holds two seats, only their mean score says anything about the third seat.
-    same = pairs[0] == pairs[1]
+    same = seats[:, :, None] == seats[:, None, :]
     merging = same / same.sum(axis=2, keepdims=True)
     scores = np.array([sample.points for sample in samples]) / [[sample.rounds] for sample in samples]
     leads = np.einsum("tij,tj->ti", merging, scores) @ centring / _LEAD_PER_RATING
@@ -91,13 +94,12 @@ def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant,
 
     weights, scatter, degrees = np.ones(len(samples)), np.ones(size), np.zeros(size)
     for is_first_pass in (True, False):
-        information, covariance = np.zeros((size, size)), np.zeros((size, size))
-        np.add.at(information, pairs, weights[:, None, None] * centring)
-        covariance[1:, 1:] = np.linalg.inv(information[1:, 1:])
-        values = covariance @ np.bincount(seats.ravel(), (weights[:, None] * leads).ravel(), size)
+        equations = Equations(seats, weights, size)
+        values = equations.solve(np.bincount(seats.ravel(), (weights[:, None] * leads).ravel(), size))
+        variances, fitted = equations.uncertainty(values)
         if is_first_pass:
             errors = ((leads - values[seats] @ centring) ** 2).sum(axis=1)
-            unfitted = free - (covariance[pairs] * centring).sum(axis=(1, 2))
+            unfitted = free - fitted
             of_field = errors.sum() / max(unfitted.sum(), _TINY)
             degrees += np.bincount(seats.ravel(), unfitted.repeat(3), size)
             own = np.bincount(seats.ravel(), errors.repeat(3), size)
@@ -109,7 +111,7 @@ def _fit_play(samples: Sequence[Sample], anchor: Contestant) -> dict[Contestant,
     def margin(number: int) -> float | None:
         if round(degrees[number]) < 1:
             return None
-        return student_t(round(degrees[number] + borrowed[number])) * math.sqrt(covariance[number, number])
+        return student_t(round(degrees[number] + borrowed[number])) * math.sqrt(variances[number])
 
     return {who: Estimate(float(values[index[who]]), margin(index[who])) for who in rated}
 

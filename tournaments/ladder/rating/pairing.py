@@ -13,7 +13,9 @@ PLACE_MARGIN = 0.4
 TOP = 10
 TOP_MARGIN = 0.15
 FURTHER_MATCHES = 9
-"""A version plays this many more matches when it gains a place, or comes back after a time away."""
+"""A version plays this many more matches when it gains a place, and when it is first gone back to."""
+MOST_MATCHES = 1500
+"""A version is settled after this many matches, however its results scatter. Older scores are deleted."""
 HEAD_START_SECONDS = 1200
 """An account's new versions go first until the account has used this much of the last hour."""
 _NEAR = 1.0
@@ -65,9 +67,12 @@ def unsettled(field: Sequence[Entrant]) -> list[Entrant]:
     return [
         each
         for each in field
-        if not each.has_place
-        or each.matches < each.play_to
-        or (each.margin > TOP_MARGIN and each.value + each.margin >= tenth)
+        if each.matches < MOST_MATCHES
+        and (
+            not each.has_place
+            or each.matches < each.play_to
+            or (each.margin > TOP_MARGIN and each.value + each.margin >= tenth)
+        )
     ]
 
 

@@ -17,10 +17,10 @@ from bots.workshop.models.log import Check
 from games.play.models.match import Match
 from games.web.background import stopping
 from tournaments.ladder.models import Ladder, Rating, Trio
-from tournaments.ladder.queries.entrants import Playing, house_rungs, playing_versions
+from tournaments.ladder.queries.entrants import Playing, house_rungs, often_set_aside, playing_versions
 from tournaments.ladder.rating import pairing
 from tournaments.ladder.rating.pairing import Entrant
-from tournaments.ladder.services import ratings, remote, trios
+from tournaments.ladder.services import pruning, ratings, remote, trios
 from tournaments.ladder.terms import ANCHOR
 from tournaments.standings.ranking.sums import Contestant
 
@@ -74,20 +74,23 @@ def attend(preset: str) -> None:
 def _visit(ladder: Ladder) -> None:
     preset = ladder.preset
     trios.collect(preset)
-    ratings.refit_if_stale(ladder)
+    pruning.prune_if_due(ladder)
+    ratings.refit_if_stale(preset)
     ratings.announce_places(preset)
+    ratings.play_restored_further(preset)
     house = house_rungs()
     playing = playing_versions(preset)
     playing |= {Contestant(pk): Playing() for name, pk in house.items() if not HOUSE_BOTS[name].unavailable()}
     used, paces = _last_hour()
     field = _entrants(preset, playing, paces)
     anchor = field.pop(Contestant(house[ANCHOR]))
+    for who in often_set_aside(preset):
+        field.pop(who, None)
     waiting = pairing.unsettled(list(field.values()))
     wanted = [each.who.player for each in waiting if each.remote]
-    kept_away = remote.kept_away(
-        wanted
-    )  # An author could otherwise keep a lucky rating by keeping a bot busy.
-    defending = {who for who in playing if who.player not in kept_away}
+    # An author could otherwise keep a lucky rating by keeping a bot busy.
+    kept_away = remote.kept_away(wanted)
+    defending = {who for who in field if who.player not in kept_away}
     ratings.note_defence(preset, playing=defending, unsettled={each.who for each in waiting})
     free = remote.free_to_play(wanted)
     waiting = [each for each in waiting if not each.remote or each.who.player in free]
@@ -110,7 +113,6 @@ def _visit(ladder: Ladder) -> None:
         used[entrant.owner] += 1
         if entrant.remote:
             waiting.remove(entrant)
-    trios.prune(preset)
 
 
 def _entrants(

@@ -1,14 +1,11 @@
-"""Seating a trio, taking its scores, and deleting its matches once they are old."""
+"""Seating a trio, and taking its scores."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from bots.driving.services.matches import queue_matches
-from bots.review.services.reviews import LATEST_PER_VERSION
 from games.accounts.models import Player
 from games.play.models.match import Match
 from games.play.queries.stand_ins import stand_in_play
@@ -19,12 +16,6 @@ from tournaments.ladder.queries.entrants import Playing
 from tournaments.ladder.rating.pairing import Entrant
 from tournaments.ladder.terms import match_terms
 from tournaments.standings.ranking.sums import Contestant
-
-MATCHES_KEPT = LATEST_PER_VERSION
-"""Each version keeps the records of this many matches, which are the ones that are reviewed."""
-KEPT_AT_LEAST = timedelta(minutes=10)
-"""Someone may be looking at a match that has just ended."""
-_DELETED_AT_ONCE = 30
 
 
 @transaction.atomic
@@ -77,18 +68,3 @@ def _scores(trio: Trio, matches: Sequence[Match]) -> list[list[int]]:
             added = (points, stand_ins[match.pk, index].cost * is_charged, index in match.winners)
             scores[position] = [sum(pair) for pair in zip(scores[position], added, strict=True)]
     return scores
-
-
-def prune(preset: str) -> None:
-    """Delete the matches that are no longer among the latest of any version that played in them."""
-    newer: Counter[Contestant] = Counter()
-    old, now = [], timezone.now()
-    with_records = Trio.objects.filter(preset=preset, pk__in=Trio.matches.through.objects.values("trio"))
-    for trio in with_records.order_by("-pk"):
-        is_recent = any(newer[who] < MATCHES_KEPT for who in trio.contestants)
-        if not is_recent and trio.ended_at and trio.ended_at < now - KEPT_AT_LEAST:
-            old.append(trio.pk)
-        newer.update(dict.fromkeys(trio.contestants, trio.match_count))
-    if old:
-        being_reviewed = Match.objects.filter(owed_analyses__due_at__gt=now)
-        Match.objects.filter(trios__in=old[-_DELETED_AT_ONCE:]).exclude(pk__in=being_reviewed).delete()
