@@ -130,7 +130,7 @@ class BotViewSet(viewsets.GenericViewSet[Any]):
     )
     @versions.mapping.post
     def add_version(self, request: Request, handle: str) -> Response:
-        """Release a new version. An upload or a new URL must first pass its check.
+        """Release a new version. An upload, a new URL or a change to polling must first pass its check.
 
         Matches that already exist keep their versions. Sending a file that the bot has had before returns
         200, with that version.

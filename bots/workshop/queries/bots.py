@@ -31,7 +31,7 @@ IS_CLEARED = (~Q(kind=Upload.name) & Q(new_address=False)) | Exists(
 )
 """This selects the versions that have passed a check, or need none.
 
-An upload needs a check, as does a new URL.
+An upload needs a check, as does a new URL or a change to polling.
 """
 
 

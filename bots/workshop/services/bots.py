@@ -44,9 +44,10 @@ def register(
 def add_version(
     bot: Bot, *, by: Player, url: str = "", label: str = "", bundle: Bundle | None = None
 ) -> Version:
-    """Add a version. New matches use it, though an upload or a new URL must first pass its check.
+    """Add a version. New matches use it, once it has passed any check that it needs.
 
-    A file that the bot has had before is still the same version, and the bot goes back to it.
+    An upload, a new URL and a change to polling need one. A file that the bot has had before is still the
+    same version, and the bot goes back to it.
     """
     check_manages(bot, by=by)
     if bundle and url:
@@ -60,13 +61,14 @@ def add_version(
     Bot.objects.select_for_update(no_key=True).get(pk=bot.pk)
     if bundle and (same := bot.versions.filter(bundle=bundle.digest).first()):
         return _release_again(same, label)
+    last = bot.current
     version = Version.objects.create(
         bot=bot,
         number=bot.versions.count() + 1,
         kind=kind.name,
         label=label,
         url=url,
-        new_address=bool(url) and bot.current is not None and url != bot.current.url,
+        new_address=not bundle and last is not None and (kind.name, url) != (last.kind, last.url),
         bundle=uploads.store(bundle, by=by) if bundle else None,
     )
     update_current_version(bot)

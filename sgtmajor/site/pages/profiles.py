@@ -18,7 +18,7 @@ from games.play.queries.friendly import friendly_figures
 from games.play.queries.matches import find_matches, show_matches, worth_listing
 from games.play.queries.names import house_bot_name
 from games.web.pages import page
-from sgtmajor.site.pages.goals import goal_of, rating_chart
+from sgtmajor.site.pages.goals import goal_of, preset_in, rating_chart
 from sgtmajor.site.pages.losses import loss_chart
 from sgtmajor.site.queries import get_player, tournaments_of
 from tournaments.ladder.queries.ladder import ladder_rows
@@ -56,7 +56,8 @@ def bot(request: HttpRequest, handle: str) -> HttpResponse:
         ],
     }
     if found.current:
-        context |= {"goal": goal_of(me, found), "ratings": rating_chart(found)}
+        preset = preset_in(request)
+        context |= {"goal": goal_of(me, found, preset), "ratings": rating_chart(found, preset)}
     else:
         context["ladder_row"] = next(iter(ladder_rows(player=found.pk)), None)
     return render(request, "site/profile.html", context)

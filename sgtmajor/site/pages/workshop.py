@@ -19,7 +19,7 @@ from bots.workshop.queries.workshop import own_matches, practice_opponents
 from games.accounts.models import Player
 from games.play.queries.matches import show_matches
 from games.web.pages import account_holder, page, paginate
-from sgtmajor.site.pages.goals import goal_of, rating_chart
+from sgtmajor.site.pages.goals import goal_of, preset_in, rating_chart
 from tournaments.contests.queries.deadlines import Candidate, Deadlines
 from tournaments.contests.queries.terms import own_terms
 from tournaments.events.access import visible_schedules, visible_tournaments
@@ -41,7 +41,7 @@ def workshop(request: HttpRequest, handle: str) -> HttpResponse:
     context = {
         "bot": bots.describe_bot(me, bot),
         "newest": bots.describe_version(me, bots.latest_release(bot)),
-        "goal": goal_of(me, bot),
+        "goal": goal_of(me, bot, preset_in(request)),
         "tabs": list(_TABS),
         "tab": tab,
     }
@@ -68,7 +68,7 @@ def _matches(request: HttpRequest, me: Player, bot: Bot) -> dict[str, object]:
         "opponents": practice_opponents(me, bot),
         "practice": show_matches(me, own_matches(me, bot, ranked=False)[:RECENT]),
         "ranked": show_matches(me, own_matches(me, bot, ranked=True)[:RECENT]),
-        "ratings": rating_chart(bot),
+        "ratings": rating_chart(bot, preset_in(request)),
         **_events(me, bot),
     }
 

@@ -4,7 +4,7 @@ import pytest
 
 from bots.sandbox import bundles
 from bots.workshop.models.bot import Pin
-from tests.support.api import HOUSE, error_of
+from tests.support.api import HOUSE, Client, error_of
 from tests.support.arenas import arena
 from tests.support.mock_bots import first_options
 from tests.support.reading import page_text
@@ -29,6 +29,17 @@ def test_a_new_url_takes_over_only_once_it_passes(alice, bob, mock_bots):
     mock_bots.scripts["next"] = first_options
     assert alice.post("bots/ada/checks/")["bot_version"] == 2
     assert alice.get("bots/ada/")["version"] == 2
+
+
+def test_a_change_to_polling_takes_over_only_once_the_bot_polls(alice, mock_bots):
+    token = alice.post("bots/", {"name": "ada", "url": mock_bots.url()})["token"]
+    assert alice.post("bots/ada/versions/", {"url": ""})["check"]["passed"] is False
+    assert alice.get("bots/ada/")["kind"] == "webhook"
+    Client(token).get("turns/")
+    assert alice.post("bots/ada/checks/")["passed"]
+    assert alice.get("bots/ada/")["kind"] == "polling"
+    # A polling bot's versions share one token, so whatever is polling is the newest of them.
+    assert alice.post("bots/ada/versions/")["number"] == alice.get("bots/ada/")["version"] == 3
 
 
 def test_a_mended_bots_warning_leaves_the_events_page(alice, mock_bots, work):

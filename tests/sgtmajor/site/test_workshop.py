@@ -41,12 +41,23 @@ def test_the_chart_puts_each_version_between_its_rungs(alice):
     upload(alice, "bots/ada/versions/", python_bot())
     rate("ada", -2, version=1)
     rate("ada", -1, version=2)
-    chart = rating_chart(Bot.objects.get(player__handle="ada"))
+    chart = rating_chart(Bot.objects.get(player__handle="ada"), "standard")
     (_, random), (_, heuristic) = chart.rungs
     first, second = chart.marks
     assert (first.rating.version, first.across < second.across) == (1, True)
     assert heuristic < second.top < second.middle < second.bottom < first.middle < random
     assert "Version 2: −1.00" in page_text(alice, "/bots/ada/workshop/?tab=matches")
+
+
+@pytest.mark.usefixtures("ada")
+def test_each_of_the_sites_ladders_can_be_shown(alice, settings):
+    settings.LADDER_PRESETS = ["standard", "classic"]
+    rate("ada", -1.25)
+    rate("ada", 0.75, preset="classic")
+    for page in ("/bots/ada/?", "/bots/ada/workshop/?tab=matches&"):
+        assert all(words in page_text(alice, page) for words in ("Standard Classic", "Version 1: −1.25"))
+        text = page_text(alice, f"{page}preset=classic")
+        assert ("Points a round +0.75" in text, "Version 1: +0.75" in text) == (True, True)
 
 
 @pytest.mark.usefixtures("ada")
