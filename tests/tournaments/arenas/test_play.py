@@ -254,7 +254,7 @@ def test_collecting_and_reading_take_the_same_queries_however_many_matches(alice
             counts[-1].append(len(queries))
     assert counts[1] == counts[2]
     assert counts[2][1] <= 5
-    assert counts[2][2] <= 10  # A season also reads its hidden nights, absences and withdrawals.
+    assert counts[2][2] <= 8
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Subquery
 
 from bots.kinds import KINDS
 from bots.workshop.models.bot import Version
@@ -30,10 +30,11 @@ def add_owners(rows: Iterable[Row], event: Tournament | Season, *, with_emails: 
     found = Member.objects.filter(club=event.club_id).values_list("player", "number", "email", "reference")
     members = {each[0]: each[1:] for each in found} if event.club_id else {}
     # Sort by version, so that a bot's row for all its versions gets the last version that played.
-    played = sorted(event.tallies.exclude(version=0).values_list("player", "version"))
-    latest = dict(played)
-    uploads = Version.objects.filter(bot__in=latest, bundle__isnull=False)
-    hashes = {(bot, number): digest for bot, number, digest in uploads.values_list("bot", "number", "bundle")}
+    uploaded = Version.objects.filter(bot=OuterRef("player"), number=OuterRef("version")).values("bundle")
+    tallies = event.tallies.exclude(version=0).order_by("version")
+    played = list(tallies.values_list("player", "version", Subquery(uploaded)))
+    latest = {bot: number for bot, number, _ in played}
+    hashes = {(bot, number): digest for bot, number, digest in played}
     for row in rows:
         row.number, email, reference = members.get(row.player.owner_id or 0, (None, "", ""))
         if with_emails:

@@ -1,8 +1,9 @@
 """What each tournament adds to a season."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from django.db.models import F, FloatField, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.fields.json import KT
@@ -13,7 +14,6 @@ from tournaments.events.models.season import Season
 from tournaments.events.models.tournament import Tournament
 from tournaments.events.services.event_settings import season_rules
 from tournaments.standings.models import Tally
-from tournaments.standings.queries.results import read_tallies
 from tournaments.standings.ranking.sums import Contestant, Sums
 from tournaments.standings.ranking.unplayed import after_withdrawing, with_absences
 
@@ -65,8 +65,10 @@ class SeasonResults:
             own[tournament] = (
                 with_absences(own[tournament] + sums, sums.absence) if tournament in own else sums
             )
-        for who, tournament, sums in self._withdrawals(tournaments):
-            nights[who][tournament] = after_withdrawing(sums, sign=self.sign)
+        if not self.season.finished:  # Kept sums already allow for withdrawals.
+            for tournament, player, version, stored in _withdrawals(tournaments):
+                sums = after_withdrawing(Sums(**stored), sign=self.sign)
+                nights[Contestant(player, version)][tournament] = sums
         return nights
 
     def sums(self) -> dict[Contestant, Sums]:
@@ -87,29 +89,30 @@ class SeasonResults:
 
     def _running_sums(self) -> tuple[dict[Contestant, Sums], float]:
         """Read the season's own tallies, so that the time taken does not grow with the number of results."""
-        attended = read_tallies(self.season.tallies.all())
-        for who, _, sums in self._withdrawals(self.tournaments):
-            if who in attended:
+        own = self.season.tallies.values_list("tournament", "player", "version", "sums")
+        rows = [
+            (tournament, Contestant(player, version), Sums(**stored))
+            for tournament, player, version, stored in own.union(_withdrawals(self.tournaments), all=True)
+        ]
+        attended = {who: sums for withdrew_from, who, sums in rows if not withdrew_from}
+        for withdrew_from, who, sums in rows:
+            if withdrew_from and who in attended:
                 attended[who] += after_withdrawing(sums, sign=self.sign) + -sums
         absence = Tally.objects.filter(tournament=OuterRef("pk")).values_list(
             Cast(KT("sums__absence"), FloatField())
         )
         return attended, self.tournaments.aggregate(all=Sum(Subquery(absence[:1])))["all"] or 0
 
-    def _withdrawals(self, tournaments: Iterable[Tournament]) -> Iterator[tuple[Contestant, int, Sums]]:
-        """Yield the contestant, tournament and sums for each arena that a bot withdrew from.
 
-        A finished season yields nothing, since its kept sums already allow for withdrawals.
-        """
-        if self.season.finished:
-            return
-        left = Entry.objects.filter(
-            tournament__in=tournaments, tournament__kind=Tournament.Kind.ARENA, withdrawn_at__isnull=False
-        )
-        theirs = left.filter(tournament__tallies__player=F("player")).order_by()
-        columns = ("player", "tournament__tallies__version", "tournament", "tournament__tallies__sums")
-        for player, version, tournament, stored in theirs.values_list(*columns):
-            yield Contestant(player, version), tournament, Sums(**stored)
+def _withdrawals(tournaments: Iterable[Tournament]) -> QuerySet[Entry, Any]:
+    """Return the tournament, player, version and sums for each arena that a bot withdrew from."""
+    left = Entry.objects.filter(
+        tournament__in=tournaments, tournament__kind=Tournament.Kind.ARENA, withdrawn_at__isnull=False
+    )
+    theirs = left.filter(tournament__tallies__player=F("player")).order_by()
+    return theirs.values_list(
+        "tournament", "player", "tournament__tallies__version", "tournament__tallies__sums"
+    )
 
 
 def absences_in(nights: Nights) -> dict[int, float]:
