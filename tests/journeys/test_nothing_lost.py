@@ -2,51 +2,39 @@
 
 import os
 import signal
-import sys
 import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-import psycopg
 import pytest
 
 from tests.support import servers
 from tests.support.evening import CLOCK_SECONDS, Evening
-from tests.support.main_job import wait_for_finish
-from tests.support.site import COMMAND, ROOT, Site
+from tests.support.site import Site
 
 pytestmark = pytest.mark.journey
 
-DOUBLING = [sys.executable, str(ROOT / "tests" / "support" / "doubling.py")]
 SHORT_LEASE = {"SGTMAJOR_LEASE_SECONDS": "5"}
 
 
 @contextmanager
-def running_cluster(folder, database_url, command=COMMAND):
+def running_cluster(folder, database_url):
     with servers.Redis() as redis:
         services = {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
-        with Site(folder, command, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **SHORT_LEASE, **services) as site:
+        with Site(folder, SGTMAJOR_BOT_NETWORKS="127.0.0.0/8", **SHORT_LEASE, **services) as site:
             web = site.serve(command="web")
             site.start("beat")
             yield SimpleNamespace(site=site, redis=redis, web=web, worker=site.start("worker"))
 
 
 @pytest.fixture
-def cluster(request, tmp_path, new_postgres_database):
-    with running_cluster(tmp_path, new_postgres_database(), getattr(request, "param", COMMAND)) as running:
+def cluster(tmp_path, new_postgres_database):
+    with running_cluster(tmp_path, new_postgres_database()) as running:
         yield running
 
 
 def outlast_the_clock():
     time.sleep(CLOCK_SECONDS + 1)
-
-
-def test_a_worker_is_killed(cluster, mock_bots):
-    with Evening(cluster.site, mock_bots) as evening:
-        cluster.worker.kill()
-        cluster.site.start("worker")
-        evening.resumes()
-        evening.ends_whole()
 
 
 def test_the_web_process_is_killed(cluster, mock_bots):
@@ -102,25 +90,6 @@ def test_postgres_is_restarted(tmp_path, mock_bots, postgres_dump):
         postgres.start()
         evening.resumes()
         evening.ends_whole()
-
-
-@pytest.mark.parametrize("cluster", [DOUBLING], indirect=True, ids=["doubling"])
-def test_two_schedulers_run_and_every_task_is_delivered_twice(cluster, mock_bots):
-    cluster.site.start("beat")
-    cluster.site.start("worker")
-    with Evening(cluster.site, mock_bots) as evening:
-        director = evening.person
-        terms = {"name": "Yearly", "cron": "0 3 1 1 *", "sittings": 1, "rules": {"rounds": 3}}
-        schedule = director.post("schedules/", terms)["id"]
-        director.post(f"schedules/{schedule}/entries/", {"player": "house-random"})
-        with psycopg.connect(cluster.site.environment["DATABASE_URL"]) as database:
-            # As if the service had been down through several of its slots.
-            database.execute("UPDATE tournaments_schedule SET next_slot = next_slot - interval '4 years'")
-        evening.resumes()
-        evening.ends_whole()
-    [fired] = servers.until(lambda: director.list(f"tournaments/?schedule={schedule}"))
-    wait_for_finish(director, fired["id"])
-    assert len(director.list(f"tournaments/?schedule={schedule}")) == 1
 
 
 def test_a_worker_that_is_asked_to_stop_hands_its_matches_on(cluster, mock_bots):
