@@ -2,10 +2,13 @@
 
 import pytest
 from django.test import Client as Browser
+from django.utils import timezone
 
 from games.notifications.models import Notification
 from tests.support.night import refusal
 from tests.support.weekly_club import WeeklyClub, browser_of
+from tournaments.events.models.entry import Entry
+from tournaments.events.services import entries
 from tournaments.week.tasks import sweep
 
 
@@ -46,6 +49,18 @@ def test_a_no_takes_back_an_entry(club):
     assert names(night.get("replies/")["coming"]) == ["Ada"]
     ada.post(f"{night.path}replies/", {"coming": False})
     assert night.list("entries/") == []
+
+
+def test_a_yes_brings_back_a_withdrawn_entry_only_if_there_is_room(club, monkeypatch):
+    night, ada = club.night(), club.member("Ada")
+    entry = ada.post(f"{night.path}entries/")
+    Entry.objects.filter(pk=entry["id"]).update(withdrawn_at=timezone.now())
+    club.member("Ben").post(f"{night.path}entries/")
+    monkeypatch.setattr(entries, "MOST_CLUB_PLAYERS", 1)
+    assert refusal(ada.post(f"{night.path}replies/", {"coming": True}, 409)) == "field_full"
+    monkeypatch.setattr(entries, "MOST_CLUB_PLAYERS", 2)
+    ada.post(f"{night.path}replies/", {"coming": True})
+    assert Entry.objects.get(pk=entry["id"]).withdrawn_at is None
 
 
 def test_withdrawing_takes_back_a_yes(club):

@@ -34,13 +34,12 @@ def answer(night: Tournament, coming: bool, *, number: int | None = None, by: Pl
     Reply.objects.update_or_create(tournament=night, member=member, defaults={"coming": coming})
     if coming and member.player == by:
         accept(night.club_id, by=by)
-    entry = night.entries.filter(player=member.player, withdrawn_at=None).first()
-    if entry and not coming:
+    entry = night.entries.filter(player=member.player).first()
+    if entry and not entry.withdrawn_at and not coming:
         entries.withdraw(entry, by=by)
-    elif coming:
-        night.entries.filter(player=member.player).exclude(withdrawn_at=None).update(
-            withdrawn_at=None, checked_in=False
-        )
+    elif entry and entry.withdrawn_at and coming:
+        entries.check_room(night.entries.filter(withdrawn_at=None).count(), arena=False)
+        night.entries.filter(pk=entry.pk).update(withdrawn_at=None, checked_in=False)
 
 
 @transaction.atomic
