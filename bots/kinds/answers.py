@@ -3,6 +3,8 @@
 import json
 import re
 
+import orjson
+
 from games.rules.observation import Observation
 
 OK = "ok"
@@ -23,12 +25,12 @@ VERDICTS = (
 DETAIL_LENGTH = 300
 NOTE_LENGTH = 200
 
-_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-
 
 def request_body(observation: Observation) -> str:
-    """Return an observation as compact JSON, in ASCII whatever text a fault quotes."""
-    return _COMPACT.encode(observation)
+    """Return an observation as compact JSON, in ASCII."""
+    if observation["last_fault"]:  # A fault may quote any text, which orjson would not escape.
+        return json.dumps(observation, separators=(",", ":"))
+    return orjson.dumps(observation).decode()  # The standard encoder takes 7% of an uploaded bot's move.
 
 
 def verdict_on_refused(choice: object) -> str:

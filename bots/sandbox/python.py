@@ -27,6 +27,7 @@ from bots.sandbox.interpreter import Interpreter
 from bots.sandbox.outcomes import FaultError
 
 _EXPORTS = ("load", "watch", "choose")
+_PADDED_TO = 128
 _REFUSALS = {
     "wasi:sockets": ("blocked", "The sandbox has no network."),
     "wasi:filesystem": ("blocked", "The sandbox has no files but those uploaded."),
@@ -50,7 +51,9 @@ class PythonProgram(Interpreter):
         return self._call(meter, "load", listing, limits.LOAD_MS, stop_ms)
 
     def _choose(self, meter: Meter, observation: str, allowance_ms: int, stop_ms: float | None) -> str:
-        return self._call(meter, "choose", observation, allowance_ms, stop_ms)
+        # The bindings make a new ctypes class for each length of text, which took 5% of a simple bot's move.
+        padded = observation + " " * (-len(observation) % _PADDED_TO)
+        return self._call(meter, "choose", padded, allowance_ms, stop_ms)
 
     def _call(
         self, meter: Meter, name: str, argument: object, allowance_ms: int, stop_ms: float | None
