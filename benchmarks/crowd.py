@@ -1,7 +1,8 @@
 """What it costs when a crowd watches a club night of 30.
 
-`move` times a player's move beside 1,000 strangers, against the same with nobody watching. `signed-in` takes
-the web server's processor time for 100 signed-in members, against 100 strangers. By default both are run.
+`move` times a player's move beside 1,000 viewers, half of them signed in, against the same with nobody
+watching. `signed-in` takes the web server's processor time for 100 signed-in members, against 100 strangers.
+By default both are run.
 """
 
 import asyncio
@@ -14,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from itertools import chain
 from random import Random
 from statistics import fmean, median, quantiles
 from typing import Any
@@ -90,6 +92,23 @@ def strangers(count: int) -> list[Viewer]:
     return [Viewer(STRANGER) for _ in range(count)]
 
 
+def signed_in_members(site: Site, director: HttpClient, night: str, count: int) -> list[Viewer]:
+    """Fill the night's club up to `count` members, and open each one's private link in a browser."""
+    club = f"clubs/{director.get(night)['club']}/"
+    members = director.list(f"{club}members/")
+    for number in range(len(members), count):
+        members.append(director.post(f"{club}members/", {"name": f"Sample member {number}"}))
+    links = [director.post(f"{club}members/{each['number']}/link/")["url"] for each in members]
+    return [Viewer(site.submit_form(link, {})) for link in links]
+
+
+def open_the_page(url: str, viewers: list[Viewer]) -> None:
+    """Have the viewers open the page, and spread their next whole fetches as if they had come at any time."""
+    crowd(url, 2 * REFRESH_SECONDS, viewers)
+    for number, viewer in enumerate(viewers):
+        viewer.whole_at = time.monotonic() - WHOLE_PAGE_SECONDS * number / len(viewers)
+
+
 def seat_a_night(director: HttpClient) -> tuple[str, list[dict[str, Any]]]:
     club = director.post("clubs/", {"name": "Sample club", "is_public": True})["id"]
     terms = {"name": "Sample night", "kind": "paper", "club": club, "rules": {"rounds": 3}}
@@ -128,12 +147,13 @@ def move_times(people: list[HttpClient]) -> Iterator[float]:
 def measure_move(site: Site, director: HttpClient) -> None:
     people = [site.sign_up(handle) for handle in HANDLES]
     path, tables = seat_a_night(director)
+    url, members = f"{site.url}/{path}", signed_in_members(site, director, path, VIEWERS // 2)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as others:
         others.submit(report_results, director, path, tables[:5])
         alone = list(move_times(people))
-        watching = others.submit(
-            crowd, f"{site.url}/{path}", 2 * SECONDS + REFRESH_SECONDS + 2, strangers(VIEWERS)
-        )
+        open_the_page(url, members)
+        viewers = list(chain.from_iterable(zip(members, strangers(VIEWERS // 2), strict=True)))
+        watching = others.submit(crowd, url, 2 * SECONDS + REFRESH_SECONDS + 2, viewers)
         time.sleep(REFRESH_SECONDS + 1)
         unchanging = list(move_times(people))
         reporting = others.submit(report_results, director, path, tables[5:])
@@ -149,15 +169,6 @@ def measure_move(site: Site, director: HttpClient) -> None:
         print(f"  While no result comes in: {figure(unchanging):.1f} ms")
 
 
-def sign_in_members(site: Site, director: HttpClient, club: int) -> list[str]:
-    """Fill the club up, open each member's private link, and return their browsers' Cookie headers."""
-    members = director.list(f"clubs/{club}/members/")
-    for number in range(len(members), MEMBERS):
-        members.append(director.post(f"clubs/{club}/members/", {"name": f"Sample member {number}"}))
-    links = [director.post(f"clubs/{club}/members/{each['number']}/link/")["url"] for each in members]
-    return [site.submit_form(link, {}) for link in links]
-
-
 def cost_of_a_poll(site: Site, url: str, seconds: float, viewers: list[Viewer]) -> float:
     """Return the web server's milliseconds of processor time for each poll."""
     before = processor_seconds(site.web)
@@ -168,13 +179,11 @@ def cost_of_a_poll(site: Site, url: str, seconds: float, viewers: list[Viewer]) 
 def measure_signed_in(site: Site, director: HttpClient) -> None:
     path, tables = seat_a_night(director)
     url = f"{site.url}/{path}"
-    members = [Viewer(cookie) for cookie in sign_in_members(site, director, director.get(path)["club"])]
+    members = signed_in_members(site, director, path, MEMBERS)
     unchanging, changing = [], []
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
         for viewers, reported in ((members, tables[:5]), (strangers(MEMBERS), tables[5:])):
-            crowd(url, 2 * REFRESH_SECONDS, viewers)
-            for number, viewer in enumerate(viewers):  # People open the page at different times.
-                viewer.whole_at = time.monotonic() - WHOLE_PAGE_SECONDS * number / MEMBERS
+            open_the_page(url, viewers)
             reporting = other.submit(report_results, director, path, reported)
             changing.append(cost_of_a_poll(site, url, SECONDS, viewers))
             reporting.result()
