@@ -20,6 +20,8 @@ SPEED = (
     "seating",
     "daily",
     "imports",
+    "memory",
+    "sharing",
 )
 PLAY = (
     "ladder_place",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from subprocess import CalledProcessError
 
 import pytest
@@ -21,6 +22,7 @@ NEEDS: list[tuple[str, Callable[[], object], set[str]]] = [
     ),
     ("Redis (apt install redis-server)", Redis, _ON_THE_SERVICE),
     ("pgrep (apt install procps)", partial(program, "pgrep"), _ON_THE_SERVICE | {"ladder_place"}),
+    ("Linux, which reports each process's memory", Path("/proc/self/smaps_rollup").stat, {"memory"}),
     ("clang (apt install clang lld wasi-libc libclang-rt-dev-wasm32)", compiled_c, {"uploads", "runtimes"}),
     ("Rust (apt install rustc libstd-rust-dev-wasm32)", compiled_rust, {"runtimes"}),
     ("Go 1.21 or later", compiled_go, {"runtimes"}),
@@ -44,6 +46,6 @@ def missing_for(names: Iterable[str]) -> list[str]:
         if users := sorted(needed_by.intersection(names)):
             try:
                 try_it()
-            except (pytest.skip.Exception, ImportError, CalledProcessError):
+            except (pytest.skip.Exception, ImportError, OSError, CalledProcessError):
                 lines.append(f"{need}, for {', '.join(users)}")
     return lines

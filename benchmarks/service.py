@@ -12,7 +12,7 @@ import django
 from django.core.management import call_command
 
 from tests.support.servers import Postgres, Redis
-from tests.support.site import Site
+from tests.support.site import HttpClient, Site
 
 
 @contextmanager
@@ -43,6 +43,15 @@ def django_on_postgres() -> Iterator[None]:
         django.setup()
         call_command("migrate", verbosity=0)
         yield
+
+
+def start_arena(director: HttpClient, handles: list[str], **terms: object) -> str:
+    """Start an arena of these bots, and return its path."""
+    path = f"tournaments/{director.post('tournaments/', {'name': 'Speed', 'kind': 'arena', **terms})['id']}/"
+    for handle in handles:
+        director.post(f"{path}entries/", {"player": handle})
+    director.post(f"{path}start/")
+    return path
 
 
 def processor_seconds(*leaders: subprocess.Popen) -> float:

@@ -1,14 +1,17 @@
-"""A job queue that serves accounts in turn, so that one account's backlog does not delay the others."""
+"""A job queue that puts first the account that has lately used the least time."""
 
-import threading
-from collections import deque
+import time
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-T = TypeVar("T")
+HALF_LIFE_SECONDS = 60
+"""The time that an account has used counts for half as much after this long."""
+LEAD_SECONDS = 10
+"""An account may get this far ahead of another before its work is interrupted for the other's."""
 
 _account: ContextVar[Hashable] = ContextVar("account", default=None)
 
@@ -22,28 +25,50 @@ def on_behalf_of(account: Hashable) -> Iterator[None]:
         _account.reset(token)
 
 
+@dataclass(eq=False)
+class Job:
+    size: int
+    """The most memory that the job can add to what its process holds."""
+    call: Callable[[], Any] | None = None
+    """What to run. A job without one only holds memory, for a program that its caller runs."""
+    match: Hashable = None
+    """The match whose bots the job leaves loaded, if any."""
+    account: Hashable = field(default_factory=_account.get)
+    future: Future[Any] = field(default_factory=Future)
+    queued_at: float = 0
+
+
+class Rank(NamedTuple):
+    """A job's place among the jobs of every queue. The lowest goes first."""
+
+    niceness: int
+    seconds_used: float
+
+    def may_interrupt(self, other: "Rank") -> bool:
+        return (self.niceness, self.seconds_used + LEAD_SECONDS) < other
+
+
 class FairQueue:
-    def __init__(self, at_once: int) -> None:
-        self._threads = ThreadPoolExecutor(at_once, "fair-queue")
-        self._lock = threading.Lock()
-        self._lines: dict[Hashable, deque[tuple[Callable[[], Any], Future[Any]]]] = {}
+    """The jobs that wait and run at one niceness. The scheduler's lock guards it."""
 
-    def submit(self, job: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        with self._lock:
-            self._lines.setdefault(_account.get(), deque()).append((job, future))
-        self._threads.submit(self._run_next)
-        return future
+    def __init__(self, niceness: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.niceness, self.clock = niceness, clock
+        self.waiting: list[Job] = []
+        self.running: list[Job] = []
+        self._used: dict[Hashable, float] = {}
+        self._charged_at = clock()
 
-    def _run_next(self) -> None:
-        with self._lock:
-            account = next(iter(self._lines))
-            line = self._lines.pop(account)
-            job, future = line.popleft()
-            if line:
-                self._lines[account] = line  # The account goes to the back of the queue.
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(job())
-            except BaseException as error:
-                future.set_exception(error)
+    def charge(self) -> None:
+        """Charge each running job's account for the time since the last call."""
+        now = self.clock()
+        seconds, self._charged_at = now - self._charged_at, now
+        kept = 0.5 ** (seconds / HALF_LIFE_SECONDS)
+        self._used = {account: used * kept for account, used in self._used.items() if used * kept > 1e-4}
+        for job in self.running:
+            self._used[job.account] = self._used.get(job.account, 0) + seconds
+
+    def rank(self, job: Job) -> Rank:
+        return Rank(self.niceness, self._used.get(job.account, 0))
+
+    def running_for(self, account: Hashable) -> int:
+        return sum(job.account == account for job in self.running)

@@ -1,15 +1,13 @@
 """This module keeps each uploaded bot loaded between its turns. It runs in a sandbox process."""
 
-import mmap
 import time
 import uuid
 from collections import OrderedDict
 from dataclasses import dataclass
-from pathlib import Path
 
 from bots.kinds.answers import DETAIL_LENGTH, OK, request_body, storable
 from bots.kinds.base import Answer, judge_json
-from bots.sandbox import limits, programs
+from bots.sandbox import limits, memory, programs
 from bots.sandbox.bundles import Bundle
 from bots.sandbox.runner import RunnerError
 from games.rules import dealing
@@ -19,6 +17,7 @@ from games.rules.game import Game, Position
 from games.rules.observation import Observation, observe
 
 # Past these limits the seat that has been idle longest is unloaded. It catches up at its next turn.
+# A process also keeps no more than a quarter of the memory budget.
 _SEATS_KEPT = 256
 _MEMORY_KEPT = 1024 * limits.MEGABYTE
 _IDLE_SECONDS = 600
@@ -39,6 +38,8 @@ class SeatedProgram:
         self._program, self._seed = programs.start(bundle), seed
         self._clock = SeatClock(think_ms, think_ms * limits.MOVES_IN_BANK)
         self.used_at = time.monotonic()
+        self.catch_up_seconds = 0.0
+        """How long the bot last took to replay its earlier turns."""
         self.version = 0
         """This is the match's version in the last observation that the bot was given."""
 
@@ -77,11 +78,12 @@ class SeatedProgram:
 
     def catch_up(self, seat: int, history: Position) -> None:
         """Replay the turns that the bot answered in another process, to restore what it remembered."""
-        game = Game.from_seed(history.rules, history.seed, history.first_dealer)
+        game, started = Game.from_seed(history.rules, history.seed, history.first_dealer), time.monotonic()
         for move in history.moves:
             if move["seat"] == seat and game.version > self.version:
                 self.answer(observe(game, seat) | self._clock.reading(), self._clock.allowance_ms or 0)
             game.apply(move["seat"], move["choice"], stand_in=move.get("stand_in", False))
+        self.catch_up_seconds = time.monotonic() - started
 
 
 _seated: OrderedDict[tuple[str, int], SeatedProgram] = OrderedDict()
@@ -116,6 +118,15 @@ def answer_afresh(bundle: Bundle, observation: Observation) -> Answer:
     return program.answer(observation, limits.THINK_MS + limits.BANK_MS, in_match=False)
 
 
+def take_catch_up_seconds(match_id: str) -> float:
+    """Return how long the match's bots have spent catching up since the last call."""
+    seconds = 0.0
+    for seat in SEATS:
+        if program := _seated.get((match_id, seat)):
+            seconds, program.catch_up_seconds = seconds + program.catch_up_seconds, 0
+    return seconds
+
+
 def release(match_id: str) -> None:
     """Free the programs that this process holds for a match."""
     for key in [key for key in _seated if key[0] == match_id]:
@@ -127,13 +138,7 @@ def _keep(key: tuple[str, int], program: SeatedProgram) -> None:
     _seated.move_to_end(key)
     while len(_seated) > len(SEATS):
         idle = program.used_at - next(iter(_seated.values())).used_at
-        if idle < _IDLE_SECONDS and len(_seated) <= _SEATS_KEPT and _memory_in_use() <= _MEMORY_KEPT:
+        fits = len(_seated) <= _SEATS_KEPT and memory.resident() <= min(_MEMORY_KEPT, memory.budget() // 4)
+        if fits and idle < _IDLE_SECONDS:
             return
         _seated.popitem(last=False)
-
-
-def _memory_in_use() -> int:
-    try:
-        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
-    except OSError:  # Only Linux has this file.
-        return 0

@@ -15,6 +15,7 @@ import componentize_py
 import wasmtime
 from wasmtime.component import Component
 
+from bots.sandbox import memory
 from bots.sandbox.engine import new_engine
 from bots.sandbox.runner import UNUSED_SECONDS
 from bots.sandbox.sources import runner_sources
@@ -76,4 +77,5 @@ def _remove_unused(folder: Path) -> None:
 
 if __name__ == "__main__":
     os.nice(int(sys.argv[2]))
+    memory.volunteer_to_be_killed()
     _build(Path(sys.argv[1]))

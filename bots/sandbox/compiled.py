@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bots.sandbox import limits, runner
+from bots.sandbox import limits, memory, runner
 from bots.sandbox.bundles import Bundle
 from bots.sandbox.outcomes import FaultError
 
@@ -63,18 +63,18 @@ def load(bundle: Bundle) -> tuple["wasmtime.Module", int]:
     return Module.deserialize(shared_engine(), code), len(code)
 
 
-def native_code(bundle: Bundle) -> bytes:
+def native_code(bundle: Bundle, room: memory.Room = memory.any_room) -> bytes:
     """Return the compiled code, from disk or compiled now. Raise FaultError if it cannot be compiled."""
     with suppress(OSError):
         return _path(bundle.digest, "cwasm").read_bytes()
     if refusal := _refusal(bundle.digest):
         raise refusal
-    return _compile_and_keep(bundle)
+    return _compile_and_keep(bundle, room)
 
 
-def _compile_and_keep(bundle: Bundle) -> bytes:
+def _compile_and_keep(bundle: Bundle, room: memory.Room = memory.any_room) -> bytes:
     try:
-        code = _compile(bundle.files()[bundle.main])
+        code = _compile_within_budget(bundle.files()[bundle.main], room)
     except FaultError as fault:
         _keep(_path(bundle.digest, "refused"), f"{fault.verdict} {fault.detail}".encode())
         raise
@@ -88,7 +88,12 @@ def is_ready(digest: str) -> bool:
 
 
 def start(
-    digest: str, load: Callable[[], Bundle], account: Hashable, *, for_match: bool = False
+    digest: str,
+    load: Callable[[], Bundle],
+    account: Hashable,
+    room: memory.Room = memory.any_room,
+    *,
+    for_match: bool = False,
 ) -> threading.Thread | None:
     """Start compiling in the background, and return the thread.
 
@@ -96,7 +101,9 @@ def start(
     """
     turn = account, for_match
     if turn not in _running and not _compiler_of(digest):
-        thread = threading.Thread(target=_compile_ahead, args=[load(), turn], name="compiler", daemon=True)
+        thread = threading.Thread(
+            target=_compile_ahead, args=[load(), turn, room], name="compiler", daemon=True
+        )
         with _lock:
             if _running.setdefault(turn, (digest, thread))[1] is thread:
                 thread.start()
@@ -114,11 +121,11 @@ def _compiler_of(digest: str) -> threading.Thread | None:
         return next((thread for each, thread in _running.values() if each == digest), None)
 
 
-def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool]) -> None:
+def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool], room: memory.Room) -> None:
     _, for_match = turn
     try:
         with _compilers[for_match], suppress(FaultError):
-            native_code(bundle)
+            native_code(bundle, room)
     except (RuntimeError, OSError) as error:
         logger.error("%s", error)
     finally:
@@ -128,8 +135,21 @@ def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool]) -> None:
             del _running[turn]
 
 
-def _compile(content: bytes) -> bytes:
-    command, pipe = [sys.executable, "-P", "-m", "bots.sandbox.compiling"], subprocess.PIPE
+def _compile_within_budget(content: bytes, room: memory.Room) -> bytes:
+    for size in memory.for_compiler():
+        with room(size):
+            if code := _compile(content, size):
+                return code
+    detail = (
+        f"Compiling the file takes more than the {size // limits.MEGABYTE:,} MB of memory that this machine "
+        "allows for it. One very large function is the usual cause."
+    )
+    raise FaultError("too_large", detail)
+
+
+def _compile(content: bytes, most_bytes: int) -> bytes | None:
+    """Return the compiled code, or None if the compiler needs more memory than this."""
+    command, pipe = [sys.executable, "-P", "-m", "bots.sandbox.compiling", str(most_bytes)], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as compiler:
         atexit.register(compiler.terminate)
         code, errors = compiler.communicate(content)
@@ -141,10 +161,9 @@ def _compile(content: bytes) -> bytes:
     # fault.
     if status in (1, -signal.SIGTERM, -signal.SIGINT, -signal.SIGKILL):
         raise RuntimeError(f"Could not run the compiler: {complaint}")
-    if status:
-        detail = f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds, or too much memory."
-        raise FaultError("too_large", detail)
-    return code
+    if status == -signal.SIGXCPU:
+        raise FaultError("too_large", f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds.")
+    return None if status else code  # Wasmtime aborts when it cannot allocate.
 
 
 def _path(digest: str, suffix: str) -> Path:

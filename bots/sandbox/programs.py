@@ -4,7 +4,7 @@ import atexit
 from collections import OrderedDict
 from typing import TYPE_CHECKING
 
-from bots.sandbox import compiled, limits
+from bots.sandbox import compiled, limits, memory
 from bots.sandbox.bundles import JAVASCRIPT, PYTHON, Bundle
 from bots.sandbox.outcomes import FaultError, Program
 
@@ -49,9 +49,7 @@ def _linked(bundle: Bundle) -> "InstancePre | FaultError":
                 _commands[bundle.digest] = FaultError(fault.verdict, fault.detail), 0
         _commands.move_to_end(bundle.digest)
         linked, _ = _commands[bundle.digest]
-        while (
-            len(_commands) > _COMMANDS_KEPT
-            or sum(size for _, size in _commands.values()) > _COMPILED_BYTES_KEPT
-        ):
+        most_bytes = min(_COMPILED_BYTES_KEPT, memory.budget() // 16)
+        while len(_commands) > _COMMANDS_KEPT or sum(size for _, size in _commands.values()) > most_bytes:
             _commands.popitem(last=False)
         return linked

@@ -12,7 +12,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from bots.sandbox import limits
+from bots.sandbox import limits, memory
 from bots.sandbox.sources import runner_sources
 
 logger = logging.getLogger(__name__)
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 _ENGINE_REVISION = 1
 """Increase this with any change to `new_engine`, since compiled code depends on those settings."""
 _RETRY_SECONDS = 300
+_BUILDING_BYTES = 768 * limits.MEGABYTE
 UNUSED_SECONDS = 14 * 24 * 3600
 """Compiled code that has not been used for this long is deleted."""
 
@@ -66,19 +67,20 @@ def build(*, niceness: int = 0) -> None:
         raise RunnerError(f"Could not build the Python runner in {path().parent}: {reason}")
 
 
-def ready() -> bool:
+def ready(room: memory.Room = memory.any_room) -> bool:
     """Return whether the runner is built. If it is not, start building it in the background."""
     if is_built():
         return True
     if _building.acquire(blocking=False):
-        threading.Thread(target=_build_in_background, name="runner build", daemon=True).start()
+        threading.Thread(target=_build_in_background, args=[room], name="runner build", daemon=True).start()
     return False
 
 
-def _build_in_background() -> None:
+def _build_in_background(room: memory.Room) -> None:
     try:
         logger.info("Building the runner for uploaded Python bots. They wait for it, and nothing else does.")
-        build(niceness=5)
+        with room(_BUILDING_BYTES):
+            build(niceness=5)
         logger.info("The runner for uploaded Python bots is ready.")
     except (RunnerError, OSError) as error:
         logger.error("%s", error)

@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from bots.kinds import thinking
 from games.web.background import release_connection, stopping
 
 logger = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ def prepare_process() -> None:
     # Switch threads often. A move releases the GIL at each query, and beside a busy thread it would wait 5 ms
     # every time.
     sys.setswitchinterval(0.0005)
+    thinking.scheduler.start()  # From now on, the machine's other processes count this one's memory.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
 

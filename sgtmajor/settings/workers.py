@@ -5,6 +5,7 @@ import re
 
 from django.core.exceptions import ImproperlyConfigured
 
+from bots.sandbox import memory
 from sgtmajor.settings.environment import env
 
 REDIS_URL = env.str("REDIS_URL", "")
@@ -26,6 +27,11 @@ if REDIS_URL.startswith("rediss://") and "ssl_cert_reqs=" not in REDIS_URL:
 LEASE_SECONDS = env.int("SGTMAJOR_LEASE_SECONDS", 15)
 if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews once a third is gone.
     raise ImproperlyConfigured("SGTMAJOR_LEASE_SECONDS must be 3 or more.")
+
+try:  # Processes without Django need SGTMAJOR_MEMORY_MB too, so it is only checked here.
+    memory.budget()
+except ValueError as error:
+    raise ImproperlyConfigured(str(error)) from None
 
 ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
 SPARE_TABLES = 32  # Each queue keeps this many for accounts that have no match under way.

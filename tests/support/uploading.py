@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from wasmtime import wat2wasm
 
 from bots.sandbox import bundles
 from tests.support import servers
@@ -80,6 +81,15 @@ def _built(suffix, source, command, **environment):
             [*command, "-o", "bot.wasm", name], cwd=folder, env=os.environ | environment, check=True
         )
         return Path(folder, "bot.wasm").read_bytes()
+
+
+def one_huge_function(size):
+    """Return a module of about this many bytes, which takes far more memory to compile."""
+    step = "(if (local.get 0) (then (local.set 0 (i32.load (local.get 0)))))"
+    start = (
+        f'(func (export "_start") (local i32) (local.set 0 (i32.load (i32.const 0))) {step * (size // 12)})'
+    )
+    return bytes(wat2wasm(f'(module (memory (export "memory") 1) {start})'))
 
 
 def starters():

@@ -85,7 +85,16 @@ class _Occupancy:
         usual = free if ranked else min(free, max(1, tables // 2) - self._tables[lane, False])
         # Other accounts' matches may last for hours, so an account with no table is given a spare table.
         has_spare = not self.tables_of(lane, account) and free + settings.SPARE_TABLES > 0
-        return max(usual, has_spare)
+        return max(usual, has_spare, ranked and self._is_owed_a_table(lane, account, free))
+
+    def _is_owed_a_table(self, lane: str, account: int | None, free: int) -> bool:
+        """Return whether the account has less than an even share of the tables that compute.
+
+        It may make that up from half of the spare tables. The pools then share the processor by time.
+        """
+        accounts = {each for where, each in self._accounts if where == lane} | {account}
+        is_short = self.tables_of(lane, account) < HOUSE_TABLES // len(accounts)
+        return lane == Match.Lane.COMPUTE and is_short and bool(free + settings.SPARE_TABLES // 2 > 0)
 
     def full_owners(self, lane: str) -> set[int]:
         """Return the authors whose bots already hold their share of the lane, which is a quarter."""

@@ -136,7 +136,8 @@ class _Driver(Host):
             Match.Lane.SPARE: thinking.spare_sandboxes,
         }
         pool = pools.get(Match.Lane(self.match.lane), thinking.sandboxes_for_people)
-        return await self.wait(pool.submit(self.match.pk, function, *args))
+        seats = len(self.seats) if sandboxed.can_play_in_sandbox(self.table) else 1
+        return await self.wait(pool.submit(self.match.pk, function, *args, seats=seats))
 
     def earlier_moves(self) -> list[Mapping[str, Any]]:
         resumed_at = self.table.game.rounds[0].number

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from bots.driving.turns.table import Chair, Table, TurnFault
+from bots.kinds import processes, seated
 from bots.kinds.answers import OK
 from bots.kinds.base import AnsweredCall, Host
 from bots.kinds.blocking import run_blocking
@@ -20,7 +21,8 @@ from games.rules.game import Game, Position
 from games.rules.ruleset import Rules
 
 SLICE_SECONDS = 10
-"""After this long a match stops at the end of a round, so that it is saved and takes turns with others."""
+"""After this long a match stops at the end of a round, so that it is saved."""
+_MOST_SECONDS_OWED = 120
 _QUIET_CALLS_KEPT, _INFORMATIVE_CALLS_KEPT = 2, 30
 """This many successful calls are logged for each seat.
 
@@ -90,11 +92,17 @@ class _InPlace(Host):
 
 
 def _play(position: Position, match_id: str, chairs: list[Chair], earlier: list[Mapping[str, Any]]) -> _Slice:
-    game, stop_at = Game.resume(position), time.monotonic() + SLICE_SECONDS
+    game, started, catching_up = Game.resume(position), time.monotonic(), 0.0
     table = Table(game, position.seed, match_id, chairs, _no_caller, _InPlace(earlier))
 
     def should_stop() -> bool:
-        return not game.round.moves and len(game.rounds) > 1 and time.monotonic() > stop_at
+        nonlocal catching_up
+        catching_up += seated.take_catch_up_seconds(match_id)
+        played = time.monotonic() - started - catching_up
+        # Play for as long as catching up took, or tables that unload each other would do nothing else.
+        if game.version == position.version or played < min(catching_up, _MOST_SECONDS_OWED):
+            return False
+        return processes.is_interrupted() or (not game.round.moves and played > SLICE_SECONDS)
 
     run_blocking(table.play(until=should_stop))
     moves = [move for state in game.rounds for move in state.moves][len(position.moves) :]

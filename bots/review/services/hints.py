@@ -5,6 +5,7 @@ from uuid import UUID
 from bots.house import choosing as house
 from bots.house.registry import HOUSE_BOTS
 from bots.kinds import thinking
+from bots.kinds.fair_queue import on_behalf_of
 from bots.review.evaluation.values import values_if_judged
 from games.accounts.models import Player
 from games.accounts.services import limits
@@ -27,6 +28,7 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
         raise ConflictError("It is not your turn, so there is nothing to advise on.", code="not_your_turn")
     limits.spend("hints", by)
     adviser = next(handle for handle in ADVISERS if not HOUSE_BOTS[handle].unavailable())
-    choice = thinking.for_people.run(house.choose, adviser, observation, observation["version"])
-    values = thinking.for_people.run(values_if_judged, observation, choice)
+    with on_behalf_of(by.pk):
+        choice = thinking.for_people.run(house.choose, adviser, observation, observation["version"])
+        values = thinking.for_people.run(values_if_judged, observation, choice)
     return {"version": observation["version"], "choice": choice, "adviser": adviser, "values": values}

@@ -10,6 +10,7 @@ from django.conf import settings
 from bots.kinds import KINDS, thinking
 from bots.kinds.base import Answer, Context, Host
 from bots.kinds.blocking import run_blocking
+from bots.kinds.fair_queue import on_behalf_of
 from bots.workshop.access import check_manages
 from bots.workshop.models.bot import Bot
 from bots.workshop.models.log import Call
@@ -35,7 +36,7 @@ class _OutsideMatchHost(Host):
         return thinking.for_bots.run(function, *args)
 
     async def think_in_sandbox(self, function: Callable[..., T], *args: Any) -> T:
-        return await self.wait(thinking.sandboxes_for_bots.submit(self, function, *args))
+        return await self.wait(thinking.sandboxes_for_bots.submit(None, function, *args))
 
 
 def outside_a_match() -> Context:
@@ -56,4 +57,5 @@ def resend(bot: Bot, call: Call, *, by: Player) -> Answer:
     limits.spend("resent positions", by)
     move_ms = call.match.seats.filter(player=bot.pk).values_list("move_ms", flat=True).first()
     seconds = move_ms / 1000 if move_ms else ARENA_SECONDS_PER_MOVE
-    return run_blocking(bot.current.load().ask(json.loads(call.request), seconds, outside_a_match()))
+    with on_behalf_of(bot.player.owner_id):
+        return run_blocking(bot.current.load().ask(json.loads(call.request), seconds, outside_a_match()))

@@ -1,12 +1,13 @@
 """Storing uploaded code, and finding out when it is ready to run."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Thread
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
+from bots.kinds.thinking import room_for_program
 from bots.sandbox import bundles, compiled, limits, runner, zips
 from bots.workshop.models.bot import Version
 from bots.workshop.models.bundle import Bundle
@@ -72,7 +73,7 @@ def erase(versions: QuerySet[Version]) -> None:
 def prepare() -> None:
     """Start building the runner in the background, if this machine will need it and has none."""
     if settings.UPLOADS:
-        runner.ready()
+        runner.ready(room_for_program)
 
 
 def is_slow_to_compile(version: Version) -> bool:
@@ -102,7 +103,7 @@ def can_run_now(versions: Iterable[Version], *, build: bool = True, for_match: b
     uncompiled = [version for version in uploaded if _needs_compiling(version)]
     for version in uncompiled if build else ():
         _compile(version, for_match=for_match)
-    has_runner = runner.ready() if build else runner.is_built()
+    has_runner = runner.ready(room_for_program) if build else runner.is_built()
     return not uncompiled and (has_runner or all(_is_wasm(version.bundle_id) for version in uploaded))
 
 
@@ -114,7 +115,10 @@ def _needs_compiling(version: Version) -> bool:
 
 def _compile(version: Version, *, for_match: bool = False) -> Thread | None:
     digest, owner = version.bundle_id or "", version.bot.player.owner_id
-    return compiled.start(digest, lambda: Bundle.objects.get(pk=digest).load(), owner, for_match=for_match)
+    room = partial(room_for_program, account=owner)
+    return compiled.start(
+        digest, lambda: Bundle.objects.get(pk=digest).load(), owner, room, for_match=for_match
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -23,6 +23,7 @@ from sgtmajor.server.middleware import PLAY_PATHS
 Send = Callable[[Message], Awaitable[None]]
 
 _WAITS_FOR_A_BOT = re.compile(r"/api/v1/(bots/|matches/[^/]+/hint/)")
+_IMPORTS = re.compile(r"/api/v1/(tournaments/[^/]+/(roster|results)|clubs/[^/]+/members/import)/")
 _SPECTATING = re.compile(r"/api/v1/matches/[^/]+/spectate/")
 _SAME_QUESTION = (
     "HTTP_HOST",
@@ -46,6 +47,9 @@ class Gateway:
         # Calls to bots hold no database connection, so there can be many. They are slow, and one account can
         # have many tokens, so each address is limited too.
         self._bot_calls = Threads("bot-call", 64, per_sender=4, per_address=16)
+        # A large import computes for seconds and slows every other thread, so one address gets a fifth of the
+        # time at most.
+        self._imports = Threads("import", 1, per_sender=1, rest=4)
         self._bodies = exchange.BodyReader()
         self._pages = PageCache()
         self._spectating: dict[tuple[str, ...], asyncio.Task[Reply]] = {}
@@ -104,6 +108,8 @@ class Gateway:
             return self._play
         if environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS"):
             return self._reads
+        if _IMPORTS.match(path):
+            return self._imports
         return self._bot_calls if _WAITS_FOR_A_BOT.match(path) else self._writes
 
     async def _send(self, reply: Reply, sender: Sender, receive: Receive, send: Send) -> None:

@@ -1,12 +1,15 @@
 """These thread pools serve callers in turn, so that no caller can take every thread."""
 
 import asyncio
+import time
 from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+_LONGEST_REST_SECONDS = 30
 
 
 class Sender(NamedTuple):
@@ -21,7 +24,11 @@ class Sender(NamedTuple):
 class Threads:
     """A pool that limits how many threads each sender holds. Use it only from the event loop."""
 
-    def __init__(self, name: str, size: int, *, per_sender: int, per_address: int | None = None) -> None:
+    def __init__(
+        self, name: str, size: int, *, per_sender: int, per_address: int | None = None, rest: float = 0
+    ) -> None:
+        """With `rest`, a request counts against its address for that many times its processor time more."""
+        self._rest = rest
         self._pool = ThreadPoolExecutor(size, name)
         self._free, self._per_sender, self._per_address = size, per_sender, per_address or size
         self._held: Counter[str] = Counter()
@@ -33,15 +40,32 @@ class Threads:
         turn = loop.create_future()
         self._waiting.setdefault(sender.address, {}).setdefault(sender.credentials, deque()).append(turn)
         self._give_turns()
+        seconds = 0.0
+
+        def timed() -> T:
+            nonlocal seconds
+            started = time.thread_time()
+            try:
+                return function()
+            finally:
+                seconds = time.thread_time() - started
+
         try:
             await turn
-            return await loop.run_in_executor(self._pool, function)
+            return await loop.run_in_executor(self._pool, timed if self._rest else function)
         finally:
             if not turn.cancelled():
                 self._free += 1
                 self._held -= Counter([sender.credentials])
-                self._held_at -= Counter([sender.address])
-                self._give_turns()
+                if rest := min(self._rest * seconds, _LONGEST_REST_SECONDS):
+                    loop.call_later(rest, self._release, sender.address)
+                    self._give_turns()
+                else:
+                    self._release(sender.address)
+
+    def _release(self, address: str) -> None:
+        self._held_at -= Counter([address])
+        self._give_turns()
 
     def _give_turns(self) -> None:
         while self._free and (sender := self._next_sender()):

@@ -103,13 +103,13 @@ def test_another_accounts_arena_is_not_lost_behind_a_long_queue(alice, bob, monk
     assert (hers.count(), his.count()) == (2, 1)
 
 
-def test_a_full_lane_has_a_spare_table_for_a_newcomer_and_then_evens_out(alice, bob, monkeypatch):
+def test_a_full_lane_gives_a_newcomer_its_share_at_once_and_then_evens_out(alice, bob, monkeypatch):
     monkeypatch.setattr(admission, "HOUSE_TABLES", 4)
     hers = arena_of(alice, "house-random", sittings=12)
     admission.admit()
     his = arena_of(bob, "house-random", sittings=12)
     admission.admit()
-    assert (hers.count(), his.count()) == (4, 1)
+    assert (hers.count(), his.count()) == (4, 2)
     for match in hers[:3]:
         abandon(match, "To make room.")
     admission.admit()

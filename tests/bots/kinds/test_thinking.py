@@ -5,21 +5,6 @@ from concurrent.futures import Future
 import pytest
 
 from bots.kinds import thinking
-from bots.kinds.fair_queue import FairQueue, on_behalf_of
-
-
-def test_accounts_take_turns_however_many_jobs_one_has_queued():
-    queue, begun, gate, order = FairQueue(1), threading.Event(), threading.Event(), []
-    queue.submit(lambda: (begun.set(), gate.wait()))
-    begun.wait()
-    jobs = []
-    for account in "aaaabc":
-        with on_behalf_of(account):
-            jobs.append(queue.submit(lambda account=account: order.append(account)))
-    gate.set()
-    for job in jobs:
-        job.result(60)
-    assert "".join(order) == "abcaaa"
 
 
 def test_a_prefork_worker_can_renew_its_lease_while_it_thinks(monkeypatch):

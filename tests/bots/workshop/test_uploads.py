@@ -234,7 +234,7 @@ def test_a_runaway_forfeits_and_the_next_match_is_played(alice, work, mock_bots)
 def test_nothing_is_held_against_a_bot_while_the_runner_is_built(alice, work, monkeypatch):
     with monkeypatch.context() as unbuilt:
         unbuilt.setattr(runner, "is_built", lambda: False)
-        unbuilt.setattr(runner, "ready", lambda: False)
+        unbuilt.setattr(runner, "ready", lambda room: False)
         assert upload(alice, "bots/", name="early")["check"]["passed"] is None
         match = play(alice, ["early", *HOUSE])
         for _ in range(8):
@@ -251,14 +251,14 @@ def test_nothing_is_held_against_a_bot_while_the_runner_is_built(alice, work, mo
 @pytest.mark.sqlite_only
 def test_slow_compiling_holds_up_only_its_own_account(alice, bob, work, monkeypatch, tmp_path):
     monkeypatch.setenv("SGTMAJOR_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(runner, "ready", lambda: False)
+    monkeypatch.setattr(runner, "ready", lambda room: False)
     slow, compiling, may_finish = [b"\0asm\1\0\0\0" + bytes([each]) for each in range(3)], [], Event()
 
-    def held_up(content, compile=compiled._compile):
+    def held_up(content, most_bytes, compile=compiled._compile):
         compiling.append(content)
         if content in slow[:2]:
             may_finish.wait(120)
-        return compile(content)
+        return compile(content, most_bytes)
 
     monkeypatch.setattr(compiled, "_compile", held_up)
     with monkeypatch.context() as impatient:
