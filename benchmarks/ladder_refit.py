@@ -1,6 +1,7 @@
-"""The processor time of a refit and of a worker's whole visit, on ladders of several sizes, on PostgreSQL.
+"""The processor time of a refit, a worker's whole visit and pruning, on ladders of several sizes.
 
 Each version has as many trios as a place and its further matches take. The baseline is reading the trios.
+The database is PostgreSQL, whose own time is not counted.
 Models are imported late, since Django can be set up only once the database is running.
 """
 
@@ -23,10 +24,14 @@ TRIOS_EACH = 7
 def add_trios(versions: list[tuple[int, int]], anchor: tuple[int, int], rng: Random) -> None:
     from tournaments.ladder.models import Trio
 
+    def lineup_for(who: tuple[int, int]) -> list[tuple[int, int]]:
+        others = [each for each in rng.sample(versions, 3) if each != who]
+        return [who, others[0], rng.choice([others[1], anchor])]
+
     Trio.objects.bulk_create(
         Trio(
             preset="standard",
-            lineup=[who, *(rng.choice(versions) if rng.random() < chance else anchor for chance in (1, 0.5))],
+            lineup=lineup_for(who),
             duplicate=True,
             rounds=ROUNDS,
             scores=[[rng.randint(-9, 9), 0, 1] for _ in range(3)],
@@ -47,7 +52,7 @@ def measure(owner: Any, bots: int, versions: int, rng: Random) -> None:
     from bots.workshop.models.bot import Bot
     from bots.workshop.services.bots import house_player
     from tournaments.ladder.models import Ladder, Rating, Trio
-    from tournaments.ladder.services import ratings, running
+    from tournaments.ladder.services import pruning, ratings, running
 
     uploads = Bot.objects.exclude(current=None)
     add_bots(owner, range(uploads.count(), bots))
@@ -57,22 +62,24 @@ def measure(owner: Any, bots: int, versions: int, rng: Random) -> None:
     field = [(pk, number) for pk in uploads.values_list("pk", flat=True) for number in range(1, versions + 1)]
     add_trios(field, anchor, rng)
     ratings.refit("standard")
-    running.attend("standard")
+    Rating.objects.update(placed_at=timezone.now())
     connection.cursor().execute("VACUUM ANALYZE")
     reading = seconds(lambda: list(Trio.objects.all()))
     add_trios(field[:3], anchor, rng)
     refit = seconds(lambda: ratings.refit("standard"))
     add_trios(field[:3], anchor, rng)
-    Ladder.objects.update(due_at=timezone.now(), held_until=timezone.now())
+    Ladder.objects.all().delete()
     visit = seconds(lambda: running.attend("standard"))
+    pruned = seconds(lambda: pruning.prune("standard"))
     with connection.cursor() as cursor:
         tables = [each._meta.db_table for each in (Trio, Rating)]
         cursor.execute(f"VACUUM FULL {', '.join(tables)}")
         cursor.execute("SELECT pg_total_relation_size(%s) + pg_total_relation_size(%s)", tables)
         stored = cursor.fetchone()[0] / len(field)
     print(
-        f"{bots:,} bots, {len(field):,} versions: a refit takes {refit:.2f} s and a visit {visit:.2f} s, "
-        f"beside {reading:.2f} s to read the trios. Scores take {stored:,.0f} bytes a version."
+        f"{bots:,} bots, {len(field):,} versions: a refit takes {refit:.2f} s, a visit {visit:.2f} s and "
+        f"pruning {pruned:.2f} s, beside {reading:.2f} s to read the trios.\n"
+        f"  Scores take {stored:,.0f} bytes a version."
     )
 
 

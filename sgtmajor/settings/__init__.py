@@ -1,5 +1,7 @@
 """Settings, all from the environment. docs/operations.md lists the variables."""
 
+import os
+
 import django_stubs_ext
 
 from sgtmajor.settings.api import *  # noqa: F403
@@ -12,3 +14,5 @@ from sgtmajor.settings.storage import *  # noqa: F403
 from sgtmajor.settings.workers import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
+# NumPy would otherwise spin on every core while it fits the ladder's ratings.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -66,7 +66,7 @@ def test_only_a_bots_latest_versions_keep_their_matches(alice, play, monkeypatch
     for number in range(1, 6):
         play(ada=number).matches.add(alice.post("matches/", {"seats": ["alice", *HOUSE]})["id"])
     assert len(prune_and_refit()) == 5
-    assert sorted(match.trios.get().lineup[0][1] for match in Match.objects.all()) == [3, 4, 5]
+    assert sorted(match.trios.get().lineup[0][1] for match in Match.objects.all()) == [4, 5]
 
 
 def test_a_trio_that_was_set_aside_is_deleted_after_a_day(play):

@@ -4,6 +4,8 @@ Versions are numbered, and number 0 is the anchor, whose rating is fixed at zero
 seats together in pairs. The matrix of those ties is nearly all zeros, so only the ties are stored.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,7 +32,7 @@ class Equations:
         # A tie to the anchor adds only to the diagonal.
         self._ties = strengths * (self._low > 0)
 
-    def solve(self, totals: Numbers) -> Numbers:
+    def solve(self, totals: NDArray[Any]) -> Numbers:
         """Return the ratings that give each version its total, by the method of conjugate gradients."""
         values, left = np.zeros(self._size), np.concatenate([[0], totals[1:]])
         direction = left / self._diagonal

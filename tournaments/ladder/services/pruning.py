@@ -15,9 +15,9 @@ from tournaments.ladder.rating.pairing import MOST_MATCHES
 
 RATED_VERSIONS = 10
 """A bot keeps the scores and ratings of this many versions: those that played last."""
-RECORDED_VERSIONS = 3
+RECORDED_VERSIONS = 2
 RECORDED_MATCHES = LATEST_PER_VERSION
-"""Each of those versions keeps the records of this many matches, which are the ones that are reviewed."""
+"""A recorded version keeps this many matches, which are the ones that are reviewed."""
 KEPT_AT_LEAST = timedelta(minutes=10)
 """Someone may be looking at a match that has just ended."""
 PRUNED_EVERY = timedelta(minutes=1)
