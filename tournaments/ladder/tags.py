@@ -4,6 +4,7 @@ from django import template
 
 from bots.house.registry import HOUSE_BOTS
 from tournaments.ladder.rating.pairing import PLACE_MARGIN, PLACE_MATCHES, earns_place
+from tournaments.ladder.terms import ANCHOR
 from tournaments.standings.pages.charts import Bar, interval_ticks
 from tournaments.standings.queries.rows import Row
 
@@ -13,6 +14,11 @@ register = template.Library()
 @register.filter
 def ladder_ticks(rows: list[tuple[Row, Bar | None]]) -> list[tuple[float, float, str]]:
     return interval_ticks([row for row, bar in rows if bar])
+
+
+@register.filter
+def is_anchor(row: Row) -> bool:
+    return row.player.handle == ANCHOR
 
 
 @register.filter

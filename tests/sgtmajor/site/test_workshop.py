@@ -63,7 +63,9 @@ def test_each_of_the_sites_ladders_can_be_shown(alice, settings):
 @pytest.mark.usefixtures("ada")
 def test_only_the_owner_is_told_why_it_is_off_and_nobody_is_offered_a_seat(alice, bob):
     assert "Sit down" in page_text(bob, "/bots/ada/")
+    rate("ada", 1)
     alice.patch("bots/ada/", {"on_ladder": False})
+    assert "Its place lapses within a day." in page_text(bob, "/bots/ada/")
     assert "It is switched off" in page_text(alice, "/bots/ada/workshop/")
     assert not any(words in page_text(bob, "/bots/ada/") for words in ("switched off", "Sit down"))
 

@@ -68,6 +68,7 @@ def test_the_four_house_bots_stand_on_a_new_sites_ladder(stranger, client):
     assert {row["player"] for row in rows} == HOUSE
     assert [rows[0][name] for name in ("player", "rating", "place")] == ["house-heuristic", 0, 1]
     assert all(handle in client.get("/ladder/").text for handle in HOUSE)
+    assert "0.00 to 0.00" not in client.get("/ladder/").text
 
 
 def test_an_upload_is_on_the_ladder_unless_its_owner_says_not_and_a_remote_bot_opts_in(alice, bob):
@@ -217,6 +218,14 @@ def test_the_true_reason_for_having_no_place_is_given(alice, client):
     page = " ".join(strip_tags(client.get("/ladder/").text).split())
     assert "ada v1 by alice Not yet known to within ±0.4" in page
     assert "bea v1 by alice 6 of the 10 matches" in page
+
+
+def test_an_author_is_told_when_a_version_rests_because_its_trios_were_set_aside(alice):
+    player = new_bot(alice)
+    for _ in range(3):
+        assert standing(alice, player)["reason"] == "too_few_matches"
+        Trio.objects.create(preset="standard", lineup=[(player, 1)], duplicate=True, ended_at=timezone.now())
+    assert standing(alice, player)["reason"] == "set_aside"
 
 
 def test_a_standing_names_the_rungs_that_are_clearly_beaten_and_the_gap_to_the_next(alice):

@@ -32,7 +32,7 @@ REASONS = _PRIVATE_REASONS | {
     "retired": "It is retired.",
     "ladder_stopped": "This site is not playing its ladder matches at present.",
     "set_aside": "The site could not finish several of its matches, and will try again within a day.",
-    "too_few_matches": f"A place needs {PLACE_MATCHES} matches.",
+    "too_few_matches": f"The site is playing it now. A place needs {PLACE_MATCHES} matches.",
     "too_uncertain": f"Its results vary too much so far. A place needs a rating within ±{PLACE_MARGIN}.",
     "lapsed": "Its place lapsed while it was away or at other tables. It comes back after further matches.",
 }

@@ -57,7 +57,6 @@ class CodeEditor extends HTMLElement {
         cm.lineNumbers(),
         cm.highlightActiveLineGutter(),
         cm.highlightSpecialChars(),
-        cm.EditorView.lineWrapping,
         cm.history(),
         cm.indentOnInput(),
         cm.bracketMatching(),
