@@ -20,7 +20,8 @@ SECONDS_TO_THINK = 0.3
 
 def move_milliseconds(person: HttpClient, moves: int) -> float:
     """Return the mean time from sending a move until the house bots have answered it."""
-    match = person.post("matches/", {"seats": ["person", "house-heuristic", "house-heuristic"]})["id"]
+    seats = [person.get("me/")["handle"], "house-heuristic", "house-heuristic"]
+    match = person.post("matches/", {"seats": seats})["id"]
 
     def next_turn() -> dict:
         return until(lambda: person.get("turns/?wait=30")["results"], 60, every=0)[0]

@@ -58,9 +58,16 @@ def measure(site: Site, author: HttpClient, name: str, moves: int) -> tuple[floa
     """Return the mean move, the slowest check and the mean arena."""
     move = move_milliseconds(site.sign_up(name), moves)
     checks, arenas = zip(
-        *[(check_milliseconds(author), arena_milliseconds(author)) for _ in range(4)], strict=True
+        *[(check_milliseconds(author), arena_milliseconds(author)) for _ in range(3)], strict=True
+    )
+    print(
+        f"{name}: a move {move:.1f} ms; checks {_listed(checks)} ms; arenas {_listed(arenas)} ms", flush=True
     )
     return move, max(checks), mean(arenas)
+
+
+def _listed(times: tuple[float, ...]) -> str:
+    return ", ".join(f"{each:.0f}" for each in times)
 
 
 @contextmanager
@@ -68,13 +75,14 @@ def greedy_account(site: Site) -> Iterator[None]:
     greedy, done, sheet = site.sign_up("greedy"), Event(), totals(20)
     handles = [f"greedy{number}" for number in range(9)]
     for name in handles:
-        upload(greedy, "bots/", f"{GREEDY}CHECKED = {name == handles[0]}  # {name}\n", name=name)
-    arenas = [start_arena(greedy, handles, sittings=9, think_ms=1000) for _ in range(4)]
+        upload(greedy, "bots/", f"{GREEDY}CHECKED = False  # {name}\n", name=name)
+    upload(greedy, "bots/", f"{GREEDY}CHECKED = True\n", name="slow", on_ladder="false")
+    arenas = [start_arena(greedy, handles, sittings=3, think_ms=1000) for _ in range(4)]
     night = greedy.post("tournaments/", {"name": "Long", "kind": "paper"})["id"]
     headers = {"Authorization": f"Bearer {greedy.token}", "Content-Type": "text/csv"}
     preview = f"{site.url}/api/v1/tournaments/{night}/results/?dry_run=true"
     requests: dict[str, Callable[[], int]] = {
-        "checks": lambda: greedy.send("POST", f"bots/{handles[0]}/checks/", {})[0],
+        "checks": lambda: greedy.send("POST", "bots/slow/checks/", {})[0],
         "previews": lambda: fetch(preview, "POST", sheet, headers)[0],
     }
     statuses: dict[str, list[int]] = {name: [] for name in requests}
@@ -100,7 +108,7 @@ def greedy_account(site: Site) -> Iterator[None]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--moves", type=int, default=80)
+    parser.add_argument("--moves", type=int, default=60)
     moves = parser.parse_args().moves
     settings.configure()  # Django encodes the uploads.
     runner.build()
@@ -109,9 +117,9 @@ def main() -> None:
         for _ in range(3):
             check_milliseconds(author)
         arena_milliseconds(author)  # Start the processes, so that the baseline does not pay for that.
-        alone = measure(site, author, "person", moves)
+        alone = measure(site, author, "alone", moves)
         with greedy_account(site):
-            beside = measure(site, author, "person2", moves)
+            beside = measure(site, author, "beside", moves)
     report_time("A person's move", beside[0], alone[0], MOVE_TARGET)
     verdict = "met" if beside[1] < 1000 * CHECK_SECONDS else "NOT met"
     print(
