@@ -32,6 +32,7 @@ PLAY = (
     "duplicate",
     "contest",
     "strength",
+    "winning",
     "review",
     "estimate",
 )

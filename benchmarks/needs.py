@@ -34,7 +34,7 @@ NEEDS: list[tuple[str, Callable[[], object], set[str]]] = [
     (
         "numba (pip install '.[fast]')",
         partial(import_module, "numba"),
-        {"rollouts", "playouts", "strength", "review"},
+        {"rollouts", "playouts", "strength", "winning", "review"},
     ),
 ]
 

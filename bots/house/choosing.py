@@ -42,33 +42,39 @@ def house_rng(seed: str, version: int) -> random.Random:
     return random.Random(dealing.draw(seed, f"house:{version}"))
 
 
-def choose(handle: str, observation: Observation, rng_seed: int) -> list[str]:
-    return legal_choice(handle, observation, random.Random(rng_seed))
+def choose(handle: str, observation: Observation, rng_seed: int, to_win: bool = False) -> list[str]:
+    return legal_choice(handle, observation, random.Random(rng_seed), to_win)
 
 
-def legal_choice(handle: str, observation: Observation, rng: random.Random) -> list[str]:
+def legal_choice(
+    handle: str, observation: Observation, rng: random.Random, to_win: bool = False
+) -> list[str]:
     try:
         decision = Decision.from_observation(observation)
-        return check_choice(decision, HOUSE_PLAYERS[handle].choose(observation, rng), observation["hand"])
+        choice = HOUSE_PLAYERS[handle].strategy(to_win)(observation, rng)
+        return check_choice(decision, choice, observation["hand"])
     except Exception as error:
         raise HouseBotError(handle) from error
 
 
-def play_rounds(position: Position, handles: Sequence[str], seconds: float) -> list[RoundState]:
+def play_rounds(
+    position: Position, handles: Sequence[str], seconds: float, to_win: bool = False
+) -> list[RoundState]:
     """Play three house bots to the end of the match, or of the round in which time runs out.
 
     It returns the finished rounds whole, so that the caller need not referee them a second time.
     """
     game = Game.resume(position)
     rng = house_rng(position.seed, position.version)
-    bots, until = [HOUSE_PLAYERS[handle] for handle in handles], time.thread_time() + seconds
+    bots = [HOUSE_PLAYERS[handle].strategy(to_win) for handle in handles]
+    until = time.thread_time() + seconds
     choices: list[tuple[int, list[str]]] = []
     while game.decision and (game.round.moves or not choices or time.thread_time() < until):
         seat = game.decision.seat
         if not game.round.moves:  # Seed each round anew, so that play does not depend on where it resumed.
             rng = house_rng(position.seed, game.version)
         try:
-            choices.append((seat, game.apply(seat, bots[seat].choose(observe(game, seat), rng)).choice))
+            choices.append((seat, game.apply(seat, bots[seat](observe(game, seat), rng)).choice))
         except Exception as error:
             raise HouseBotError(handles[seat], choices) from error
     return [replace(state, cached_views={}) for state in game.rounds if state.result]

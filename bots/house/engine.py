@@ -2,7 +2,7 @@
 
 import gzip
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
@@ -29,9 +29,10 @@ class Engine:
     def with_weights(self, file: Path) -> Self:
         return replace(self, weights=_read_weights(file, compiled=self.ints is not list))
 
-    def tools(self, seed: int) -> Tools:
+    def tools(self, seed: int, payoffs: Sequence[int] = ()) -> Tools:
         dice = self.ints([1 + seed % (DICE_MODULUS - 1)])
-        return Tools(self.weights, dice, self.ints([0] * RATINGS_SIZE), self.ints([0] * TABLE_SIZE))
+        ratings, spare = self.ints([0] * RATINGS_SIZE), self.ints([0] * TABLE_SIZE)
+        return Tools(self.weights, dice, ratings, spare, self.ints(payoffs))
 
 
 @cache

@@ -6,7 +6,7 @@ from random import Random
 
 from bots.house import heuristic
 from bots.house.engine import can_compile
-from bots.house.search import EXPERT, SEARCH
+from bots.house.search import EXPERT, EXPERT_TO_WIN, SEARCH
 from games.rules.game import Game
 from games.rules.observation import Observation, observe
 from games.rules.ruleset import resolve
@@ -23,6 +23,11 @@ class HouseBot:
     thinks: bool = False
     """Whether a move takes enough processor time to belong in another process."""
     compiled: bool = False
+    choose_to_win: Strategy | None = None
+    """How it plays when winning the match counts and points do not, if that differs."""
+
+    def strategy(self, to_win: bool) -> Strategy:
+        return self.choose_to_win if to_win and self.choose_to_win else self.choose
 
     def unavailable(self) -> str | None:
         """Return why this bot cannot play on this machine and what to do about it, or None if it can."""
@@ -60,6 +65,7 @@ HOUSE_BOTS = {
             EXPERT.choose,
             thinks=True,
             compiled=True,
+            choose_to_win=EXPERT_TO_WIN.choose,
         ),
     )
 }

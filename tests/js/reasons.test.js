@@ -62,6 +62,16 @@ test("a hint counts in the match's own points", () => {
   assert.match(hint(PENALTY), /penalty this round: 2 of diamonds, 0\.0\. king of diamonds, 1\.3\./);
 });
 
+test("a hint says why it gives up points", () => {
+  const values = [
+    { choice: ["JH"], worth: 3, chance: 0 },
+    { choice: ["9C"], worth: 2.5, chance: 0.25 },
+  ];
+  const hint = (choice) => adviceText({ choice, values }, view(STANDARD, { decision: { type: "play", max: 1 } }));
+  assert.match(hint(["9C"]), /^Try 9 of clubs\. It scores less this round, but gives a better chance of winning/);
+  assert.match(hint(["JH"]), /^Try jack of hearts\. Likely score/);
+});
+
 test("coming last is put in a sentence", () => {
   assert.match(reason(view(PENALTY, { decision: { type: "discard", max: 1 } }), NAMES), /^You were third in the previous round, so/);
 });

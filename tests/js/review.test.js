@@ -28,6 +28,14 @@ test("a second try is measured against the best choice and the one made", () => 
   assert.match(said(-1), /^No, .* 3.0 more/);
 });
 
+test("a second try that gives up points for a better chance of the match is good", () => {
+  const safe = { choice: ["JH"], worth: 3, chance: 0.1 };
+  const decision = { values: [safe], best: ["JH"], choice: ["JH"], verdict: "best", loss: 0, noise: 0 };
+  const said = (chance) => trySentence(decision, { choice: ["9C"], worth: 2.5, chance });
+  assert.match(said(0.25), /^Good\. It scores less this round, but gives a better chance of winning the match/);
+  assert.match(said(0.1), /^No, .* 0.5 more/);
+});
+
 test("the parts of a score add up as they are shown", () => {
   const shown = (...given) => Object.values(scoreParts(...given)).map(signedTenths);
   assert.deepEqual(shown(-2, { luck: 1.26, points_lost: 2.34 }, { scoring: "difference" }), ["+1.3", "−2.3", "−1.0"]);

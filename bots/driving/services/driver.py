@@ -181,7 +181,7 @@ class _Driver(Host):
 
     def _chair(self, seat: Seat) -> Chair:
         pin = self.pins.get(seat.index)
-        bot = pin.version.load() if pin else House(str(seat.player))
+        bot = pin.version.load() if pin else House(str(seat.player), to_win=self.match.is_friendly)
         can_forfeit = pin is not None or self._keeps_others_waiting(seat)
         return Chair(
             bot if seat.driven and bot.driven else None, seat.clock, seat.away, can_forfeit=can_forfeit

@@ -19,7 +19,7 @@ def rematch(match: Match, *, by: Player) -> Match:
     seat = series.seat_of(by)
     if seat is None or seat.player is None:
         raise ForbiddenError("Only the players of a match can play it again.", code="not_seated")
-    if match.ranked or match.sealed_until or match.kind != Match.Kind.PLAYED:
+    if not match.is_friendly or match.kind != Match.Kind.PLAYED:
         raise ConflictError("Only a friendly match played here has a rematch.", code="not_friendly")
     if match.status != Match.Status.FINISHED:
         raise ConflictError(f"This match is {match.status}. A rematch follows its end.", code="not_finished")

@@ -80,9 +80,9 @@ class Table:
         A table of only house bots stops after a few seconds, so that a long match lets others have a turn.
         """
         bots = [chair.bot for chair in self.chairs]
-        handles = [bot.handle for bot in bots if isinstance(bot, House)]
-        if len(handles) == len(self.chairs):
-            await self._play_house_slice(handles)
+        house_bots = [bot for bot in bots if isinstance(bot, House)]
+        if len(house_bots) == len(self.chairs):
+            await self._play_house_slice(house_bots)
             return
         while (decision := self.game.decision) and not until():
             seat, bot = decision.seat, bots[decision.seat]
@@ -111,11 +111,12 @@ class Table:
             self.calls.append(AnsweredCall(seat, self.game.version, decision.type, answer))
         await self._fault(seat, allowance, answer.verdict, answer.detail)
 
-    async def _play_house_slice(self, handles: list[str]) -> None:
+    async def _play_house_slice(self, bots: list[House]) -> None:
         position = self.game.position(self.seed)
+        handles, to_win = [bot.handle for bot in bots], all(bot.to_win for bot in bots)
         try:
             self.game.take_rounds(
-                await self.host.think(choosing.play_rounds, position, handles, HOUSE_SLICE_SECONDS)
+                await self.host.think(choosing.play_rounds, position, handles, HOUSE_SLICE_SECONDS, to_win)
             )
         except choosing.HouseBotError as error:
             for seat, choice in error.choices:

@@ -11,9 +11,11 @@ from bots.house.kernel.table import (
     HANDS,
     PILE,
     TURN,
+    WON,
     Ints,
     Tools,
     copy_table,
+    outcome,
     play_card,
     points,
     random_cards,
@@ -92,6 +94,8 @@ def _score(tools: Tools, table: Ints, seat: int, steps: Ints, choice: int, biase
     else:
         play_card(trial, choice)
     play_out(tools, trial)
+    if len(tools.payoffs):
+        return tools.payoffs[outcome(trial[WON], trial[WON + 1])]
     return points(trial, seat)
 
 

@@ -47,6 +47,9 @@ BEAT_IN_TRUMPS, BEAT_IN_SIDE_SUITS, MUST_TRUMP, MUST_UNDERTRUMP = 1, 2, 4, 8
 
 DICE_MODULUS = 2**31 - 1
 
+TRICK_COUNTS = 17  # From none to all of the largest hand.
+OUTCOMES = TRICK_COUNTS**2
+
 
 class Tools(NamedTuple):
     """The learned weights, and the working space of one search."""
@@ -57,6 +60,8 @@ class Tools(NamedTuple):
     ratings: Ints
     spare: Ints
     """A table to play on, so that the original stays as it is."""
+    payoffs: Ints
+    """What each `outcome` is worth to the seat that searches. If it is empty, the round's points count."""
 
 
 def roll(dice: Ints, sides: int) -> int:
@@ -143,6 +148,11 @@ def play_card(table: Ints, card: int) -> None:
         table[TURN], table[IN_TRICK] = table[WINNER], 0
     else:
         table[TURN], table[IN_TRICK] = seat + 1 if seat < 2 else 0, in_trick + 1
+
+
+def outcome(first: int, second: int) -> int:
+    """Return the number that stands for a round in which seats 0 and 1 took these many tricks."""
+    return TRICK_COUNTS * first + second
 
 
 def points(table: Ints, seat: int) -> int:

@@ -33,7 +33,7 @@ class View:
 
 
 def view_of(observation: Observation, rng: Random) -> View:
-    seat, scorecard = observation["seat"], _scorecard(observation)
+    seat, scorecard = observation["seat"], scorecard_of(observation)
     opening = empty_table(scorecard, observation["trump"])
     opening[TARGETS : TARGETS + 3] = observation["targets"]
     table = opening[:]
@@ -65,7 +65,7 @@ def view_of(observation: Observation, rng: Random) -> View:
     return View(table, Clues(seat, hidden, possible, style, opening, plays), remaining)
 
 
-def _scorecard(observation: Observation) -> Scorecard:
+def scorecard_of(observation: Observation) -> Scorecard:
     results = [
         RoundResult(past["dealer"], past["trump"], past["targets"], past["tricks_won"], past["scores"])
         for past in observation["history"]

@@ -17,6 +17,9 @@ class ValueSerializer(Document):
     worth = serializers.FloatField(
         help_text="The expected score for the round, signed so that more is better."
     )
+    chance = serializers.FloatField(
+        required=False, help_text="In a person's friendly match, the chance of winning it, from 0 to 1."
+    )
 
 
 class HintSerializer(Document):
@@ -45,13 +48,15 @@ class ReviewedDecisionSerializer(Document):
     position = GlimpseSerializer(allow_null=True, help_text="For a mistake.")
     choice = cards()
     verdict = serializers.ChoiceField(
-        VERDICTS, help_text="`sound` is too close to the best to call a mistake."
+        VERDICTS, help_text="`sound` is too close to the best to call a mistake, or serves the match."
     )
     best = cards(allow_null=True)
     loss = serializers.FloatField(allow_null=True, help_text="The best's lead. Noise can make it negative.")
     noise = serializers.FloatField(allow_null=True, help_text="A lead as large as this could be chance.")
     values = ValueSerializer(many=True)
-    reason = serializers.CharField(allow_null=True, help_text="A checked fact, or why it is unjudged.")
+    reason = serializers.CharField(
+        allow_null=True, help_text="A checked fact, or why it is sound or unjudged."
+    )
 
 
 class RoundLossSerializer(Document):

@@ -15,7 +15,7 @@ from games.accounts.authentication import caller
 class HintView(APIView):
     @extend_schema(request=None, responses=HintSerializer)
     def post(self, request: Request, id: UUID) -> Response:
-        """Get the choice that the strongest house bot would make in your place.
+        """Get the choice that the strongest house bot would make in your place, to win the match.
 
         This works only in a friendly match against house bots.
         """

@@ -10,6 +10,7 @@ from games.rules.observation import Observation
 BEST, SOUND, MISTAKE, UNJUDGED = VERDICTS = ("best", "sound", "mistake", "unjudged")
 SMALLEST_MISTAKE = 0.15
 """The smallest loss, in points, that is a mistake. A smaller one may come from the search's own habits."""
+FOR_THE_MATCH = "It scores less this round, but gives a better chance of winning the match."
 
 
 class Judgement(TypedDict):
@@ -20,19 +21,34 @@ class Judgement(TypedDict):
     noise: float | None
     values: list[Value]
     reason: str | None
-    """A checked fact about a mistake, or why there is no verdict."""
+    """A checked fact about a mistake, why giving up points was sound, or why there is no verdict."""
 
 
-def judge(observation: Observation, choice: list[str], effort: Effort | None = None) -> Judgement | None:
-    """Return the verdict on a choice, or None if the move was forced."""
+def judge(
+    observation: Observation, choice: list[str], effort: Effort | None = None, *, to_win: bool = False
+) -> Judgement | None:
+    """Return the verdict on a choice, or None if the move was forced.
+
+    With `to_win`, points given up for a better chance of winning the match are no mistake, and no loss.
+    """
     if is_forced(observation):
         return None
     if why_not := cannot_judge(observation):
         return Judgement(
             choice=choice, verdict=UNJUDGED, best=None, loss=None, noise=None, values=[], reason=why_not
         )
-    found = value_choices(observation, choice, effort)
+    found = value_choices(observation, choice, effort, to_win=to_win)
     is_mistake = found.loss > found.noise and found.loss >= SMALLEST_MISTAKE
+    if found.loss >= SMALLEST_MISTAKE and found.chance_of(choice) > found.chance_of(found.best):
+        return Judgement(
+            choice=choice,
+            verdict=SOUND,
+            best=found.best,
+            loss=0.0,
+            noise=found.noise,
+            values=found.values,
+            reason=FOR_THE_MATCH,
+        )
     return Judgement(
         choice=choice,
         verdict=MISTAKE if is_mistake else BEST if found.best == choice else SOUND,

@@ -67,10 +67,11 @@ class MatchReview(TypedDict):
     decisions: list[Decision]
 
 
-def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
+def review_match(record: Record, effort: Effort | None = None, to_win: bool = False) -> MatchReview:
     """Judge every decision that was a player's own and not forced.
 
-    Raise RecordError if the record is unsound.
+    Pass `to_win` if the match was played to be won, and not for points. Raise RecordError if the record is
+    unsound.
     """
     if record.get("seed") is None:
         raise RecordError("A paper match has no cards, so it has no review.")
@@ -78,13 +79,12 @@ def review_match(record: Record, effort: Effort | None = None) -> MatchReview:
     decisions = []
     for position in positions(record):
         game = position.game
-        if decision := _judged(position, effort):
+        if decision := _judged(position, effort, to_win):
             decisions.append(decision)
     luck = match_luck(game.rules, record["seed"], game.scorecard.results, effort.engine())
     seats = [_summary(seat, game.rules.sign * luck[seat], game.rounds, decisions) for seat in SEATS]
-    return MatchReview(
-        format=FORMAT, engine=effort.label, rough=effort.rough, seats=seats, decisions=decisions
-    )
+    label = f"{effort.label}-to-win" if to_win else effort.label
+    return MatchReview(format=FORMAT, engine=label, rough=effort.rough, seats=seats, decisions=decisions)
 
 
 def observation_at(record: Record, round_number: int, move: int) -> Observation | None:
@@ -101,12 +101,12 @@ def costliest_first(decisions: Iterable[Decision]) -> list[Decision]:
     return sorted(mistakes, key=lambda decision: -(decision["loss"] or 0))
 
 
-def _judged(position: ReplayPosition, effort: Effort) -> Decision | None:
+def _judged(position: ReplayPosition, effort: Effort, to_win: bool) -> Decision | None:
     move = position.move
     if move is None or move.stand_in:
         return None
     seen = observe(position.game, move.seat)
-    judgement = judge(seen, move.choice, effort)
+    judgement = judge(seen, move.choice, effort, to_win=to_win)
     if judgement is None:
         return None
     glimpse = Glimpse(

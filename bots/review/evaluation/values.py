@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 from random import Random
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from bots.house.encoding import cards_in, decode, encode, flatten
 from bots.house.engine import plain_engine
@@ -15,6 +15,7 @@ from bots.house.kernel.guessing import Clues
 from bots.house.luck import WEIGHTS_FILE
 from bots.house.offered import is_offered
 from bots.house.search.candidates import Candidate, candidates
+from bots.house.search.prospects import WIN, Stakes, stakes_of
 from bots.house.search.view import View, view_of
 from bots.review.evaluation.effort import Effort, best_effort
 from games.rules.cards import in_order
@@ -29,6 +30,8 @@ _STANDARD_ERRORS = 2.8
 _WARM_UP_GUESSES = 6
 _TRUST = 30
 """In picking the best choice, the weights' own opinion counts as this many guesses."""
+_ONE_POINT = 1 << 32
+"""A point counts this much in a total whose lower bits add up the chances of winning."""
 _SEEDED_BY = ("seat", "round", "hand", "trump", "targets", "tricks", "trick", "decision")
 
 
@@ -36,6 +39,8 @@ class Value(TypedDict):
     choice: list[str]
     worth: float
     """The seat's expected score for the round, signed so that more is better."""
+    chance: NotRequired[float]
+    """The seat's chance of winning the match, if it is played to be won."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,10 @@ class Valuation:
     """This is the best choice's lead over the choice made. Noise can make it negative."""
     noise: float
     """A lead as large as this could be chance."""
+
+    def chance_of(self, choice: Sequence[str]) -> float:
+        """Return a valued choice's chance of winning the match, or 0 if only points were counted."""
+        return next(each.get("chance", 0) for each in self.values if set(each["choice"]) == set(choice))
 
 
 def cannot_judge(observation: Observation) -> str | None:
@@ -69,8 +78,10 @@ def is_forced(observation: Observation) -> bool:
     return is_one_suit and len(_equal_cards(view_of(observation, Random(0)))) == 1
 
 
-def value_choices(observation: Observation, made: Sequence[str], effort: Effort | None = None) -> Valuation:
-    """Value each sensible choice and the choice `made`.
+def value_choices(
+    observation: Observation, made: Sequence[str], effort: Effort | None = None, *, to_win: bool = False
+) -> Valuation:
+    """Value each sensible choice and the choice `made`. `to_win` adds their chances of winning the match.
 
     The choice made affects neither the other values nor which is best.
     """
@@ -85,15 +96,19 @@ def value_choices(observation: Observation, made: Sequence[str], effort: Effort 
         forms[own] = [list(made)]
 
     best = _pick(picking, field[: effort.contenders], effort, rng) if field else own
-    scores = _scores(measuring, list(forms), effort.measuring, effort, rng)
+    if to_win and (stakes := stakes_of(observation)):
+        scores, chances = _scores_and_chances(measuring, list(forms), stakes, effort, rng)
+    else:
+        scores, chances = _scores(measuring, list(forms), effort.measuring, effort, rng), {}
     leads = [better - worse for better, worse in zip(scores[best], scores[own], strict=True)]
     lead = fmean(leads)
     error = sqrt(sum((each - lead) ** 2 for each in leads) / (_BATCHES * (_BATCHES - 1)))
-    values = [
-        Value(choice=form, worth=round_points(fmean(scores[choice])))
-        for choice, equals in forms.items()
-        for form in equals
-    ]
+    values = []
+    for choice, equals in forms.items():
+        for form in equals:
+            values.append(Value(choice=form, worth=round_points(fmean(scores[choice]))))
+            if chances:
+                values[-1]["chance"] = round(chances[choice], 3)
     return Valuation(
         values=sorted(values, key=lambda value: -value["worth"]),
         best=list(made) if best == own else forms[best][-1],
@@ -120,11 +135,11 @@ def loss_alone(observation: Observation, made: Sequence[str], effort: Effort) ->
     return fmean(scores[best]) - fmean(scores[own])
 
 
-def values_if_judged(observation: Observation, choice: Sequence[str]) -> list[Value]:
+def values_if_judged(observation: Observation, choice: Sequence[str], to_win: bool) -> list[Value]:
     """Return the values that a review would give here, including this choice's. There may be none."""
     if is_forced(observation) or cannot_judge(observation):
         return []
-    return value_choices(observation, choice).values
+    return value_choices(observation, choice, to_win=to_win).values
 
 
 def warm_up() -> None:
@@ -186,8 +201,30 @@ def _scores(
     view: View, choices: list[int], guesses: int, effort: Effort, rng: Random
 ) -> dict[int, list[float]]:
     """Return each choice's mean score in each batch of guesses."""
+    totals = _totals(view, choices, guesses, effort, rng)
+    return {choice: [total * _BATCHES / guesses for total in totals[choice]] for choice in choices}
+
+
+def _scores_and_chances(
+    view: View, choices: list[int], stakes: Stakes, effort: Effort, rng: Random
+) -> tuple[dict[int, list[float]], dict[int, float]]:
+    """Return what `_scores` does, and each choice's chance of winning. One set of trials gives both."""
+    both = [
+        _ONE_POINT * points + chance for points, chance in zip(stakes.points, stakes.chances, strict=True)
+    ]
+    guesses, scores, chances = effort.measuring, {}, {}
+    for choice, totals in _totals(view, choices, guesses, effort, rng, both).items():
+        scores[choice] = [total // _ONE_POINT * _BATCHES / guesses for total in totals]
+        chances[choice] = sum(totals) % _ONE_POINT / (WIN * guesses)
+    return scores, chances
+
+
+def _totals(
+    view: View, choices: list[int], guesses: int, effort: Effort, rng: Random, payoffs: Sequence[int] = ()
+) -> dict[int, list[int]]:
+    """Return each choice's total in each batch of guesses. It adds up points unless given `payoffs`."""
     engine = effort.engine()
-    ints, tools = engine.ints, engine.tools(rng.getrandbits(64))
+    ints, tools = engine.ints, engine.tools(rng.getrandbits(64), payoffs)
     table, steps = ints(view.table), ints(flatten(view.steps))
     seat, hidden, possible, style, opening, plays = view.clues
     clues = Clues(seat, ints(hidden), ints(possible), style, ints(opening), ints(plays))
@@ -196,5 +233,5 @@ def _scores(
         tools, table, clues, steps, ints([]), totals, (_WARM_UP_GUESSES, effort.swaps, readings)
     )
     engine.score_choices(tools, table, clues, steps, ints(choices), totals, (guesses, effort.swaps, readings))
-    means = [int(total) * _BATCHES / guesses for total in totals]
-    return {choice: means[index * _BATCHES : (index + 1) * _BATCHES] for index, choice in enumerate(choices)}
+    sums = [int(total) for total in totals]
+    return {choice: sums[index * _BATCHES : (index + 1) * _BATCHES] for index, choice in enumerate(choices)}

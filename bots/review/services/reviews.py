@@ -108,9 +108,9 @@ def worth_of(match: Match, round_number: int, move: int, choice: list[str], *, b
         choice = check_choice(decision, choice, observation["hand"])
     except ChoiceError as error:
         raise InvalidError(str(error), code="illegal_choice", attr="choice") from error
-    for value in thinking.for_people.run(values_if_judged, observation, choice):
+    for value in thinking.for_people.run(values_if_judged, observation, choice, _is_played_to_win(match)):
         if set(value["choice"]) == set(choice):
-            return Value(choice=choice, worth=value["worth"])
+            return {**value, "choice": choice}
     raise ConflictError("That move was forced, or is one that the review cannot judge.", code="not_judged")
 
 
@@ -186,7 +186,8 @@ def _compute(match: Match, queued: QuerySet[OwedAnalysis]) -> MatchReview | None
             running_out.update(due_at=now + analysis.TIME_TO_RUN)
 
     try:
-        return thinking.wait_for(thinking.bulk.submit(review_match, record_of_match(match)), extend_claim)
+        reviewing = thinking.bulk.submit(review_match, record_of_match(match), None, _is_played_to_win(match))
+        return thinking.wait_for(reviewing, extend_claim)
     except (thinking.StoppingError, BrokenProcessPool):
         raise
     except Exception:
@@ -245,8 +246,16 @@ def _is_coming(match: Match) -> bool:
 
 def _is_reviewed_unasked(match: Match) -> bool:
     versions = Pin.objects.filter(seat__match=match).values_list("version", flat=True)
-    has_person = Match.objects.filter(_HAS_PERSON, pk=match.pk).exists()
-    return has_person or any(match.pk in _latest_of(version) for version in set(versions))
+    return _has_person(match) or any(match.pk in _latest_of(version) for version in set(versions))
+
+
+def _is_played_to_win(match: Match) -> bool:
+    """Return whether it is a person's friendly match. A bot's practice is judged by points."""
+    return match.is_friendly and _has_person(match)
+
+
+def _has_person(match: Match) -> bool:
+    return Match.objects.filter(_HAS_PERSON, pk=match.pk).exists()
 
 
 def _latest_of(version: int) -> list[UUID]:

@@ -160,6 +160,11 @@ class Match(models.Model):
         return self.status not in Match.UNFINISHED
 
     @property
+    def is_friendly(self) -> bool:
+        """Return whether it is played only to be won. Events, the ladder and the daily deal count points."""
+        return not self.ranked and self.sealed_until is None
+
+    @property
     def is_sealed(self) -> bool:
         return self.sealed_until is not None and self.sealed_until > timezone.now()
 

@@ -109,7 +109,7 @@ def test_forced_moves_and_the_stand_ins_are_not_counted():
     assert all(len(decision["values"]) > 1 for decision in review["decisions"])
     equals = position("3S 2S AH KH QH JH TH 9H 8H 7H 6H 5H 4H 3H 2H AD", trick="AS KS")
     assert judge(equals, equals["decision"]["options"][:1]) is None
-    assert values_if_judged(equals, equals["decision"]["options"][:1]) == []
+    assert values_if_judged(equals, equals["decision"]["options"][:1], to_win=False) == []
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_a_persons_match_is_reviewed_unasked_with_the_values_that_hints_gave(ali
     work(times=2)
     review = stranger.get(f"{match}review/", expect=200)
     assert review["players"] == ["alice", *HOUSE]
-    assert review_match(alice.get(f"{match}record/")).items() <= review.items()
+    assert review_match(alice.get(f"{match}record/"), to_win=True).items() <= review.items()
     assert not OwedAnalysis.objects.exists()
 
     own = {decision["version"]: decision for decision in review["decisions"] if decision["seat"] == 0}

@@ -27,20 +27,27 @@ export function cardsSentence(luck) {
   return `The cards were ${quality} than average, which ${effect} about ${tenths(luck)} points.`;
 }
 
-export function verdictSentence({ verdict, loss }) {
+export function verdictSentence({ verdict, loss, reason }) {
   if (verdict === "mistake") return `A mistake: it cost about ${tenths(loss)} points.`;
   if (verdict === "best") return "The best choice.";
+  if (verdict === "sound" && reason) return "Sound: a play for the match.";
   return verdict === "sound" ? "Sound: too close to the best to call a mistake." : "Not judged.";
 }
 
 const CLOSE_ENOUGH = 0.15;
+export const FOR_THE_MATCH = "It scores less this round, but gives a better chance of winning the match.";
+
+/** Return whether a valued choice scores clearly less than its rival, but wins the match more often. */
+export const isForTheMatch = (value, rival) => rival.worth - value.worth >= CLOSE_ENOUGH && value.chance > rival.chance;
 
 /** Say how a second try compares with the best choice and with the one that was made. */
-export function trySentence(decision, { choice, worth }) {
+export function trySentence(decision, { choice, worth, chance }) {
   if (sameChoice(choice, decision.choice)) return `That is what was chosen. ${verdictSentence(decision)}`;
-  const behind = valueFor(decision, decision.best).worth - worth;
+  const best = valueFor(decision, decision.best);
+  const behind = best.worth - worth;
   const gain = worth - valueFor(decision, decision.choice).worth;
   if (behind <= 0) return "Yes: nothing was worth more.";
+  if (isForTheMatch({ worth, chance }, best)) return `Good. ${FOR_THE_MATCH}`;
   if (behind < CLOSE_ENOUGH || (behind <= decision.noise && gain >= 0)) return "Good: that is close to the best.";
   const opening = gain >= CLOSE_ENOUGH ? "Better, but" : "No,";
   return `${opening} the best choice was worth about ${tenths(behind)} more.`;

@@ -1,6 +1,7 @@
 // Shows a hint: the suggested choice, and the expected score of each choice.
 
 import { chips } from "../cards.js";
+import { FOR_THE_MATCH, isForTheMatch, valueFor } from "../review/words.js";
 import { el } from "../../web/dom.js";
 import { cardName, contractName, listed, points } from "../../web/words.js";
 
@@ -25,9 +26,10 @@ const rows = ({ choice, values }, { max }) =>
     (row, i) => max === 1 || i < MOST_SETS_SHOWN || String(row.choice.toSorted()) === String(choice.toSorted()),
   );
 
-function lead({ values }, { decision, rules }) {
-  if (values.length) return `Likely ${rules.scoring === "penalty" ? "penalty" : "score"} this round:`;
-  return decision.options.length === 1 || !decision.max ? "You have no other choice." : "";
+function lead(advice, { decision, rules }) {
+  if (!advice.values.length) return decision.options.length === 1 || !decision.max ? "You have no other choice." : "";
+  const heading = `Likely ${rules.scoring === "penalty" ? "penalty" : "score"} this round:`;
+  return isForTheMatch(valueFor(advice, advice.choice), advice.values[0]) ? `${FOR_THE_MATCH} ${heading}` : heading;
 }
 
 export function adviceText(advice, view) {
