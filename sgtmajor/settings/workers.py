@@ -30,8 +30,8 @@ if LEASE_SECONDS < 3:  # A waiting worker looks every half second, and renews on
 
 try:  # Processes without Django need SGTMAJOR_MEMORY_MB too, so it is only checked here.
     memory.budget()
-except ValueError as error:
-    raise ImproperlyConfigured(str(error)) from None
+except ValueError as refusal:
+    raise ImproperlyConfigured(str(refusal)) from None
 
 ARENA_TABLES = env.int("SGTMAJOR_ARENA_TABLES", 128)
 SPARE_TABLES = 32  # Each queue keeps this many for accounts that have no match under way.
