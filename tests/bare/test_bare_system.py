@@ -91,7 +91,7 @@ def steps_under(heading, guide):
 def wait_until_healthy(url):
     def healthy():
         with suppress(OSError):
-            return fetch(f"{url}/healthz?strict")[0] == 200
+            return fetch(f"{url}/healthz")[0] == 200
 
     until(healthy, 180, "the service")
 

@@ -98,7 +98,7 @@ class Debian:
                 try:
                     yield run
                 finally:
-                    run("journalctl --no-pager --lines 200")
+                    run("journalctl --no-pager --unit 'sgtmajor*'")
             finally:
                 nspawn.send_signal(signal.SIGTERM)  # It shuts the system down in good order.
 
