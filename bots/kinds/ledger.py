@@ -54,7 +54,7 @@ class Ledger:
         draft.rename(self._path)
 
     def claim(self, size: int, *, even_if_alone: bool = False) -> int:
-        """Claim this much in all for this process's children, and return 0, or else the bytes that lack.
+        """Claim this total for this process's children. Return 0, or the shortfall if it does not fit.
 
         With `even_if_alone`, the claim succeeds whenever no other process has one, since waiting cannot help.
         """
@@ -87,8 +87,10 @@ class Ledger:
         return own
 
     def _read_others(self) -> list[_Entry]:
-        others = []
-        for path in self._folder.glob("*.claim"):
+        others, paths = [], []
+        with suppress(OSError):  # A process with too many open files must not stop all thinking.
+            paths = list(self._folder.glob("*.claim"))
+        for path in paths:
             with suppress(OSError, struct.error):  # The file may be new and empty, or just deleted.
                 if path != self._path and (content := _read_if_locked(path)) and self._is_in_scope(path):
                     others.append(_Entry(*_FORMAT.unpack(content)))

@@ -5,6 +5,7 @@ what it holds, and can be ended at any time, because a bot that is loaded afresh
 holds memory waits for memory, and there is no deadlock.
 """
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,6 +20,8 @@ from bots.kinds.ledger import Ledger, Wish
 from bots.kinds.pools import Pool
 from bots.kinds.processes import Process
 from bots.sandbox import memory
+
+logger = logging.getLogger(__name__)
 
 SPARE = 10
 """The ladder's niceness. Its jobs are killed when others need their memory, and run again later."""
@@ -73,8 +76,8 @@ class Scheduler:
         with self._lock:
             for pool in [only] if only else self._pools:
                 for job in pool.waiting:
-                    if job.call:
-                        job.future.cancel()
+                    if job.call and not job.future.cancel():  # It was killed once, and so counts as running.
+                        job.future.set_exception(BrokenProcessPool("The job was stopped."))
                 pool.waiting.clear()
                 for process in list(pool.processes):
                     process.job = None  # Do not run it again.
@@ -92,7 +95,10 @@ class Scheduler:
     def _keep_ticking(self) -> None:
         while True:
             time.sleep(_TICK_SECONDS)
-            self.tick()
+            try:
+                self.tick()
+            except Exception:
+                logger.exception("Could not start the waiting jobs.")
 
     def _start_jobs(self) -> None:
         for pool in self._pools:
@@ -112,9 +118,12 @@ class Scheduler:
                 self._start(pool, job, process)
 
     def _may_run_program(self, job: Job) -> bool:
-        """Return whether programs, which cannot be interrupted, would hold at most half of the budget."""
+        """Return whether programs, which cannot be interrupted, would hold at most half of the budget.
+
+        A large compiler and a small one may always run together, so that one huge file holds up no other.
+        """
         held = sum(each.size for pool in self._pools for each in pool.running if not each.call)
-        return not held or held + job.size <= memory.budget() // 2
+        return not held or held + job.size <= max(memory.budget() // 2, sum(memory.for_compiler()))
 
     def _claim(self, pool: Pool, job: Job, process: Process | None) -> bool:
         """Claim the job's memory, ending other processes if need be. If that fails, say what it waits for."""

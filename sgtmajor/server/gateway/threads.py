@@ -27,7 +27,7 @@ class Threads:
     def __init__(
         self, name: str, size: int, *, per_sender: int, per_address: int | None = None, rest: float = 0
     ) -> None:
-        """With `rest`, a request counts against its address for that many times its processor time more."""
+        """A request that ends still counts against its address, for `rest` times its processor time."""
         self._rest = rest
         self._pool = ThreadPoolExecutor(size, name)
         self._free, self._per_sender, self._per_address = size, per_sender, per_address or size

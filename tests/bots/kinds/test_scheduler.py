@@ -1,5 +1,6 @@
 """Who runs, who waits and who makes way. Time moves only when a test moves it, and jobs end when it says."""
 
+import errno
 import os
 import signal
 import threading
@@ -254,3 +255,42 @@ def test_a_real_child_reports_errors_and_is_replaced_when_it_dies(tmp_path):
         run(partial(os.kill, first, signal.SIGKILL))
     assert run(os.getpid) != first
     scheduler.stop()
+
+
+def test_a_large_compiler_leaves_room_for_a_small_one_on_a_machine_of_2_gb(server, monkeypatch):
+    monkeypatch.setenv(memory.SETTING, "1750")
+    small, large = (Job(size) for size in memory.for_compiler())
+    server.scheduler.add(server.pool(), large)
+    server.scheduler.add(server.pool(2), small)
+    assert (large.future.done(), small.future.done()) == (True, True)
+
+
+def test_stopping_ends_the_wait_for_a_job_that_was_to_be_run_again(server):
+    ladder, arenas = server.pool(SPARE), server.pool()
+    trio, _ = server.add(ladder, "a", 1000), server.add(arenas, "b", 1000)
+    until(lambda: ladder.waiting == [trio], every=0.001)
+    server.scheduler.stop(ladder)
+    assert isinstance(trio.future.exception(0), BrokenProcessPool)
+
+
+def test_a_job_starts_while_the_process_can_open_no_more_files(server, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    pool = server.pool()
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "scandir", refuse)
+        job = server.add(pool, "a")
+    server.finish(job)
+
+
+def test_the_scheduler_keeps_ticking_after_an_error(server, monkeypatch, caplog):
+    errors = [RuntimeError("No more threads."), SystemExit()]
+
+    def tick():
+        raise errors.pop(0)
+
+    monkeypatch.setattr(server.scheduler, "tick", tick)
+    with pytest.raises(SystemExit):
+        server.scheduler._keep_ticking()
+    assert "No more threads." in caplog.text
