@@ -35,7 +35,7 @@ def check_length(content: bytes) -> None:
 
 
 def main_of(content: bytes) -> str:
-    """Return the path at which the bot starts, as `unzip` names it."""
+    """Return the path of the bot's main file, without any folders that enclose all its files."""
     with _opened(content) as archive:
         return _contents(archive)[0]
 

@@ -149,7 +149,7 @@ def prune() -> None:
 
 
 def forget(calls: QuerySet[Call]) -> None:
-    """Delete the calls, except those that a contest's directors may still need to read."""
+    """Delete these logged calls, except the failed ones that a contest still keeps for its directors."""
     _without_and_with_evidence(calls)[0].delete()
 
 

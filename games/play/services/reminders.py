@@ -1,6 +1,7 @@
 """Telling people of their turn in a slow match.
 
 A move writes nothing extra for this. The match's own row says whose turn it is, and a sweep reads that.
+A page that is open announces a turn by itself, in alerts.js.
 """
 
 from datetime import timedelta

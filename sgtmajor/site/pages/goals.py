@@ -12,7 +12,7 @@ from bots.workshop.models.bot import Bot
 from games.accounts.models import Player
 from tournaments.ladder.queries.ladder import ladder_rows
 from tournaments.ladder.queries.standing import Rung, Standing, rungs, standing
-from tournaments.ladder.queries.versions import VersionRating, version_ratings
+from tournaments.ladder.queries.version_ratings import VersionRating, version_ratings
 from tournaments.ladder.terms import chosen_preset, main_preset
 from tournaments.standings.pages.charts import Scale
 from tournaments.standings.queries.rows import Row

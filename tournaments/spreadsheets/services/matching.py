@@ -251,7 +251,10 @@ class Matcher:
         return len(references) < 2 and len({person.number, known.number} - {None}) < 2
 
     def _claim(self, known: Known, mention: Mention) -> bool:
-        """Note what a row says of someone, and return False if another row of the roster is them already."""
+        """Remember that the row's number, reference and e-mail mean this person.
+
+        If an earlier row of the roster named the same person, refuse this row and return False.
+        """
         if self.is_roster and (first := self._taken.setdefault(known, mention)) is not mention:
             self._refuse(mention, "name", "duplicate_name", f"Row {first.row} is {known} too. Leave one out.")
             return False

@@ -13,7 +13,8 @@ from games.web.rest.serializers import Document, Query
 from tournaments.events.api.fields import LARGEST_ID
 from tournaments.events.api.nested import ID
 from tournaments.events.scales import SCALES
-from tournaments.ladder.queries import standing, versions
+from tournaments.ladder.queries import standing
+from tournaments.ladder.queries.version_ratings import VERDICTS, version_ratings
 from tournaments.standings.api.standings import NamedSerializer, Number, WholeListSerializer
 from tournaments.standings.queries import players
 
@@ -61,7 +62,7 @@ class VersionRatingSerializer(Document):
     )
     gain = Number(source="gain.value", allow_null=True, help_text="Over that one, in points a round.")
     gain_interval = serializers.ListField(child=Number(), source="gain.interval", allow_null=True)
-    comparison = serializers.ChoiceField(versions.VERDICTS, source="verdict", allow_null=True)
+    comparison = serializers.ChoiceField(VERDICTS, source="verdict", allow_null=True)
 
 
 class HouseRungSerializer(Document):
@@ -131,7 +132,7 @@ class PlayerViewSet(viewsets.GenericViewSet[Player]):
         found = standing.standings(player.pk) if player.kind in (Player.Kind.BOT, Player.Kind.HOUSE) else []
         is_own = me is not None and me.pk in (player.pk, player.owner_id)
         shown: dict[str, object] = {
-            "results": versions.version_ratings(player),
+            "results": version_ratings(player),
             "next": None,
             "standings": [each if is_own else each.for_others() for each in found],
             "unrated": dict.fromkeys(UnratedSerializer().fields, 0),

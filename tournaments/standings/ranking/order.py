@@ -156,6 +156,7 @@ class Method:
                 TieBreak.HEAD_TO_HEAD: margins.get(each.who.player, 0),
             }
             each.tie_breaks[name] = _rounded(values[name])
+        # More is better, except for the tie-breaks that count points under rules where the lowest win.
         sign = self.sign if name in (TieBreak.TOTAL, TieBreak.POINTS_PER_ROUND) else 1
         return _split(level, lambda each: (sign * each.tie_breaks[name],))
 
