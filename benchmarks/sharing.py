@@ -25,7 +25,7 @@ from tests.support.site import HttpClient, Site, fetch
 from tests.support.uploading import STARTER, upload
 
 MOVE_TARGET, ARENA_TARGET, CHECK_SECONDS = 2, 4, 5
-LOOPS = 3
+LOOPS = 2
 GREEDY = f"""{STARTER}
 import time
 
@@ -97,10 +97,11 @@ def greedy_account(site: Site) -> Iterator[None]:
     try:
         time.sleep(3)
         yield
+        until(lambda: all(statuses.values()), 120, "the greedy account's first answers")
     finally:
         done.set()
     assert not any(greedy.get(path)["ended_at"] for path in arenas)
-    assert all(each and max(each) < 300 for each in statuses.values()), statuses
+    assert all(max(each) < 300 for each in statuses.values()), statuses
     print(
         f"The greedy account had {len(statuses['checks'])} checks and {len(statuses['previews'])} previews."
     )

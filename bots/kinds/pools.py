@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from bots.kinds.fair_queue import FairQueue, Job
 from bots.kinds.processes import Process
 
+SPARE = 10
+"""The ladder's niceness. It gets no extra process, and its jobs are killed when others need their memory."""
 PATIENCE_SECONDS = 0.25
 """A job waits this long before the extra process is started for it, since most jobs end sooner."""
 IN_USE_SECONDS = 5
@@ -35,7 +37,7 @@ class Pool(FairQueue):
 
     def process_for(self, job: Job) -> Process | None:
         """Return an idle or new process for the job, or None if it must wait."""
-        size, is_newcomer = self._size(), not self.running_for(job.account)
+        size, is_newcomer = self._size(), self.niceness < SPARE and not self.running_for(job.account)
         if len(self.running) >= size + is_newcomer:
             return None
         self.processes = [each for each in self.processes if each.job or not each.has_died]

@@ -17,14 +17,12 @@ from pathlib import Path
 
 from bots.kinds.fair_queue import Job, Rank
 from bots.kinds.ledger import Ledger, Wish
-from bots.kinds.pools import Pool
+from bots.kinds.pools import SPARE, Pool
 from bots.kinds.processes import Process
 from bots.sandbox import memory
 
 logger = logging.getLogger(__name__)
 
-SPARE = 10
-"""The ladder's niceness. Its jobs are killed when others need their memory, and run again later."""
 UNUSED_SECONDS = 60
 """A process that has been idle for this long is ended for any job that needs its memory."""
 _TICK_SECONDS = 0.25

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from django.conf import settings
 
 from bots.kinds.fair_queue import Job
-from bots.kinds.pools import Pool
-from bots.kinds.scheduler import SPARE, Scheduler
+from bots.kinds.pools import SPARE, Pool
+from bots.kinds.scheduler import Scheduler
 from bots.sandbox import limits, memory
 from games.web.background import release_connection, stopping
 

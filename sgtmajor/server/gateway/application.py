@@ -47,9 +47,9 @@ class Gateway:
         # Calls to bots hold no database connection, so there can be many. They are slow, and one account can
         # have many tokens, so each address is limited too.
         self._bot_calls = Threads("bot-call", 64, per_sender=4, per_address=16)
-        # A large import computes for seconds and slows every other thread, so one address gets a fifth of the
+        # A large import computes for seconds and slows every other thread, so one address gets a tenth of the
         # time at most.
-        self._imports = Threads("import", 1, per_sender=1, rest=4)
+        self._imports = Threads("import", 1, per_sender=1, rest=9)
         self._bodies = exchange.BodyReader()
         self._pages = PageCache()
         self._spectating: dict[tuple[str, ...], asyncio.Task[Reply]] = {}

@@ -12,8 +12,8 @@ import pytest
 
 from bots.kinds import ledger, pools, processes
 from bots.kinds.fair_queue import LEAD_SECONDS, Job
-from bots.kinds.pools import Pool
-from bots.kinds.scheduler import SPARE, UNUSED_SECONDS, Scheduler
+from bots.kinds.pools import SPARE, Pool
+from bots.kinds.scheduler import UNUSED_SECONDS, Scheduler
 from bots.sandbox import memory
 from bots.sandbox.limits import MEGABYTE
 from tests.support.servers import until
@@ -124,6 +124,15 @@ def test_one_account_fills_a_pool_but_another_still_starts_and_then_takes_its_sh
     server.finish(greedy[0])
     server.finish(greedy[1])
     assert [job.account for job in pool.running] == ["small", "small", "greedy"]
+
+
+def test_the_ladders_accounts_share_its_processes_and_get_no_extra_one(server):
+    pool = server.pool(SPARE)
+    first, _, other = (server.add(pool, account) for account in "aab")
+    server.wait(2 * LEAD_SECONDS)
+    assert (pool.running, interrupted(pool)) == ([first], [first])
+    server.finish(first)
+    assert pool.running == [other]
 
 
 def test_accounts_that_are_nearly_level_do_not_interrupt_each_other(server):
