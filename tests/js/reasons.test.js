@@ -88,9 +88,9 @@ test("a duty is named in the question, the reason and the refusal", () => {
   const turn = (cards, hand, options) =>
     view(STANDARD, { trump: "D", trick: { cards }, hand, decision: { type: "play", options } });
   const beating = turn(["8S"], ["QS", "9S", "5S", "AH"], ["QS", "9S"]);
-  assert.equal(question(beating, NAMES), "Your turn: follow spades, and beat");
+  assert.equal(question(beating, NAMES), "Your turn: play a higher spade");
   assert.match(reason(beating, NAMES), /and beat the winning card/);
-  assert.match(whyNot(beating, "5S"), /must beat.*higher spades/);
+  assert.match(whyNot(beating, "5S"), /must beat.*higher spade\./);
   assert.match(whyNot(beating, "AH"), /must follow suit: spades/);
   const under = turn(["8S", "6D"], ["5H", "4D", "3D"], ["4D", "3D"]);
   assert.equal(question(under, NAMES), "Your turn: play a trump");
@@ -98,18 +98,30 @@ test("a duty is named in the question, the reason and the refusal", () => {
   const over = turn(["8S", "6D"], ["5H", "9D", "3D"], ["9D"]);
   assert.equal(question(over, NAMES), "Your turn: play a higher trump");
   assert.match(reason(over, NAMES), /must play a trump \(diamonds\) that beats/);
+  const free = turn(["8S", "6D"], ["5H", "9D", "3D"], ["5H", "9D"]);
+  assert.equal(question(free, NAMES), "Your turn: any card but a losing trump");
+  assert.match(whyNot(free, "3D"), /play a higher one, or another suit/);
 });
 
 test("a pull is told to those who saw it, and counted for the third player", () => {
   const rules = { ...STANDARD, exchange: "pull", kitty: "none", pull_keep: 2 };
   const pull = { from: 1, to: 0, count: 2, given: ["AH"], returned: [] };
-  const asked = view(rules, { exchanges: [pull], decision: { type: "return", to: 1, options: ["8H"] } });
+  const hand = ["AH", "QH", "8H", "KC", "9C"];
+  const asked = view(rules, { hand, exchanges: [pull], decision: { type: "return", to: 1, options: ["8H"] } });
   assert.match(reason(asked, NAMES), /pulled the ace of hearts from Ada \(1 of 2\).*at least 2 of its suit/);
   assert.match(whyNot(asked, "AH"), /just pulled/);
-  assert.match(whyNot(asked, "9C"), /keep 2 cards in clubs/);
+  assert.match(whyNot(asked, "9C"), /only 2 clubs, and must keep 2/);
   assert.deepEqual(newDealings(asked, null, NAMES), ["From Ada, you pulled the ace of hearts."]);
   const unseen = view(rules, { exchanges: [{ from: 1, to: 2, count: 2, given: null, returned: null }] });
   assert.deepEqual(newDealings(unseen, null, NAMES), ["Bo pulls 2 cards from Ada."]);
+});
+
+test("each pulled card is told with the one handed back for it", () => {
+  const exchanges = [{ from: 1, to: 0, count: 3, given: ["TD", "KH", "9D"], returned: ["9D", "TD"] }];
+  assert.deepEqual(newDealings(view({ ...STANDARD, exchange: "pull" }, { exchanges }), null, NAMES), [
+    "From Ada, you pulled the 10 of diamonds and handed back the 9 of diamonds, " +
+      "then the king of hearts for the 10 of diamonds, then the 9 of diamonds.",
+  ]);
 });
 
 test("the end of a round says when debts are forgiven", () => {

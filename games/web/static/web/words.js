@@ -6,6 +6,7 @@ const RANK_NAMES = { A: "ace", K: "king", Q: "queen", J: "jack", T: "10" };
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const cardName = ([rank, suit]) => `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
+export const oneOf = (suit) => SUIT_NAMES[suit].slice(0, -1);
 export const contractName = (contract) => CONTRACT_NAMES[contract];
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));

@@ -2,7 +2,7 @@
 
 import { card, contractLabel, isRed, sorted } from "../cards.js";
 import { classes, el } from "../../web/dom.js";
-import { capital, cardName, count, SUIT_NAMES } from "../../web/words.js";
+import { capital, cardName, count, oneOf, SUIT_NAMES } from "../../web/words.js";
 import { dutiesNow } from "./limits.js";
 
 const CALLS = ["trump", "bid", "meez"];
@@ -24,9 +24,9 @@ export function question(view, names) {
   if (!led) return "Your lead";
   const { beat, trump } = dutiesNow(view);
   if (options.every((code) => code[1] === led))
-    return `Your turn: follow ${SUIT_NAMES[led]}${beat ? ", and beat" : ""}`;
+    return beat ? `Your turn: play a higher ${oneOf(led)}` : `Your turn: follow ${SUIT_NAMES[led]}`;
   if (trump) return `Your turn: play a ${beat ? "higher " : ""}trump`;
-  return beat ? "Your turn: any trump must beat" : "Your turn: play any card";
+  return beat ? "Your turn: any card but a losing trump" : "Your turn: play any card";
 }
 
 export function confirmButton({ type, min, max }, picked) {

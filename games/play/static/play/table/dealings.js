@@ -19,8 +19,11 @@ export const stillCurrent = (view) => (view.tricks.length ? { ...view, exchanges
 function pullLine({ from, to, count: owed, given, returned }, view, names) {
   const pulls = exchangeIsOver(view) ? `${names[to]} pulled` : does(names[to], "pull");
   if (!given?.length) return [`${pulls} ${count(owed, "card")} from ${whom(names[from])}`];
-  const pulled = [`From ${whom(names[from])}, ${whom(names[to])} pulled`, given];
-  return returned.length ? [...pulled, " and handed back", returned] : pulled;
+  return given.flatMap((code, i) => [
+    i ? ", then" : `From ${whom(names[from])}, ${whom(names[to])} pulled`,
+    [code],
+    ...(returned[i] ? [i ? " for" : " and handed back", [returned[i]]] : []),
+  ]);
 }
 
 function exchangeLine(exchange, view, names) {
