@@ -21,7 +21,7 @@ function question({ decision: { type, min, max, to }, rules, trick }, names) {
   }[type];
 }
 
-const picksSeveral = ({ type }) => type !== "play" && !CALLS.includes(type);
+const picksSeveral = ({ min, max }) => min !== 1 || max !== 1;
 
 function controls({ decision, hand }, picked) {
   const { type, options, min, max } = decision;
@@ -132,7 +132,7 @@ export function retry(section, decision, { names, rules, steps, match }) {
   }
 
   function pick(option) {
-    if (!picksSeveral(decision)) return attempt([option]);
+    if (!picksSeveral(view.decision)) return attempt([option]);
     if (!picked.delete(option)) picked.add(option);
     draw();
   }
