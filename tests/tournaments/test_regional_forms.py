@@ -1,5 +1,7 @@
 """The regional presets, from a night's sheet to an arena's standings."""
 
+import re
+
 import pytest
 
 from tests.support.arenas import arena, matches_of, rows
@@ -23,6 +25,22 @@ def test_a_three_two_five_night_has_ten_tricks_a_round(alice, client):
         "Ben": -1,
         "Cy": -1,
     }
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({}, ["No exchange in rounds 4, 7."]),
+        ({"rounds": 6}, ["No exchange in round 4."]),
+        ({"rounds": 3}, []),
+        ({"exchange": "none"}, []),
+    ],
+)
+def test_a_turkish_sheet_says_when_debts_are_forgiven(alice, client, options, said):
+    night = Night(alice, 3, rules={"preset": "turkish", **options})
+    night.seat("Ada Ben Cy")
+    client.force_login(alice.player.user)
+    assert re.findall("No exchange[^<]*", client.get(f"/{night.path}sittings/1/sheets/").text) == said
 
 
 def test_a_three_two_five_nights_spreadsheet_comes_back_whole(alice):

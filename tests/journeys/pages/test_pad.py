@@ -229,3 +229,17 @@ def test_a_three_two_five_pad_counts_ten_tricks_and_says_who_pulls(site, visit):
     phone.page.keyboard.type("4\n3\n")
     expect(phone.page.get_by_label("Round 1, Cy, tricks")).to_have_value("3")
     phone.sees("Round 2: Ben deals. Cy names trumps. Ada pulls 2 cards from Ben. Cy leads.")
+
+
+def test_a_turkish_pad_says_when_debts_are_forgiven(site, visit):
+    night = Night(site.sign_up("turk", PASSWORD), rules={"preset": "turkish"})
+    for name in ("Ada", "Ben", "Cy"):
+        night.post("entries/", {"name": name})
+    [table] = night.seat("Ada Ben Cy")["tables"]
+    phone = visit(viewport=PHONE).sign_in("turk")
+    phone.page.goto(f"/{night.at(table)}")
+    phone.page.get_by_label("Round 1, Ada, tricks").click()
+    type_in(phone.page, 8, 5, 3, 9)
+    phone.sees("Round 3: Cy deals. Ben gives Cy 1 card. Cy leads.")
+    type_in(phone.page, 5, 5)
+    phone.sees("Round 4: Ada deals. Debts are forgiven, so no cards pass. Ada leads.")

@@ -1,5 +1,6 @@
 """Score sheets to print, each with a QR code for its table's score pad."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import segno
@@ -27,13 +28,23 @@ def score_sheets(request: HttpRequest, id: int, number: int) -> HttpResponse:
         address = origin + reverse("table", args=[id, table.id])
         code = segno.make_qr(address, error="m").svg_data_uri(omitsize=True, light="#fff")
         grids = [_grid(event.rules, table, match) for match in table.matches]
-        sheets.append({"table": table, "address": address, "code": code, "grids": grids})
+        forgiven = _forgiven_rounds(event.rules, max((len(grid["rounds"]) for grid in grids), default=0))
+        sheets.append(
+            {"table": table, "address": address, "code": code, "grids": grids, "forgiven": forgiven}
+        )
     out_of_reach = urlsplit(origin).hostname in THIS_COMPUTER
     context = {"event": event, "sitting": sitting, "sheets": sheets, "out_of_reach": out_of_reach}
     return render(request, "nights/score_sheets.html", context)
 
 
-def _grid(rules: Rules, table: TableInfo, match: MatchInfo) -> dict[str, object]:
+def _forgiven_rounds(rules: Rules, count: int) -> list[int]:
+    """Return the rounds after the first that have no exchange because debts are forgiven."""
+    if rules.exchange == "none":
+        return []
+    return list(filter(Scorecard(rules, 0).is_forgiven, range(2, count + 1)))
+
+
+def _grid(rules: Rules, table: TableInfo, match: MatchInfo) -> dict[str, Any]:
     """Return a match's rows, with each round's dealer and targets. Bids are left for the players to write."""
     names = table.names(match.entries)
     first_dealer = match.scorecard["first_dealer"] if match.scorecard else 0

@@ -33,6 +33,8 @@ function nextRoundText({ next, winners }, names, rules) {
       ? ` ${names[receiver]} pulls ${count(cards, "card")} from ${names[giver]}.`
       : ` ${names[giver]} gives ${names[receiver]} ${count(cards, "card")}.`,
   );
+  const mayForgive = rules.forgive_every && rules.exchange !== "none" && next.round > 1;
+  if (mayForgive && (next.round - 1) % rules.forgive_every === 0) debts.push(" Debts are forgiven, so no cards pass.");
   const namer =
     next.trump_namer !== next.dealer &&
     ` ${names[next.trump_namer]} ${rules.contracts ? "picks the contract" : "names trumps"}.`;
