@@ -25,7 +25,7 @@ class ValueSerializer(Document):
 class HintSerializer(Document):
     version = serializers.IntegerField()
     choice = cards()
-    adviser = serializers.CharField(help_text="The house bot whose choice this is.")
+    adviser = serializers.CharField(help_text="The house bot that was asked.")
     values = ValueSerializer(
         many=True, help_text="As a review gives them, highest first. Empty if the move is forced or unjudged."
     )

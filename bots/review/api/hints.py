@@ -17,6 +17,7 @@ class HintView(APIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Get the choice that the strongest house bot would make in your place, to win the match.
 
+        If the review would call that a mistake, you get its best choice instead.
         This works only in a friendly match against house bots.
         """
         return Response(hints.hint(id, by=caller(request)))

@@ -58,3 +58,12 @@ def judge(
         values=found.values,
         reason=reason_for(observation, choice, found.best) if is_mistake else None,
     )
+
+
+def advice_from(observation: Observation, choice: list[str]) -> tuple[list[str], list[Value]]:
+    """Return the choice, or the best one if a review would call it a mistake, and the review's values."""
+    judgement = judge(observation, choice, to_win=True)
+    if judgement is None:
+        return choice, []
+    better = judgement["best"] if judgement["verdict"] == MISTAKE else None
+    return choice if better is None else better, judgement["values"]

@@ -8,7 +8,7 @@ from bots.house.registry import HOUSE_BOTS
 from bots.house.search import EXPERT_TO_WIN, SEARCH
 from bots.kinds import thinking
 from bots.kinds.fair_queue import on_behalf_of
-from bots.review.evaluation.values import values_if_judged
+from bots.review.evaluation.judging import advice_from
 from games.accounts.models import Player
 from games.accounts.services import limits
 from games.play.queries.observations import SeatedMatch, observation_of
@@ -33,5 +33,5 @@ def hint(match_id: UUID, *, by: Player) -> dict[str, object]:
     with on_behalf_of(by.pk):
         rng = Random(observation["version"])
         choice = thinking.for_people.run(ADVISERS[adviser].choose, observation, rng)
-        values = thinking.for_people.run(values_if_judged, observation, choice, True)
+        choice, values = thinking.for_people.run(advice_from, observation, choice)
     return {"version": observation["version"], "choice": choice, "adviser": adviser, "values": values}

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from bots.driving.services.matches import open_match
+from bots.house.search.searcher import Searcher
 from bots.kinds import thinking
 from bots.review.evaluation.judging import FOR_THE_MATCH, judge
 from bots.review.services import reviews
@@ -119,6 +120,13 @@ def test_the_gamble_is_a_mistake_if_it_is_needless_or_points_count(prepare, revi
     decision = reviewed(prepare(options, ["alice", *HOUSE], ranked), RISKY)
     assert (decision["verdict"], decision["best"]) == ("mistake", SAFE)
     assert ("chance" in decision["values"][0]) is not ranked
+
+
+@pytest.mark.slow
+def test_a_hint_is_never_what_the_review_would_call_a_mistake(prepare, alice, monkeypatch):
+    match = prepare(SURE_TO_WIN, ["alice", *HOUSE])
+    monkeypatch.setattr(Searcher, "choose", lambda *_: RISKY)
+    assert alice.post(f"matches/{match.pk}/hint/")["choice"] == SAFE
 
 
 @MUST_GAMBLE
