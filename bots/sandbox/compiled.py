@@ -49,6 +49,10 @@ A process that runs such a module must compile it itself.
 """
 
 
+class _KilledError(RuntimeError):
+    """The system killed the compiler, most likely for its memory."""
+
+
 def load(bundle: Bundle) -> tuple["wasmtime.Module", int]:
     """Return the bundle's module and the size of its code. Raise FaultError if it cannot be compiled."""
     # Imported here, so that a process that runs no bot does not load wasmtime.
@@ -122,14 +126,15 @@ def _compiler_of(digest: str) -> threading.Thread | None:
 
 
 def _compile_ahead(bundle: Bundle, turn: tuple[Hashable, bool], room: memory.Room) -> None:
-    _, for_match = turn
+    (_, for_match), try_again = turn, False
     try:
         with _compilers[for_match], suppress(FaultError):
             native_code(bundle, room)
     except (RuntimeError, OSError) as error:
         logger.error("%s", error)
+        try_again = isinstance(error, _KilledError)
     finally:
-        if not _is_kept(bundle.digest):
+        if not try_again and not _is_kept(bundle.digest):
             _not_kept.add(bundle.digest)
         with _lock:
             del _running[turn]
@@ -157,9 +162,9 @@ def _compile(content: bytes, most_bytes: int) -> bytes | None:
     status, complaint = compiler.returncode, errors.decode(errors="replace").strip()
     if status == INVALID:
         raise FaultError("crashed", f"The file is not valid WebAssembly for the sandbox: {complaint}.")
-    # Python failed, we are being stopped, or the machine is short of memory. None of these is the bot's
-    # fault.
-    if status in (1, -signal.SIGTERM, -signal.SIGINT, -signal.SIGKILL):
+    if status == -signal.SIGKILL:
+        raise _KilledError("Could not run the compiler: it was killed.")
+    if status in (1, -signal.SIGTERM, -signal.SIGINT):  # Python failed, or we are being stopped.
         raise RuntimeError(f"Could not run the compiler: {complaint}")
     if status == -signal.SIGXCPU:
         raise FaultError("too_large", f"Compiling the file takes more than {limits.COMPILE_SECONDS} seconds.")

@@ -147,4 +147,7 @@ def test_a_compiler_that_the_machine_kills_is_not_held_against_the_file(tmp_path
         short_of_memory.setattr("sys.executable", str(killed))
         with pytest.raises(RuntimeError, match="Could not run"):
             compiled.native_code(bundle)
+        if compiling := compiled.start(bundle.digest, lambda: bundle, account=None):
+            compiling.join()
+        assert not compiled.is_ready(bundle.digest)  # Or a sandbox would compile it, outside the budget.
     assert compiled.native_code(bundle)
