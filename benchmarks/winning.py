@@ -100,7 +100,7 @@ def summary(preset: str, outcomes: Sequence[Outcome]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=12, help="deals for each preset; at least 2")
+    parser.add_argument("--count", type=int, default=10, help="deals for each preset; at least 2")
     parser.add_argument("--budget", type=float, default=0.04, help="multiplies both sides' trials")
     parser.add_argument("--deals", default="measure", help="any word; each gives different deals")
     parser.add_argument("--only", choices=PRESETS)
