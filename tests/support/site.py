@@ -129,8 +129,11 @@ class Site:
         cookies, token = urllib.request.HTTPCookieProcessor(), "a" * 32
         form = urlencode(fields).encode()
         headers = {"Cookie": f"csrftoken={token}", "X-CSRFToken": token}
-        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
-        browser.open(urllib.request.Request(url, form, headers), timeout=60).close()
+        browser = urllib.request.OpenerDirector()  # With no other handlers, it follows no redirect.
+        browser.add_handler(urllib.request.HTTPHandler())
+        browser.add_handler(cookies)
+        with browser.open(urllib.request.Request(url, form, headers), timeout=60) as reply:
+            assert reply.status == 302, reply.read()
         return "; ".join(f"{cookie.name}={cookie.value}" for cookie in cookies.cookiejar)
 
     def add_admin(self, handle="director"):

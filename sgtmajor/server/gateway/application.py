@@ -17,6 +17,7 @@ from games.play.services import delays
 from sgtmajor.server.gateway import exchange
 from sgtmajor.server.gateway.exchange import Application, Environ, Message, Receive, Reply
 from sgtmajor.server.gateway.pages import PageCache, may_be_page
+from sgtmajor.server.gateway.right_of_way import RightOfWay
 from sgtmajor.server.gateway.threads import Sender, Threads
 from sgtmajor.server.middleware import PLAY_PATHS
 
@@ -52,6 +53,7 @@ class Gateway:
         self._imports = Threads("import", 1, per_sender=1, rest=9)
         self._bodies = exchange.BodyReader()
         self._pages = PageCache()
+        self._right_of_way = RightOfWay()
         self._spectating: dict[tuple[str, ...], asyncio.Task[Reply]] = {}
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -72,16 +74,23 @@ class Gateway:
 
     async def _answer(self, environ: Environ, sender: Sender, receive: Receive) -> Reply:
         if may_be_page(environ):
-            return await self._pages.serve(environ, lambda whole: self._run(whole, sender))
+            await self._right_of_way.wait()
+            reply = await self._pages.serve(environ, lambda whole: self._run(whole, sender))
+            await self._right_of_way.wait()
+            return reply
         if _is_strangers_poll(environ):
             return await self._spectate(environ, sender)
-        return await self._run(environ, sender, receive)
+        is_move = environ["REQUEST_METHOD"] == "POST" and self._threads_for(environ, sender) is self._play
+        with self._right_of_way.taken() if is_move else nullcontext():
+            return await self._run(environ, sender, receive)
 
     async def _run(self, environ: Environ, sender: Sender, receive: Receive | None = None) -> Reply:
         """Run the view in a thread. A long poll gives the thread up, and is run again when it is woken."""
         loop, woken, threads = asyncio.get_running_loop(), asyncio.Event(), self._threads_for(environ, sender)
         visit = waiting.Visit(wake=lambda: loop.call_soon_threadsafe(woken.set))
         run_view: Callable[[], Reply] = partial(visit.run, exchange.call, self._application, environ)
+        if threads is self._reads:
+            run_view = partial(self._right_of_way.run_giving_way, run_view)
         while True:
             try:
                 with delays.queued() if threads is self._play else nullcontext():
