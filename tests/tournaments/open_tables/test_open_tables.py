@@ -20,6 +20,7 @@ from tournaments.open_tables.models import OpenSeat
 def club(alice, bob):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     alice.post(f"clubs/{club}/members/", {"player": "bob"})
+    bob.post(f"clubs/{club}/members/accept/")
     return club
 
 

@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from games.accounts.models import Player, Token
 from games.accounts.services import accounts, tokens
+from games.notifications import services as notifications
 from games.notifications.models import Topic
-from games.notifications.services import notify
 from games.web.refusals import ConflictError, ForbiddenError, InvalidError
 from tournaments.clubs import signals
 from tournaments.clubs.access import check_directs_club
@@ -71,13 +71,14 @@ def enlist(
     club.former_members.filter(player=player).update(player=None)
     must_accept = player.has_account and player != by
     if must_accept:
-        notify(
+        notifications.notify(
             player,
             Topic.INVITATION,
             f"{by.name} has added you to {club.name}",
             text="Accept to get its news, or leave if it is not your club.",
             path=reverse("own-page"),
             mentions=[by],
+            subject=f"added to club {club.pk}",
             key=f"added to {club.group}",
         )
     return Member.objects.create(
@@ -97,8 +98,8 @@ def accept(club_id: int | None, *, by: Player) -> None:
     Until then they get none of its notices, it sees none of their unlisted daily scores, and its contests
     keep none of their bots off the ladder.
     """
-    if club_id:
-        by.memberships.filter(club=club_id, accepted=False).update(accepted=True)
+    if club_id and by.memberships.filter(club=club_id, accepted=False).update(accepted=True):
+        notifications.withdraw(Topic.INVITATION, f"added to club {club_id}", player=by)
 
 
 def check_room(club: Club, wanted: int) -> None:
