@@ -3,6 +3,7 @@ import os
 import shutil
 
 import pytest
+from _pytest.runner import pytest_runtest_protocol as run_one_test
 from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -17,6 +18,16 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    return run_one_test(item, nextitem)
+
+
+# CPython keeps frames in chunks of 16 KB, and maps and unmaps one whenever calls cross its edge. That took a
+# quarter of the database tests' time. A huge frame here gets a chunk with room for all that a test calls.
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**15)
 
 
 def pytest_collection_finish():

@@ -23,6 +23,7 @@ def discarding(alice, bob):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.slow
 def test_a_person_plays_a_whole_match(alice, work, preset):
     match = alice.post("matches/", {"rules": {"preset": preset, "rounds": 2}, "seats": ["alice", *HOUSE]})
     work()

@@ -90,6 +90,7 @@ def test_a_record_of_totals_alone_must_be_possible(damage, message):
 
 
 @given(st.data(), any_json, st.booleans())
+@pytest.mark.slow
 def test_any_damage_is_a_record_error_or_harmless(data, value, on_paper):
     record = recorded()
     if on_paper:

@@ -40,6 +40,7 @@ def test_a_duel_repeats_from_its_seed_and_its_records_add_up(shell):
     assert shell.run("verify", "duel.jsonl").stdout.count(": OK.") == 12
 
 
+@pytest.mark.slow
 def test_a_duel_stops_once_it_is_settled_and_knows_that_lowest_wins(shell):
     result = duel(
         shell, "house-heuristic", "house-random", "--rules", "penalty", "--until-settled", "--seed", "1"

@@ -71,6 +71,7 @@ def test_house_bots_fill_in_outside_the_standings_and_the_export_imports_back_wh
     copy.post("close/")
 
 
+@pytest.mark.slow
 def test_the_finished_rounds_of_an_abandoned_table_can_count(alice, night, work):
     alice.patch(night.path, {"rules": {"rounds": 6}})
     [table] = night.seat("Ada Ben house-random")["tables"]
@@ -101,6 +102,7 @@ def test_starting_a_table_afresh_calls_its_match_off(alice, night, work, step):
     assert fresh["players"][2] == ("alice" if step == "substitute" else "house-random")
 
 
+@pytest.mark.slow
 def test_a_substitute_plays_on_in_the_seat(alice, night, work):
     [table] = night.seat("Ada Ben house-random")["tables"]
     ada, ben = night.member("Ada"), night.member("Ben")
