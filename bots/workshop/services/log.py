@@ -14,6 +14,7 @@ from bots.kinds.base import Answer, AnsweredCall
 from bots.workshop.models.bot import Pin, Version
 from bots.workshop.models.log import CALLS_KEPT, Call, Check
 from games.accounts.models import Player
+from games.play import sql
 from games.play.access import match_access
 from games.play.models.match import Match
 from games.play.models.seat import Fault
@@ -27,21 +28,26 @@ KEPT_FOR = timedelta(days=30)
 EVIDENCE_KEPT_FOR = timedelta(days=365)
 """How long those failed calls are kept. Each contest keeps up to `CALLS_KEPT` for each bot."""
 REPLY_LENGTH = 1000
+_ROWS_IN_A_STATEMENT = 60
 
 
 def record_calls(match: Match, calls: Sequence[tuple[Version, AnsweredCall]]) -> None:
-    Call.objects.bulk_create(
-        Call(
-            bot_id=version.bot_id,
-            version=version,
-            match=match,
-            match_version=call.version,
-            decision=call.decision_type or "wake",
-            request=call.answer.request,
+    # Plain SQL is quicker than the ORM, and other tables' saves wait behind this one.
+    shared = {"match": match.pk, "created_at": timezone.now()}
+    rows = [
+        {
+            "bot": version.bot_id,
+            "version": version.pk,
+            "match_version": call.version,
+            "decision": call.decision_type or "wake",
+            "request": call.answer.request,
             **outcome(call.answer),
-        )
+            **shared,
+        }
         for version, call in calls
-    )
+    ]
+    for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
+        sql.insert_rows(Call, rows[start : start + _ROWS_IN_A_STATEMENT])
 
 
 def outcome(answer: Answer) -> dict[str, object]:
