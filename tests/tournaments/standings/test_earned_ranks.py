@@ -34,13 +34,14 @@ def test_quitting_while_ahead_gains_nothing(alice, mock_bots, work, season_terms
     admission.admit()
     driver.drive(Match.objects.get(status="playing").pk)
     lifecycle.advance(id_of(path))
-    Result.objects.filter(entry=entry["id"]).update(points=60)
+    # This is more than the stand-in can win, so the arena's average stays above 0 and a missed match is free.
+    Result.objects.filter(entry=entry["id"]).update(points=600)
     tallies.rebuild()
     owners["cy"].delete(f"{path}entries/{entry['id']}/")
     work()
 
     *stayed, quitter = rows(alice, path).values()
-    assert [quitter[key] for key in ("name", "rank", "place", "total")] == ["cy", None, None, 60]
+    assert [quitter[key] for key in ("name", "rank", "place", "total")] == ["cy", None, None, 600]
     assert (stayed[0]["rank"], stayed[1]["too_close_to_call"]) == (1, False)
     in_season = rows(alice, f"seasons/{season}/")["cy"]
     assert [in_season[key] for key in ("total", "wins", "tournaments")] == [0, 0, 0]
