@@ -13,7 +13,7 @@ from tests.support.servers import until
 from tests.support.site import HttpClient, Site
 from tests.support.uploading import STARTER, upload
 
-TARGET_SECONDS = 300
+TARGET_SECONDS = 90
 DEFAULTS = {"SGTMAJOR_UPLOADS": "true", "SGTMAJOR_LUCK": "true", "SGTMAJOR_REVIEWS": "true"}
 
 

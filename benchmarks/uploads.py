@@ -59,7 +59,7 @@ def speed(site: Site, admin: HttpClient, sittings: int) -> None:
         upload(admin, "bots/", name=file)
     groups = [site.workers[0], host]
     called, uploaded = (rates(site, admin, handles, sittings, groups) for handles in (hooks, files))
-    report("Uploaded starters", uploaded[0], called[0], "decisions a second", 3)
+    report("Uploaded starters", uploaded[0], called[0], "decisions a second", 4)
     print(
         f"For each processor-second of the worker and the bots: {uploaded[1]:,.0f} against {called[1]:,.0f}"
     )
