@@ -230,6 +230,7 @@ def test_checks_and_practice_use_the_arenas_clock(alice, mock_bots, work):
     assert [alice.get(f"matches/{match}/")[name] for name in ("seconds_per_move", "bank_seconds")] == [2, 10]
 
 
+@pytest.mark.slow
 def test_a_bot_suspended_as_too_slow_stays_so_until_it_is_faster(alice, mock_bots, work):
     mock_bots.scripts["slow"] = lambda seen: threading.Event().wait(0.1) or {"choice": ["AS"]}
     alice.post("bots/", {"name": "ada", "url": mock_bots.url("slow")})

@@ -25,6 +25,7 @@ def play(host, seats, rounds=1, **options):
     ]
 
 
+@pytest.mark.slow
 def test_a_webhook_bot_a_polling_bot_and_a_person_share_a_table(alice, mock_bots, work):
     alice.post("bots/", {"name": "hook", "url": mock_bots.url()})
     poller = api.Client(alice.post("bots/", {"name": "poll"})["token"])

@@ -33,6 +33,7 @@ def test_contracts_as_people_write_them(text, contract):
 @given(st.text(max_size=4) | st.text("10AK♠sS\ufe0f ", max_size=4))
 @example("\ud800")
 @example("A\x00")
+@pytest.mark.slow
 def test_any_text_is_a_card_or_a_printable_refusal(text):
     try:
         outcome = parse_card(text) in DECK

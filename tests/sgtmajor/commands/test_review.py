@@ -33,6 +33,7 @@ def run(tmp_path, monkeypatch, capsys):
     return lambda *arguments: (review.run(parser.parse_args(arguments)), *capsys.readouterr())
 
 
+@pytest.mark.slow
 def test_the_figures_are_the_reviews_and_the_worst_positions_make_a_suite(run, tmp_path, monkeypatch):
     status, out, _ = run("duel.jsonl", "--json", "--save-worst", "worst.jsonl", "--worst", "3")
     players, seat = json.loads(out)["players"], review_match(record(rounds=2))["seats"][0]

@@ -97,6 +97,6 @@ def test_a_name_that_comes_off_leaves_the_clubs_notifications(alice, bob, club, 
     alice.post(f"{club}members/", {"player": "bob"})
     bob.post(f"{club}members/accept/", expect=204)
     remind(mentions=[Club.objects.get().members.get(player__name="Ada").player])
-    assert [each["topic"] for each in bob.list("notifications/")] == ["night", "invitation"]
+    assert [each["topic"] for each in bob.list("notifications/")] == ["night"]
     alice.delete(f"{ada}?hide_name=true")
-    assert [each["topic"] for each in bob.list("notifications/")] == ["invitation"]
+    assert bob.list("notifications/") == []

@@ -186,6 +186,7 @@ def test_migrating_corrects_earlier_tallies_and_a_finished_season_keeps_its_cham
 
 @pytest.mark.parametrize("terms", [{}, {"best_of": 2}, {"ranking": "points", "tie_breaks": ["head_to_head"]}])
 @pytest.mark.parametrize("finished", [False, True])
+@pytest.mark.slow
 def test_a_members_only_night_changes_nothing_that_a_stranger_sees(alice, stranger, client, terms, finished):
     club = alice.post("clubs/", {"name": "Trumps"})["id"]
     spring = season(alice, club=club, visibility="public", **terms)
